@@ -1,0 +1,1 @@
+"""The `research` command: arguments in, text out."""

@@ -1,0 +1,23 @@
+"""Errors that a user can expect. Each message is a sentence with its remedy, shown without a traceback."""
+
+from collections.abc import Iterable
+
+
+class ResearchError(Exception):
+    """The work failed."""
+
+    exit_code = 1
+
+
+class BadInputError(ResearchError, ValueError):
+    """A query, option, setting or file that cannot be used."""
+
+    exit_code = 2
+
+
+class InvalidArtifactError(BadInputError):
+    """Files that break their contract. Each problem names its file and path."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        self.problems = list(problems)
+        super().__init__("Invalid data; correct each of these and try again:\n  " + "\n  ".join(self.problems))

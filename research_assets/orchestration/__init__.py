@@ -1,0 +1,1 @@
+"""All that imports Dagster: assets, IO manager, resources, checks, jobs, schedule, sensor."""

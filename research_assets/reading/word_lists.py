@@ -1,0 +1,32 @@
+"""Loads the word lists in `data/`. Each file has one table per language, holding lists of words by purpose."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@cache
+def data_file(name: str) -> dict[str, Any]:
+    return tomllib.loads((files("research_assets.reading") / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def words(name: str, purpose: str, language: str | None = None) -> tuple[str, ...]:
+    """The list `purpose` of `data/<name>.toml`, in one language or in all."""
+    tables = data_file(name)
+    chosen = tables.values() if language is None else [tables.get(language, {})]
+    return tuple(dict.fromkeys(word for table in chosen for word in table.get(purpose, ())))
+
+
+def any_of(phrases: Iterable[str]) -> str:
+    """A regex group that matches any of the phrases literally, longest first."""
+    return "(?:" + ("|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)") + ")"
+
+
+@cache
+def word_pattern(name: str, purpose: str, language: str | None = None) -> re.Pattern[str]:
+    """Matches any word of a list as a whole word, in any letter case."""
+    return re.compile(rf"(?<!\w){any_of(words(name, purpose, language))}(?!\w)", re.IGNORECASE)
