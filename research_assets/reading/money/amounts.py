@@ -1,0 +1,52 @@
+"""Numbers as the world writes them: 1,299.99, 1.299,99, 1 299, 1'299.–, 1,29,999."""
+
+import re
+import unicodedata
+
+MAX_AMOUNT = 1e12
+SPACES = " \u00a0\u202f\u2009"
+NUMBER = (
+    rf"(?:\d{{1,3}}(?:[{SPACES}'’]\d{{3}}){{1,3}}(?:[.,]\d{{1,2}})?(?!\d)"
+    r"|\d{1,13}+(?:[.,٫٬]\d{1,13}+){0,5}+)"
+)
+"""A regex for the digits and separators of one number."""
+_NUMBER = re.compile(rf"(?<!\d){NUMBER}")
+_UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
+_CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,]{0,12}?)(?:\s?[€$£]\s?|\s?[.,]\s|\s[.,]?)(\d\d)(?![\d])")
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})??(?:\1\d{2,3})*[.,]\d{3}")
+_PLAIN_SEPARATORS = str.maketrans({"٫": ".", "٬": ","} | dict.fromkeys(SPACES + "'’"))
+
+
+def parse_amount(text: str, language: str | None = None) -> float | None:
+    """The first number in the text. Three digits after a lone separator are thousands, in any language."""
+    number = _NUMBER.search(text)
+    return number_value(number[0]) if number else None
+
+
+def number_value(number: str) -> float | None:
+    """The value of a match of `NUMBER`, or None if its separators make no sense, as in a date."""
+    digits = number.translate(_PLAIN_SEPARATORS)
+    if not digits.isascii():
+        digits = "".join(str(unicodedata.decimal(character, character)) for character in digits)
+    whole, fraction = digits, "0"
+    if not _is_grouped(digits) and (point := max(digits.rfind("."), digits.rfind(","))) > 0:
+        whole, fraction = digits[:point], digits[point + 1 :]
+        if not whole.isdigit() and (digits[point] in whole or not _is_grouped(whole)):
+            return None
+    value = float(f"{whole.replace('.', '').replace(',', '')}.{fraction}")
+    return value if value <= MAX_AMOUNT else None
+
+
+def _is_grouped(digits: str) -> bool:
+    return bool(_GROUPED.fullmatch(digits)) and not ("." in digits and "," in digits)
+
+
+def states_amount(quote: str, amount: float) -> bool:
+    """Whether a whole number of the quote is this amount: "$4.99" and "$4990" do not state 499."""
+    numbers = _NUMBER.findall(quote) + _UNSPACED_NUMBER.findall(quote)
+    readings = [number_value(number) for number in numbers]
+    # Markup for machines writes 12.5 as 12.500, and shops set cents apart: "12€50".
+    readings += [float(number) for number in numbers if re.fullmatch(r"\d+\.\d{3}", number)]
+    for whole, cents in _CENTS_APART.findall(quote):
+        readings.append(number_value(f"{re.sub('[.,]', '', whole)}.{cents}"))
+    return any(reading is not None and abs(reading - amount) < 0.005 for reading in readings)

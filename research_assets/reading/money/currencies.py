@@ -1,0 +1,78 @@
+"""Which ISO currency a sign or word means on a given page. The table is `data/currencies.toml`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from research_assets.reading.word_lists import data_file
+
+_IN_SCRIPT = re.compile(r"""urrency(?:_?[cC]ode|Iso)?\\?["']?\s?[:=]\s?(?:\{"active":)?\\?["']([A-Z]{3})\\?["']""")
+
+
+@dataclass(frozen=True)
+class CurrencyHint:
+    """What a page shows of itself that settles `$`, `kr` or `¥`."""
+
+    currency: str | None = None
+    """The ISO code that the page declares."""
+    country: str | None = None
+    language: str | None = None
+
+
+@cache
+def currencies_by_sign() -> dict[str, list[str]]:
+    """Each sign, word and code, in lower case, with the currencies that it can mean."""
+    table: dict[str, list[str]] = {}
+    for code, currency in data_file("currencies")["currencies"].items():
+        for sign in (code, *currency["signs"]):
+            table.setdefault(sign.lower(), []).append(code)
+    return table
+
+
+@cache
+def _currencies_by_country() -> dict[str, str]:
+    currencies = data_file("currencies")["currencies"]
+    return {country: code for code, currency in currencies.items() for country in currency["countries"].split()}
+
+
+def currency_of_country(country: str | None) -> str | None:
+    return _currencies_by_country().get(country or "")
+
+
+def currency_code(stated: str | None) -> str | None:
+    """The ISO code for a code or an unambiguous sign, as structured data gives them."""
+    codes = currencies_by_sign().get((stated or "").strip().lower().rstrip("."), [])
+    return codes[0] if len(codes) == 1 else None
+
+
+def currency_in_scripts(scripts: Iterable[str]) -> str | None:
+    """The currency that the page's scripts are set to, if they name only one."""
+    codes = {code for script in scripts for code in _IN_SCRIPT.findall(script)}
+    return currency_code(codes.pop()) if len(codes) == 1 else None
+
+
+def resolve_currency(sign: str, hint: CurrencyHint) -> str | None:
+    codes = _meanings(sign)
+    if len(codes) == 1:
+        return codes[0]
+    usual = data_file("currencies")["usual"]
+    preferred = [hint.currency, currency_of_country(hint.country), *usual.get(hint.language, ()), *usual["any"]]
+    return next((code for code in preferred if code in codes), None)
+
+
+def is_plausible_sign(sign: str, hint: CurrencyHint) -> bool:
+    """False for the `ft` of "6 ft" and the `R` of "EOS R6", unless the page is Hungarian or South African."""
+    if sign.lower() not in _local_signs():
+        return True
+    return not {hint.currency, currency_of_country(hint.country)}.isdisjoint(_meanings(sign))
+
+
+def _meanings(sign: str) -> list[str]:
+    table = currencies_by_sign()
+    return table.get(sign.lower()) or table.get(sign.lower().rstrip("."), [])
+
+
+@cache
+def _local_signs() -> frozenset[str]:
+    return frozenset(sign.lower() for sign in data_file("currencies")["local"]["signs"])
