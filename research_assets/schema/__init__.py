@@ -1,1 +1,88 @@
-"""The public data models."""
+"""The public data models: the one source of validation, JSON Schema and the contract page."""
+
+from research_assets.schema.base import SCHEMA_VERSION
+from research_assets.schema.candidates import Candidate, CandidateList, Mention
+from research_assets.schema.page import Item, Opinion, Page, Price, Rating, UserReview
+from research_assets.schema.prices import Conversion, Prices, PriceSeries, PriceSnapshot, Stay
+from research_assets.schema.query import ParsedQuery
+from research_assets.schema.ranking import (
+    Narrative,
+    Ranking,
+    RankingEntry,
+    ScorePart,
+    Statement,
+    Synthesis,
+    Verdict,
+    VideoPassage,
+)
+from research_assets.schema.reviews import Finding, Reviews, ReviewSummary, SentimentCounts, SiteRating, Topic
+from research_assets.schema.sources import Gap, Quote, Source
+from research_assets.schema.state import (
+    Decision,
+    Edit,
+    Edits,
+    Failure,
+    Manifest,
+    PhaseRecord,
+    Phases,
+    SearchRecord,
+    Usage,
+    Watch,
+)
+from research_assets.schema.task import MissionConfig, PlannedSearches, Task, Weights
+from research_assets.schema.videos import Chunk, Transcript, Transcripts, Video, VideoResults
+
+__all__ = [
+    "SCHEMA_VERSION",
+    "Candidate",
+    "CandidateList",
+    "Chunk",
+    "Conversion",
+    "Decision",
+    "Edit",
+    "Edits",
+    "Failure",
+    "Finding",
+    "Gap",
+    "Item",
+    "Manifest",
+    "Mention",
+    "MissionConfig",
+    "Narrative",
+    "Opinion",
+    "Page",
+    "ParsedQuery",
+    "PhaseRecord",
+    "Phases",
+    "PlannedSearches",
+    "Price",
+    "PriceSeries",
+    "PriceSnapshot",
+    "Prices",
+    "Quote",
+    "Ranking",
+    "RankingEntry",
+    "Rating",
+    "ReviewSummary",
+    "Reviews",
+    "ScorePart",
+    "SearchRecord",
+    "SentimentCounts",
+    "SiteRating",
+    "Source",
+    "Statement",
+    "Stay",
+    "Synthesis",
+    "Task",
+    "Topic",
+    "Transcript",
+    "Transcripts",
+    "Usage",
+    "UserReview",
+    "Verdict",
+    "Video",
+    "VideoPassage",
+    "VideoResults",
+    "Watch",
+    "Weights",
+]

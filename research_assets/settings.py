@@ -1,0 +1,176 @@
+"""Settings from the environment, then `.env`. The only module that reads secrets."""
+
+import io
+import locale
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from urllib.parse import quote, quote_plus, unquote, urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
+
+from research_assets.errors import BadInputError
+from research_assets.text_files import read_text
+
+SearchProvider = Literal["tavily", "google", "searxng", "duckduckgo"]
+
+_UNPREFIXED = ("TAVILY_API_KEY", "SERPAPI_API_KEY", "PERPLEXITY_API_KEY")
+_REGION = re.compile(r"([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
+# A shorter string would be masked inside ordinary words.
+_SHORTEST_SECRET = 6
+
+
+class Settings(BaseModel):
+    """Each field is the variable of that name, in capitals and with `RESEARCH_` before it; provider keys go without."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
+
+    home: Path = Field(default_factory=Path.cwd)
+    search_providers: tuple[SearchProvider, ...] = ()
+    searxng_url: str | None = None
+    tavily_api_key: SecretStr | None = None
+    serpapi_api_key: SecretStr | None = None
+    perplexity_api_key: SecretStr | None = None
+    llm_url: str | None = None
+    llm_model: str | None = None
+    llm_api_key: SecretStr | None = None
+    region: str | None = None
+    notify: SecretStr | None = None
+    youtube: bool = True
+    allow_private_hosts: bool = False
+    request_timeout_s: Annotated[float, Field(gt=0, le=600)] = 15
+    broker_url: SecretStr | None = None
+    database_url: SecretStr | None = None
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().resolve()
+
+    @field_validator("search_providers", mode="before")
+    @classmethod
+    def _comma_separated(cls, names: object) -> object:
+        return tuple(dict.fromkeys(names.lower().replace(",", " ").split())) if isinstance(names, str) else names
+
+    @field_validator("searxng_url", "llm_url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
+            raise ValueError("it must start with http:// or https://")
+        return url and url.rstrip("/")
+
+    @field_validator("region")
+    @classmethod
+    def _language_and_country(cls, text: str | None) -> str | None:
+        if text and not as_region(text):
+            raise ValueError("it must be a language and a country, such as de-DE")
+        return text and as_region(text)
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.llm_url and not self.llm_model:
+            raise ValueError("RESEARCH_LLM_URL needs RESEARCH_LLM_MODEL, the name of a model on that server")
+        if self.broker_url and not self.database_url:
+            raise ValueError(
+                "RESEARCH_BROKER_URL needs RESEARCH_DATABASE_URL, a PostgreSQL database that workers share"
+            )
+        return self
+
+    @property
+    def runs_dir(self) -> Path:
+        return self.home / "runs"
+
+    @property
+    def dagster_home(self) -> Path:
+        return self.home / ".dagster"
+
+    @property
+    def search_chain(self) -> tuple[SearchProvider, ...]:
+        """The fallback order: as set, else the configured providers and then the keyless one."""
+        configured: dict[SearchProvider, object] = {
+            "tavily": self.tavily_api_key,
+            "google": self.serpapi_api_key,
+            "searxng": self.searxng_url,
+            "duckduckgo": True,
+        }
+        return self.search_providers or tuple(name for name, present in configured.items() if present)
+
+    @property
+    def synthesis_provider(self) -> Literal["llm", "perplexity"] | None:
+        return "llm" if self.llm_url else "perplexity" if self.perplexity_api_key else None
+
+    @property
+    def notify_urls(self) -> list[str]:
+        return [url for url in re.split(r"\s+|,(?=\w+://)", reveal(self.notify)) if url.strip(",")]
+
+    def secrets(self) -> list[str]:
+        """Every string that must not be stored or shown, longest first, also as a URL would spell it."""
+        keys = (self.tavily_api_key, self.serpapi_api_key, self.perplexity_api_key, self.llm_api_key)
+        urls = (self.searxng_url, self.llm_url, reveal(self.broker_url), reveal(self.database_url), *self.notify_urls)
+        passwords = [unquote(found[1]) for url in urls if (found := re.search(r"://[^/:@]*:([^/]+)@", url or ""))]
+        plain = [text for text in (*map(reveal, keys), *self.notify_urls, *passwords) if len(text) >= _SHORTEST_SECRET]
+        spellings = {spelling for text in plain for spelling in (text, quote(text, safe=""), quote_plus(text))}
+        return sorted(spellings, key=len, reverse=True)
+
+    def redact(self, text: str) -> str:
+        for secret in self.secrets():
+            text = text.replace(secret, "***")
+        return text
+
+
+def reveal(secret: SecretStr | None) -> str:
+    return secret.get_secret_value() if secret else ""
+
+
+def as_region(text: str) -> str | None:
+    """`de_de.UTF-8` gives `de-DE`."""
+    found = _REGION.match(text)
+    return f"{found[1].lower()}-{found[2].upper()}" if found else None
+
+
+def locale_region() -> str | None:
+    names = (*(os.environ.get(name) for name in ("LC_ALL", "LC_MONETARY", "LANG")), locale.setlocale(locale.LC_CTYPE))
+    return next(filter(None, (as_region(name) for name in names if name)), None)
+
+
+def setting_variables() -> dict[str, str]:
+    """Our variables, from the environment, then `.env` here, then `.env` in the home directory."""
+    nearer = _env_file(Path.cwd()) | _ours(os.environ)
+    home = Path(nearer.get("RESEARCH_HOME") or ".").expanduser()
+    return _env_file(home) | nearer
+
+
+def load_settings() -> Settings:
+    fields = {name.removeprefix("RESEARCH_").lower(): value for name, value in setting_variables().items() if value}
+    try:
+        return Settings.model_validate(fields)
+    except ValidationError as error:
+        problems = [
+            (f"{_variable_of(str(problem['loc'][0]))}: " if problem["loc"] else "")
+            + problem["msg"].removeprefix("Value error, ")
+            for problem in error.errors()
+        ]
+        raise BadInputError("Correct these settings, in the environment or .env:\n  " + "\n  ".join(problems)) from None
+
+
+def _variable_of(field: str) -> str:
+    return field.upper() if field.upper() in _UNPREFIXED else f"RESEARCH_{field.upper()}"
+
+
+def _ours(variables: Mapping[str, str | None]) -> dict[str, str]:
+    known = set(map(_variable_of, Settings.model_fields))
+    return {name.upper(): (value or "").strip() for name, value in variables.items() if name.upper() in known}
+
+
+def _env_file(folder: Path) -> dict[str, str]:
+    path = folder / ".env"
+    if not path.is_file():
+        return {}
+    from dotenv.parser import parse_stream
+
+    lines = list(parse_stream(io.StringIO(read_text(path, legacy_encoding="cp1252"))))
+    if broken := [str(line.original.line) for line in lines if line.error]:
+        raise BadInputError(f"{path}: line {', '.join(broken)} is not of the form NAME=value.")
+    return _ours({line.key: line.value for line in lines if line.key})

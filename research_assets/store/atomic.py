@@ -1,0 +1,59 @@
+"""File writes that happen whole or not at all."""
+
+import errno
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from research_assets.errors import ResearchError
+
+DRAFT_SUFFIX = ".draft"
+
+
+class StorageError(ResearchError):
+    """The disk refused a write."""
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns the system's refusal to write `path` into a sentence with its remedy."""
+    try:
+        yield
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        remedy = "Free some disk space" if full else "Make the directory writable, or set RESEARCH_HOME to one that is"
+        raise StorageError(f"Cannot write {path}: {error.strerror}. {remedy}, then try again.") from error
+
+
+@contextmanager
+def draft_of(path: Path, content: bytes, *, durable: bool = True) -> Iterator[Path]:
+    """A complete file beside `path`, for the caller to move into place. Removed if it is not moved."""
+    draft = path.with_name(f".{uuid.uuid4().hex}{DRAFT_SUFFIX}")
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                file.write(content)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            yield draft
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with draft_of(path, content) as draft:
+        draft.replace(path)
+
+
+def append_line(path: Path, line: str) -> None:
+    """Appends a line, first ending one that a crash left torn. The caller keeps other writers out."""
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
+            torn = file.read(1) not in (b"", b"\n")
+            file.write(b"\n" * torn + line.encode("utf-8", "replace") + b"\n")

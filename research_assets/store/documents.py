@@ -1,0 +1,118 @@
+"""JSON documents: parsing, validating, serialising and hashing. Errors name every offending path."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from research_assets.errors import BadInputError, InvalidArtifactError
+from research_assets.schema.base import SCHEMA_VERSION
+from research_assets.text_files import MAX_FILE_BYTES, read_text
+
+M = TypeVar("M", bound=BaseModel)
+Json = dict[str, Any]
+
+_MAX_DEPTH = 64
+
+
+def read_json(path: Path) -> Json:
+    """The object in a file, not yet validated against a model."""
+    try:
+        text = read_text(path)
+    except BadInputError as error:
+        raise InvalidArtifactError([str(error)]) from error
+    try:
+        data = json.loads(text, object_pairs_hook=_without_repeated_keys)
+    except json.JSONDecodeError as error:
+        problem = f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
+    except RecursionError:
+        problem = "nested too deeply"
+    except ValueError as error:
+        problem = str(error)
+    else:
+        if not (problem := _why_unusable(data)):
+            return dict(data)
+    raise InvalidArtifactError([f"{path.name}: {problem}"])
+
+
+def read_document(path: Path, model: type[M]) -> M:
+    return validated(read_json(path), model, path.name)
+
+
+def validated(data: Json, model: type[M], file_name: str) -> M:
+    # Through JSON text, because strict models accept a date as a string only there.
+    try:
+        return model.model_validate_json(json.dumps(data))
+    except ValidationError as error:
+        raise InvalidArtifactError(
+            f"{file_name}: {path_text(problem['loc'])}: {_message(problem['type'], problem['msg'])}"
+            for problem in error.errors(include_url=False)
+        ) from None
+
+
+def as_json(document: BaseModel) -> Json:
+    return document.model_dump(mode="json", warnings=False)
+
+
+def serialised(document: BaseModel, file_name: str) -> bytes:
+    """The bytes of a file that is known to read back."""
+    data = as_json(document)
+    validated(data, type(document), file_name)
+    content = (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
+    if len(content) > MAX_FILE_BYTES:
+        raise InvalidArtifactError([f"{file_name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MB"])
+    return content
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
+
+
+def content_hash(document: BaseModel) -> str:
+    """Equal for two revisions that differ only in when they were written."""
+    return digest(document.model_dump(mode="json", exclude={"created_at"}, warnings=False))
+
+
+def path_text(steps: Iterable[str | int]) -> str:
+    """The path as jq spells it."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".") or "(top level)"
+
+
+def _message(kind: str, message: str) -> str:
+    plainer = {"extra_forbidden": "unknown key", "missing": "missing"}
+    return plainer.get(kind, message.removeprefix("Value error, "))
+
+
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        raise ValueError(
+            f"the key {Counter(key for key, _ in pairs).most_common(1)[0][0]!r} appears twice in one object"
+        )
+    return data
+
+
+def _why_unusable(data: object) -> str:
+    if not isinstance(data, dict):
+        return "must hold one JSON object"
+    version = data.get("schema_version")
+    if isinstance(version, int) and version > SCHEMA_VERSION:
+        return (
+            f"written in format version {version}, but this release reads up to {SCHEMA_VERSION}; "
+            "upgrade research-assets to open it"
+        )
+    level: list[object] = [data]
+    for _ in range(_MAX_DEPTH):
+        if not (level := list(_containers_within(level))):
+            return ""
+    return "nested too deeply"
+
+
+def _containers_within(level: list[Any]) -> Iterator[object]:
+    for container in level:
+        children = container.values() if isinstance(container, dict) else container
+        yield from (child for child in children if isinstance(child, dict | list))

@@ -1,0 +1,175 @@
+"""Records each request's reply, so that a round asks nothing twice and can be replayed."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from research_assets.schema.base import now
+from research_assets.schema.evidence import Entry, Status
+from research_assets.store.blobs import has_blob, put_blob, read_blob
+from research_assets.store.documents import digest
+from research_assets.store.lease import Lease
+from research_assets.store.rounds import changing_round, index_path
+
+NO_RECORDING = "the replayed mission has no recording of this request"
+_MAX_REASON_CHARS = 400
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is asked, in terms that hold no secret and are the same on any machine."""
+
+    kind: str
+    provider: str
+    target: str
+    params: Mapping[str, object] = field(default_factory=dict)
+
+    @property
+    def key(self) -> str:
+        return digest([self.kind, self.provider, self.target, dict(self.params)])
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What came back. The fields are those of `Entry`, with the body in place of its hash."""
+
+    status: Status
+    body: bytes | None = None
+    content_type: str | None = None
+    final_url: str | None = None
+    reason: str = ""
+    remedy: str = ""
+    retryable: bool = False
+    stops_provider: bool = False
+    credits: float = 0
+    tokens: int = 0
+
+
+class Index:
+    """A round's entries by key, following the file as other threads and processes append to it."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._offset = 0
+        self._entries: dict[str, Entry] = {}
+        self._reading = threading.Lock()
+
+    def get(self, key: str) -> Entry | None:
+        with self._reading:
+            self._catch_up()
+            return self._entries.get(key)
+
+    def entries(self) -> list[Entry]:
+        with self._reading:
+            self._catch_up()
+            return list(self._entries.values())
+
+    def _catch_up(self) -> None:
+        try:
+            with self._path.open("rb") as file:
+                file.seek(self._offset)
+                whole_lines, newline, _ = file.read().rpartition(b"\n")
+        except FileNotFoundError:
+            return
+        self._offset += len(whole_lines + newline)
+        for line in whole_lines.splitlines():
+            with suppress(ValidationError):  # A line torn by a crash: its request is simply made again.
+                entry = Entry.model_validate_json(line)
+                self._entries[entry.key] = entry
+
+
+class Evidence:
+    """One phase's view of one round. Safe to share between threads."""
+
+    def __init__(
+        self, lease: Lease, round_number: int, *, replaying: bool = False, secrets: Sequence[str] = ()
+    ) -> None:
+        self.lease = lease
+        self.replaying = replaying
+        self._round_number = round_number
+        self._secrets = secrets
+        self._path = index_path(lease.run_dir, round_number)
+        self._index = Index(self._path)
+        self._used: dict[str, Entry] = {}
+
+    def recorded(self, request: Request, fetch: Callable[[], Reply]) -> Entry:
+        """The round's answer to the request. `fetch` runs only if there is none that still stands."""
+        entry = self.peek(request)
+        if entry is None and self.replaying:
+            entry = self._entry(request, Reply("give_up", reason=NO_RECORDING), None)
+        elif entry is None:
+            with self.lease.turn(request.key):
+                entry = self.peek(request) or self._record(request, fetch)
+        self._used[entry.key] = entry
+        return entry
+
+    def peek(self, request: Request) -> Entry | None:
+        """The recorded answer, unless it is an earlier run's failure that deserves another try."""
+        entry = self._index.get(request.key)
+        if entry is None or entry.run == self.lease.token:
+            return entry
+        if not self.replaying and (entry.retryable or entry.status == "not_sent"):
+            return None
+        return entry if entry.sha256 is None or has_blob(self.lease.run_dir, entry.sha256) else None
+
+    def body(self, entry: Entry) -> bytes:
+        return read_blob(self.lease.run_dir, entry.sha256) if entry.sha256 else b""
+
+    def stopped_by(self, provider: str) -> Entry | None:
+        """The failure at which this run gave up on the provider, in whichever phase."""
+        stops = (e for e in self._index.entries() if e.stops_provider and e.run == self.lease.token)
+        return next((entry for entry in stops if entry.provider == provider), None)
+
+    def reserve_paid_call(self, cap: int) -> bool:
+        """Counts a call before it is made, so that neither a race nor a crash can pass the cap."""
+        with changing_round(self.lease, self._round_number) as round_:
+            limit = cap if round_.paid_call_limit is None else min(cap, round_.paid_call_limit)
+            allowed = round_.paid_calls < limit
+            round_.paid_calls += allowed
+        return allowed
+
+    @property
+    def used(self) -> list[Entry]:
+        """What this phase asked for, in an order that does not depend on timing."""
+        return sorted(self._used.values(), key=lambda entry: (entry.kind, entry.target, entry.provider, entry.key))
+
+    def _record(self, request: Request, fetch: Callable[[], Reply]) -> Entry:
+        self.lease.check()
+        reply = fetch()
+        sha256 = None
+        if (body := reply.body) is not None:
+            for secret in self._secrets:
+                body = body.replace(secret.encode(), b"***")
+            sha256 = put_blob(self.lease, body)
+        entry = self._entry(request, reply, sha256)
+        self.lease.append(self._path, entry.model_dump_json(exclude_defaults=True))
+        return entry
+
+    def _entry(self, request: Request, reply: Reply, sha256: str | None) -> Entry:
+        return Entry(
+            key=request.key,
+            kind=request.kind,
+            provider=request.provider,
+            target=self._storable(request.target),
+            status=reply.status,
+            retrieved_at=now(),
+            run=self.lease.token,
+            sha256=sha256,
+            content_type=reply.content_type and self._storable(reply.content_type),
+            final_url=reply.final_url and self._storable(reply.final_url),
+            reason=self._storable(reply.reason)[:_MAX_REASON_CHARS],
+            remedy=self._storable(reply.remedy),
+            retryable=reply.retryable,
+            stops_provider=reply.stops_provider,
+            credits=reply.credits,
+            tokens=reply.tokens,
+        )
+
+    def _storable(self, text: str) -> str:
+        for secret in self._secrets:
+            text = text.replace(secret, "***")
+        return text.encode("utf-8", "replace").decode()

@@ -1,0 +1,164 @@
+"""One run at a time writes to a mission.
+
+The run holds a lock of the operating system, which dies with its process, and records a token. Every write checks
+the token, so a step that has outlived its run cannot write.
+"""
+
+import json
+import os
+import shutil
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from research_assets.errors import ResearchError
+from research_assets.store.atomic import DRAFT_SUFFIX, append_line, draft_of, explained, write_atomically
+from research_assets.store.documents import serialised
+from research_assets.store.run_dir import RunDir
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_POLL_S = 0.005
+# Long enough to outlast a reader that is only probing the lock.
+_PATIENCE_S = 1.0
+_held_here: set[tuple[Path, str]] = set()
+
+
+class MissionBusyError(ResearchError):
+    """Another run holds the mission."""
+
+
+class LeaseLostError(ResearchError):
+    """This run was cancelled, or another took over."""
+
+
+@dataclass(frozen=True)
+class Lease:
+    """The right to write to one run directory."""
+
+    run_dir: RunDir
+    token: str
+
+    @property
+    def valid(self) -> bool:
+        if _holder(self.run_dir).get("token") != self.token:
+            return False
+        return (self.run_dir.path, self.token) in _held_here or is_leased(self.run_dir)
+
+    def check(self) -> None:
+        if not self.valid:
+            raise LeaseLostError(f"This run no longer holds {self.run_dir.name}: it was cancelled or replaced.")
+
+    def write(self, path: Path, content: bytes, *, durable: bool = True) -> None:
+        with draft_of(path, content, durable=durable) as draft, self._fenced():
+            draft.replace(path)
+
+    def write_document(self, file_name: str, document: BaseModel) -> None:
+        self.write(self.run_dir.path / file_name, serialised(document, file_name))
+
+    def append(self, path: Path, line: str) -> None:
+        with self._fenced():
+            append_line(path, line)
+
+    def remove(self, path: Path) -> None:
+        with self._fenced(), explained(path):
+            path.unlink(missing_ok=True)
+
+    @contextmanager
+    def turn(self, name: str) -> Iterator[None]:
+        """Makes this run's parallel steps take turns at one shared file or one request."""
+        with brief_lock(self.run_dir.locks / "turns" / name):
+            yield
+
+    @contextmanager
+    def _fenced(self) -> Iterator[None]:
+        with brief_lock(self.run_dir.locks / "fence"):
+            self.check()
+            yield
+
+
+@contextmanager
+def hold_lease(run_dir: RunDir, token: str, *, patience_s: float = _PATIENCE_S) -> Iterator[Lease]:
+    with ExitStack() as stack:
+        if not _acquired(stack, run_dir.locks / "lease", patience_s):
+            holder = _holder(run_dir)
+            raise MissionBusyError(
+                f"{run_dir.name} is already running (process {holder.get('pid', '?')} on {holder.get('host', '?')}). "
+                f"Wait for it, or stop it with `research cancel {run_dir.name}`."
+            )
+        _record_holder(run_dir, token)
+        _held_here.add((run_dir.path, token))
+        try:
+            _sweep_drafts(run_dir)
+            yield Lease(run_dir, token)
+        finally:
+            _held_here.discard((run_dir.path, token))
+            shutil.rmtree(run_dir.locks / "turns", ignore_errors=True)
+            with suppress(OSError):
+                _holder_file(run_dir).unlink()
+
+
+def is_leased(run_dir: RunDir) -> bool:
+    """Whether a living process holds the mission."""
+    if not _holder_file(run_dir).exists():
+        return False
+    with ExitStack() as stack, suppress(ResearchError):
+        return not _acquired(stack, run_dir.locks / "lease", 0)
+    return False
+
+
+def revoke_lease(run_dir: RunDir) -> None:
+    """Stops the holder's writes at once. It notices, and ends."""
+    if is_leased(run_dir):
+        _record_holder(run_dir, "")
+
+
+@contextmanager
+def brief_lock(path: Path) -> Iterator[None]:
+    """Waits for a lock that threads and processes share."""
+    with ExitStack() as stack:
+        _acquired(stack, path, -1)
+        yield
+
+
+def _acquired(stack: ExitStack, path: Path, timeout_s: float) -> bool:
+    # Imported here, since commands that only read never lock.
+    from filelock import FileLock, Timeout
+
+    lock: BaseFileLock = FileLock(path, thread_local=False)
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(timeout=timeout_s, poll_interval=_POLL_S)
+        except Timeout:
+            return False
+    stack.callback(lock.release)
+    return True
+
+
+def _holder_file(run_dir: RunDir) -> Path:
+    return run_dir.locks / "holder"
+
+
+def _holder(run_dir: RunDir) -> dict[str, object]:
+    try:
+        return dict(json.loads(_holder_file(run_dir).read_bytes()))
+    except (OSError, ValueError):
+        return {}
+
+
+def _record_holder(run_dir: RunDir, token: str) -> None:
+    holder = {"token": token, "pid": os.getpid(), "host": socket.gethostname()}
+    with brief_lock(run_dir.locks / "fence"):
+        write_atomically(_holder_file(run_dir), json.dumps(holder).encode())
+
+
+def _sweep_drafts(run_dir: RunDir) -> None:
+    for draft in run_dir.path.rglob(f".*{DRAFT_SUFFIX}"):
+        draft.unlink(missing_ok=True)
