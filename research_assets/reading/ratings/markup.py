@@ -1,0 +1,190 @@
+"""Scores in a run of elements: in their text, and in the widgets that draw stars."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from research_assets.reading.lines import ancestors, hooks_of, placed_lines
+from research_assets.reading.ratings.attributes import (
+    class_name_rating,
+    data_attribute_rating,
+    icon_row_rating,
+    style_rating,
+)
+from research_assets.reading.ratings.figures import (
+    NUMBER,
+    count_after,
+    distinct,
+    make_rating,
+    to_number,
+    usual_scale,
+)
+from research_assets.reading.ratings.text import is_own_label, names_an_aspect, ratings_in_text
+from research_assets.reading.word_lists import word_pattern
+from research_assets.schema.page import Rating
+
+_MOST_WIDGETS = 300
+_LONGEST_ICON_ROW = 700
+_LABELS = ("aria-label", "title", "alt")
+_WIDGETS = ",".join(
+    [f"[class*={name} i]" for name in ("rating", "star", "score", "bubble", "rated", "wertung")]
+    + [f"[{label}*={word} i]" for label in _LABELS for word in ("star", "'out of'", "rat", "stern", "toile", "estrella")]
+    + ["[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],[id*=rating i]"]
+    + ["[data-testid*=rating i],[data-testid*=score i],[itemprop=ratingValue]"]
+)
+_RATING_NAME = re.compile(r"(?<!ope)(?<!ne)(?<!st)(?<!co)(?<!eg)rating|(?<!under)score|star(?![tkcl])|wertung|bubble_", re.I)
+_OTHER_NAME = re.compile(
+    r"count|total-?(?:rev|rat|vot)|num-?(?:rev|rat|of)|votes|histogram|progress|breakdown|distribution|filter|facet"
+    r"|(?<![a-z])(?:bar|bars|rank|position|input|picker|select|best|max|worst)(?![a-z])"
+    r"|(?:hotel|property)[-_]?(?:stars?|class)|star[-_]?class|classification|seller|energy",
+    re.IGNORECASE,
+)
+_CONTROLS = frozenset({"input", "label", "option", "select", "form", "body", "html"})
+
+
+class Widget(NamedTuple):
+    """An element that shows a score."""
+
+    element: LexborNode
+    rating: Rating
+    is_drawn: bool
+    """Stars round a score, so a figure in words is the better witness."""
+
+
+def ratings_in_nodes(nodes: Sequence[LexborNode]) -> list[Rating]:
+    """The overall scores in consecutive nodes, such as one item's section. Those in words come first."""
+    text = "\n".join(line.text for line in placed_lines(nodes))
+    widgets = widgets_in(nodes)
+    stated = ratings_in_text(text) + [widget.rating for widget in widgets if not widget.is_drawn]
+    drawn = [widget.rating for widget in widgets if widget.is_drawn]
+    ratings = distinct(stated + [rating for rating in drawn if not any(is_rounded(rating, other) for other in stated)])
+    if any(rating.scale == 10 for rating in ratings) and word_pattern("ratings", "lodging").search(text):
+        # Beside the guests' score out of ten, whole stars are the hotel's class.
+        return [rating for rating in ratings if rating.scale != 5 or rating.value % 1 or rating.count]
+    return ratings
+
+
+def is_rounded(drawn: Rating, stated: Rating) -> bool:
+    return abs(drawn.value / drawn.scale - stated.value / stated.scale) <= 0.1
+
+
+def widgets_in(nodes: Sequence[LexborNode]) -> list[Widget]:
+    """The rating widgets in document order, without sub-scores, histograms and the stars of a voting form."""
+    elements = {found.mem_id: found for node in nodes if node.is_element_node for found in node.css(_WIDGETS)}
+    widgets = [widget for element in islice(elements.values(), _MOST_WIDGETS) if (widget := _read_widget(element))]
+    labelled = [(widget, *_surroundings(widget)) for widget in _without_pickers(widgets)]
+    is_score_card = len({label for _, label, _ in labelled if is_own_label(label)}) >= 3
+    kept = []
+    for widget, label, count in labelled:
+        if not names_an_aspect(label) and not (is_score_card and is_own_label(label)):
+            widget.rating.count = widget.rating.count or count
+            kept.append(widget)
+    return kept
+
+
+def short_text(element: LexborNode, limit: int) -> str | None:
+    """The element's text, or None if it is longer than `limit`. Stops early in a large element."""
+    pieces: list[str] = []
+    length = 0
+    for count, node in enumerate(element.traverse(include_text=True)):
+        if node.is_text_node and (piece := (node.text_content or "").strip()):
+            pieces.append(piece)
+            length += len(piece)
+        if length > limit or count > 150:
+            return None
+    return " ".join(" ".join(pieces).split())
+
+
+def _read_widget(element: LexborNode) -> Widget | None:
+    hooks = hooks_of(element)
+    if element.tag in _CONTROLS or _OTHER_NAME.search(hooks):
+        return None
+    is_named = bool(_RATING_NAME.search(hooks))
+    if stated := _in_label(element, is_named) or _in_data(element) or (_in_own_text(element) if is_named else None):
+        return Widget(element, stated, is_drawn=False)
+    if is_named and (drawn := _in_class(element) or _in_style(element) or _in_icons(element)):
+        return Widget(element, drawn, is_drawn=True)
+    return None
+
+
+def _in_label(element: LexborNode, is_named: bool) -> Rating | None:
+    for label in filter(None, map(element.attributes.get, _LABELS)):
+        if len(label) <= 120 and (ratings := ratings_in_text(" ".join(label.split()), trusted=is_named)):
+            return ratings[0]
+    return None
+
+
+def _in_data(element: LexborNode) -> Rating | None:
+    pairs = (f'{name}="{value}"' for name, value in element.attributes.items() if value and value[0].isdigit())
+    return next(filter(None, map(data_attribute_rating, pairs)), None)
+
+
+def _in_own_text(element: LexborNode) -> Rating | None:
+    text = short_text(element, 48)
+    if not text:
+        return None
+    if found := re.fullmatch(rf"({NUMBER}) ?(%?)", text):
+        value = to_number(found[1])
+        parent_text = short_text(element.parent, 48) if element.parent else None
+        in_context = [r for r in ratings_in_text(parent_text or "", trusted=True) if r.value == value]
+        if in_context:
+            return in_context[0]
+        # A whole number beside stars is the number of voters, unless the class calls it the score.
+        if found[1].isdigit() and not re.search(r"score|value|wertung", hooks_of(element), re.IGNORECASE):
+            return None
+        is_plausible = value <= 100 and (value > 10 if found[2] else value >= 1)
+        return make_rating(value, usual_scale(value), text) if is_plausible else None
+    return next(iter(ratings_in_text(text, trusted=True)), None)
+
+
+def _in_class(element: LexborNode) -> Rating | None:
+    return next(filter(None, map(class_name_rating, (element.attributes.get("class") or "").split())), None)
+
+
+def _in_style(element: LexborNode) -> Rating | None:
+    """The filled part of a strip of stars is the element itself, or a child with no name of its own."""
+    for part in (element, *islice(element.iter(), 2)):
+        style = part.attributes.get("style") or ""
+        if (rating := style_rating(style)) and not _OTHER_NAME.search(hooks_of(part)):
+            around = " ".join(hooks_of(node) for node in ancestors(part, 3))
+            if not _OTHER_NAME.search(around) and (rating.value < 5 or "star" in around.lower() or part != element):
+                return rating
+    return None
+
+
+def _in_icons(element: LexborNode) -> Rating | None:
+    for row in ancestors(element, 3)[1:]:
+        icons = list(islice(row.iter(), 8))
+        if 5 <= len(icons) < 8 and short_text(row, 48) is not None:
+            markup = (row.inner_html or "").strip()
+            return icon_row_rating(markup) if len(markup) <= _LONGEST_ICON_ROW else None
+    return None
+
+
+def _without_pickers(widgets: list[Widget]) -> Iterator[Widget]:
+    """Drops runs such as "1 star, 2 stars, 3 stars": a voting form, a filter or a histogram."""
+    values = [widget.rating.value for widget in widgets]
+    steps = [index for index in range(len(values)) if index == 0 or values[index] != values[index - 1]]
+    dropped: set[int] = set()
+    for position in range(len(steps) - 3):
+        run = [values[index] for index in steps[position : position + 4]]
+        if run[0] % 1 == 0 and {after - before for before, after in zip(run, run[1:], strict=False)} in ({1}, {-1}):
+            dropped.update(range(steps[position], steps[position + 4] if position + 4 < len(steps) else len(values)))
+    return (widget for index, widget in enumerate(widgets) if index not in dropped)
+
+
+def _surroundings(widget: Widget) -> tuple[str, int | None]:
+    """The label of the widget's row, and the number of voters stated in it."""
+    for node in ancestors(widget.element, 4):
+        text = short_text(node, 80)
+        if text is None:
+            break
+        rest = text.replace(widget.rating.quote, "", 1).strip()
+        count = count_after(rest) or count_after(re.sub(rf"^{NUMBER}", "", rest))
+        label = re.split(r"[\d(★☆]", rest, maxsplit=1)[0].strip(" :")
+        if count or label:
+            return label, count
+    return "", None
