@@ -73,9 +73,7 @@ class Settings(BaseModel):
         if self.llm_url and not self.llm_model:
             raise ValueError("RESEARCH_LLM_URL needs RESEARCH_LLM_MODEL, the name of a model on that server")
         if self.broker_url and not self.database_url:
-            raise ValueError(
-                "RESEARCH_BROKER_URL needs RESEARCH_DATABASE_URL, a PostgreSQL database that workers share"
-            )
+            raise ValueError("RESEARCH_BROKER_URL needs RESEARCH_DATABASE_URL, the workers' PostgreSQL database")
         return self
 
     @property

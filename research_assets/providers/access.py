@@ -4,12 +4,15 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from research_assets.providers.pacing import pacer_for
 from research_assets.schema.evidence import Entry
 from research_assets.settings import Settings
 from research_assets.store.evidence import Evidence, Reply, Request
+
+if TYPE_CHECKING:
+    import httpx
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,6 +39,8 @@ class Access:
     max_paid_calls: int
     deadline: float = field(default_factory=lambda: time.monotonic() + PHASE_DEADLINE_S)
     """On the clock of `time.monotonic`."""
+    transport: "httpx.BaseTransport | None" = None
+    """Stands in for the network: the demo's invented web."""
 
     def ask(self, request: Request, fetch: Callable[[], Reply], *, interval_s: float = 0, paid: bool = False) -> Entry:
         """The recorded answer, or else `fetch`'s, at least `interval_s` after the provider was last asked."""
@@ -60,7 +65,8 @@ class Access:
         return max(self.deadline - time.monotonic(), 0)
 
     def pace(self, name: str, interval_s: float) -> None:
-        self.wait(pacer_for(self.settings).book(name, interval_s))
+        if self.transport is None:
+            self.wait(pacer_for(self.settings).book(name, interval_s))
 
     def wait(self, seconds: float) -> None:
         """Sleeps, but not past the deadline. Raises if the run is cancelled meanwhile."""

@@ -90,9 +90,8 @@ def _message(kind: str, message: str) -> str:
 def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:
     data = dict(pairs)
     if len(data) < len(pairs):
-        raise ValueError(
-            f"the key {Counter(key for key, _ in pairs).most_common(1)[0][0]!r} appears twice in one object"
-        )
+        repeated = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise ValueError(f"the key {repeated!r} appears twice in one object")
     return data
 
 
