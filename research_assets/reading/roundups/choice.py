@@ -1,0 +1,146 @@
+"""Chooses, among the groups of similarly marked-up entries, the one that holds the page's picks."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import accumulate
+from statistics import fmean
+
+from research_assets.reading.roundups.entries import Entry, Form, Group
+from research_assets.reading.roundups.outline import Outline
+from research_assets.reading.roundups.sections import sections_of
+from research_assets.reading.roundups.titles import name_words
+
+_FIGURE = re.compile(
+    r"[$€£¥₹]\s?\d|\d\s?(?:[€$£★]|EUR|USD|CHF|Euro|euros|kr\b|zł)|\d\s?(?:/|out of|von|sur|de)\s?(?:5|10)\b"
+)
+_PRIOR: dict[Form, float] = {"heading": 1.0, "row": 0.75, "column": 0.7, "lead": 0.7, "line": 0.7}
+_MOST_ENTRIES = 500
+_LEAST_STANDING = 0.55
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A group without its stray members, and what speaks for it."""
+
+    group: Group
+    score: float
+    standing: float
+    """How much the entries look like picks, from 0 to 1."""
+    with_figures: float
+    """The share of the entries that have a price or a rating."""
+    coverage: float
+    """The share of the page's text that the entries' sections hold."""
+
+
+class Judge:
+    """Weighs the groups of one page."""
+
+    def __init__(self, outline: Outline, groups: list[Group], promised: int | None) -> None:
+        self._outline = outline
+        self._promised = promised
+        self._length_before = [0, *accumulate(len(line.text) for line in outline.lines)]
+        self._figures_before = [0, *accumulate(bool(_FIGURE.search(line.text)) for line in outline.lines)]
+        self._listings = Counter(key for key, _ in {(e.key, e.line.index) for g in groups for e in g.entries})
+
+    def weigh(self, group: Group) -> Choice | None:
+        entries = _ranked_ones(group.entries[:_MOST_ENTRIES])
+        if len({entry.key for entry in entries}) < max(2, len(entries) / 3.5):
+            return None
+        sections = self._sections(Group(group.form, entries))
+        standings = [self._standing(entry, section) for entry, section in zip(entries, sections, strict=True)]
+        kept = _members(entries, standings)
+        best_of = {entries[i].key: standings[i] for i in sorted(kept, key=standings.__getitem__)}
+        if len(best_of) < 2:
+            return None
+        standing = min(fmean(best_of.values()), 1.3) / 1.3
+        length = sum(self._length_before[sections[i].stop] - self._length_before[sections[i].start] for i in kept)
+        coverage = length / self._length_before[-1]
+        score = (
+            _PRIOR[group.form]
+            * standing**2
+            * math.log2(1 + min(len(best_of), 24))
+            * (0.15 + math.sqrt(coverage))
+            * (len(kept) / len(entries)) ** 0.25
+            * (1.5 if len(best_of) == self._promised else 1)
+        )
+        with_figures = fmean(self._has_figure(sections[i]) for i in kept)
+        return Choice(Group(group.form, [entries[i] for i in kept]), score, standing, with_figures, coverage)
+
+    def _sections(self, group: Group) -> list[range]:
+        if group.form == "column":
+            return [range(entry.line.index, entry.line.index + 1) for entry in group.entries]
+        return sections_of(group, self._outline)
+
+    def _standing(self, entry: Entry, section: range) -> float:
+        """The name's shape, plus each sign that the page treats it as a pick."""
+        title = entry.title
+        signs = (
+            0.2 * (title.rank is not None)
+            + 0.2 * title.has_award
+            + 0.15 * self._has_figure(section)
+            + 0.1 * bool(entry.href and not entry.href.startswith("#"))
+            + 0.1 * (self._listings[entry.key] > 1)
+            + 0.2 * self._is_echoed(entry, section)
+        )
+        return (title.shape + signs) * (0.4 if entry.in_aside and title.rank is None else 1)
+
+    def _has_figure(self, section: range) -> bool:
+        return self._figures_before[section.stop] > self._figures_before[section.start]
+
+    def _is_echoed(self, entry: Entry, section: range) -> bool:
+        """Whether the prose under a title calls the thing by the start of its name, capitals and all."""
+        start = " ".join(entry.name.removeprefix("The ").split()[:2])
+        lines = self._outline.lines[entry.line.index + 1 : min(section.stop, entry.line.index + 25)]
+        return any(start in line.text for line in lines if len(line.text) > len(entry.name) + 30)
+
+
+def _ranked_ones(entries: list[Entry]) -> list[Entry]:
+    """Where picks are numbered, an unnumbered heading is one only if it has an award, or fills a gap in the count."""
+    runs = _numbered_runs(entries)
+    if not runs:
+        return entries
+    best = max(map(_mean_shape, runs))
+    ranked = {entry.line.index for run in runs if _mean_shape(run) >= 0.8 * best for entry in run}
+    unranked = [entry for entry in entries if entry.title.rank is None]
+    if len(ranked) < 3 or sum(entry.title.shape >= 0.85 for entry in unranked) > len(ranked):
+        return [entry for entry in entries if entry.line.index in ranked or entry.title.rank is None]
+    ranked |= {
+        entry.line.index
+        for before, entry, after in zip(entries, entries[1:], entries[2:], strict=False)
+        if before.title.rank and after.title.rank and abs(after.title.rank - before.title.rank) == 2
+    }
+    return [entry for entry in entries if entry.line.index in ranked or entry.title.has_award]
+
+
+def _numbered_runs(entries: list[Entry]) -> list[list[Entry]]:
+    """The numbered entries, split wherever the count starts again."""
+    runs: list[list[Entry]] = []
+    for entry in entries:
+        if entry.title.rank is None:
+            continue
+        if not runs or (entry.title.rank == 1 and runs[-1][0].title.rank in (1, 2) and len(runs[-1]) > 1):
+            runs.append([])
+        runs[-1].append(entry)
+    return runs
+
+
+def _mean_shape(run: list[Entry]) -> float:
+    return fmean(entry.title.shape * (0.6 if entry.in_aside else 1) for entry in run)
+
+
+def _members(entries: list[Entry], standings: list[float]) -> list[int]:
+    """The positions of the real picks. One between two others gets the benefit of the doubt; one at the edge does not."""
+    typical = sorted(standings)[len(standings) * 2 // 3]
+    sure = [i for i, standing in enumerate(standings) if standing >= max(_LEAST_STANDING, 0.72 * typical)]
+    if not sure:
+        return []
+    certain = set(sure)
+    return [
+        i
+        for i, (entry, standing) in enumerate(zip(entries, standings, strict=True))
+        if i in certain
+        or entry.title.rank is not None
+        or (sure[0] < i < sure[-1] and standing >= 0.45 and len(name_words(entry.name)) <= 6)
+    ]

@@ -1,0 +1,188 @@
+"""Finds the places where a page may be naming a pick, and groups those that are marked up alike."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+from research_assets.reading.roundups.outline import Line, Mark, Outline
+from research_assets.reading.roundups.titles import Title, TitleReader, name_words, split_rank
+from research_assets.reading.word_lists import word_pattern
+
+Form = Literal["heading", "line", "lead", "row", "column"]
+
+_ASIDE = word_pattern("roundups", "asides")
+_LABEL_END = re.compile(r"\s?[:–—-]$")
+_ARTICLES = frozenset({"", "the", "der", "die", "das", "el", "la", "le", "les"})
+_LEAST_SHAPE = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One mention of a name, in the position of a title."""
+
+    line: Line
+    title: Title
+    href: str | None = None
+    in_aside: bool = False
+    """It stands under a heading such as "How to choose" or "Related articles"."""
+
+    @property
+    def name(self) -> str:
+        return self.title.name
+
+    @property
+    def key(self) -> str:
+        return "".join(name_words(self.name))
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Entries that are marked up alike, in the page's order."""
+
+    form: Form
+    entries: list[Entry]
+
+
+def entry_groups(outline: Outline, reader: TitleReader) -> list[Group]:
+    found: dict[tuple[Form, str], list[Entry]] = defaultdict(list)
+    asides = lines_in_asides(outline.lines)
+    for line in outline.lines:
+        entries = _heading_entries(line, outline, reader) if line.box.heading else _text_entries(line, reader)
+        for form, style, entry in entries:
+            if entry.title.shape >= _LEAST_SHAPE or (entry.title.number and form == "heading"):
+                found[form, style].append(replace(entry, in_aside=asides[line.index]))
+    groups = [Group(form, _with_ranks(entries, outline, reader)) for (form, _), entries in found.items()]
+    distinct = {(group.form, *(entry.line.index for entry in group.entries)): group for group in groups}
+    return [group for group in distinct.values() if len(group.entries) > 1]
+
+
+def lines_in_asides(lines: list[Line]) -> list[bool]:
+    """For each line, whether the heading that it stands under announces something other than picks."""
+    inside, level, until = [], 0, 0
+    for line in lines:
+        heading = line.box.heading
+        if level and (0 < heading <= level or line.index >= until):
+            level = 0
+        inside.append(bool(level))
+        if heading > 1 and not level and _ASIDE.search(line.text[:100]) and split_rank(line.text[:100])[0] is None:
+            level = heading
+            until = next((box.end for box in line.box.lineage(6) if box.end > line.index + 2), len(lines))
+    return inside
+
+
+def _heading_entries(line: Line, outline: Outline, reader: TitleReader) -> Iterator[tuple[Form, str, Entry]]:
+    title = _marked_name(line, reader) or reader.read(line.text)
+    level = f"h{line.box.heading}"
+    if title.name:
+        entry = Entry(line, title, line.href)
+        yield "heading", level, entry
+        yield "heading", _style_of(line), entry
+        if title.rank is not None:
+            yield "heading", "ranked", entry
+        if title.has_award:
+            yield "heading", "awarded", entry
+    elif (title.has_award or title.rank is not None) and (named := _name_under_label(line, outline, reader)):
+        labelled = replace(named.title, rank=title.rank, has_award=title.has_award)
+        yield "heading", level, replace(named, line=line, title=labelled)
+
+
+def _marked_name(line: Line, reader: TitleReader) -> Title | None:
+    """The name in a title that sets it apart from its award or tagline by markup alone."""
+    whole = reader.read(line.text)
+    for mark in line.marks[:4]:
+        title = reader.read(mark.text)
+        if title.shape < 0.7 or title.name == whole.name:
+            continue
+        before = reader.read(mark.before)
+        after = reader.read(line.text.partition(mark.text)[2])
+        if not (before.shape >= 0.4 or after.shape >= 0.4) and (whole.shape < 0.7 or after.has_award):
+            return replace(title, rank=whole.rank, has_award=whole.has_award or after.has_award)
+    return None
+
+
+def _name_under_label(label: Line, outline: Outline, reader: TitleReader) -> Entry | None:
+    """Under "Best for travel", the name is the next short line, or else the first one marked in the text."""
+    for line in outline.lines[label.index + 1 : label.index + 4]:
+        if line.box.heading:
+            break
+        if line.box.tag in ("figcaption", "td", "th", "li"):
+            continue
+        if len(line.text) < 100 and (title := reader.read(line.text)).shape >= 0.7:
+            return Entry(line, title, line.href)
+        for mark in line.marks[:3]:
+            if (title := reader.read(mark.text)).shape >= 0.7 and len(title.name.split()) > 1:
+                return Entry(line, title, mark.box.href)
+    return None
+
+
+def _text_entries(line: Line, reader: TitleReader) -> Iterator[tuple[Form, str, Entry]]:
+    if line.box.tag in ("td", "th", "button", "label"):
+        return
+    style = _style_of(line)
+    if lead := _leading_mark(line, reader):
+        mark, title = lead
+        fills_line = len(mark.text) + len(mark.before) > 0.8 * len(line.text)
+        yield (
+            "line" if fills_line else "lead",
+            f"{style} {mark.box.style}",
+            Entry(line, title, mark.box.href or line.href),
+        )
+    elif len(line.text) < 160 and not (line.text[-1] == "." and len(line.text) > 60):
+        title = reader.read(line.text)
+        if title.rank is not None or title.has_award:
+            yield "line", f"{style} labelled", Entry(line, title, line.href)
+        elif title.name and line.text.startswith(title.name):
+            yield "line", f"{style} {min(line.index - line.box.start, 3)}", Entry(line, title, line.href)
+    elif line.box.tag == "li" or line.text[0].isdigit():
+        opening = re.split(r": | [–—-] ", line.text[:80], maxsplit=1)
+        if len(opening) > 1:
+            yield "lead", style, Entry(line, reader.read(opening[0]))
+
+
+def _leading_mark(line: Line, reader: TitleReader) -> tuple[Mark, Title] | None:
+    """The bold or linked name that opens a line, after at most a rank, an award or an article."""
+    for mark in line.marks[:4]:
+        title = reader.read(mark.text)
+        if not title.name:
+            continue
+        before = reader.read(mark.before)
+        is_label = not before.name and (before.rank is not None or before.has_award)
+        if mark.before.lower() in _ARTICLES or (is_label and _is_short_label(mark.before)):
+            rank = title.rank if before.rank is None else before.rank
+            return mark, replace(title, rank=rank, has_award=title.has_award or before.has_award)
+    return None
+
+
+def _is_short_label(text: str) -> bool:
+    return len(text.split()) <= 3 or bool(_LABEL_END.search(text))
+
+
+def _style_of(line: Line) -> str:
+    return "<".join(box.style for box in line.box.lineage(2))
+
+
+def _with_ranks(entries: list[Entry], outline: Outline, reader: TitleReader) -> list[Entry]:
+    """Takes bare numbers as ranks where they count up or down, whether they open the title or stand above it."""
+    numbers = [_bare_number(entry, outline) for entry in entries]
+    steps = sum(a is not None and b is not None and abs(a - b) == 1 for a, b in pairwise(numbers))
+    if steps and 2 * steps >= sum(number is not None for number in numbers):
+        entries = [_ranked(entry, number, reader) for entry, number in zip(entries, numbers, strict=True)]
+    return [entry for entry in entries if entry.title.shape >= _LEAST_SHAPE]
+
+
+def _bare_number(entry: Entry, outline: Outline) -> int | None:
+    if entry.title.number is not None or entry.title.rank is not None:
+        return entry.title.number
+    above = outline.lines[max(entry.line.index - 2, 0) : entry.line.index]
+    ranks = (split_rank(line.text) for line in reversed(above) if len(line.text) < 10)
+    return next((rank for rank, rest in ranks if not rest), None)
+
+
+def _ranked(entry: Entry, number: int | None, reader: TitleReader) -> Entry:
+    if number is None:
+        return entry
+    title = reader.read(entry.name.removeprefix(f"{number} ")) if entry.title.number else entry.title
+    return replace(entry, title=replace(title, rank=number, has_award=entry.title.has_award))

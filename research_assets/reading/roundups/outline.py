@@ -1,0 +1,226 @@
+"""A page flattened, in one walk, into lines of text that remember the elements around them."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = frozenset(
+    "address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure "  # noqa: SIM905
+    "footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav ol p pre section summary table tbody td tfoot "
+    "th thead tr ul".split()
+)
+_UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "select", "textarea", "iframe", "dialog"})
+_STRUCK = frozenset({"del", "s", "strike"})
+_MARKS = frozenset({"a", "b", "strong"})
+_FURNITURE_ROLES = frozenset({"navigation", "contentinfo", "banner", "dialog", "search", "menu"})
+_FURNITURE_CLASS = re.compile(
+    r"(?<![a-z])(?<!has-)(?<!no-)(?<!with-)"
+    r"(?:related|sidebar|(?:site|page|global|main)[-_]?footer|comments|comment-list|breadcrumbs?|(?:sub|mega)-?menu|"
+    r"menu-item|navbar|newsletter|cookie|consent|recirc\w*|trending|upsells?|cross-?sells?|recently[-_]?viewed|"
+    r"(?:recent|latest|popular)[-_]posts|author[-_](?:bio|box)|facets?|mini-?cart|outbrain|taboola)(?![a-z])"
+)
+_FORMER_PRICE_CLASS = re.compile(
+    r"(?:old|was|former|original|compare(?:-at)?)[-_]*price|price[-_]*(?:old|was|before|compare)|line-through|strike"
+)
+_TITLE_CLASS = re.compile(r"title|name|heading|headline")
+_SERIAL = re.compile(r"\d")
+_PAGE_SHARE = 0.4
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element, and the lines `start` to `end` (exclusive) that lie in it."""
+
+    node: LexborNode
+    tag: str
+    classes: str
+    parent: "Box | None"
+    start: int
+    end: int = 0
+    heading: int = 0
+    """The level of the heading that this is or lies in; 0 for none."""
+    href: str | None = None
+    """The target of the link that this is or lies in."""
+    children: list["Box"] = field(default_factory=list)
+
+    @property
+    def style(self) -> str:
+        """The tag and first class, which elements of one template share."""
+        return f"{self.tag}.{_SERIAL.sub('', self.classes.partition(' ')[0])}"
+
+    @property
+    def is_titled(self) -> bool:
+        return bool(_TITLE_CLASS.search(self.classes))
+
+    def lineage(self, most: int) -> Iterator["Box"]:
+        """This box and its ancestors, innermost first."""
+        box: Box | None = self
+        while box and most:
+            yield box
+            box, most = box.parent, most - 1
+
+
+@dataclass(slots=True)
+class Mark:
+    """A bold, linked or title-classed stretch of a line."""
+
+    box: Box
+    before: str
+    """The line's text before it, cut to a few words."""
+    text: str
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """The text between two block boundaries."""
+
+    index: int
+    text: str
+    box: Box
+    marks: list[Mark]
+
+    @property
+    def href(self) -> str | None:
+        return self.box.href or next((mark.box.href for mark in self.marks if mark.box.href), None)
+
+
+@dataclass(slots=True)
+class Outline:
+    """The content of a page, without its menus, sidebars and comments."""
+
+    root: Box
+    lines: list[Line]
+    tables: list[Box]
+
+    def text_in(self, box: Box) -> str:
+        return " ".join(line.text for line in self.lines[box.start : box.end])
+
+    def nodes_between(self, start: int, end: int) -> list[LexborNode]:
+        """The outermost elements that lie wholly within these lines, in the page's order."""
+        nodes, pending = [], [self.root]
+        while pending:
+            box = pending.pop()
+            if start <= box.start and box.end <= end:
+                nodes.append(box.node)
+                continue
+            first = bisect_left(box.children, start + 1, key=lambda child: child.end)
+            # An element without text, such as a row of stars, may close a section but never opens one.
+            last = bisect_left(box.children, (end, end + 1), key=lambda child: (child.start, child.end))
+            pending.extend(reversed(box.children[first:last]))
+        return nodes
+
+
+def outline_of(tree: LexborHTMLParser) -> Outline | None:
+    return _Walk(tree.body).run() if tree.body else None
+
+
+class _Walk:
+    def __init__(self, body: LexborNode) -> None:
+        self.outline = Outline(Box(body, "body", "", None, 0), [], [])
+        self.page_length = len(body.text(strip=True))
+        self.pieces: list[str] = []
+        self.marks: list[Mark] = []
+        self.open_marks: dict[Box, int] = {}
+        self.blocks = [self.outline.root]
+
+    def run(self) -> Outline:
+        box = self.outline.root
+        node = box.node.first_child
+        while True:
+            if node is None:
+                self._leave(box)
+                if box.parent is None:
+                    return self.outline
+                node, box = box.node.next, box.parent
+            elif (tag := node.tag or "-") == "-text":
+                self.pieces.append(node.text_content or "")
+                node = node.next
+            elif inner := self._enter(node, tag, box):
+                node, box = node.first_child, inner
+            else:
+                node = node.next
+
+    def _enter(self, node: LexborNode, tag: str, parent: Box) -> Box | None:
+        if tag[0] == "-" or tag in _UNSEEN:
+            return None
+        if tag == "br":
+            if parent.heading:
+                self.pieces.append(" ")
+            else:
+                self._end_line()
+            return None
+        attributes = node.attributes
+        classes = (attributes.get("class") or "").strip().lower()
+        if tag in _STRUCK or (classes and _FORMER_PRICE_CLASS.search(classes)):
+            self._end_line()
+            return None
+        if tag in _BLOCKS:
+            self._end_line()
+            if self._is_furniture(node, tag, classes, attributes, parent):
+                return None
+        href = (attributes.get("href") if tag == "a" else None) or parent.href
+        level = _HEADINGS.get(tag, parent.heading)
+        box = Box(node, tag, classes, parent, len(self.outline.lines), heading=level, href=href)
+        parent.children.append(box)
+        if tag in _BLOCKS:
+            self.blocks.append(box)
+            if tag == "table":
+                self.outline.tables.append(box)
+            return box
+        # Spans that touch are set apart by a style sheet: a rank and a name, or an award and a name.
+        if classes and self.pieces and parent.heading:
+            self.pieces.append(" ")
+        if (tag in _MARKS or (classes and box.is_titled)) and len(self.open_marks) < 4:
+            self.open_marks[box] = len(self.pieces)
+        return box
+
+    def _leave(self, box: Box) -> None:
+        if box.tag in _BLOCKS:
+            self._end_line()
+            self.blocks.pop()
+        elif box in self.open_marks:
+            self._add_mark(box, self.open_marks.pop(box))
+        if box.heading and box.classes:
+            self.pieces.append(" ")
+        box.end = len(self.outline.lines) + any(not piece.isspace() for piece in self.pieces[-8:])
+
+    def _add_mark(self, box: Box, first: int) -> None:
+        if text := _tidy(self.pieces[first:]):
+            self.marks.append(Mark(box, _tidy(self.pieces[: min(first, 20)])[:120], text))
+
+    def _end_line(self) -> None:
+        if not self.pieces:
+            return
+        if text := _tidy(self.pieces):
+            for box, first in self.open_marks.items():
+                self._add_mark(box, first)
+            self.outline.lines.append(Line(len(self.outline.lines), text, self.blocks[-1], self.marks))
+        self.pieces, self.marks = [], []
+        if self.open_marks:
+            self.open_marks = dict.fromkeys(self.open_marks, 0)
+
+    def _is_furniture(
+        self, node: LexborNode, tag: str, classes: str, attributes: dict[str, str | None], parent: Box
+    ) -> bool:
+        if tag in ("aside", "footer"):
+            marked = not any(box.tag in ("article", "li") for box in parent.lineage(8))
+        else:
+            marked = tag == "nav" or attributes.get("role") in _FURNITURE_ROLES
+        name = f"{classes} {attributes.get('id') or ''}"
+        if not marked and not _FURNITURE_CLASS.search(name):
+            return False
+        # A layout's wrapper is often named after the sidebar that it makes room for.
+        return tag == "nav" or not (node.css_first("h1, main") or self._is_most_of_page(node))
+
+    def _is_most_of_page(self, node: LexborNode) -> bool:
+        return "comment" not in (node.attributes.get("class") or node.id or "") and (
+            len(node.text(strip=True)) > _PAGE_SHARE * self.page_length
+        )
+
+
+def _tidy(pieces: list[str]) -> str:
+    return " ".join("".join(pieces).replace("\u200b", "").replace("\xad", "").split())

@@ -1,0 +1,90 @@
+"""The prices that a pick's own lines state for it."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from research_assets.reading.money import CurrencyHint, find_prices
+from research_assets.reading.roundups.outline import Line
+from research_assets.reading.sentences import split_sentences
+from research_assets.reading.word_lists import any_of, word_pattern, words
+from research_assets.schema.page import Price
+
+_DIGIT = re.compile(r"\d")
+_NOT_ITS_PRICE = word_pattern("roundups", "not_its_price")
+_PRICE_LABEL = re.compile(rf"\W*(?:\w+ ){{0,2}}{any_of(words('roundups', 'price_columns'))}\b[^.:]{{0,20}}:", re.I)
+_COSTS = word_pattern("roundups", "costs")
+_PLAN = re.compile(
+    r"([A-Z][\w+]*(?: [A-Z][\w+]*){0,2})(?: [Pp]lan)?(?::| [–—-]| \(| (?:starts|costs|is|at|from)\b)[^:;.]{0,20}$"
+)
+_PLAN_AFTER = re.compile(r"[^.;$€£]{0,40}? for (?:the |its )?([A-Z][\w+]*(?: [A-Z][\w+]*)?) (?:[Pp]lan|tier)")
+_NOT_A_PLAN = word_pattern("roundups", "price_columns")
+_SEVERAL_NIGHTS = re.compile(rf"\b(?:[2-9]|[12]\d) {any_of(words('roundups', 'nights'))}\b", re.IGNORECASE)
+_ONE_NIGHT = word_pattern("roundups", "nightly")
+_LONGEST_TAG = 70
+
+
+def stated_prices(lines: Sequence[Line], hint: CurrencyHint, is_foreign: Callable[[str], bool]) -> list[Price]:
+    """Price tags and labelled prices. Only where there are none, the first price that the prose gives."""
+    lines = [line for line in lines if _DIGIT.search(line.text)]
+    tagged = [
+        price
+        for line in lines
+        if (len(line.text) <= _LONGEST_TAG or line.box.heading or _PRICE_LABEL.match(line.text))
+        and not is_foreign(line.text)
+        for price in prices_in(line.text, hint)
+    ]
+    return tagged or _prose_prices(lines, hint, is_foreign)
+
+
+def prices_in(text: str, hint: CurrencyHint) -> list[Price]:
+    sentences = split_sentences(text) if len(text) > _LONGEST_TAG else [text]
+    return [
+        _with_plan(price, sentence)
+        for sentence in sentences
+        for price in find_prices(sentence, hint)
+        if not _is_beside(_NOT_ITS_PRICE, price, sentence)
+    ]
+
+
+def as_listed(prices: Iterable[Price], lines: Sequence[Line]) -> list[Price]:
+    """A listing sells at its prices. On a card for "7 nights", an amount without a unit pays for the stay."""
+    tags = " | ".join(line.text for line in lines if len(line.text) <= _LONGEST_TAG)
+    per = "night" if _ONE_NIGHT.search(tags) else "item"
+    prices = list(prices)
+    if _SEVERAL_NIGHTS.search(tags) and (per == "item" or any(price.per == "night" for price in prices)):
+        per = "stay"
+    return [
+        price.model_copy(
+            update={
+                "kind": "from" if price.kind == "from" else "offer",
+                "per": per if price.per == "item" else price.per,
+            }
+        )
+        for price in prices
+    ]
+
+
+def _prose_prices(lines: Sequence[Line], hint: CurrencyHint, is_foreign: Callable[[str], bool]) -> list[Price]:
+    for line in lines:
+        if len(line.text) <= _LONGEST_TAG or not find_prices(line.text, hint):
+            continue
+        for sentence in split_sentences(line.text):
+            prices = [p for p in prices_in(sentence, hint) if p.per != "item" or _is_beside(_COSTS, p, sentence)]
+            if prices and not is_foreign(sentence):
+                return prices if prices[0].per != "item" else prices[:1]
+    return []
+
+
+def _is_beside(wording: re.Pattern[str], price: Price, sentence: str) -> bool:
+    at = sentence.find(price.quote)
+    return bool(wording.search(sentence, max(at - 35, 0), at + len(price.quote) + 18))
+
+
+def _with_plan(price: Price, sentence: str) -> Price:
+    if not price.per.endswith(("month", "year", "seat")):
+        return price
+    before, _, after = sentence.partition(price.quote)
+    plan = _PLAN_AFTER.match(after) or _PLAN.search(before[-60:])
+    if plan is None or _NOT_A_PLAN.search(plan[1]) or plan[1] in ("It", "Plans"):
+        return price
+    return price.model_copy(update={"plan": plan[1].removeprefix("The ").removesuffix(" Plan")})

@@ -1,0 +1,117 @@
+"""Decides whether a page lists things for the query, and puts its items together."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Literal
+
+from research_assets.reading.document import Document
+from research_assets.reading.roundups.choice import Choice, Judge
+from research_assets.reading.roundups.declared import declared_items
+from research_assets.reading.roundups.entries import Group, entry_groups, lines_in_asides
+from research_assets.reading.roundups.facts import merged
+from research_assets.reading.roundups.gathering import Pick, Picks, item_of, locate
+from research_assets.reading.roundups.outline import Outline, outline_of
+from research_assets.reading.roundups.purpose import Purpose, purpose_of
+from research_assets.reading.roundups.relevance import in_place, is_about, wish_of
+from research_assets.reading.roundups.tables import comparison_tables
+from research_assets.reading.roundups.titles import TitleReader
+from research_assets.schema.page import Item
+
+Kind = Literal["roundup", "listing"]
+
+_MOST_PROSE_ON_A_CARD = 350
+_INTRODUCTION_LENGTH = 1500
+
+
+def read_items(document: Document, query: str | None) -> tuple[Kind, list[Item]] | None:
+    """The page's items in its order, or None if it is no list, or a list of something else than the query."""
+    outline = outline_of(document.tree)
+    if outline is None:
+        return None
+    purpose = purpose_of(document, outline)
+    if purpose.is_about_one_thing:
+        return None
+    reader = TitleReader(" ".join(line.text for line in outline.lines))
+    tables = comparison_tables(outline, reader, lines_in_asides(outline.lines))
+    groups = [*entry_groups(outline, reader), *(table.group for table in tables)]
+    choice = _best_choice(groups, outline, purpose)
+    declared = [] if purpose.gives_advice else declared_items(document, reader)
+    picks, chosen = _picks(choice, declared)
+    locate(picks, chosen, groups, tables, outline)
+    wanted = picks.all if query is None else _wanted(picks.all, query, purpose, outline, document)
+    if not wanted:
+        return None
+    kind = _kind(purpose, picks.all, outline)
+    stated = {picks.called(item.name): item for item in reversed(declared)}
+    return kind, [
+        _combined(stated.get(pick), item_of(pick, picks, outline, document, kind == "listing"), kind) for pick in wanted
+    ]
+
+
+def _best_choice(groups: list[Group], outline: Outline, purpose: Purpose) -> Choice | None:
+    judge = Judge(outline, groups, purpose.promised_count)
+    choices = [choice for group in groups if (choice := judge.weigh(group)) and _is_convincing(choice, purpose)]
+    return max(choices, key=lambda choice: choice.score, default=None)
+
+
+def _is_convincing(choice: Choice, purpose: Purpose) -> bool:
+    """The less the title promises, the more the group itself must show."""
+    count = len(choice.group.entries)
+    if purpose.promises_picks:
+        return choice.score >= 0.25 and choice.standing >= 0.55
+    if purpose.gives_advice:
+        awarded = fmean(entry.title.has_award for entry in choice.group.entries)
+        return count >= 3 and choice.standing >= 0.85 and max(choice.with_figures, awarded) >= 0.6
+    if choice.with_figures >= 0.6:
+        return count >= 3 and choice.coverage >= 0.2 and choice.standing >= 0.55
+    return count >= 4 and choice.coverage >= 0.35 and choice.standing >= 0.7
+
+
+def _picks(choice: Choice | None, declared: Sequence[Item]) -> tuple[Picks, Group | None]:
+    """Structured data names the picks, unless it is only part of the visible list, or a carousel beside it."""
+    stated = Picks([item.name for item in declared])
+    if choice is None:
+        return stated, None
+    visible = Picks([entry.name for entry in choice.group.entries])
+    shared = {stated.called(pick.name) for pick in visible.all} - {None}
+    if shared and len(stated.all) >= len(visible.all):
+        return stated, choice.group
+    if declared and not shared and choice.score < 1:
+        return stated, None
+    return visible, choice.group
+
+
+def _wanted(picks: list[Pick], query: str, purpose: Purpose, outline: Outline, document: Document) -> list[Pick]:
+    if not picks:
+        return []
+    wish = wish_of(query)
+    texts = [pick.text(outline) for pick in picks]
+    if not is_about(wish, purpose.headlines, [pick.name for pick in picks], texts):
+        return []
+    first = min((section.start for pick in picks for section in pick.sections), default=len(outline.lines))
+    introduction = " ".join(line.text for line in outline.lines[:first] if len(line.text) > 80 or line.box.heading)
+    description = document.meta.get("description", "")
+    framing = " ".join(
+        [document.title, *purpose.headlines, document.url, description, introduction[:_INTRODUCTION_LENGTH]]
+    )
+    return [pick for pick, is_there in zip(picks, in_place(wish, framing, texts), strict=True) if is_there]
+
+
+def _kind(purpose: Purpose, picks: Sequence[Pick], outline: Outline) -> Kind:
+    """A listing shows cards or rows, where an article has something to say about each pick."""
+    lines = [line for pick in picks for part in pick.sections for line in outline.lines[part.start : part.stop]]
+    prose = sum(len(line.text) for line in lines if len(line.text) > 120) / len(picks)
+    if purpose.promises_picks:
+        return "roundup"
+    return "listing" if prose < _MOST_PROSE_ON_A_CARD else "roundup"
+
+
+def _combined(declared: Item | None, visible: Item, kind: Kind) -> Item:
+    if declared is None:
+        return visible
+    # Structured offers have no unit, so the visible price that agrees with one says more.
+    shown = {price.amount: price for price in visible.prices if price.per != "item"}
+    prices = [shown.get(price.amount, price) for price in declared.prices]
+    if kind == "roundup":
+        prices = [price.model_copy(update={"kind": "mention"}) if price.kind == "offer" else price for price in prices]
+    return merged(visible.name, [declared.model_copy(update={"prices": prices}), visible])

@@ -1,0 +1,145 @@
+"""Takes an entry's title apart: "2. Best for travel: Nimbus Air ($99)" is a rank, an award and a name."""
+
+import re
+from dataclasses import dataclass
+
+from research_assets.reading.word_lists import any_of, words
+
+MAX_TITLE_LENGTH = 220
+
+_WORD = re.compile(r"[^\W_]+")
+_LOWER_CASE_WORD = re.compile(r"(?<![\w./@'’-])[a-zà-ÿ]{2,}(?![\w@]|\.\w)")
+_MODEL_CODE = re.compile(r"[^\W\d_]-?\d|\d[A-Z]|[a-z][A-Z]|[a-z]\.[a-zA-Z]{2}")
+_RANK = re.compile(
+    rf"(?:(?:{any_of(words('roundups', 'rank_words'))}\.? ?#?|# ?)(\d{{1,3}})(?!\d)\s?[.):–—|-]?"
+    r"|\(?(\d{1,3})\s?(?:[.):|/](?!\d)|[–—-]\s|\ufe0f?\u20e3)-?(?: platz:?)?|(0\d)\s|(\d{1,3}) of \d{1,3}\b)\s*",
+    re.IGNORECASE,
+)
+_BARE_NUMBER = re.compile(r"(\d{1,3}) (?=\D)")
+_DECORATION = re.compile(r"^[^\w#(¿$€£&]+|[^\w)+!?'’\"”″*%€]+$")
+_SEPARATOR = re.compile(
+    r"\s?:\s|:(?=[A-Z])|\s[-–|•·»→]+\s|\s?—\s?|\s?–\s|(?<=\w)-\s(?=[A-Z])|(?<=\w{3})\.\s(?=[A-Z]\w* [a-z])"
+)
+_BRACKETS = re.compile(r"\s?[(\[]([^()\[\]]*)[)\]]?")
+_AMOUNT = r"[$€£¥₹]\s?\d|\d[\d.,]*\s?(?:[$€£]|EUR|USD|Euro)"
+_FIGURE = re.compile(rf"{_AMOUNT}|\d(?:[.,]\d)?\s?/\s?(?:5|10|100)\b|[★⭐]|\d\s?%")
+_FIGURE_TAIL = re.compile(rf",?\s(?:(?:from|for|at|ab|für|desde|por|dès)\s)?(?:{_FIGURE.pattern}|\d[.,]\d\s?/).*")
+_AWARD_START = re.compile(rf"(?!best western){any_of(words('roundups', 'awards'))}(?![\w'’-])", re.IGNORECASE)
+_AWARD_END = re.compile(rf"(?:\S+ ){{0,2}}\S*(?<![a-z]){any_of(words('roundups', 'award_nouns'))}$", re.IGNORECASE)
+_AWARD_TAIL = re.compile(r",?\s(?:is\s(?:the|our|a)\s|[Bb]est\s(?:[Ff]or|[Oo]verall|[Vv]alue|[Bb]udget)\b).*")
+_SUFFIX = re.compile(rf"\s{any_of(words('roundups', 'suffixes'))}(?: 20\d\d)?$", re.IGNORECASE)
+_OPENER = re.compile(rf"{any_of(words('roundups', 'openers'))}(?:[ ,:]|$)", re.IGNORECASE)
+_PAIRING = re.compile(rf"\s{any_of(words('roundups', 'pairings'))}\s")
+_SECTION_WORDS = frozenset(words("roundups", "sections"))
+_PARTICLES = frozenset(words("roundups", "particles"))
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    name: str = ""
+    """Empty when the title is only a label."""
+    shape: float = 0.0
+    """How much the name looks like one, from 0 to 1."""
+    rank: int | None = None
+    number: int | None = None
+    """A bare leading number: a rank if the neighbours count on from it, else part of the name."""
+    has_award: bool = False
+
+
+class TitleReader:
+    """Reads the titles of one page. A word that the page also writes in lower case is no proper name."""
+
+    def __init__(self, prose: str) -> None:
+        self._common = frozenset(_LOWER_CASE_WORD.findall(prose))
+        self._known: dict[str, Title] = {}
+
+    def read(self, text: str) -> Title:
+        if text not in self._known:
+            self._known[text] = self._read(text) if len(text) <= MAX_TITLE_LENGTH else Title()
+        return self._known[text]
+
+    def _read(self, text: str) -> Title:
+        rank, text = split_rank(text)
+        number = int(bare[1]) if rank is None and (bare := _BARE_NUMBER.match(text)) else None
+        has_award = any(is_award(remark) for remark in _BRACKETS.findall(text))
+        name, shape = "", 0.0
+        for part in _SEPARATOR.split(_BRACKETS.sub(_keep_if_part_of_name, text))[:4]:
+            part = _DECORATION.sub("", part)
+            if is_award(part.removeprefix(f"{number} ")):
+                has_award = True
+                continue
+            candidate = self._trimmed(part)
+            # The name usually comes first, so a later part must be clearly better.
+            if (likeness := self.shape_of(candidate)) > shape + (0.25 if name else 0):
+                name, shape = candidate, likeness
+        return Title(name, shape, rank, number, has_award)
+
+    def _trimmed(self, part: str) -> str:
+        part = _SUFFIX.sub("", _AWARD_TAIL.sub("", _FIGURE_TAIL.sub("", part)))
+        head, comma, _ = part.partition(", ")
+        if comma and self.shape_of(head) >= 0.4:
+            part = head
+        if (pairing := _PAIRING.search(part)) and _is_complete(part[: pairing.start()], part[pairing.end() :]):
+            part = part[: pairing.start()]
+        if part[:1] in '"“„«' or part.count('"') + part.count("”") == 2:
+            part = re.sub('["“”„«»]', "", part)
+        return _DECORATION.sub("", part)
+
+    def shape_of(self, name: str) -> float:
+        """From 0 for a sentence or a section's heading to 1 for something like "Nimbus X2"."""
+        tokens = name.split()
+        plain = _WORD.findall(name.lower())
+        if not 0 < len(tokens) <= 22 or len(name) < 2 or name[-1] == "?" or _FIGURE.search(name) or "://" in name:
+            return 0.0
+        if all(word in _SECTION_WORDS or word.isdigit() for word in plain):
+            return 0.0
+        coded = bool(_MODEL_CODE.search(name))
+        proper = [self._is_proper(word) for word in plain]
+        if _OPENER.match(name):
+            return 0.3 if len(tokens) <= 3 and name.istitle() and any(proper[1:]) else 0.0
+        lower_case = sum(token.isalpha() and token.islower() and token not in _PARTICLES for token in tokens)
+        capitals = sum(not token.islower() for token in tokens)
+        shape = 0.45 + 0.3 * any(proper) + 0.15 * proper[0] + 0.2 * coded
+        if lower_case and len(tokens) > 1:
+            shape *= 0.85 if capitals >= max(2, lower_case) and not tokens[0].islower() else 0.3
+        elif not capitals:
+            shape *= 0.6
+        if len(tokens) > 7:
+            shape *= 0.8 if coded else 0.55
+        return min(shape, 1.0)
+
+    def _is_proper(self, word: str) -> bool:
+        known = word in self._common or f"{word}s" in self._common or word.removesuffix("s") in self._common
+        return not (known or word in _SECTION_WORDS or word in _PARTICLES or word.isdigit())
+
+
+def split_rank(text: str) -> tuple[int | None, str]:
+    text = _DECORATION.sub("", text)
+    if text.isdecimal() and len(text) < 4:
+        return int(text), ""
+    if ranked := _RANK.match(text):
+        return int(next(digits for digits in ranked.groups() if digits)), text[ranked.end() :]
+    return None, text
+
+
+def is_award(text: str) -> bool:
+    return bool(_AWARD_START.match(text) or _AWARD_END.match(text))
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(name.casefold()))
+
+
+def _keep_if_part_of_name(brackets: re.Match[str]) -> str:
+    """ "(2nd Gen)" tells one model from another; "($99)" and "(best for travel)" do not."""
+    remark = brackets[1]
+    is_variant = len(remark.split()) <= (3 if re.search(r"\d", remark) else 1) and not remark.islower()
+    is_generation = bool(re.match(r"\d+\w{0,2}\.? gen", remark))
+    return brackets[0] if (is_variant or is_generation) and not (_FIGURE.search(remark) or is_award(remark)) else ""
+
+
+def _is_complete(name: str, rest: str) -> bool:
+    """Whether a name stands without what is joined to it: a bundled product, or a shop's long description."""
+    if len(name.split()) < 2:
+        return False
+    return bool(_MODEL_CODE.search(name) or _MODEL_CODE.search(rest)) or len(f"{name} {rest}".split()) > 9
