@@ -6,8 +6,9 @@ from functools import cached_property
 from selectolax.lexbor import LexborHTMLParser
 
 from research_assets.reading.charset import decode
+from research_assets.reading.layout import Layout, lines_of, text_of
 from research_assets.reading.locales import page_country, page_language
-from research_assets.reading.markup import lines_of, parse_html, text_of
+from research_assets.reading.markup import parse_html
 from research_assets.reading.money import CurrencyHint
 from research_assets.reading.money.currencies import currency_code, currency_in_scripts
 from research_assets.reading.structured import Entity, of_type, read_entities, string
@@ -33,9 +34,13 @@ class Document:
     """The source of the inline scripts, where shops keep the data of prices that they draw later."""
 
     @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.tree.body)
+
+    @property
     def text(self) -> str:
         """The visible text, a block to a line."""
-        return "\n".join(lines_of(self.tree.body))
+        return self.layout.text
 
     @cached_property
     def canonical_url(self) -> str | None:

@@ -1,9 +1,9 @@
-"""Parses HTML in bounded time, and gives the text that a visitor would see."""
+"""Parses HTML in bounded time."""
 
 import re
 from collections import Counter
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
 MAX_DEPTH = 512
 """Browsers stop nesting here too. The HTML parsing algorithm takes time in proportion to tags times depth."""
@@ -14,9 +14,6 @@ BLOCK_TAGS = frozenset(
     | {"h5", "h6", "header", "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section", "select"}
     | {"summary", "table", "tr", "ul"}
 )
-_SEPARATORS = dict.fromkeys(BLOCK_TAGS, "\0") | {"td": " ", "th": " ", "label": " "}
-_UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "title", "iframe", "textarea"})
-_INVISIBLE_CHARACTERS = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+>")
 _NEVER_NESTED = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
@@ -50,34 +47,3 @@ def _flattened(markup: str) -> str:
             opened[name] += step
             depth += step
     return "".join(kept) + markup[kept_to:]
-
-
-def text_of(node: LexborNode | None) -> str:
-    """The node's text on one line. Blocks and cells are kept apart by a space; inline elements are not."""
-    return " ".join(_marked_text(node).replace("\0", " ").split())
-
-
-def lines_of(node: LexborNode | None) -> list[str]:
-    """The node's text, a block to a line."""
-    return [" ".join(parts) for block in _marked_text(node).split("\0") if (parts := block.split())]
-
-
-def _marked_text(root: LexborNode | None) -> str:
-    """The text with NUL, which the parser never leaves in it, at the edges of blocks."""
-    pieces: list[str] = []
-    pending: list[LexborNode | str] = [] if root is None else [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, str):
-            pieces.append(node)
-        elif (tag := node.tag or "") == "-text":
-            pieces.append(node.text_content or "")
-        elif tag not in _UNSEEN_TAGS or node is root:
-            if separator := _SEPARATORS.get(tag):
-                pieces.append(separator)
-                pending.append(separator)
-            child = node.last_child
-            while child is not None:
-                pending.append(child)
-                child = child.prev
-    return _INVISIBLE_CHARACTERS.sub("", "".join(pieces))

@@ -13,7 +13,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from research_assets.reading.markup import text_of
+from research_assets.reading.layout import text_of
 
 Entity = dict[str, Any]
 

@@ -10,6 +10,7 @@ NUMBER = (
     r"|\d{1,13}+(?:[.,٫٬]\d{1,13}+){0,5}+)"
 )
 """A regex for the digits and separators of one number."""
+RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
 _NUMBER = re.compile(rf"(?<!\d){NUMBER}")
 _UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
 _CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,]{0,12}?)(?:\s?[€$£]\s?|\s?[.,]\s|\s[.,]?)(\d\d)(?![\d])")
@@ -20,7 +21,10 @@ _PLAIN_SEPARATORS = str.maketrans({"٫": ".", "٬": ","} | dict.fromkeys(SPACES 
 def parse_amount(text: str, language: str | None = None) -> float | None:
     """The first number in the text. Three digits after a lone separator are thousands, in any language."""
     number = _NUMBER.search(text)
-    return number_value(number[0]) if number else None
+    value = number_value(number[0]) if number else None
+    if number and value is not None and (cents := RAISED_CENTS.match(text, number.end())):
+        return min(round(value + int(unicodedata.normalize("NFKC", cents[0])) / 100, 2), MAX_AMOUNT)
+    return value
 
 
 def number_value(number: str) -> float | None:
@@ -43,6 +47,7 @@ def _is_grouped(digits: str) -> bool:
 
 def states_amount(quote: str, amount: float) -> bool:
     """Whether a whole number of the quote is this amount: "$4.99" and "$4990" do not state 499."""
+    quote = RAISED_CENTS.sub(lambda cents: " " + unicodedata.normalize("NFKC", cents[0]), quote)
     numbers = _NUMBER.findall(quote) + _UNSPACED_NUMBER.findall(quote)
     readings = [number_value(number) for number in numbers]
     # Markup for machines writes 12.5 as 12.500, and shops set cents apart: "12€50".

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from research_assets.reading.money.amounts import NUMBER, SPACES, number_value
+from research_assets.reading.money.amounts import NUMBER, RAISED_CENTS, SPACES, parse_amount
 from research_assets.reading.money.currencies import (
     CurrencyHint,
     currencies_by_sign,
@@ -44,9 +44,11 @@ def _figure_at(text: str, number: re.Match[str], taken_to: int, hint: CurrencyHi
     start, end = number.span()
     if no_cents := _NO_CENTS.match(text, end):
         end = no_cents.end()
+    elif raised := RAISED_CENTS.match(text, end):
+        end = raised.end()
     before = _sign_before(text, start, taken_to, hint)
     after = None if before else _sign_after(text, start, end, hint)
-    if not (before or after) or (amount := number_value(number[0])) is None:
+    if not (before or after) or (amount := parse_amount(text[start:end])) is None:
         return None
     if before:
         sign, start = before

@@ -1,0 +1,117 @@
+"""The text that a visitor would see, and the element that each character of it stands in."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+
+from selectolax.lexbor import LexborNode
+
+from research_assets.reading.markup import BLOCK_TAGS
+
+_GAPS = dict.fromkeys(BLOCK_TAGS, "\n") | dict.fromkeys(("td", "th", "label", "del", "ins", "s", "strike"), " ")
+_UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "title", "iframe", "textarea", "-comment"})
+_INVISIBLE_CHARACTERS = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_CENTS = re.compile(r"([.,]?) ?(\d\d)(?: ?[^\w\s%]| \w{1,3})?")
+_CENTS_CLASS = re.compile(r"cents?(?![a-z])|centavos|centimes|fraction|decimal|pence|penny|sup(?![a-z])", re.IGNORECASE)
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LONE_SIGNS = frozenset("$€£¥₹")
+
+
+class Layout:
+    """`text` has a block to a line. Cents that the page sets apart are raised, as they are drawn: `$12⁹⁹`."""
+
+    def __init__(self, root: LexborNode | None) -> None:
+        self._starts: list[int] = []
+        self._nodes: list[LexborNode] = []
+        pieces: list[str] = []
+        length = 0
+        for gap, piece, node in _text_runs(root):
+            if pieces:
+                gap, piece = _joined(pieces[-1], gap, piece, node)
+                pieces.append(gap)
+                length += len(gap)
+            self._starts.append(length)
+            self._nodes.append(node)
+            pieces.append(piece)
+            length += len(piece)
+        self.text = "".join(pieces)
+
+    def element_at(self, offset: int) -> LexborNode:
+        """The innermost element around a character of `text`."""
+        node = self._nodes[bisect_right(self._starts, offset) - 1]
+        return node.parent or node
+
+    def offset_of(self, element: LexborNode) -> int | None:
+        """Where the element's text begins, if it has any."""
+        offsets = (self._offsets.get(node.mem_id) for node in element.traverse(include_text=True))
+        return next((offset for offset in offsets if offset is not None), None)
+
+    @cached_property
+    def lines(self) -> list[tuple[int, str]]:
+        """Each line, after its offset."""
+        return [(line.start(), line[0]) for line in re.finditer(r"[^\n]+", self.text)]
+
+    @cached_property
+    def _offsets(self) -> dict[int, int]:
+        return {node.mem_id: start for node, start in zip(self._nodes, self._starts, strict=True)}
+
+
+def text_of(node: LexborNode | None) -> str:
+    """The node's text on one line. Blocks and cells are kept apart by a space; inline elements are not."""
+    return Layout(node).text.replace("\n", " ")
+
+
+def lines_of(node: LexborNode | None) -> list[str]:
+    """The node's text, a block to a line."""
+    return Layout(node).text.splitlines()
+
+
+def _text_runs(root: LexborNode | None) -> Iterator[tuple[str, str, LexborNode]]:
+    """Each text node that shows, with the white space before it and its own text."""
+    gap = ""
+    pending: list[LexborNode | str] = [] if root is None else [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, str):
+            gap = gap if gap == "\n" else node
+        elif (tag := node.tag or "") == "-text":
+            raw = node.text_content or ""
+            raw = raw if raw.isascii() else _INVISIBLE_CHARACTERS.sub("", raw)
+            gap = gap or " " * raw[:1].isspace()
+            if piece := " ".join(raw.split()):
+                yield gap, piece, node
+                gap = " " * raw[-1].isspace()
+        elif tag not in _UNSEEN_TAGS or node is root:
+            if edge := _GAPS.get(tag):
+                gap = gap if gap == "\n" else edge
+                pending.append(edge)
+            child = node.last_child
+            while child is not None:
+                pending.append(child)
+                child = child.prev
+
+
+def _joined(last: str, gap: str, piece: str, node: LexborNode) -> tuple[str, str]:
+    """Mends a price that is spread over elements, and parts two numbers that only their elements divide."""
+    if last in _LONE_SIGNS and piece[0].isdecimal():
+        return gap and " ", piece
+    if not last.rstrip(".,")[-1:].isdecimal():
+        return gap, piece
+    if piece == "€":
+        return gap and " ", piece
+    has_cents = last[-3:-2] in (".", ",") and last[-1].isdecimal()
+    if not has_cents and (cents := _CENTS.fullmatch(piece)):
+        if cents[1]:
+            return "", cents[1] + piece[cents.start(2) :]
+        if not gap or _is_marked_as_cents(node):
+            return "", piece if last[-1] in ".," else cents[2].translate(_RAISED) + piece[2:]
+    is_one_number = not has_cents and len(piece) in (1, 3) and piece.isdecimal()
+    if not gap and last[-1].isdecimal() and piece[0].isdecimal() and not is_one_number:
+        return "\n", piece
+    return gap, piece
+
+
+def _is_marked_as_cents(node: LexborNode) -> bool:
+    element = node.parent
+    return element is not None and (element.tag == "sup" or bool(_CENTS_CLASS.search(element.attrs.get("class") or "")))
