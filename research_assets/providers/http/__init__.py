@@ -1,0 +1,19 @@
+"""One HTTP exchange at a bounded cost in time and memory. Whatever goes wrong comes back as a `Reply` that names it."""
+
+from research_assets.providers.http.deadlines import connect_timeout_s, connecting_within
+from research_assets.providers.http.exchange import AGENT, Limits, Response, get, post
+from research_assets.providers.http.faults import is_unreachable, status_failure, timed_out, unreachable
+
+__all__ = [
+    "AGENT",
+    "Limits",
+    "Response",
+    "connect_timeout_s",
+    "connecting_within",
+    "get",
+    "is_unreachable",
+    "post",
+    "status_failure",
+    "timed_out",
+    "unreachable",
+]

@@ -1,0 +1,65 @@
+"""Which addresses belong to the public internet, and a name lookup that cannot hang."""
+
+import socket
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from itertools import zip_longest
+
+_GLOBAL_UNICAST = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+# Special-purpose blocks that `is_global` passes in some Python versions.
+_SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "3fff::/20")))
+_LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
+
+
+class PrivateAddressError(Exception):
+    """The host is not on the public internet."""
+
+
+def is_public(address: str) -> bool:
+    parsed = ip_address(address)
+    if isinstance(parsed, IPv6Address):
+        if wrapped := _wrapped_ipv4(parsed):
+            parsed = wrapped
+        elif parsed not in _GLOBAL_UNICAST:
+            return False
+    return parsed.is_global and not parsed.is_multicast and not any(parsed in block for block in _SPECIAL)
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def is_local_name(host: str) -> bool:
+    """Whether a name can only mean something inside a private network."""
+    name = host.rstrip(".")
+    return not {".", ":"} & set(name) or name.endswith(_LOCAL_SUFFIXES)
+
+
+def resolve(host: str, timeout_s: float) -> list[str]:
+    """The host's addresses, IPv4 and IPv6 in turn, since one of the two is often broken."""
+    with suppress(ValueError):
+        return [str(ip_address(host))]
+    found: Future[list[str]] = Future()
+
+    def look_up() -> None:
+        try:
+            found.set_result([str(info[4][0]) for info in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)])
+        except (OSError, UnicodeError) as error:
+            found.set_exception(socket.gaierror(str(error)))
+
+    # The system's resolver takes no timeout, so it runs in a thread that can be left behind.
+    threading.Thread(target=look_up, daemon=True).start()
+    addresses = list(dict.fromkeys(found.result(timeout_s)))
+    in_turn = zip_longest((a for a in addresses if ":" not in a), (a for a in addresses if ":" in a))
+    return [address for pair in in_turn for address in pair if address]
+
+
+def _wrapped_ipv4(address: IPv6Address) -> IPv4Address | None:
+    if address in _NAT64:
+        return IPv4Address(address.packed[-4:])
+    return address.ipv4_mapped or address.sixtofour

@@ -1,0 +1,161 @@
+"""The process's connection pools. Their sockets keep to the exchange's deadline and, on request, to public addresses.
+
+httpx's own transport times each read apart, so a server that drips bytes would hold it for ever. It also resolves
+names out of sight. Hence this transport, on the same httpcore.
+"""
+
+import os
+import ssl
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any
+from urllib.request import getproxies, proxy_bypass
+
+import httpcore
+import httpx
+
+from research_assets.providers.http import addresses
+from research_assets.providers.http.deadlines import current_deadline
+
+_MAX_CONNECTIONS = 256
+_KEEP_ALIVE_S = 10
+_LOOKUP_BEHIND_PROXY_S = 2
+_creating = threading.Lock()
+
+
+class UnusableProxyError(Exception):
+    """The environment names a proxy that cannot be used."""
+
+
+class Network(httpx.BaseTransport):
+    def __init__(self, *, public_only: bool) -> None:
+        self._public_only = public_only
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        url = request.url
+        proxy = proxy_for(url)
+        if proxy and self._public_only:
+            _refuse_private_behind_proxy(url.raw_host.decode())
+        # Loading the trusted certificates is slow, and plain HTTP does without.
+        trust = (os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")) if url.scheme == "https" else None
+        with _creating:
+            pool = _pool(proxy, trust, public_only=self._public_only and not proxy)
+        response = pool.handle_request(
+            httpcore.Request(
+                request.method,
+                httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path),
+                headers=request.headers.raw,
+                content=request.content,
+                extensions={"trace": _note_connected, "timeout": {"pool": current_deadline.get().left_s}},
+            )
+        )
+        return httpx.Response(response.status, headers=response.headers, stream=_Body(response))
+
+
+def proxy_for(url: httpx.URL) -> str | None:
+    """The user's proxy for this URL. A proxy's loopback is not ours, so that is never sent to one."""
+    proxies = getproxies()
+    proxy = proxies.get(url.scheme) or proxies.get("all")
+    if not proxy or addresses.is_loopback(url.raw_host.decode()) or proxy_bypass(url.netloc.decode()):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _refuse_private_behind_proxy(host: str) -> None:
+    """The proxy makes the connection, so all that can be checked is what the name means here."""
+    if addresses.is_local_name(host):
+        raise addresses.PrivateAddressError
+    with suppress(OSError):  # Often only the proxy can resolve outside names.
+        if not all(map(addresses.is_public, addresses.resolve(host, _LOOKUP_BEHIND_PROXY_S))):
+            raise addresses.PrivateAddressError
+
+
+@cache
+def _pool(proxy: str | None, trust: object, *, public_only: bool) -> httpcore.ConnectionPool:
+    """Guarded connections have a pool of their own: one kept open to a private service must never serve a page."""
+    return httpcore.ConnectionPool(
+        ssl_context=_ssl_context(trust) if trust else None,
+        proxy=_parsed_proxy(proxy) if proxy else None,
+        max_connections=_MAX_CONNECTIONS,
+        keepalive_expiry=_KEEP_ALIVE_S,
+        network_backend=_Sockets(public_only=public_only),
+    )
+
+
+@cache
+def _ssl_context(_trust: object) -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def _parsed_proxy(address: str) -> httpcore.Proxy:
+    try:
+        proxy = httpx.Proxy(address)
+        if proxy.url.scheme.startswith("socks"):
+            httpx.HTTPTransport(proxy=proxy, verify=False)  # Raises unless the SOCKS extra is installed.
+    except (ValueError, ImportError, httpx.InvalidURL):
+        raise UnusableProxyError from None
+    return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
+
+
+def _note_connected(event: str, details: dict[str, Any]) -> None:
+    if event.endswith("send_request_headers.started") and details["request"].method != b"CONNECT":
+        current_deadline.get().connected = True
+
+
+class _Sockets(httpcore.NetworkBackend):
+    def __init__(self, *, public_only: bool) -> None:
+        self._public_only = public_only
+
+    def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Iterable[Any] | None = None,
+    ) -> httpcore.NetworkStream:
+        """Connects to the very address that was checked, so a name cannot change its meaning in between."""
+        deadline, backend = current_deadline.get(), httpcore.SyncBackend()
+        found = addresses.resolve(host, deadline.left_s)
+        allowed = [address for address in found if not self._public_only or addresses.is_public(address)]
+        if not allowed:
+            raise addresses.PrivateAddressError
+        for address in allowed[:-1]:
+            with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
+                return _Stream(backend.connect_tcp(address, port, deadline.left_s / 2))
+        return _Stream(backend.connect_tcp(allowed[-1], port, deadline.left_s))
+
+
+class _Stream(httpcore.NetworkStream):
+    def __init__(self, stream: httpcore.NetworkStream) -> None:
+        self._stream = stream
+
+    def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        return self._stream.read(max_bytes, current_deadline.get().left_s)
+
+    def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        self._stream.write(buffer, current_deadline.get().left_s)
+
+    def start_tls(
+        self, ssl_context: ssl.SSLContext, server_hostname: str | None = None, timeout: float | None = None
+    ) -> httpcore.NetworkStream:
+        return _Stream(self._stream.start_tls(ssl_context, server_hostname, current_deadline.get().left_s))
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def get_extra_info(self, info: str) -> Any:
+        return self._stream.get_extra_info(info)
+
+
+class _Body(httpx.SyncByteStream):
+    def __init__(self, response: httpcore.Response) -> None:
+        self._response = response
+
+    def __iter__(self) -> Iterator[bytes]:
+        return self._response.iter_stream()
+
+    def close(self) -> None:
+        self._response.close()

@@ -1,0 +1,171 @@
+"""Sends one request, and again when the server asks for a short wait. Redirects are left to the caller.
+
+Requests go straight to the transport: an `httpx.Client` would log each URL, keys included, and keep cookies.
+"""
+
+import time
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from email.utils import mktime_tz, parsedate_tz
+from typing import TYPE_CHECKING, cast
+
+from research_assets import __version__
+from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.http.addresses import PrivateAddressError
+from research_assets.providers.http.bodies import BodyError, read_body, too_large
+from research_assets.providers.http.deadlines import start_deadline
+from research_assets.providers.http.faults import body_failure, error_failure
+from research_assets.store.evidence import Reply
+
+if TYPE_CHECKING:
+    import httpx
+
+AGENT = "ResearchAssets"
+_HEADERS = {
+    "user-agent": f"{AGENT}/{__version__} (a personal research tool)",
+    "accept": "*/*",
+    "accept-encoding": "gzip",
+}
+_ERROR_BODY_BYTES = 200_000
+_LONGEST_WAIT_S = 10
+_PAUSE_AFTER_ERROR_S = 0.5
+_PAUSE_AFTER_THROTTLE_S = 2
+_OUT_OF_TIME = Reply("retry", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str]
+    """Names are in lower case."""
+    body: bytes = b""
+
+    @property
+    def content_type(self) -> str | None:
+        return self.headers.get("content-type")
+
+    @property
+    def retry_after_s(self) -> float | None:
+        text = self.headers.get("retry-after", "").strip()
+        try:
+            date = parsedate_tz(text)
+            return max(mktime_tz(date) - time.time() if date else float(text), 0)
+        except (ValueError, OverflowError):
+            return None
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_bytes: int = 10_000_000
+    truncate: bool = False
+    """Whether a longer body is cut at `max_bytes` instead of refused."""
+    timeout_s: float | None = None
+    """For one attempt, from the name lookup to the last byte. The default is the setting."""
+    attempts: int = 2
+    public_only: bool = False
+    wants_body: Callable[[Response], bool] = lambda _head: True
+    """Asked once the headers are in."""
+    is_final: Callable[[Response], bool] = lambda _response: False
+    """Whether a throttle or a server error is one that asking again will not mend."""
+
+
+_USUAL = Limits()
+
+
+def get(
+    access: Access,
+    url: str,
+    *,
+    who: str,
+    params: Mapping[str, str] | None = None,
+    headers: Mapping[str, str] | None = None,
+    limits: Limits = _USUAL,
+) -> Response | Reply:
+    """The server's response of any status, or a `Reply` that says why there is none. `who` names it there."""
+    return _send(access, "GET", url, params, headers or {}, None, who, limits)
+
+
+def post(
+    access: Access, url: str, body: bytes, *, who: str, headers: Mapping[str, str], limits: Limits = _USUAL
+) -> Response | Reply:
+    return _send(access, "POST", url, None, headers, body, who, limits)
+
+
+def _send(
+    access: Access,
+    method: str,
+    url: str,
+    params: Mapping[str, str] | None,
+    headers: Mapping[str, str],
+    body: bytes | None,
+    who: str,
+    limits: Limits,
+) -> Response | Reply:
+    import httpx
+
+    try:
+        all_headers = _HEADERS | {name.lower(): value for name, value in headers.items()}
+        request = httpx.Request(method, url, params=params, headers=all_headers, content=body)
+    except (httpx.InvalidURL, ValueError):
+        return Reply("give_up", reason=f"the request to {who} is malformed")
+    if request.url.userinfo:
+        login = f"{request.url.username}:{request.url.password}"
+        request.headers["authorization"] = f"Basic {b64encode(login.encode()).decode()}"
+    outcome = _attempt(access, request, who, limits)
+    for _ in range(limits.attempts - 1):
+        if isinstance(outcome, Reply) or limits.is_final(outcome):
+            break
+        pause_s = _pause_before_retry(outcome)
+        if pause_s is None or not pause_s <= min(_LONGEST_WAIT_S, access.remaining_s):
+            break
+        access.wait(pause_s)
+        outcome = _attempt(access, request, who, limits)
+    return outcome
+
+
+def _pause_before_retry(response: Response) -> float | None:
+    if response.status not in (408, 429, 500, 502, 503, 504):
+        return None
+    if (asked_s := response.retry_after_s) is not None:
+        return asked_s
+    return _PAUSE_AFTER_THROTTLE_S if response.status == 429 else _PAUSE_AFTER_ERROR_S
+
+
+def _attempt(access: Access, request: "httpx.Request", who: str, limits: Limits) -> Response | Reply:
+    import httpcore
+    import httpx
+
+    from research_assets.providers.http.connections import Network, UnusableProxyError
+
+    faults = (
+        *(OSError, httpx.HTTPError, BodyError, PrivateAddressError, UnusableProxyError),
+        *(httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError),
+    )
+    transport = access.transport or Network(public_only=limits.public_only)
+    deadline = start_deadline(min(limits.timeout_s or access.settings.request_timeout_s, access.remaining_s))
+    try:
+        response = transport.handle_request(request)
+    except faults as error:
+        return error_failure(error, who, connected=deadline.connected) if access.remaining_s else _OUT_OF_TIME
+    with closing(response):
+        head = Response(response.status_code, dict(response.headers))
+        try:
+            return replace(head, body=_body(head, cast("Iterable[bytes]", response.stream), limits))
+        except faults as error:
+            if head.status >= 300:  # The status says all that matters.
+                return head
+            return body_failure(error, who) if access.remaining_s else _OUT_OF_TIME
+
+
+def _body(head: Response, chunks: Iterable[bytes], limits: Limits) -> bytes:
+    if not limits.wants_body(head):
+        return b""
+    encoding = head.headers.get("content-encoding", "")
+    if head.status >= 300:
+        return read_body(chunks, encoding, _ERROR_BODY_BYTES, truncate=True)
+    length = head.headers.get("content-length", "")
+    if length.isdecimal() and float(length) > limits.max_bytes and not limits.truncate:
+        raise too_large(limits.max_bytes)
+    return read_body(chunks, encoding, limits.max_bytes, truncate=limits.truncate)

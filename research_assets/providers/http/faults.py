@@ -1,0 +1,94 @@
+"""Names what went wrong in an exchange. `who` is the other side as a report would call it: "SerpApi", "the site".
+
+No reason quotes an exception or a URL, since either may hold a key.
+"""
+
+import socket
+import ssl
+
+from research_assets.providers.access import RESUME_LATER
+from research_assets.providers.http.addresses import PrivateAddressError
+from research_assets.providers.http.bodies import BodyError, cut_short
+from research_assets.schema.evidence import Entry
+from research_assets.store.evidence import Reply
+
+_NO_NETWORK = "the network cannot be reached"
+_CHECK_CONNECTION = "Check your connection and any proxy, then run `research resume`."
+
+
+def unreachable(who: str, sign: str) -> Reply:
+    reason = f"{_NO_NETWORK}, or {who} is down ({sign})"
+    return Reply("retry", reason=reason, remedy=_CHECK_CONNECTION, retryable=True, stops_provider=True)
+
+
+def is_unreachable(outcome: Entry | Reply) -> bool:
+    return outcome.reason.startswith(_NO_NETWORK)
+
+
+def timed_out(who: str) -> Reply:
+    return _passing(f"{who} took too long to answer", stops_provider=True)
+
+
+def status_failure(status: int, who: str) -> Reply:
+    """The general meaning of a status that is not a success."""
+    if status == 429:
+        reason = f"{who} is limiting requests (HTTP 429)"
+        return Reply("blocked", reason=reason, remedy=RESUME_LATER, retryable=True, stops_provider=True)
+    if status >= 500 or status == 408:
+        return _passing(f"{who} had a server error (HTTP {status})")
+    if status in (401, 402, 403, 451):
+        return Reply("blocked", reason=f"{who} refused access (HTTP {status})")
+    if status in (404, 410):
+        return Reply("give_up", reason=f"{who} has no such page (HTTP {status})")
+    return Reply("give_up", reason=f"{who} gave an unexpected answer (HTTP {status})")
+
+
+def error_failure(error: Exception, who: str, *, connected: bool) -> Reply:
+    """The meaning of an error raised while connecting, sending or reading."""
+    import httpcore
+    import httpx
+
+    from research_assets.providers.http.connections import UnusableProxyError
+
+    cause = error.args[0] if error.args and isinstance(error.args[0], Exception) else error
+    late = isinstance(error, TimeoutError | httpcore.TimeoutException | httpx.TimeoutException)
+    if isinstance(error, PrivateAddressError):
+        remedy = "If you trust it, set RESEARCH_ALLOW_PRIVATE_HOSTS=true."
+        return Reply("give_up", reason=f"{who} is at a private address", remedy=remedy, retryable=True)
+    if isinstance(error, UnusableProxyError):
+        remedy = "Correct HTTPS_PROXY or ALL_PROXY. A SOCKS proxy needs `pip install 'httpx[socks]'`."
+        return Reply("needs_user", reason="the proxy setting cannot be used", remedy=remedy, retryable=True)
+    if isinstance(error, BodyError):
+        return _passing(f"{who} {error}") if error.retryable else Reply("give_up", reason=f"{who} {error}")
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        remedy = "If your network inspects traffic, set SSL_CERT_FILE to its certificate."
+        reason = f"{who} has a certificate that cannot be trusted"
+        return Reply("give_up", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
+    if connected:
+        return timed_out(who) if late else _passing(f"{who} hung up or did not speak HTTP")
+    if isinstance(cause, ssl.SSLError):
+        return _passing(f"{who} could not set up a secure connection", stops_provider=True)
+    return unreachable(who, "no answer to the connection" if late else _sign_of(cause))
+
+
+def body_failure(error: Exception, who: str) -> Reply:
+    """The meaning of an error raised after the headers had come."""
+    import httpcore
+
+    if isinstance(error, TimeoutError | httpcore.TimeoutException):
+        return _passing(f"{who} stalled in the middle of its reply", stops_provider=True)
+    return error_failure(error if isinstance(error, BodyError) else cut_short(), who, connected=True)
+
+
+def _sign_of(cause: Exception) -> str:
+    import httpcore
+
+    if isinstance(cause, socket.gaierror):
+        return "the name lookup failed"
+    if isinstance(cause, ConnectionRefusedError):
+        return "the connection was refused"
+    return "the proxy refused" if isinstance(cause, httpcore.ProxyError) else "the connection failed"
+
+
+def _passing(reason: str, *, stops_provider: bool = False) -> Reply:
+    return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True, stops_provider=stops_provider)
