@@ -41,7 +41,9 @@ def placed_lines(nodes: Iterable[LexborNode]) -> list[Line]:
             end_line()
             blocks.pop()
         elif (tag := node.tag) == "-text":
-            pieces.append(node.text_content or "")
+            piece = node.text_content or ""
+            # Only their elements part a score from its number of voters.
+            pieces.append(f" {piece}" if pieces and piece[:1].isdigit() and pieces[-1][-1:].isdigit() else piece)
         elif tag not in _UNSEEN:
             if tag in _BLOCKS:
                 end_line()

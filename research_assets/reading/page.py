@@ -1,17 +1,37 @@
 """Reads one page: what kind it is, and the items or the subject that it tells of."""
 
-from research_assets.reading.document import parse_document
+from research_assets.reading.dates import page_dates
+from research_assets.reading.document import Document, parse_document
+from research_assets.reading.markdown import is_markdown, markdown_to_html
+from research_assets.reading.roundups import read_items
+from research_assets.reading.subject import Outline, identify, read_subject
 from research_assets.schema.page import Page
 
 
 def read_page(html: bytes, url: str, query: str | None = None, *, content_type: str | None = None) -> Page:
     """Any bytes give a page. `query` says which of a page's lists the caller is after."""
+    if is_markdown(content_type):
+        html, content_type = markdown_to_html(html, content_type), "text/html; charset=utf-8"
     document = parse_document(html, url, content_type)
-    page = Page(url=url, title=document.title, language=document.language, text=document.text)
-    try:
-        from research_assets.reading.roundups import read_items
-    except ImportError:
-        return page
-    if listed := read_items(document, query):
+    page = _bare_page(document)
+    outline = Outline(document)
+    identity = identify(outline)
+    if not (identity and identity.is_certain) and (listed := read_items(document, query)):
         page.kind, page.items = listed
+    elif identity:
+        page.kind, page.subject = identity.kind, read_subject(outline, identity)
     return page
+
+
+def _bare_page(document: Document) -> Page:
+    published, modified = page_dates(document)
+    return Page(
+        url=document.url,
+        title=document.title,
+        language=document.language,
+        country=document.country,
+        site_name=document.site_name,
+        published=published,
+        modified=modified,
+        text=document.text,
+    )

@@ -1,7 +1,7 @@
 """Scores in a run of elements: in their text, and in the widgets that draw stars."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -61,8 +61,12 @@ def ratings_in_nodes(nodes: Sequence[LexborNode]) -> list[Rating]:
     stated = ratings_in_text(text) + [widget.rating for widget in widgets if not widget.is_drawn]
     drawn = [widget.rating for widget in widgets if widget.is_drawn]
     ratings = distinct(stated + [rating for rating in drawn if not any(is_rounded(rating, other) for other in stated)])
+    return without_hotel_class(ratings, text)
+
+
+def without_hotel_class(ratings: list[Rating], text: str) -> list[Rating]:
+    """Where the text is about lodging, whole stars that nobody voted for are the hotel's class."""
     if any(rating.scale == 10 for rating in ratings) and word_pattern("ratings", "lodging").search(text):
-        # Beside the guests' score out of ten, whole stars are the hotel's class.
         return [rating for rating in ratings if rating.scale != 5 or rating.value % 1 or rating.count]
     return ratings
 
@@ -71,10 +75,10 @@ def is_rounded(drawn: Rating, stated: Rating) -> bool:
     return abs(drawn.value / drawn.scale - stated.value / stated.scale) <= 0.1
 
 
-def widgets_in(nodes: Sequence[LexborNode]) -> list[Widget]:
+def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bool] = bool) -> list[Widget]:
     """The rating widgets in document order, without sub-scores, histograms and the stars of a voting form."""
     elements = {found.mem_id: found for node in nodes if node.is_element_node for found in node.css(_WIDGETS)}
-    widgets = [widget for element in islice(elements.values(), _MOST_WIDGETS) if (widget := _read_widget(element))]
+    widgets = [widget for element in islice(filter(is_wanted, elements.values()), _MOST_WIDGETS) if (widget := _read_widget(element))]
     labelled = [(widget, *_surroundings(widget)) for widget in _without_pickers(widgets)]
     is_score_card = len({label for _, label, _ in labelled if is_own_label(label)}) >= 3
     kept = []

@@ -1,0 +1,129 @@
+"""Divides a page into what tells of its subject, what users wrote, and what tells of other things."""
+
+import re
+from functools import cached_property
+from itertools import islice
+from typing import Literal
+
+from selectolax.lexbor import LexborNode
+
+from research_assets.reading.document import Document, text_of
+from research_assets.reading.folding import fold
+from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, placed_lines
+from research_assets.reading.markup import MAX_DEPTH
+from research_assets.reading.subject.headlines import LONGEST_HEADLINE, without_site
+from research_assets.reading.word_lists import word_pattern
+
+Zone = Literal["own", "user", "other"]
+_OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
+_OTHER_NAMES = re.compile(
+    r"related|recommend|similar|carousel|upsell|up-sell|cross-?sell|also-?(?:like|bought|viewed)|recently|sponsor|trending"
+    r"|product-?(?:card|tile|grid|list)|teaser|newsletter|cookie|consent|breadcrumb|site-footer|mega-?menu|mini-?cart"
+    r"|seller|merchant|trustpilot|trusted-?shops|trustbadge|ekomi|author-?(?:bio|box)|(?:more|popular|latest)-(?:stor|post|art)",
+    re.IGNORECASE,
+)
+_COMMENTS = re.compile(r"(?:^|\s)(?:comments?|comments?-(?:list|area|section|body)|commentlist|disqus_thread)(?:\s|$)")
+_CARDS = "[class*=review i],[class*=avis i],[class*=opinion i],[class*=bewertung i],[itemprop=review],[data-hook=review],[data-testid*=review i]"
+_CARD_NAME = re.compile(
+    r"(?:review|avis|opinion|bewertung)(?:s?[-_]{0,2}(?:list)?[-_]{0,2}(?:item|card|entry|container|block|row|wrapper|box))?"
+    r"(?:[-_]{1,3}\w{5,8}\d\w*)?(?:\s|$)",
+    re.IGNORECASE,
+)
+
+
+class Outline:
+    """The parts of one page. Each is worked out when first asked for."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.title = without_site(document.title, document.url, document.site_name)
+        self.heading = self._main_heading()
+        self.headline = text_of(self.heading)[:LONGEST_HEADLINE] or self.title
+        around = ancestors(self.heading, 2 * MAX_DEPTH) if self.heading else []
+        self._spine = {node.mem_id for node in around}
+        self._zones: dict[int, Zone] = dict.fromkeys(self._spine, "own")
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """The lines from just above the main heading to the end of the page."""
+        lines = placed_lines([self.document.tree.body] if self.document.tree.body else [])
+        if self.heading is None:
+            return lines
+        inside = {node.mem_id for node in self.heading.traverse()}
+        start = next((index for index, line in enumerate(lines) if line.block.mem_id in inside), 0)
+        return lines[max(0, start - 3) :]
+
+    @cached_property
+    def own_lines(self) -> list[Line]:
+        return [line for line in self.lines if self.zone(line.block) == "own"]
+
+    @cached_property
+    def review_cards(self) -> list[LexborNode]:
+        """The elements that each hold one user's review: named so, and repeated."""
+        groups: dict[tuple[str | None, str], list[LexborNode]] = {}
+        for element in {found.mem_id: found for found in self.document.tree.css(_CARDS)[:3000]}.values():
+            if element.mem_id not in self._spine and (name := _CARD_NAME.search(hooks := hooks_of(element))):
+                start = hooks.rfind(" ", 0, name.start()) + 1
+                groups.setdefault((element.tag, hooks[start : name.end()].strip()), []).append(element)
+        repeated = [group for group in groups.values() if len(group) > 1 and _are_siblings_or_cousins(group)]
+        return next((group for group in repeated if all(len(card.text()) > 30 for card in group[:2])), [])
+
+    def holds_heading(self, node: LexborNode) -> bool:
+        return node.mem_id in self._spine
+
+    def zone(self, node: LexborNode) -> Zone:
+        unknown: list[LexborNode] = []
+        current: LexborNode | None = node
+        while current is not None and current.mem_id not in self._zones:
+            unknown.append(current)
+            current = current.parent
+        zone: Zone = "own" if current is None else self._zones[current.mem_id]
+        for element in reversed(unknown):
+            zone = self._zones[element.mem_id] = self._zone_opened_by(element) if zone == "own" else zone
+        return zone
+
+    @cached_property
+    def _card_ids(self) -> set[int]:
+        return {card.mem_id for card in self.review_cards}
+
+    def _zone_opened_by(self, element: LexborNode) -> Zone:
+        if not element.is_element_node or element.tag in ("html", "body", "main"):
+            return "own"
+        hooks = hooks_of(element)
+        if element.mem_id in self._card_ids or _COMMENTS.search(hooks):
+            return "user"
+        is_other = element.tag in _OTHER_TAGS or _OTHER_NAMES.search(hooks) or _is_headed_as_related(element)
+        return "other" if is_other else "own"
+
+    def _main_heading(self) -> LexborNode | None:
+        """The heading that shares most words with the title. Logos and dialogs have an `h1` too."""
+        title = set(re.findall(r"\w+", fold(f"{self.title} {self.document.meta.get('og:title', '')[:300]}")))
+
+        def shared_words(heading: LexborNode) -> int:
+            text = text_of(heading)
+            return len(title.intersection(re.findall(r"\w+", fold(text)))) if len(text) < LONGEST_HEADLINE else 0
+
+        first_level = [heading for heading in self.document.tree.css("h1")[:10] if heading.text().strip()]
+        best = max(first_level, key=shared_words, default=None)
+        if best is not None and (shared_words(best) or not title):
+            return best
+        second = max(self.document.tree.css("h2")[:10], key=shared_words, default=None)
+        return second if second is not None and 2 * shared_words(second) > len(title) else best
+
+
+def _are_siblings_or_cousins(group: list[LexborNode]) -> bool:
+    first, second = ({node.mem_id for node in ancestors(card, 3)[1:]} for card in group[:2])
+    return bool(first & second) and group[0].mem_id not in second
+
+
+def _is_headed_as_related(element: LexborNode) -> bool:
+    """A box that opens with a heading such as "You may also like"."""
+    if element.tag not in ("div", "section", "aside"):
+        return False
+    first = next(element.iter(), None)
+    if first is not None and first.tag not in HEADINGS:
+        inner = list(islice(first.iter(), 3))
+        first = inner[0] if 0 < len(inner) < 3 and inner[-1].tag in {*HEADINGS, "a", "p"} else None
+    if first is None or first.tag not in HEADINGS:
+        return False
+    return bool(word_pattern("subject", "related").search(first.text()[:80]))

@@ -1,0 +1,135 @@
+"""The subject's own scores, as opposed to a seller's, a carousel's or one user's."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from selectolax.lexbor import LexborNode
+
+from research_assets.reading.lines import Line, ancestors
+from research_assets.reading.ratings import ratings_in_text
+from research_assets.reading.ratings.entities import structured_rating
+from research_assets.reading.ratings.figures import VOTES, distinct, make_rating, to_count, to_number, usual_scale
+from research_assets.reading.ratings.markup import is_rounded, widgets_in, without_hotel_class
+from research_assets.reading.structured import NODE, Entity, child, of_type, string
+from research_assets.reading.subject.identity import Identity, editorial_review
+from research_assets.reading.subject.outline import Outline
+from research_assets.reading.word_lists import word_pattern
+from research_assets.schema.page import Rating
+
+_LINES_NEAR_HEADING = 25
+_LONGEST_SCORE_LINE = 90
+_IN_SCRIPT = re.compile(
+    r"""["'](?:averageRating|average_rating|avgRating|averageOverallRating|ratingValue|ratingAverage|rating_average)\\?["']"""
+    r"""\s?:\s?\\?["']?(\d\d?(?:\.\d{1,20})?)(?![\d.])"""
+)
+_AUTHOR_SCORES = re.compile(r"\b(?:I|we)(?:['’]d| would)? (?:give|rate|award|score)\b|\b(?:geben|vergeben) wir\b", re.IGNORECASE)
+
+
+def subject_ratings(outline: Outline, identity: Identity) -> list[Rating]:
+    """A review's own score comes first, then the average of users' votes."""
+    average = _structured_average(outline, identity.entity)
+    if identity.kind == "review":
+        own = structured_rating(child(editorial_review(outline, identity.entity), "reviewRating"), outline.document)
+        return distinct(filter(None, [own or _reviewer_score(outline), average]))
+    rating = average or _visible_average(outline) or _in_scripts(outline)
+    return [rating] if rating else []
+
+
+def _structured_average(outline: Outline, entity: Entity) -> Rating | None:
+    document = outline.document
+    if rating := structured_rating(child(entity, "aggregateRating"), document):
+        return rating
+    # Review widgets add a second entity for the same product, or a rating that belongs to no entity.
+    name = string(entity, "name") or outline.headline
+    owners = {id(child(owner, "aggregateRating")): owner for owner in document.entities}
+    for stated in of_type(document.entities, "AggregateRating")[:50]:
+        owner = owners.get(id(stated)) or child(stated, "itemReviewed")
+        is_ours = string(owner, "name") in (name, outline.headline, None) and not of_type([owner], "Organization", "WebSite")
+        if is_ours and (NODE not in stated or outline.zone(stated[NODE]) == "own"):
+            if rating := structured_rating(stated, document):
+                return rating
+    return None
+
+
+def _in_lines(lines: Sequence[Line]) -> list[Rating]:
+    short = (line.text if len(line.text) <= _LONGEST_SCORE_LINE else "." * 40 for line in lines)
+    return ratings_in_text("\n".join(short))
+
+
+def _own_widgets(outline: Outline) -> Iterator[tuple[list[Rating], list[Rating]]]:
+    """The stated and the drawn scores in ever wider circles around the heading."""
+    body = outline.document.tree.body
+    inner: LexborNode | None = None
+    for circle in ancestors(outline.heading, 40) if outline.heading else filter(None, [body]):
+        added = [node for node in circle.iter() if inner is None or node.mem_id != inner.mem_id]
+        inner = circle
+        widgets = widgets_in(added, lambda element: outline.zone(element) == "own" and not _is_in_teaser(element, outline))
+        if widgets:
+            yield [w.rating for w in widgets if not w.is_drawn], [w.rating for w in widgets if w.is_drawn]
+
+
+def _is_in_teaser(element: LexborNode, outline: Outline) -> bool:
+    """The element stands in one of several like boxes, each with a picture and a link to another page."""
+    for box in ancestors(element, 7):
+        if outline.holds_heading(box):
+            break
+        twin = next((each for each in (_neighbour(box, "next"), _neighbour(box, "prev")) if _are_alike(box, each)), None)
+        if twin is not None and all(each.css_first("img") and each.css_first("a[href*='/']") for each in (box, twin)):
+            return True
+    return False
+
+
+def _neighbour(node: LexborNode, direction: str) -> LexborNode | None:
+    other: LexborNode | None = getattr(node, direction)
+    while other is not None and not other.is_element_node:
+        other = getattr(other, direction)
+    return other
+
+
+def _are_alike(one: LexborNode, other: LexborNode | None) -> bool:
+    if other is None or one.tag != other.tag:
+        return False
+    names = [(each.attributes.get("class") or "").split()[:1] for each in (one, other)]
+    return names[0] == names[1] and (bool(names[0]) or one.tag in ("li", "article"))
+
+
+def _visible_average(outline: Outline) -> Rating | None:
+    lines = outline.own_lines
+    near = lines[:_LINES_NEAR_HEADING]
+    if any(VOTES.fullmatch(line.text.strip("()")) and line.text.strip("(")[0] == "0" for line in near):
+        return None
+    stated, drawn = next(_own_widgets(outline), ([], []))
+    written = _in_lines([line for line in near if not _is_in_teaser(line.block, outline)])
+    found = without_hotel_class(written + stated + drawn, " ".join(line.text for line in near))
+    if not found or found[0] in drawn:
+        # The summary above the users' reviews gives the figure that the stars round.
+        further = _in_lines([line for line in lines[_LINES_NEAR_HEADING:] if _may_hold_summary(line, outline)])
+        found = [r for r in further if (is_rounded(found[0], r) if found else r.count)] + found
+    if found and found[0].count is None:
+        votes = next(filter(None, (VOTES.search(line.text[:_LONGEST_SCORE_LINE]) for line in near)), None)
+        same = (other.count for other in found if other.count and is_rounded(other, found[0]))
+        found[0].count = next(same, to_count(votes[1]) or None if votes else None)
+    return found[0] if found else None
+
+
+def _may_hold_summary(line: Line, outline: Outline) -> bool:
+    has_sign = re.search(r"\d", line.text) or word_pattern("ratings", "cue").search(line.text[:_LONGEST_SCORE_LINE])
+    return len(line.text) <= _LONGEST_SCORE_LINE and bool(has_sign) and not _is_in_teaser(line.block, outline)
+
+
+def _reviewer_score(outline: Outline) -> Rating | None:
+    lines = outline.own_lines
+    stated, drawn = next(_own_widgets(outline), ([], []))
+    written = [rating for rating in _in_lines(lines) if not rating.count]
+    in_prose = [r for line in lines if _AUTHOR_SCORES.search(line.text) for r in ratings_in_text(line.text, trusted=True)]
+    return next(iter(stated + written + drawn + in_prose[-1:]), None)
+
+
+def _in_scripts(outline: Outline) -> Rating | None:
+    """The average in the data of a page that draws it later, if there is only one."""
+    found = [match for script in outline.document.scripts if "ating" in script for match in _IN_SCRIPT.finditer(script)]
+    values = {round(to_number(match[1]), 2) for match in found}
+    if len(values) != 1:
+        return None
+    value = values.pop()
+    return make_rating(value, usual_scale(value), found[0][0])
