@@ -3,9 +3,9 @@
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
-from statistics import fmean
+from statistics import fmean, median_low
 
 from research_assets.reading.roundups.entries import Entry, Form, Group
 from research_assets.reading.roundups.outline import Outline
@@ -15,7 +15,7 @@ from research_assets.reading.roundups.titles import name_words
 _FIGURE = re.compile(
     r"[$€£¥₹]\s?\d|\d\s?(?:[€$£★]|EUR|USD|CHF|Euro|euros|kr\b|zł)|\d\s?(?:/|out of|von|sur|de)\s?(?:5|10)\b"
 )
-_PRIOR: dict[Form, float] = {"heading": 1.0, "row": 0.75, "column": 0.7, "lead": 0.7, "line": 0.7}
+_PRIOR: dict[Form, float] = {"heading": 1.0, "row": 0.75, "column": 0.7, "line": 0.7}
 _MOST_ENTRIES = 500
 _LEAST_STANDING = 0.55
 
@@ -32,6 +32,8 @@ class Choice:
     """The share of the entries that have a price or a rating."""
     coverage: float
     """The share of the page's text that the entries' sections hold."""
+    rest: tuple[str, ...] = ()
+    """Further picks, which the page marks up in another way."""
 
 
 class Judge:
@@ -50,13 +52,16 @@ class Judge:
             return None
         sections = self._sections(Group(group.form, entries))
         standings = [self._standing(entry, section) for entry, section in zip(entries, sections, strict=True)]
+        standings = self._with_template(entries, sections, standings)
         kept = _members(entries, standings)
         best_of = {entries[i].key: standings[i] for i in sorted(kept, key=standings.__getitem__)}
         if len(best_of) < 2:
             return None
         standing = min(fmean(best_of.values()), 1.3) / 1.3
-        length = sum(self._length_before[sections[i].stop] - self._length_before[sections[i].start] for i in kept)
-        coverage = length / self._length_before[-1]
+        lengths = [self._length_before[sections[i].stop] - self._length_before[sections[i].start] for i in kept]
+        # One entry that happens to stand before a long text says nothing for the group.
+        usual = median_low(lengths)
+        coverage = sum(min(length, 3 * usual) for length in lengths) / self._length_before[-1]
         score = (
             _PRIOR[group.form]
             * standing**2
@@ -76,15 +81,35 @@ class Judge:
     def _standing(self, entry: Entry, section: range) -> float:
         """The name's shape, plus each sign that the page treats it as a pick."""
         title = entry.title
+        is_echoed = self._is_echoed(entry, section)
         signs = (
             0.2 * (title.rank is not None)
             + 0.2 * title.has_award
             + 0.15 * self._has_figure(section)
             + 0.1 * bool(entry.href and not entry.href.startswith("#"))
             + 0.1 * (self._listings[entry.key] > 1)
-            + 0.2 * self._is_echoed(entry, section)
+            + 0.2 * is_echoed
         )
-        return (title.shape + signs) * (0.4 if entry.in_aside and title.rank is None else 1)
+        # Sloppy heading levels can put the picks under "How we tested".
+        is_sure = title.shape >= 0.9 and (title.has_award or (title.rank is not None and is_echoed))
+        return (title.shape + signs) * (0.4 if entry.in_aside and not is_sure else 1)
+
+    def _with_template(self, entries: list[Entry], sections: list[range], standings: list[float]) -> list[float]:
+        """Picks are built from the same parts, such as an address or a button, which a stray heading lacks."""
+        if entries[0].line.box.heading == 0 or len(entries) < 4:
+            return standings
+        lines = self._outline.lines
+        parts = [
+            {lines[i].box.style for i in section[:30] if lines[i].box.tag != "p" and i != entry.line.index}
+            for entry, section in zip(entries, sections, strict=True)
+        ]
+        strongest = sorted(range(len(entries)), key=standings.__getitem__)[len(entries) // 3 :]
+        counts = Counter(style for i in strongest for style in parts[i])
+        template = {style for style, count in counts.items() if count >= 0.75 * len(strongest)} - {"li."}
+        if not template:
+            return standings
+        fits = [len(own & template) / len(template) for own in parts]
+        return [standing + 0.35 * fit - 0.2 for standing, fit in zip(standings, fits, strict=True)]
 
     def _has_figure(self, section: range) -> bool:
         return self._figures_before[section.stop] > self._figures_before[section.start]
@@ -94,6 +119,18 @@ class Judge:
         start = " ".join(entry.name.removeprefix("The ").split()[:2])
         lines = self._outline.lines[entry.line.index + 1 : min(section.stop, entry.line.index + 25)]
         return any(start in line.text for line in lines if len(line.text) > len(entry.name) + 30)
+
+
+def completed(choices: list[Choice], promised: int | None) -> Choice:
+    """The best choice, joined by a second kind of entry if the two make up exactly the count that the title gives."""
+    best = choices[0]
+    known = {entry.key for entry in best.group.entries}
+    for other in choices[1:]:
+        new = [entry for entry in other.group.entries if entry.key not in known]
+        follows = bool(new) and new[0].line.index > best.group.entries[-1].line.index
+        if follows and other.standing >= 0.9 and len(known) + len({entry.key for entry in new}) == promised:
+            return replace(best, rest=tuple(entry.name for entry in new))
+    return best
 
 
 def _ranked_ones(entries: list[Entry]) -> list[Entry]:
@@ -141,6 +178,6 @@ def _members(entries: list[Entry], standings: list[float]) -> list[int]:
         i
         for i, (entry, standing) in enumerate(zip(entries, standings, strict=True))
         if i in certain
-        or entry.title.rank is not None
+        or (entry.title.rank is not None and not entry.in_aside)
         or (sure[0] < i < sure[-1] and standing >= 0.45 and len(name_words(entry.name)) <= 6)
     ]

@@ -11,10 +11,12 @@ from research_assets.reading.roundups.outline import Line, Mark, Outline
 from research_assets.reading.roundups.titles import Title, TitleReader, name_words, split_rank
 from research_assets.reading.word_lists import word_pattern
 
-Form = Literal["heading", "line", "lead", "row", "column"]
+Form = Literal["heading", "line", "row", "column"]
 
 _ASIDE = word_pattern("roundups", "asides")
+_PROMISE = word_pattern("roundups", "promises")
 _LABEL_END = re.compile(r"\s?[:–—-]$")
+_OPENING_END = re.compile(r": | [–—-] ")
 _ARTICLES = frozenset({"", "the", "der", "die", "das", "el", "la", "le", "les"})
 _LEAST_SHAPE = 0.2
 
@@ -46,14 +48,16 @@ class Group:
     entries: list[Entry]
 
 
-def entry_groups(outline: Outline, reader: TitleReader) -> list[Group]:
+def entry_groups(outline: Outline, reader: TitleReader, asides: list[bool]) -> list[Group]:
     found: dict[tuple[Form, str], list[Entry]] = defaultdict(list)
-    asides = lines_in_asides(outline.lines)
+    headline = next((line for line in outline.lines if line.box.heading == 1), None)
     for line in outline.lines:
+        if line is headline:
+            continue
         entries = _heading_entries(line, outline, reader) if line.box.heading else _text_entries(line, reader)
         for form, style, entry in entries:
             if entry.title.shape >= _LEAST_SHAPE or (entry.title.number and form == "heading"):
-                found[form, style].append(replace(entry, in_aside=asides[line.index]))
+                found[form, style].append(replace(entry, in_aside=True) if asides[line.index] else entry)
     groups = [Group(form, _with_ranks(entries, outline, reader)) for (form, _), entries in found.items()]
     distinct = {(group.form, *(entry.line.index for entry in group.entries)): group for group in groups}
     return [group for group in distinct.values() if len(group.entries) > 1]
@@ -66,11 +70,16 @@ def lines_in_asides(lines: list[Line]) -> list[bool]:
         heading = line.box.heading
         if level and (0 < heading <= level or line.index >= until):
             level = 0
-        inside.append(bool(level))
-        if heading > 1 and not level and _ASIDE.search(line.text[:100]) and split_rank(line.text[:100])[0] is None:
+        if heading > 1 and not level and _opens_aside(line.text[:100]):
             level = heading
             until = next((box.end for box in line.box.lineage(6) if box.end > line.index + 2), len(lines))
+        inside.append(bool(level))
     return inside
+
+
+def _opens_aside(heading: str) -> bool:
+    aside = _ASIDE.search(heading)
+    return aside is not None and not _PROMISE.search(heading, 0, aside.start()) and split_rank(heading)[0] is None
 
 
 def _heading_entries(line: Line, outline: Outline, reader: TitleReader) -> Iterator[tuple[Form, str, Entry]]:
@@ -92,6 +101,8 @@ def _heading_entries(line: Line, outline: Outline, reader: TitleReader) -> Itera
 def _marked_name(line: Line, reader: TitleReader) -> Title | None:
     """The name in a title that sets it apart from its award or tagline by markup alone."""
     whole = reader.read(line.text)
+    if len(line.parts) > 1 and (parted := reader.read(" | ".join(line.parts))).shape >= 0.7 and parted.has_award:
+        return parted
     for mark in line.marks[:4]:
         title = reader.read(mark.text)
         if title.shape < 0.7 or title.name == whole.name:
@@ -124,22 +135,25 @@ def _text_entries(line: Line, reader: TitleReader) -> Iterator[tuple[Form, str, 
     style = _style_of(line)
     if lead := _leading_mark(line, reader):
         mark, title = lead
-        fills_line = len(mark.text) + len(mark.before) > 0.8 * len(line.text)
-        yield (
-            "line" if fills_line else "lead",
-            f"{style} {mark.box.style}",
-            Entry(line, title, mark.box.href or line.href),
-        )
-    elif len(line.text) < 160 and not (line.text[-1] == "." and len(line.text) > 60):
+        entry = Entry(line, title, mark.box.href or line.href)
+        yield "line", f"{style} {mark.box.style}", entry
+    elif opening := _unmarked_title(line, reader):
+        entry = Entry(line, opening, line.href)
+        if line.box.tag == "li" or len(line.text) < 160:
+            yield "line", f"{style} {min(line.index - line.box.start, 3)}", entry
+    else:
+        return
+    if entry.title.rank is not None or entry.title.has_award:
+        yield "line", f"{style} labelled", entry
+
+
+def _unmarked_title(line: Line, reader: TitleReader) -> Title | None:
+    """A short line that is a title, or the words before the colon or dash that open a long one."""
+    if len(line.text) < 160 and not (line.text[-1] == "." and len(line.text) > 60):
         title = reader.read(line.text)
-        if title.rank is not None or title.has_award:
-            yield "line", f"{style} labelled", Entry(line, title, line.href)
-        elif title.name and line.text.startswith(title.name):
-            yield "line", f"{style} {min(line.index - line.box.start, 3)}", Entry(line, title, line.href)
-    elif line.box.tag == "li" or line.text[0].isdigit():
-        opening = re.split(r": | [–—-] ", line.text[:80], maxsplit=1)
-        if len(opening) > 1:
-            yield "lead", style, Entry(line, reader.read(opening[0]))
+        return title if title.rank is not None or title.has_award or line.text.startswith(title.name) else None
+    opening = _OPENING_END.split(line.text[:80], maxsplit=1)
+    return reader.read(opening[0]) if len(opening) > 1 else None
 
 
 def _leading_mark(line: Line, reader: TitleReader) -> tuple[Mark, Title] | None:

@@ -28,6 +28,7 @@ _FORMER_PRICE_CLASS = re.compile(
 )
 _TITLE_CLASS = re.compile(r"title|name|heading|headline")
 _SERIAL = re.compile(r"\d")
+_GAP = "\x1f"  # White space to `str.split`, but none that a page holds.
 _PAGE_SHARE = 0.4
 
 
@@ -82,6 +83,8 @@ class Line:
     text: str
     box: Box
     marks: list[Mark]
+    parts: list[str]
+    """In a heading, the stretches that a break or a styled span sets apart."""
 
     @property
     def href(self) -> str | None:
@@ -149,7 +152,7 @@ class _Walk:
             return None
         if tag == "br":
             if parent.heading:
-                self.pieces.append(" ")
+                self.pieces.append(_GAP)
             else:
                 self._end_line()
             return None
@@ -158,7 +161,8 @@ class _Walk:
         if tag in _STRUCK or (classes and _FORMER_PRICE_CLASS.search(classes)):
             self._end_line()
             return None
-        if tag in _BLOCKS:
+        is_block = tag in _BLOCKS or (bool(classes) and self._stands_alone(node, tag, classes))
+        if is_block:
             self._end_line()
             if self._is_furniture(node, tag, classes, attributes, parent):
                 return None
@@ -166,26 +170,33 @@ class _Walk:
         level = _HEADINGS.get(tag, parent.heading)
         box = Box(node, tag, classes, parent, len(self.outline.lines), heading=level, href=href)
         parent.children.append(box)
-        if tag in _BLOCKS:
+        if is_block:
             self.blocks.append(box)
             if tag == "table":
                 self.outline.tables.append(box)
             return box
         # Spans that touch are set apart by a style sheet: a rank and a name, or an award and a name.
         if classes and self.pieces and parent.heading:
-            self.pieces.append(" ")
+            self.pieces.append(_GAP)
         if (tag in _MARKS or (classes and box.is_titled)) and len(self.open_marks) < 4:
             self.open_marks[box] = len(self.pieces)
         return box
 
+    def _stands_alone(self, node: LexborNode, tag: str, classes: str) -> bool:
+        """A styled link or title with no text beside it is a card, or a line of one, whatever its tag."""
+        block = self.blocks[-1]
+        if block.heading or block.tag == "p" or not (tag == "a" or _TITLE_CLASS.search(classes)):
+            return False
+        return not any(side and side.tag == "-text" and side.text(strip=True) for side in (node.prev, node.next))
+
     def _leave(self, box: Box) -> None:
-        if box.tag in _BLOCKS:
+        if box is self.blocks[-1]:
             self._end_line()
             self.blocks.pop()
         elif box in self.open_marks:
             self._add_mark(box, self.open_marks.pop(box))
         if box.heading and box.classes:
-            self.pieces.append(" ")
+            self.pieces.append(_GAP)
         box.end = len(self.outline.lines) + any(not piece.isspace() for piece in self.pieces[-8:])
 
     def _add_mark(self, box: Box, first: int) -> None:
@@ -198,7 +209,9 @@ class _Walk:
         if text := _tidy(self.pieces):
             for box, first in self.open_marks.items():
                 self._add_mark(box, first)
-            self.outline.lines.append(Line(len(self.outline.lines), text, self.blocks[-1], self.marks))
+            block = self.blocks[-1]
+            parts = [_tidy([part]) for part in "".join(self.pieces).split(_GAP)] if block.heading else []
+            self.outline.lines.append(Line(len(self.outline.lines), text, block, self.marks, list(filter(None, parts))))
         self.pieces, self.marks = [], []
         if self.open_marks:
             self.open_marks = dict.fromkeys(self.open_marks, 0)

@@ -12,6 +12,7 @@ from research_assets.schema.page import Price
 _DIGIT = re.compile(r"\d")
 _NOT_ITS_PRICE = word_pattern("roundups", "not_its_price")
 _PRICE_LABEL = re.compile(rf"\W*(?:\w+ ){{0,2}}{any_of(words('roundups', 'price_columns'))}\b[^.:]{{0,20}}:", re.I)
+_LABELLED_AMOUNT = re.compile(r"[^:(]{3,60}(?:: | \(| [–—-] )(?:\w+ )?(?:[$€£]\s?\d|\d[\d.,]*\s?€)")
 _COSTS = word_pattern("roundups", "costs")
 _PLAN = re.compile(
     r"([A-Z][\w+]*(?: [A-Z][\w+]*){0,2})(?: [Pp]lan)?(?::| [–—-]| \(| (?:starts|costs|is|at|from)\b)[^:;.]{0,20}$"
@@ -25,15 +26,35 @@ _LONGEST_TAG = 70
 
 def stated_prices(lines: Sequence[Line], hint: CurrencyHint, is_foreign: Callable[[str], bool]) -> list[Price]:
     """Price tags and labelled prices. Only where there are none, the first price that the prose gives."""
-    lines = [line for line in lines if _DIGIT.search(line.text)]
-    tagged = [
-        price
-        for line in lines
-        if (len(line.text) <= _LONGEST_TAG or line.box.heading or _PRICE_LABEL.match(line.text))
-        and not is_foreign(line.text)
-        for price in prices_in(line.text, hint)
-    ]
-    return tagged or _prose_prices(lines, hint, is_foreign)
+    tagged: list[Price] = []
+    for at, line in enumerate(lines):
+        if not _DIGIT.search(line.text):
+            continue
+        if len(line.text) <= _LONGEST_TAG:
+            prices = _tag_prices(lines, at, hint)
+        elif line.box.heading or _PRICE_LABEL.match(line.text):
+            prices = prices_in(line.text, hint)
+        else:
+            prices = prices_in(line.text, hint)[:1] if _LABELLED_AMOUNT.match(line.text) else []
+        if prices and not is_foreign(line.text):
+            tagged += prices
+    return tagged or _prose_prices([line for line in lines if _DIGIT.search(line.text)], hint, is_foreign)
+
+
+def _tag_prices(lines: Sequence[Line], at: int, hint: CurrencyHint) -> list[Price]:
+    """A lone amount takes its meaning from the lines around it: "Save" above, "per night" below."""
+    text = lines[at].text
+    prices = prices_in(text, hint)
+    if len(prices) != 1 or len(text) > len(prices[0].quote) + 2:
+        return prices
+    before = [line.text for line in lines[max(at - 1, 0) : at] if _is_caption(line)]
+    after = [line.text for line in lines[at + 1 : at + 2] if _is_caption(line) and not line.text[0].isupper()]
+    in_context = prices_in(" ".join([*before, text, *after]), hint)
+    return [price.model_copy(update={"quote": text}) for price in in_context if price.amount == prices[0].amount]
+
+
+def _is_caption(line: Line) -> bool:
+    return len(line.text) < 45 and not line.box.heading and not _DIGIT.search(line.text)
 
 
 def prices_in(text: str, hint: CurrencyHint) -> list[Price]:

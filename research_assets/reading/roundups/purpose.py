@@ -20,6 +20,7 @@ _COUNT = re.compile(
 )
 _OPENING_COUNT = re.compile(r"(?:\w+ )?(?:[2-9]|[1-9]\d)\+? [^\W\d]+\b.")
 _ARTICLE_FIRST = re.compile(r"(?:\d|(?:the|our|my|these|die|los|las|les) )", re.IGNORECASE)
+_VERSUS = re.compile(r"\s(?:vs\.?|versus)\s", re.IGNORECASE)
 _SITE_SUFFIX = re.compile(r"\s[|–—-]\s[^|–—-]*$")
 
 
@@ -37,13 +38,14 @@ def purpose_of(document: Document, outline: Outline) -> Purpose:
     heading = _main_heading(outline, document.title)
     title = _SITE_SUFFIX.sub("", document.title[:300])
     headlines = tuple(filter(None, (heading.text[:300] if heading else "", title)))
-    promises = any(_promises_picks(headline) for headline in headlines)
+    advises = any(_ADVICE.search(headline) for headline in headlines)
+    promises = any(_promises_picks(headline) or (_VERSUS.search(headline) and not advises) for headline in headlines)
     counts = (int(count[1]) for headline in headlines if (count := _COUNT.search(headline)))
     return Purpose(
         headlines,
         promises_picks=promises,
         promised_count=next(counts, None),
-        gives_advice=not promises and any(_ADVICE.search(headline) for headline in headlines),
+        gives_advice=advises and not promises,
         is_about_one_thing=any(map(_reviews_one_thing, headlines[:1]))
         or (not promises and _sells_one_thing(document, outline, headlines))
         or _is_declared_product(document, headlines, promises),

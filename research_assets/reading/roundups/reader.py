@@ -5,12 +5,13 @@ from statistics import fmean
 from typing import Literal
 
 from research_assets.reading.document import Document
-from research_assets.reading.roundups.choice import Choice, Judge
+from research_assets.reading.roundups.choice import Choice, Judge, completed
 from research_assets.reading.roundups.declared import declared_items
 from research_assets.reading.roundups.entries import Group, entry_groups, lines_in_asides
 from research_assets.reading.roundups.facts import merged
 from research_assets.reading.roundups.gathering import Pick, Picks, item_of, locate
 from research_assets.reading.roundups.outline import Outline, outline_of
+from research_assets.reading.roundups.prose import names_in_prose
 from research_assets.reading.roundups.purpose import Purpose, purpose_of
 from research_assets.reading.roundups.relevance import in_place, is_about, wish_of
 from research_assets.reading.roundups.tables import comparison_tables
@@ -32,11 +33,14 @@ def read_items(document: Document, query: str | None) -> tuple[Kind, list[Item]]
     if purpose.is_about_one_thing:
         return None
     reader = TitleReader(" ".join(line.text for line in outline.lines))
-    tables = comparison_tables(outline, reader, lines_in_asides(outline.lines))
-    groups = [*entry_groups(outline, reader), *(table.group for table in tables)]
+    asides = lines_in_asides(outline.lines)
+    tables = comparison_tables(outline, reader, asides)
+    groups = [*entry_groups(outline, reader, asides), *(table.group for table in tables)]
     choice = _best_choice(groups, outline, purpose)
     declared = [] if purpose.gives_advice else declared_items(document, reader)
     picks, chosen = _picks(choice, declared)
+    if not picks.all and purpose.promises_picks:
+        picks = Picks(names_in_prose(outline, reader, asides))
     locate(picks, chosen, groups, tables, outline)
     wanted = picks.all if query is None else _wanted(picks.all, query, purpose, outline, document)
     if not wanted:
@@ -51,7 +55,8 @@ def read_items(document: Document, query: str | None) -> tuple[Kind, list[Item]]
 def _best_choice(groups: list[Group], outline: Outline, purpose: Purpose) -> Choice | None:
     judge = Judge(outline, groups, purpose.promised_count)
     choices = [choice for group in groups if (choice := judge.weigh(group)) and _is_convincing(choice, purpose)]
-    return max(choices, key=lambda choice: choice.score, default=None)
+    choices.sort(key=lambda choice: choice.score, reverse=True)
+    return completed(choices, purpose.promised_count) if choices else None
 
 
 def _is_convincing(choice: Choice, purpose: Purpose) -> bool:
@@ -72,7 +77,7 @@ def _picks(choice: Choice | None, declared: Sequence[Item]) -> tuple[Picks, Grou
     stated = Picks([item.name for item in declared])
     if choice is None:
         return stated, None
-    visible = Picks([entry.name for entry in choice.group.entries])
+    visible = Picks([*(entry.name for entry in choice.group.entries), *choice.rest])
     shared = {stated.called(pick.name) for pick in visible.all} - {None}
     if shared and len(stated.all) >= len(visible.all):
         return stated, choice.group

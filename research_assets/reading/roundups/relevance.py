@@ -100,7 +100,7 @@ def _subject(phrase: str) -> list[str]:
         telling: list[str] = []
         for stem in stems(clause):
             if stem in _listed("purposes"):
-                if telling:
+                if set(telling) - _listed("vague_nouns"):
                     break
             elif stem not in _listed("fillers") and not stem.isdigit():
                 telling.append(stem)

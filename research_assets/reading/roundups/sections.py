@@ -21,6 +21,9 @@ def sections_of(group: Group, outline: Outline) -> list[range]:
     usual = median_low(len(climb) for climb in (climbs[1:-1] or climbs))
     cards = [_card(entry, climb[:usual]) for entry, climb in zip(entries, climbs, strict=True)]
     closed = _are_closed(cards, entries)
+    if median_low(entry.line.index - card.start for entry, card in zip(entries, cards, strict=True)) == 0:
+        trimmed = [_from_title(card, entry, outline.lines) for entry, card in zip(entries, cards, strict=True)]
+        closed, cards = closed and trimmed == cards, trimmed
     sections = []
     for i, (entry, card) in enumerate(zip(entries, cards, strict=True)):
         limit = cards[i + 1].start if i + 1 < len(cards) else len(outline.lines)
@@ -41,6 +44,12 @@ def _card(entry: Entry, boxes: list[Box]) -> range:
     if not boxes or index - boxes[-1].start > 12:
         return range(index, index + 1)
     return range(boxes[-1].start, max(boxes[-1].end, index + 1))
+
+
+def _from_title(card: range, entry: Entry, lines: list[Line]) -> range:
+    """Where titles usually open their cards, anything but a badge before one is the end of the previous entry."""
+    is_badge = all(len(line.text) < 40 for line in lines[card.start : entry.line.index])
+    return card if is_badge else range(entry.line.index, card.stop)
 
 
 def _is_full(card: range, entry: Entry) -> bool:

@@ -30,6 +30,8 @@ _AWARD_TAIL = re.compile(r",?\s(?:is\s(?:the|our|a)\s|[Bb]est\s(?:[Ff]or|[Oo]ver
 _SUFFIX = re.compile(rf"\s{any_of(words('roundups', 'suffixes'))}(?: 20\d\d)?$", re.IGNORECASE)
 _OPENER = re.compile(rf"{any_of(words('roundups', 'openers'))}(?:[ ,:]|$)", re.IGNORECASE)
 _PAIRING = re.compile(rf"\s{any_of(words('roundups', 'pairings'))}\s")
+_COMMON_ENDINGS = words("roundups", "common_endings")
+_ADDRESSEES = frozenset(words("roundups", "addressees"))
 _SECTION_WORDS = frozenset(words("roundups", "sections"))
 _PARTICLES = frozenset(words("roundups", "particles"))
 
@@ -104,12 +106,15 @@ class TitleReader:
             shape *= 0.85 if capitals >= max(2, lower_case) and not tokens[0].islower() else 0.3
         elif not capitals:
             shape *= 0.6
+        if len(tokens) > 2 and _ADDRESSEES.intersection(plain):
+            shape *= 0.4
         if len(tokens) > 7:
             shape *= 0.8 if coded else 0.55
         return min(shape, 1.0)
 
     def _is_proper(self, word: str) -> bool:
         known = word in self._common or f"{word}s" in self._common or word.removesuffix("s") in self._common
+        known = known or (len(word) > 6 and word.endswith(_COMMON_ENDINGS))
         return not (known or word in _SECTION_WORDS or word in _PARTICLES or word.isdigit())
 
 
