@@ -1,0 +1,129 @@
+"""How amounts, dates, queries and changes are put into words, for the reports and the terminal."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from research_assets.reporting.escaping import plain_text
+from research_assets.schema import ParsedQuery, Stay, Task
+from research_assets.schema.ranking import Change
+
+SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$"}
+UNITS = {"seat_month": "seat per month", "seat_year": "seat per year"}
+# Not strftime, which follows the locale.
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def money(amount: float, currency: str, per: str | None = None) -> str:
+    """Such as "€1,250", "$9.99 per month" or "800 SEK per night"."""
+    figure = f"{amount:.2g}" if 0 < amount < 0.01 else f"{amount:,.2f}".removesuffix(".00")
+    price = SYMBOLS[currency] + figure if currency in SYMBOLS else f"{figure} {currency}"
+    return f"{price} {unit(per)}".rstrip()
+
+
+def unit(per: str | None) -> str:
+    return "" if per in (None, "item") else f"per {UNITS.get(per or '', per)}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {MONTHS[when.month - 1]} {when.year}"
+
+
+def days(first: date, last: date) -> str:
+    if (first.year, first.month) != (last.year, last.month):
+        return f"{day(first)} to {day(last)}"
+    return day(first) if first == last else f"{first.day} to {day(last)}"
+
+
+def age(when: date, today: date) -> str:
+    elapsed = (today - when).days
+    if elapsed < 1:
+        return "today"
+    if elapsed < 60:
+        return f"{counted(elapsed, 'day')} ago"
+    return f"{elapsed // 30} months ago" if elapsed < 730 else f"{elapsed // 365} years ago"
+
+
+def clock(seconds: int) -> str:
+    hours, minutes = divmod(seconds // 60, 60)
+    return f"{hours}:{minutes:02}:{seconds % 60:02}" if hours else f"{minutes}:{seconds % 60:02}"
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str], limit: int) -> str:
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest
+
+
+def capitalized(text: str) -> str:
+    """Leaves alone a first word that is spelt on purpose: "iPad", "shop.example"."""
+    first = text.partition(" ")[0].rstrip(":,.")
+    return text[0].upper() + text[1:] if first.isalpha() and first.islower() else text
+
+
+def sentence(text: str) -> str:
+    text = capitalized(text.strip())
+    return text if not text or text.rstrip('"”)').endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def describe_query(task: Task) -> list[tuple[str, str]]:
+    """How the query was read, as labels and values. What it did not mention is left out."""
+    query = task.parsed
+    rows = [
+        ("Looking for", query.topic if query.category in query.topic else f"{query.topic} ({query.category})"),
+        ("Comparing", ", ".join(query.named_items)),
+        ("Leaving out", ", ".join(query.excluded_items)),
+        ("Place", query.location or ""),
+        ("Dates", _dates(query)),
+        ("Party", _party(query.adults, query.children, query.child_ages, query.rooms)),
+        ("Seats", str(query.seats or "")),
+        ("Budget", describe_budget(query)),
+        ("Must have", ", ".join(query.constraints)),
+        ("Region", task.config.region),
+        ("Sites left out", ", ".join(task.config.exclude_sites)),
+        ("Assumed", " ".join(map(sentence, query.assumptions))),
+    ]
+    return [(label, plain_text(value)) for label, value in rows if value]
+
+
+def describe_budget(query: ParsedQuery) -> str:
+    low, high, currency = query.budget_min, query.budget_max, query.budget_currency
+    if high is None:
+        return f"at least {money(low, currency, query.budget_per)}" if low else ""
+    return f"{money(low, currency) if low else 'up'} to {money(high, currency, query.budget_per)}"
+
+
+def describe_stay(stay: Stay) -> str:
+    party = _party(stay.adults, len(stay.child_ages), stay.child_ages, stay.rooms)
+    return f"{days(stay.check_in, stay.check_out)} ({counted(stay.nights, 'night')}), {party}"
+
+
+def describe_change(change: Change) -> str:
+    name, before, after = change.name, change.before, change.after
+    if change.kind == "pick":
+        text = f"The pick is now {after}" if after else "There is no longer a pick"
+        text += f"; it was {before}" if before else ""
+    elif change.kind in ("added", "removed"):
+        text = f"{name} {'joined' if change.kind == 'added' else 'left'} the list"
+    else:
+        text = f"{name}: {change.kind} went from {before or 'unknown'} to {after or 'unknown'}"
+    return plain_text(text).removesuffix(".") + "."
+
+
+def _dates(query: ParsedQuery) -> str:
+    if query.start_date is None:
+        return query.period or ""
+    return days(query.start_date, query.end_date or query.start_date)
+
+
+def _party(adults: int | None, children: int | None, ages: Sequence[int], rooms: int | None) -> str:
+    aged = f" (aged {', '.join(map(str, ages))})" if ages else ""
+    children = children or len(ages)
+    parts = [
+        counted(adults, "adult") if adults else "",
+        counted(children, "child", "children") + aged if children else "",
+        counted(rooms, "room") if rooms else "",
+    ]
+    return ", ".join(filter(None, parts))
