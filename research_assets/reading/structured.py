@@ -31,9 +31,9 @@ _LINK_PROPERTIES = frozenset({"url", "image", "availability", "itemCondition", "
 
 def read_entities(tree: LexborHTMLParser) -> list[Entity]:
     """Every typed entity, nested ones too: JSON-LD first, each in the page's order, a parent before its children."""
-    return [*_json_ld(tree), *_attribute_entities(tree, "itemscope", "itemtype", "itemprop")] + _attribute_entities(
-        tree, "typeof", "typeof", "property"
-    )
+    microdata = _attribute_entities(tree, "itemscope", "itemtype", "itemprop")
+    rdfa = _attribute_entities(tree, "typeof", "typeof", "property")
+    return _json_ld(tree) + microdata + rdfa
 
 
 def of_type(entities: Iterable[Entity], *types: str) -> list[Entity]:

@@ -19,7 +19,10 @@ _NO_CENTS = re.compile(r"[.,] ?[-–—]{1,2}(?!\d)")
 _CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,]*\d|\s?[€%])")
 _CODE_AFTER = re.compile(rf"[{SPACES}]?\(?([A-Z]{{3}})\b\)?(?![{SPACES}]?[$\d])")
 _CODE_BEFORE = re.compile(rf"\b([A-Z]{{3}})[{SPACES}]?\Z")
-_LONGEST_SIGN = 16
+_LONGEST_SIGN = 18
+_PADDING = SPACES + "\u200e\u200f\u061c"
+_AFTER_NAME_OR_SIGN = re.compile(r"[$£]\Z|[a-z]{2} \Z")
+_NO_SPACED_THOUSANDS = ("en", "de", "it", "nl")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,8 @@ def find_figures(text: str, hint: CurrencyHint) -> Iterator[Figure]:
 
 def _figure_at(text: str, number: re.Match[str], taken_to: int, hint: CurrencyHint) -> Figure | None:
     start, end = number.span()
+    if _is_two_numbers(text, number, hint):
+        return _figure_in_spaced_run(text, number, taken_to, hint)
     if no_cents := _NO_CENTS.match(text, end):
         end = no_cents.end()
     elif raised := RAISED_CENTS.match(text, end):
@@ -65,20 +70,31 @@ def _figure_at(text: str, number: re.Match[str], taken_to: int, hint: CurrencyHi
     return Figure(amount, currency, start, end)
 
 
+def _is_two_numbers(text: str, number: re.Match[str], hint: CurrencyHint) -> bool:
+    """Thousands are seldom spaced in some languages: "$20 100 ml" and "Galaxy 24 799 €" each hold two numbers."""
+    if " " not in number[0] or hint.language not in _NO_SPACED_THOUSANDS or " 0" in number[0]:
+        return False
+    return bool(_AFTER_NAME_OR_SIGN.search(text, max(number.start() - 3, 0), number.start())) and hint.country != "ZA"
+
+
+def _figure_in_spaced_run(text: str, run: re.Match[str], taken_to: int, hint: CurrencyHint) -> Figure | None:
+    first = _NUMBER.match(text, run.start(), run.start() + run[0].index(" "))
+    last = _NUMBER.match(text, run.start() + run[0].rindex(" ") + 1)
+    # After a single digit the space may yet be a careless separator, and no value is better than a wrong one.
+    if not first or not last or len(first[0]) == 1:
+        return None
+    return _figure_at(text, first, taken_to, hint) or _figure_at(text, last, taken_to, hint)
+
+
 def _sign_before(text: str, start: int, taken_to: int, hint: CurrencyHint) -> tuple[str, int] | None:
     """The sign that ends at `start`, and where it begins."""
-    lead = text[max(start - _LONGEST_SIGN, taken_to) : start].rstrip(SPACES + "\u200e\u200f")
     offset = max(start - _LONGEST_SIGN, taken_to)
+    lead = text[offset:start].rstrip(_PADDING)
     for sign in _signs_by_edge(-1).get(lead.rstrip(".")[-1:].lower(), ()):
         written = lead[-len(sign) - (lead.endswith(".") and sign[-1].isalpha()) :]
         begin = offset + len(lead) - len(written)
-        if (
-            written.lower().rstrip(".") != sign.rstrip(".")
-            or _is_word(written)
-            or _joins(text[begin - 1 : begin], sign[0])
-        ):
-            continue
-        if is_plausible_sign(sign, hint):
+        is_whole = written.lower().rstrip(".") == sign.rstrip(".") and not _runs_on(text[begin - 1 : begin], written[0])
+        if is_whole and not _is_word(written) and is_plausible_sign(sign, hint):
             return sign, begin
     return None
 
@@ -86,24 +102,27 @@ def _sign_before(text: str, start: int, taken_to: int, hint: CurrencyHint) -> tu
 def _sign_after(text: str, start: int, end: int, hint: CurrencyHint) -> tuple[str, int] | None:
     """The sign that follows the number, and where it ends."""
     tail = text[end : end + _LONGEST_SIGN]
-    rest = tail.lstrip(SPACES + "\u200e\u200f").lower()
-    for sign in _signs_by_edge(0).get(rest[:1], ()):
-        if not rest.startswith(sign) or _joins(rest[len(sign) : len(sign) + 1], sign[-1]):
+    rest = tail.lstrip(_PADDING)
+    for sign in _signs_by_edge(0).get(rest[:1].lower(), ()):
+        size = len(sign)
+        if rest[:size].lower() != sign or _runs_on(rest[size - 1 : size], rest[size : size + 1]):
             continue
-        stop = end + len(tail) - len(rest) + len(sign)
+        stop = end + len(tail) - len(rest) + size
         if is_plausible_sign(sign, hint) and not _is_model_number(text, start) and not _leads_next(text, end, stop):
             return sign, stop
     return None
 
 
 def _is_word(sign: str) -> bool:
-    """A currency's name follows its amount: "Euro 2024" is no price, and nor is "5 euros. 20 people came"."""
-    return len(sign) > 3 and sign.rstrip(".").isalpha() and len(sign.rstrip(".")) > 3
+    """A currency's name follows its amount: "Euro 2024" is no price."""
+    name = sign.rstrip(".")
+    return name.isalpha() and (len(name) > 3 or name == "yen")
 
 
-def _joins(neighbour: str, edge: str) -> bool:
-    """Whether a sign's letter runs on into a longer word. Scripts of the Far East have no spaces to tell by."""
-    return neighbour.isalpha() and edge.isalpha() and max(neighbour, edge) < "\u0e00"
+def _runs_on(left: str, right: str) -> bool:
+    """Whether two characters are in one word. A capital may begin another element's text, and Thai has no spaces."""
+    is_new_word = left.islower() and right.isupper()
+    return left.isalpha() and right.isalpha() and not is_new_word and max(left, right) < "\u0e00"
 
 
 def _is_model_number(text: str, start: int) -> bool:
@@ -118,7 +137,8 @@ def _leads_next(text: str, number_end: int, sign_end: int) -> bool:
     sign = text[number_end:sign_end].strip()
     if text[following.end() : following.end() + _LONGEST_SIGN].lstrip().startswith(sign):
         return following.start() == sign_end and text[number_end].isspace()
-    return following.start() == sign_end or sign in ("$", "£")
+    has_cents = following[0][-3:-2] in (".", ",")
+    return following.start() == sign_end or sign in ("$", "£") or has_cents
 
 
 @cache

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 from research_assets.reading.money import wording
 from research_assets.reading.money.amounts import NUMBER, number_value
@@ -23,6 +24,8 @@ class Mention:
     figure: Figure
     before: str
     after: str
+    opens_line: bool
+    """No other amount stands before it on its line, so `before` is its own."""
     is_range: bool = False
     """The figure then spans the range, and its amount is the lower end."""
 
@@ -36,8 +39,19 @@ def find_prices(text: str, hint: CurrencyHint | None = None) -> list[Price]:
 
     Former prices, budgets, savings, shipping, instalments, prices by weight and amounts of zero are left out.
     """
-    mentions = find_mentions(text, hint or CurrencyHint())
-    return [as_price(mention, text) for mention in mentions if mention.figure.amount and mention.is_current_price]
+    mentions = list(find_mentions(text, hint or CurrencyHint()))
+    return [
+        as_price(mention, text)
+        for mention, following in zip_longest(mentions, mentions[1:])
+        if mention.figure.amount and mention.is_current_price and not _falls_to(mention, following)
+    ]
+
+
+def _falls_to(mention: Mention, following: Mention | None) -> bool:
+    """As in "cut from $399 to $299"."""
+    if following is None or following.opens_line or following.figure.amount >= mention.figure.amount:
+        return False
+    return wording.starts_with(mention.after, "falls_to") and len(mention.after) <= 12
 
 
 def find_mentions(text: str, hint: CurrencyHint) -> Iterator[Mention]:
@@ -47,13 +61,15 @@ def find_mentions(text: str, hint: CurrencyHint) -> Iterator[Mention]:
         ceiling = figures[index + 1][0].start if index + 1 < len(figures) else len(text)
         before = text[max(floor, figure.start - wording.REACH) : figure.start].rpartition("\n")[2]
         after = text[figure.end : min(ceiling, figure.end + wording.REACH)].partition("\n")[0]
-        yield Mention(figure, before, after, is_range)
+        yield Mention(figure, before, after, not index or figure.start - len(before) > floor, is_range)
 
 
 def as_price(mention: Mention, text: str) -> Price:
     figure = mention.figure
     per, unit_length = wording.unit_after(mention.after)
-    per = per or wording.unit_before(mention.before) or "item"
+    per = (
+        per or (wording.unit_before(mention.before) if mention.opens_line or ":" in mention.before else None) or "item"
+    )
     is_lower_bound = mention.is_range or wording.is_lower_bound(mention.before, mention.after[unit_length:])
     return Price(
         amount=figure.amount,

@@ -58,7 +58,10 @@ def is_not_a_price(before: str, after: str) -> bool:
 
 
 def is_former_price(before: str, after: str) -> bool:
-    return ends_with(before, "former_before") or starts_with(after, "former_after")
+    if ends_with(before, "former_before"):
+        return not mentions(f"{before} {after}", "when_written")
+    # In "$299 RRP $399" the label is the second amount's.
+    return starts_with(after, "former_after") and not after.endswith((" ", ":"))
 
 
 def is_lower_bound(before: str, after: str) -> bool:
@@ -78,11 +81,14 @@ def _instalment() -> re.Pattern[str]:
 
 
 @cache
-def _unit_phrase() -> re.Pattern[str]:
+def _unit_phrase(*, is_first: bool) -> re.Pattern[str]:
+    """A later unit may be joined by a comma or "and": "per user, per month", "pro Person und Nacht"."""
     nouns = "|".join(f"(?P<{unit}>{_phrases(unit)})" for unit in _UNITS)
     adverbs = "|".join(f"(?P<{unit}_adverb>{_phrases(f'{unit}_adverb')})" for unit in _UNITS)
-    aside = rf"(?:{_phrases('aside')}[\s,]{{0,2}})?"
-    return re.compile(rf"[\s*,(]{{0,3}}{aside}(?:(?:/\s?|{_phrases('per')}\s)(?:1\s)?(?:{nouns})|{adverbs})(?!\w)\.?")
+    gap = rf"[\s*(]{{0,3}}(?:{_phrases('aside')}[\s,]{{0,2}})?" if is_first else r"[\s*,.]{0,3}"
+    per = _phrases("per") if is_first else f"(?:{_phrases('per')}|{_phrases('and')})"
+    unit = rf"(?:/\s?|{per}\s)(?:1\s)?(?:{nouns})|{adverbs}"
+    return re.compile(rf"{gap}(?:{unit})(?![\w-]|\s{_phrases('not_a_unit')}(?!\w))")
 
 
 @cache
@@ -92,23 +98,26 @@ def _length_of_stay() -> re.Pattern[str]:
 
 def unit_after(after: str) -> tuple[Per | None, int]:
     """What the amount is per, from a run like "per user/month", and how many characters say so."""
-    after, units, end = after.lower(), set(), 0
-    while phrase := _unit_phrase().match(after, end):
+    after, end = after.lower(), 0
+    units: set[str] = set()
+    while phrase := _unit_phrase(is_first=not units).match(after, end):
         units.add((phrase.lastgroup or "").removesuffix("_adverb"))
         end = phrase.end()
-    if not units & {"night", "day"} and (stay := _length_of_stay().search(after, 0, end + 30)):
-        if starts_with(after[end:], "for"):
-            return "stay", stay.end()
+    stay = None if units & {"night", "person"} else _length_of_stay().search(after, end, end + 30)
+    if stay and starts_with(after[end:], "for"):
+        return "stay", stay.end()
     return _combined(units), end
 
 
 def unit_before(before: str) -> Per | None:
     """The unit of a label such as "Price per night:" or "Nightly rates from"."""
-    clause = re.split(r"[.;!?|]\s", before.lower())[-1]
-    labelled = {unit for unit in _UNITS if ends_with(clause, f"{unit}_label")}
+    clause = re.split(r"[;!?|]|\w{4}\.\s", before.lower())[-1]
+    if not clause.strip():
+        return None
+    labelled: set[str] = {unit for unit in _UNITS if ends_with(clause, f"{unit}_label")}
     if not labelled and (stay := _length_of_stay().search(clause)) and len(clause) - stay.end() < 30:
-        return "stay"
-    return _combined(set(labelled))
+        return None if mentions(clause, "trial") else "stay"
+    return _combined(labelled)
 
 
 def _combined(units: set[str]) -> Per | None:
@@ -121,7 +130,10 @@ def _combined(units: set[str]) -> Per | None:
 
 def billing_term(text: str) -> Billing | None:
     """The term that the text names first, as in "billed annually"."""
-    found = {
-        match.start(): term for term in _BILLING_TERMS if (match := _holding(f"billed_{term}").search(text.lower()))
-    }
-    return found[min(found)] if found else None
+    return next(iter(billing_terms(text)), None)
+
+
+def billing_terms(text: str) -> list[Billing]:
+    lower = text.lower()
+    found = {match.start(): term for term in _BILLING_TERMS if (match := _holding(f"billed_{term}").search(lower))}
+    return [found[start] for start in sorted(found)]

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Flag, auto
 from itertools import islice
@@ -9,6 +10,9 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import Document
+from research_assets.reading.money.amounts import NUMBER, RAISED_CENTS, parse_amount
+from research_assets.reading.money.currencies import currency_of_country
+from research_assets.reading.money.figures import Figure
 from research_assets.reading.money.prices import Mention, as_price, find_mentions
 from research_assets.schema.page import Price
 
@@ -16,6 +20,9 @@ MAX_TAGS = 400
 _MAX_DEPTH = 60
 _NEAR_LEVELS = 3
 _HOOKS = ("class", "id", "itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-price-type")
+_BARE_NUMBER = re.compile(rf"(?<=\n){NUMBER}(?:{RAISED_CENTS.pattern}|[.,][-–])?(?=\n)")
+_BARE_NUMBER_REACH = 1000
+_NOT_MONEY = re.compile(r"\b(?:qty|quantity|count|rating|reviews?|percent|sku)\b")
 _HOOK_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -27,6 +34,8 @@ class Mark(Flag):
     """The price before a discount on some shops, and the only price on others."""
     STRUCK = auto()
     SIDE_COST = auto()
+    UNSIGNED = auto()
+    """A bare number, whose currency is drawn by a style sheet or an icon."""
     HIDDEN = auto()
     CHROME = auto()
     ELSEWHERE = auto()
@@ -46,7 +55,7 @@ _NEAR_SIGNALS = {
 }
 _FAR_SIGNALS = {
     Mark.CHROME: r"\b(?:mini ?(?:cart|basket|bag)|cart (?:drawer|dropdown|preview)|mega ?menu|navbar|footer|newsletter"
-    r"|announcement|cookie|modal|popup)\b",
+    r"|filters?|facets?|announcement|cookie|modal|popup)\b",
     Mark.ELSEWHERE: r"\b(?:related|recommend\w*|similar|up ?sells?|cross ?sells?|recently|sponsored|accessor\w+"
     r"|carousel|bundle|also|suggest\w*)\b",
 }
@@ -69,17 +78,44 @@ class PriceTag:
     def offset(self) -> int:
         return self.mention.figure.start
 
+    @property
+    def is_current(self) -> bool:
+        return bool(self.price.amount) and Mark.STRUCK not in self.marks and self.mention.is_current_price
+
 
 def price_tags(document: Document, heading: LexborNode | None) -> list[PriceTag]:
     """Every amount on the page. What surrounds `heading` as well says nothing about one amount, and is ignored."""
     shared = {node.mem_id for node in path_of(heading, set())}
     mentions = list(islice(find_mentions(document.text, document.currency_hint), MAX_TAGS))
+    signed = len(mentions)
+    mentions += _bare_numbers(document, heading)
     paths = [path_of(_element_of(mention, document), shared) for mention in mentions]
     marker = _Marker(paths)
-    return [
-        PriceTag(as_price(mention, document.text), mention, marker.marks(path), path)
-        for mention, path in zip(mentions, paths, strict=True)
-    ]
+    tags = []
+    for index, (mention, path) in enumerate(zip(mentions, paths, strict=True)):
+        marks = marker.marks(path) | (Mark.UNSIGNED if index >= signed else Mark.NONE)
+        tags.append(PriceTag(as_price(mention, document.text), mention, marks, path))
+    return sorted(tags, key=lambda tag: tag.offset)
+
+
+def _bare_numbers(document: Document, heading: LexborNode | None) -> Iterator[Mention]:
+    """Lines under the heading that are only a number, in an element named for a price."""
+    start = document.layout.offset_of(heading) if heading else None
+    if start is None:
+        return
+    hint = document.currency_hint
+    for line in _BARE_NUMBER.finditer(document.text, start, start + _BARE_NUMBER_REACH):
+        hooks = " ".join(map(_hook_words, path_of(document.layout.element_at(line.start()), set())[:2]))
+        amount = parse_amount(line[0])
+        if amount and _NEAR_PATTERNS[Mark.PRICE].search(hooks) and not _NOT_MONEY.search(hooks):
+            figure = Figure(amount, hint.currency or currency_of_country(hint.country), *line.span())
+            yield Mention(figure, "", "", opens_line=True)
+
+
+def _hook_words(node: LexborNode) -> str:
+    """What the page's own code calls the element: "product price" for `class="productPrice"`."""
+    hooks = " ".join(filter(None, map(node.attributes.get, _HOOKS)))
+    return " ".join(_HOOK_WORD.findall(hooks[:300])).lower()
 
 
 def path_of(element: LexborNode | None, stop_at: set[int]) -> list[LexborNode]:
@@ -125,10 +161,9 @@ class _Marker:
 
     def _read_element(self, node: LexborNode) -> tuple[Mark, Mark]:
         """What the element says of an amount just inside it, and of any amount inside it."""
-        attributes = node.attributes
-        hooks = " ".join(_HOOK_WORD.findall(" ".join(filter(None, map(attributes.get, _HOOKS)))[:300])).lower()
+        hooks = _hook_words(node)
         far = _matching(_FAR_PATTERNS, hooks) | _TAG_MARKS.get(node.tag or "", Mark.NONE)
-        if "line-through" in (attributes.get("style") or ""):
+        if "line-through" in (node.attrs.get("style") or ""):
             far |= Mark.STRUCK
         if is_hidden(node):
             far |= Mark.HIDDEN
@@ -140,7 +175,9 @@ class _Marker:
         if self._priced_siblings[_kinship(node)] < 2 or self._amounts_in[node.mem_id] > 4:
             return False
         is_row = self._priced_siblings[_kinship(node)] >= 3 or bool(node.attrs.get("class"))
-        return is_row and node.css_first("img") is not None and any(map(_leads_away, node.css("a[href]")[:5]))
+        return (
+            is_row and node.css_first("img, h2, h3, h4") is not None and any(map(_leads_away, node.css("a[href]")[:5]))
+        )
 
 
 def _matching(patterns: dict[Mark, re.Pattern[str]], hooks: str) -> Mark:

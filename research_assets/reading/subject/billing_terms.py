@@ -1,0 +1,44 @@
+"""Whether a plan's price is billed by the month or by the year, where the words beside the price do not say."""
+
+import re
+
+from selectolax.lexbor import LexborNode
+
+from research_assets.reading.document import Document, text_of
+from research_assets.reading.money.wording import billing_terms
+from research_assets.reading.word_lists import word_pattern
+from research_assets.schema.base import Billing
+
+_TERMS: tuple[Billing, ...] = ("monthly", "annual")
+_CHOSEN = '[aria-pressed="true"], [aria-selected="true"], [aria-checked="true"], [data-state="active"], .active, '
+_CHOSEN += ".is-active, .selected, input[type=radio][checked]"
+
+
+def term_named(label: str) -> Billing | None:
+    """The term of a label such as "Yearly (save 20%)", unless it names both."""
+    named = [term for term in _TERMS if word_pattern("plans", term).search(label)]
+    return named[0] if len(named) == 1 else None
+
+
+def term_in_markup(path: list[LexborNode]) -> Billing | None:
+    """A page with a switch holds both prices, each in an element named for its term."""
+    for node in path:
+        hooks = (value for key, value in node.attributes.items() if key in ("class", "id") or key.startswith("data-"))
+        if term := term_named(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", " ".join(filter(None, hooks))[:300])):
+            return term
+    return None
+
+
+def term_of_page(document: Document) -> Billing | None:
+    """The position of the page's switch, or else the only term that the page speaks of."""
+    for control in document.tree.css(_CHOSEN)[:30]:
+        label = control.attrs.get("value") or "" if control.tag == "input" else text_of(control)
+        if len(label) <= 40 and (term := term_named(label)):
+            return term
+    spoken = set(billing_terms(document.text))
+    spoken |= {term for _, line in document.layout.lines if len(line) <= 40 for term in _switch_positions(line)}
+    return spoken.pop() if len(spoken) == 1 and billing_terms(document.text) else None
+
+
+def _switch_positions(line: str) -> list[Billing]:
+    return [term for term in _TERMS if word_pattern("plans", term).search(line)]
