@@ -1,0 +1,76 @@
+"""Sends alerts through Apprise. Its URLs hold secrets, so a problem names one only by position and scheme."""
+
+import logging
+import re
+from concurrent.futures import Future, wait
+from functools import partial
+from typing import Any
+
+from research_assets.providers.background import in_background
+from research_assets.settings import Settings
+
+_SCHEME = re.compile(r"[a-z][a-z0-9]{1,19}(?=://)", re.IGNORECASE)
+_INVALID = "is not a URL that Apprise can use"
+
+
+def send_alert(settings: Settings, title: str, body: str) -> list[str]:
+    """Sends plain text to all the URLs at once, and returns one problem for each that failed."""
+    urls = settings.notify_urls
+    sendings = [
+        None if service is None else in_background(partial(_notify, service, title, body))
+        for service in map(_service, urls)
+    ]
+    wait(filter(None, sendings), settings.request_timeout_s)
+    return _named(urls, [_problem(sending) for sending in sendings])
+
+
+def invalid_alert_urls(settings: Settings) -> list[str]:
+    """One problem for each URL that Apprise rejects. Nothing is sent."""
+    urls = settings.notify_urls
+    return _named(urls, [_INVALID if _service(url) is None else None for url in urls])
+
+
+def _service(url: str) -> Any:
+    from apprise import Apprise, AppriseAsset
+
+    _keep_urls_out_of_logs()
+    try:
+        return Apprise.instantiate(url, AppriseAsset(async_mode=False))
+    except Exception:  # Each of its many plug-ins parses URLs in its own way.
+        return None
+
+
+def _keep_urls_out_of_logs() -> None:
+    """Apprise logs its URLs, half masked, and urllib3 logs their paths, which hold webhooks' tokens."""
+    for name in ("apprise", "urllib3"):
+        logger = logging.getLogger(name)
+        logger.propagate = False
+        if not logger.handlers:
+            logger.addHandler(logging.NullHandler())
+
+
+def _notify(service: Any, title: str, body: str) -> bool:
+    from apprise import Apprise, NotifyFormat
+
+    # Declared as text, so that Apprise escapes it for a service that shows HTML.
+    return bool(Apprise(service).notify(body=body, title=title, body_format=NotifyFormat.TEXT))
+
+
+def _problem(sending: Future[bool] | None) -> str | None:
+    if sending is None:
+        return _INVALID
+    if not sending.done():
+        return "took too long to answer"
+    return "could not be reached, or refused the alert" if sending.exception() or not sending.result() else None
+
+
+def _named(urls: list[str], problems: list[str | None]) -> list[str]:
+    return [
+        f"URL {position} of RESEARCH_NOTIFY ({_scheme(url)}) {problem}."
+        for position, (url, problem) in enumerate(zip(urls, problems, strict=True), 1)
+        if problem
+    ]
+
+
+def _scheme(url: str) -> str:
+    return f"{scheme[0]}://" if (scheme := _SCHEME.match(url)) else "no scheme"

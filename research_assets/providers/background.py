@@ -1,0 +1,37 @@
+"""A total deadline for client libraries that time each read apart, or nothing at all."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from research_assets.providers.access import Access
+
+T = TypeVar("T")
+
+_LEASE_POLL_S = 0.25
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Runs `work` in a thread that can be left behind: unlike an executor's, it does not delay the exit."""
+    outcome: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
+
+
+def finish_within(access: Access, timeout_s: float, work: Callable[[], T]) -> T | None:
+    """`work`'s result, or None if it comes late. Raises if the run is cancelled meanwhile."""
+    until = time.monotonic() + min(timeout_s, access.remaining_s)
+    outcome = in_background(work)
+    while not outcome.done() and (left_s := until - time.monotonic()) > 0:
+        wait([outcome], min(left_s, _LEASE_POLL_S))
+        access.evidence.lease.check()
+    return outcome.result() if outcome.done() else None

@@ -1,0 +1,50 @@
+"""The ECB's reference rates, as CurrencyConverter bundles them. Nothing is downloaded."""
+
+import json
+from datetime import date
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from research_assets.providers.access import Access
+from research_assets.store.evidence import Reply, Request
+
+if TYPE_CHECKING:
+    from currency_converter import CurrencyConverter
+
+
+class Rate(NamedTuple):
+    rate: float
+    """What one unit of the source currency is worth in the target currency."""
+    date: date
+
+
+def exchange_rate(access: Access, source: str, target: str) -> Rate | None:
+    """None for a currency that the ECB does not quote, or no longer does."""
+    # Recorded, so that a replay agrees after the library is upgraded. No deadline applies: nobody is asked.
+    entry = access.evidence.recorded(Request("rate", "ecb", f"{source}/{target}"), lambda: _look_up(source, target))
+    if entry.status != "ok":
+        return None
+    stored = json.loads(access.evidence.body(entry))
+    return Rate(stored["rate"], date.fromisoformat(stored["date"]))
+
+
+def rates_date() -> date:
+    """The day of the installed rates."""
+    day: date = _latest_rates().bounds["EUR"].last_date
+    return day
+
+
+def _look_up(source: str, target: str) -> Reply:
+    rates = _latest_rates()
+    if unknown := sorted({source, target} - rates.currencies):
+        return Reply("empty", reason=f"the ECB has no rate for {' or '.join(unknown)}")
+    rate = float(f"{rates.convert(1, source, target):.8g}")
+    return Reply("ok", json.dumps({"rate": rate, "date": rates_date().isoformat()}).encode(), "application/json")
+
+
+@cache
+def _latest_rates() -> "CurrencyConverter":
+    """The last day alone: it loads at once, and holds no discontinued currency."""
+    from currency_converter import SINGLE_DAY_CURRENCY_FILE, CurrencyConverter
+
+    return CurrencyConverter(SINGLE_DAY_CURRENCY_FILE)

@@ -1,0 +1,85 @@
+"""One call to SerpApi, whatever the engine, and what its errors mean."""
+
+from collections.abc import Mapping
+
+from research_assets.providers import http
+from research_assets.providers.access import RESUME_LATER, Access, Answer
+from research_assets.providers.loose_json import Object, as_object, as_text, parse_object
+from research_assets.settings import reveal
+from research_assets.store.evidence import Reply, Request
+
+ENDPOINT = "https://serpapi.com/search.json"
+
+_WHO = "SerpApi"
+_JSON = "application/json"
+# SerpApi asks Google while the request waits, which takes longer than a page does.
+_TIMEOUTS_PER_CALL = 2
+
+
+def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> Answer[Object]:
+    """SerpApi's reply to `params`, which name the `engine` and the query `q`."""
+    has_key = bool(access.settings.serpapi_api_key)
+    entry = access.ask(
+        Request(kind, "google", params["q"], params),
+        lambda: _fetch(access, params) if has_key else _needs_user("SerpApi has no key", "Set SERPAPI_API_KEY"),
+        paid=has_key,
+    )
+    reply = parse_object(access.evidence.body(entry)) if entry.status == "ok" else None
+    return Answer(entry, reply or {})
+
+
+def locale_params(region: str | None) -> dict[str, str]:
+    """Google's language and country for a region such as `de-DE`."""
+    language, _, country = (region or "").lower().partition("-")
+    return {"hl": language, "gl": "uk" if country == "gb" else country} if country else {}
+
+
+def _fetch(access: Access, params: Mapping[str, str]) -> Reply:
+    response = http.get(
+        access,
+        ENDPOINT,
+        who=_WHO,
+        params={**params, "api_key": reveal(access.settings.serpapi_api_key)},
+        limits=http.Limits(timeout_s=_TIMEOUTS_PER_CALL * access.settings.request_timeout_s, is_final=_is_used_up),
+    )
+    if isinstance(response, Reply):
+        return response
+    return _success(response.body) if response.status == 200 else _refusal(response)
+
+
+def _success(body: bytes) -> Reply:
+    reply = parse_object(body)
+    if not reply:
+        return Reply("retry", reason="SerpApi's reply was not the JSON expected", remedy=RESUME_LATER, retryable=True)
+    status = as_object(reply.get("search_metadata")).get("status")
+    error = as_text(reply.get("error"))
+    if not error and status in (None, "Success"):
+        return Reply("ok", body, _JSON, credits=1)
+    if status == "Success":  # A search without results sets `error` too.
+        return Reply("empty", body, _JSON, credits=1)
+    reason = f"SerpApi could not finish the search ({error or as_text(status)})"
+    return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True)
+
+
+def _refusal(response: http.Response) -> Reply:
+    if response.status in (401, 403):
+        return _needs_user("SerpApi refused the key", "Correct SERPAPI_API_KEY")
+    if _is_used_up(response):
+        return _needs_user("the SerpApi account has run out of searches", "Wait for its renewal or add searches")
+    if response.status == 400 and (error := _error_of(response)):
+        return Reply("give_up", reason=f"SerpApi rejected the request ({error})")
+    return http.status_failure(response.status, _WHO)
+
+
+def _is_used_up(response: http.Response) -> bool:
+    """The same status stands for the hourly limit, which passes."""
+    return response.status == 429 and "run out" in _error_of(response).lower()
+
+
+def _error_of(response: http.Response) -> str:
+    return as_text((parse_object(response.body) or {}).get("error"))
+
+
+def _needs_user(reason: str, action: str) -> Reply:
+    remedy = f"{action}, then run `research resume`."
+    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)

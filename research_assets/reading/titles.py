@@ -1,0 +1,22 @@
+"""Catches a sibling model that no word list knows: the "Impulse" of "Brewer Express Impulse" in a title."""
+
+from collections.abc import Sequence
+
+from research_assets.reading.names.codes import model_codes
+from research_assets.reading.names.vocabulary import generic_words, listed
+from research_assets.reading.names.words import Word, context_words, name_words
+
+
+def words_extending_name(title: str, name: str, *, context: str = "") -> Sequence[Word]:
+    """The rest of the title, if a word of unknown meaning directly follows the name. A model number needs no more."""
+    own = [word.text for word in name_words(name)]
+    generic = generic_words() | context_words(context)
+    telling = [text for text in own if text not in generic]
+    if not telling or model_codes(name):
+        return ()
+    found = name_words(title)
+    end = next((i for i, word in enumerate(found, 1) if word.text == telling[-1]), len(found))
+    rest = found[end:]
+    if not rest or rest[0].after_break or rest[0].has_digit or rest[0].place != found[end - 1].place:
+        return ()
+    return () if rest[0].text in generic or rest[0].text in own or rest[0].text in listed("brands") else rest
