@@ -1,0 +1,115 @@
+"""Recognises what stands in for a page: a bot challenge, an error sent as a success, or a file of another kind."""
+
+import html
+import re
+from functools import cached_property
+
+from research_assets.providers.http import Response
+from research_assets.reading.charset import decode
+from research_assets.reading.word_lists import word_pattern, words
+
+_HEAD_BYTES = 300_000
+_THIN_CHARS = 1200
+_NOTICE_CHARS = 300
+_CHALLENGE_HEADERS = {"cf-mitigated": "Cloudflare", "x-amzn-waf-action": "AWS WAF", "x-vercel-mitigated": "Vercel"}
+# Found in the interstitials themselves, not in the vendors' tags that ordinary pages carry.
+_CHALLENGE_MARKUP = {
+    b"_cf_chl_opt": "Cloudflare",
+    b"gokuProps": "AWS WAF",
+    b"captcha-delivery.com": "DataDome",
+    b"/errors/validateCaptcha": "a captcha",
+    b"px-captcha": "HUMAN",
+    b"Incapsula incident": "Imperva",
+    b"sec-if-cpt-container": "Akamai",
+    b"anubis_challenge": "Anubis",
+    b"/.well-known/sgcaptcha": "a captcha",
+}
+_PAGE_TYPES = {"", "text/html", "application/xhtml+xml", "text/plain", "text/markdown"}
+_FILE_KINDS = {"application/pdf": "a PDF", "image/": "an image", "video/": "a video", "audio/": "a sound file"}
+_SIGNATURES = {
+    b"%PDF-": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"GIF8": "an image",
+    b"RIFF": "a media file",
+    b"PK\x03\x04": "an archive",
+    b"\x1f\x8b": "an archive",
+}
+_TITLE = re.compile(r"<title\b[^<>]{0,200}>([^<]{0,300})<", re.IGNORECASE)
+_HEADING = re.compile(r"<h1\b[^<>]{0,500}>(.{0,300}?)</h1", re.IGNORECASE | re.DOTALL)
+_UNSEEN = re.compile(r"<(script|style|svg)\b.*?(?:</\1|\Z)[^<>]*>?|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+_TITLE_SEPARATOR = re.compile(r"\s[-–—·•»]\s|[|:!.]")
+_STATUS_CODE = re.compile(r"\b(?:40[0134]|410|429|50[0234])\b")
+
+
+def file_kind(response: Response) -> str | None:
+    """What the body is, if not a web page: by its declared type or, once read, by its first bytes."""
+    media_type = (response.content_type or "").partition(";")[0].partition(",")[0].strip().lower()
+    if media_type not in _PAGE_TYPES:
+        return next((kind for start, kind in _FILE_KINDS.items() if media_type.startswith(start)), "a file")
+    return next((kind for start, kind in _SIGNATURES.items() if response.body.startswith(start)), None)
+
+
+class Appearance:
+    """How a response would look to a person. An article may quote any of these signs, so most need a thin page too."""
+
+    def __init__(self, response: Response) -> None:
+        self._response = response
+
+    @property
+    def challenge(self) -> str | None:
+        """Whose bot challenge this is."""
+        for header, vendor in _CHALLENGE_HEADERS.items():
+            if header in self._response.headers:
+                return vendor
+        if len(self._response.body) > _HEAD_BYTES:
+            return None
+        for marker, vendor in _CHALLENGE_MARKUP.items():
+            if marker in self._response.body and self._is_thin:
+                return vendor
+        if self._is_thin and self._says(self._title, "challenge_titles"):
+            return "a browser check"
+        is_notice = len(self._text) < _NOTICE_CHARS
+        return "a captcha" if is_notice and word_pattern("error_pages", "challenges").search(self._text) else None
+
+    def is_error(self, purpose: str) -> bool:
+        """Whether the title, or a thin page's heading or whole text, is one of the list's phrases."""
+        if self._says(self._title, purpose):
+            return True
+        if len(self._response.body) > _HEAD_BYTES or not self._is_thin:
+            return False
+        heading = found[1] if (found := _HEADING.search(self._markup)) else ""
+        notice = self._text if len(self._text) < _NOTICE_CHARS and not self._title and not heading else ""
+        return self._says(_visible(heading), purpose) or self._says(notice, purpose)
+
+    @cached_property
+    def _markup(self) -> str:
+        return decode(self._response.body[:_HEAD_BYTES], self._response.content_type)
+
+    @cached_property
+    def _title(self) -> str:
+        return _visible(found[1]) if (found := _TITLE.search(self._markup)) else ""
+
+    @cached_property
+    def _text(self) -> str:
+        return _visible(self._markup)
+
+    @property
+    def _is_thin(self) -> bool:
+        return len(self._text) < _THIN_CHARS
+
+    @staticmethod
+    def _says(line: str, purpose: str) -> bool:
+        """Whether a whole part of the line is a listed phrase, as in "404 Not Found | Shop"."""
+        phrases = words("error_pages", purpose)
+        for part in _TITLE_SEPARATOR.split(line.casefold().replace("’", "'")):
+            plain = " ".join(re.findall(r"[\w']+", part))
+            if plain in phrases or " ".join(_STATUS_CODE.sub("", plain).split()) in phrases:
+                return True
+        return False
+
+
+def _visible(markup: str) -> str:
+    # A numeric entity of thousands of digits would overflow `unescape`.
+    text = re.sub(r"&#\d{9,}", "", _UNSEEN.sub(" ", markup))
+    return " ".join(html.unescape(text).split())

@@ -1,0 +1,49 @@
+"""Follows a URL through its redirects, asking robots.txt at each."""
+
+from research_assets.providers.access import Access, Answer
+from research_assets.providers.pages.hops import hop
+from research_assets.providers.pages.robots import permission_for
+from research_assets.providers.pages.urls import MAX_URL_CHARS, UnusableUrlError, Url, parse_url
+from research_assets.schema.evidence import Entry
+from research_assets.store.evidence import Reply, Request
+
+_MAX_REDIRECTS = 8
+_HOST_INTERVAL_S = 0.25
+
+
+def fetch_page(access: Access, url: str) -> Answer[bytes]:
+    """The page's bytes, or none and the reason. The entry's `final_url` is where redirects led, if anywhere."""
+    try:
+        first = parse_url(url)
+    except UnusableUrlError as complaint:
+        shown = url[:MAX_URL_CHARS].encode("utf-8", "replace").decode()
+        return Answer(_refused(access, "web", shown, Reply("give_up", reason=f"the address {complaint}")), b"")
+    trail = [first]
+    entry = _visit(access, trail)
+    while entry.final_url:
+        following = parse_url(entry.final_url)
+        if following in trail or len(trail) > _MAX_REDIRECTS:
+            reason = "the site redirects " + ("in a loop" if following in trail else "too many times")
+            return Answer(_refused(access, first.host, str(first), Reply("give_up", reason=reason)), b"")
+        trail.append(following)
+        entry = _visit(access, trail)
+    if len(trail) > 1:
+        entry = entry.model_copy(update={"target": str(first), "final_url": entry.target})
+    return Answer(entry, access.evidence.body(entry))
+
+
+def _visit(access: Access, trail: list[Url]) -> Entry:
+    url = trail[-1]
+    if url == url.robots:
+        return _refused(access, url.host, str(url), Reply("give_up", reason="it is robots.txt, not a web page"))
+    permission = permission_for(access, url)
+    if permission.refusal:
+        return _refused(access, url.host, str(url), permission.refusal)
+    sent_here_by_same_host = len(trail) > 1 and trail[-2].host == url.host
+    interval_s = max(permission.crawl_delay_s, 0 if sent_here_by_same_host else _HOST_INTERVAL_S)
+    return hop(access, url, interval_s=interval_s)
+
+
+def _refused(access: Access, host: str, url: str, refusal: Reply) -> Entry:
+    """Records a failure that no request of its own produced, under a key that no request has."""
+    return access.evidence.recorded(Request("page", host, url, {"refused": refusal.reason}), lambda: refusal)

@@ -1,0 +1,85 @@
+"""One request to one URL, as one entry of evidence. A redirect is an `ok` entry whose `final_url` is its target."""
+
+from research_assets.providers import http
+from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.pages.error_pages import Appearance, file_kind
+from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
+from research_assets.schema.evidence import Entry
+from research_assets.store.documents import digest
+from research_assets.store.evidence import Reply, Request
+
+MAX_PAGE_BYTES = 10_000_000
+# RFC 9309 asks a crawler to read at least 500 KiB.
+_MAX_ROBOTS_BYTES = 512 * 1024
+_REDIRECTS = (301, 302, 303, 307, 308)
+_WHO = "the site"
+_ACCEPT = {"accept": "text/html,application/xhtml+xml,text/plain;q=0.8,*/*;q=0.1"}
+_OPEN_IT_YOURSELF = "Open the page in a browser."
+
+
+def hop(access: Access, url: Url, *, interval_s: float = 0) -> Entry:
+    request = Request("robots" if url == url.robots else "page", url.host, str(url))
+
+    def ask() -> Entry:
+        return access.ask(request, lambda: _download(access, url), interval_s=interval_s)
+
+    if access.evidence.replaying or access.evidence.peek(request):
+        return ask()
+    # Always the host's lock and then the request's, and never one hop inside another: so no deadlock.
+    with access.evidence.lease.turn(digest(["host", url.host])):
+        return ask()
+
+
+def _download(access: Access, url: Url) -> Reply:
+    is_robots = url == url.robots
+    limits = http.Limits(
+        max_bytes=_MAX_ROBOTS_BYTES if is_robots else MAX_PAGE_BYTES,
+        truncate=is_robots,
+        public_only=not access.settings.allow_private_hosts,
+        wants_body=lambda head: is_robots or head.status >= 300 or not file_kind(head),
+        is_final=lambda response: bool(Appearance(response).challenge),
+    )
+    response = http.get(access, str(url), who=_WHO, headers=_ACCEPT, limits=limits)
+    if isinstance(response, Reply):
+        return response
+    appearance = Appearance(response)
+    if vendor := appearance.challenge:
+        reason = f"the site answered with a bot challenge ({vendor})"
+        return Reply("blocked", reason=reason, remedy=_OPEN_IT_YOURSELF, stops_provider=True)
+    if response.status in _REDIRECTS:
+        return _redirect(url, response.headers.get("location"))
+    if is_robots:
+        return _robots(response)
+    return _not_a_page(response, appearance) or Reply("ok", response.body, response.content_type)
+
+
+def _redirect(url: Url, location: str | None) -> Reply:
+    if not location:
+        return Reply("give_up", reason="the site redirects without saying where")
+    try:
+        return Reply("ok", final_url=str(parse_url(location, str(url))))
+    except UnusableUrlError as complaint:
+        return Reply("give_up", reason=f"the site redirects to an address that {complaint}")
+
+
+def _robots(response: http.Response) -> Reply:
+    if response.status < 300:
+        return Reply("ok", response.body, response.content_type)
+    failure = http.status_failure(response.status, _WHO)
+    return failure if failure.retryable else Reply("empty")
+
+
+def _not_a_page(response: http.Response, appearance: Appearance) -> Reply | None:
+    if response.status not in (200, 203):
+        return http.status_failure(response.status, _WHO)
+    if kind := file_kind(response):
+        return Reply("give_up", content_type=response.content_type, reason=f"it is {kind}, not a web page")
+    if not response.body.strip():
+        return Reply("give_up", reason="the site sent an empty page")
+    if appearance.is_error("missing"):
+        return Reply("give_up", reason="the site sent a 'not found' page")
+    if appearance.is_error("denied"):
+        return Reply("blocked", reason="the site sent an 'access denied' page", remedy=_OPEN_IT_YOURSELF)
+    if appearance.is_error("broken"):
+        return Reply("retry", reason="the site sent an error page", remedy=RESUME_LATER, retryable=True)
+    return None

@@ -1,0 +1,59 @@
+"""What a site's robots.txt allows, by RFC 9309."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from research_assets.providers.access import Access
+from research_assets.providers.http import AGENT
+from research_assets.providers.pages.hops import hop
+from research_assets.providers.pages.urls import Url, parse_url
+from research_assets.schema.evidence import Entry
+from research_assets.store.evidence import Reply
+
+if TYPE_CHECKING:
+    from protego import Protego
+
+_MAX_REDIRECTS = 5
+_LONGEST_CRAWL_DELAY_S = 5
+
+
+@dataclass(frozen=True)
+class Permission:
+    refusal: Reply | None = None
+    crawl_delay_s: float = 0
+
+
+def permission_for(access: Access, url: Url) -> Permission:
+    entry = _robots_entry(access, url.robots)
+    if entry.failed and (entry.retryable or entry.stops_provider or entry.status == "not_sent"):
+        return Permission(_unknown_rules(entry))
+    if not entry.sha256:  # There is no such file, so there are no rules.
+        return Permission()
+    rules = _parsed(access.evidence.body(entry))
+    if not rules.can_fetch(str(url), AGENT):
+        return Permission(Reply("blocked", reason="the site's robots.txt disallows this page"))
+    delay_s = rules.crawl_delay(AGENT) or 0
+    return Permission(crawl_delay_s=min(delay_s, _LONGEST_CRAWL_DELAY_S) if delay_s > 0 else 0)
+
+
+def _robots_entry(access: Access, url: Url) -> Entry:
+    entry = hop(access, url)
+    for _ in range(_MAX_REDIRECTS):
+        if entry.final_url:
+            entry = hop(access, parse_url(entry.final_url))
+    return entry
+
+
+def _unknown_rules(failure: Entry) -> Reply:
+    """Rules that exist but cannot be had forbid everything."""
+    whole_site_failed = failure.stops_provider or failure.status != "retry"
+    reason = failure.reason if whole_site_failed else f"robots.txt could not be read: {failure.reason}"
+    return Reply(failure.status, reason=reason, remedy=failure.remedy, retryable=failure.retryable)
+
+
+@lru_cache(maxsize=32)
+def _parsed(body: bytes) -> "Protego":
+    from protego import Protego
+
+    return Protego.parse(body.decode("utf-8-sig", "replace"))

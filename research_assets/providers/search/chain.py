@@ -1,0 +1,49 @@
+"""Asks each provider in turn until one has results."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from research_assets.providers import http
+from research_assets.providers.access import Access, Answer
+from research_assets.providers.search import searxng
+from research_assets.providers.search.hits import Hit
+from research_assets.schema.evidence import Entry
+from research_assets.settings import SearchProvider
+from research_assets.store.evidence import Request
+
+# Together these keep a chain of four under twelve seconds where connections are silently dropped.
+_CONNECT_S = 4
+_CONNECT_WHEN_OFFLINE_S = 1.5
+_MOST_TELLING_FIRST = ("blocked", "unreachable", "needs_user", "retry", "give_up", "not_sent", "empty")
+
+
+class Adapter(Protocol):
+    def request_for(self, query: str, region: str) -> Request: ...
+
+    def search(self, access: Access, query: str, region: str) -> Answer[list[Hit]]: ...
+
+
+_ADAPTERS: dict[SearchProvider, Adapter] = {"searxng": searxng}
+
+
+def search(access: Access, query: str, *, chain: Sequence[SearchProvider], region: str) -> Answer[list[Hit]]:
+    """The first provider's results that are not empty, or else the failure that tells the user most."""
+    query = query.encode("utf-8", "replace").decode()
+    adapters = [_ADAPTERS[name] for name in chain]
+    for adapter in adapters:
+        recorded = access.evidence.peek(adapter.request_for(query, region))
+        if recorded and recorded.status == "ok" and (answer := adapter.search(access, query, region)).value:
+            return answer
+    failures: list[Entry] = []
+    for adapter in adapters:
+        seems_offline = any(map(http.is_unreachable, failures))
+        with http.connecting_within(_CONNECT_WHEN_OFFLINE_S if seems_offline else _CONNECT_S):
+            answer = adapter.search(access, query, region)
+        if answer.value:
+            return answer
+        failures.append(answer.entry)
+    return Answer(min(failures, key=_telling_rank), [])
+
+
+def _telling_rank(entry: Entry) -> int:
+    return _MOST_TELLING_FIRST.index("unreachable" if http.is_unreachable(entry) else entry.status)
