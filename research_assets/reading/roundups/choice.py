@@ -2,19 +2,24 @@
 
 import math
 import re
+from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, groupby
 from statistics import fmean, median_low
 
 from research_assets.reading.roundups.entries import Entry, Form, Group
 from research_assets.reading.roundups.outline import Outline
 from research_assets.reading.roundups.sections import sections_of
 from research_assets.reading.roundups.titles import name_words
+from research_assets.reading.word_lists import word_pattern
 
 _FIGURE = re.compile(
     r"[$€£¥₹]\s?\d|\d\s?(?:[€$£★]|EUR|USD|CHF|Euro|euros|kr\b|zł)|\d\s?(?:/|out of|von|sur|de)\s?(?:5|10)\b"
 )
+_DIGIT = re.compile(r"\d")
+_PROMISE = word_pattern("roundups", "promises")
+_PHONE = re.compile(r"(?:\+\d\d|\(\d{3}\)|\b0\d\d|\b\d{3}[-.]\d{3}[-.])[\d ./()-]{4,14}\d{3}\b")
 _PRIOR: dict[Form, float] = {"heading": 1.0, "row": 0.75, "column": 0.7, "line": 0.7}
 _MOST_ENTRIES = 500
 _LEAST_STANDING = 0.55
@@ -29,7 +34,7 @@ class Choice:
     standing: float
     """How much the entries look like picks, from 0 to 1."""
     with_figures: float
-    """The share of the entries that have a price or a rating."""
+    """The share of the entries that have a price, a rating or a phone number."""
     coverage: float
     """The share of the page's text that the entries' sections hold."""
     rest: tuple[str, ...] = ()
@@ -39,15 +44,17 @@ class Choice:
 class Judge:
     """Weighs the groups of one page."""
 
-    def __init__(self, outline: Outline, groups: list[Group], promised: int | None) -> None:
+    def __init__(self, outline: Outline, groups: list[Group], asides: list[bool], promised: int | None) -> None:
         self._outline = outline
         self._promised = promised
+        self._headings = [line for line in outline.lines if line.box.heading]
         self._length_before = [0, *accumulate(len(line.text) for line in outline.lines)]
-        self._figures_before = [0, *accumulate(bool(_FIGURE.search(line.text)) for line in outline.lines)]
+        self._main_length = 1 + sum(len(line.text) for line in outline.lines if not asides[line.index])
+        self._figures_before = [0, *accumulate(_states_figure(line.text) for line in outline.lines)]
         self._listings = Counter(key for key, _ in {(e.key, e.line.index) for g in groups for e in g.entries})
 
     def weigh(self, group: Group) -> Choice | None:
-        entries = _ranked_ones(group.entries[:_MOST_ENTRIES])
+        entries = _ranked_ones(self._promised_chapter(group.entries[:_MOST_ENTRIES]))
         if len({entry.key for entry in entries}) < max(2, len(entries) / 3.5):
             return None
         sections = self._sections(Group(group.form, entries))
@@ -61,17 +68,32 @@ class Judge:
         lengths = [self._length_before[sections[i].stop] - self._length_before[sections[i].start] for i in kept]
         # One entry that happens to stand before a long text says nothing for the group.
         usual = median_low(lengths)
-        coverage = sum(min(length, 3 * usual) for length in lengths) / self._length_before[-1]
+        coverage = min(sum(min(length, 3 * usual) for length in lengths) / self._main_length, 1)
         score = (
             _PRIOR[group.form]
             * standing**2
-            * math.log2(1 + min(len(best_of), 24))
+            * (math.log2(1 + min(len(best_of), 24)) + len(best_of) / 1000)
+            * (1.2 if self._is_announced(entries[kept[0]]) else 1)
             * (0.15 + math.sqrt(coverage))
             * (len(kept) / len(entries)) ** 0.25
             * (1.5 if len(best_of) == self._promised else 1)
         )
         with_figures = fmean(self._has_figure(sections[i]) for i in kept)
         return Choice(Group(group.form, [entries[i] for i in kept]), score, standing, with_figures, coverage)
+
+    def _promised_chapter(self, entries: list[Entry]) -> list[Entry]:
+        """The entries under one higher heading, if they are just as many as the title promises."""
+        level = entries[0].line.box.heading if entries else 0
+        if not level or not self._promised or not 2 < self._promised < len(entries):
+            return entries
+        starts = [line.index for line in self._headings if line.box.heading < level]
+        chapters = [list(run) for _, run in groupby(entries, key=lambda entry: bisect(starts, entry.line.index))]
+        fitting = [run for run in chapters if len(run) == self._promised and _mean_shape(run) >= _mean_shape(entries)]
+        return fitting[0] if len(fitting) == 1 else entries
+
+    def _is_announced(self, first: Entry) -> bool:
+        above = self._outline.lines[max(first.line.index - 3, 0) : first.line.index]
+        return any(line.box.heading > 1 and _PROMISE.search(line.text) for line in above)
 
     def _sections(self, group: Group) -> list[range]:
         if group.form == "column":
@@ -92,11 +114,12 @@ class Judge:
         )
         # Sloppy heading levels can put the picks under "How we tested".
         is_sure = title.shape >= 0.9 and (title.has_award or (title.rank is not None and is_echoed))
-        return (title.shape + signs) * (0.4 if entry.in_aside and not is_sure else 1)
+        shape = max(title.shape, 0.65) if is_echoed and " " in entry.name and title.shape >= 0.4 else title.shape
+        return (shape + signs) * (0.4 if entry.in_aside and not is_sure else 1)
 
     def _with_template(self, entries: list[Entry], sections: list[range], standings: list[float]) -> list[float]:
         """Picks are built from the same parts, such as an address or a button, which a stray heading lacks."""
-        if entries[0].line.box.heading == 0 or len(entries) < 4:
+        if len(entries) < 4 or not (entries[0].line.box.heading or entries[0].line.box.is_titled):
             return standings
         lines = self._outline.lines
         parts = [
@@ -109,7 +132,12 @@ class Judge:
         if not template:
             return standings
         fits = [len(own & template) / len(template) for own in parts]
-        return [standing + 0.35 * fit - 0.2 for standing, fit in zip(standings, fits, strict=True)]
+        # A card that has every part of a rich template is a pick, however odd its name.
+        floor = standings[strongest[0]] if len(template) > 2 and len(entries) > 7 else 0
+        return [
+            max(standing, floor * (fit == 1 and not entry.in_aside)) + 0.35 * fit - 0.2
+            for entry, standing, fit in zip(entries, standings, fits, strict=True)
+        ]
 
     def _has_figure(self, section: range) -> bool:
         return self._figures_before[section.stop] > self._figures_before[section.start]
@@ -133,6 +161,10 @@ def completed(choices: list[Choice], promised: int | None) -> Choice:
     return best
 
 
+def _states_figure(text: str) -> bool:
+    return bool(_DIGIT.search(text) and (_FIGURE.search(text) or (len(text) < 120 and _PHONE.search(text))))
+
+
 def _ranked_ones(entries: list[Entry]) -> list[Entry]:
     """Where picks are numbered, an unnumbered heading is one only if it has an award, or fills a gap in the count."""
     runs = _numbered_runs(entries)
@@ -152,12 +184,12 @@ def _ranked_ones(entries: list[Entry]) -> list[Entry]:
 
 
 def _numbered_runs(entries: list[Entry]) -> list[list[Entry]]:
-    """The numbered entries, split wherever the count starts again."""
+    """The numbered entries, split wherever the count drops and then rises again."""
+    numbered = [entry for entry in entries if entry.title.rank is not None]
+    ranks = [entry.title.rank or 0 for entry in numbered]
     runs: list[list[Entry]] = []
-    for entry in entries:
-        if entry.title.rank is None:
-            continue
-        if not runs or (entry.title.rank == 1 and runs[-1][0].title.rank in (1, 2) and len(runs[-1]) > 1):
+    for i, entry in enumerate(numbered):
+        if not runs or (ranks[i] <= ranks[i - 1] and ranks[i + 1 : i + 2] == [ranks[i] + 1]):
             runs.append([])
         runs[-1].append(entry)
     return runs
@@ -178,6 +210,6 @@ def _members(entries: list[Entry], standings: list[float]) -> list[int]:
         i
         for i, (entry, standing) in enumerate(zip(entries, standings, strict=True))
         if i in certain
-        or (entry.title.rank is not None and not entry.in_aside)
+        or (entry.title.rank is not None and not entry.in_aside and entry.title.shape >= 0.2)
         or (sure[0] < i < sure[-1] and standing >= 0.45 and len(name_words(entry.name)) <= 6)
     ]

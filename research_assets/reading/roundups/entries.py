@@ -1,9 +1,10 @@
 """Finds the places where a page may be naming a pick, and groups those that are marked up alike."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from heapq import nlargest
 from itertools import pairwise
 from typing import Literal
 
@@ -16,9 +17,13 @@ Form = Literal["heading", "line", "row", "column"]
 _ASIDE = word_pattern("roundups", "asides")
 _PROMISE = word_pattern("roundups", "promises")
 _LABEL_END = re.compile(r"\s?[:–—-]$")
+_BRAND = re.compile(r"brand|manufacturer|vendor")
+_BRAND_OR_PERSON = re.compile(rf"{_BRAND.pattern}|author|byline|profile-name|user-?name")
 _OPENING_END = re.compile(r": | [–—-] ")
 _ARTICLES = frozenset({"", "the", "der", "die", "das", "el", "la", "le", "les"})
-_LEAST_SHAPE = 0.2
+_LEAST_SHAPE = 0.1
+_MOST_REPEATS = 3
+_MOST_GROUPS = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,11 +61,15 @@ def entry_groups(outline: Outline, reader: TitleReader, asides: list[bool]) -> l
             continue
         entries = _heading_entries(line, outline, reader) if line.box.heading else _text_entries(line, reader)
         for form, style, entry in entries:
-            if entry.title.shape >= _LEAST_SHAPE or (entry.title.number and form == "heading"):
+            if entry.title.shape >= _LEAST_SHAPE:
+                entry = _with_brand(entry, outline)
                 found[form, style].append(replace(entry, in_aside=True) if asides[line.index] else entry)
-    groups = [Group(form, _with_ranks(entries, outline, reader)) for (form, _), entries in found.items()]
+    groups = [
+        Group(form, _with_ranks(_without_labels(entries), outline, reader)) for (form, _), entries in found.items()
+    ]
     distinct = {(group.form, *(entry.line.index for entry in group.entries)): group for group in groups}
-    return [group for group in distinct.values() if len(group.entries) > 1]
+    groups = [group for group in distinct.values() if len(group.entries) > 1]
+    return groups if len(groups) <= _MOST_GROUPS else nlargest(_MOST_GROUPS, groups, key=lambda g: len(g.entries))
 
 
 def lines_in_asides(lines: list[Line]) -> list[bool]:
@@ -130,7 +139,7 @@ def _name_under_label(label: Line, outline: Outline, reader: TitleReader) -> Ent
 
 
 def _text_entries(line: Line, reader: TitleReader) -> Iterator[tuple[Form, str, Entry]]:
-    if line.box.tag in ("td", "th", "button", "label"):
+    if line.box.tag in ("td", "th", "button", "label") or _BRAND_OR_PERSON.search(line.box.classes):
         return
     style = _style_of(line)
     if lead := _leading_mark(line, reader):
@@ -145,6 +154,8 @@ def _text_entries(line: Line, reader: TitleReader) -> Iterator[tuple[Form, str, 
         return
     if entry.title.rank is not None or entry.title.has_award:
         yield "line", f"{style} labelled", entry
+    if entry.title.rank is not None:
+        yield "line", "ranked", entry
 
 
 def _unmarked_title(line: Line, reader: TitleReader) -> Title | None:
@@ -160,7 +171,7 @@ def _leading_mark(line: Line, reader: TitleReader) -> tuple[Mark, Title] | None:
     """The bold or linked name that opens a line, after at most a rank, an award or an article."""
     for mark in line.marks[:4]:
         title = reader.read(mark.text)
-        if not title.name:
+        if not title.name or _BRAND.search(mark.box.classes):
             continue
         before = reader.read(mark.before)
         is_label = not before.name and (before.rank is not None or before.has_award)
@@ -172,6 +183,21 @@ def _leading_mark(line: Line, reader: TitleReader) -> tuple[Mark, Title] | None:
 
 def _is_short_label(text: str) -> bool:
     return len(text.split()) <= 3 or bool(_LABEL_END.search(text))
+
+
+def _with_brand(entry: Entry, outline: Outline) -> Entry:
+    """Shops put the brand on a line of its own, above the model."""
+    above = outline.lines[entry.line.index - 1]
+    if not _BRAND.search(above.box.classes) or len(above.text) > 30 or above.text.lower() in entry.name.lower():
+        return entry
+    return replace(entry, title=replace(entry.title, name=f"{above.text} {entry.name}"))
+
+
+def _without_labels(entries: list[Entry]) -> list[Entry]:
+    """What recurs under every pick, such as "Standout Features", is a label."""
+    counts = Counter(entry.name for entry in entries)
+    most = _MOST_REPEATS if len(counts) > 3 else 2
+    return [entry for entry in entries if counts[entry.name] <= most or (entry.title.shape >= 0.9 and len(counts) > 1)]
 
 
 def _style_of(line: Line) -> str:

@@ -26,22 +26,29 @@ _RATING_COLUMN = word_pattern("roundups", "rating_columns")
 _PRICE_COLUMN = word_pattern("roundups", "price_columns")
 _NOT_ITS_PRICE = word_pattern("roundups", "not_its_price")
 _NOT_A_FEATURE = word_pattern("roundups", "credits")
+_BUNDLE = re.compile(r" (?:and|\+|&) [A-Z]")
 _BARE_SCORE = re.compile(r"\d{1,2}(?:[.,]\d{1,2})?")
 _STATED_SCALE = re.compile(r"\b(5|10|100)\b")
 _SHORTEST_PASSAGE = 60
 _MOST_FEATURES = 40
+_LONGEST_LINE = 5000
 
 
 def section_item(
     name: str, section: range, outline: Outline, document: Document, is_foreign: Callable[[str], bool], listed: bool
 ) -> Item:
     """What a run of lines says of the pick. `is_foreign` tells a text that is about another pick."""
-    lines = outline.lines[section.start : section.stop]
+    lines = [line for line in outline.lines[section.start : section.stop] if len(line.text) <= _LONGEST_LINE]
     nodes = outline.nodes_between(section.start, section.stop)
     pros, cons = pros_and_cons(nodes) if len(lines) > 1 else ([], [])
-    prices = stated_prices(lines, document.currency_hint, is_foreign)
+    # A title like "Nimbus X2 and Porch Kit ($300)" prices a bundle.
+    alone = [line for line in lines if not (line.box.heading and _BUNDLE.match(line.text.partition(name)[2]))]
+    prices = stated_prices(alone, document.currency_hint, is_foreign)
     # Lines that only `<br>` divides have no element of their own.
     ratings = ratings_in_nodes(nodes) or ratings_in_text("\n".join(line.text for line in lines))
+    if listed and any(rating.scale == 10 for rating in ratings):
+        # Beside a portal's score out of ten, whole stars are a class.
+        ratings = [rating for rating in ratings if rating.scale != 5 or rating.value % 1]
     verdicts = {*pros, *cons}
     own = [line for line in lines if not line.box.heading and line.text not in verdicts]
     return Item(
@@ -59,7 +66,7 @@ def section_item(
 def table_item(name: str, cells: Sequence[Cell], outline: Outline, document: Document) -> Item:
     item = Item(name=name)
     for cell in cells:
-        text = outline.text_in(cell.box)
+        text = outline.text_in(cell.box)[:_LONGEST_LINE]
         prices = [] if _NOT_ITS_PRICE.search(cell.label) else prices_in(text, document.currency_hint)
         ratings = _cell_ratings(cell, text)
         if len(text) < 60 or _PRICE_COLUMN.search(cell.label):

@@ -21,7 +21,7 @@ _FURNITURE_CLASS = re.compile(
     r"(?<![a-z])(?<!has-)(?<!no-)(?<!with-)"
     r"(?:related|sidebar|(?:site|page|global|main)[-_]?footer|comments|comment-list|breadcrumbs?|(?:sub|mega)-?menu|"
     r"menu-item|navbar|newsletter|cookie|consent|recirc\w*|trending|upsells?|cross-?sells?|recently[-_]?viewed|"
-    r"(?:recent|latest|popular)[-_]posts|author[-_](?:bio|box)|facets?|mini-?cart|outbrain|taboola)(?![a-z])"
+    r"(?:recent|latest|popular)[-_]posts|author[-_](?:bio|box|name)|(?:customer|user)[-_]reviews?|review(?:s?[-_]list|er)|testimonials?|facets?|mini-?cart|outbrain|taboola)(?![a-z])"
 )
 _FORMER_PRICE_CLASS = re.compile(
     r"(?:old|was|former|original|compare(?:-at)?)[-_]*price|price[-_]*(?:old|was|before|compare)|line-through|strike"
@@ -185,7 +185,12 @@ class _Walk:
     def _stands_alone(self, node: LexborNode, tag: str, classes: str) -> bool:
         """A styled link or title with no text beside it is a card, or a line of one, whatever its tag."""
         block = self.blocks[-1]
-        if block.heading or block.tag == "p" or not (tag == "a" or _TITLE_CLASS.search(classes)):
+        if (
+            block.heading
+            or block.tag == "p"
+            or (block.is_titled and tag != "a")
+            or not (tag == "a" or _TITLE_CLASS.search(classes))
+        ):
             return False
         return not any(side and side.tag == "-text" and side.text(strip=True) for side in (node.prev, node.next))
 

@@ -98,7 +98,8 @@ def _prose_prices(lines: Sequence[Line], hint: CurrencyHint, is_foreign: Callabl
 
 def _is_beside(wording: re.Pattern[str], price: Price, sentence: str) -> bool:
     at = sentence.find(price.quote)
-    return bool(wording.search(sentence, max(at - 35, 0), at + len(price.quote) + 18))
+    before, after = sentence[max(at - 35, 0) : at], sentence[at + len(price.quote) :][:18]
+    return bool(wording.search(before) or wording.search(after.partition("(")[0]))
 
 
 def _with_plan(price: Price, sentence: str) -> Price:

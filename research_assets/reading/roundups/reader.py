@@ -1,7 +1,9 @@
 """Decides whether a page lists things for the query, and puts its items together."""
 
+import re
 from collections.abc import Sequence
-from statistics import fmean
+from itertools import takewhile
+from statistics import fmean, mode
 from typing import Literal
 
 from research_assets.reading.document import Document
@@ -20,23 +22,24 @@ from research_assets.schema.page import Item
 
 Kind = Literal["roundup", "listing"]
 
+_LONE_PRICE = re.compile(r"(?:\w+:? )?[A-Z]{0,2}[$€£¥₹] ?[1-9][\d.,]*|[1-9][\d., ]*(?:[€$£]|kr|zł)\*?(?: \D{1,25})?")
 _MOST_PROSE_ON_A_CARD = 350
 _INTRODUCTION_LENGTH = 1500
 
 
 def read_items(document: Document, query: str | None) -> tuple[Kind, list[Item]] | None:
     """The page's items in its order, or None if it is no list, or a list of something else than the query."""
-    outline = outline_of(document.tree)
+    purpose = purpose_of(document)
+    outline = None if purpose.is_about_one_thing else outline_of(document.tree)
     if outline is None:
         return None
-    purpose = purpose_of(document, outline)
-    if purpose.is_about_one_thing:
-        return None
-    reader = TitleReader(" ".join(line.text for line in outline.lines))
+    reader = TitleReader([line.text for line in outline.lines])
     asides = lines_in_asides(outline.lines)
     tables = comparison_tables(outline, reader, asides)
     groups = [*entry_groups(outline, reader, asides), *(table.group for table in tables)]
-    choice = _best_choice(groups, outline, purpose)
+    choice = _best_choice(groups, outline, asides, purpose)
+    if choice and not purpose.promised_count and _opens_with_buy_box(outline, choice):
+        return None
     declared = [] if purpose.gives_advice else declared_items(document, reader)
     picks, chosen = _picks(choice, declared)
     if not picks.all and purpose.promises_picks:
@@ -52,8 +55,8 @@ def read_items(document: Document, query: str | None) -> tuple[Kind, list[Item]]
     ]
 
 
-def _best_choice(groups: list[Group], outline: Outline, purpose: Purpose) -> Choice | None:
-    judge = Judge(outline, groups, purpose.promised_count)
+def _best_choice(groups: list[Group], outline: Outline, asides: list[bool], purpose: Purpose) -> Choice | None:
+    judge = Judge(outline, groups, asides, purpose.promised_count)
     choices = [choice for group in groups if (choice := judge.weigh(group)) and _is_convincing(choice, purpose)]
     choices.sort(key=lambda choice: choice.score, reverse=True)
     return completed(choices, purpose.promised_count) if choices else None
@@ -63,13 +66,32 @@ def _is_convincing(choice: Choice, purpose: Purpose) -> bool:
     """The less the title promises, the more the group itself must show."""
     count = len(choice.group.entries)
     if purpose.promises_picks:
-        return choice.score >= 0.25 and choice.standing >= 0.55
+        return choice.score >= 0.3 and choice.standing >= 0.55
     if purpose.gives_advice:
         awarded = fmean(entry.title.has_award for entry in choice.group.entries)
         return count >= 3 and choice.standing >= 0.85 and max(choice.with_figures, awarded) >= 0.6
     if choice.with_figures >= 0.6:
-        return count >= 3 and choice.coverage >= 0.2 and choice.standing >= 0.55
-    return count >= 4 and choice.coverage >= 0.35 and choice.standing >= 0.7
+        return count >= 3 and choice.coverage >= (0.25 if count < 8 else 0.15) and choice.standing >= 0.55
+    return count >= 4 and choice.coverage >= 0.35 and choice.standing >= 0.7 and _are_told_apart(choice)
+
+
+def _are_told_apart(choice: Choice) -> bool:
+    """Whether the names have capitals, which is all that marks them here, and do not all end the same."""
+    names = [entry.name.split() for entry in choice.group.entries]
+    has_capitals = all(name[0].upper() != name[0].lower() or name[0][0].isdigit() for name in names[:3])
+    return has_capitals and len({tuple(name[-2:]) for name in names}) > 1
+
+
+def _opens_with_buy_box(outline: Outline, choice: Choice) -> bool:
+    """A price tag right under the headline, well before the first entry, makes the entries a product's neighbours."""
+    headline = next((line for line in outline.lines if line.box.heading == 1), None)
+    if headline is None:
+        return False
+    entries = (entry.line.index for entry in choice.group.entries if entry.line.index > headline.index)
+    stop = min(headline.index + 12, next(entries, len(outline.lines)) - 6)
+    below = outline.lines[headline.index + 1 : max(stop, 0)]
+    tags = takewhile(lambda line: len(line.text) < 150 and not line.box.heading, below)
+    return any(_LONE_PRICE.fullmatch(line.text) for line in tags)
 
 
 def _picks(choice: Choice | None, declared: Sequence[Item]) -> tuple[Picks, Group | None]:
@@ -77,13 +99,21 @@ def _picks(choice: Choice | None, declared: Sequence[Item]) -> tuple[Picks, Grou
     stated = Picks([item.name for item in declared])
     if choice is None:
         return stated, None
-    visible = Picks([*(entry.name for entry in choice.group.entries), *choice.rest])
+    visible = Picks([*_names_once(choice.group), *choice.rest])
     shared = {stated.called(pick.name) for pick in visible.all} - {None}
     if shared and len(stated.all) >= len(visible.all):
         return stated, choice.group
     if declared and not shared and choice.score < 1:
         return stated, None
     return visible, choice.group
+
+
+def _names_once(group: Group) -> list[str]:
+    """The group's names, less those that only repeat one in another spelling and style, as a summary box does."""
+    usual = mode(entry.line.box.style for entry in group.entries)
+    main = Picks([entry.name for entry in group.entries if entry.line.box.style == usual])
+    repeated = [None if entry.line.box.style == usual else main.called(entry.name) for entry in group.entries]
+    return [pick.name if pick else entry.name for entry, pick in zip(group.entries, repeated, strict=True)]
 
 
 def _wanted(picks: list[Pick], query: str, purpose: Purpose, outline: Outline, document: Document) -> list[Pick]:
@@ -107,7 +137,9 @@ def _kind(purpose: Purpose, picks: Sequence[Pick], outline: Outline) -> Kind:
     lines = [line for pick in picks for part in pick.sections for line in outline.lines[part.start : part.stop]]
     prose = sum(len(line.text) for line in lines if len(line.text) > 120) / len(picks)
     if purpose.promises_picks:
-        return "roundup"
+        # Portals call their results "the 10 best" too.
+        are_cards = len(picks) >= 8 and len(lines) >= 4 * len(picks) and prose < _MOST_PROSE_ON_A_CARD / 3
+        return "listing" if are_cards else "roundup"
     return "listing" if prose < _MOST_PROSE_ON_A_CARD else "roundup"
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from research_assets.errors import ResearchError
 from research_assets.reading.folding import fold
@@ -12,6 +13,7 @@ from research_assets.reading.word_lists import words
 
 _WORD = re.compile(r"[^\W_]+")
 _PLURAL = re.compile(r"(?:(?<=\w{3})(?:ies|y|es|e|s|x)|(?<=\w{4})en|(?<=\wv)s)$")
+_CLAUSE_END = re.compile(r"[:|?(,&/]|\s(?:[–—-]|and|und|y|et)\s", re.IGNORECASE)
 
 Term = frozenset[str]
 """The stems of one word and of its synonyms and translations."""
@@ -42,7 +44,7 @@ def wish_of(query: str) -> Wish:
         kind.reverse()
     place = [stem for stem in stems(parsed.location or "") if stem not in _listed("fillers")]
     return Wish(
-        tuple(_with_synonyms(stem, "kinds") for stem in kind),
+        tuple(_with_synonyms(stem, "kinds", "varieties") for stem in kind),
         frozenset().union(*(_with_synonyms(stem, "places") for stem in place if len(stem) > 3 or stem == place[-1])),
         rivals,
         frozenset(stems(query)),
@@ -57,19 +59,21 @@ def is_about(wish: Wish, headlines: Sequence[str], names: Sequence[str], section
     if not wish.kind:
         return not wish.rivals
     *modifiers, head = wish.kind
+    wished = head.union(*modifiers)
     if any(_is_accessory(subject, head, wish) for subject in subjects[:1]):
         return False
-    whole = " ".join((*headlines, *sections))
-    if 2 * sum(_holds(whole, modifier) for modifier in modifiers) < len(modifiers) and not _is_known(head):
+    # "Management" or "fan" says little without the word before it; "vacuum" says enough, but for "robot".
+    needed = [term for term in modifiers if term in _synonyms("varieties")] if _is_known(head) else modifiers[-1:]
+    if not all(_share(headlines, term) or _share(sections, term) >= 0.25 for term in needed):
         return False
     if any(_has(subject, head) for subject in subjects) or _share(names, head) >= 0.3:
         return True
-    if any(_has(subject, kind) for subject in subjects for kind in _synonyms("kinds") if kind not in wish.kind):
+    if any(_has(subject, kind) for subject in subjects for kind in _synonyms("kinds") if kind.isdisjoint(wished)):
         return False
     in_headline = any(_holds(headline, head) for headline in headlines)
     if any(_has(subject, modifier) for subject in subjects for modifier in modifiers):
         return in_headline or _share(sections, head) >= 0.2 or not _is_known(head)
-    return not any(subjects) or (not in_headline and _share(sections, head) >= 0.6)
+    return not any(map(any, subjects)) or (not in_headline and _share(sections, head) >= 0.6)
 
 
 def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
@@ -94,9 +98,9 @@ def _kind_words(topic: str, named: set[str]) -> list[str]:
 
 
 def _subject(phrase: str) -> list[str]:
-    """What a phrase is about: "grinders" in "best grinders for espresso". Each clause counts."""
+    """What a phrase is about: "grinders" in "best grinders for espresso". An empty word ends each clause."""
     subject: list[str] = []
-    for clause in re.split(r"[:|?(]|\s[–—-]\s", phrase):
+    for clause in _CLAUSE_END.split(phrase):
         telling: list[str] = []
         for stem in stems(clause):
             if stem in _listed("purposes"):
@@ -104,13 +108,13 @@ def _subject(phrase: str) -> list[str]:
                     break
             elif stem not in _listed("fillers") and not stem.isdigit():
                 telling.append(stem)
-        subject += telling
+        subject += [*telling, ""]
     return subject
 
 
 def _is_accessory(subject: list[str], head: Term, wish: Wish) -> bool:
     """ "Laptop bags" and "coffee grinders" are neither laptops nor coffee machines."""
-    following = [after for word, after in zip(subject, subject[1:], strict=False) if _has([word], head)]
+    following = [after for word, after in pairwise(subject) if _has([word], head)]
     return bool(following) and all(
         word not in wish.stems and word not in head and (word in _listed("accessories") or _is_other_kind(word, head))
         for word in following
@@ -118,7 +122,7 @@ def _is_accessory(subject: list[str], head: Term, wish: Wish) -> bool:
 
 
 def _is_other_kind(stem: str, head: Term) -> bool:
-    return any(stem in kind for kind in _synonyms("kinds") if kind != head)
+    return any(stem in kind for kind in _synonyms("kinds") if kind.isdisjoint(head))
 
 
 def _is_known(term: Term) -> bool:
@@ -145,9 +149,10 @@ def _pattern(term: Term) -> re.Pattern[str]:
     return re.compile(r"(?<!head)(?<!\bear)(?<!micro)(?:" + "|".join(either) + ")")
 
 
-def _with_synonyms(stem: str, purpose: str) -> Term:
-    exact = (term for term in _synonyms(purpose) if stem in term)
-    compound = (term for term in _synonyms(purpose) if any(len(w) > 4 and stem.endswith(w) for w in term))
+def _with_synonyms(stem: str, *purposes: str) -> Term:
+    terms = [term for purpose in purposes for term in _synonyms(purpose)]
+    exact = (term for term in terms if stem in term)
+    compound = (term for term in terms if any(len(word) > 4 and stem.endswith(word) for word in term))
     return next(exact, None) or next(compound, None) or frozenset({stem})
 
 

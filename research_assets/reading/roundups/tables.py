@@ -42,7 +42,7 @@ def comparison_tables(outline: Outline, reader: TitleReader, asides: list[bool])
         full = [row for row in rows if len(row) == width]
         if len(rows[0]) == width - 1 > 1:
             full.insert(0, [Box(box.node, "th", "", box, box.start, box.start), *rows[0]])
-        if len(full) < 2:
+        if len(full) < 2 or width < 2:
             continue
         columns = [list(column) for column in zip(*full, strict=True)]
         readings = [_read(box, grid, grid is full, outline, reader, asides[box.start]) for grid in (full, columns)]

@@ -1,21 +1,27 @@
 """Takes an entry's title apart: "2. Best for travel: Nimbus Air ($99)" is a rank, an award and a name."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from research_assets.reading.word_lists import any_of, words
 
 MAX_TITLE_LENGTH = 220
+_SHORTEST_PROSE = 100
 
 _WORD = re.compile(r"[^\W_]+")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./@'’-])[a-zà-ÿ]{2,}(?![\w@]|\.\w)")
+_CAPITAL_IN_SENTENCE = re.compile(r"[a-z,] ([A-ZÀ-Þ]\w+)")
+_BRAND_THEN_CODE = re.compile(r"^([A-Z][\w&'’-]+) [-–] (?=[A-Z]+-?\d)")
 _MODEL_CODE = re.compile(r"[^\W\d_]-?\d|\d[A-Z]|[a-z][A-Z]|[a-z]\.[a-zA-Z]{2}")
 _RANK = re.compile(
     rf"(?:(?:{any_of(words('roundups', 'rank_words'))}\.? ?#?|# ?)(\d{{1,3}})(?!\d)\s?[.):–—|-]?"
-    r"|\(?(\d{1,3})\s?(?:[.):|/](?!\d)|[–—-]\s|\ufe0f?\u20e3)-?(?: platz:?)?|(0\d)\s|(\d{1,3}) of \d{1,3}\b)\s*",
+    r"|\d\.(\d{1,2})\.? (?=[A-Z])|\(?(\d{1,3})\s?(?:[.):|/](?!\d)|[–—-]\s|\ufe0f?\u20e3)-?(?: platz:?)?|(0\d)\s|(\d{1,3}) of \d{1,3}\b)\s*",
     re.IGNORECASE,
 )
 _BARE_NUMBER = re.compile(r"(\d{1,3}) (?=\D)")
+_WEB_ADDRESS = re.compile(r"://|www\.|\w@\w")
 _DECORATION = re.compile(r"^[^\w#(¿$€£&]+|[^\w)+!?'’\"”″*%€]+$")
 _SEPARATOR = re.compile(
     r"\s?:\s|:(?=[A-Z])|\s[-–|•·»→]+\s|\s?—\s?|\s?–\s|(?<=\w)-\s(?=[A-Z])|(?<=\w{3})\.\s(?=[A-Z]\w* [a-z])"
@@ -27,6 +33,9 @@ _FIGURE_TAIL = re.compile(rf",?\s(?:(?:from|for|at|ab|für|desde|por|dès)\s)?(?
 _AWARD_START = re.compile(rf"(?!best western){any_of(words('roundups', 'awards'))}(?![\w'’-])", re.IGNORECASE)
 _AWARD_END = re.compile(rf"(?:\S+ ){{0,2}}\S*(?<![a-z]){any_of(words('roundups', 'award_nouns'))}$", re.IGNORECASE)
 _AWARD_TAIL = re.compile(r",?\s(?:is\s(?:the|our|a)\s|[Bb]est\s(?:[Ff]or|[Oo]verall|[Vv]alue|[Bb]udget)\b).*")
+_AWARD_THEN_NAME = re.compile(
+    rf"(?:\w+ ){{1,2}}(?i:{any_of(words('roundups', 'award_adjectives'))}) ([A-Z][a-z]\S* (?:\S+ ){{0,2}}\S*[A-Z]-?\d.*)"
+)
 _SUFFIX = re.compile(rf"\s{any_of(words('roundups', 'suffixes'))}(?: 20\d\d)?$", re.IGNORECASE)
 _OPENER = re.compile(rf"{any_of(words('roundups', 'openers'))}(?:[ ,:]|$)", re.IGNORECASE)
 _PAIRING = re.compile(rf"\s{any_of(words('roundups', 'pairings'))}\s")
@@ -51,8 +60,10 @@ class Title:
 class TitleReader:
     """Reads the titles of one page. A word that the page also writes in lower case is no proper name."""
 
-    def __init__(self, prose: str) -> None:
-        self._common = frozenset(_LOWER_CASE_WORD.findall(prose))
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._common = frozenset(_LOWER_CASE_WORD.findall(" ".join(lines)))
+        prose = " ".join(line for line in lines if len(line) > _SHORTEST_PROSE)
+        self._capitalized = frozenset(_CAPITAL_IN_SENTENCE.findall(prose))
         self._known: dict[str, Title] = {}
 
     def read(self, text: str) -> Title:
@@ -64,17 +75,28 @@ class TitleReader:
         rank, text = split_rank(text)
         number = int(bare[1]) if rank is None and (bare := _BARE_NUMBER.match(text)) else None
         has_award = any(is_award(remark) for remark in _BRACKETS.findall(text))
-        name, shape = "", 0.0
+        name, shape, lead = "", 0.0, 0.0
+        text = _BRAND_THEN_CODE.sub(r"\1 ", text)
         for part in _SEPARATOR.split(_BRACKETS.sub(_keep_if_part_of_name, text))[:4]:
             part = _DECORATION.sub("", part)
             if is_award(part.removeprefix(f"{number} ")):
                 has_award = True
-                continue
+                part = self._after_award(part)
             candidate = self._trimmed(part)
+            likeness = self.shape_of(candidate)
+            claim = likeness * (1.35 if self._is_named_in_prose(candidate) else 1)
             # The name usually comes first, so a later part must be clearly better.
-            if (likeness := self.shape_of(candidate)) > shape + (0.25 if name else 0):
-                name, shape = candidate, likeness
+            if claim > lead + (0.25 if name else 0) and not (name and lead >= 0.75 and " " not in candidate):
+                name, shape, lead = candidate, likeness, claim
         return Title(name, shape, rank, number, has_award)
+
+    def _after_award(self, part: str) -> str:
+        """The name in "Best Overall Nimbus X2", where nothing but the words tells it from the award."""
+        joined = _AWARD_THEN_NAME.fullmatch(part)
+        return joined[1] if joined and self._is_proper(name_words(joined[1])[0]) else ""
+
+    def _is_named_in_prose(self, name: str) -> bool:
+        return name.removeprefix("The ").partition(" ")[0] in self._capitalized
 
     def _trimmed(self, part: str) -> str:
         part = _SUFFIX.sub("", _AWARD_TAIL.sub("", _FIGURE_TAIL.sub("", part)))
@@ -83,6 +105,9 @@ class TitleReader:
             part = head
         if (pairing := _PAIRING.search(part)) and _is_complete(part[: pairing.start()], part[pairing.end() :]):
             part = part[: pairing.start()]
+        head, _, purpose = part.partition(" for ")
+        if purpose and self.shape_of(head) >= 0.9 and self.shape_of(purpose) <= 0.45:
+            part = head
         if part[:1] in '"“„«' or part.count('"') + part.count("”") == 2:
             part = re.sub('["“”„«»]', "", part)
         return _DECORATION.sub("", part)
@@ -91,19 +116,29 @@ class TitleReader:
         """From 0 for a sentence or a section's heading to 1 for something like "Nimbus X2"."""
         tokens = name.split()
         plain = _WORD.findall(name.lower())
-        if not 0 < len(tokens) <= 22 or len(name) < 2 or name[-1] == "?" or _FIGURE.search(name) or "://" in name:
+        if (
+            not 0 < len(tokens) <= 22
+            or len(name) < 2
+            or name[-1] == "?"
+            or _FIGURE.search(name)
+            or _WEB_ADDRESS.search(name)
+        ):
             return 0.0
         if all(word in _SECTION_WORDS or word.isdigit() for word in plain):
             return 0.0
         coded = bool(_MODEL_CODE.search(name))
         proper = [self._is_proper(word) for word in plain]
         if _OPENER.match(name):
-            return 0.3 if len(tokens) <= 3 and name.istitle() and any(proper[1:]) else 0.0
+            return 0.45 if 1 < len(tokens) <= 3 and name.istitle() and all(proper[1:]) else 0.0
         lower_case = sum(token.isalpha() and token.islower() and token not in _PARTICLES for token in tokens)
         capitals = sum(not token.islower() for token in tokens)
         shape = 0.45 + 0.3 * any(proper) + 0.15 * proper[0] + 0.2 * coded
         if lower_case and len(tokens) > 1:
-            shape *= 0.85 if capitals >= max(2, lower_case) and not tokens[0].islower() else 0.3
+            shape *= (
+                0.85
+                if capitals >= max(2, lower_case) and (not tokens[0].islower() or any(map(str.isdigit, name)))
+                else 0.3
+            )
         elif not capitals:
             shape *= 0.6
         if len(tokens) > 2 and _ADDRESSEES.intersection(plain):
@@ -131,6 +166,7 @@ def is_award(text: str) -> bool:
     return bool(_AWARD_START.match(text) or _AWARD_END.match(text))
 
 
+@lru_cache(maxsize=4096)
 def name_words(name: str) -> tuple[str, ...]:
     return tuple(_WORD.findall(name.casefold()))
 

@@ -54,7 +54,7 @@ def test_each_pick_gets_a_clean_name_and_only_its_own_figures(layout):
 def test_places_named_with_ordinary_words_are_picks():
     places = ["The Copper Pot", "Salt & Smoke", "Little Harbour", "Osteria Velluto", "Ten Tables"]
     body = "".join(
-        f"<h2>{name}</h2><p>{PROSE} Expect a copper pot, salt, smoke and little tables.</p><address>Leeds</address>"
+        f"<h2>{name}</h2><p>At {name}, expect a copper pot, salt, smoke, ten little tables and the harbour.</p>"
         for name in places
     )
     assert names(page(body + "<h2>Final Thoughts</h2>", "Where to eat in Leeds"), "restaurants in Leeds") == places

@@ -2,7 +2,9 @@ import pytest
 
 from research_assets.reading.roundups.titles import TitleReader
 
-READER = TitleReader("a light tent with a roomy porch for the whole family, with good ventilation and a simple setup")
+READER = TitleReader(
+    ["We took the Norvane, a light tent with a roomy porch and good ventilation, to small teams and families."]
+)
 
 
 @pytest.mark.parametrize(
@@ -24,6 +26,13 @@ READER = TitleReader("a light tent with a roomy porch for the whole family, with
         ("Best Western Miravent", "Best Western Miravent"),
         ("7Pines Lodge", "7Pines Lodge"),
         ("2. taskwell.io — best for agencies", "taskwell.io"),
+        ("Sleekest Silhouette: Norvane Dome X3", "Norvane Dome X3"),
+        ("Best Overall Norvane Dome X3", "Norvane Dome X3"),
+        ("2.1 Norvane Dome X3", "Norvane Dome X3"),
+        ("Norvane - DX-300 Dome", "Norvane DX-300 Dome"),
+        ("Taskwell for small teams", "Taskwell"),
+        ("Our Hearth Skillet", "Our Hearth Skillet"),
+        ("Best Budget 4K Projector", ""),
         ("Best Overall", ""),
         ("Frequently Asked Questions", ""),
         ("Pros & Cons", ""),
