@@ -8,7 +8,7 @@ from urllib.parse import quote
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]"
 )
-_INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#")
+_INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~]|\$(?!\d)|!$|&(?=#?\w{1,32};)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#")
 _BLOCK_MARKER = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+=]))")
 # GitHub finds addresses after it has removed backslashes, so only a character inside one stops the link.
 _AUTOLINK_JOINT = re.compile(r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=\S)(?=@)", re.IGNORECASE)

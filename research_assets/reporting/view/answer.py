@@ -1,0 +1,89 @@
+"""The first screen: the pick and why, the alternatives, and what is unconfirmed."""
+
+from dataclasses import dataclass
+
+from research_assets.reporting import wording
+from research_assets.reporting.inputs import ReportInputs
+from research_assets.reporting.view.dossier import Dossier
+from research_assets.reporting.view.figures import Figure, Figures, check_price_link, is_indicative
+from research_assets.reporting.view.profiles import PART_LABELS, part_sources
+from research_assets.reporting.view.text import Group, Text, line, strong
+
+NO_PICK = "There is too little evidence to recommend one. More sources or a broader query would help."
+
+
+@dataclass(frozen=True)
+class Choice:
+    role: str
+    name: str
+    anchor: str
+    figures: list[tuple[str, Figure]]
+    check_price: Text
+    doubts: Text
+
+
+@dataclass(frozen=True)
+class Answer:
+    pick: Choice | None
+    why: Group
+    firmness: Text
+    alternatives: list[Choice]
+    unconfirmed: Group
+    no_pick_title: str = "No pick"
+
+
+def build_answer(inputs: ReportInputs, dossiers: list[Dossier], figures: Figures) -> Answer:
+    ranking = inputs.ranking
+    by_id: dict[str | None, Dossier] = {dossier.entry.candidate_id: dossier for dossier in dossiers}
+    pick = by_id.get(ranking.pick)
+    others = [by_id[id_] for id_ in dict.fromkeys([ranking.runner_up, ranking.budget_choice]) if id_ in by_id]
+    explanation = wording.sentence(ranking.explanation) or ("" if pick else NO_PICK)
+    flagged = pick and ranking.close_call and "close call" not in explanation.lower()
+    return Answer(
+        pick=_choice(pick, figures) if pick else None,
+        why=Group("Why", _reasons(pick, figures) if pick else []),
+        firmness=line(strong("A close call.") if flagged else None, explanation),
+        alternatives=[_choice(other, figures) for other in others if other is not pick],
+        unconfirmed=Group("Unconfirmed", _unconfirmed(pick, figures) if pick else []),
+    )
+
+
+def _choice(dossier: Dossier, figures: Figures) -> Choice:
+    open_points = [verdict.constraint for verdict in dossier.entry.verdicts if verdict.status == "unknown"]
+    return Choice(
+        role=dossier.role,
+        name=dossier.entry.name,
+        anchor=dossier.anchor,
+        figures=[("Price", figures.current_price(dossier)), ("Rating", figures.average_rating(dossier))],
+        check_price=check_price_link(dossier),
+        doubts=line(f"Unconfirmed: {', '.join(open_points)}." if open_points else None),
+    )
+
+
+def _reasons(pick: Dossier, figures: Figures) -> list[Text]:
+    return [
+        line(strong(f"{PART_LABELS[part.name]}."), wording.sentence(part.detail), part_sources(part, pick, figures))
+        for part in pick.entry.parts
+        if part.known and part.weight and part.detail
+    ]
+
+
+def _unconfirmed(pick: Dossier, figures: Figures) -> list[Text]:
+    open_verdicts = [verdict for verdict in pick.entry.verdicts if verdict.status == "unknown"]
+    doubts = [figures.verdict(verdict) for verdict in open_verdicts]
+    if all(verdict.constraint != "budget" for verdict in open_verdicts):
+        doubts.append(line(_price_doubt(pick)))
+    if pick.stars is None:
+        doubts.append(line("No rating was found."))
+    return [doubt for doubt in doubts if doubt] or [line("Nothing that you asked for is left open.")]
+
+
+def _price_doubt(pick: Dossier) -> str | None:
+    snapshot = pick.prices.current_snapshot
+    if snapshot is None:
+        return "No current price was found."
+    if snapshot.in_stock is False:
+        return "It was out of stock at this price."
+    if snapshot.state == "aged":
+        return "The price could not be checked again."
+    return "The price is only indicative." if is_indicative(snapshot) else None
