@@ -68,12 +68,15 @@ class Judge:
         lengths = [self._length_before[sections[i].stop] - self._length_before[sections[i].start] for i in kept]
         # One entry that happens to stand before a long text says nothing for the group.
         usual = median_low(lengths)
+        is_announced = self._is_announced(entries[kept[0]])
+        if group.form == "line" and not is_announced and _is_menu([entries[i] for i in kept], usual):
+            return None
         coverage = min(sum(min(length, 3 * usual) for length in lengths) / self._main_length, 1)
         score = (
             _PRIOR[group.form]
             * standing**2
             * (math.log2(1 + min(len(best_of), 24)) + len(best_of) / 1000)
-            * (1.2 if self._is_announced(entries[kept[0]]) else 1)
+            * (1.2 if is_announced else 1)
             * (0.15 + math.sqrt(coverage))
             * (len(kept) / len(entries)) ** 0.25
             * (1.5 if len(best_of) == self._promised else 1)
@@ -161,6 +164,12 @@ def completed(choices: list[Choice], promised: int | None) -> Choice:
     return best
 
 
+def _is_menu(entries: list[Entry], section_length: int) -> bool:
+    """Links and nothing else: no rank, no award, and not a word about any of them."""
+    bare = sum(bool(e.href) and e.title.rank is None and not e.title.has_award for e in entries)
+    return bare >= 0.8 * len(entries) and section_length <= median_low(len(entry.line.text) for entry in entries)
+
+
 def _states_figure(text: str) -> bool:
     return bool(_DIGIT.search(text) and (_FIGURE.search(text) or (len(text) < 120 and _PHONE.search(text))))
 
@@ -200,7 +209,7 @@ def _mean_shape(run: list[Entry]) -> float:
 
 
 def _members(entries: list[Entry], standings: list[float]) -> list[int]:
-    """The positions of the real picks. One between two others gets the benefit of the doubt; one at the edge does not."""
+    """The positions of the real picks. One between two others gets the benefit of the doubt."""
     typical = sorted(standings)[len(standings) * 2 // 3]
     sure = [i for i, standing in enumerate(standings) if standing >= max(_LEAST_STANDING, 0.72 * typical)]
     if not sure:

@@ -1,6 +1,7 @@
 """Finds the places where a page may be naming a pick, and groups those that are marked up alike."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -55,10 +56,7 @@ class Group:
 
 def entry_groups(outline: Outline, reader: TitleReader, asides: list[bool]) -> list[Group]:
     found: dict[tuple[Form, str], list[Entry]] = defaultdict(list)
-    headline = next((line for line in outline.lines if line.box.heading == 1), None)
-    for line in outline.lines:
-        if line is headline:
-            continue
+    for line in outline.lines[_after_headline(outline.lines) :]:
         entries = _heading_entries(line, outline, reader) if line.box.heading else _text_entries(line, reader)
         for form, style, entry in entries:
             if entry.title.shape >= _LEAST_SHAPE:
@@ -70,6 +68,14 @@ def entry_groups(outline: Outline, reader: TitleReader, asides: list[bool]) -> l
     distinct = {(group.form, *(entry.line.index for entry in group.entries)): group for group in groups}
     groups = [group for group in distinct.values() if len(group.entries) > 1]
     return groups if len(groups) <= _MOST_GROUPS else nlargest(_MOST_GROUPS, groups, key=lambda g: len(g.entries))
+
+
+def _after_headline(lines: list[Line]) -> int:
+    """Where the content starts: after the first `h1`, unless most of the prose comes before that."""
+    headline = next((line.index for line in lines if line.box.heading == 1), -1)
+    prose = [line.index for line in lines if len(line.text) > 150]
+    is_late = 2 * bisect(prose, headline) > len(prose) if len(prose) > 3 else 2 * headline > len(lines)
+    return 0 if is_late else headline + 1
 
 
 def lines_in_asides(lines: list[Line]) -> list[bool]:

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from research_assets.errors import ResearchError
 from research_assets.reading.folding import fold
-from research_assets.reading.query import parse_query
 from research_assets.reading.word_lists import words
 
 _WORD = re.compile(r"[^\W_]+")
@@ -34,8 +33,10 @@ class Wish:
 @lru_cache(maxsize=64)
 def wish_of(query: str) -> Wish:
     try:
+        from research_assets.reading.query import parse_query
+
         parsed = parse_query(query)
-    except ResearchError:
+    except (ImportError, ResearchError):
         return Wish()
     named = [*parsed.excluded_items, *parsed.named_items]
     rivals = tuple(frozenset(stems(name)[:1]) for name in named)

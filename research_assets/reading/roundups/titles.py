@@ -17,7 +17,8 @@ _BRAND_THEN_CODE = re.compile(r"^([A-Z][\w&'’-]+) [-–] (?=[A-Z]+-?\d)")
 _MODEL_CODE = re.compile(r"[^\W\d_]-?\d|\d[A-Z]|[a-z][A-Z]|[a-z]\.[a-zA-Z]{2}")
 _RANK = re.compile(
     rf"(?:(?:{any_of(words('roundups', 'rank_words'))}\.? ?#?|# ?)(\d{{1,3}})(?!\d)\s?[.):–—|-]?"
-    r"|\d\.(\d{1,2})\.? (?=[A-Z])|\(?(\d{1,3})\s?(?:[.):|/](?!\d)|[–—-]\s|\ufe0f?\u20e3)-?(?: platz:?)?|(0\d)\s|(\d{1,3}) of \d{1,3}\b)\s*",
+    r"|\d\.(\d{1,2})\.? (?=[A-Z])"
+    r"|\(?(\d{1,3})\s?(?:[.):|/](?!\d)|[–—-]\s|\ufe0f?\u20e3)-?(?: platz:?)?|(0\d)\s|(\d{1,3}) of \d{1,3}\b)\s*",
     re.IGNORECASE,
 )
 _BARE_NUMBER = re.compile(r"(\d{1,3}) (?=\D)")
@@ -34,7 +35,8 @@ _AWARD_START = re.compile(rf"(?!best western){any_of(words('roundups', 'awards')
 _AWARD_END = re.compile(rf"(?:\S+ ){{0,2}}\S*(?<![a-z]){any_of(words('roundups', 'award_nouns'))}$", re.IGNORECASE)
 _AWARD_TAIL = re.compile(r",?\s(?:is\s(?:the|our|a)\s|[Bb]est\s(?:[Ff]or|[Oo]verall|[Vv]alue|[Bb]udget)\b).*")
 _AWARD_THEN_NAME = re.compile(
-    rf"(?:\w+ ){{1,2}}(?i:{any_of(words('roundups', 'award_adjectives'))}) ([A-Z][a-z]\S* (?:\S+ ){{0,2}}\S*[A-Z]-?\d.*)"
+    rf"(?:\w+ ){{1,2}}(?i:{any_of(words('roundups', 'award_adjectives'))}) "
+    r"([A-Z][a-z]\S* (?:\S+ ){0,2}\S*[A-Z]-?\d.*)"
 )
 _SUFFIX = re.compile(rf"\s{any_of(words('roundups', 'suffixes'))}(?: 20\d\d)?$", re.IGNORECASE)
 _OPENER = re.compile(rf"{any_of(words('roundups', 'openers'))}(?:[ ,:]|$)", re.IGNORECASE)

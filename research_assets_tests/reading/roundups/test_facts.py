@@ -31,7 +31,8 @@ def test_software_prices_keep_their_plan_and_billing():
 
 
 def test_pros_cons_features_and_passages_stay_with_their_pick():
-    extra = "<h3>Pros</h3><ul><li>Roomy porch</li></ul><h3>Cons</h3><ul><li>Thin floor</li></ul><h3>Specs</h3><p>Weight: 2 kg</p>"
+    extra = "<h3>Pros</h3><ul><li>Roomy porch</li></ul><h3>Cons</h3><ul><li>Thin floor</li></ul>"
+    extra += "<h3>Specs</h3><p>Weight: 2 kg</p>"
     first, second, _ = items(with_first(extra))
     assert (first.pros, first.cons, first.features) == (["Roomy porch"], ["Thin floor"], ["Weight: 2 kg"])
     assert (second.pros, second.features, second.passages) == ([], [], [PROSE])
