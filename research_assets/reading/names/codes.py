@@ -1,0 +1,80 @@
+"""Model numbers such as "KX-200B", which identify a product whatever is written around them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from research_assets.reading.names.vocabulary import colour_codes, generic_words, listed
+from research_assets.reading.names.words import Word, name_words
+
+MIN_CODE_CHARS = 5
+
+# Resolutions, processors, wireless classes and the like.
+_SHARED_FEATURE = re.compile(
+    r"\d+(?:p|i|k|x|mm|v|w|pa|rpm|btu)|\d+x\d+|\d+in\d|i[3579]\d{4,5}\w*|a[cx]\d{2}00|80211\w*"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    text: str
+    start: int
+    end: int
+    """The positions of its words in the name."""
+
+
+@lru_cache(maxsize=20_000)
+def model_codes(name: str) -> tuple[Code, ...]:
+    """The name's own model numbers, without those of things that it fits."""
+    found = name_words(name)
+    codes = (Code("".join(w.text for w in found[a:b]).replace(".", ""), a, b) for a, b in _hyphenated_runs(found))
+    return tuple(
+        code
+        for code in codes
+        if _is_model_number(code.text)
+        and not any(word.unit for word in found[code.start : code.end])
+        and (found[code.start].place != "for" or code.end == len(found))
+    )
+
+
+def _hyphenated_runs(found: tuple[Word, ...]) -> Iterator[tuple[int, int]]:
+    starts = [i for i, word in enumerate(found) if not word.attached]
+    return zip(starts, [*starts[1:], len(found)], strict=False)
+
+
+def _is_model_number(text: str) -> bool:
+    digits = sum(map(str.isdigit, text))
+    if digits == len(text):
+        return digits > MIN_CODE_CHARS
+    letters = re.split(r"\d", text, maxsplit=1)[0]
+    shared = letters in listed("specifications") or _SHARED_FEATURE.fullmatch(text)
+    return len(text) >= MIN_CODE_CHARS and digits > 0 and not shared
+
+
+def shared_code(a: str, b: str) -> tuple[Code, Code] | None:
+    """Where a model number of either name stands in both."""
+    colours = {word.text for word in name_words(a) + name_words(b)} & colour_codes().keys()
+    suffixes = ["", *(suffix for colour in sorted(colours) for suffix in colour_codes()[colour])]
+    for one, other in ((a, b), (b, a)):
+        for code in model_codes(one):
+            for suffix in suffixes:
+                if code.text.endswith(suffix) and (twin := _runs(other).get(code.text.removesuffix(suffix))):
+                    return (code, twin) if one is a else (twin, code)
+    return None
+
+
+@lru_cache(maxsize=20_000)
+def _runs(name: str) -> dict[str, Code]:
+    """Every few words that could be a model number written apart: "KX 200 B"."""
+    found = name_words(name)
+    runs = {}
+    for start, first in enumerate(found):
+        if first.place == "for" or first.text in generic_words():
+            continue
+        text = ""
+        for end, word in enumerate(found[start : start + 4], start + 1):
+            text += word.text.replace(".", "")
+            if len(text) >= MIN_CODE_CHARS and not text.isalpha():
+                runs.setdefault(text, Code(text, start, end))
+    return runs | {code.text: code for code in model_codes(name)}
