@@ -59,3 +59,7 @@ def lexicon_sentiment(sentence: str, language: str) -> Sentiment:
         # In a review, what is absent or did not happen is mostly missed.
         return "negative" if tally.bare_negations else "neutral"
     return "positive" if balance > 0 else "negative"
+
+
+def is_opinion_word(word: str, language: str) -> bool:
+    return any(purposes for _, purposes in vocabulary("sentiment", _PURPOSES, language).scan(tokens_of(word)))

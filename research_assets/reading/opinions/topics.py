@@ -41,6 +41,7 @@ _TOPIC_OF_LIST = {
         "workmanship": "quality",
     },
 }
+_ALL_LISTS = tuple(sorted({name for lists in _TOPIC_OF_LIST.values() for name in lists}))
 
 
 def listed_topics(sentence: str, *, category: str, language: str) -> list[str]:
@@ -48,3 +49,9 @@ def listed_topics(sentence: str, *, category: str, language: str) -> list[str]:
     topic_of = _TOPIC_OF_LIST.get(category, _TOPIC_OF_LIST["product"])
     phrases = vocabulary("topics", (*topic_of, "idioms"), language).scan(tokens_of(sentence))
     return list(dict.fromkeys(topic_of[name] for _, names in phrases for name in names if name in topic_of))
+
+
+def is_listed_keyword(phrase: str, language: str) -> bool:
+    """Whether the whole phrase is a keyword of some category's topic."""
+    found = list(vocabulary("topics", _ALL_LISTS, language).scan(tokens_of(phrase)))
+    return len(found) == 1 and bool(found[0][1])

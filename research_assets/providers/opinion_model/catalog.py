@@ -1,0 +1,58 @@
+"""The two sentence encoders, pinned to the very files that the shipped weights were fitted on."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class HubFile:
+    name: str
+    size: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class EncoderSpec:
+    """A BERT sentence encoder on the Hugging Face hub."""
+
+    key: str
+    """Names the classifier's weights: `weights/<key>.json`."""
+    repo_id: str
+    revision: str
+    tokenizer: HubFile
+    tensors: HubFile
+    prefix: str = ""
+    """What the encoder was trained to see before each text."""
+    layers: int = 12
+    """How many of its layers to run."""
+    attention_heads: int = 12
+
+    @property
+    def files(self) -> tuple[HubFile, HubFile]:
+        return self.tokenizer, self.tensors
+
+
+ENGLISH = EncoderSpec(
+    key="english",
+    repo_id="intfloat/e5-small-v2",
+    revision="ffb93f3bd4047442299a41ebb6fa998a38507c52",
+    tokenizer=HubFile("tokenizer.json", 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
+    tensors=HubFile(
+        "model.safetensors", 133_466_304, "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"
+    ),
+    prefix="query: ",
+)
+
+MULTILINGUAL = EncoderSpec(
+    key="multilingual",
+    repo_id="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision="e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    # The same vocabulary as tokenizer.json, which takes five times the memory to load.
+    tokenizer=HubFile(
+        "sentencepiece.bpe.model", 5_069_051, "cfc8146abe2a0488e9e2a0c56de7952f7c11ab059eca145a0a727afce0db2865"
+    ),
+    tensors=HubFile(
+        "model.safetensors", 470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"
+    ),
+    # The last three serve paraphrasing, and cross-validation finds sentiment clearer without them.
+    layers=9,
+)
