@@ -2,7 +2,14 @@
 
 from research_assets.providers.http.deadlines import connect_timeout_s, connecting_within
 from research_assets.providers.http.exchange import AGENT, Limits, Response, get, post
-from research_assets.providers.http.faults import is_unreachable, status_failure, timed_out, unreachable
+from research_assets.providers.http.faults import (
+    is_unreachable,
+    status_failure,
+    timed_out,
+    unreachable,
+    untrusted,
+    unusable_settings,
+)
 
 __all__ = [
     "AGENT",
@@ -16,4 +23,6 @@ __all__ = [
     "status_failure",
     "timed_out",
     "unreachable",
+    "untrusted",
+    "unusable_settings",
 ]

@@ -25,8 +25,8 @@ _LOOKUP_BEHIND_PROXY_S = 2
 _creating = threading.Lock()
 
 
-class UnusableProxyError(Exception):
-    """The environment names a proxy that cannot be used."""
+class NetworkSettingsError(Exception):
+    """The environment names a proxy or certificates that cannot be used."""
 
 
 class Network(httpx.BaseTransport):
@@ -86,7 +86,10 @@ def _pool(proxy: str | None, trust: object, *, public_only: bool) -> httpcore.Co
 
 @cache
 def _ssl_context(_trust: object) -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+    try:
+        return httpx.create_ssl_context()
+    except OSError:
+        raise NetworkSettingsError from None
 
 
 def _parsed_proxy(address: str) -> httpcore.Proxy:
@@ -95,7 +98,7 @@ def _parsed_proxy(address: str) -> httpcore.Proxy:
         if proxy.url.scheme.startswith("socks"):
             httpx.HTTPTransport(proxy=proxy, verify=False)  # Raises unless the SOCKS extra is installed.
     except (ValueError, ImportError, httpx.InvalidURL):
-        raise UnusableProxyError from None
+        raise NetworkSettingsError from None
     return httpcore.Proxy(str(proxy.url), auth=proxy.raw_auth)
 
 

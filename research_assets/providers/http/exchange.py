@@ -137,10 +137,10 @@ def _attempt(access: Access, request: "httpx.Request", who: str, limits: Limits)
     import httpcore
     import httpx
 
-    from research_assets.providers.http.connections import Network, UnusableProxyError
+    from research_assets.providers.http.connections import Network, NetworkSettingsError
 
     faults = (
-        *(OSError, httpx.HTTPError, BodyError, PrivateAddressError, UnusableProxyError),
+        *(OSError, httpx.HTTPError, BodyError, PrivateAddressError, NetworkSettingsError),
         *(httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError),
     )
     transport = access.transport or Network(public_only=limits.public_only)

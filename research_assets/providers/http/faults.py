@@ -29,6 +29,18 @@ def timed_out(who: str) -> Reply:
     return _passing(f"{who} took too long to answer", stops_provider=True)
 
 
+def untrusted(who: str) -> Reply:
+    reason = f"{who} has a certificate that cannot be trusted"
+    remedy = "If your network inspects traffic, set SSL_CERT_FILE to its certificate."
+    return Reply("give_up", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
+
+
+def unusable_settings() -> Reply:
+    reason = "the proxy or certificate settings cannot be used"
+    remedy = "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE. A SOCKS proxy needs `pip install 'httpx[socks]'`."
+    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
+
+
 def status_failure(status: int, who: str) -> Reply:
     """The general meaning of a status that is not a success."""
     if status == 429:
@@ -48,22 +60,19 @@ def error_failure(error: Exception, who: str, *, connected: bool) -> Reply:
     import httpcore
     import httpx
 
-    from research_assets.providers.http.connections import UnusableProxyError
+    from research_assets.providers.http.connections import NetworkSettingsError
 
     cause = error.args[0] if error.args and isinstance(error.args[0], Exception) else error
     late = isinstance(error, TimeoutError | httpcore.TimeoutException | httpx.TimeoutException)
     if isinstance(error, PrivateAddressError):
         remedy = "If you trust it, set RESEARCH_ALLOW_PRIVATE_HOSTS=true."
         return Reply("give_up", reason=f"{who} is at a private address", remedy=remedy, retryable=True)
-    if isinstance(error, UnusableProxyError):
-        remedy = "Correct HTTPS_PROXY or ALL_PROXY. A SOCKS proxy needs `pip install 'httpx[socks]'`."
-        return Reply("needs_user", reason="the proxy setting cannot be used", remedy=remedy, retryable=True)
+    if isinstance(error, NetworkSettingsError):
+        return unusable_settings()
     if isinstance(error, BodyError):
         return _passing(f"{who} {error}") if error.retryable else Reply("give_up", reason=f"{who} {error}")
     if isinstance(cause, ssl.SSLCertVerificationError):
-        remedy = "If your network inspects traffic, set SSL_CERT_FILE to its certificate."
-        reason = f"{who} has a certificate that cannot be trusted"
-        return Reply("give_up", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
+        return untrusted(who)
     if connected:
         return timed_out(who) if late else _passing(f"{who} hung up or did not speak HTTP")
     if isinstance(cause, ssl.SSLError):

@@ -1,4 +1,4 @@
-"""Fetches the pages that searches point to: politely, once per round, and never passing off an error page as content."""
+"""Fetches the pages that searches point to: politely, once per round, and never taking an error page for one."""
 
 from research_assets.providers.pages.fetch import fetch_page
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from research_assets.providers import http
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.search import searxng
+from research_assets.providers.search import duckduckgo, google, searxng, tavily
 from research_assets.providers.search.hits import Hit
 from research_assets.schema.evidence import Entry
 from research_assets.settings import SearchProvider
@@ -23,7 +23,12 @@ class Adapter(Protocol):
     def search(self, access: Access, query: str, region: str) -> Answer[list[Hit]]: ...
 
 
-_ADAPTERS: dict[SearchProvider, Adapter] = {"searxng": searxng}
+_ADAPTERS: dict[SearchProvider, Adapter] = {
+    "tavily": tavily,
+    "google": google,
+    "searxng": searxng,
+    "duckduckgo": duckduckgo,
+}
 
 
 def search(access: Access, query: str, *, chain: Sequence[SearchProvider], region: str) -> Answer[list[Hit]]:

@@ -1,15 +1,14 @@
-"""A search result, and how one is read from a provider's JSON, where any field may be absent or of another type."""
+"""A search result, how one is read from a provider's JSON, and the failures that all providers share."""
 
-import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from email.utils import parsedate
-from typing import Any
 from urllib.parse import urlsplit
 
 from research_assets.providers.access import RESUME_LATER
+from research_assets.providers.loose_json import Object, as_objects, as_text, parse_object
 from research_assets.store.evidence import Reply
 
 _MAX_HITS = 30
@@ -40,44 +39,38 @@ class Layout:
     markdown: str = ""
     published: str = ""
 
-    def hits(self, document: dict[str, Any]) -> list[Hit]:
+    def hits(self, document: Object) -> list[Hit]:
         """Without advertisements, repeats and what is not on the web."""
-        rows = document.get(self.results)
         by_url: dict[str, Hit] = {}
-        for row in rows if isinstance(rows, list) else []:
-            if isinstance(row, dict) and _is_organic(url := _text(row.get(self.url)).strip()):
+        for row in as_objects(document.get(self.results)):
+            if _is_organic(url := as_text(row.get(self.url))):
                 by_url.setdefault(url.partition("#")[0], self._hit(url, row))
         return list(by_url.values())[:_MAX_HITS]
 
-    def _hit(self, url: str, row: dict[str, Any]) -> Hit:
+    def stored_hits(self, body: bytes) -> list[Hit]:
+        return self.hits(parse_object(body) or {})
+
+    def _hit(self, url: str, row: Object) -> Hit:
         return Hit(
             url=url,
-            title=one_line(row.get("title")),
-            snippet=one_line(row.get(self.snippet)),
-            markdown=_text(row.get(self.markdown)).strip() or None,
-            published=_date(one_line(row.get(self.published))),
+            title=as_text(row.get("title"))[:_MAX_LINE_CHARS],
+            snippet=as_text(row.get(self.snippet))[:_MAX_LINE_CHARS],
+            markdown=_markdown(row.get(self.markdown)),
+            published=_date(as_text(row.get(self.published))),
         )
-
-
-def json_object(body: bytes) -> dict[str, Any]:
-    """Empty if the body is anything else."""
-    try:
-        document = json.loads(body)
-    except (ValueError, RecursionError):
-        return {}
-    return document if isinstance(document, dict) else {}
 
 
 def unreadable(who: str) -> Reply:
     return Reply("retry", reason=f"{who} sent a reply that cannot be read", remedy=RESUME_LATER, retryable=True)
 
 
-def one_line(value: object) -> str:
-    return " ".join(_text(value)[:_MAX_LINE_CHARS].split())
+def needs_user(reason: str, remedy: str) -> Reply:
+    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
 
 
-def _text(value: object) -> str:
-    return value.replace("\0", "").encode("utf-8", "replace").decode() if isinstance(value, str) else ""
+def _markdown(value: object) -> str | None:
+    text = value.replace("\0", "").encode("utf-8", "replace").decode() if isinstance(value, str) else ""
+    return text.strip() or None
 
 
 def _is_organic(url: str) -> bool:

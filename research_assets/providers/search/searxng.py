@@ -1,10 +1,9 @@
 """A SearXNG instance of the user's own. It takes searches concurrently and unpaced."""
 
-from typing import Any
-
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access, Answer
-from research_assets.providers.search.hits import Hit, Layout, json_object, one_line, unreadable
+from research_assets.providers.loose_json import Object, as_texts, parse_object
+from research_assets.providers.search.hits import Hit, Layout, needs_user, unreadable
 from research_assets.store.evidence import Reply, Request
 
 _WHO = "SearXNG"
@@ -17,19 +16,19 @@ def request_for(query: str, region: str) -> Request:
 
 def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
     entry = access.ask(request_for(query, region), lambda: _fetch(access, query, region))
-    return Answer(entry, _LAYOUT.hits(json_object(access.evidence.body(entry))))
+    return Answer(entry, _LAYOUT.stored_hits(access.evidence.body(entry)))
 
 
 def _fetch(access: Access, query: str, region: str) -> Reply:
     if not access.settings.searxng_url:
-        return _misconfigured("SearXNG has no address", "Set RESEARCH_SEARXNG_URL.")
+        return needs_user("SearXNG has no address", "Set RESEARCH_SEARXNG_URL.")
     params = {"q": query, "format": "json", "language": region}
     response = http.get(access, f"{access.settings.searxng_url}/search", who=_WHO, params=params)
     if isinstance(response, Reply):
         return response
     if response.status != 200:
         return _failure(response.status)
-    document = json_object(response.body)
+    document = parse_object(response.body) or {}
     if not isinstance(document.get("results"), list):
         return unreadable(_WHO)
     if _LAYOUT.hits(document):
@@ -43,18 +42,14 @@ def _fetch(access: Access, query: str, region: str) -> Reply:
 def _failure(status: int) -> Reply:
     if status == 403:
         remedy = "Add `json` to `search.formats` in the instance's settings.yml."
-        return _misconfigured("SearXNG refuses to answer in JSON (HTTP 403)", remedy)
+        return needs_user("SearXNG refuses to answer in JSON (HTTP 403)", remedy)
     if status in (401, 404) or 300 <= status < 400:
         remedy = "Set RESEARCH_SEARXNG_URL to the instance's own address, with its user and password if it has them."
-        return _misconfigured(f"SearXNG does not answer at that address (HTTP {status})", remedy)
+        return needs_user(f"SearXNG does not answer at that address (HTTP {status})", remedy)
     return http.status_failure(status, _WHO)
 
 
-def _misconfigured(reason: str, remedy: str) -> Reply:
-    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
-
-
-def _unresponsive_engines(document: dict[str, Any]) -> str:
+def _unresponsive_engines(document: Object) -> str:
     engines = document.get("unresponsive_engines")
     pairs = (e if isinstance(e, list) else [e] for e in engines[:5]) if isinstance(engines, list) else ()
-    return ", ".join(": ".join(filter(None, map(one_line, pair[:2]))) or "unnamed" for pair in pairs)
+    return ", ".join(": ".join(as_texts(pair[:2])) or "unnamed" for pair in pairs)

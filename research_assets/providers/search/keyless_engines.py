@@ -1,0 +1,134 @@
+"""Asks one of ddgs's engines, watching the HTTP status, since ddgs itself reports a block as "no results"."""
+
+import json
+import os
+import re
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
+
+from research_assets.providers import http
+from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.search.hits import Layout, unreadable
+from research_assets.store.evidence import Reply
+
+LAYOUT = Layout(url="href", snippet="body")
+
+_NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave Search", "mojeek": "Mojeek"}
+_BLOCK_STATUSES = (202, 403, 418, 429)
+_CHALLENGE = re.compile(r"""(?:id|class|action|src)=["'][^"'<>]{0,200}(?:anomaly|captcha|challenge-form)""")
+_BLOCK_REMEDY = "Run `research resume` later, or set TAVILY_API_KEY or RESEARCH_SEARXNG_URL."
+_PAUSE_AFTER_ERROR_S = 1
+
+
+def ask_engine(access: Access, name: str, query: str, region: str) -> Reply:
+    reply = _ask_once(access, name, query, region)
+    if reply.status == "retry" and not reply.stops_provider:
+        access.wait(_PAUSE_AFTER_ERROR_S)
+        return _ask_once(access, name, query, region)
+    return reply
+
+
+def _ask_once(access: Access, name: str, query: str, region: str) -> Reply:
+    import primp
+    from ddgs.engines import ENGINES
+    from ddgs.exceptions import DDGSException
+    from lxml.etree import LxmlError  # type: ignore[import-untyped]
+
+    who = _NAMES[name]
+    if name not in ENGINES["text"]:
+        remedy = "Run `pip install --upgrade ddgs`."
+        return Reply(
+            "needs_user", reason=f"ddgs has disabled {who}", remedy=remedy, retryable=True, stops_provider=True
+        )
+    if not access.remaining_s:
+        return Reply("not_sent", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
+    try:
+        engine = ENGINES["text"][name]()
+        engine.http_client.client = _client(access, engine.search_url)
+        responses = _watched(engine.http_client)
+        results = engine.search(query, region=_ddgs_region(region)) or []
+    except (DDGSException, primp.PrimpError) as error:
+        return _transport_failure(error.__cause__ or error, who)
+    except (LxmlError, ValueError):
+        return unreadable(who)
+    status, page = responses[-1].status_code, responses[-1].text
+    links = _links_as_written(engine, page) if results else {}
+    rows = [{"title": r.title, "href": _unwrapped(links.get(r.href, r.href)), "body": r.body} for r in results]
+    return _reply(who, status, page, {"engine": name, "results": rows})
+
+
+def _reply(who: str, status: int, page: str, document: dict[str, Any]) -> Reply:
+    body = json.dumps(document).encode()
+    if LAYOUT.hits(document):
+        return Reply("ok", body, "application/json")
+    if status in _BLOCK_STATUSES or _CHALLENGE.search(page):
+        reason = f"{who} blocked the search ({'a bot challenge' if status == 200 else f'HTTP {status}'})"
+        return Reply("blocked", reason=reason, remedy=_BLOCK_REMEDY, retryable=True, stops_provider=True)
+    if status != 200:
+        return http.status_failure(status, who)
+    return Reply("empty", body, "application/json") if page.strip() else unreadable(who)
+
+
+def _client(access: Access, url: str) -> Any:
+    """As ddgs builds it, but with the time limit for connecting that it has no option for."""
+    import httpx
+    import primp
+
+    from research_assets.providers.http.connections import proxy_for
+
+    timeout_s = min(access.settings.request_timeout_s, access.remaining_s)
+    return primp.Client(
+        proxy=os.getenv("DDGS_PROXY") or proxy_for(httpx.URL(url)),
+        timeout=timeout_s,
+        # The shorter of the two decides which error is raised.
+        connect_timeout=min(http.connect_timeout_s(), 0.9 * timeout_s),
+        impersonate="random",
+        impersonate_os="random",
+    )
+
+
+def _watched(client: Any) -> list[Any]:
+    """The list that the client's responses will be added to."""
+    responses: list[Any] = []
+    send = client.request
+
+    def request(*args: Any, **options: Any) -> Any:
+        responses.append(send(*args, **options))
+        return responses[-1]
+
+    client.request = request
+    return responses
+
+
+def _transport_failure(error: BaseException, who: str) -> Reply:
+    import primp
+
+    message = str(error).partition(" > ")[2].lower()  # What comes before is the URL.
+    if isinstance(error, primp.BuilderError):
+        return http.unusable_settings()
+    if isinstance(error, primp.DNSError):
+        return http.unreachable(who, "the name lookup failed")
+    if isinstance(error, primp.ConnectError) or "tunnel" in message:
+        return http.unreachable(who, "the connection failed")
+    if "connection timed out" in message:
+        return http.unreachable(who, "no answer to the connection")
+    if "certificate" in message:
+        return http.untrusted(who)
+    return http.timed_out(who) if isinstance(error, primp.TimeoutError) or "timed out" in message else unreadable(who)
+
+
+def _ddgs_region(region: str) -> str:
+    language, _, country = region.lower().partition("-")
+    return f"{'uk' if country == 'gb' else country}-{language}"
+
+
+def _links_as_written(engine: Any, page: str) -> dict[str, str]:
+    """ddgs percent-decodes each link, which corrupts query strings. This maps its spelling back to the page's."""
+    return {unquote(link).replace(" ", "+"): str(link) for link in engine.extract_tree(page).xpath("//a/@href")}
+
+
+def _unwrapped(link: str) -> str:
+    """DuckDuckGo may send a click through its own redirector."""
+    if link.startswith(("//duckduckgo.com/l/?", "https://duckduckgo.com/l/?")):
+        return parse_qs(urlsplit(link).query).get("uddg", [""])[0]
+    return link
