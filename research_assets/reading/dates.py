@@ -27,7 +27,9 @@ _PAGE_TYPES = (
 )
 _ISO = re.compile(r"(?<!\d)(\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)")
 _NUMERIC = re.compile(r"(?<![\d.])(\d\d?)([./-])(\d\d?)\2(\d{4})(?!\d)")
-_DAY_FIRST = re.compile(r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|\.)? (?:de |of )?([^\W\d]{3,10})\.?,? (?:del? )?(\d{4})(?!\d)")
+_DAY_FIRST = re.compile(
+    r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er|\.)? (?:de |of )?([^\W\d]{3,10})\.?,? (?:del? )?(\d{4})(?!\d)"
+)
 _MONTH_FIRST = re.compile(r"\b([^\W\d]{3,10})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(?!\d)")
 _ELSEWHERE = re.compile(r"comment|related|sidebar-|widget|teaser|recent", re.IGNORECASE)
 _LONGEST_BYLINE = 140

@@ -68,6 +68,21 @@ def ancestors(node: LexborNode, limit: int) -> list[LexborNode]:
     return list(islice(climb(node), limit))
 
 
+def element_after(node: LexborNode) -> LexborNode | None:
+    following = node.next
+    while following is not None and not following.is_element_node:
+        following = following.next
+    return following
+
+
+def neighbours(node: LexborNode) -> list[LexborNode]:
+    """The elements just before and just after the node."""
+    earlier = node.prev
+    while earlier is not None and not earlier.is_element_node:
+        earlier = earlier.prev
+    return [each for each in (earlier, element_after(node)) if each is not None]
+
+
 def hooks_of(node: LexborNode) -> str:
     """What the page's own code calls an element: its classes, id and test hooks."""
     attributes = node.attributes

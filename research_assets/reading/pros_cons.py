@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -16,6 +16,8 @@ Sides = dict[Side, list[str]]
 _SIDES: tuple[Side, Side] = ("pros", "cons")
 _MOST_POINTS = 20
 _LONGEST_POINT = 400
+_REACH = 120
+"""How many lines below a label may belong to it."""
 _SIGNS: dict[Side, str] = {"pros": "+＋➕✓✔✅☑👍⊕", "cons": "-–−➖✗✘✕✖×❌👎⊖⛔"}
 _BULLET = re.compile(rf"(?:[{re.escape(''.join(_SIGNS.values()))}•·*▪►→—]\ufe0f?\s*)+(?!\d+\s?[%°])")
 _OTHER_LABEL = re.compile(r"[^:.,]{2,30}:")
@@ -79,13 +81,26 @@ def _label(line: Line) -> _Label | None:
 
 
 def _under_labels(lines: Sequence[Line]) -> Sides:
+    lines = [part for line in lines for part in _parted(line)]
     labels = {index: label for index, line in enumerate(lines) if (label := _label(line))}
     lists = list(_labelled_lists(lines, labels))
-    for (index, label, points), (next_index, next_label, next_points) in zip(lists, lists[1:], strict=False):
+    for (index, label, points), (next_index, next_label, next_points) in pairwise(lists):
         # The pair that stands together is the page's summary; a lone label may head anything.
-        if label.side != next_label.side and next_index - index <= 2 * _MOST_POINTS:
+        if label.side != next_label.side and next_index - index <= _REACH:
             return {label.side: points, next_label.side: next_points}
     return {label.side: points for _, label, points in reversed(lists) if not label.is_weak}
+
+
+def _parted(line: Line) -> list[Line]:
+    """Gives each side of "Pros: light. Cons: dear" a line of its own."""
+    if line.text.count(":") < 2 or not _label(line):
+        return [line]
+    return [Line(text, line.block) for text in _run_in_cons().split(line.text, maxsplit=1)]
+
+
+@cache
+def _run_in_cons() -> re.Pattern[str]:
+    return re.compile(rf"\.? (?={any_of(words('pros_cons', 'cons'))} ?:)", re.IGNORECASE)
 
 
 def _labelled_lists(lines: Sequence[Line], labels: dict[int, _Label]) -> Iterator[tuple[int, _Label, list[str]]]:
@@ -100,13 +115,15 @@ def _labelled_lists(lines: Sequence[Line], labels: dict[int, _Label]) -> Iterato
         elif index in columns:
             texts = [line.text for line in columns[index]]
         else:
-            texts = [line.text for line in _list_below(lines[index], _until_label(lines, index + 1, labels))]
+            below = _until_label(lines, index + 1, labels)
+            texts = _subheadings(lines[index], below) or [line.text for line in _list_below(lines[index], below)]
+            texts = _split_run_in(texts[0]) if len(texts) == 1 and texts[0].count(",") > 2 else texts
         if points := _points(texts):
             yield index, label, points
 
 
 def _until_label(lines: Sequence[Line], start: int, labels: dict[int, _Label]) -> list[Line]:
-    indexes = range(start, min(start + 2 * _MOST_POINTS, len(lines)))
+    indexes = range(start, min(start + _REACH, len(lines)))
     return [lines[index] for index in takewhile(lambda index: index not in labels, indexes)]
 
 
@@ -144,6 +161,19 @@ def _one_list(label: Line, below: Sequence[Line]) -> list[Line]:
 
 def _bulleted(below: Sequence[Line]) -> list[Line]:
     return list(takewhile(lambda line: _BULLET.match(line.text), below))
+
+
+def _subheadings(label: Line, below: Sequence[Line]) -> list[str]:
+    """An article may give each point a section of its own, under a heading one level down."""
+    level = label.block.tag or ""
+    if level not in HEADINGS or not below or _enclosing(below[0], "li") or _BULLET.match(below[0].text):
+        return []
+    headings = takewhile(lambda line: str(line.block.tag) > level, (x for x in below if x.block.tag in HEADINGS))
+    titles = [
+        re.sub(r"^#?\d\d?[.):] ", "", line.text) for line in headings if line.block.tag == f"h{int(level[1]) + 1}"
+    ]
+    starts_soon = any(line.block.tag in HEADINGS for line in below[:4])
+    return titles if len(titles) > 1 and starts_soon else []
 
 
 def _list_below(label: Line, below: Sequence[Line]) -> list[Line]:

@@ -70,14 +70,17 @@ def _is_bare_rate(price: Price) -> bool:
 
 def _name_in(headline: str) -> str | None:
     first = next(iter(clauses(_ELLIPSIS.sub("", headline))), "")
-    has_review_word = word_pattern("subject", "review").search(first) or word_pattern("subject", "reviews").search(first)
+    has_review_word = word_pattern("subject", "review").search(first) or word_pattern("subject", "reviews").search(
+        first
+    )
     name = (reviewed_name(headline) if has_review_word else None) or first
     # Portals append the town, a price or the year: "Casa Lumo, Sóller (updated prices 2027)".
     name = re.split(rf", |\s\((?=\D{{3}})|\s{any_of(words('subject', 'price_lead'))}\s(?=\W?\d)", name, maxsplit=1)[0]
     name = tidy(word_pattern("subject", "pricing").split(name)[0])
     if name.isupper() and len(name.split()) > 1:
         name = " ".join(word.capitalize() if word.isalpha() else word for word in name.split())
-    return name if looks_like_name(name) else None
+    is_phrase = 2 * sum(word.islower() for word in name.split()) > len(name.split())
+    return name if looks_like_name(name) and not is_phrase else None
 
 
 def _sole_rating(text: str) -> list[Rating]:
@@ -105,11 +108,18 @@ def _own_price(headline: str, text: str, name: str, hint: CurrencyHint) -> list[
     return []
 
 
+def _ranks(text: str) -> list[re.Match[str]]:
+    """The numbers that count upwards. In "Alto 3. A quiet one", the number belongs to the name before it."""
+    found = list(_RANK.finditer(text))
+    set_apart = [rank for rank in found if not text[: rank.start()].rstrip(" ")[-1:].isalpha()]
+    ranks = set_apart if len(set_apart) > 1 else found
+    numbers = [int(rank[1]) for rank in ranks]
+    return ranks if numbers == sorted(set(numbers)) else []
+
+
 def _entries(text: str) -> Iterator[list[str]]:
     """The ways in which the text may enumerate, the surest first."""
-    ranks = list(_RANK.finditer(text))
-    numbers = [int(rank[1]) for rank in ranks]
-    if len(ranks) > 1 and numbers == sorted(set(numbers)):
+    if len(ranks := _ranks(text)) > 1:
         yield [text[rank.end() : end] for rank, end in zip(ranks, [*(r.start() for r in ranks[1:]), None], strict=True)]
     yield [line.lstrip("# ") for line in text.splitlines() if line.startswith("##")]
     yield _SEPARATOR.split(text)
@@ -147,5 +157,5 @@ def _entry_name(entry: str, reader: TitleReader) -> str | None:
     head, *cut = _ELLIPSIS.split(first, maxsplit=1)
     if cut and not (_FIGURES.search(head) or head.rstrip().endswith(".")):
         return None
-    title = reader.read(re.split(r"(?<=\w\w\w)\.(?:\s|$)|\s(?=[$€£]|\d[.,]\d\b)", head)[0].strip())
+    title = reader.read(re.split(r"(?:(?<=\w\w\w)|(?<=\d))\.(?:\s|$)|\s(?=[$€£]|\d[.,]\d\b)", head)[0].strip())
     return title.name if title.shape >= 0.6 and title.name.casefold() not in words("subject", "more") else None

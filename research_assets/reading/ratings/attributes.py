@@ -12,18 +12,19 @@ _SPELLED = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _DATA_ATTRIBUTE = re.compile(
     r"(?<![\w-])(?:data-)?(?:(?:avg|average|product|review|reviews|star|overall|aggregate|current|user|oke|bv)[-_]?){0,2}"
     r"(?:rating|score|stars|rateit-value|rateyo-rating|rate|average|note)(?:[-_]?(?:value|average|avg))?"
-    r'="(\d{1,3}(?:[.,]\d{1,16})?)"',
+    r"""=(["']?)(?P<value>\d{1,3}(?:[.,]\d{1,16})?)\1(?![\w.,%])""",
     re.IGNORECASE,
 )
 _NUMBERED_CLASS = re.compile(
     r"(?:stars?|rating|rated|bubble|score)(?:[-_]{1,2}(?:small|mini|medium|large|value|is|s))?[-_]{0,2}"
-    r"(?P<digits>100|\d\d|\d(?:[-_.]\d)?)(?P<half>[-_]?half)?$"
+    r"(?P<digits>100|\d\d|\d(?:[-_.]\d)?)(?P<half>[-_]?half)?(?:\.(?:svg|png|gif))?$"
+    r"|(?<![\d.])(?P<leading>\d(?:[-_.]\d)?)[-_]?stars?\.(?:svg|png|gif)$"
     r"|(?:^|[-_])(?P<word>one|two|three|four|five)(?P<word_half>[-_]?(?:and[-_]a[-_])?half)?[-_]?stars?$",
     re.IGNORECASE,
 )
 _WIDTH = re.compile(r"(?<![\w-])width:\s?(?:calc\()?(\d{1,3}(?:\.\d{1,16})?)%")
 _STYLE_VARIABLE = re.compile(rf"--(?:star-)?(?:rating|score|stars)(?:-value)?:\s?({NUMBER})(?![\d%a-z.])")
-_CLASS_VALUE = re.compile(r'class="([^"]{1,200})"')
+_CLASS_VALUE = re.compile(r"""class=["']([^"']{1,200})["']""")
 _HALF_ICON = re.compile(r"half|demi|partial", re.IGNORECASE)
 _EMPTY_ICON = re.compile(
     r"empty|outline|border|blank|inactive|unchecked|unfilled|disabled|gr[ae]y|star-o\b|(?<![a-z])(?:off|far|regular)\b",
@@ -32,24 +33,26 @@ _EMPTY_ICON = re.compile(
 _LIT_ICON = re.compile(r"full|fill|(?<![a-z])(?:active|checked|selected|on|fas|solid|gold|yellow)\b", re.IGNORECASE)
 
 
-def data_attribute_rating(markup: str) -> Rating | None:
+def data_attribute_rating(markup: str, scale: float | None = None) -> Rating | None:
     """Reads `data-rating="4.5"`."""
     found = _DATA_ATTRIBUTE.search(markup)
     if not found:
         return None
-    value = round(to_number(found[1]), 2)
-    return make_rating(value, usual_scale(value), found[0]) if value <= 100 else None
+    value = round(to_number(found["value"]), 2)
+    return make_rating(value, scale or usual_scale(value), found[0])
 
 
 def class_name_rating(name: str) -> Rating | None:
-    """Reads one class name: `stars-4-5`, `bubble_45`, `rating-90`, `four-half-stars`."""
+    """Reads the name of a class or of a picture: `stars-4-5`, `bubble_45`, `rating-90`, `four-stars`, `4-stars.png`."""
     found = _NUMBERED_CLASS.search(name[-60:])
     if not found:
         return None
     if found["word"]:
         return make_rating(_SPELLED[found["word"].lower()] + 0.5 * bool(found["word_half"]), 5, name)
-    digits = found["digits"]
+    digits = found["digits"] or found["leading"]
     value = float(re.sub("[-_]", ".", digits)) + 0.5 * bool(found["half"])
+    if value == 100 and "star" not in name.lower():
+        return None
     if value > 50:
         value /= 20
     elif value > 10 and value % 5 == 0:

@@ -10,7 +10,9 @@ from research_assets.reading.structured import NODE, Entity, child, children, st
 from research_assets.schema.page import Rating
 
 _VALUE = re.compile(r"\d{1,4}(?:[.,]\d{1,20})?")
-_IN_JSON = re.compile(r"""atingValue(?:\\?["']|&quot;)?\s{0,9}:\s{0,9}(?:\\?["']|&quot;)?\s?(\d{1,4}(?:[.,]\d{1,20})?)""")
+_IN_JSON = re.compile(
+    r"""atingValue(?:\\?["']|&quot;)?\s{0,9}:\s{0,9}(?:\\?["']|&quot;)?\s?(\d{1,4}(?:[.,]\d{1,20})?)"""
+)
 
 
 def entity_ratings(entity: Entity, document: Document) -> list[Rating]:
@@ -40,7 +42,9 @@ def structured_rating(stated: Entity, document: Document) -> Rating | None:
 
 
 def _count(stated: Entity) -> int | None:
-    found = (re.search(rf"(?:{COUNT})(?!\d)", (string(stated, key) or "")[:40]) for key in ("ratingCount", "reviewCount"))
+    found = (
+        re.search(rf"(?:{COUNT})(?!\d)", (string(stated, key) or "")[:40]) for key in ("ratingCount", "reviewCount")
+    )
     return max((to_count(count[0]) for count in found if count), default=None)
 
 

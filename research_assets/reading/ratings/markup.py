@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.lines import ancestors, hooks_of, placed_lines
+from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, placed_lines
 from research_assets.reading.ratings.attributes import (
     class_name_rating,
     data_attribute_rating,
@@ -31,17 +31,28 @@ _LONGEST_ICON_ROW = 700
 _LABELS = ("aria-label", "title", "alt")
 _WIDGETS = ",".join(
     [f"[class*={name} i]" for name in ("rating", "star", "score", "bubble", "rated", "wertung")]
-    + [f"[{label}*={word} i]" for label in _LABELS for word in ("star", "'out of'", "rat", "stern", "toile", "estrella")]
-    + ["[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],[id*=rating i]"]
+    + [
+        f"[{label}*={word} i]"
+        for label in _LABELS
+        for word in ("star", "'out of'", "rat", "stern", "toile", "estrella")
+    ]
+    + [
+        "[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],[id*=rating i],img[src*=star i]"
+    ]
     + ["[data-testid*=rating i],[data-testid*=score i],[itemprop=ratingValue]"]
 )
-_RATING_NAME = re.compile(r"(?<!ope)(?<!ne)(?<!st)(?<!co)(?<!eg)rating|(?<!under)score|star(?![tkcl])|wertung|bubble_", re.I)
+_RATING_NAME = re.compile(
+    r"(?<!ope)(?<!ne)(?<!st)(?<!co)(?<!eg)rating|(?<!under)score|star(?![tkcl])|wertung|bubble_", re.I
+)
 _OTHER_NAME = re.compile(
     r"count|total-?(?:rev|rat|vot)|num-?(?:rev|rat|of)|votes|histogram|progress|breakdown|distribution|filter|facet"
     r"|(?<![a-z])(?:bar|bars|rank|position|input|picker|select|best|max|worst)(?![a-z])"
     r"|(?:hotel|property)[-_]?(?:stars?|class)|star[-_]?class|classification|seller|energy",
     re.IGNORECASE,
 )
+_SCALE_NAME = re.compile(r"max|best|out-?of|scale")
+_SCALES = ("5", "10", "20", "100")
+_BARE_FRACTION = re.compile(r"(?:[3-9]|10) ?/ ?(?:5|10)")
 _CONTROLS = frozenset({"input", "label", "option", "select", "form", "body", "html"})
 
 
@@ -56,19 +67,31 @@ class Widget(NamedTuple):
 
 def ratings_in_nodes(nodes: Sequence[LexborNode]) -> list[Rating]:
     """The overall scores in consecutive nodes, such as one item's section. Those in words come first."""
-    text = "\n".join(line.text for line in placed_lines(nodes))
-    widgets = widgets_in(nodes)
-    stated = ratings_in_text(text) + [widget.rating for widget in widgets if not widget.is_drawn]
+    lines = placed_lines(nodes)
+    text = "\n".join(line.text for line in lines)
+    written = ratings_in_text(text) or emphasized_fractions(lines)
+    widgets = without_hotel_class(widgets_in(nodes), written, text)
+    stated = written + [widget.rating for widget in widgets if not widget.is_drawn]
     drawn = [widget.rating for widget in widgets if widget.is_drawn]
-    ratings = distinct(stated + [rating for rating in drawn if not any(is_rounded(rating, other) for other in stated)])
-    return without_hotel_class(ratings, text)
+    return distinct(stated + [rating for rating in drawn if not any(is_rounded(rating, other) for other in stated)])
 
 
-def without_hotel_class(ratings: list[Rating], text: str) -> list[Rating]:
-    """Where the text is about lodging, whole stars that nobody voted for are the hotel's class."""
-    if any(rating.scale == 10 for rating in ratings) and word_pattern("ratings", "lodging").search(text):
-        return [rating for rating in ratings if rating.scale != 5 or rating.value % 1 or rating.count]
-    return ratings
+def emphasized_fractions(lines: Sequence[Line]) -> list[Rating]:
+    """A "9/10" with no word beside it, if it is set in bold or as a heading. A gallery's counter is not."""
+    bare = [line for line in lines if _BARE_FRACTION.fullmatch(line.text)]
+    if len(bare) != 1 or not (bare[0].block.tag in HEADINGS or bare[0].block.css_first("strong, b")):
+        return []
+    return (
+        [] if re.search("count|slide|gallery", hooks_of(bare[0].block)) else ratings_in_text(bare[0].text, trusted=True)
+    )
+
+
+def without_hotel_class(widgets: list[Widget], written: list[Rating], text: str) -> list[Widget]:
+    """Whole stars that nobody voted for are a hotel's class: beside a hotel's name, or beside its guests' score."""
+    has_guest_score = any(r.scale == 10 and r.count for r in [*written, *(widget.rating for widget in widgets)])
+    if not (has_guest_score or word_pattern("subject", "lodging").search(text[:300])):
+        return widgets
+    return [w for w in widgets if w.rating.scale != 5 or w.rating.value % 1 or (w.rating.count and not has_guest_score)]
 
 
 def is_rounded(drawn: Rating, stated: Rating) -> bool:
@@ -78,7 +101,11 @@ def is_rounded(drawn: Rating, stated: Rating) -> bool:
 def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bool] = bool) -> list[Widget]:
     """The rating widgets in document order, without sub-scores, histograms and the stars of a voting form."""
     elements = {found.mem_id: found for node in nodes if node.is_element_node for found in node.css(_WIDGETS)}
-    widgets = [widget for element in islice(filter(is_wanted, elements.values()), _MOST_WIDGETS) if (widget := _read_widget(element))]
+    widgets = [
+        widget
+        for element in islice(filter(is_wanted, elements.values()), _MOST_WIDGETS)
+        if (widget := _read_widget(element))
+    ]
     labelled = [(widget, *_surroundings(widget)) for widget in _without_pickers(widgets)]
     is_score_card = len({label for _, label, _ in labelled if is_own_label(label)}) >= 3
     kept = []
@@ -109,7 +136,8 @@ def _read_widget(element: LexborNode) -> Widget | None:
     is_named = bool(_RATING_NAME.search(hooks))
     if stated := _in_label(element, is_named) or _in_data(element) or (_in_own_text(element) if is_named else None):
         return Widget(element, stated, is_drawn=False)
-    if is_named and (drawn := _in_class(element) or _in_style(element) or _in_icons(element)):
+    drawn = _in_class(element) or _in_style(element) or _in_icons(element) if is_named else None
+    if drawn := drawn or _in_picture_name(element):
         return Widget(element, drawn, is_drawn=True)
     return None
 
@@ -122,8 +150,21 @@ def _in_label(element: LexborNode, is_named: bool) -> Rating | None:
 
 
 def _in_data(element: LexborNode) -> Rating | None:
-    pairs = (f'{name}="{value}"' for name, value in element.attributes.items() if value and value[0].isdigit())
-    return next(filter(None, map(data_attribute_rating, pairs)), None)
+    figures = {
+        name: value for name, value in element.attributes.items() if re.fullmatch(r"\d[\d.,]{0,20}", value or "")
+    }
+    scale = next((int(value) for name, value in figures.items() if _SCALE_NAME.search(name) and value in _SCALES), None)
+    if element.tag == "meter" and scale and (value := figures.get("value")) and re.fullmatch(NUMBER, value):
+        return make_rating(to_number(value), scale, f'value="{value}"')
+    return next(
+        filter(None, (data_attribute_rating(f'{name}="{value}"', scale) for name, value in figures.items())), None
+    )
+
+
+def _in_picture_name(element: LexborNode) -> Rating | None:
+    source = element.attributes.get("src") if element.tag == "img" else None
+    name = (source or "").partition("?")[0].rpartition("/")[2]
+    return class_name_rating(name) if "star" in name.lower() and len(name) < 40 else None
 
 
 def _in_own_text(element: LexborNode) -> Rating | None:
@@ -154,7 +195,12 @@ def _in_style(element: LexborNode) -> Rating | None:
         style = part.attributes.get("style") or ""
         if (rating := style_rating(style)) and not _OTHER_NAME.search(hooks_of(part)):
             around = " ".join(hooks_of(node) for node in ancestors(part, 3))
-            if not _OTHER_NAME.search(around) and (rating.value < 5 or "star" in around.lower() or part != element):
+            is_strip = "star" in around.lower() or short_text(part, 0) is not None
+            if (
+                is_strip
+                and not _OTHER_NAME.search(around)
+                and (rating.value < 5 or "star" in around.lower() or part != element)
+            ):
                 return rating
     return None
 
@@ -175,7 +221,7 @@ def _without_pickers(widgets: list[Widget]) -> Iterator[Widget]:
     dropped: set[int] = set()
     for position in range(len(steps) - 3):
         run = [values[index] for index in steps[position : position + 4]]
-        if run[0] % 1 == 0 and {after - before for before, after in zip(run, run[1:], strict=False)} in ({1}, {-1}):
+        if {after - before for before, after in pairwise(run)} in ({1}, {-1}, {0.5}, {-0.5}):
             dropped.update(range(steps[position], steps[position + 4] if position + 4 < len(steps) else len(values)))
     return (widget for index, widget in enumerate(widgets) if index not in dropped)
 

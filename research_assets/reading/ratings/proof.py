@@ -1,8 +1,10 @@
-"""Checks a stored score against its quote."""
+"""Checks a score against its quote, and the quote against its page."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from research_assets.reading.document import Document
+from research_assets.reading.quotes import PageText
 from research_assets.reading.ratings.attributes import (
     class_name_rating,
     data_attribute_rating,
@@ -11,6 +13,7 @@ from research_assets.reading.ratings.attributes import (
 )
 from research_assets.reading.ratings.figures import to_number
 from research_assets.reading.ratings.text import GLYPHS, OUT_OF, glyph_score
+from research_assets.schema.page import Item, Rating
 
 _FIRST_NUMBER = re.compile(r"(?<![\d.,])(?<!\bG)\d{1,4}(?:[.,]\d{1,20})?")
 _LONGEST_QUOTE = 2000
@@ -22,6 +25,26 @@ def states_rating(quote: str, value: float, scale: float) -> bool:
         abs(shown - value) < 0.0051 and shown_scale in (None, scale)
         for shown, shown_scale in _readings(quote[:_LONGEST_QUOTE])
     )
+
+
+def keep_provable_ratings(items: Iterable[Item], document: Document) -> None:
+    """Spells each quote of markup as the source does, and drops a rating that a later check could not find."""
+    text = document.text.replace("\n", " ")
+    source = PageText(document.markup.encode(errors="replace"), "text/html; charset=utf-8")
+
+    def provable(rating: Rating) -> Rating | None:
+        # The parser does not say how an attribute was quoted.
+        spellings = dict.fromkeys(rating.quote.replace('"', mark) for mark in ('"', "'", ""))
+        found = next((quote for quote in spellings if quote in text or quote in document.markup), None)
+        found = found or next(filter(source.holds, spellings), None)
+        if found is None or not states_rating(found, rating.value, rating.scale):
+            return None
+        return rating.model_copy(update={"quote": found})
+
+    for item in items:
+        item.ratings = list(filter(None, map(provable, item.ratings)))
+        for review in item.reviews:
+            review.rating = review.rating and provable(review.rating)
 
 
 def _readings(quote: str) -> Iterator[tuple[float, float | None]]:

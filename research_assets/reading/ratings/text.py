@@ -31,7 +31,7 @@ OUT_OF = re.compile(
 )
 _STARS = re.compile(rf"[ -]?{listed('stars')}(?!\w)|\s?{_STAR}", re.IGNORECASE)
 _ANNOUNCED = re.compile(
-    rf"(?<!\w)(?:{listed('announcer')}(?: {listed('linking')}){{0,2}}(?: \([^()\n]{{1,20}}\))?\s?[:=–—-]?"
+    rf"(?<!\w)(?:{listed('announcer')}(?: {listed('linking')}){{0,2}}(?: \((?P<remark>[^()\n]{{1,20}})\))?\s?[:=–—-]?"
     rf"|(?P<platform>{listed('platform')})(?: {listed('votes')})?\s?[:=–—-])\s?(?:{_STAR} ?)*$",
     re.IGNORECASE,
 )
@@ -43,9 +43,11 @@ _COUNTED = re.compile(
 )
 _BRACKETED = re.compile(rf"\s?\((?:{COUNT})\+?\)")
 _NAMED_AFTER = re.compile(
-    rf" (?:(?:{listed('platform', 'overall', 'voters')} ){{0,2}}(?:rating|score)|{listed('following')} {listed('platform')})(?!\w)",
+    rf" (?:(?:{listed('platform', 'overall', 'voters')} ){{0,2}}(?:rating|score)"
+    rf"|{listed('following')} {listed('platform')})(?!\w)",
     re.IGNORECASE,
 )
+_CAPTION = re.compile(rf"\n(?:{listed('overall', 'voters')} ){{0,2}}{listed('announcer')}(?=\n(?!\d)|$)", re.IGNORECASE)
 _GRADE_AFTER = re.compile(rf"\s{listed('grade')}(?:\n|$)", re.IGNORECASE)
 _GRADE_BEFORE = re.compile(rf"(?:^|\n){listed('grade')}:? $", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ -]?([^\W\d_]+)")
@@ -91,7 +93,14 @@ class _Spot:
     def runs_on(self, position: int) -> bool:
         """A noun follows, so the figure measures or counts something: "3/5 inch", "4 out of 5 dentists"."""
         word = _NEXT_WORD.match(self.text, position)
-        return bool(word and word[1].islower() and not _FITTING_WORD.fullmatch(word[1]))
+        if not word or _FITTING_WORD.fullmatch(word[1]):
+            return False
+        is_unit = len(word[1]) <= 3 and not word[1].istitle() and not self.text[word.end() : word.end() + 1].isalnum()
+        return (
+            word[1].islower()
+            or is_unit
+            or bool(not self.has_decimals and re.match(r" [a-z]", self.text[word.end() :][:2]))
+        )
 
     def rating(self, scale: float, end: int, start: int | None = None) -> Rating | None:
         quote = self.text[self.start if start is None else start : end]
@@ -103,7 +112,8 @@ def _value_out_of_scale(spot: _Spot) -> Rating | None:
     if not found:
         return None
     scale, has_unit = int(found["scale"]), bool(found["unit"] or found["late_unit"])
-    if not has_unit and (scale in (4, 6) or spot.runs_on(found.end())):
+    is_odd_scale = scale in (4, 6) and not (spot.trusted or (spot.has_decimals and count_after(spot.text, found.end())))
+    if not has_unit and (is_odd_scale or spot.runs_on(found.end())):
         return None
     after = spot.text[found.end() : found.end() + 24].partition("\n")[0]
     cued = spot.trusted or has_unit or _CUE.search(spot.label) or _CUE.search(after) or count_after(after)
@@ -119,6 +129,8 @@ def _number_of_stars(spot: _Spot) -> Rating | None:
     nearby = spot.label[-16:] + " " + spot.text[found.end() : found.end() + 16].partition("\n")[0]
     if word_pattern("ratings", "lodging").search(nearby) and not _CUE.search(nearby):
         return None
+    if word_pattern("ratings", "place_class").search(spot.before + spot.text[spot.end : found.end() + 16]):
+        return None
     # "4 stars" alone is a hotel's class or a row of a histogram.
     announced = not spot.opens_line and _ANNOUNCED.search(spot.before) and "-" not in found[0]
     if spot.has_decimals or spot.trusted or announced or _COUNTED.match(spot.text, found.end()):
@@ -128,18 +140,33 @@ def _number_of_stars(spot: _Spot) -> Rating | None:
 
 def _announced_number(spot: _Spot) -> Rating | None:
     found = _ANNOUNCED.search(spot.before)
-    if not found or VOTES.match(spot.text, spot.start):
+    if not found or VOTES.match(spot.text, spot.start) or re.search(r"\d[ -]?$", spot.before[: found.start()]):
         return None
     start = spot.start - len(found[0])
     if spot.text.startswith(("%", " %"), spot.end):
         end = spot.text.index("%", spot.end) + 1
-        return None if spot.runs_on(end) or spot.value <= 10 else spot.rating(100, end, start)
+        return (
+            None
+            if spot.runs_on(end) or spot.value <= 10
+            else spot.rating(100, end, spot.start if found["remark"] else start)
+        )
     rest = spot.text[spot.end : spot.end + 3].partition("\n")[0]
     if spot.runs_on(spot.end) or re.match(r"\w|[/+]|\s?[-–]\s?\d|\s?[$€£]", rest):
         return None
     if not spot.has_decimals and (found["platform"] or rest.strip(" (") or spot.value < 3):
         return None
-    return spot.rating(usual_scale(spot.value), spot.end, start)
+    stated_scale = re.search(r"(?<!\d)(?:100|20|10|5)$", found["remark"] or "")
+    # A remark's digits would stand first in the quote, where the score belongs.
+    start = spot.start if found["remark"] else start
+    return spot.rating(int(stated_scale[0]) if stated_scale else usual_scale(spot.value), spot.end, start)
+
+
+def _captioned_number(spot: _Spot) -> Rating | None:
+    """A badge: the figure on a line of its own, and "Our score" below it."""
+    found = _CAPTION.match(spot.text, spot.end) if spot.opens_line else None
+    if not found or not (spot.has_decimals or spot.value > 50):
+        return None
+    return spot.rating(usual_scale(spot.value), found.end())
 
 
 def _number_beside_its_sign(spot: _Spot) -> Rating | None:
@@ -155,7 +182,12 @@ def _number_beside_its_sign(spot: _Spot) -> Rating | None:
     return None
 
 
-_FORMS: tuple[Callable[[_Spot], Rating | None], ...] = (_number_of_stars, _announced_number, _number_beside_its_sign)
+_FORMS: tuple[Callable[[_Spot], Rating | None], ...] = (
+    _number_of_stars,
+    _announced_number,
+    _number_beside_its_sign,
+    _captioned_number,
+)
 
 
 def names_an_aspect(label: str) -> bool:
@@ -163,8 +195,14 @@ def names_an_aspect(label: str) -> bool:
     last_words = " ".join(label.split()[-3:])
     if any(word_pattern("ratings", purpose).search(last_words) for purpose in ("not_a_score", "seller")):
         return True
-    is_aspect = len(label) <= _LONGEST_LABEL and word_pattern("ratings", "aspect").search(label)
-    return bool(is_aspect) and not word_pattern("ratings", "overall").search(label)
+    if len(label) > _LONGEST_LABEL or any(
+        word_pattern("ratings", p).search(label) for p in ("overall", "not_an_aspect")
+    ):
+        return False
+    # An aspect's word may also open a name, as in "Comfort Lodge Brio".
+    last_two = " ".join(_CUE.sub("", label).split()[-2:])
+    aspect = word_pattern("ratings", "aspect")
+    return bool(aspect.search(last_two) or (aspect.match(label) and len(aspect.sub("", label).split()) < 2))
 
 
 def glyph_score(glyphs: str) -> tuple[float, float]:
@@ -179,7 +217,7 @@ def _star_glyphs(text: str, trusted: bool) -> Iterator[tuple[_Spot, Rating]]:
         value, scale = glyph_score(found[0])
         shows_the_rest = value % 1 or re.search("[☆✩]", found[0])
         # A row of full stars is also a hotel's class, or a backdrop that a style sheet fills in part.
-        announced = value > 1 and _ANNOUNCED.search(spot.before)
+        announced = value > 1 and (_ANNOUNCED.search(spot.before) or (trusted and value < 5))
         has_figure = re.match(r"\s?\(?\d[.,/]\d", text[found.end() : found.end() + 6])
         if (shows_the_rest or announced) and not has_figure:
             rating = make_rating(value, scale, found[0], count_after(text, found.end()))

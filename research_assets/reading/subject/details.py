@@ -1,13 +1,14 @@
 """The subject's prose, its amenities and specifications, and its address."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import text_of
-from research_assets.reading.lines import HEADINGS, Line, ancestors
+from research_assets.reading.lines import HEADINGS, Line, ancestors, element_after, hooks_of
 from research_assets.reading.structured import Entity, bare_name, child, string, values
 from research_assets.reading.subject.outline import Outline
 from research_assets.reading.word_lists import word_pattern
@@ -18,23 +19,51 @@ _SHORTEST_PASSAGE = 80
 _LONGEST_FEATURE = 160
 _ADDRESS_PARTS = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
 _ADDRESS_ELEMENTS = "address,[itemprop=address],[class*=address i],[data-testid*=address i]"
+_DESCRIPTION = re.compile(r"descri|beschreibung|overview|feature-?bullets", re.IGNORECASE)
 _STRUCK_OUT = re.compile(r"unavailable|disabled|not-?available|strike|line-through|missing", re.IGNORECASE)
 
 
-def passages(outline: Outline, entity: Entity) -> list[str]:
-    """The paragraphs of the article or description. Structured data serves where the page shows none."""
-    found = [line.text for line in outline.own_lines if _is_prose(line)]
-    description = string(entity, "description") or ""
-    if not found and len(description) >= 40 and "<" not in description:
-        found = [description]
+def article_passages(outline: Outline) -> list[str]:
+    """The paragraphs of the smallest element that holds most of the prose, which leaves out boxes around it."""
+    paragraphs = [(line, ancestors(line.block, 12)[1:]) for line in outline.own_lines if _is_prose(line)][:300]
+    held: Counter[int] = Counter()
+    for line, boxes in paragraphs:
+        held.update(dict.fromkeys((box.mem_id for box in boxes), len(line.text)))
+    enough = 0.75 * sum(len(line.text) for line, _ in paragraphs)
+    body = min((box for box in held if held[box] >= enough), key=held.__getitem__, default=None)
+    kept = (line.text for line, boxes in paragraphs if body is None or any(box.mem_id == body for box in boxes))
+    return list(dict.fromkeys(kept))[:_MOST_PASSAGES]
+
+
+def description_passages(outline: Outline, entity: Entity, name: str) -> list[str]:
+    """A shop's own words about the thing. Most of its other prose is about delivery, returns and credit."""
+    stated = string(entity, "description") or ""
+    found = []
+    is_below_label = False
+    for line in outline.own_lines:
+        if line.block.tag in HEADINGS:
+            is_below_label = bool(word_pattern("subject", "description").match(line.text))
+        elif _is_prose(line) and (is_below_label or line.text[:60] in stated or _describes(line, name)):
+            found.append(line.text)
+    if not found and len(stated) >= 40 and "<" not in stated:
+        found = [stated]
     return list(dict.fromkeys(found))[:_MOST_PASSAGES]
+
+
+def _describes(line: Line, name: str) -> bool:
+    names_it = " ".join(name.split()[:2]) in line.text
+    return names_it or any(_DESCRIPTION.search(hooks_of(node)) for node in ancestors(line.block, 5))
 
 
 def _is_prose(line: Line) -> bool:
     text, block = line
     if len(text) < _SHORTEST_PASSAGE or block.tag in HEADINGS or block.tag in ("figcaption", "button", "option"):
         return False
-    if not re.search(r"[.!?。]", text) or (len(text) < 400 and word_pattern("subject", "boilerplate").search(text)):
+    if (
+        text[0] in "{["
+        or not re.search(r"[.!?。]", text)
+        or (len(text) < 400 and word_pattern("subject", "boilerplate").search(text))
+    ):
         return False
     if any(node.tag in ("a", "aside", "label") for node in ancestors(block, 4)):
         return False
@@ -42,13 +71,17 @@ def _is_prose(line: Line) -> bool:
 
 
 def features(outline: Outline, entity: Entity) -> list[str]:
-    """What the subject has. An amenity that it lacks reads "Pool: no", or is left out."""
+    """What the subject has. An amenity that the page marks as lacking is left out."""
     found = [*_structured_features(entity), *_listed_features(outline.own_lines)]
     return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MOST_FEATURES]
 
 
 def _structured_features(entity: Entity) -> Iterator[str]:
-    for feature in [*values(entity, "amenityFeature"), *values(entity, "additionalProperty"), *values(entity, "featureList")]:
+    for feature in [
+        *values(entity, "amenityFeature"),
+        *values(entity, "additionalProperty"),
+        *values(entity, "featureList"),
+    ]:
         if isinstance(feature, str):
             yield " ".join(feature.split())
         elif isinstance(feature, dict) and (name := string(feature, "name")):
@@ -58,10 +91,11 @@ def _structured_features(entity: Entity) -> Iterator[str]:
 
 
 def _named_value(name: str, entity: Entity, key: str) -> str:
+    """Empty for a value of false."""
     value = string(entity, key) or str(next((each for each in values(entity, key) if isinstance(each, bool)), True))
     answer = bare_name(value).casefold()
     if answer in ("false", "no", "0"):
-        return f"{name}: no"
+        return ""
     if answer in ("true", "yes"):
         return name
     return " ".join(filter(None, [f"{name}:", value, string(entity, "unitText")]))
@@ -75,7 +109,9 @@ def _listed_features(lines: list[Line]) -> Iterator[str]:
             continue
         level = line.block.tag if line.block.tag in HEADINGS else "h6"
         below = lines[index + 1 : index + 2 * _MOST_FEATURES]
-        section = list(takewhile(lambda each, level=level: not (each.block.tag in HEADINGS and each.block.tag <= level), below))
+        section = list(
+            takewhile(lambda each, level=level: not (each.block.tag in HEADINGS and each.block.tag <= level), below)
+        )
         found = list(_entries(section))
         end = index + len(section) if found else end
         yield from found
@@ -112,9 +148,7 @@ def _entries(section: list[Line]) -> Iterator[str]:
 
 
 def _definition(term: LexborNode) -> list[LexborNode]:
-    following = term.next
-    while following is not None and not following.is_element_node:
-        following = following.next
+    following = element_after(term)
     return [following] if following is not None and following.tag == "dd" else []
 
 

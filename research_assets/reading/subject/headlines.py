@@ -37,7 +37,7 @@ def clauses(headline: str) -> list[str]:
 
 
 def announces_list(headline: str) -> bool:
-    """ "The 7 best kettles" and "Alto vs Brio" do. "Alto review: the best kettle yet" does not."""
+    """As "The 7 best kettles" and "Alto vs Brio" do. "Alto review: the best kettle yet" does not."""
     parts = clauses(headline)
     if not parts or word_pattern("subject", "comparison").search(parts[0]):
         return bool(parts)
@@ -52,22 +52,32 @@ def announces_review(headline: str) -> bool:
     headline = headline[:LONGEST_HEADLINE]
     if announces_list(headline) or word_pattern("subject", "not_a_review").search(headline):
         return False
-    for part in clauses(headline)[:3]:
-        for found in word_pattern("subject", "review").finditer(part):
-            # "Test" and "prueba" are everyday words too; as a genre they open or close a clause.
-            at_edge = found.start() <= 1 or re.match(r"\W*(?:20\d\d\W*)?$|,| [(&]", part[found.end() :])
-            if at_edge or found[0].lower() == "review":
-                return True
-    return False
+    review = word_pattern("subject", "review")
+    return any(_names_the_genre(part, found) for part in clauses(headline)[:3] for found in review.finditer(part))
+
+
+def _names_the_genre(clause: str, word: re.Match[str]) -> bool:
+    """Review words have everyday senses too: "Council orders review of fares", "Kettle fails safety test"."""
+    before, after = clause[: word.start()].split(), clause[word.end() :]
+    if _AFTER_REVIEW.match(clause):
+        return True
+    if word[0].lower() == "review":
+        return not re.match(r" (?:of|into|finds|says|after)\b", after, re.IGNORECASE)
+    is_lone_noun = word[0].islower() and " " not in word[0] and not word[0].endswith("ed")
+    follows_common_word = bool(before) and before[-1].isalpha() and before[-1].islower()
+    return bool(re.match(r"\W*(?:20\d\d\W*)?$|,| [(&]", after)) and not (is_lone_noun and follows_common_word)
 
 
 def without_site(title: str, url: str, site_name: str | None = None) -> str:
     """A page's title without the segments that name the site."""
     sites = {_letters(site_name or ""), *map(_letters, _host(url).split(".")[:-1]), _letters(_host(url))} - {"", "www"}
-    segments = _SITE_BREAK.split(title[:LONGEST_HEADLINE])
+    title = title[:LONGEST_HEADLINE]
+    prefix, colon, rest = title.partition(": ")
+    title = rest if colon and _letters(prefix.partition(".")[0]) in sites and "." in prefix else title
+    segments = _SITE_BREAK.split(title)
     own = [each for each in segments if not {_letters(each), _letters(each.partition(".")[0])} & sites]
     if len(own) == len(segments) or not own:
-        return title[:LONGEST_HEADLINE].split(" | ")[0].strip()
+        return title.split(" | ")[0].strip()
     return title[title.index(own[0]) : title.rindex(own[-1]) + len(own[-1])].split(" | ")[0].strip()
 
 
@@ -103,24 +113,8 @@ def looks_like_name(text: str) -> bool:
     return 0 < len(found) <= 10 and not is_sentence and text != text.lower()
 
 
-def recurring_name(headline: str, text: str) -> str | None:
-    """The run of a headline's words that the text keeps repeating with capitals, for headlines that are sentences."""
-    found = [re.sub("['’]s$", "", word) for word in _WORD.findall(headline[:LONGEST_HEADLINE])][:24]
-    skipped = {*words("subject", "function"), *words("subject", "review")}
-    prose = "\n".join(line for line in text[:60_000].split("\n") if len(line) > 120)
-    best, best_weight = None, 0.0
-    for start, first in enumerate(found):
-        if first.casefold().replace("’", "'") in skipped or first == first.lower():
-            continue
-        for end in range(start + 1, min(start + 7, len(found) + 1)):
-            run = found[start:end]
-            uses = len(re.findall(r"(?<=[\w,] )" + r"(?:['’]s)? ".join(map(re.escape, run)) + r"(?!\w)", prose))
-            if not uses:
-                break
-            weight = len(run) ** 2 * uses**0.5
-            if run[-1].casefold() not in skipped and weight > best_weight and uses * len(run) > 1:
-                best, best_weight = " ".join(run), weight
-    return best
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
 
 
 def is_home_page(url: str) -> bool:

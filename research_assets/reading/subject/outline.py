@@ -2,14 +2,14 @@
 
 import re
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import Document, text_of
 from research_assets.reading.folding import fold
-from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, placed_lines
+from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, neighbours, placed_lines
 from research_assets.reading.markup import MAX_DEPTH
 from research_assets.reading.subject.headlines import LONGEST_HEADLINE, without_site
 from research_assets.reading.word_lists import word_pattern
@@ -23,9 +23,12 @@ _OTHER_NAMES = re.compile(
     re.IGNORECASE,
 )
 _COMMENTS = re.compile(r"(?:^|\s)(?:comments?|comments?-(?:list|area|section|body)|commentlist|disqus_thread)(?:\s|$)")
-_CARDS = "[class*=review i],[class*=avis i],[class*=opinion i],[class*=bewertung i],[itemprop=review],[data-hook=review],[data-testid*=review i]"
+_CARDS = (
+    "[class*=review i],[class*=comment i],[class*=avis i],[class*=opinion i],[class*=bewertung i],"
+    "[itemprop=review],[data-hook=review],[data-testid*=review i]"
+)
 _CARD_NAME = re.compile(
-    r"(?:review|avis|opinion|bewertung)(?:s?[-_]{0,2}(?:list)?[-_]{0,2}(?:item|card|entry|container|block|row|wrapper|box))?"
+    r"(?:review|comment|avis|opinion|bewertung)(?:s?[-_]{0,2}(?:list)?[-_]{0,2}(?:item|card|entry|container|block|row|wrapper|box))?"
     r"(?:[-_]{1,3}\w{5,8}\d\w*)?(?:\s|$)",
     re.IGNORECASE,
 )
@@ -42,6 +45,7 @@ class Outline:
         around = ancestors(self.heading, 2 * MAX_DEPTH) if self.heading else []
         self._spine = {node.mem_id for node in around}
         self._zones: dict[int, Zone] = dict.fromkeys(self._spine, "own")
+        self._teasers: dict[int, bool] = {}
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -68,8 +72,21 @@ class Outline:
         repeated = [group for group in groups.values() if len(group) > 1 and _are_siblings_or_cousins(group)]
         return next((group for group in repeated if all(len(card.text()) > 30 for card in group[:2])), [])
 
-    def holds_heading(self, node: LexborNode) -> bool:
-        return node.mem_id in self._spine
+    @cached_property
+    def prose(self) -> str:
+        """The long lines of the page, without the headline."""
+        lines = self.document.text[:80_000].split("\n")
+        return "\n".join(line for line in lines if len(line) > 110 and line != self.headline)[:30_000]
+
+    def is_in_teaser(self, element: LexborNode) -> bool:
+        """The element stands in one of several like boxes, each with a picture and a link to another page."""
+        for box in takewhile(lambda node: node.mem_id not in self._spine, ancestors(element, 8)):
+            if box.mem_id not in self._teasers:
+                twins = [twin for twin in neighbours(box) if _are_alike(box, twin)]
+                self._teasers[box.mem_id] = bool(twins) and _is_linked_picture(box) and _is_linked_picture(twins[0])
+            if self._teasers[box.mem_id]:
+                return True
+        return False
 
     def zone(self, node: LexborNode) -> Zone:
         unknown: list[LexborNode] = []
@@ -116,6 +133,15 @@ def _are_siblings_or_cousins(group: list[LexborNode]) -> bool:
     return bool(first & second) and group[0].mem_id not in second
 
 
+def _are_alike(one: LexborNode, other: LexborNode) -> bool:
+    names = [(each.attributes.get("class") or "").split()[:1] for each in (one, other)]
+    return one.tag == other.tag and names[0] == names[1] and (bool(names[0]) or one.tag in ("li", "article"))
+
+
+def _is_linked_picture(box: LexborNode) -> bool:
+    return len(box.text()) < 3000 and bool(box.css_first("img") and box.css_first("a[href*='/']:not([href^='#'])"))
+
+
 def _is_headed_as_related(element: LexborNode) -> bool:
     """A box that opens with a heading such as "You may also like"."""
     if element.tag not in ("div", "section", "aside"):
@@ -126,4 +152,5 @@ def _is_headed_as_related(element: LexborNode) -> bool:
         first = inner[0] if 0 < len(inner) < 3 and inner[-1].tag in {*HEADINGS, "a", "p"} else None
     if first is None or first.tag not in HEADINGS:
         return False
-    return bool(word_pattern("subject", "related").search(first.text()[:80]))
+    text = first.text().strip()[:80]
+    return bool(word_pattern("shops", "other_products").search(text) or word_pattern("subject", "related").search(text))

@@ -1,7 +1,7 @@
 """The subject's own scores, as opposed to a seller's, a carousel's or one user's."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from selectolax.lexbor import LexborNode
 
@@ -9,9 +9,17 @@ from research_assets.reading.lines import Line, ancestors
 from research_assets.reading.ratings import ratings_in_text
 from research_assets.reading.ratings.entities import structured_rating
 from research_assets.reading.ratings.figures import VOTES, distinct, make_rating, to_count, to_number, usual_scale
-from research_assets.reading.ratings.markup import is_rounded, widgets_in, without_hotel_class
+from research_assets.reading.ratings.markup import (
+    Widget,
+    emphasized_fractions,
+    is_rounded,
+    widgets_in,
+    without_hotel_class,
+)
 from research_assets.reading.structured import NODE, Entity, child, of_type, string
-from research_assets.reading.subject.identity import Identity, editorial_review
+from research_assets.reading.subject.entities import editorial_review
+from research_assets.reading.subject.headlines import announces_review
+from research_assets.reading.subject.identity import Identity
 from research_assets.reading.subject.outline import Outline
 from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.page import Rating
@@ -22,16 +30,22 @@ _IN_SCRIPT = re.compile(
     r"""["'](?:averageRating|average_rating|avgRating|averageOverallRating|ratingValue|ratingAverage|rating_average)\\?["']"""
     r"""\s?:\s?\\?["']?(\d\d?(?:\.\d{1,20})?)(?![\d.])"""
 )
-_AUTHOR_SCORES = re.compile(r"\b(?:I|we)(?:['’]d| would)? (?:give|rate|award|score)\b|\b(?:geben|vergeben) wir\b", re.IGNORECASE)
+_AUTHOR_SCORES = re.compile(
+    r"\b(?:I|we)(?:['’]d| would)? (?:give|rate|award|score)\b|\b(?:geben|vergeben) wir\b", re.IGNORECASE
+)
 
 
 def subject_ratings(outline: Outline, identity: Identity) -> list[Rating]:
     """A review's own score comes first, then the average of users' votes."""
-    average = _structured_average(outline, identity.entity)
-    if identity.kind == "review":
-        own = structured_rating(child(editorial_review(outline, identity.entity), "reviewRating"), outline.document)
+    is_of_users = word_pattern("subject", "reviews").search(outline.headline) and not announces_review(outline.headline)
+    if identity.kind == "review" and not is_of_users:
+        # An article's other averages are its readers' votes on the article.
+        average = structured_rating(child(identity.entity, "aggregateRating"), outline.document)
+        own = structured_rating(
+            child(editorial_review(outline.document, identity.entity), "reviewRating"), outline.document
+        )
         return distinct(filter(None, [own or _reviewer_score(outline), average]))
-    rating = average or _visible_average(outline) or _in_scripts(outline)
+    rating = _structured_average(outline, identity.entity) or _visible_average(outline) or _in_scripts(outline)
     return [rating] if rating else []
 
 
@@ -44,10 +58,12 @@ def _structured_average(outline: Outline, entity: Entity) -> Rating | None:
     owners = {id(child(owner, "aggregateRating")): owner for owner in document.entities}
     for stated in of_type(document.entities, "AggregateRating")[:50]:
         owner = owners.get(id(stated)) or child(stated, "itemReviewed")
-        is_ours = string(owner, "name") in (name, outline.headline, None) and not of_type([owner], "Organization", "WebSite")
-        if is_ours and (NODE not in stated or outline.zone(stated[NODE]) == "own"):
-            if rating := structured_rating(stated, document):
-                return rating
+        is_ours = string(owner, "name") in (name, outline.headline, None) and not of_type(
+            [owner], "Organization", "WebSite"
+        )
+        is_elsewhere = NODE in stated and outline.zone(stated[NODE]) != "own"
+        if is_ours and not is_elsewhere and (rating := structured_rating(stated, document)):
+            return rating
     return None
 
 
@@ -56,41 +72,23 @@ def _in_lines(lines: Sequence[Line]) -> list[Rating]:
     return ratings_in_text("\n".join(short))
 
 
-def _own_widgets(outline: Outline) -> Iterator[tuple[list[Rating], list[Rating]]]:
-    """The stated and the drawn scores in ever wider circles around the heading."""
+def _own_widgets(outline: Outline) -> list[Widget]:
+    """The widgets in the smallest element around the heading that has any."""
     body = outline.document.tree.body
     inner: LexborNode | None = None
     for circle in ancestors(outline.heading, 40) if outline.heading else filter(None, [body]):
         added = [node for node in circle.iter() if inner is None or node.mem_id != inner.mem_id]
         inner = circle
-        widgets = widgets_in(added, lambda element: outline.zone(element) == "own" and not _is_in_teaser(element, outline))
+        widgets = widgets_in(
+            added, lambda element: outline.zone(element) == "own" and not outline.is_in_teaser(element)
+        )
         if widgets:
-            yield [w.rating for w in widgets if not w.is_drawn], [w.rating for w in widgets if w.is_drawn]
+            return widgets
+    return []
 
 
-def _is_in_teaser(element: LexborNode, outline: Outline) -> bool:
-    """The element stands in one of several like boxes, each with a picture and a link to another page."""
-    for box in ancestors(element, 7):
-        if outline.holds_heading(box):
-            break
-        twin = next((each for each in (_neighbour(box, "next"), _neighbour(box, "prev")) if _are_alike(box, each)), None)
-        if twin is not None and all(each.css_first("img") and each.css_first("a[href*='/']") for each in (box, twin)):
-            return True
-    return False
-
-
-def _neighbour(node: LexborNode, direction: str) -> LexborNode | None:
-    other: LexborNode | None = getattr(node, direction)
-    while other is not None and not other.is_element_node:
-        other = getattr(other, direction)
-    return other
-
-
-def _are_alike(one: LexborNode, other: LexborNode | None) -> bool:
-    if other is None or one.tag != other.tag:
-        return False
-    names = [(each.attributes.get("class") or "").split()[:1] for each in (one, other)]
-    return names[0] == names[1] and (bool(names[0]) or one.tag in ("li", "article"))
+def _stated_and_drawn(widgets: list[Widget]) -> tuple[list[Rating], list[Rating]]:
+    return [w.rating for w in widgets if not w.is_drawn], [w.rating for w in widgets if w.is_drawn]
 
 
 def _visible_average(outline: Outline) -> Rating | None:
@@ -98,9 +96,9 @@ def _visible_average(outline: Outline) -> Rating | None:
     near = lines[:_LINES_NEAR_HEADING]
     if any(VOTES.fullmatch(line.text.strip("()")) and line.text.strip("(")[0] == "0" for line in near):
         return None
-    stated, drawn = next(_own_widgets(outline), ([], []))
-    written = _in_lines([line for line in near if not _is_in_teaser(line.block, outline)])
-    found = without_hotel_class(written + stated + drawn, " ".join(line.text for line in near))
+    written = _in_lines([line for line in near if not outline.is_in_teaser(line.block)])
+    stated, drawn = _stated_and_drawn(without_hotel_class(_own_widgets(outline), written, outline.headline))
+    found = written + stated + drawn
     if not found or found[0] in drawn:
         # The summary above the users' reviews gives the figure that the stars round.
         further = _in_lines([line for line in lines[_LINES_NEAR_HEADING:] if _may_hold_summary(line, outline)])
@@ -114,15 +112,17 @@ def _visible_average(outline: Outline) -> Rating | None:
 
 def _may_hold_summary(line: Line, outline: Outline) -> bool:
     has_sign = re.search(r"\d", line.text) or word_pattern("ratings", "cue").search(line.text[:_LONGEST_SCORE_LINE])
-    return len(line.text) <= _LONGEST_SCORE_LINE and bool(has_sign) and not _is_in_teaser(line.block, outline)
+    return len(line.text) <= _LONGEST_SCORE_LINE and bool(has_sign) and not outline.is_in_teaser(line.block)
 
 
 def _reviewer_score(outline: Outline) -> Rating | None:
     lines = outline.own_lines
-    stated, drawn = next(_own_widgets(outline), ([], []))
+    stated, drawn = _stated_and_drawn([widget for widget in _own_widgets(outline) if (widget.rating.count or 0) < 2])
     written = [rating for rating in _in_lines(lines) if not rating.count]
-    in_prose = [r for line in lines if _AUTHOR_SCORES.search(line.text) for r in ratings_in_text(line.text, trusted=True)]
-    return next(iter(stated + written + drawn + in_prose[-1:]), None)
+    in_prose = [
+        r for line in lines if _AUTHOR_SCORES.search(line.text) for r in ratings_in_text(line.text, trusted=True)
+    ]
+    return next(iter(stated + written + drawn + emphasized_fractions(lines) + in_prose[-1:]), None)
 
 
 def _in_scripts(outline: Outline) -> Rating | None:

@@ -10,7 +10,8 @@ from research_assets.reading.lines import hooks_of, placed_lines
 from research_assets.reading.ratings.entities import structured_rating
 from research_assets.reading.ratings.markup import ratings_in_nodes
 from research_assets.reading.structured import Entity, child, children, of_type, string
-from research_assets.reading.subject.identity import Identity, editorial_review
+from research_assets.reading.subject.entities import editorial_review
+from research_assets.reading.subject.identity import Identity
 from research_assets.reading.subject.outline import Outline
 from research_assets.reading.word_lists import any_of, words
 from research_assets.schema.page import UserReview
@@ -22,7 +23,9 @@ _BODY = ",".join(
 )
 _BODY_NAME = re.compile(r"(?:review|comment|avis)\w{0,8}[-_]{0,2}(?:text|body|description)|reviewBody", re.IGNORECASE)
 _REPLY = re.compile(r"reply|response|antwort|respuesta|reponse", re.IGNORECASE)
-_AUTHOR = ",".join(f"[class*={name} i]" for name in ("author", "reviewer", "user-name", "username", "profile-name", "nickname"))
+_AUTHOR = ",".join(
+    f"[class*={name} i]" for name in ("author", "reviewer", "user-name", "username", "profile-name", "nickname")
+)
 _BY = re.compile(rf"^{any_of(words('subject', 'by'))}:? ", re.IGNORECASE)
 
 
@@ -47,9 +50,11 @@ def _structured(outline: Outline, identity: Identity) -> list[Entity]:
         for review in children(entity, "review") + children(entity, "reviews")
     }
     if identity.kind == "review":
-        of_others.add(id(editorial_review(outline, identity.entity)))
+        of_others.add(id(editorial_review(outline.document, identity.entity)))
     reviews = [review for review in of_type(entities, "Review", "UserReview") if id(review) not in of_others]
-    return [review for review in reviews if string(review, "itemReviewed") in (name, identity.name, None)][:_MOST_REVIEWS]
+    return [review for review in reviews if string(review, "itemReviewed") in (name, identity.name, None)][
+        :_MOST_REVIEWS
+    ]
 
 
 def _from_entity(review: Entity, outline: Outline) -> UserReview | None:
@@ -66,7 +71,10 @@ def _from_entity(review: Entity, outline: Outline) -> UserReview | None:
 
 def _from_card(card: LexborNode, outline: Outline) -> UserReview | None:
     replies = {
-        inner.mem_id for box in card.css("[class*=re i]")[:200] if _REPLY.search(hooks_of(box)) for inner in box.traverse()
+        inner.mem_id
+        for box in card.css("[class*=re i]")[:200]
+        if _REPLY.search(hooks_of(box))
+        for inner in box.traverse()
     }
     lines = [line for line in placed_lines([card]) if line.block.mem_id not in replies]
     bodies = (node for node in card.css(_BODY) if node.mem_id not in replies and _BODY_NAME.search(hooks_of(node)))
