@@ -42,11 +42,8 @@ def _service(url: str) -> Any:
 
 def _keep_urls_out_of_logs() -> None:
     """Apprise logs its URLs, half masked, and urllib3 logs their paths, which hold webhooks' tokens."""
-    for name in ("apprise", "urllib3"):
-        logger = logging.getLogger(name)
-        logger.propagate = False
-        if not logger.handlers:
-            logger.addHandler(logging.NullHandler())
+    for name in ("apprise", "urllib3.connectionpool", "urllib3.connection"):
+        logging.getLogger(name).disabled = True
 
 
 def _notify(service: Any, title: str, body: str) -> bool:

@@ -9,7 +9,7 @@ from research_assets.providers.access import Access
 from research_assets.store.evidence import Reply, Request
 
 if TYPE_CHECKING:
-    from currency_converter import CurrencyConverter
+    from currency_converter import CurrencyConverter  # type: ignore[import-untyped]
 
 
 class Rate(NamedTuple):

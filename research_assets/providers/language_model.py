@@ -28,6 +28,7 @@ _SCHEMA_NAME = "answer"
 _MAX_REPLY_BYTES = 2_000_000
 _CHARS_PER_TOKEN = 4
 _SENT_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
+_CLIENTS_NOTE_TO_ITSELF = "x-stainless-raw-response"
 _FORMAT_REFUSED = re.compile(r"response.format|json.schema|json.object|grammar|structured", re.IGNORECASE)
 
 
@@ -119,7 +120,7 @@ def _compatible(access: Access, timeout_s: float) -> Any:
 
     def only_our_headers(request: Any) -> None:
         """The client adds the account, project and headers of any OPENAI_ variables, whatever the server."""
-        for name in set(request.headers).difference(_SENT_HEADERS):
+        for name in set(request.headers).difference(_SENT_HEADERS, [_CLIENTS_NOTE_TO_ITSELF]):
             del request.headers[name]
         if authorization:
             request.headers["authorization"] = authorization

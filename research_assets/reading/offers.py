@@ -6,7 +6,8 @@ from itertools import takewhile
 
 from research_assets.reading.folding import fold
 from research_assets.reading.names import mentions, same_item
-from research_assets.reading.names.vocabulary import listed, synonyms
+from research_assets.reading.names.codes import model_codes
+from research_assets.reading.names.vocabulary import generic_words, listed, synonyms
 from research_assets.reading.names.words import context_words, name_words
 from research_assets.reading.titles import words_extending_name
 from research_assets.reading.word_lists import any_of, word_pattern, words
@@ -21,6 +22,8 @@ def sells(title: str, name: str, *, context: str = "") -> bool:
     own = f"{name} {context}"
     if is_used_or_hired(title, apart_from=name) or _is_bundle(title, own) or _is_accessory(title, own):
         return False
+    if model_codes(name) and not _says(name, "puffery", ""):
+        title = word_pattern("offers", "puffery").sub("", title)
     if same_item(title, name, context=context):
         return True
     extension = words_extending_name(title, name, context=context)
@@ -46,7 +49,7 @@ def _says(text: str, purpose: str, own: str) -> bool:
 
 def _is_bundle(title: str, own: str) -> bool:
     several = set(_multipack().findall(fold(title))) - set(_multipack().findall(fold(own)))
-    return bool(several) or _says(title, "bundles", own) or _adds_another_thing(title, own)
+    return bool(several) or _says(title, "bundles", own) or _adds_another_thing(title, own) or _joins_two_kinds(title)
 
 
 @cache
@@ -58,6 +61,15 @@ def _adds_another_thing(title: str, own: str) -> bool:
     """A plus sign leads to a grinder or a case, and not to "GPS + Cellular"."""
     things = listed("accessories").union(synonyms("kinds")) - context_words(own)
     return any(word.text in things for added in _ADDITION.split(title)[1:] for word in name_words(added)[:5])
+
+
+def _joins_two_kinds(title: str) -> bool:
+    """True for "Espresso Machine and Molina Grinder", but not for "Sewing and Quilting Machine"."""
+    kinds = synonyms("kinds")
+    main = [word.text for word in name_words(title) if word.place == "main"]
+    joint = main.index("and") if "and" in main else len(main)
+    before, after = ({kinds[text] for text in part if text in kinds} for part in (main[:joint], main[joint:][:4]))
+    return bool(before and after) and before.isdisjoint(after) and main[joint + 1] not in generic_words()
 
 
 def _is_accessory(title: str, own: str) -> bool:

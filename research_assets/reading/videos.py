@@ -11,13 +11,13 @@ from research_assets.reading.locales import page_language
 from research_assets.reading.names import mentions
 from research_assets.reading.names.vocabulary import generic_words
 from research_assets.reading.names.words import name_words
-from research_assets.reading.opinions import tally_opinion
+from research_assets.reading.opinions import listed_topics, tally_opinion
 from research_assets.reading.titles import words_extending_name
 from research_assets.reading.word_lists import word_pattern, words
 from research_assets.schema.videos import Chunk
 
 # The first kind of word that a title holds sets its grade.
-_GRADES = (("adverts", 0.2), ("off_topic", 0.25), ("reviews", 1.0), ("glances", 0.5), ("comparisons", 0.8))
+_GRADES = (("adverts", 0.2), ("reviews", 1.0), ("off_topic", 0.25), ("glances", 0.5), ("comparisons", 0.8))
 _PLAIN_GRADE = 0.65
 _NAMED_ONLY_IN_DESCRIPTION = 0.4
 _NOT_INDEPENDENT = 0.35
@@ -45,8 +45,8 @@ def video_relevance(
     """From 0 to 1: how surely this is an independent review of the item that goes by these names."""
     description = description or ""
     aboutness = _aboutness(names, title, description, context)
-    independent = not (_is_makers_channel(channel, names) or _says(description, "paid"))
-    grade = _grade(title, names) * (1 if independent else _NOT_INDEPENDENT)
+    independent = not (_is_makers_channel(channel, names) or _says(_without_disclaimers(description), "paid"))
+    grade = _grade(title, " ".join([*names, context])) * (1 if independent else _NOT_INDEPENDENT)
     return round(aboutness * grade * _length_weight(title, duration_s) * _audience_weight(view_count), 3)
 
 
@@ -80,10 +80,15 @@ def _opens_with_title_word(text: str) -> bool:
     return any(word_pattern("videos", purpose).match(text) for purpose in ("chatter", *dict(_GRADES)))
 
 
-def _grade(title: str, names: Sequence[str]) -> float:
+def _without_disclaimers(text: str) -> str:
+    return word_pattern("videos", "unpaid").sub(" ", fold(text))
+
+
+def _grade(title: str, own: str) -> float:
+    """The item's own words do not count: the review of a bike trailer is no trailer."""
     for purpose, grade in _GRADES:
         pattern = word_pattern("videos", purpose)
-        if set(pattern.findall(fold(title))) - set(pattern.findall(fold(" ".join(names)))):
+        if set(pattern.findall(_without_disclaimers(title))) - set(pattern.findall(fold(own))):
             return grade
     return _PLAIN_GRADE
 
@@ -118,7 +123,7 @@ def passages_about(
 ) -> list[tuple[int, str]]:
     """The passages that best judge the item, each with its start second, in the video's order.
 
-    Unless the video is `dedicated` to this item alone, a passage must name it.
+    Unless the video is `dedicated` to this item alone, a passage must open with its name.
     """
     chunks = chunks[:_MOST_CHUNKS]
     language = _opinion_language(chunks)
@@ -126,11 +131,17 @@ def passages_about(
     for span in _spans(chunks, _unquotable(chunks)):
         text = " ".join(chunks[i].text for i in span)
         if (merit := _merit(text, language)) >= _LEAST_MERIT:
-            named = any(mentions(text, name, context=context) for name in names)
+            named = any(_opens_with_name(text, chunks[span.start], name, context) for name in names)
             if named or dedicated:
                 weighed.append((merit + named + _is_whole_sentences(chunks, span), span, text))
     best = islice(_apart((span, text) for _, span, text in sorted(weighed, key=lambda one: -one[0])), max(limit, 0))
     return sorted((int(chunks[span.start].start_s), text) for span, text in best)
+
+
+def _opens_with_name(text: str, first: Chunk, name: str, context: str) -> bool:
+    """What is said before the name is about the previous item. The name may run over into the next line."""
+    opening = " ".join(text.split()[: len(first.text.split()) + len(name.split()) - 1])
+    return mentions(opening, name, context=context) and mentions(text, name, context=context)
 
 
 def _opinion_language(chunks: Sequence[Chunk]) -> str:
@@ -165,13 +176,17 @@ def _spans(chunks: Sequence[Chunk], unquotable: set[int]) -> Iterator[range]:
 
 
 def _merit(text: str, language: str) -> float:
-    """Words of opinion, complaints first since they are rarer, and words that announce a verdict."""
+    """Words of opinion, the more so about a known topic or in a verdict. Banter and questions count against."""
     if _says(text, "asides") or _says(text, "sponsors"):
         return 0
     tally = tally_opinion(text, language)
     opinion = min(tally.praise, 3) + 1.25 * min(tally.complaints, 3)
     verdicts = len(set(word_pattern("videos", "verdicts").findall(fold(text))))
-    return opinion and opinion + min(verdicts, 2) - text.count("?")
+    if opinion + verdicts < _LEAST_MERIT:
+        return 0
+    topics = max(len(listed_topics(text, category=category, language=language)) for category in ("product", "hotel"))
+    banter = len(word_pattern("videos", "banter", language).findall(fold(text))) + text.count("?")
+    return opinion and opinion + min(verdicts, 2) + min(topics, 2) - banter
 
 
 def _is_whole_sentences(chunks: Sequence[Chunk], span: range) -> bool:

@@ -83,7 +83,8 @@ class _Adapter(HTTPAdapter):
 
     def send(self, request: Any, *args: Any, **options: Any) -> requests.Response:
         if self._transport is None:
-            return super().send(request, *args, **options | {"timeout": self._timeout_s})
+            options["timeout"] = self._timeout_s
+            return super().send(request, *args, **options)
         import httpx
 
         answer = self._transport.handle_request(httpx.Request(request.method, request.url, content=request.body))

@@ -1,5 +1,6 @@
 """One video's captions: by youtube-transcript-api, then by yt-dlp."""
 
+import re
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
@@ -16,6 +17,7 @@ _PROVIDER = "youtube_captions"
 _INTERVAL_S = 1.5
 _MAX_CAPTION_BYTES = 20_000_000
 _FORMATS = ("json3", "srv3", "srv1", "vtt")
+_TRACKS_WITHHELD = re.compile(r"subtitles .*PO token", re.IGNORECASE)
 _OPTIONS = {
     # Without these two, yt-dlp drops the tracks that need a token and does not say so.
     "writesubtitles": True,
@@ -53,9 +55,10 @@ def _fetch(access: Access, video_id: str, language: str) -> Reply:
 
 def _captions_by_ytdlp(client: Any, complaints: Complaints, video_id: str, language: str) -> Reply:
     tracks = _tracks(client.extract_info(watching.watch_url(video_id), download=False, process=False))
+    withheld = any(_TRACKS_WITHHELD.search(message) for message in complaints.messages)
+    if withheld and all(base_language(track.code) != language for track in tracks):
+        return watching.NEEDS_TOKEN
     if not tracks:
-        if any("subtitles require a PO Token" in message for message in complaints.messages):
-            return watching.NEEDS_TOKEN
         return complaints.failure() or watching.NO_CAPTIONS
     spoken = {base_language(track.code) for track in tracks if track.generated}
     best = min(tracks, key=lambda t: track_order(t.code, generated=t.generated, wanted=language, spoken=spoken))

@@ -58,8 +58,8 @@ class Complaints:
 
 def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[Any, Complaints], Reply]) -> Reply:
     """What `work` makes of a `YoutubeDL`, or the failure."""
-    from yt_dlp import YoutubeDL
-    from yt_dlp.extractor.youtube import YoutubeIE, YoutubeSearchIE
+    from yt_dlp import YoutubeDL  # type: ignore[import-untyped]
+    from yt_dlp.extractor.youtube import YoutubeIE, YoutubeSearchIE  # type: ignore[import-untyped]
 
     complaints = Complaints()
     usual = {
@@ -90,8 +90,8 @@ def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[An
 
 def _open_through(transport: "httpx.BaseTransport", request: Any) -> Any:
     import httpx
-    from yt_dlp.networking import Request, Response
-    from yt_dlp.networking.exceptions import HTTPError
+    from yt_dlp.networking import Request, Response  # type: ignore[import-untyped]
+    from yt_dlp.networking.exceptions import HTTPError  # type: ignore[import-untyped]
 
     request = Request(request) if isinstance(request, str) else request
     answer = transport.handle_request(httpx.Request(request.method, request.url, content=request.data))
