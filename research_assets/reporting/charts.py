@@ -16,6 +16,7 @@ from research_assets.schema import PriceSnapshot, Topic
 
 MAX_CANDIDATES = 12
 MAX_TOPICS = 7
+MARK_WIDTH, MARK_HEIGHT = 5, 8.5
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ class Dot:
     dossier: Dossier
     x: float
     y: float
+    mark_y: float
+    """Where its numbered mark is drawn: at `y`, unless that would hide another."""
     label: str
     indicative: bool
 
@@ -95,10 +98,11 @@ def price_against_rating(dossiers: list[Dossier], inputs: ReportInputs) -> Scatt
     amounts = [price for _, price, _ in known] + ([budget] if budget else [])
     prices = Axis.covering(amounts, least_span=max(1, max(amounts) / 5))
     ratings = Axis.covering([stars for _, _, stars in known], least_span=0.4, ceiling=5)
-    dots = [
-        Dot(d, prices.x(price), ratings.y(stars), f"{wording.money(price, currency)} · {stars:.1f}", _indicative(d))
-        for d, price, stars in known
-    ]
+    dots: list[Dot] = []
+    for dossier, price, stars in known:
+        x, y = prices.x(price), ratings.y(stars)
+        label = f"{wording.money(price, currency)} · {wording.stars(stars)}"
+        dots.append(Dot(dossier, x, y, _free_height(x, y, dots), label, _indicative(dossier)))
     return Scatter(
         dots=dots,
         x_ticks=[(prices.x(tick), wording.money(tick, currency)) for tick in prices.ticks],
@@ -123,6 +127,13 @@ def topics_by_candidate(dossiers: list[Dossier]) -> TopicGrid | None:
 def price_histories(dossiers: list[Dossier], currency: str) -> list[History]:
     """For each candidate with a price that was seen on more than one day."""
     return [history for dossier in dossiers if (history := _history(dossier, currency))][:MAX_CANDIDATES]
+
+
+def _free_height(x: float, y: float, placed: list[Dot]) -> float:
+    taken = [dot.mark_y for dot in placed if abs(dot.x - x) < MARK_WIDTH]
+    free = (height for height in range(101) if all(abs(height - other) >= MARK_HEIGHT for other in taken))
+    hides_another = any(abs(y - other) < MARK_HEIGHT * 0.75 for other in taken)
+    return min(free, key=lambda height: abs(height - y), default=y) if hides_another else y
 
 
 def _indicative(dossier: Dossier) -> bool:

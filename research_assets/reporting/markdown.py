@@ -34,7 +34,7 @@ def _blocks(report: Report) -> Iterator[str]:
         yield _text(section.lead)
         yield from map(_group, section.groups)
     yield _heading(2, report.sources_title)
-    yield markdown_text(report.sources_lead)
+    yield _text(report.sources_lead)
     yield "\n".join(f"{source.number}. {_text(line(source.title, source.details))}" for source in report.references)
 
 
@@ -106,4 +106,6 @@ def _text(text: Text) -> str:
 def _span(span: Span) -> str:
     if span.url:
         return f"[{_span(replace(span, url=None))}]({span.url})"
+    if span.style == "code":
+        return f"`{span.text}`"
     return WRAPPERS.get(span.style, "{}").format(markdown_inline(span.text))

@@ -24,6 +24,11 @@ def unit(per: str | None) -> str:
     return "" if per in (None, "item") else f"per {UNITS.get(per or '', per)}"
 
 
+def stars(value: float) -> str:
+    """To one decimal. A half rounds up, which binary fractions such as 4.35 would not."""
+    return f"{value + 1e-9:.1f}"
+
+
 def day(when: date) -> str:
     return f"{when.day} {MONTHS[when.month - 1]} {when.year}"
 

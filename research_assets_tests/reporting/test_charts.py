@@ -50,3 +50,10 @@ def test_a_history_never_joins_two_sellers():
     earlier = build.snapshot(170, state="ended", observed_at=build.days_ago(10), last_seen_at=build.days_ago(5))
     [history] = histories(earlier, build.snapshot(160, seller="Other"), build.snapshot(150))
     assert [[x for x, _ in line] for line in history.lines] == [[0, 50, 100, 100], [100, 100]]
+
+
+def test_two_candidates_at_one_point_get_separate_marks():
+    prices = build.prices(build.series("alba", build.snapshot(99)), build.series("brisa", build.snapshot(99)))
+    first, second = scatter(prices=prices, reviews=build.reviews(build.summary("alba"), build.summary("brisa"))).dots
+    assert first.y == second.y == first.mark_y
+    assert abs(first.mark_y - second.mark_y) >= charts.MARK_HEIGHT

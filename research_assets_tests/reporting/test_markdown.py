@@ -136,7 +136,7 @@ def test_gaps_with_one_cause_are_grouped_and_told_once():
     gaps = [schema.Gap(what=f"Page {n}", reason="timed out", retryable=True, url=f"https://{n}.example/") for n in "ab"]
     markdown = report(reviews=build.reviews(gaps=gaps), prices=build.prices(gaps=gaps[:1]))
     assert section(markdown, "Gaps") == (
-        "Timed out\n\n- Page a\n- Page b\n\nRemedy: Run “research resume mission” to try again."
+        "Timed out\n\n- Page a\n- Page b\n\nRemedy: Run `research resume mission` to try again."
     )
 
 

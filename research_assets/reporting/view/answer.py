@@ -7,7 +7,7 @@ from research_assets.reporting.inputs import ReportInputs
 from research_assets.reporting.view.dossier import Dossier
 from research_assets.reporting.view.figures import Figure, Figures, check_price_link, is_indicative
 from research_assets.reporting.view.profiles import PART_LABELS, part_sources
-from research_assets.reporting.view.text import Group, Text, line, strong
+from research_assets.reporting.view.text import Group, Text, advice, line, strong
 
 NO_PICK = "There is too little evidence to recommend one. More sources or a broader query would help."
 
@@ -42,9 +42,9 @@ def build_answer(inputs: ReportInputs, dossiers: list[Dossier], figures: Figures
     return Answer(
         pick=_choice(pick, figures) if pick else None,
         why=Group("Why", _reasons(pick, figures) if pick else []),
-        firmness=line(strong("A close call.") if flagged else None, explanation),
+        firmness=line(strong("A close call.") if flagged else None, advice(explanation)),
         alternatives=[_choice(other, figures) for other in others if other is not pick],
-        unconfirmed=Group("Unconfirmed", _unconfirmed(pick, figures) if pick else []),
+        unconfirmed=Group("Unconfirmed about the pick", _unconfirmed(pick, figures) if pick else []),
     )
 
 

@@ -6,7 +6,7 @@ from research_assets.reporting import wording
 from research_assets.reporting.inputs import ReportInputs
 from research_assets.reporting.view.dossier import Dossier
 from research_assets.reporting.view.figures import Figures
-from research_assets.reporting.view.text import Group, Section, Text, capped, clipped, line, link, strong
+from research_assets.reporting.view.text import Group, Section, Text, advice, capped, clipped, line, link, strong
 from research_assets.schema import Gap
 
 MAX_REASONS = 8
@@ -55,7 +55,7 @@ def gaps(inputs: ReportInputs) -> Section:
         Group(
             clipped(wording.capitalized(reason), 300).removesuffix("."),
             capped([link(wording.capitalized(gap.what), gap.url) for gap in alike.values()], MAX_GAPS_PER_REASON),
-            line(strong("Remedy:"), remedy) if remedy else (),
+            line(strong("Remedy:"), advice(remedy)) if remedy else (),
         )
         for (reason, remedy), alike in by_cause.items()
     ]
@@ -76,7 +76,7 @@ def _dropped(inputs: ReportInputs) -> list[Text]:
 
 
 def _remedy(gap: Gap, inputs: ReportInputs) -> str:
-    retry = f"Run “research resume {inputs.task.mission_id}” to try again." if gap.retryable else ""
+    retry = f"Run `research resume {inputs.task.mission_id}` to try again." if gap.retryable else ""
     return wording.sentence(gap.remedy) or retry
 
 

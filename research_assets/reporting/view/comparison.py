@@ -1,15 +1,17 @@
 """The comparison table."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from research_assets.reporting import wording
 from research_assets.reporting.inputs import ReportInputs
 from research_assets.reporting.view.dossier import Dossier
 from research_assets.reporting.view.figures import Figure, Figures, is_indicative, status
 from research_assets.reporting.view.profiles import PART_LABELS
-from research_assets.reporting.view.text import Text, line
+from research_assets.reporting.view.text import Text, advice, line
 
 INDICATIVE = "An indicative price is a “from” price or one that an article mentions. It cannot confirm a budget."
+DEMOTED = "Those that break a requirement or cost far more than the budget come last, whatever their score."
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,10 @@ def build_comparison(inputs: ReportInputs, dossiers: list[Dossier], figures: Fig
     notes = [
         _key(dossiers[0]) if dossiers else "There are no candidates to compare.",
         INDICATIVE if indicative else "",
+        DEMOTED if any(a.points < b.points for a, b in pairwise(dossiers)) else "",
         _unranked(inputs),
     ]
-    return Comparison(rows, [line(remark) for remark in notes if remark])
+    return Comparison(rows, [advice(remark) for remark in notes if remark])
 
 
 def _key(dossier: Dossier) -> str:
@@ -69,4 +72,4 @@ def _unranked(inputs: ReportInputs) -> str:
     names = [candidate.name for candidate in inputs.candidates.candidates if candidate.id not in ranked]
     if not names:
         return ""
-    return f"Not ranked yet: {wording.listed(names, 10)}. Run “research resume {inputs.task.mission_id}”."
+    return f"Not ranked yet: {wording.listed(names, 10)}. Run `research resume {inputs.task.mission_id}`."

@@ -86,7 +86,10 @@ class Figures:
         votes = sum(rating.count or 0 for rating in ratings)
         rescaled = len(ratings) == 1 and ratings[0].scale != 5
         return Figure(
-            line(strong(f"{dossier.stars:.1f}/5"), self.citations.cite_all(rating.source_id for rating in ratings)),
+            line(
+                strong(f"{wording.stars(dossier.stars)}/5"),
+                self.citations.cite_all(rating.source_id for rating in ratings),
+            ),
             note(
                 f"given as {_out_of(ratings[0].value, ratings[0].scale)}" if rescaled else None,
                 wording.counted(votes, "vote") if votes else None,

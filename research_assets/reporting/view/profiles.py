@@ -7,7 +7,7 @@ from research_assets.reporting.inputs import ReportInputs
 from research_assets.reporting.view.citations import Citations
 from research_assets.reporting.view.dossier import Dossier
 from research_assets.reporting.view.figures import Figures, check_price_link
-from research_assets.reporting.view.text import Group, Text, capped, joined, line, link, note, quoted, strong
+from research_assets.reporting.view.text import Group, Text, capped, line, link, note, quoted, strong
 from research_assets.schema import Mention, PriceSnapshot, ScorePart, Video, VideoPassage
 
 PART_LABELS = {"agreement": "Agreement", "rating": "Rating", "sentiment": "Reviews", "fit": "Fit"}
@@ -150,5 +150,5 @@ def _narrative(dossier: Dossier, inputs: ReportInputs, citations: Citations) -> 
     items = [line(told.summary, citations.cite_all(told.source_ids))] if told.summary else []
     for label, statements in (("For:", told.highlights), ("Against:", told.caveats)):
         items += [line(strong(label), said.text, citations.cite_all(said.source_ids)) for said in statements]
-    credit = joined(": ", "Model" if inputs.synthesis.model else None, inputs.synthesis.model)
+    credit = line(f"Model: {inputs.synthesis.model}" if inputs.synthesis.model else None)
     return Group("Written by a language model", items, credit) if items else None

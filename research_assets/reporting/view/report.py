@@ -12,7 +12,7 @@ from research_assets.reporting.view.comparison import Comparison, build_comparis
 from research_assets.reporting.view.dossier import gather_dossiers
 from research_assets.reporting.view.figures import Figures
 from research_assets.reporting.view.profiles import Profile, build_profile
-from research_assets.reporting.view.text import Section, Text, line, strong
+from research_assets.reporting.view.text import Section, Text, advice, line, strong
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Report:
     profiles: list[Profile]
     caveats: list[Section]
     references: list[Reference]
-    sources_lead: str
+    sources_lead: Text
     citations: Citations
     query_title: str = "How the query was read"
     profiles_title: str = "The candidates"
@@ -44,7 +44,7 @@ def build_report(inputs: ReportInputs) -> Report:
     sections = [caveats.exclusions(inputs, dossiers, figures), caveats.changes(inputs), caveats.gaps(inputs)]
     references = citations.references()
     counts = f"{wording.counted(len(dossiers), 'candidate')} · {wording.counted(len(references), 'source')}"
-    verify = f"“research verify {inputs.task.mission_id}” checks every price, rating and quote against the saved pages."
+    verify = f"`research verify {inputs.task.mission_id}` checks every price, rating and quote against the saved pages."
     return Report(
         notice=_notice(inputs),
         title=wording.capitalized(plain_text(inputs.task.raw_query).strip()),
@@ -55,7 +55,7 @@ def build_report(inputs: ReportInputs) -> Report:
         profiles=profiles,
         caveats=sections,
         references=references,
-        sources_lead=verify if references else "No source is cited.",
+        sources_lead=advice(verify if references else "No source is cited."),
         citations=citations,
     )
 

@@ -1,13 +1,15 @@
 """A line of text with emphasis, links and citations, and the lists that sections are made of."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
 from research_assets.reporting.escaping import plain_text, safe_url
 
 MAX_QUOTE_CHARS = 420
+COMMAND_OR_SETTING = re.compile(r"`((?:research |[A-Z]+_)[\w .=/-]*)`", re.ASCII)
 
-Style = Literal["plain", "strong", "note", "quote", "cite", "met", "not_met", "unknown"]
+Style = Literal["plain", "strong", "note", "quote", "code", "cite", "met", "not_met", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,12 @@ def note(*remarks: str | None) -> Text:
 
 def quoted(text: str) -> Text:
     return styled(f"“{clipped(text, MAX_QUOTE_CHARS)}”", "quote")
+
+
+def advice(text: str) -> Text:
+    """A message of our own, whose commands and settings stand in backticks. Any other backtick is text."""
+    pieces = COMMAND_OR_SETTING.split(plain_text(text).strip())
+    return tuple(Span(piece, "code" if i % 2 else "plain") for i, piece in enumerate(pieces) if piece)
 
 
 def link(text: str, url: str | None) -> Text:
