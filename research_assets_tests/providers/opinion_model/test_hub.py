@@ -31,6 +31,8 @@ print(judge_sentences(["A filthy room."], category="hotel")[0].sentiment, load_j
 
 
 class HubHandler(BaseHTTPRequestHandler):
+    """The hub client asks with HEAD first, which the servers in `support` do not answer."""
+
     def do_HEAD(self):
         self.server.requests.append((self.command, self.path, self.headers))
         self.server.may_answer.wait()
