@@ -20,7 +20,8 @@ from research_assets.providers.http import addresses
 from research_assets.providers.http.deadlines import current_deadline
 
 _MAX_CONNECTIONS = 256
-_KEEP_ALIVE_S = 10
+# Many servers close an idle connection after five seconds, perhaps just as a request is sent on it.
+_KEEP_ALIVE_S = 4
 _LOOKUP_BEHIND_PROXY_S = 2
 _creating = threading.Lock()
 

@@ -36,8 +36,9 @@ _SIGNATURES = {
     b"\x1f\x8b": "an archive",
 }
 _TITLE = re.compile(r"<title\b[^<>]{0,200}>([^<]{0,300})<", re.IGNORECASE)
-_HEADING = re.compile(r"<h1\b[^<>]{0,500}>(.{0,300}?)</h1", re.IGNORECASE | re.DOTALL)
+_HEADING = re.compile(r"<h1\b[^<>]{0,500}>(.{0,300}?)(?:</h1|\Z|(?=<h1))", re.IGNORECASE | re.DOTALL)
 _UNSEEN = re.compile(r"<(script|style|svg)\b.*?(?:</\1|\Z)[^<>]*>?|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+_HUGE_ENTITY = re.compile(r"&#\d{9,}")
 _TITLE_SEPARATOR = re.compile(r"\s[-–—·•»]\s|[|:!.]")
 _STATUS_CODE = re.compile(r"\b(?:40[0134]|410|429|50[0234])\b")
 
@@ -92,6 +93,7 @@ class Appearance:
 
     @cached_property
     def _text(self) -> str:
+        """As much of it as shows whether the page is thin."""
         return _visible(self._markup)
 
     @property
@@ -110,6 +112,14 @@ class Appearance:
 
 
 def _visible(markup: str) -> str:
-    # A numeric entity of thousands of digits would overflow `unescape`.
-    text = re.sub(r"&#\d{9,}", "", _UNSEEN.sub(" ", markup))
-    return " ".join(html.unescape(text).split())
+    """The text outside tags, scripts and styles, up to where it stops being thin."""
+    pieces, length, start = [], 0, 0
+    for unseen in _UNSEEN.finditer(markup + "<>"):
+        if piece := markup[start : unseen.start()].strip():
+            # A numeric entity of thousands of digits would overflow `unescape`.
+            pieces.append(" ".join(html.unescape(_HUGE_ENTITY.sub("", piece)).split()))
+            length += len(pieces[-1])
+        if length >= _THIN_CHARS:
+            break
+        start = unseen.end()
+    return " ".join(filter(None, pieces))

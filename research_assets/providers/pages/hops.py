@@ -1,5 +1,8 @@
 """One request to one URL, as one entry of evidence. A redirect is an `ok` entry whose `final_url` is its target."""
 
+import threading
+from functools import cache
+
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access
 from research_assets.providers.pages.error_pages import Appearance, file_kind
@@ -26,8 +29,14 @@ def hop(access: Access, url: Url, *, interval_s: float = 0) -> Entry:
     if access.evidence.replaying or access.evidence.peek(request):
         return ask()
     # Always the host's lock and then the request's, and never one hop inside another: so no deadlock.
-    with access.evidence.lease.turn(digest(["host", url.host])):
+    with _queue_for(url.host), access.evidence.lease.turn(digest(["host", url.host])):
         return ask()
+
+
+@cache
+def _queue_for(_host: str) -> threading.Lock:
+    """This process's threads sleep here, instead of each polling the file lock."""
+    return threading.Lock()
 
 
 def _download(access: Access, url: Url) -> Reply:
