@@ -13,6 +13,7 @@ from research_assets.reading.titles import words_extending_name
 from research_assets.reading.word_lists import any_of, word_pattern, words
 
 _LONGEST_TITLE = 300
+_STOCK_NUMBER_AFTER_BRAND = re.compile(r"^(\S+) [A-Z]{2,4}\d{3,}[A-Z]{2,}\w* ")
 _ADDITION = re.compile(r"\s\+\s")
 
 
@@ -22,13 +23,19 @@ def sells(title: str, name: str, *, context: str = "") -> bool:
     own = f"{name} {context}"
     if is_used_or_hired(title, apart_from=name) or _is_bundle(title, own) or _is_accessory(title, own):
         return False
-    if model_codes(name) and not _says(name, "puffery", ""):
-        title = word_pattern("offers", "puffery").sub("", title)
+    title = _without_clutter(title, name)
     if same_item(title, name, context=context):
         return True
     extension = words_extending_name(title, name, context=context)
     is_sibling = bool(extension) and extension[0].text not in words("offers", "selling")
     return mentions(title, name, context=context) and not (is_sibling or _is_made_for(title, name))
+
+
+def _without_clutter(title: str, name: str) -> str:
+    """Drops what would read as another model: a stock number after the brand, or "Premium" by a model number."""
+    if not model_codes(name):
+        return _STOCK_NUMBER_AFTER_BRAND.sub(r"\1 ", title)
+    return title if _says(name, "puffery", "") else word_pattern("offers", "puffery").sub("", title)
 
 
 def is_used_or_hired(text: str, *, apart_from: str = "") -> bool:

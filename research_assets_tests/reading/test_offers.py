@@ -10,6 +10,8 @@ HEADPHONES = "Tonara QH-700XB4"
     ("title", "name"),
     [
         ("Kelvo Brisa Plus", MACHINE),
+        ("Kelvo Brisa Plus Plum Red", MACHINE),
+        ("Kelvo KBP500BSS Brisa Plus Espresso Machine", MACHINE),
         ("Kelvo the Brisa™ Plus Espresso Machine, Brushed Stainless Steel, KBP500BSS", MACHINE),
         ("Kelvo Brisa Plus Compact Espresso Machine with Milk Jug and Tamper", MACHINE),
         ("NEW Kelvo Brisa Plus Espresso Maker - 54mm Portafilter, 1.9L Water Tank", MACHINE),

@@ -69,6 +69,10 @@ def test_a_little_watched_review_beats_a_famous_lesser_video(title, changes):
     assert 0 < relevance(title, view_count=10**7, **changes) < relevance("Kelvo Brisa 2 review", view_count=40)
 
 
+def test_a_place_after_a_hotels_name_makes_no_other_hotel():
+    assert relevance("Casa Lumbre Portugal review", ["Casa Lumbre"]) > 0.9
+
+
 def test_missing_details_still_give_a_score():
     assert 0.5 < relevance("Kelvo Brisa 2 review", channel="", description=None, duration_s=None, view_count=None) < 1
 
