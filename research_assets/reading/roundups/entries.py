@@ -176,12 +176,14 @@ def _unmarked_title(line: Line, reader: TitleReader) -> Title | None:
 def _leading_mark(line: Line, reader: TitleReader) -> tuple[Mark, Title] | None:
     """The bold or linked name that opens a line, after at most a rank, an award or an article."""
     for mark in line.marks[:4]:
+        if not _is_short_label(mark.before):
+            continue
         title = reader.read(mark.text)
         if not title.name or _BRAND.search(mark.box.classes):
             continue
         before = reader.read(mark.before)
         is_label = not before.name and (before.rank is not None or before.has_award)
-        if mark.before.lower() in _ARTICLES or (is_label and _is_short_label(mark.before)):
+        if mark.before.lower() in _ARTICLES or is_label:
             rank = title.rank if before.rank is None else before.rank
             return mark, replace(title, rank=rank, has_award=title.has_award or before.has_award)
     return None

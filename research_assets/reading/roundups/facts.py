@@ -40,12 +40,13 @@ def section_item(
     """What a run of lines says of the pick. `is_foreign` tells a text that is about another pick."""
     lines = [line for line in outline.lines[section.start : section.stop] if len(line.text) <= _LONGEST_LINE]
     nodes = outline.nodes_between(section.start, section.stop)
-    pros, cons = pros_and_cons(nodes) if len(lines) > 1 else ([], [])
+    pros, cons = pros_and_cons(nodes) if len(lines) > 2 else ([], [])
     # A title like "Nimbus X2 and Porch Kit ($300)" prices a bundle.
     alone = [line for line in lines if not (line.box.heading and _BUNDLE.match(line.text.partition(name)[2]))]
     prices = stated_prices(alone, document.currency_hint, is_foreign)
-    # Lines that only `<br>` divides have no element of their own.
-    ratings = ratings_in_nodes(nodes) or ratings_in_text("\n".join(line.text for line in lines))
+    # Lines that only `<br>` divides from a neighbour's have no element of their own.
+    loose = [line.text for line in lines if line.box.start < section.start or line.box.end > section.stop]
+    ratings = ratings_in_nodes(nodes) or (ratings_in_text("\n".join(loose)) if loose else [])
     if listed and any(rating.scale == 10 for rating in ratings):
         # Beside a portal's score out of ten, whole stars are a class.
         ratings = [rating for rating in ratings if rating.scale != 5 or rating.value % 1]

@@ -2,10 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    """Remembers its answers, as a page repeats a few class names thousands of times."""
+    search = re.compile(pattern).search
+    return lru_cache(maxsize=2048)(lambda classes: bool(search(classes)))
+
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
@@ -17,19 +25,20 @@ _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "select",
 _STRUCK = frozenset({"del", "s", "strike"})
 _MARKS = frozenset({"a", "b", "strong"})
 _FURNITURE_ROLES = frozenset({"navigation", "contentinfo", "banner", "dialog", "search", "menu"})
-_FURNITURE_CLASS = re.compile(
+_names_furniture = _matcher(
     r"(?<![a-z])(?<!has-)(?<!no-)(?<!with-)"
     r"(?:related|sidebar|(?:site|page|global|main)[-_]?footer|comments|comment-list|breadcrumbs?|(?:sub|mega)-?menu|"
     r"menu-item|navbar|newsletter|cookie|consent|recirc\w*|trending|upsells?|cross-?sells?|recently[-_]?viewed|"
     r"(?:recent|latest|popular)[-_]posts|author[-_](?:bio|box|name)|(?:customer|user)[-_]reviews?|review(?:s?[-_]list|er)|testimonials?|facets?|mini-?cart|outbrain|taboola)(?![a-z])"
 )
-_FORMER_PRICE_CLASS = re.compile(
+_is_former_price = _matcher(
     r"(?:old|was|former|original|compare(?:-at)?)[-_]*price|price[-_]*(?:old|was|before|compare)|line-through|strike"
 )
-_TITLE_CLASS = re.compile(r"title|name|heading|headline")
+_names_title = _matcher(r"title|name|heading|headline")
 _SERIAL = re.compile(r"\d")
 _GAP = "\x1f"  # White space to `str.split`, but none that a page holds.
 _PAGE_SHARE = 0.4
+_MOST_WRAPPERS = 12
 
 
 @dataclass(slots=True, eq=False)
@@ -51,11 +60,11 @@ class Box:
     @property
     def style(self) -> str:
         """The tag and first class, which elements of one template share."""
-        return f"{self.tag}.{_SERIAL.sub('', self.classes.partition(' ')[0])}"
+        return _style(self.tag, self.classes)
 
     @property
     def is_titled(self) -> bool:
-        return bool(_TITLE_CLASS.search(self.classes))
+        return _names_title(self.classes)
 
     def lineage(self, most: int) -> Iterator["Box"]:
         """This box and its ancestors, innermost first."""
@@ -125,6 +134,7 @@ class _Walk:
     def __init__(self, body: LexborNode) -> None:
         self.outline = Outline(Box(body, "body", "", None, 0), [], [])
         self.page_length = len(body.text(strip=True))
+        self.wrappers = 0
         self.pieces: list[str] = []
         self.marks: list[Mark] = []
         self.open_marks: dict[Box, int] = {}
@@ -140,7 +150,9 @@ class _Walk:
                     return self.outline
                 node, box = box.node.next, box.parent
             elif (tag := node.tag or "-") == "-text":
-                self.pieces.append(node.text_content or "")
+                text = node.text_content or ""
+                if self.pieces or not text.isspace():
+                    self.pieces.append(text)
                 node = node.next
             elif inner := self._enter(node, tag, box):
                 node, box = node.first_child, inner
@@ -151,14 +163,14 @@ class _Walk:
         if tag[0] == "-" or tag in _UNSEEN:
             return None
         if tag == "br":
-            if parent.heading:
+            if parent.heading and self.pieces:
                 self.pieces.append(_GAP)
             else:
                 self._end_line()
             return None
         attributes = node.attributes
         classes = (attributes.get("class") or "").strip().lower()
-        if tag in _STRUCK or (classes and _FORMER_PRICE_CLASS.search(classes)):
+        if tag in _STRUCK or (classes and _is_former_price(classes)):
             self._end_line()
             return None
         is_block = tag in _BLOCKS or (bool(classes) and self._stands_alone(node, tag, classes))
@@ -189,7 +201,7 @@ class _Walk:
             block.heading
             or block.tag == "p"
             or (block.is_titled and tag != "a")
-            or not (tag == "a" or _TITLE_CLASS.search(classes))
+            or not (tag == "a" or _names_title(classes))
         ):
             return False
         return not any(side and side.tag == "-text" and side.text(strip=True) for side in (node.prev, node.next))
@@ -200,9 +212,9 @@ class _Walk:
             self.blocks.pop()
         elif box in self.open_marks:
             self._add_mark(box, self.open_marks.pop(box))
-        if box.heading and box.classes:
+        if box.heading and box.classes and self.pieces:
             self.pieces.append(_GAP)
-        box.end = len(self.outline.lines) + any(not piece.isspace() for piece in self.pieces[-8:])
+        box.end = len(self.outline.lines) + bool(self.pieces)
 
     def _add_mark(self, box: Box, first: int) -> None:
         if text := _tidy(self.pieces[first:]):
@@ -228,16 +240,24 @@ class _Walk:
             marked = not any(box.tag in ("article", "li") for box in parent.lineage(8))
         else:
             marked = tag == "nav" or attributes.get("role") in _FURNITURE_ROLES
-        name = f"{classes} {attributes.get('id') or ''}"
-        if not marked and not _FURNITURE_CLASS.search(name):
+        if not (marked or _names_furniture(classes) or _names_furniture(attributes.get("id") or "")):
             return False
         # A layout's wrapper is often named after the sidebar that it makes room for.
-        return tag == "nav" or not (node.css_first("h1, main") or self._is_most_of_page(node))
+        is_wrapper = tag != "nav" and self.wrappers < _MOST_WRAPPERS and self._holds_content(node)
+        self.wrappers += is_wrapper
+        return not is_wrapper
 
-    def _is_most_of_page(self, node: LexborNode) -> bool:
+    def _holds_content(self, node: LexborNode) -> bool:
+        if node.css_first("h1, main"):
+            return True
         return "comment" not in (node.attributes.get("class") or node.id or "") and (
             len(node.text(strip=True)) > _PAGE_SHARE * self.page_length
         )
+
+
+@lru_cache(maxsize=2048)
+def _style(tag: str, classes: str) -> str:
+    return f"{tag}.{_SERIAL.sub('', classes.partition(' ')[0])}"
 
 
 def _tidy(pieces: list[str]) -> str:

@@ -8,11 +8,13 @@ from itertools import pairwise
 
 from research_assets.errors import ResearchError
 from research_assets.reading.folding import fold
+from research_assets.reading.query import parse_query
 from research_assets.reading.word_lists import words
 
 _WORD = re.compile(r"[^\W_]+")
 _PLURAL = re.compile(r"(?:(?<=\w{3})(?:ies|y|es|e|s|x)|(?<=\w{4})en|(?<=\wv)s)$")
 _CLAUSE_END = re.compile(r"[:|?(,&/]|\s(?:[–—-]|and|und|y|et)\s", re.IGNORECASE)
+_OPENING_LENGTH = 200
 
 Term = frozenset[str]
 """The stems of one word and of its synonyms and translations."""
@@ -33,10 +35,8 @@ class Wish:
 @lru_cache(maxsize=64)
 def wish_of(query: str) -> Wish:
     try:
-        from research_assets.reading.query import parse_query
-
         parsed = parse_query(query)
-    except (ImportError, ResearchError):
+    except ResearchError:
         return Wish()
     named = [*parsed.excluded_items, *parsed.named_items]
     rivals = tuple(frozenset(stems(name)[:1]) for name in named)
@@ -44,6 +44,7 @@ def wish_of(query: str) -> Wish:
     if parsed.language in ("es", "fr"):
         kind.reverse()
     place = [stem for stem in stems(parsed.location or "") if stem not in _listed("fillers")]
+    place = [stem for stem in place if stem not in _listed("place_nouns")] or place
     return Wish(
         tuple(_with_synonyms(stem, "kinds", "varieties") for stem in kind),
         frozenset().union(*(_with_synonyms(stem, "places") for stem in place if len(stem) > 3 or stem == place[-1])),
@@ -55,7 +56,9 @@ def wish_of(query: str) -> Wish:
 def is_about(wish: Wish, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str]) -> bool:
     """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections."""
     subjects = [_subject(headline) for headline in headlines]
-    if wish.rivals and any(_holds(text, rival) for rival in wish.rivals for text in (*headlines, *names)):
+    # Alternatives to something else may well include the rival.
+    witnesses = headlines if any("alternativ" in fold(text) for text in headlines) else (*headlines, *names)
+    if any(_holds(text, rival) for rival in wish.rivals for text in witnesses):
         return True
     if not wish.kind:
         return not wish.rivals
@@ -74,7 +77,7 @@ def is_about(wish: Wish, headlines: Sequence[str], names: Sequence[str], section
     in_headline = any(_holds(headline, head) for headline in headlines)
     if any(_has(subject, modifier) for subject in subjects for modifier in modifiers):
         return in_headline or _share(sections, head) >= 0.2 or not _is_known(head)
-    return not any(map(any, subjects)) or (not in_headline and _share(sections, head) >= 0.6)
+    return not any(map(any, subjects)) or (not in_headline and _share(sections, head) >= 0.5)
 
 
 def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
@@ -82,7 +85,10 @@ def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
     if not wish.place or _holds(framing, wish.place):
         return [True] * len(sections)
     named = [_holds(section, wish.place) for section in sections]
-    return [True] * len(sections) if 2 * sum(named) >= len(named) else named
+    if 2 * sum(named) >= len(named):
+        return [True] * len(sections)
+    # Further down, a place is more often where the chef trained than where the restaurant is.
+    return [_holds(section[:_OPENING_LENGTH], wish.place) for section in sections]
 
 
 def stems(text: str) -> list[str]:

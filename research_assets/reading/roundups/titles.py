@@ -10,6 +10,7 @@ from research_assets.reading.word_lists import any_of, words
 MAX_TITLE_LENGTH = 220
 _SHORTEST_PROSE = 100
 
+_LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W_]+")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./@'’-])[a-zà-ÿ]{2,}(?![\w@]|\.\w)")
 _CAPITAL_IN_SENTENCE = re.compile(r"[a-z,] ([A-ZÀ-Þ]\w+)")
@@ -75,6 +76,8 @@ class TitleReader:
 
     def _read(self, text: str) -> Title:
         rank, text = split_rank(text)
+        if not _LETTER.search(text):
+            return Title(rank=rank)
         number = int(bare[1]) if rank is None and (bare := _BARE_NUMBER.match(text)) else None
         has_award = any(is_award(remark) for remark in _BRACKETS.findall(text))
         name, shape, lead = "", 0.0, 0.0

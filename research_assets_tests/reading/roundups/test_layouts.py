@@ -84,6 +84,11 @@ def test_a_shop_grid_of_bare_links_is_a_listing():
     assert [(item.name, item.prices[0].amount) for item in found] == list(zip(TENTS, PRICES, strict=True))
 
 
+def test_a_brand_on_its_own_line_joins_the_model():
+    card = "<li><div class=brand>Fjellby</div><a class=title href='/p/{rank}'>Ridge X{rank}</a><p>${price}</p></li>"
+    assert names(page(f"<ul>{each(card)}</ul>", "Tents")) == [f"Fjellby Ridge X{rank}" for rank in (1, 2, 3)]
+
+
 def test_a_portal_price_for_several_nights_is_for_the_stay():
     hotels = ["Hotel Miravent", "Casa Solmera", "Aparthotel Tamarell"]
     card = (

@@ -35,6 +35,9 @@ def test_a_list_of_the_wished_kind_is_read_in_any_language(query, title):
         ("phone", "The best headphones"),
         ("hotel in Porto", "The best restaurants in Porto"),
         ("hotel in Porto", "The best hotels in Vienna"),
+        ("robot vacuum", "The best cordless vacuums"),
+        ("restaurants in Mexico City", "The best restaurants in Quebec City"),
+        ("Fjellby alternatives", "The best Meetwell alternatives"),
         ("Chatterly alternatives", "The best Meetwell alternatives"),
         ("project management software", "The best password management software"),
     ],
@@ -60,6 +63,10 @@ def test_a_review_does_not_list_its_rivals():
 
 def test_a_shop_page_does_not_list_its_neighbours():
     assert read(page(f"<p>$99</p><button>Add to cart</button>{PICKS}", "Brisko Family 6")) is None
+
+
+def test_a_menu_is_not_a_list_of_picks():
+    assert read(page(f"<p>{PROSE}</p><ul>" + each("<li><a href='/shop/{rank}'>{name}</a></li>") + "</ul>")) is None
 
 
 def test_absurd_nesting_is_survived():
