@@ -115,10 +115,9 @@ def _send(
         request.headers["authorization"] = f"Basic {b64encode(login.encode()).decode()}"
     outcome = _attempt(access, request, who, limits)
     for _ in range(limits.attempts - 1):
-        if isinstance(outcome, Reply) or limits.is_final(outcome):
+        if isinstance(outcome, Reply) or (pause_s := _pause_before_retry(outcome)) is None:
             break
-        pause_s = _pause_before_retry(outcome)
-        if pause_s is None or not pause_s <= min(_LONGEST_WAIT_S, access.remaining_s):
+        if limits.is_final(outcome) or not pause_s <= min(_LONGEST_WAIT_S, access.remaining_s):
             break
         access.wait(pause_s)
         outcome = _attempt(access, request, who, limits)
