@@ -1,0 +1,149 @@
+"""Requirements with a number: "under 7 kg", "at least 16 GB RAM", "within 500 m of the beach"."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Literal
+
+from research_assets.reading.constraints.terms import Verdict, listed, meanings, phrases_among, terms_of, tokens_of
+from research_assets.reading.query.amounts import parse_number
+from research_assets.reading.word_lists import any_of, word_pattern, words
+
+# A size named without "under" or "over" is nominal: a 55-inch screen measures 54.6.
+NOMINAL_TOLERANCE = 0.03
+
+Bound = Literal["at_most", "at_least"]
+
+_BREAK = re.compile(r"[;|\n]|[,.](?!\d)")
+_SIZED_BY_DEFAULT = {"time": "battery", "length": "screen"}
+
+
+@dataclass(frozen=True)
+class Quantity:
+    dimension: str
+    value: float
+    """In the dimension's base unit."""
+    before: str
+    after: str
+    """The words of its phrase, up to the quantities on either side."""
+
+    @property
+    def bound(self) -> Bound | None:
+        for text in (self.before, self.after):
+            if found := _bound_pattern().findall(text):
+                return "at_most" if found[-1] in listed("at_most") else "at_least"
+        return None
+
+    @property
+    def subjects(self) -> set[str]:
+        features = set(meanings("features").values())
+        return {term.meaning for term in terms_of(tokens_of(f"{self.before} {self.after}"))} & features
+
+
+@dataclass(frozen=True)
+class Limit:
+    dimension: str
+    least: float
+    most: float
+    subjects: frozenset[str]
+    """What is measured, if the requirement says: `battery`, `width`."""
+
+    def verdicts(self, statement: str) -> Iterator[Verdict]:
+        for quantity in _quantities(statement):
+            if quantity.dimension != self.dimension or not self._is_about(quantity, statement):
+                continue
+            is_within = self.least * (1 - 1e-9) <= quantity.value <= self.most * (1 + 1e-9)
+            if not self._is_left_open(quantity, is_within):
+                yield "met" if is_within else "not_met"
+
+    def _is_about(self, quantity: Quantity, statement: str) -> bool:
+        around = tokens_of(f"{quantity.before} {quantity.after}")
+        if self.dimension == "time" and phrases_among(tokens_of(quantity.before)[-3:], "charging"):
+            return False
+        if self.subjects:
+            return self.subjects <= quantity.subjects
+        if self.dimension == "mass":
+            is_weighed = phrases_among(tokens_of(statement), "weight") or not tokens_of(
+                quantity.before + quantity.after
+            )
+            return bool(is_weighed) and not phrases_among(around, "other_weights")
+        if self.dimension == "stars":
+            return not re.search(r"(?:/|\b(?:of|von|de|sur)) ?$", quantity.before) and quantity.value.is_integer()
+        usual = _SIZED_BY_DEFAULT.get(self.dimension)
+        return usual is None or usual in quantity.subjects
+
+    def _is_left_open(self, quantity: Quantity, is_within: bool) -> bool:
+        """ "Weighs under 8 kg" does not settle "under 7 kg". A maker's "up to 30 hours" is taken at its word."""
+        if quantity.bound == "at_most":
+            return not is_within and quantity.value > self.most
+        if quantity.bound == "at_least":
+            return self.most < math.inf if is_within else quantity.value < self.least
+        return False
+
+
+@lru_cache(maxsize=256)
+def read_limit(constraint: str) -> Limit | None:
+    found = _quantities(constraint)
+    if not found:
+        return None
+    last = found[-1]
+    least, most = last.value * (1 - NOMINAL_TOLERANCE), last.value * (1 + NOMINAL_TOLERANCE)
+    if span := re.search(r"(\d+(?:[.,]\d+)?) ?(?:[^\W\d]+ )?(?:-|[^\W\d]+) ?(\d+(?:[.,]\d+)?)", constraint):
+        least, most = last.value * parse_number(span[1]) / (parse_number(span[2]) or 1), last.value
+    elif last.bound == "at_most":
+        least, most = 0, last.value
+    elif last.bound == "at_least" or "+" in constraint or last.dimension in ("data", "time", "charge", "frequency"):
+        least, most = last.value, math.inf
+    return Limit(last.dimension, least, most, frozenset(last.subjects))
+
+
+@cache
+def _units() -> dict[str, tuple[str, float]]:
+    rows = map(str.split, words("constraints", "units"))
+    return {spelling: (dimension, float(size)) for dimension, size, *spellings in rows for spelling in spellings}
+
+
+@cache
+def _quantity_pattern() -> re.Pattern[str]:
+    number = r"(?<![\w.,])(\d{1,9}(?:[.,]\d{1,3}){0,2})"
+    return re.compile(rf"{number}\+?[ -]?({any_of(_units())})(?!\w)(?:(?:(?<=lb)|(?<=lbs)) (\d\d?) ?oz)?")
+
+
+@cache
+def _bound_pattern() -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W\d]){any_of(listed('at_most', 'at_least'))}(?![^\W\d])")
+
+
+@lru_cache(maxsize=4096)
+def _quantities(text: str) -> tuple[Quantity, ...]:
+    matches = list(_quantity_pattern().finditer(text))
+    edges = [0, *(edge for match in matches for edge in match.span()), len(text)]
+    gaps = [_phrases(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    found = []
+    for i, match in enumerate(matches):
+        dimension, size = _units()[match[2]]
+        value = _number(match[1], dimension, size) * size + int(match[3] or 0) * _units()["oz"][1]
+        before, after = gaps[i][-1], gaps[i + 1][0]
+        # Words between two quantities go with the first if they name a part ("8GB RAM 256GB SSD").
+        if i and len(gaps[i]) == 1 and len(before.split()) == 1 and ":" not in before:
+            before = ""
+        if i + 1 < len(matches) and len(gaps[i + 1]) == 1 and (len(after.split()) > 1 or ":" in after):
+            after = after if ":" not in after and not phrases_among(tokens_of(after), "other_weights") else ""
+        found.append(Quantity(dimension, value, before, after))
+    return tuple(found)
+
+
+def _phrases(text: str) -> list[str]:
+    unabbreviated = re.sub(r"\b(max|min|mind|ca|approx)\.", r"\1", text)
+    joined = word_pattern("constraints", "conjunctions")
+    contrast = word_pattern("constraints", "contrasts")
+    return _BREAK.split(contrast.sub(",", joined.sub(",", unabbreviated)))
+
+
+def _number(typed: str, dimension: str, size: float) -> float:
+    """1.250 kg has decimals, where 1.250 g has thousands."""
+    if dimension == "mass" and size > 0.1 and typed.count(".") + typed.count(",") == 1:
+        return float(typed.replace(",", "."))
+    return parse_number(typed)
