@@ -9,7 +9,7 @@ from research_assets.reading.document import Document
 from research_assets.reading.pros_cons import pros_and_cons
 from research_assets.reading.ratings import ratings_in_nodes, ratings_in_text
 from research_assets.reading.roundups.outline import Line, Outline
-from research_assets.reading.roundups.prices import as_listed, prices_in, stated_prices
+from research_assets.reading.roundups.prices import as_offers, prices_in, stated_prices, with_nights
 from research_assets.reading.roundups.tables import Cell
 from research_assets.reading.word_lists import any_of, word_pattern, words
 from research_assets.schema.page import Item, Rating
@@ -43,7 +43,7 @@ def section_item(
     pros, cons = pros_and_cons(nodes) if len(lines) > 2 else ([], [])
     # A title like "Nimbus X2 and Porch Kit ($300)" prices a bundle.
     alone = [line for line in lines if not (line.box.heading and _BUNDLE.match(line.text.partition(name)[2]))]
-    prices = stated_prices(alone, document.currency_hint, is_foreign)
+    prices = with_nights(stated_prices(alone, document.currency_hint, is_foreign), lines)
     # Lines that only `<br>` divides from a neighbour's have no element of their own.
     loose = [line.text for line in lines if line.box.start < section.start or line.box.end > section.stop]
     ratings = ratings_in_nodes(nodes) or (ratings_in_text("\n".join(loose)) if loose else [])
@@ -54,7 +54,7 @@ def section_item(
     own = [line for line in lines if not line.box.heading and line.text not in verdicts]
     return Item(
         name=name,
-        prices=as_listed(prices, lines) if listed else prices,
+        prices=as_offers(prices) if listed else prices,
         ratings=[rating for rating in ratings if not _is_anothers(rating, lines, is_foreign)],
         pros=pros,
         cons=cons,
@@ -80,9 +80,13 @@ def table_item(name: str, cells: Sequence[Cell], outline: Outline, document: Doc
 
 def merged(name: str, parts: Sequence[Item]) -> Item:
     """One item from all that a page says of it. Earlier parts come first; a repeat counts once."""
+    prices = [price for part in parts for price in part.prices]
+    if prices and prices[0].per.startswith("seat"):
+        # What is sold by the seat has no one-off price: a summary has left the unit out.
+        prices = [price for price in prices if price.per != "item"]
     return Item(
         name=name,
-        prices=_distinct((price for part in parts for price in part.prices), lambda p: (p.amount, p.currency)),
+        prices=_distinct(prices, lambda p: (p.amount, p.currency)),
         ratings=_distinct((rating for part in parts for rating in part.ratings), lambda r: round(r.value / r.scale, 3)),
         pros=next((part.pros for part in parts if part.pros), []),
         cons=next((part.cons for part in parts if part.cons), []),
@@ -138,7 +142,7 @@ def _is_prose(line: Line) -> bool:
 
 def _features(line: Line) -> list[str]:
     """Specifications ("Weight: 2 kg | Colours: 3") and short bullet points."""
-    if _NOT_A_FEATURE.match(line.text):
+    if _NOT_A_FEATURE.match(line.text) or "://" in line.text:
         return []
     if specifications := [part for part in line.text.split(" | ") if _SPECIFICATION.fullmatch(part)]:
         return specifications

@@ -67,22 +67,19 @@ def prices_in(text: str, hint: CurrencyHint) -> list[Price]:
     ]
 
 
-def as_listed(prices: Iterable[Price], lines: Sequence[Line]) -> list[Price]:
-    """A listing sells at its prices. On a card for "7 nights", an amount without a unit pays for the stay."""
+def with_nights(prices: Iterable[Price], lines: Sequence[Line]) -> list[Price]:
+    """On a card for "7 nights", an amount without a unit pays for the stay; on one for "1 night", for a night."""
     tags = " | ".join(line.text for line in lines if len(line.text) <= _LONGEST_TAG)
-    per = "night" if _ONE_NIGHT.search(tags) else "item"
     prices = list(prices)
+    per = "night" if _ONE_NIGHT.search(tags) else "item"
     if _SEVERAL_NIGHTS.search(tags) and (per == "item" or any(price.per == "night" for price in prices)):
         per = "stay"
-    return [
-        price.model_copy(
-            update={
-                "kind": "from" if price.kind == "from" else "offer",
-                "per": per if price.per == "item" else price.per,
-            }
-        )
-        for price in prices
-    ]
+    return [price.model_copy(update={"per": per}) if price.per == "item" != per else price for price in prices]
+
+
+def as_offers(prices: Iterable[Price]) -> list[Price]:
+    """A listing sells at its prices."""
+    return [price.model_copy(update={"kind": "offer"}) if price.kind == "mention" else price for price in prices]
 
 
 def _prose_prices(lines: Sequence[Line], hint: CurrencyHint, is_foreign: Callable[[str], bool]) -> list[Price]:
