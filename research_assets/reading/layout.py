@@ -28,7 +28,7 @@ class Layout:
         length = 0
         for gap, piece, node in _text_runs(root):
             if pieces:
-                gap, piece = _joined(pieces[-1], gap, piece, node)
+                gap, piece = _joined(pieces, gap, piece, node)
                 pieces.append(gap)
                 length += len(gap)
             self._starts.append(length)
@@ -92,10 +92,12 @@ def _text_runs(root: LexborNode | None) -> Iterator[tuple[str, str, LexborNode]]
                 child = child.prev
 
 
-def _joined(last: str, gap: str, piece: str, node: LexborNode) -> tuple[str, str]:
+def _joined(earlier: list[str], gap: str, piece: str, node: LexborNode) -> tuple[str, str]:
     """Mends a price that is spread over elements, and parts two numbers that only their elements divide."""
-    if last in _LONE_SIGNS and piece[0].isdecimal():
-        return gap and " ", piece
+    last = earlier[-1]
+    follows_number = len(earlier) > 2 and earlier[-2] != "\n" and not earlier[-3][-1].isalpha()
+    if last in _LONE_SIGNS and gap == "\n" and piece[0].isdecimal() and not follows_number:
+        return "", piece
     if not last.rstrip(".,")[-1:].isdecimal():
         return gap, piece
     if piece == "€":
@@ -104,9 +106,10 @@ def _joined(last: str, gap: str, piece: str, node: LexborNode) -> tuple[str, str
     if not has_cents and (cents := _CENTS.fullmatch(piece)):
         if cents[1]:
             return "", cents[1] + piece[cents.start(2) :]
-        if not gap or _is_marked_as_cents(node):
+        if (not gap and node.next is None) or _is_marked_as_cents(node):
             return "", piece if last[-1] in ".," else cents[2].translate(_RAISED) + piece[2:]
-    is_one_number = not has_cents and len(piece) in (1, 3) and piece.isdecimal()
+    # Some pages give each digit, or the thousands, an element of its own.
+    is_one_number = piece.isdecimal() and len(last.lstrip("$€£")) <= {1: 1, 3: 2}.get(len(piece), 0)
     if not gap and last[-1].isdecimal() and piece[0].isdecimal() and not is_one_number:
         return "\n", piece
     return gap, piece

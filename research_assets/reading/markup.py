@@ -1,49 +1,81 @@
-"""Parses HTML in bounded time."""
+"""Parses HTML in bounded time.
+
+The parsing algorithm takes time in proportion to tags times depth: 200,000 nested elements need minutes. Counting
+tags cannot foresee the depth, as the algorithm ignores some end tags and implies others, so the parser itself is tried
+on one short stretch of the markup after another.
+"""
 
 import re
-from collections import Counter
 
 from selectolax.lexbor import LexborHTMLParser
 
 MAX_DEPTH = 512
-"""Browsers stop nesting here too. The HTML parsing algorithm takes time in proportion to tags times depth."""
-MAX_TAGS = 200_000
+MAX_TAGS = 100_000
 BLOCK_TAGS = frozenset(
     {"address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center", "dd", "details"}
     | {"dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4"}
     | {"h5", "h6", "header", "hr", "legend", "li", "main", "nav", "ol", "option", "p", "pre", "section", "select"}
     | {"summary", "table", "tr", "ul"}
 )
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*+)[^<>]*+>")
-_NEVER_NESTED = frozenset(
-    {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"}
-    | {"a", "body", "dd", "dt", "head", "html", "li", "option", "p", "tbody", "td", "tfoot", "th", "thead", "tr"}
-    | {"circle", "ellipse", "line", "path", "polygon", "polyline", "rect", "stop", "use", "script", "style"}
+_HARMLESS_TAGS = 2500
+_STRETCH_TAGS = 1000
+_STRETCH = re.compile(rf"(?:<?[^<]*+){{{_STRETCH_TAGS}}}")
+_USUAL_DEPTH = 32
+"""A stretch that stops in the middle of an ordinary page leaves up to this many elements open."""
+_REOPENED_TAGS = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
+"""While one of these is left open, the parser copies it into every later paragraph."""
+_FLAT_TAGS = frozenset({"html", "title", "meta", "link", "script", "style", "h1"})
+_MAX_COPIES = 2_000_000
+_MAX_OPTIONS = 3000
+_TAG = re.compile(r"</?([a-zA-Z][^\s/<>]*+)[^<>]*+>?")
+_STRAY_BRACKET = re.compile(r"<(?=<)")
+_CROWDED_TAG = re.compile(
+    r"""(<[a-zA-Z]\w*+(?=\s[^<]{2000})(?:\s++[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){256})[^<>]*+"""
 )
 
 
 def parse_html(markup: str) -> LexborHTMLParser:
-    """The tree of the markup. What is nested absurdly deep is flattened, and keeps its text."""
-    return LexborHTMLParser(_flattened(markup) if markup.count("<") > 8 * MAX_DEPTH else markup)
+    """The tree of the markup. From where it is absurdly deep or long it is flattened, and keeps only its text."""
+    # The parser also compares each attribute with the tag's others, and each option with the list's others.
+    markup = _CROWDED_TAG.sub(r"\1", markup)
+    if markup.count("<option") > _MAX_OPTIONS:
+        markup = markup.replace("<option", "<br").replace("</option>", "")
+    sound = _sound_length(markup)
+    return LexborHTMLParser(markup[:sound] + _flattened(markup[sound:]))
+
+
+def _sound_length(markup: str) -> int:
+    """How much of the markup can be parsed as it stands."""
+    tags_left = min(markup.count("<"), MAX_TAGS)
+    if tags_left <= _HARMLESS_TAGS:
+        return len(markup)
+    depth = copies = 0
+    for number, stretch in enumerate(_STRETCH.finditer(markup), 1):
+        left_open = _last_branch(stretch[0])
+        tags_left -= _STRETCH_TAGS
+        depth += max(len(left_open) - _USUAL_DEPTH, 0)
+        copies += tags_left * sum(tag in _REOPENED_TAGS for tag in left_open)
+        if depth > MAX_DEPTH or copies > _MAX_COPIES or number * _STRETCH_TAGS > MAX_TAGS:
+            return stretch.start()
+    return len(markup)
+
+
+def _last_branch(markup: str) -> list[str | None]:
+    """The tags from the root down to the last element, which include those that the markup leaves open."""
+    branch = []
+    node = LexborHTMLParser(markup + "<wbr>").root
+    while node is not None:
+        branch.append(node.tag)
+        node = node.last_child
+    return branch
 
 
 def _flattened(markup: str) -> str:
-    kept: list[str] = []
-    kept_to = depth = 0
-    opened: Counter[str] = Counter()
-    dropped: Counter[str] = Counter()
-    for number, tag in enumerate(_TAG.finditer(markup)):
-        if number == MAX_TAGS:
-            return "".join(kept) + markup[kept_to : tag.start()]
-        closing, name = tag[1], tag[2].lower()
-        if name in _NEVER_NESTED:
-            continue
-        step = -1 if closing else 1
-        if dropped[name] if closing else depth >= MAX_DEPTH:
-            dropped[name] += step
-            kept += markup[kept_to : tag.start()], "<br>" if name in BLOCK_TAGS else ""
-            kept_to = tag.end()
-        elif opened[name] or not closing:
-            opened[name] += step
-            depth += step
-    return "".join(kept) + markup[kept_to:]
+    """Only the tags that cannot nest, with line breaks for the blocks."""
+
+    def flat(tag: re.Match[str]) -> str:
+        name = tag[1].lower()
+        return tag[0] if name in _FLAT_TAGS else "\0" if name in BLOCK_TAGS else ""
+
+    markup = _STRAY_BRACKET.sub("&lt;", markup)  # or dropping <i> would make a new tag of "<<i>div>"
+    return re.sub(r"\0[\0\s]*", "<br>", _TAG.sub(flat, markup), count=MAX_TAGS).replace("\0", " ")

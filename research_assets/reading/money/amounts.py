@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import chain
 
 MAX_AMOUNT = 1e12
 SPACES = " \u00a0\u202f\u2009"
@@ -13,12 +14,12 @@ NUMBER = (
 RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
 _NUMBER = re.compile(rf"(?<!\d){NUMBER}")
 _UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
-_CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,]{0,12}?)(?:\s?[€$£]\s?|\s?[.,]\s|\s[.,]?)(\d\d)(?![\d])")
+_CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,\s]{0,12}?)€(\d\d)(?!\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})??(?:\1\d{2,3})*[.,]\d{3}")
 _PLAIN_SEPARATORS = str.maketrans({"٫": ".", "٬": ","} | dict.fromkeys(SPACES + "'’"))
 
 
-def parse_amount(text: str, language: str | None = None) -> float | None:
+def parse_amount(text: str) -> float | None:
     """The first number in the text. Three digits after a lone separator are thousands, in any language."""
     number = _NUMBER.search(text)
     value = number_value(number[0]) if number else None
@@ -47,11 +48,12 @@ def _is_grouped(digits: str) -> bool:
 
 def states_amount(quote: str, amount: float) -> bool:
     """Whether a whole number of the quote is this amount: "$4.99" and "$4990" do not state 499."""
-    quote = RAISED_CENTS.sub(lambda cents: " " + unicodedata.normalize("NFKC", cents[0]), quote)
-    numbers = _NUMBER.findall(quote) + _UNSPACED_NUMBER.findall(quote)
-    readings = [number_value(number) for number in numbers]
-    # Markup for machines writes 12.5 as 12.500, and shops set cents apart: "12€50".
-    readings += [float(number) for number in numbers if re.fullmatch(r"\d+\.\d{3}", number)]
-    for whole, cents in _CENTS_APART.findall(quote):
-        readings.append(number_value(f"{re.sub('[.,]', '', whole)}.{cents}"))
-    return any(reading is not None and abs(reading - amount) < 0.005 for reading in readings)
+    readings = []
+    for number in chain(_NUMBER.finditer(quote), _UNSPACED_NUMBER.finditer(quote)):
+        cents = RAISED_CENTS.match(quote, number.end())
+        readings.append(parse_amount(number[0] + (cents[0] if cents else "")))
+        if re.fullmatch(r"\d+\.\d{3}", number[0]):  # markup for machines may write 12.5 as 12.500
+            readings.append(float(number[0]))
+    for whole, apart in _CENTS_APART.findall(quote):
+        readings.append(number_value(f"{''.join(filter(str.isdecimal, whole))}.{apart}"))
+    return any(reading is not None and abs(reading - amount) < 0.0051 for reading in readings)

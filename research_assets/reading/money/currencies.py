@@ -57,7 +57,9 @@ def resolve_currency(sign: str, hint: CurrencyHint) -> str | None:
     if len(codes) == 1:
         return codes[0]
     usual = data_file("currencies")["usual"]
-    preferred = [hint.currency, currency_of_country(hint.country), *usual.get(hint.language, ()), *usual["any"]]
+    preferred = [hint.currency, currency_of_country(hint.country), *usual.get(hint.language, ())]
+    if sign != "$" or hint.country or hint.language not in usual["no_dollar"]:
+        preferred += usual["any"]
     return next((code for code in preferred if code in codes), None)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from research_assets.reading.money.amounts import NUMBER, RAISED_CENTS, SPACES, parse_amount
 from research_assets.reading.money.currencies import (
@@ -14,11 +15,12 @@ from research_assets.reading.money.currencies import (
     resolve_currency,
 )
 
-_NUMBER = re.compile(rf"(?<!\d){NUMBER}")
+_NUMBER = re.compile(rf"(?=\d)(?<!\d){NUMBER}")
 _NO_CENTS = re.compile(r"[.,] ?[-–—]{1,2}(?!\d)")
 _CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,]*\d|\s?[€%])")
 _CODE_AFTER = re.compile(rf"[{SPACES}]?\(?([A-Z]{{3}})\b\)?(?![{SPACES}]?[$\d])")
 _CODE_BEFORE = re.compile(rf"\b([A-Z]{{3}})[{SPACES}]?\Z")
+_MAX_NUMBERS = 100_000
 _LONGEST_SIGN = 18
 _PADDING = SPACES + "\u200e\u200f\u061c"
 _AFTER_NAME_OR_SIGN = re.compile(r"[$£]\Z|[a-z]{2} \Z")
@@ -35,9 +37,12 @@ class Figure:
     end: int
 
 
-def find_figures(text: str, hint: CurrencyHint) -> Iterator[Figure]:
+def find_figures(text: str, hint: CurrencyHint, span: range | None = None) -> Iterator[Figure]:
+    span = range(len(text)) if span is None else span
     taken_to = 0
-    for number in _NUMBER.finditer(text):
+    for number in islice(_NUMBER.finditer(text, span.start), _MAX_NUMBERS):
+        if number.start() >= span.stop:
+            return
         if number.start() >= taken_to and (figure := _figure_at(text, number, taken_to, hint)):
             taken_to = figure.end
             yield figure

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from research_assets.reading.money import wording
 from research_assets.reading.money.amounts import NUMBER, number_value
@@ -11,10 +11,13 @@ from research_assets.reading.money.currencies import CurrencyHint
 from research_assets.reading.money.figures import Figure, find_figures
 from research_assets.schema.page import Price
 
+_MAX_FIGURES = 2000
 _RANGE_WORD = r"\s?(?:[-–—~]|to|bis|à|a|hasta)\s?"
 _RANGE_GAP = re.compile(_RANGE_WORD)
 _BARE_UPPER_END = re.compile(rf"(?:[-–—]|\s(?:[-–—]|to)\s)({NUMBER})(?![\w%])")
-_BARE_LOWER_END = re.compile(rf"(?<![\w.,-])({NUMBER})(?:[-–—]|\s(?:bis|à|a|to|und|et|y|and)\s)\Z")
+_BARE_LOWER_END = re.compile(
+    rf"(?<![\w.,-])({NUMBER})(?:[-–—]|(?<=[.,]\d\d)\s[-–—]\s|\s(?:bis|à|a|to|und|et|y|and)\s)\Z"
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,9 @@ def _falls_to(mention: Mention, following: Mention | None) -> bool:
     return wording.starts_with(mention.after, "falls_to") and len(mention.after) <= 12
 
 
-def find_mentions(text: str, hint: CurrencyHint) -> Iterator[Mention]:
-    figures = _joined_ranges(text, list(find_figures(text, hint)))
+def find_mentions(text: str, hint: CurrencyHint, span: range | None = None) -> Iterator[Mention]:
+    """Every amount of money in the text, or in a span of it."""
+    figures = _joined_ranges(text, list(islice(find_figures(text, hint, span), _MAX_FIGURES)))
     for index, (figure, is_range) in enumerate(figures):
         floor = figures[index - 1][0].end if index else 0
         ceiling = figures[index + 1][0].start if index + 1 < len(figures) else len(text)

@@ -6,11 +6,14 @@ from functools import cache
 from research_assets.reading.word_lists import any_of, words
 from research_assets.schema.base import Billing, Per
 
+WORD_START = r"(?<![^\W\u0e00-\ud7ff])"
+WORD_END = r"(?![^\W\u0e00-\ud7ff])"
+"""Edges of words. Thai and the scripts of East Asia do not mark them, so there a word may start or end anywhere."""
 REACH = 60
 """How many characters to either side of an amount can describe it."""
 _UNITS: tuple[Per, ...] = ("night", "stay", "month", "year", "week", "day", "hour", "seat", "person", "item")
 _BILLING_TERMS: tuple[Billing, ...] = ("annual", "monthly")
-_GAP = r"[\s:(\[*~≈,-]{0,6}"
+_GAP = r"[\s:：(\[*~≈,-]{0,6}"
 
 
 @cache
@@ -20,12 +23,12 @@ def _phrases(purpose: str) -> str:
 
 @cache
 def _ending_with(purpose: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){_phrases(purpose)}\.?(?:{_GAP}{_phrases('filler')}){{0,3}}{_GAP}\Z")
+    return re.compile(rf"{WORD_START}{_phrases(purpose)}\.?(?:{_GAP}{_phrases('filler')}){{0,3}}{_GAP}\Z")
 
 
 @cache
 def _starting_with(purpose: str) -> re.Pattern[str]:
-    return re.compile(rf"[\s*)]{{0,3}}{_phrases(purpose)}(?![\w-])")
+    return re.compile(rf"[\s*)]{{0,3}}{_phrases(purpose)}(?!-){WORD_END}")
 
 
 @cache
@@ -35,7 +38,7 @@ def _holding(purpose: str) -> re.Pattern[str]:
 
 def ends_with(before: str, purpose: str) -> bool:
     """Whether a phrase of the list leads up to the amount, give or take a word like "about"."""
-    return bool(_ending_with(purpose).search(before.lower()))
+    return bool(before and _ending_with(purpose).search(before.lower()))
 
 
 def starts_with(after: str, purpose: str) -> bool:

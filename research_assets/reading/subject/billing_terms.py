@@ -1,6 +1,7 @@
 """Whether a plan's price is billed by the month or by the year, where the words beside the price do not say."""
 
 import re
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -10,6 +11,7 @@ from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.base import Billing
 
 _TERMS: tuple[Billing, ...] = ("monthly", "annual")
+_LARGEST_CONTROL = 10
 _CHOSEN = '[aria-pressed="true"], [aria-selected="true"], [aria-checked="true"], [data-state="active"], .active, '
 _CHOSEN += ".is-active, .selected, input[type=radio][checked]"
 
@@ -29,16 +31,19 @@ def term_in_markup(path: list[LexborNode]) -> Billing | None:
     return None
 
 
-def term_of_page(document: Document) -> Billing | None:
-    """The position of the page's switch, or else the only term that the page speaks of."""
+def term_of_switch(document: Document) -> Billing | None:
     for control in document.tree.css(_CHOSEN)[:30]:
-        label = control.attrs.get("value") or "" if control.tag == "input" else text_of(control)
+        if next(islice(control.traverse(), _LARGEST_CONTROL, None), None):
+            continue
+        label = (control.attrs.get("value") or "") if control.tag == "input" else text_of(control)
         if len(label) <= 40 and (term := term_named(label)):
             return term
-    spoken = set(billing_terms(document.text))
-    spoken |= {term for _, line in document.layout.lines if len(line) <= 40 for term in _switch_positions(line)}
-    return spoken.pop() if len(spoken) == 1 and billing_terms(document.text) else None
+    return None
 
 
-def _switch_positions(line: str) -> list[Billing]:
-    return [term for term in _TERMS if word_pattern("plans", term).search(line)]
+def only_term_of_page(document: Document) -> Billing | None:
+    """The term that the page says it bills by, unless a short line, such as a switch's label, names the other."""
+    labels = "\n".join(line for _, line in document.layout.lines if len(line) <= 40)
+    spoken = billing_terms(document.text)
+    others = [term for term in _TERMS if term not in spoken and word_pattern("plans", term).search(labels)]
+    return spoken[0] if len(spoken) == 1 and not others else None

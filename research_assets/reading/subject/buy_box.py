@@ -2,15 +2,18 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import Document, text_of
-from research_assets.reading.subject.price_tags import is_hidden, path_of
-from research_assets.reading.word_lists import word_pattern
+from research_assets.reading.money.wording import WORD_END, WORD_START
+from research_assets.reading.subject.price_marks import is_hidden, path_of
+from research_assets.reading.word_lists import any_of, words
 
 _LONGEST_LABEL = 60
 _MAX_LABELS = 3000
+_ABOVE_HEADING, _BELOW_HEADING, _PAGE_REACH = 1500, 4000, 20_000
 _BOX_BEFORE, _BOX_AFTER = 200, 600
 _CART_CONTROLS = ", ".join(
     [
@@ -19,7 +22,7 @@ _CART_CONTROLS = ", ".join(
             for attribute in ("id", "class", "name")
             for name in ("add-to-cart", "addtocart", "add_to_cart", "add-to-basket", "addtobasket", "add-to-bag")
         ),
-        'form[action*="cart/add"]',
+        'form[action*="cart/add"], button[id*="cart" i], button[id*="basket" i], button[class*="buy" i]',
     ]
 )
 
@@ -36,16 +39,37 @@ class BuyBox:
     buy_buttons: list[int]
     book_buttons: list[int]
     labels: list[tuple[int, str]]
-    """The short lines of the page."""
+    """The short lines around the heading."""
+
+    @property
+    def span(self) -> range:
+        """Where the subject's price can stand: around the heading, and on to the first button."""
+        if self.heading is None:
+            return range(_PAGE_REACH)
+        button = min((offset for offset in self.buy_buttons if offset > self.start), default=0)
+        return range(max(self.start - _ABOVE_HEADING, 0), max(self.start + _BELOW_HEADING, button + _BOX_AFTER))
 
 
 def find_buy_box(document: Document) -> BuyBox:
-    labels = [(offset, line) for offset, line in document.layout.lines if len(line) <= _LONGEST_LABEL][:_MAX_LABELS]
     heading = _heading(document)
     start = (document.layout.offset_of(heading) if heading else None) or 0
-    others = (offset for offset in _labelled(labels, "other_products") if offset > start)
-    buy_buttons = _labelled(labels, "buy", slack=12) + _cart_controls(document)
-    return BuyBox(heading, start, next(others, len(document.text)), buy_buttons, _labelled(labels, "book", 12), labels)
+    near = range(start - _ABOVE_HEADING, start + (2 * _BELOW_HEADING if heading else _PAGE_REACH))
+    labels = [
+        (offset, line) for offset, line in document.layout.lines if offset in near and len(line) <= _LONGEST_LABEL
+    ]
+    others = (offset for offset, line in labels if offset > start and find_phrase(line, "other_products"))
+    buy_buttons = _buttons(labels, "buy") or [offset for offset in _cart_controls(document) if offset in near]
+    return BuyBox(heading, start, next(others, len(document.text)), buy_buttons, _buttons(labels, "book"), labels)
+
+
+def find_phrase(text: str, purpose: str) -> re.Match[str] | None:
+    """The first phrase of a list of `data/shops.toml` in the text."""
+    return _phrase_pattern(purpose).search(text.lower())
+
+
+@cache
+def _phrase_pattern(purpose: str) -> re.Pattern[str]:
+    return re.compile(WORD_START + any_of(words("shops", purpose)) + WORD_END)
 
 
 def names_the_page(name: str, document: Document) -> float:
@@ -57,32 +81,24 @@ def names_the_page(name: str, document: Document) -> float:
 
 def stock_near(offset: int, box: BuyBox, document: Document) -> bool | None:
     """What the lines around a price say of stock. Themes hide both answers in the markup, and sizes differ."""
-    said = set()
-    for line in _shown_near(offset, box, document):
-        if word_pattern("shops", "sold_out").search(line):
-            said.add(False)
-        elif word_pattern("shops", "in_stock").search(line):
-            said.add(True)
-    can_buy = any(word_pattern("shops", "buy").search(line) for line in _shown_near(offset, box, document))
-    return said.pop() if len(said) == 1 and not (can_buy and False in said) else None
+    sold_out = _shown_near(offset, "sold_out", box, document)
+    in_stock = [line for line in _shown_near(offset, "in_stock", box, document) if line not in sold_out]
+    if not sold_out:
+        return True if in_stock else None
+    return None if in_stock or _shown_near(offset, "buy", box, document) else False
 
 
 def seller_near(offset: int, box: BuyBox, document: Document) -> str | None:
-    for line in _shown_near(offset, box, document):
-        if label := word_pattern("shops", "sold_by").search(line):
+    for line in _shown_near(offset, "sold_by", box, document):
+        if label := find_phrase(line, "sold_by"):
             return re.split(r" (?:and|und|et|y) |[|(]", line[label.end() :])[0].strip(" :.") or None
     return None
 
 
-def _shown_near(offset: int, box: BuyBox, document: Document) -> list[str]:
-    return [
-        line
-        for start, line in box.labels
-        if offset - _BOX_BEFORE <= start < min(offset + _BOX_AFTER, box.end)
-        and not any(
-            node.tag == "select" or is_hidden(node) for node in path_of(document.layout.element_at(start), set())
-        )
-    ]
+def _shown_near(offset: int, purpose: str, box: BuyBox, document: Document) -> list[str]:
+    near = range(offset - _BOX_BEFORE, min(offset + _BOX_AFTER, box.end))
+    lines = [(start, line) for start, line in box.labels if start in near and find_phrase(line, purpose)]
+    return [line for start, line in lines if not any(map(is_hidden, path_of(document.layout.element_at(start))))]
 
 
 def _words(text: str) -> set[str]:
@@ -93,7 +109,8 @@ def _heading(document: Document) -> LexborNode | None:
     """The `h1` that shares most with the title, or else the line that does."""
     title = _words(f"{document.title[:300]} {document.meta.get('og:title', '')[:300]}")
     site = _words(document.site_name or "")
-    headings = {node: _words(text) for node in document.tree.css("h1")[:10] if (text := text_of(node)[:300])}
+    innermost = [node for node in document.tree.css("h1")[:10] if len(node.css("h1")) <= 1]
+    headings = {node: _words(text) for node in innermost if (text := text_of(node)[:300])}
     best = max(headings, key=lambda node: len(headings[node] & title - site), default=None)
     if best is not None and len(headings[best] & title - site) >= min(2, len(headings[best])):
         return best
@@ -105,20 +122,18 @@ def _heading(document: Document) -> LexborNode | None:
     return document.layout.element_at(-max(repeated)[2]) if repeated else best
 
 
-def _labelled(labels: list[tuple[int, str]], purpose: str, slack: int = _LONGEST_LABEL) -> list[int]:
-    """The lines that hold a phrase of the list, and at most `slack` other characters."""
-    pattern = word_pattern("shops", purpose)
-    return [offset for offset, line in labels if (found := pattern.search(line)) and len(line) - len(found[0]) <= slack]
+def _buttons(labels: list[tuple[int, str]], purpose: str) -> list[int]:
+    """The lines that hold a phrase of the list, and little else."""
+    return [at for at, line in labels if (found := find_phrase(line, purpose)) and len(line) - len(found[0]) <= 15]
 
 
 def _cart_controls(document: Document) -> list[int]:
     """Buttons named for the cart, in any language. One without text of its own takes its place from its parents."""
-    phrase = word_pattern("shops", "buy")
     inputs = document.tree.css('input[type="submit"], input[type="button"], input[type="image"]')[:50]
-    controls = [node for node in inputs if phrase.search(node.attrs.get("value") or node.attrs.get("alt") or "")]
+    controls = [node for node in inputs if find_phrase(node.attrs.get("value") or node.attrs.get("alt") or "", "buy")]
     offsets = []
     for control in (controls + document.tree.css(_CART_CONTROLS))[:20]:
-        found = (document.layout.offset_of(node) for node in path_of(control, set())[:4])
+        found = (document.layout.offset_of(node) for node in path_of(control)[:4])
         if (offset := next(filter(None, found), None)) is not None:
             offsets.append(offset)
     return offsets

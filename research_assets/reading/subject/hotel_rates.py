@@ -2,10 +2,10 @@
 
 from research_assets.reading.document import Document
 from research_assets.reading.money.wording import unit_after
-from research_assets.reading.subject.buy_box import BuyBox
+from research_assets.reading.subject.buy_box import BuyBox, find_phrase
 from research_assets.reading.subject.offers import as_nightly_rate
-from research_assets.reading.subject.price_tags import Mark, PriceTag, price_tags
-from research_assets.reading.word_lists import word_pattern
+from research_assets.reading.subject.price_marks import Mark
+from research_assets.reading.subject.price_tags import PriceTag, price_tags
 from research_assets.schema.page import Price
 
 _UNDER_THE_HEADING = 600
@@ -29,7 +29,7 @@ def _is_for_a_room(tag: PriceTag, box: BuyBox, document: Document) -> bool:
     if not tag.is_current or tag.marks & (Mark.ELSEWHERE | Mark.CHROME | Mark.SIDE_COST) or tag.offset > box.end:
         return False
     before = tag.mention.before or document.text[max(tag.offset - 30, 0) : tag.offset].rstrip().rpartition("\n")[2]
-    return not word_pattern("shops", "hotel_extras").search(f"{before} {tag.mention.after[:30]}")
+    return not find_phrase(f"{before} {tag.mention.after[:30]}", "hotel_extras")
 
 
 def _with_unit(tag: PriceTag, document: Document) -> Price:

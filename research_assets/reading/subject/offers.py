@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from research_assets.reading.document import Document
 from research_assets.reading.money import find_prices, parse_amount, states_amount
-from research_assets.reading.money.amounts import MAX_AMOUNT
+from research_assets.reading.money.amounts import MAX_AMOUNT, NUMBER
 from research_assets.reading.money.currencies import currency_code, currency_of_country
 from research_assets.reading.money.wording import unit_after
 from research_assets.reading.structured import Entity, bare_name, child, children, of_type, string
@@ -123,11 +123,14 @@ def _machine_amount(written: str, document: Document) -> float | None:
 
 def _quote(key: str, written: str, document: Document) -> str | None:
     """The property as the markup spells it, or else its text."""
-    value = re.escape(written)
-    for pattern in (rf'"{key}"\s{{0,9}}:\s{{0,9}}"?{value}(?![\d.])"?', rf"content=[\"']?{value}(?![\d.])[\"']?"):
+    number = re.search(NUMBER, written)
+    value = re.escape(number[0] if number else written) + r"(?![\d.,]*\d)"
+    in_json = rf'"{key}"\s{{0,9}}:\s{{0,9}}(?:{value}|"[^"<>\n]{{0,12}}?(?<![1-9.,]){value}[^"<>\n]{{0,12}}")'
+    for pattern in (in_json, rf"content=[\"']?{value}[\"']?"):
         if spelled := re.search(pattern, document.markup):
             return " ".join(spelled[0].split())
-    return written if written in document.text or written in document.markup else None
+    stands_alone = re.compile(rf"{re.escape(written)}(?![\d.,]*\d)(?<![\d.,].{{{len(written)}}})")
+    return written if stands_alone.search(document.text) or stands_alone.search(document.markup) else None
 
 
 def _price_range(lodging: Entity, document: Document) -> list[Price]:

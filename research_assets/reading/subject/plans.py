@@ -1,38 +1,43 @@
 """The plans on a software vendor's pricing page: one price for each plan and billing term."""
 
 import re
-from itertools import pairwise
+from bisect import bisect_left
+from itertools import islice, takewhile
 
-from selectolax.lexbor import LexborNode
-
-from research_assets.reading.document import Document, lines_of, text_of
+from research_assets.reading.document import Document, text_of
 from research_assets.reading.money import wording
 from research_assets.reading.structured import children, of_type, string
-from research_assets.reading.subject.billing_terms import term_in_markup, term_named, term_of_page
+from research_assets.reading.subject.billing_terms import only_term_of_page, term_in_markup, term_named, term_of_switch
 from research_assets.reading.subject.offers import offer_prices
-from research_assets.reading.subject.price_tags import Mark, PriceTag, price_tags
+from research_assets.reading.subject.plan_names import PlanName, name_of_plan
+from research_assets.reading.subject.price_marks import Mark
+from research_assets.reading.subject.price_tags import PriceTag, price_tags
 from research_assets.reading.subject.prices import is_article
 from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.base import Billing, Per
 from research_assets.schema.page import Price
 
 _RECURRING = ("month", "year", "seat", "seat_month", "seat_year")
+_PAGE_REACH = 50_000
 _APPLICATION_TYPES = ("SoftwareApplication", "WebApplication", "Product", "Service")
-_NAME_REACH = 400
-"""How many characters may part a plan's name from its price."""
-_CARD_LEVELS = 7
 
 
 def plan_prices(document: Document) -> list[Price]:
     """The plans in the page's order. Empty for any page but a pricing page; a plan without a figure is left out."""
-    if is_article(document) or not word_pattern("plans", "tier").search(document.text[:50_000]):
+    is_about_pricing = _is_about_pricing(document)
+    if is_article(document) or not (is_about_pricing or _has_tier_headings(document)):
         return []
     prices = _shown_plans(document) or _structured_plans(document)
     names = {price.plan or "" for price in prices}
     tiers = sum(bool(word_pattern("plans", "tier").search(name)) for name in names)
     is_tiered = tiers >= 2 and 2 * tiers > len(names)
     is_recurring = any(price.amount and price.per in _RECURRING for price in prices)
-    return prices if is_recurring and (is_tiered or _is_about_pricing(document)) else []
+    return prices if is_recurring and (is_tiered or is_about_pricing) else []
+
+
+def _has_tier_headings(document: Document) -> bool:
+    tier = word_pattern("plans", "tier")
+    return len({line for _, line in document.layout.lines if len(line) <= 20 and tier.match(line)}) >= 2
 
 
 def _is_about_pricing(document: Document) -> bool:
@@ -42,16 +47,20 @@ def _is_about_pricing(document: Document) -> bool:
 
 
 def _shown_plans(document: Document) -> list[Price]:
-    tags = price_tags(document, document.tree.css_first("h1"))
-    limits = [tag.offset for tag in tags[1:]] + [len(document.text)]
-    plans: dict[str, list[Price]] = {}
-    for tag, limit in zip(tags, limits, strict=False):
-        if _could_price_a_plan(tag) and (name := _name_in_table(tag) or _name_in_card(tag, document)):
-            found = plans.setdefault(name.lower(), [])
-            found.append(_plan_price(tag, found[0].plan or name if found else name, _small_print(tag, limit, document)))
-    if not plans:
+    tags = price_tags(document, document.tree.css_first("h1"), range(_PAGE_REACH))
+    named = [(tag, name) for tag in tags if _could_price_a_plan(tag) and (name := name_of_plan(tag, document))]
+    if not named:
         return []
-    page_unit, page_term = _unit_of_page(document), term_of_page(document)
+    edges = sorted({len(document.text), *(tag.offset for tag in tags), *(name.start for _, name in named)})
+    plans: dict[str, list[Price]] = {}
+    for tag, name in named:
+        end = tag.mention.figure.end
+        small_print = _small_print(document.text[end : edges[bisect_left(edges, end)]])
+        plans.setdefault(name.text.lower(), []).append(_plan_price(tag, name, small_print))
+    # A term that one plan states for itself is not thereby the others'.
+    has_own_terms = any(price.billing for found in plans.values() for price in found)
+    page_unit, page_term = _unit_of_page(document), term_of_switch(document)
+    page_term = page_term or (None if has_own_terms else only_term_of_page(document))
     return [price for found in plans.values() for price in _one_for_each_term(found, page_unit, page_term)]
 
 
@@ -66,24 +75,24 @@ def _could_price_a_plan(tag: PriceTag) -> bool:
     )
 
 
-def _small_print(tag: PriceTag, limit: int, document: Document) -> str:
-    """What follows the amount in its own card or cell, as far as the next amount."""
-    end = tag.mention.figure.end
-    lines = document.text[end : min(limit, end + 120)].split("\n")[:5]
-    kept = lines[:1]
-    for line in lines[1:]:
-        if word_pattern("plans", "tier").fullmatch(line) or (line.endswith(":") or line.endswith(": ")):
-            break
-        kept.append(line)
-    return " ".join(kept)
+def _small_print(following: str) -> str:
+    """The first lines after an amount, short of a label that introduces the next."""
+    first, *others = following[:120].split("\n")[:5]
+    return " ".join([first, *takewhile(lambda line: not line.rstrip().endswith(":"), others)])
 
 
-def _plan_price(tag: PriceTag, name: str, small_print: str) -> Price:
-    per = wording.unit_after(small_print)[0] or tag.price.per
+def _plan_price(tag: PriceTag, name: PlanName, small_print: str) -> Price:
+    per = wording.unit_after(small_print)[0] or _unit_in(name.caption) or tag.price.per
     label = tag.mention.before if tag.mention.opens_line else ""
-    billing = wording.billing_term(small_print) or term_named(label) or term_in_markup(tag.path)
+    billing = (
+        term_named(label)
+        or term_in_markup(tag.path)
+        or wording.billing_term(small_print)
+        or wording.billing_term(name.caption)
+        or (term_named(name.caption) if len(name.caption) <= 25 else None)
+    )
     kind = "from" if tag.price.kind == "from" else "offer"
-    return tag.price.model_copy(update={"plan": name, "per": per, "billing": billing, "kind": kind})
+    return tag.price.model_copy(update={"plan": name.text, "per": per, "billing": billing, "kind": kind})
 
 
 def _one_for_each_term(found: list[Price], page_unit: Per | None, page_term: Billing | None) -> list[Price]:
@@ -104,7 +113,7 @@ def _one_for_each_term(found: list[Price], page_unit: Per | None, page_term: Bil
 
 
 def _unit_of_term(price: Price) -> Per:
-    """ "$12, billed monthly" is a month's price. "$120, billed annually" may be a month's or a year's."""
+    """An amount billed monthly is a month's price, but one billed annually may be a month's or a year's."""
     return "month" if price.billing == "monthly" else "item"
 
 
@@ -127,68 +136,14 @@ def _remaining_term(price: Price, kept: dict[Billing | None, Price]) -> Billing 
 
 def _unit_of_page(document: Document) -> Per | None:
     """From a note such as "All prices are per user, per month"."""
-    for label in list(word_pattern("plans", "all_prices").finditer(document.text))[:20]:
-        note = document.text[label.end() : label.end() + 80].partition("\n")[0]
-        for space in re.finditer(" ", note):
-            if (per := wording.unit_after(note[space.start() :])[0]) in _RECURRING:
-                return per
-    return None
+    labels = islice(word_pattern("plans", "all_prices").finditer(document.text), 20)
+    notes = (document.text[label.end() : label.end() + 80].partition("\n")[0] for label in labels)
+    return next(filter(None, map(_unit_in, notes)), None)
 
 
-def _name_in_card(tag: PriceTag, document: Document) -> str | None:
-    """The best name above the price in the smallest element that has one: a tier's word, or else a heading."""
-    for card in tag.path[:_CARD_LEVELS]:
-        start = document.layout.offset_of(card) or 0
-        if tag.offset - start > _NAME_REACH:
-            return None
-        lines = [
-            (start + line.start(), name)
-            for line in re.finditer(r"[^\n]+", document.text[start : tag.offset])
-            if (name := _as_name(line[0]))
-        ]
-        headed = [name for offset, name in lines if _is_heading(document.layout.element_at(offset))]
-        tiers = [name for _, name in lines if word_pattern("plans", "tier").match(name) and len(name.split()) <= 2]
-        if names := [name for name in headed if name in tiers] or headed or tiers:
-            return None if word_pattern("plans", "add_on").search(names[0]) else names[0]
-    return None
-
-
-def _name_in_table(tag: PriceTag) -> str | None:
-    """The name in the price's own row, or over its column if the row is the one for prices."""
-    cell, row = next(((a, b) for a, b in pairwise(tag.path[:_CARD_LEVELS]) if b.tag == "tr"), (None, None))
-    table = next((node for node in tag.path if node.tag == "table"), None)
-    if cell is None or row is None or table is None:
-        return None
-    cells = [node.mem_id for node in row.iter()]
-    top = table.css_first("tr")
-    heads = [_first_name(node) for node in list(top.iter())[:12]] if top else []
-    own = text_of(next(row.iter()))
-    column = cells.index(cell.mem_id) + len(heads) - len(cells)
-    if column < len(heads) and any(word_pattern("plans", "tier").search(head or "") for head in heads[1:]):
-        is_price_row = top == row or not own or word_pattern("plans", "pricing").search(own) or term_named(own)
-        return heads[column] if column >= 0 and (is_price_row or cells[0] == cell.mem_id) else None
-    return _first_name(next(row.iter())) if cells[0] != cell.mem_id else None
-
-
-def _first_name(cell: LexborNode) -> str | None:
-    return next(filter(None, map(_as_name, lines_of(cell)[:3])), None)
-
-
-def _as_name(line: str) -> str | None:
-    name = word_pattern("plans", "badge").sub("", line[:80]).strip(" :–—-·|")
-    is_short = 0 < len(name) <= 30 and len(name.split()) <= 4
-    is_label = word_pattern("plans", "pricing").fullmatch(name) or wording.is_lower_bound(name, "")
-    is_term = any(word_pattern("plans", term).fullmatch(name) for term in ("monthly", "annual"))
-    return name if is_short and name[0].isalpha() and name[-1] not in ".?!" and not (is_label or is_term) else None
-
-
-def _is_heading(element: LexborNode) -> bool:
-    nodes = filter(None, (element, element.parent))
-    return any(
-        node.tag in ("h2", "h3", "h4", "h5", "h6")
-        or re.search(r"(?<!sub)(?<!sub-)title|name", node.attrs.get("class") or "")
-        for node in nodes
-    )
+def _unit_in(note: str) -> Per | None:
+    units = (wording.unit_after(note[word.start() :])[0] for word in re.finditer(r"\S+", note))
+    return next((unit for unit in units if unit in _RECURRING), None)
 
 
 def _structured_plans(document: Document) -> list[Price]:

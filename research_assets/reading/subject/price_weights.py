@@ -1,27 +1,35 @@
 """How likely a shown amount is to be the subject's price, by its markup, its words and its place."""
 
-from research_assets.reading.subject.buy_box import BuyBox
-from research_assets.reading.subject.price_tags import Mark, PriceTag
-from research_assets.reading.word_lists import word_pattern
+import re
+
+from research_assets.reading.document import Document
+from research_assets.reading.money import find_prices
+from research_assets.reading.subject.buy_box import BuyBox, find_phrase
+from research_assets.reading.subject.price_marks import Mark
+from research_assets.reading.subject.price_tags import PriceTag
 
 _MARK_WEIGHTS = {
     Mark.PRICE: 2.0,
     Mark.CURRENT: 1.0,
+    Mark.EMPHASIZED: 0.5,
     Mark.REGULAR: -0.5,
+    Mark.OLD: -0.5,
     Mark.UNSIGNED: -2.0,
     Mark.HIDDEN: -2.0,
     Mark.SIDE_COST: -3.0,
     Mark.CHROME: -4.0,
     Mark.ELSEWHERE: -5.0,
 }
+_PRICE_IN_CODE = re.compile(r"""rice(?:-amount|Amount)?\\?["']?\s?[:=]\s?\\?["']?([0-9]{1,9}(?:\.[0-9]+)?)""")
+_ECHO = 1.0
 _SIDE_BY_SIDE = 40
 _DEEPEST_DISCOUNT = 0.8
 
 
-def weight(tag: PriceTag, box: BuyBox) -> float:
+def weight(tag: PriceTag, box: BuyBox, echoed: set[float]) -> float:
     """About 8 for an amount marked as a price between the heading and the button; below 0 for one in a carousel."""
     by_marks = sum(value for mark, value in _MARK_WEIGHTS.items() if mark in tag.marks)
-    return by_marks + _weight_of_words(tag) + _weight_of_place(tag.offset, box)
+    return by_marks + _weight_of_words(tag) + _weight_of_place(tag.offset, box) + _ECHO * (tag.price.amount in echoed)
 
 
 def reduced_beside(tag: PriceTag, others: list[PriceTag], *, is_confirmed: bool) -> PriceTag | None:
@@ -30,7 +38,7 @@ def reduced_beside(tag: PriceTag, others: list[PriceTag], *, is_confirmed: bool)
         return None
     for other in others:
         gap = max(other.offset - tag.mention.figure.end, tag.offset - other.mention.figure.end)
-        is_marked = Mark.CURRENT in other.marks or Mark.REGULAR in tag.marks or _is_labelled(tag, "list_price")
+        is_marked = Mark.CURRENT in other.marks or Mark.REGULAR in tag.marks or tag.is_labelled("list_price")
         is_bare_pair = gap <= 1 and not is_confirmed and not other.mention.after.strip()
         if gap <= _SIDE_BY_SIDE and (is_marked or is_bare_pair) and _could_be_reduced(tag, other):
             return other
@@ -42,7 +50,7 @@ def _could_be_reduced(tag: PriceTag, other: PriceTag) -> bool:
         (other.price.currency, other.price.per) == (tag.price.currency, tag.price.per)
         and 0 < 1 - other.price.amount / tag.price.amount < _DEEPEST_DISCOUNT
         and not other.marks & (Mark.SIDE_COST | Mark.HIDDEN | Mark.ELSEWHERE | Mark.UNSIGNED)
-        and not _is_labelled(other, "conditional_price")
+        and not other.is_labelled("conditional_price")
     )
 
 
@@ -50,12 +58,12 @@ def _weight_of_words(tag: PriceTag) -> float:
     """A shop's price stands alone or behind a label, not in a sentence."""
     words_around = len(tag.mention.before) + len(tag.mention.after)
     total = 1.0 if words_around <= 25 else 0.0 if words_around <= 60 else -1.5
-    if _is_labelled(tag, "conditional_price"):
+    if tag.is_labelled("conditional_price"):
         total -= 4.5
-    elif _is_labelled(tag, "list_price"):
+    elif tag.is_labelled("list_price"):
         total -= 1.0
-    elif word_pattern("shops", "current_price").search(tag.mention.before[-20:]):
-        total += 1.0
+    elif find_phrase(tag.mention.before[-20:], "current_price"):
+        total += 1.0 if Mark.PRICE in tag.marks else 2.0
     return total - (2.5 if tag.price.per in ("month", "week") else 0.0)
 
 
@@ -68,9 +76,8 @@ def _weight_of_place(offset: int, box: BuyBox) -> float:
     return total - (2.0 if offset > box.end else 0.0)
 
 
-def _is_labelled(tag: PriceTag, purpose: str) -> bool:
-    """Words between two amounts on a line follow the first, unless a colon hands them to the second."""
-    before, after = tag.mention.before, tag.mention.after
-    leads = before[-25:] if tag.mention.opens_line or ":" in before[-3:] else ""
-    follows = "" if after.rstrip().endswith(":") else after[:16]
-    return bool(word_pattern("shops", purpose).search(f"{leads} | {follows}"))
+def amounts_in_code(document: Document) -> set[float]:
+    """What the page's scripts and attributes call a price, and what its description repeats."""
+    in_code = {float(amount) for amount in _PRICE_IN_CODE.findall(document.markup)[:500]}
+    described = f"{document.title}\n{document.meta.get('description', '')}\n{document.meta.get('og:description', '')}"
+    return in_code | {price.amount for price in find_prices(described[:1000], document.currency_hint)}

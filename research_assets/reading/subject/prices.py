@@ -4,6 +4,7 @@ Structured data says which amount is the subject's, and the visible page says wh
 amount is weighed by its markup, its words and its place; agreeing with the structured data weighs most.
 """
 
+import re
 from urllib.parse import urlsplit
 
 from research_assets.reading.document import Document, text_of
@@ -11,8 +12,9 @@ from research_assets.reading.structured import Entity, children, of_type, string
 from research_assets.reading.subject.buy_box import BuyBox, find_buy_box, names_the_page, seller_near, stock_near
 from research_assets.reading.subject.hotel_rates import shown_rate
 from research_assets.reading.subject.offers import LODGING_TYPES, meta_prices, offer_prices
-from research_assets.reading.subject.price_tags import Mark, PriceTag, price_tags
-from research_assets.reading.subject.price_weights import reduced_beside, weight
+from research_assets.reading.subject.price_marks import Mark
+from research_assets.reading.subject.price_tags import PriceTag, price_tags
+from research_assets.reading.subject.price_weights import amounts_in_code, reduced_beside, weight
 from research_assets.schema.page import Price
 
 _PRODUCT_TYPES = ("Product", "ProductGroup", "IndividualProduct", "ProductModel", "Book", "Vehicle", "Car", "VideoGame")
@@ -20,8 +22,12 @@ _ARTICLE_TYPES = ("Article", "NewsArticle", "BlogPosting", "ReviewNewsArticle", 
 _AGREEMENT = 4.0
 _CREDIBLE = 3.5
 """The weight that a shown amount needs to be believed."""
+_LIKELY = 5.0
+"""The weight that it needs on a shop's page that has no button to buy."""
 _CONVINCING = 6.0
-"""The weight that it needs to overrule structured data that the page shows nowhere."""
+"""The weight that it needs to overrule structured data, or where nothing else shows that the page is a shop's."""
+_HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?){0,2}/?(?:index\.\w+)?")
+_CART = 'form[action*="cart"], form[class*="cart"], a[href*="/cart"], a[href*="/basket"], a[href*="/checkout"]'
 _SHOP_FURNITURE = ", ".join(
     f'[{where}*="{name}"]' for where in ("href", "class", "id") for name in ("cart", "basket", "checkout")
 )
@@ -41,22 +47,29 @@ def subject_prices(document: Document) -> list[Price]:
         return _shop_prices(stated, box, document) if stated and _has_cart(box, document) else []
     if box.book_buttons and not stated and (rate := shown_rate(box, document, is_declared_hotel=False)):
         return rate
-    if stated or _declares_a_product(document):
-        return _shop_prices(stated, box, document)
-    if _is_home_page(document) or not (box.buy_buttons or document.tree.css_first(_SHOP_FURNITURE)):
+    if _is_home_page(document) and not (stated or _declares_a_product(document)):
         return []
-    return _shop_prices([], box, document)
+    return _shop_prices(stated, box, document)
 
 
 def is_article(document: Document) -> bool:
-    """Whether the page declares itself a piece of writing."""
-    is_dated_post = "article:published_time" in document.meta and not of_type(document.entities, *_PRODUCT_TYPES)
-    return bool(is_dated_post or of_type(document.entities, *_ARTICLE_TYPES)) and not _declares_a_product(document)
+    """Whether the page declares itself a piece of writing, and not only a teaser for one."""
+    if _declares_a_product(document):
+        return False
+    articles = of_type(document.entities, *_ARTICLE_TYPES)[:20]
+    headlines = [string(article, "headline") or string(article, "name") for article in articles]
+    if any(headline is None or names_the_page(headline, document) >= 0.3 for headline in headlines):
+        return True
+    products = of_type(document.entities, *_PRODUCT_TYPES)
+    if not products:
+        return "article:published_time" in document.meta
+    has_one_reviewer = len(children(products[0], "review")) == 1 and "aggregateRating" not in products[0]
+    return has_one_reviewer and document.meta.get("og:type") == "article"
 
 
 def _has_cart(box: BuyBox, document: Document) -> bool:
     """An article has "Buy now" links too, but no cart of its own."""
-    return bool(box.buy_buttons) and document.tree.css_first("form[action*=cart], form[class*=cart]") is not None
+    return bool(box.buy_buttons) and document.tree.css_first(_CART) is not None
 
 
 def _stated_prices(box: BuyBox, document: Document) -> list[Price]:
@@ -98,16 +111,15 @@ def _is_home_page(document: Document) -> bool:
         address = urlsplit(document.url)
     except ValueError:
         return False
-    return len(address.path.strip("/")) <= 2 and not address.query
+    return bool(_HOME_PATH.fullmatch(address.path)) and not address.query
 
 
 def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> list[Price]:
-    tags = price_tags(document, box.heading)
-    current = [tag for tag in tags if tag.is_current]
-    if not (stated or box.buy_buttons):
-        current = [tag for tag in current if Mark.PRICE in tag.marks]
-    best = max(current, key=lambda tag: weight(tag, box) + _AGREEMENT * bool(_twin(tag, stated)), default=None)
-    if best is not None and weight(best, box) >= _weight_needed(best, stated):
+    tags = price_tags(document, box.heading, box.span)
+    current = [tag for tag in tags if tag.is_current and (_twin(tag, stated) or _could_be_the_subjects(tag))]
+    echoed = amounts_in_code(document) if current else set()
+    best = max(current, key=lambda tag: weight(tag, box, echoed) + _AGREEMENT * bool(_twin(tag, stated)), default=None)
+    if best is not None and weight(best, box, echoed) >= _weight_needed(best, stated, box, document):
         best = reduced_beside(best, current, is_confirmed=bool(_twin(best, stated))) or best
         twin = _twin(best, stated)
         main = _as_offer(best, twin or next(iter(stated), None), box, document)
@@ -116,10 +128,18 @@ def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> list[P
     return [price for price in stated if price.amount not in struck]
 
 
-def _weight_needed(tag: PriceTag, stated: list[Price]) -> float:
+def _could_be_the_subjects(tag: PriceTag) -> bool:
+    return not tag.marks & (Mark.CHROME | Mark.ELSEWHERE) and tag.price.per != "night"
+
+
+def _weight_needed(tag: PriceTag, stated: list[Price], box: BuyBox, document: Document) -> float:
     if _twin(tag, stated):
         return _CREDIBLE - _AGREEMENT
-    return _CONVINCING if stated else _CREDIBLE
+    if stated:
+        return _CONVINCING
+    if box.buy_buttons or _declares_a_product(document):
+        return _CREDIBLE
+    return _LIKELY if document.tree.css_first(_SHOP_FURNITURE) else _CONVINCING
 
 
 def _twin(tag: PriceTag, stated: list[Price]) -> Price | None:
