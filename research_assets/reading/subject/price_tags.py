@@ -9,6 +9,7 @@ from itertools import islice
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import Document
+from research_assets.reading.money import wording
 from research_assets.reading.money.amounts import NUMBER, RAISED_CENTS, parse_amount
 from research_assets.reading.money.currencies import currency_of_country
 from research_assets.reading.money.figures import Figure
@@ -21,6 +22,7 @@ MAX_TAGS = 400
 _NEAR_LEVELS = 3
 _OLD_PRICE_REACH = 80
 _BARE_NUMBER = re.compile(rf"(?<=\n){NUMBER}(?:{RAISED_CENTS.pattern}|[.,][-–])?(?=\n)")
+_SAME_PAGE_LINK = re.compile(r"^(?:[#?]|javascript:)|\.(?:jpe?g|png|webp)(?:\?|$)")
 _BARE_NUMBER_REACH = 1000
 
 
@@ -57,6 +59,7 @@ def price_tags(document: Document, heading: LexborNode | None, span: range | Non
     """The amounts in the text's span. What surrounds `heading` as well describes no one amount, and is ignored."""
     shared = {node.mem_id for node in path_of(heading, set())}
     mentions = list(islice(find_mentions(document.text, document.currency_hint, span), MAX_TAGS))
+    mentions = [_with_label_above(mention, document.text) for mention in mentions]
     signed = len(mentions)
     mentions += _bare_numbers(document, heading)
     paths = [path_of(_element_of(mention, document), shared) for mention in mentions]
@@ -67,6 +70,16 @@ def price_tags(document: Document, heading: LexborNode | None, span: range | Non
         tags.append(PriceTag(as_price(mention, document.text), mention, marks, path))
     tags.sort(key=lambda tag: tag.offset)
     return [_struck_if_undercut(tag, tags[max(index - 3, 0) : index + 4]) for index, tag in enumerate(tags)]
+
+
+def _with_label_above(mention: Mention, text: str) -> Mention:
+    """A label in a block of its own, such as "Shipping:" or "Was", still belongs to the amount under it."""
+    if mention.before or not mention.opens_line:
+        return mention
+    start = mention.figure.start
+    label = text[max(start - wording.REACH, 0) : start].rstrip().rpartition("\n")[2]
+    is_bare_word = len(label.split()) <= 2 and (wording.is_former_price(label, "") or wording.is_lower_bound(label, ""))
+    return replace(mention, before=label) if label.endswith(":") or is_bare_word else mention
 
 
 def _struck_if_undercut(tag: PriceTag, neighbours: list[PriceTag]) -> PriceTag:
@@ -134,10 +147,10 @@ class _Marker:
     def _is_repeated_card(self, node: LexborNode) -> bool:
         if self._priced_siblings[_kinship(node)] < 2 or self._amounts_in[node.mem_id] > 4:
             return False
-        is_row = self._priced_siblings[_kinship(node)] >= 3 or bool(node.attrs.get("class"))
-        return (
-            is_row and node.css_first("img, h2, h3, h4") is not None and any(map(_leads_away, node.css("a[href]")[:5]))
-        )
+        links = [link for link in node.css("a[href]")[:8] if _leads_away(link)]
+        if any(map(_is_title_or_picture, links)):
+            return True
+        return bool(links) and self._priced_siblings[_kinship(node)] >= 4 and node.css_first("img") is not None
 
 
 def _kinship(node: LexborNode) -> tuple[int, str | None, tuple[str, ...]]:
@@ -146,4 +159,9 @@ def _kinship(node: LexborNode) -> tuple[int, str | None, tuple[str, ...]]:
 
 
 def _leads_away(node: LexborNode) -> bool:
-    return node.tag == "a" and not (node.attrs.get("href") or "#").startswith(("#", "javascript:", "?"))
+    return node.tag == "a" and not _SAME_PAGE_LINK.search((node.attrs.get("href") or "#")[:500])
+
+
+def _is_title_or_picture(link: LexborNode) -> bool:
+    is_in_heading = link.parent is not None and link.parent.tag in ("h2", "h3", "h4", "h5")
+    return is_in_heading or link.css_first("img, h2, h3, h4, h5") is not None

@@ -43,6 +43,8 @@ def product(**offer):
         '<p class="price" hidden>$39.00</p><p class="price">$49.90</p><p class="price-saving">$9.10</p>',
         '<p class="price"><i class="icon-dollar"></i>49.90</p>',
         '<p class="old-price">$49.90</p>',
+        "<dl><dt>Shipping:</dt><dd>$4.00</dd><dt>Was</dt><dd>$59.00</dd><dt>Price:</dt><dd>$49.90</dd></dl>",
+        '<div class="row"><a href="/k.jpg"><img></a>$49.90</div><div class="row">Gift wrap for the kettle: $3.00</div>',
         f'<div>{CARDS}</div><p class="price">$49.90</p>',
     ],
 )
