@@ -13,6 +13,8 @@ from research_assets.reading.word_lists import any_of, word_pattern, words
 
 # A size named without "under" or "over" is nominal: a 55-inch screen measures 54.6.
 NOMINAL_TOLERANCE = 0.03
+# A chair "up to 150 kg" must carry that much; a bicycle "up to 12 kg" must weigh no more.
+LIGHTEST_LOAD_KG = 80
 
 Bound = Literal["at_most", "at_least"]
 
@@ -70,7 +72,7 @@ class Limit:
             )
             return bool(is_weighed) and not phrases_among(around, "other_weights")
         if self.dimension == "stars":
-            return not re.search(r"(?:/|\b(?:of|von|de|sur)) ?$", quantity.before) and quantity.value.is_integer()
+            return not re.search(r"\d ?(?:/|out of|of|von|de|sur) ?$", quantity.before) and quantity.value.is_integer()
         usual = _SIZED_BY_DEFAULT.get(self.dimension)
         return usual is None or usual in quantity.subjects
 
@@ -92,11 +94,17 @@ def read_limit(constraint: str) -> Limit | None:
     least, most = last.value * (1 - NOMINAL_TOLERANCE), last.value * (1 + NOMINAL_TOLERANCE)
     if span := re.search(r"(\d+(?:[.,]\d+)?) ?(?:[^\W\d]+ )?(?:-|[^\W\d]+) ?(\d+(?:[.,]\d+)?)", constraint):
         least, most = last.value * parse_number(span[1]) / (parse_number(span[2]) or 1), last.value
+    elif last.dimension == "mass" and last.value >= LIGHTEST_LOAD_KG and _is_load(last):
+        return Limit("mass", last.value, math.inf, frozenset({"capacity"}))
     elif last.bound == "at_most":
         least, most = 0, last.value
     elif last.bound == "at_least" or "+" in constraint or last.dimension in ("data", "time", "charge", "frequency"):
         least, most = last.value, math.inf
     return Limit(last.dimension, least, most, frozenset(last.subjects))
+
+
+def _is_load(quantity: Quantity) -> bool:
+    return bool(phrases_among(tokens_of(quantity.before), "other_weights"))
 
 
 @cache

@@ -107,7 +107,8 @@ def _is_accessory(side: Side, other: Side) -> bool:
     if len(other.words) >= SHOP_TITLE_WORDS and any(word.text in kinds for word in other.words):
         return False
     own = (word for word in side.extra if word.place == "main" and word.text in kinds)
-    return any(word.text not in synonyms("kinds") or _kinds(other.words) for word in own)
+    is_device = _kinds(other.words) or any(word.text in listed("product_lines") for word in other.words)
+    return any(word.text not in synonyms("kinds") or is_device for word in own)
 
 
 def _has_for(side: Side) -> bool:
@@ -118,9 +119,9 @@ def _measures_differ(a: Side, b: Side) -> bool:
     return not {word.unit for word in a.extra if word.unit}.isdisjoint(word.unit for word in b.extra)
 
 
-def _kinds(found: Iterable[Word]) -> set[str]:
+def _kinds(found: Iterable[Word]) -> list[str]:
     kinds = synonyms("kinds", "trades")
-    return {kinds[word.text] for word in found if word.text in kinds and word.place == "main"}
+    return [kinds[word.text] for word in found if word.text in kinds and word.place == "main"]
 
 
 def _same_by_words(a: Side, b: Side, context: frozenset[str]) -> bool:
@@ -135,7 +136,7 @@ def _same_by_words(a: Side, b: Side, context: frozenset[str]) -> bool:
 def _additions_conflict(a: Side, b: Side) -> bool:
     """Each adds its own brand, year, bracket or kind of thing: "Hotel Sol" and "Hostal Sol"."""
     kinds_a, kinds_b = _kinds(a.extra), _kinds(b.extra)
-    if kinds_a and kinds_b and kinds_a.isdisjoint(kinds_b):
+    if kinds_a and kinds_b and kinds_a[-1] not in kinds_b and kinds_b[-1] not in kinds_a:
         return True
     return any(all(any(map(test, side.extra)) for side in (a, b)) for test in (_is_brand, _is_year, _is_telling_aside))
 
@@ -156,7 +157,7 @@ def _is_harmless(side: Side, position: int, telling: Sequence[Word], context: fr
     """Whether a word that only one name has leaves the item the same."""
     word = side.words[position]
     numbered = any(shared.has_digit for shared in telling)
-    if word.text in listed("variants"):
+    if word.text in listed("variants") or _names_an_edition(side, position, numbered):
         return False
     if word.text in context or word.text in listed("fillers") or word.text in synonyms("trades"):
         return True
@@ -169,10 +170,32 @@ def _is_harmless(side: Side, position: int, telling: Sequence[Word], context: fr
     if word.text in listed("colours"):
         return position > side.words.index(side.shared[-1]) and (numbered or any(map(_is_brand, telling)))
     if word.text in generic_words():
-        return len(telling) > 1 or numbered
-    if _is_brand(word):
-        return _may_omit_brand(telling)
+        is_whole_line = all(_is_brand(shared) or shared.text in listed("product_lines") for shared in telling)
+        return numbered or (len(telling) > 1 and not is_whole_line)
+    if _is_brand(word) or (position == 0 and _needs_no_brand(telling, word)):
+        return _may_omit_brand(telling) and listed("premises").isdisjoint(_kinds(side.words))
     return word.place in ("with", "for") and not word.has_digit and numbered
+
+
+def _names_an_edition(side: Side, position: int, numbered: bool) -> bool:
+    """A description that is part of the model's name: "5 Digital Edition", "Nova Wireless", "Nova Wireless 4"."""
+    word, following = side.words[position], side.words[position + 1 : position + 2]
+    if word.text in listed("fillers") or word.unit:
+        return False
+    if following and following[0].text in listed("editions"):
+        return True
+    if word.text not in listed("last_word_variants"):
+        return False
+    if not following:
+        return not numbered
+    follows_a_model = any(not _is_brand(earlier) for earlier in side.words[:position] if earlier in side.shared)
+    return follows_a_model and following[0].text.isdigit() and position + 1 not in side.unpaired
+
+
+def _needs_no_brand(telling: Sequence[Word], first: Word) -> bool:
+    """A word and a number, such as "Forerunner 55", identify a model whichever unlisted maker precedes them."""
+    is_model = len(telling) > 1 and len(telling[0].text) > 3 and any(word.has_digit for word in telling[1:])
+    return is_model and not (first.has_digit or first.text in listed("prefixes", "chains") or _is_brand(telling[0]))
 
 
 def _may_omit_brand(telling: Sequence[Word]) -> bool:

@@ -48,7 +48,10 @@ def _forms(name: str, context: str) -> frozenset[str]:
     spelled = {"".join(word.text for word in form) for form in forms}
     for code in model_codes(name):
         rest = "".join(word.text for word in name_words(name)[code.end :] if _is_suffix(word))
-        spelled |= {code.text + rest, *(tail + rest for tail in _CODE_TAIL.findall(code.text))}
+        spelled.add(code.text + rest)
+        for tail in _CODE_TAIL.findall(code.text):
+            # "The XM5s" are the XM5, whereas an "s" after most numbers makes another model.
+            spelled |= {tail + rest, tail + rest + "s", code.text + rest + "s"}
     return frozenset(spelled - {""})
 
 
@@ -80,18 +83,13 @@ def _occurrences(found: Sequence[Word], form: str, own: Sequence[Word]) -> Itera
         spelled = ""
         for end, word in enumerate(found[start : start + len(form) + 4], start + 1):
             longer = spelled + word.text
-            if longer == form or (longer == form + "s" and _takes_plural(form)):
+            if longer == form or (longer == form + "s" and form[-1].isalpha()):
                 yield start, end
                 break
             if form.startswith(longer):
                 spelled = longer
             elif word.text not in skippable:
                 break
-
-
-def _takes_plural(form: str) -> bool:
-    """An "s" after a bare number makes another model, but "the XM5s" are the XM5."""
-    return form[-1].isalpha() or bool(re.search(r"[a-z]{2}\d$", form) and len(form) != 7)
 
 
 def _stands_alone(found: Sequence[Word], start: int, end: int, own: Sequence[Word]) -> bool:

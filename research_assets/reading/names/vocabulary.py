@@ -21,7 +21,9 @@ def synonyms(*purposes: str) -> dict[str, str]:
 @cache
 def phrases() -> frozenset[tuple[str, ...]]:
     """The pairs of words that have a role only together, such as "over ear"."""
-    entries = (entry for purpose in ("brands", "descriptions", "colours") for entry in words("names", purpose))
+    entries = (
+        entry for purpose in ("phrases", "brands", "descriptions", "colours") for entry in words("names", purpose)
+    )
     return frozenset(tuple(entry.split()) for entry in entries if " " in entry)
 
 

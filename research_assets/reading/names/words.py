@@ -16,6 +16,7 @@ _PIECE = re.compile(r"\d+\.\d+(?![^\W_])|[^\W_]+|[()\[\],|:;!?\n]|\s-\s|\.(?=\s|
 _INCH_MARK = re.compile(r"(?<=\d)(?:\s?(?:\"|'')|\s'(?!\w)|-?in\b(?!-))")
 _DOTTED_INITIALS = re.compile(r"\b(?:[a-z]\.){2,}|\b[a-z]\.[a-z]\b")
 _NUMBER_AND_UNIT = re.compile(r"(\d+)([a-z]+)")
+_GLUED_NUMERAL = re.compile(r"(?<=\d)(?=(?:ii|iii|iv)\b)")
 _MARK_NUMBER = re.compile(r"(?:mk|mark|gen)(\d|ii|iii|iv)")
 
 Place = Literal["main", "aside", "with", "for"]
@@ -74,6 +75,7 @@ def _spell_out_signs(text: str) -> str:
     plain = fold(unicodedata.normalize("NFC", text)).replace("ß", "ss")
     plain = _INCH_MARK.sub(" inch ", plain).replace("'", "").replace("&", " and ").replace("w/", "with ")
     plain = re.sub(r"(?<=\w)\+(?!\w)", " plus ", plain).replace("#", "sharp " if re.search(r"[a-z]#", plain) else " ")
+    plain = _GLUED_NUMERAL.sub(" ", plain)
     return _DOTTED_INITIALS.sub(lambda initials: initials[0].replace(".", ""), plain)
 
 
@@ -103,4 +105,4 @@ def context_words(context: str) -> frozenset[str]:
     """The words of a mission's topic and place, but none that tells models apart."""
     found = {word.text for word in split_words(context) if not word.has_digit}
     found |= {word.removesuffix("s") for word in found} | {word + "s" for word in found}
-    return frozenset(found - listed("variants"))
+    return frozenset(found - listed("variants", "tiers"))

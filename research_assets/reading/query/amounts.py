@@ -12,9 +12,10 @@ SMALLEST_BARE_BUDGET = 50
 # "Under 15 pounds" is a weight; "under 150 pounds" is a price.
 HEAVIEST_IN_POUNDS = 25
 
-_NUMBER = r"\d{1,3}(?: \d{3})+(?![\w.,])|\d{1,3}(?: \d{3})+,\d\d|\d+(?:[.,']\d+)*"
+_NUMBER = r"\d{1,3}(?: \d{3})+(?:,\d\d)?(?![.,]?\d)|\d+(?:[.,']\d+)*"
 _AMOUNT = (
-    rf"(?:(?P<before><=currencies>) ?|(?<![\w.,]))(?P<number>{_NUMBER})(?:[.,]-)?(?: ?(?P<thousand><thousand>))?"
+    rf"(?:(?P<before><=currencies>) ?|(?<![\w.,]))(?P<number>{_NUMBER}|<=numbers>(?= <hundred|thousand>))(?:[.,]-)?"
+    r"(?: (?P<hundred><hundred>))?(?: ?(?P<thousand><thousand>))?"
     r"(?: ?(?P<after><=currencies>)(?!\d)|(?![\w]))"
 )
 _PER = r" ?(?P<per><per>)? ?(?P<unit><=per_units>)"
@@ -53,7 +54,7 @@ def read_measures(draft: Draft, *, pounds_are_money: bool) -> None:
         lower = draft.find(r"(?:<between> )?(?<![\w.,])[\d.,]+ ?(?:<to|and>|-) ?$", 0, start)
         limit = draft.word_before(start, "at_most", "at_least")
         trailing = draft.word_after(end, "or_less", "or_more")
-        if trailing is not None and draft.at(r":? ?[\d$€£]|<=currencies>| <budget_links>", trailing):
+        if trailing is not None and draft.at(r"[.:]? ?(?:[\d$€£]|<=currencies>|<budget_links>)", trailing):
             trailing = None
         if lower and draft.word_after(lower.start(), "between") is not None:
             limit = lower.start()
@@ -92,7 +93,8 @@ def read_budget(draft: Draft, default_currency: str) -> None:
 
 
 def _amount(draft: Draft, match: re.Match[str]) -> Amount:
-    value = parse_number(match["number"]) * (1000 if match["thousand"] else 1)
+    count = draft.number(match["number"]) if match["number"].isalpha() else parse_number(match["number"])
+    value = count * (100 if match["hundred"] else 1) * (1000 if match["thousand"] else 1)
     named = [draft.meaning("currencies", sign) for sign in (match["before"], match["after"]) if sign]
     currency = min(named, key=lambda name: name in _SHARED_NAMES, default=None)
     return Amount(*match.span(), round(value, 2), currency, bool(match["thousand"]))

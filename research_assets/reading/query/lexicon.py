@@ -8,6 +8,10 @@ from research_assets.reading.word_lists import any_of, data_file, words
 # Short words that turn up in the names of places and products, and so prove no language.
 _WEAK_EVIDENCE = ("articles", "of", "at", "measures", "months_old", "per", "to", "and", "or")
 
+_OWN_LETTERS = {"de": "äöüß", "es": "ñ¿¡", "fr": "àèêôç"}
+_OWN_LETTER_WEIGHT = 0.7
+_ENGLISH_HEAD_START = 0.6
+
 # A word may end in a sign ("max.", "l'"), which needs no boundary after it.
 _START = r"(?:(?<![^\W\d])|(?!\w))"
 _END = r"(?:(?![^\W\d])|(?<!\w))"
@@ -58,22 +62,32 @@ def phrases_in(folded: str, longest: int = 4) -> list[tuple[str, int, int]]:
 
 
 def detect_language(text: str, folded: str) -> str:
-    """The language whose lists hold most of the query's words. English wins a tie."""
+    """The language whose lists hold most of the query's words. A query with no telling word is English."""
     for phrase, start, end in phrases_in(folded):
         if phrase in places() and phrase not in places("ambiguous"):
             folded = folded[:start] + " " * (end - start) + folded[end:]
     found = re.findall(r"[^\W\d_]+", folded)
-    letters = {"de": "äöüß", "es": "ñ¿¡", "fr": "àèêôç"}
+    # The accents of a name, such as Kitzbühel, say nothing about the query around it.
+    ordinary = " ".join(word for word in text.split() if word.islower())
 
     def evidence(language: str) -> float:
         if language == "en":
-            return sum(word in vocabulary("en") and not _is_international(word) for word in found) + 0.6
-        weak = {entry for purpose in _WEAK_EVIDENCE for entry in words("queries", purpose, language)}
-        own = [word for word in found if word in vocabulary(language) or _is_compound(word, language)]
-        score = sum(0.25 if word in weak else 0.1 if _is_international(word) else 1 for word in own)
-        return score + 0.5 * any(letter in text.lower() for letter in letters.get(language, ""))
+            return _ENGLISH_HEAD_START + sum(word in vocabulary("en") and not _is_international(word) for word in found)
+        has_own_letter = any(letter in ordinary for letter in _OWN_LETTERS.get(language, ""))
+        return sum(_weight(word, language) for word in found) + _OWN_LETTER_WEIGHT * has_own_letter
 
     return max(data_file("queries"), key=evidence)
+
+
+def _weight(word: str, language: str) -> float:
+    """How strongly a word points to a language other than English."""
+    if word not in vocabulary(language):
+        return _is_compound(word, language)
+    if _is_international(word):
+        return 0.1
+    if any(word in words("queries", purpose, language) for purpose in ("in", "at_most")):
+        return 1 if len(word) > 2 else 0.7
+    return 0.25 if any(word in words("queries", purpose, language) for purpose in _WEAK_EVIDENCE) else 1
 
 
 def _is_international(word: str) -> bool:

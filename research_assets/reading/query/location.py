@@ -17,10 +17,18 @@ def read_location(draft: Draft, category: Category | None) -> None:
     is_local = category in ("hotel", "restaurant", "service")
     for purpose in ("in", "near", "at"):
         for lead in draft.find_all(rf"(?<![\w-])<{purpose}>(?: |(?<='))"):
+            if _is_other_phrase(draft, lead):
+                continue
             if _read_here(draft, lead) or _read_place_after(draft, lead, is_local, must_be_name=purpose == "at"):
                 return
     if category not in ("product", "software") and not _read_known_place(draft, is_local) and is_local:
         _read_unknown_name(draft, category)
+
+
+def _is_other_phrase(draft: Draft, lead: re.Match[str]) -> bool:
+    """The preposition only begins "in der Nähe von", or ends "alternative à"."""
+    is_longer = (draft.word_after(lead.start(), "near") or 0) > lead.end()
+    return is_longer or draft.word_before(lead.end(), "alternative_before", "similar") is not None
 
 
 def _read_here(draft: Draft, lead: re.Match[str]) -> bool:
@@ -43,7 +51,7 @@ def _read_place_after(draft: Draft, lead: re.Match[str], is_local: bool, *, must
     end = _place_end(draft, known or first.end())
     is_name = draft.is_capitalised(name) and draft.language != "de"
     if not known or (first[1] in draft.words("not_places") and not draft.is_capitalised(name)):
-        if first[1] in draft.words("not_places", "amenities") and not (is_name and end > first.end() or is_name):
+        if first[1] in draft.words("not_places", "amenities") and not is_name:
             return _read_place_inside(draft, name, end)
         is_plausible = is_local or draft.is_capitalised(name)
         if (
@@ -68,7 +76,10 @@ def _read_place_inside(draft: Draft, start: int, end: int) -> bool:
 
 
 def _take_location(draft: Draft, lead: int, start: int, end: int) -> None:
-    draft.fields["location"] = draft.text[start:end].strip(" .")
+    if bracket := draft.at(r" \([^\W\d]+\)", end):
+        end = bracket.end() if draft.is_capitalised(end + 2) else end
+    typed = draft.text[start:end].strip()
+    draft.fields["location"] = typed if typed[-3:-2] == "." else typed.rstrip(".")
     draft.take(lead, end)
 
 
@@ -123,12 +134,31 @@ def _read_known_place(draft: Draft, is_local: bool) -> bool:
     for phrase, start, end in said:
         if phrase not in places() or (phrase in places("ambiguous") and _WORD.match(draft.rest, end)):
             continue
-        start = draft.back_over(start, "place_prefixes")
-        while (wider := draft.at(",? ", end)) and (wider_end := _known_place_end(draft, wider.end())):
-            end = wider_end
+        if draft.word_after(end + draft.rest.startswith("-", end), "in_the_manner") is not None:
+            continue
+        start = _place_start(draft, start)
+        if (following := _WORD.match(draft.rest, end)) is None or _adds_to_place(draft, following):
+            end = _place_end(draft, end)
         _take_location(draft, start, start, end)
         return True
     return False
+
+
+def _place_start(draft: Draft, start: int) -> int:
+    """Extends a known place back over "central", or over the "Las Palmas de" of a longer name."""
+    start = draft.back_over(start, "place_prefixes")
+    noun_end = max((end for _, _, end in category_words(draft) if end < start), default=None)
+    if noun_end is not None and draft.word_before(start, "name_links") and draft.is_capitalised(noun_end + 1):
+        return noun_end + 1 if "\0" not in draft.rest[noun_end:start] else start
+    return start
+
+
+def _adds_to_place(draft: Draft, word: re.Match[str]) -> bool:
+    """A district or a country after a known town, rather than the rest of the topic."""
+    is_district = draft.is_capitalised(word.start(1)) and all(
+        end <= word.start() for _, _, end in category_words(draft)
+    )
+    return is_district or bool(_known_place_end(draft, word.start(1)))
 
 
 def _read_unknown_name(draft: Draft, category: Category | None) -> None:

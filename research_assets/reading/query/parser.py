@@ -41,12 +41,17 @@ def parse_query(text: str, *, today: date | None = None, default_currency: str =
 def _checked(text: str) -> str:
     if len(text) > MAX_QUERY_CHARS:
         raise BadInputError(f"The query has {len(text):,} characters. Shorten it to {MAX_QUERY_CHARS:,} or fewer.")
-    printable = "".join(letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", text))
+    printable = "".join(" " if _is_decoration(letter) else letter for letter in unicodedata.normalize("NFC", text))
     if not printable.strip():
         raise BadInputError(f"The query is empty. Say what you want to choose, {_EXAMPLE}.")
     if not any(map(str.isalpha, printable)):
         raise BadInputError(f"The query has no words. Say what you want to choose, {_EXAMPLE}.")
     return " ".join(printable.split()).strip('"“”„«» ' if printable.strip()[0] in '"“„«' else " ")
+
+
+def _is_decoration(letter: str) -> bool:
+    """A control character or an emoji."""
+    return not letter.isprintable() or letter == "\ufe0f" or (unicodedata.category(letter) == "So" and letter != "°")
 
 
 def _read_figures(draft: Draft, category: Category | None, today: date) -> None:
@@ -58,7 +63,7 @@ def _read_figures(draft: Draft, category: Category | None, today: date) -> None:
         read_seats(draft, is_software=category == "software")
     if draft.has_digits:
         read_measures(draft, pounds_are_money=is_trip or category in ("software", "service"))
-        read_budget(draft, draft.fields["budget_currency"])
+    read_budget(draft, draft.fields["budget_currency"])
     if is_trip:
         read_stay_length(draft)
 

@@ -33,12 +33,14 @@ def _is_model_letter(draft: Draft, start: int, end: int) -> bool:
 
 
 def read_topic(draft: Draft, *, is_local: bool) -> None:
+    for aside in draft.find_all("<asides>"):
+        draft.take(*aside.span())
     fragments = [match.span() for match in _FRAGMENT.finditer(draft.rest) if _has_content(draft, *match.span())]
     parts = [draft.fields["topic"]] if "topic" in draft.fields else []
     head = None if parts else _head_fragment(draft, fragments)
     for start, end in sorted(fragments, key=lambda span: span != head):
         if (start, end) == head:
-            start, end = trim(draft, start, end)
+            start, end = trim(draft, start, end, leading=("openers", "articles", "for"))
         elif not _extends_topic(draft, start, end, head):
             _read_requirements(draft, start, end)
             continue
@@ -71,7 +73,8 @@ def _is_purpose(draft: Draft, start: int) -> bool:
 def _extends_topic(draft: Draft, start: int, end: int, head: Span | None) -> bool:
     """ "For students" qualifies the topic wherever it stands, as do words cut off from it by a place or price."""
     cut_off = head is not None and end <= head[0] and not draft.rest[end : head[0]].strip(" \0")
-    return _is_purpose(draft, start) or (cut_off and draft.word_after(start, "with", "without") is None)
+    is_vague = draft.rest[start:end].strip() in draft.words("cheap")
+    return is_vague or _is_purpose(draft, start) or (cut_off and draft.word_after(start, "with", "without") is None)
 
 
 def _first_requirement(draft: Draft, start: int, end: int, is_local: bool) -> int:

@@ -1,0 +1,218 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from research_assets.reading.names import name_key, same_item
+
+
+def pairs(table):
+    return [tuple(line.split(" | ")) for line in table.strip().splitlines()]
+
+
+SAME = pairs("""
+Base.Camp | BaseCamp
+monday.com | Monday
+Harbour Light Movers, LLC | Harbour Light Movers
+Möbel Lindqvist GmbH & Co. KG | Mobel Lindqvist
+Fern & Finch | Fern and Finch
+Tolliver Moving & Storage Co. | Tolliver Moving
+L'Atelier Vert | L’ATELIER VERT
+Hôtel du Cèdre | Hotel du Cedre
+Hotel Miralago | Miralago Hotel
+The Larkspur | Larkspur Hotel & Spa
+St. Aubin Inn | Saint Aubin Inn
+Ristorante Da Fulvio | Da Fulvio
+Brindle (Chicago) | Brindle
+Café Zéphyr | Cafe Zephyr
+Nikon Z6 III | Nikon Z 6III
+Nikon Z6 III | Nikon Z6III Mirrorless Camera (Body Only)
+Fujifilm X-T5 | Fujifilm XT5
+Fujifilm X-T5 | Fuji X-T5
+Sony A7 IV | Sony a7IV
+Panasonic Lumix GH5 Mark II | Panasonic Lumix GH5 II
+Samsung Galaxy S24+ | Samsung Galaxy S24 Plus
+Samsung Galaxy S24 Ultra | Galaxy S24 Ultra 256GB, Titanium Black
+Apple iPhone 15 | iPhone 15 (128 GB) - Blue
+Amazon Echo Dot (5th Gen) | Echo Dot 5th generation
+Amazon Kindle Paperwhite | Kindle Paperwhite (2024)
+Dell Latitude 14-inch | Dell Latitude 14"
+Dyson V15 Detect | Dyson V15 Detect Cordless Vacuum Cleaner
+Dyson V15 Detect™ | V15 Detect
+iRobot Roomba j7+ | Roomba j7 Plus
+Ninja AF101 | Ninja AF101 Air Fryer that Crisps, Roasts and Reheats, 4 Quart, Grey
+Logitech MX Master 3S | Logitech MX Master 3S Wireless Mouse
+Logitech MX Master 3S | MX Master 3 S
+Garmin Forerunner 265 | Garmin Forerunner® 265 GPS Running Smartwatch
+Jabra Elite 85t | Jabra Elite 85t True Wireless Earbuds with Charging Case
+Sennheiser HD 650 | Sennheiser HD650
+Bosch Serie 6 WGG244 | Bosch WGG244 Waschmaschine
+Jura E8 | JURA E8 Kaffeevollautomat
+Herman Miller Aeron | Aeron Chair by Herman Miller
+Herman Miller Aeron | Herman Miller Aeron Office Chair
+PlayStation 5 | Sony PlayStation 5 Console
+Atlassian Confluence | Confluence
+MS Project | Microsoft Project
+Pipedrive | Pipedrive CRM
+NordVPN | Nord VPN
+1Password | 1 Password
+Instant Pot Duo 7-in-1 | Instant Pot Duo 7 in 1
+Weber Spirit II E-310 | Weber Spirit 2 E310 Gas Grill
+Technivorm Moccamaster KBGV | Moccamaster KBGV
+""")
+
+DIFFERENT = pairs("""
+Nikon Z6 II | Nikon Z6 III
+Nikon Z6 | Nikon Z6 II
+Nikon Z6 | Nikon Z7
+Fujifilm X100V | Fujifilm X100VI
+Fujifilm X-T30 | Fujifilm X-T30 II
+Fujifilm X-T3 | Fujifilm X-T30
+Sony A7 IV | Sony A7R IV
+Sony WH-CH720N | Sony WF-CH720N
+Sony DSC-RX100 | Sony DSC-RX100 VII
+Sony DSC-RX100 Digital Compact Camera, Black | Sony DSC-RX100 VII Digital Compact Camera, Black
+Samsung Galaxy S24 | Samsung Galaxy S24+
+Samsung Galaxy S24 | Samsung Galaxy S24 FE
+Samsung Galaxy S24 | Samsung Galaxy Tab S24
+Samsung Galaxy Watch 6 | Samsung Galaxy Watch 6 Classic
+Samsung 990 Pro 1TB | Samsung 990 Pro 2TB
+Google Pixel 8 | Google Pixel 8a
+Google Pixel 8 | Google Pixel 8 Case
+Google Pixel | Google Pixel Tablet
+Apple iPhone 15 Pro | Apple iPhone 15 Pro Max
+Apple iPad | Apple iPad Air
+Apple iPad (9th generation) | Apple iPad (10th generation)
+Apple iPad (2021) | Apple iPad (2022)
+Apple iPad Pro 11-inch | Apple iPad Pro 13-inch
+Apple iPad Pro | Apple iPad Pro Keyboard
+Apple | Apple Watch
+Apple Watch Series 9 | Apple Watch Series 9 Sport Band
+Amazon Echo | Amazon Echo Dot
+Xbox Series X | Xbox Series S
+Xbox One | Xbox One S
+PlayStation 5 | PlayStation 5 Controller
+PlayStation 5 | PlayStation 5 Digital Edition
+Nintendo Switch | Nintendo Switch OLED
+Nintendo Switch | Nintendo Switch 2
+Steam Deck | Steam Deck Dock
+GeForce RTX 4060 | GeForce RTX 4060 Ti
+Ryzen 7 7800X | Ryzen 7 7800X3D
+Asus Vega RTX4060 Laptop | Asus Lyra RTX4060 Laptop
+iRobot Roomba j7 | iRobot Roomba j7+
+Dyson V15 Detect | Dyson V12 Detect
+Dyson V15 Detect | Battery for Dyson V15 Detect
+Dyson V15 Detect | Dyson V15 Detect Filter
+Garmin Forerunner 265 | Garmin Forerunner 265S
+Garmin Fenix 7 | Garmin Fenix 7X
+Logitech MX Master 3 | Logitech MX Master 3S
+Logitech MX Keys | Logitech MX Keys Mini
+Sennheiser HD 450 | Sennheiser HD 450BT
+Sennheiser Momentum 4 | Sennheiser Momentum True Wireless 4
+Audio-Technica ATH-M20x | Audio-Technica ATH-M20xBT
+Bose QuietComfort Ultra Headphones | Bose QuietComfort Ultra Earbuds
+Kestrel Ear | Kestrel Ear (a)
+Ninja Foodi Blender | Ninja Foodi Air Fryer
+Ninja AF101 | Silicone Mat for Ninja AF101 Air Fryer
+Ninja AF101 | Ninja AF101 Air Fryer Liners
+Sony ZV-E10 | Sony ZV-E10 Schutzhülle
+LG C3 55" OLED TV | LG C3 65" OLED TV
+LG OLED55C3 | LG OLED65C3
+Tesla Model 3 | Tesla Model Y
+Microsoft Office 2019 | Microsoft Office 2021
+Microsoft Word | Microsoft Excel
+Microsoft | Microsoft Planner
+Zoho CRM | Zoho Desk
+Zoho | Zoho CRM
+Adobe Photoshop | Adobe Photoshop Elements
+Notion | Notion Calendar
+Proton VPN | Proton Mail
+Proton | Proton Mail
+Visual Studio | Visual Studio Code
+GitHub | GitLab
+C | C++
+C++ | C#
+Holiday Inn Leeds | Holiday Inn Express Leeds
+Ibis Lille Centre | Ibis Styles Lille Centre
+Ibis Lille Centre | Ibis Budget Lille Centre
+Marriott Denver | JW Marriott Denver
+Marriott Denver | Marriott Denver Airport
+Motel One Graz | Motel One Linz
+Novotel Paris 13 | Novotel Paris 17
+Hotel Miralago | Hostal Miralago
+Hotel Miralago | Gran Hotel Miralago
+Hotel Miralago | Hotel Miralago II
+Hotel Miralago | Restaurante Miralago
+Hotel Mario | Hotel Maria
+Brindle (Chicago) | Brindle (Denver)
+Brindle | Brindle Kitchen Annex
+Red Lantern | Blue Lantern
+Lantern | Red Lantern
+Pacific Movers | South Pacific Movers
+Two Guys Moving | Three Guys Moving
+A1 Movers | A2 Movers
+Hotel | Hotel Miralago
+Pioneer Valley Movers | Valley Movers
+Kestrel Nova | Kestrel Nova Wireless
+Sage Oracle Espresso Machine | Sage Oracle Coffee Grinder
+""")
+
+
+@pytest.mark.parametrize(("a", "b"), SAME)
+def test_spellings_of_one_item_match(a, b):
+    assert same_item(a, b)
+    assert same_item(b, a)
+
+
+@pytest.mark.parametrize(("a", "b"), DIFFERENT)
+def test_near_misses_stay_apart(a, b):
+    assert not same_item(a, b)
+    assert not same_item(b, a)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "context"),
+    [
+        ("Hotel Miralago", "Hotel Miralago Stresa", "hotel Stresa"),
+        ("Tolliver", "Tolliver Dehumidifier", "dehumidifiers"),
+    ],
+)
+def test_words_of_the_context_are_generic(a, b, context):
+    assert same_item(a, b, context=context)
+    assert not same_item(a, b)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "context"),
+    [
+        ("Hotel Stresa", "Hotel Miralago Stresa", "hotel Stresa"),
+        ("Kestrel 5", "Kestrel 5 Pro", "pro cameras"),
+        ("Kestrel Air Fryer", "Kestrel Duo Air Fryer", "air fryer"),
+        ("Ibis Lille", "Ibis Budget Lille", "budget hotel Lille"),
+    ],
+)
+def test_the_context_never_hides_a_real_difference(a, b, context):
+    assert not same_item(a, b, context=context)
+
+
+def test_a_colour_suffix_is_dropped_only_when_the_colour_is_named():
+    assert same_item("Kestrel KX-200B Black Radio", "Kestrel KX200")
+    assert not same_item("Kestrel KX-200B Radio", "Kestrel KX200")
+
+
+def test_the_key_ignores_case_accents_punctuation_and_legal_form():
+    assert name_key("The Fern & Finch Café, Ltd.") == name_key("fern and finch cafe") == "fernfinchcafe"
+
+
+def test_a_name_without_words_matches_nothing():
+    assert not same_item("", "")
+    assert not same_item("***", "***")
+
+
+WORDS = sorted({word for pair in SAME + DIFFERENT for word in " ".join(pair).split()})
+NAMES = st.text(max_size=30) | st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=200)
+@given(NAMES, NAMES, NAMES)
+def test_the_order_of_two_names_never_matters(stem, a, b):
+    assert same_item(f"{stem} {a}", f"{stem} {b}") == same_item(f"{stem} {b}", f"{stem} {a}")
