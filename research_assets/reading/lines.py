@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
+from research_assets.reading.layout import Layout
 from research_assets.reading.markup import BLOCK_TAGS
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_BLOCKS = BLOCK_TAGS | {"td", "th"}
+_MOST_CELLS = 12
+_CELLS = frozenset({"td", "th"})
+_BLOCKS = BLOCK_TAGS | _CELLS
 _UNSEEN = frozenset({"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "-comment"})
 
 
@@ -57,6 +60,23 @@ def placed_lines(nodes: Iterable[LexborNode]) -> list[Line]:
     return lines
 
 
+def laid_out_lines(layout: Layout, start: int = 0) -> Iterator[Line]:
+    """The same for a whole page, from line `start` on. Cheaper, as the page's text has been laid out already."""
+    for offset, text in islice(layout.lines, start, None):
+        block = layout.element_at(offset)
+        while block.tag not in _BLOCKS and (parent := block.parent) is not None:
+            block = parent
+        # The layout keeps a table's row on one line.
+        for cell in islice(_elements_after(block), _MOST_CELLS) if block.tag in _CELLS else ():
+            if (cell_offset := layout.offset_of(cell)) is None:
+                continue
+            if not 0 < (cut := cell_offset - offset) < len(text):
+                break
+            yield Line(text[:cut].rstrip(), block)
+            offset, text, block = cell_offset, text[cut:], cell
+        yield Line(text, block)
+
+
 def ancestors(node: LexborNode, limit: int) -> list[LexborNode]:
     """The node and the elements around it, innermost first, at most `limit` in all."""
 
@@ -68,11 +88,16 @@ def ancestors(node: LexborNode, limit: int) -> list[LexborNode]:
     return list(islice(climb(node), limit))
 
 
-def element_after(node: LexborNode) -> LexborNode | None:
+def _elements_after(node: LexborNode) -> Iterator[LexborNode]:
     following = node.next
-    while following is not None and not following.is_element_node:
+    while following is not None:
+        if following.is_element_node:
+            yield following
         following = following.next
-    return following
+
+
+def element_after(node: LexborNode) -> LexborNode | None:
+    return next(_elements_after(node), None)
 
 
 def neighbours(node: LexborNode) -> list[LexborNode]:

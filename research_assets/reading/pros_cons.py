@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -14,6 +14,7 @@ from research_assets.reading.word_lists import any_of, words
 Side = Literal["pros", "cons"]
 Sides = dict[Side, list[str]]
 _SIDES: tuple[Side, Side] = ("pros", "cons")
+_MOST_LABELS = 40
 _MOST_POINTS = 20
 _LONGEST_POINT = 400
 _REACH = 120
@@ -82,7 +83,7 @@ def _label(line: Line) -> _Label | None:
 
 def _under_labels(lines: Sequence[Line]) -> Sides:
     lines = [part for line in lines for part in _parted(line)]
-    labels = {index: label for index, line in enumerate(lines) if (label := _label(line))}
+    labels = dict(islice(((n, label) for n, line in enumerate(lines) if (label := _label(line))), _MOST_LABELS))
     lists = list(_labelled_lists(lines, labels))
     for (index, label, points), (next_index, next_label, next_points) in pairwise(lists):
         # The pair that stands together is the page's summary; a lone label may head anything.
@@ -201,7 +202,7 @@ def _look_alikes(label: Line, below: Sequence[Line]) -> list[Line]:
     if len(in_first_block) > 1 or first.mem_id == label.block.mem_id:
         return in_first_block
     # Article paragraphs look just like points, except for their length.
-    return alike[:1] + list(takewhile(lambda line: len(line.text) <= 160, alike[1:]))
+    return list(takewhile(lambda line: len(line.text) <= (260 if line is below[0] else 160), alike))
 
 
 def _split_run_in(text: str) -> list[str]:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from research_assets.errors import ResearchError
 from research_assets.reading.locales import page_country
 from research_assets.reading.money import CurrencyHint, find_prices
 from research_assets.reading.names import mentions
+from research_assets.reading.query import parse_query
 from research_assets.reading.ratings import ratings_in_text
 from research_assets.reading.ratings.figures import VOTES, to_count
 from research_assets.reading.roundups.relevance import in_place, is_about, wish_of
@@ -79,8 +81,11 @@ def _name_in(headline: str) -> str | None:
     name = tidy(word_pattern("subject", "pricing").split(name)[0])
     if name.isupper() and len(name.split()) > 1:
         name = " ".join(word.capitalize() if word.isalpha() else word for word in name.split())
-    is_phrase = 2 * sum(word.islower() for word in name.split()) > len(name.split())
-    return name if looks_like_name(name) and not is_phrase else None
+    return name if looks_like_name(name) and not _is_phrase(name) else None
+
+
+def _is_phrase(text: str) -> bool:
+    return 2 * sum(word.islower() for word in text.split()) > len(text.split())
 
 
 def _sole_rating(text: str) -> list[Rating]:
@@ -124,7 +129,8 @@ def _entries(text: str) -> Iterator[list[str]]:
     yield [line.lstrip("# ") for line in text.splitlines() if line.startswith("##")]
     yield _SEPARATOR.split(text)
     for sentence in split_sentences(text):
-        if start := _INTRODUCTION.search(sentence):
+        start = _INTRODUCTION.search(sentence)
+        if start and not word_pattern("subject", "makers").search(sentence[: start.end()][-40:]):
             yield _COMMA.split(sentence[start.end() :].removesuffix("."))
 
 
@@ -143,6 +149,9 @@ def _enumerated_items(headline: str, text: str, query: str | None, hint: Currenc
         if not is_about(wish, [headline], names, sections):
             return []
         wanted = in_place(wish, f"{headline} {text}", sections)
+        if _wants_products(query):
+            # One plain word is a maker, not a model.
+            wanted = [is_there and not name.isalpha() for name, is_there in zip(names, wanted, strict=True)]
     return [
         Item(name=name, ratings=_sole_rating(own), prices=_prices(own, hint)[:1])
         for name, section, is_wanted in zip(names, sections, wanted, strict=True)
@@ -152,10 +161,19 @@ def _enumerated_items(headline: str, text: str, query: str | None, hint: Currenc
     ]
 
 
+def _wants_products(query: str) -> bool:
+    try:
+        return parse_query(query).category == "product"
+    except ResearchError:
+        return False
+
+
 def _entry_name(entry: str, reader: TitleReader) -> str | None:
     first = _SEPARATOR.split(entry.strip(), maxsplit=1)[0].replace("**", "")
-    head, *cut = _ELLIPSIS.split(first, maxsplit=1)
+    lead, colon, rest = first.rpartition(": ")
+    head, *cut = _ELLIPSIS.split(rest if colon and _is_phrase(lead) else first, maxsplit=1)
     if cut and not (_FIGURES.search(head) or head.rstrip().endswith(".")):
         return None
     title = reader.read(re.split(r"(?:(?<=\w\w\w)|(?<=\d))\.(?:\s|$)|\s(?=[$€£]|\d[.,]\d\b)", head)[0].strip())
-    return title.name if title.shape >= 0.6 and title.name.casefold() not in words("subject", "more") else None
+    is_name = title.shape >= 0.6 and not _is_phrase(title.name)
+    return title.name if is_name and title.name.casefold() not in words("subject", "more") else None

@@ -123,3 +123,9 @@ def test_any_bytes_give_a_page_whose_ratings_can_be_proved(body, url, query, con
     assert (page.kind == "other") == (not page.items and page.subject is None)
     for rating in page.subject.ratings if page.subject else ():
         assert states_rating(rating.quote, rating.value, rating.scale)
+
+
+def test_a_shop_in_markdown_is_known_by_the_price_below_its_heading():
+    page = read_page(b"# Buy Velmo Alto 3\n\nFrom $79\n", "https://example.com/alto", content_type="text/markdown")
+    assert (page.kind, page.subject.name) == ("shop", "Velmo Alto 3")
+    assert [(price.amount, price.kind) for price in page.subject.prices] == [(79, "from")]

@@ -66,6 +66,7 @@ def test_each_entry_keeps_its_own_figures():
     [
         ("The best kettles", "We boiled water for weeks, timed each one, and weighed them all."),
         ("The best kettles", "Free Delivery · Easy Returns · Price Match · Contact Us"),
+        ("The best kettles", "We tried many, including Velmo, Brio, Nerina and more."),
         ("The best tents", "1. Velmo Ridge 2 · 2. Brio Dome 3 · 3. Nerina Tunnel 4"),
         ("How to descale a kettle", "1. Fill It · 2. Add Vinegar · 3. Boil"),
         ("Velmo recalls kettles after fires", "The firm will pay each owner $40."),

@@ -71,9 +71,9 @@ def style_rating(style: str) -> Rating | None:
 
 
 def icon_row_rating(markup: str) -> Rating | None:
-    """Reads five icons, of which the markup must tell some apart, or call all of them full."""
+    """Reads up to five icons. Five that look the same may be a backdrop, unless the markup calls them full."""
     icons = [name for name in _CLASS_VALUE.findall(markup) if "star" in name.lower()]
-    if len(icons) != 5:
+    if not 2 <= len(icons) <= 5:
         return None
     halves = [name for name in icons if _HALF_ICON.search(name)]
     whole = [name for name in icons if name not in halves and not _EMPTY_ICON.search(name)]

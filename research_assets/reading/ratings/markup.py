@@ -36,10 +36,8 @@ _WIDGETS = ",".join(
         for label in _LABELS
         for word in ("star", "'out of'", "rat", "stern", "toile", "estrella")
     ]
-    + [
-        "[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],[id*=rating i],img[src*=star i]"
-    ]
-    + ["[data-testid*=rating i],[data-testid*=score i],[itemprop=ratingValue]"]
+    + ["[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],img[src*=star i]"]
+    + ["[id*=rating i],[data-testid*=rating i],[data-testid*=score i],[itemprop=ratingValue]"]
 )
 _RATING_NAME = re.compile(
     r"(?<!ope)(?<!ne)(?<!st)(?<!co)(?<!eg)rating|(?<!under)score|star(?![tkcl])|wertung|bubble_", re.I
@@ -208,10 +206,16 @@ def _in_style(element: LexborNode) -> Rating | None:
 def _in_icons(element: LexborNode) -> Rating | None:
     for row in ancestors(element, 3)[1:]:
         icons = list(islice(row.iter(), 8))
-        if 5 <= len(icons) < 8 and short_text(row, 48) is not None:
+        # A short row must be of icons alone: two nested boxes with "star" in their names are not two stars.
+        is_short_row = len(icons) > 2 and not any(next(icon.iter(), None) for icon in icons)
+        if (5 <= len(icons) < 8 or (is_short_row and _is_row_of_twins(icons))) and short_text(row, 48) is not None:
             markup = (row.inner_html or "").strip()
             return icon_row_rating(markup) if len(markup) <= _LONGEST_ICON_ROW else None
     return None
+
+
+def _is_row_of_twins(icons: list[LexborNode]) -> bool:
+    return len({hooks_of(icon) for icon in icons[:-1]}) == 1 and len(icons) < 5
 
 
 def _without_pickers(widgets: list[Widget]) -> Iterator[Widget]:

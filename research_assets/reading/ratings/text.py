@@ -37,18 +37,21 @@ _ANNOUNCED = re.compile(
 )
 _AFTER_STARS = re.compile(rf"(?:{_STAR}|[☆½])\s?\(?$")
 _COUNTED = re.compile(
-    rf"(?:\s{listed('grade')})?(?:\s?[(·•|,–-]\s?|\s(?:{listed('following')} ){{0,2}})(?:{COUNT})\+?\s"
+    rf"(?:\s?{listed('grade')})?(?:\s?[(·•|,–-]\s?|\s(?:{listed('following')} ){{0,2}})(?:{COUNT})\+?\s"
     rf"(?:{listed('voters')}\s){{0,2}}{listed('votes')}(?!\w)\)?",
     re.IGNORECASE,
 )
 _BRACKETED = re.compile(rf"\s?\((?:{COUNT})\+?\)")
 _NAMED_AFTER = re.compile(
-    rf" (?:(?:{listed('platform', 'overall', 'voters')} ){{0,2}}(?:rating|score)"
+    rf" ?(?:(?:{listed('platform', 'overall', 'voters')} ){{0,2}}(?:rating|score)"
     rf"|{listed('following')} {listed('platform')})(?!\w)",
     re.IGNORECASE,
 )
-_CAPTION = re.compile(rf"\n(?:{listed('overall', 'voters')} ){{0,2}}{listed('announcer')}(?=\n(?!\d)|$)", re.IGNORECASE)
-_GRADE_AFTER = re.compile(rf"\s{listed('grade')}(?:\n|$)", re.IGNORECASE)
+_CAPTION = re.compile(
+    rf"\n(?P<whose>(?:[^\W\d][\w.'’]{{0,20}} ){{0,2}}){listed('announcer')}(?=\n(?!\d)|$)", re.IGNORECASE
+)
+_PLATFORM_BEFORE = re.compile(rf"(?<!\w){listed('platform')} \(?$|(?<!\w){listed('votes')}: $", re.IGNORECASE)
+_GRADE_AFTER = re.compile(rf"\s?{listed('grade')}(?:\n|$)", re.IGNORECASE)
 _GRADE_BEFORE = re.compile(rf"(?:^|\n){listed('grade')}:? $", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ -]?([^\W\d_]+)")
 _FITTING_WORD = re.compile(listed("following", "cue", "platform", "grade", "overall", "voters"), re.IGNORECASE)
@@ -118,7 +121,8 @@ def _value_out_of_scale(spot: _Spot) -> Rating | None:
     after = spot.text[found.end() : found.end() + 24].partition("\n")[0]
     cued = spot.trusted or has_unit or _CUE.search(spot.label) or _CUE.search(after) or count_after(after)
     # Without a cue, whole numbers are as often a date or a gallery's "2 of 10".
-    plain_to_see = spot.has_decimals or scale == 100 or "out of" in found[0].lower()
+    is_aside = spot.before.endswith(" (") and scale == 10 and spot.value >= 5 and after.startswith((",", ")"))
+    plain_to_see = is_aside or spot.has_decimals or scale == 100 or "out of" in found[0].lower()
     return spot.rating(scale, found.end()) if cued or plain_to_see else None
 
 
@@ -164,7 +168,7 @@ def _announced_number(spot: _Spot) -> Rating | None:
 def _captioned_number(spot: _Spot) -> Rating | None:
     """A badge: the figure on a line of its own, and "Our score" below it."""
     found = _CAPTION.match(spot.text, spot.end) if spot.opens_line else None
-    if not found or not (spot.has_decimals or spot.value > 50):
+    if not found or not (spot.has_decimals or spot.value > 50) or names_an_aspect(found["whose"]):
         return None
     return spot.rating(usual_scale(spot.value), found.end())
 
@@ -177,7 +181,9 @@ def _number_beside_its_sign(spot: _Spot) -> Rating | None:
     for sign in signs:
         if found := sign.match(spot.text, spot.end):
             return spot.rating(usual_scale(spot.value), found.end())
-    if (_AFTER_STARS.search(spot.before) or _GRADE_BEFORE.search(spot.before)) and not spot.runs_on(spot.end):
+    is_led_in = any(sign.search(spot.before) for sign in (_AFTER_STARS, _GRADE_BEFORE))
+    is_led_in = is_led_in or (spot.value >= 3 and bool(_PLATFORM_BEFORE.search(spot.before)))
+    if is_led_in and not spot.runs_on(spot.end) and not re.match(r"\s?[%$€£/\"”]", spot.text[spot.end : spot.end + 2]):
         return spot.rating(usual_scale(spot.value), spot.end)
     return None
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
@@ -67,11 +67,12 @@ def _is_prose(line: Line) -> bool:
         return False
     if any(node.tag in ("a", "aside", "label") for node in ancestors(block, 4)):
         return False
-    return len(text) > 300 or 2 * sum(len(link.text()) for link in block.css("a")[:20]) < len(text)
+    links = (node for node in islice(block.iter(), 10) if node.tag == "a")
+    return len(text) > 300 or 2 * sum(len(link.text()) for link in links) < len(text)
 
 
 def features(outline: Outline, entity: Entity) -> list[str]:
-    """What the subject has. An amenity that the page marks as lacking is left out."""
+    """What the subject has. A structured amenity that it lacks reads "Pool: no"; a struck-out one is left out."""
     found = [*_structured_features(entity), *_listed_features(outline.own_lines)]
     return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MOST_FEATURES]
 
@@ -91,11 +92,10 @@ def _structured_features(entity: Entity) -> Iterator[str]:
 
 
 def _named_value(name: str, entity: Entity, key: str) -> str:
-    """Empty for a value of false."""
     value = string(entity, key) or str(next((each for each in values(entity, key) if isinstance(each, bool)), True))
     answer = bare_name(value).casefold()
     if answer in ("false", "no", "0"):
-        return ""
+        return f"{name}: no"
     if answer in ("true", "yes"):
         return name
     return " ".join(filter(None, [f"{name}:", value, string(entity, "unitText")]))

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Literal
 
 from research_assets.reading.folding import fold
 from research_assets.reading.lines import HEADINGS
+from research_assets.reading.money import find_prices
 from research_assets.reading.structured import Entity, child, string
 from research_assets.reading.subject.buy_box import find_buy_box
 from research_assets.reading.subject.entities import (
@@ -34,6 +36,7 @@ from research_assets.schema.page import Price
 Kind = Literal["shop", "review", "pricing"]
 _PRODUCT_PATH = re.compile(r"/(?:dp|gp/product|p|ip|itm|item|products?|produkt|produit|producto)/[^/]")
 _REVIEW_PATH = re.compile(r"(?<![a-z])(?:review|testbericht|analisis)(?![a-z])|/(?:[\w-]{0,30}reviews|tests?)/[^/]*-")
+_FIRST_PERSON = re.compile(r"\b(?:I|my|[Ww]e (?:had|went|were|visited|booked)|[Ii]ch|j'ai)\b")
 _PRICE_REACH = 1500
 
 
@@ -130,7 +133,10 @@ def _is_filed_as_review(outline: Outline) -> bool:
     site = document.site_name or "\0"
     if word_pattern("subject", "reviews").search(filing.replace(site, "")):
         return not _PRODUCT_PATH.search(url_path(document.url)) and not _is_hotel_page(outline)
-    return is_article(document) and bool(word_pattern("subject", "lodging").search(filing)) and _is_named_only(outline)
+    # A guide heads its page on a hotel or a restaurant with the bare name.
+    opening = f"{filing} {outline.prose[:400]}"
+    is_on_venue = any(word_pattern("subject", purpose).search(opening) for purpose in ("lodging", "eatery"))
+    return is_on_venue and _is_named_only(outline) and (is_article(document) or not _is_hotel_page(outline))
 
 
 def _is_named_only(outline: Outline) -> bool:
@@ -149,6 +155,8 @@ def _reads_like_review(outline: Outline) -> bool:
         return True
     verdicts = {*words("subject", "verdict"), *words("pros_cons", "cons")}
     if any(heading.text().strip().casefold() in verdicts for heading in document.tree.css(",".join(HEADINGS))[:100]):
+        return True
+    if len(_FIRST_PERSON.findall(outline.prose[:8000])) >= 5 and _is_named_only(outline):
         return True
     return is_article(document) and len({phrase.lower() for phrase in trial.findall(outline.prose[:8000])}) >= 2
 
@@ -173,11 +181,23 @@ def _shop_page(outline: Outline, entity: Entity) -> Identity | None:
         return Identity("shop", tidy(clauses(outline.headline)[0]), {}, False, prices)
     is_goods = (bool(entity) or has_product_path) and not is_article(document)
     if not (prices or is_goods or is_declared):
-        return None
+        return _priced_heading(outline)
     # A category page may describe itself as one product with a range of offers.
     is_range = "offerCount" in child(entity, "offers") and not {"sku", "brand", "gtin13", "mpn"} & set(entity)
     is_certain = (bool(entity) and not is_range) or _leads_with_price(outline, prices)
     return Identity("shop", _goods_name(outline, stated), entity, is_certain, prices)
+
+
+def _priced_heading(outline: Outline) -> Identity | None:
+    """A name with a price right below it. In Markdown, that may be all that is left of a shop."""
+    name = tidy(outline.headline)
+    if outline.heading is None or is_article(outline.document) or len(name.split()) < 2 or not looks_like_name(name):
+        return None
+    below = list(dropwhile(lambda line: line.text != outline.headline, outline.lines[:7]))[1:4]
+    labels = (line.text for line in below if len(line.text) < 80 and not outline.is_in_teaser(line.block))
+    price = next((price for label in labels for price in find_prices(label, outline.document.currency_hint)), None)
+    sells_a_model = word_pattern("subject", "shop_prefix").match(outline.headline) and re.search(r"\d", name)
+    return Identity("shop", name, {}, bool(sells_a_model), [price]) if price else None
 
 
 def _leads_with_price(outline: Outline, prices: list[Price]) -> bool:

@@ -1,7 +1,7 @@
 """Divides a page into what tells of its subject, what users wrote, and what tells of other things."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 from typing import Literal
 
@@ -9,12 +9,13 @@ from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import Document, text_of
 from research_assets.reading.folding import fold
-from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, neighbours, placed_lines
+from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, laid_out_lines, neighbours
 from research_assets.reading.markup import MAX_DEPTH
 from research_assets.reading.subject.headlines import LONGEST_HEADLINE, without_site
 from research_assets.reading.word_lists import word_pattern
 
 Zone = Literal["own", "user", "other"]
+_MOST_LINES = 5000
 _OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
 _OTHER_NAMES = re.compile(
     r"related|recommend|similar|carousel|upsell|up-sell|cross-?sell|also-?(?:like|bought|viewed)|recently|sponsor|trending"
@@ -50,12 +51,11 @@ class Outline:
     @cached_property
     def lines(self) -> list[Line]:
         """The lines from just above the main heading to the end of the page."""
-        lines = placed_lines([self.document.tree.body] if self.document.tree.body else [])
-        if self.heading is None:
-            return lines
-        inside = {node.mem_id for node in self.heading.traverse()}
-        start = next((index for index, line in enumerate(lines) if line.block.mem_id in inside), 0)
-        return lines[max(0, start - 3) :]
+        layout = self.document.layout
+        offset = (layout.offset_of(self.heading) if self.heading else None) or 0
+        start = max(0, layout.text.count("\n", 0, offset) - 3)
+        lines = islice(laid_out_lines(layout, start), _MOST_LINES)
+        return [line for line in lines if line.block.tag not in ("option", "select")]
 
     @cached_property
     def own_lines(self) -> list[Line]:
@@ -106,11 +106,11 @@ class Outline:
     def _zone_opened_by(self, element: LexborNode) -> Zone:
         if not element.is_element_node or element.tag in ("html", "body", "main"):
             return "own"
-        hooks = hooks_of(element)
-        if element.mem_id in self._card_ids or _COMMENTS.search(hooks):
+        if element.mem_id in self._card_ids:
             return "user"
-        is_other = element.tag in _OTHER_TAGS or _OTHER_NAMES.search(hooks) or _is_headed_as_related(element)
-        return "other" if is_other else "own"
+        return (
+            "other" if element.tag in _OTHER_TAGS or _is_headed_as_related(element) else _zone_named(hooks_of(element))
+        )
 
     def _main_heading(self) -> LexborNode | None:
         """The heading that shares most words with the title. Logos and dialogs have an `h1` too."""
@@ -126,6 +126,11 @@ class Outline:
             return best
         second = max(self.document.tree.css("h2")[:10], key=shared_words, default=None)
         return second if second is not None and 2 * shared_words(second) > len(title) else best
+
+
+@lru_cache(maxsize=1024)
+def _zone_named(hooks: str) -> Zone:
+    return "user" if _COMMENTS.search(hooks) else "other" if _OTHER_NAMES.search(hooks) else "own"
 
 
 def _are_siblings_or_cousins(group: list[LexborNode]) -> bool:

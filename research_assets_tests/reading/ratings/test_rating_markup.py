@@ -58,6 +58,7 @@ def icons(*names):
         (icons(*["fas fa-star"] * 3, "fas fa-star-half-alt", "far fa-star"), (3.5, 5, None)),
         (icons(*["fa fa-star"] * 4, "fa fa-star-o"), (4, 5, None)),
         (icons(*["star checked"] * 2, *["star"] * 3), (2, 5, None)),
+        (icons(*["icon-star"] * 3, "icon-star half"), (3.5, 5, None)),
         (icons(*["star-full"] * 5), (5, 5, None)),
         ('<span class="stars-45"></span><p>4.7 out of 5</p>', (4.7, 5, None)),
         ('<h3>Hotel Brio</h3><i aria-label="4 out of 5 stars"></i><p>8.8 (90 reviews)</p>', (8.8, 10, 90)),

@@ -181,7 +181,7 @@ def test_a_structured_hotel_has_its_guests_score_amenities_and_address():
     )
     page = read("Casa Lumo, Sóller - Prices & Hotel Reviews", "", head=head, heading="Casa Lumo")
     assert (page.kind, page.subject.name, scores(page)) == ("shop", "Casa Lumo", [(8.7, 10, 412)])
-    assert page.subject.features == ["Pool"]
+    assert page.subject.features == ["Pool", "Parking: no", "Spa: no"]
     assert page.subject.address == "Carrer Nou 4, Sóller"
 
 
@@ -206,3 +206,8 @@ def test_a_pricing_page_is_about_its_vendor(title):
     page = read(title, plans, path="/pricing", heading="Choose a plan")
     assert (page.kind, page.subject.name) == ("pricing", "Notably")
     assert [(price.plan, price.amount) for price in page.subject.prices] == [("Team", 8), ("Business", 15)]
+
+
+def test_a_guide_may_head_its_review_with_the_bare_name():
+    page = read("Osteria Nerina", prose("restaurant Osteria Nerina"))
+    assert (page.kind, page.subject.name) == ("review", "Osteria Nerina")
