@@ -8,7 +8,7 @@ from research_assets.reporting.inputs import ReportInputs
 from research_assets.reporting.view.dossier import Dossier
 from research_assets.reporting.view.figures import Figure, Figures, is_indicative, status
 from research_assets.reporting.view.profiles import PART_LABELS
-from research_assets.reporting.view.text import Text, advice, line
+from research_assets.reporting.view.text import Text, advice
 
 INDICATIVE = "An indicative price is a “from” price or one that an article mentions. It cannot confirm a budget."
 DEMOTED = "Those that break a requirement or cost far more than the budget come last, whatever their score."
