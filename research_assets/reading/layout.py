@@ -15,7 +15,8 @@ _INVISIBLE_CHARACTERS = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060
 _CENTS = re.compile(r"([.,]?) ?(\d\d)(?: ?[^\w\s%]| \w{1,3})?")
 _CENTS_CLASS = re.compile(r"cents?(?![a-z])|centavos|centimes|fraction|decimal|pence|penny|sup(?![a-z])", re.IGNORECASE)
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LONE_SIGNS = frozenset("$€£¥₹")
+_LONE_SIGNS = frozenset({*"$€£¥₹₩₱", "US$", "R$", "CHF"})
+_TRAILING_SIGNS = frozenset({*"€₽₺₴₪₫円元원", "zł", "Kč", "kr"})
 
 
 class Layout:
@@ -93,26 +94,35 @@ def _text_runs(root: LexborNode | None) -> Iterator[tuple[str, str, LexborNode]]
 
 
 def _joined(earlier: list[str], gap: str, piece: str, node: LexborNode) -> tuple[str, str]:
-    """Mends a price that is spread over elements, and parts two numbers that only their elements divide."""
+    """Mends a price that is spread over elements. `earlier` alternates between pieces and their gaps."""
     last = earlier[-1]
-    follows_number = len(earlier) > 2 and earlier[-2] != "\n" and not earlier[-3][-1].isalpha()
-    if last in _LONE_SIGNS and gap == "\n" and piece[0].isdecimal() and not follows_number:
-        return "", piece
-    if not last.rstrip(".,")[-1:].isdecimal():
-        return gap, piece
-    if piece == "€":
+    if last.rstrip(".,")[-1:].isdecimal():
+        return _after_number(last, gap, piece, node)
+    if last in _LONE_SIGNS:
+        sign_trails = len(earlier) > 2 and earlier[-2] != "\n" and earlier[-3][-1].isdecimal()
+        if sign_trails and re.fullmatch(r",\d\d", piece):
+            return "", piece[1:]
+        if not sign_trails and gap == "\n" and piece[0].isdecimal():
+            return " " if last.isalpha() else "", piece
+    return gap, piece
+
+
+def _after_number(last: str, gap: str, piece: str, node: LexborNode) -> tuple[str, str]:
+    """Draws a sign or cents to the number, and parts it from another that only an element's edge divides."""
+    if piece in _TRAILING_SIGNS:
         return gap and " ", piece
     has_cents = last[-3:-2] in (".", ",") and last[-1].isdecimal()
     if not has_cents and (cents := _CENTS.fullmatch(piece)):
         if cents[1]:
             return "", cents[1] + piece[cents.start(2) :]
-        if (not gap and node.next is None) or _is_marked_as_cents(node):
+        ends_its_element = not gap and node.next is None
+        follows_open_comma = gap == "\n" and last[-1] == "," and " " not in last
+        if ends_its_element or follows_open_comma or _is_marked_as_cents(node):
             return "", piece if last[-1] in ".," else cents[2].translate(_RAISED) + piece[2:]
     # Some pages give each digit, or the thousands, an element of its own.
     is_one_number = piece.isdecimal() and len(last.lstrip("$€£")) <= {1: 1, 3: 2}.get(len(piece), 0)
-    if not gap and last[-1].isdecimal() and piece[0].isdecimal() and not is_one_number:
-        return "\n", piece
-    return gap, piece
+    is_run_together = not gap and last[-1].isdecimal() and piece[0].isdecimal()
+    return "\n" if is_run_together and not is_one_number else gap, piece
 
 
 def _is_marked_as_cents(node: LexborNode) -> bool:

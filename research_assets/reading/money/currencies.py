@@ -7,6 +7,7 @@ from functools import cache
 
 from research_assets.reading.word_lists import data_file
 
+_LAX_CODES = ("eur", "usd", "gbp", "chf")
 _IN_SCRIPT = re.compile(r"""urrency(?:_?[cC]ode|Iso)?\\?["']?\s?[:=]\s?(?:\{"active":)?\\?["']([A-Z]{3})\\?["']""")
 
 
@@ -57,17 +58,30 @@ def resolve_currency(sign: str, hint: CurrencyHint) -> str | None:
     if len(codes) == 1:
         return codes[0]
     usual = data_file("currencies")["usual"]
-    preferred = [hint.currency, currency_of_country(hint.country), *usual.get(hint.language, ())]
+    preferred = _page_currencies(hint)
     if sign != "$" or hint.country or hint.language not in usual["no_dollar"]:
         preferred += usual["any"]
     return next((code for code in preferred if code in codes), None)
 
 
-def is_plausible_sign(sign: str, hint: CurrencyHint) -> bool:
-    """False for the `ft` of "6 ft" and the `R` of "EOS R6", unless the page is Hungarian or South African."""
-    if sign.lower() not in _local_signs():
+def is_plausible_sign(written: str, hint: CurrencyHint) -> bool:
+    """False for the `ft` of "6 ft" and the `Sek` of "5 Sek.", unless the page is Hungarian or Swedish."""
+    is_lower_case_code = (
+        not written.isupper() and written.upper() in _meanings(written) and written.lower() not in _LAX_CODES
+    )
+    if not is_lower_case_code and written.lower() not in _local_signs():
         return True
-    return not {hint.currency, currency_of_country(hint.country)}.isdisjoint(_meanings(sign))
+    return not set(_page_currencies(hint)).isdisjoint(_meanings(written))
+
+
+def page_currency(hint: CurrencyHint) -> str | None:
+    """The currency of an amount that has no sign."""
+    return next(iter(_page_currencies(hint)), None)
+
+
+def _page_currencies(hint: CurrencyHint) -> list[str]:
+    by_language = data_file("currencies")["usual"].get(hint.language, ())
+    return list(filter(None, [hint.currency, currency_of_country(hint.country), *by_language]))
 
 
 def _meanings(sign: str) -> list[str]:

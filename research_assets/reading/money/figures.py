@@ -99,7 +99,7 @@ def _sign_before(text: str, start: int, taken_to: int, hint: CurrencyHint) -> tu
         written = lead[-len(sign) - (lead.endswith(".") and sign[-1].isalpha()) :]
         begin = offset + len(lead) - len(written)
         is_whole = written.lower().rstrip(".") == sign.rstrip(".") and not _runs_on(text[begin - 1 : begin], written[0])
-        if is_whole and not _is_word(written) and is_plausible_sign(sign, hint):
+        if is_whole and not _is_word(written) and is_plausible_sign(written, hint):
             return sign, begin
     return None
 
@@ -113,7 +113,11 @@ def _sign_after(text: str, start: int, end: int, hint: CurrencyHint) -> tuple[st
         if rest[:size].lower() != sign or _runs_on(rest[size - 1 : size], rest[size : size + 1]):
             continue
         stop = end + len(tail) - len(rest) + size
-        if is_plausible_sign(sign, hint) and not _is_model_number(text, start) and not _leads_next(text, end, stop):
+        if (
+            is_plausible_sign(rest[:size], hint)
+            and not _is_model_number(text, start)
+            and not _leads_next(text, end, stop)
+        ):
             return sign, stop
     return None
 

@@ -14,7 +14,7 @@ from research_assets.schema.page import Price
 _MAX_FIGURES = 2000
 _RANGE_WORD = r"\s?(?:[-–—~]|to|bis|à|a|hasta)\s?"
 _RANGE_GAP = re.compile(_RANGE_WORD)
-_BARE_UPPER_END = re.compile(rf"(?:[-–—]|\s(?:[-–—]|to)\s)({NUMBER})(?![\w%])")
+_BARE_UPPER_END = re.compile(rf"(?:[-–—]|\sto\s)({NUMBER})(?![\w%])")
 _BARE_LOWER_END = re.compile(
     rf"(?<![\w.,-])({NUMBER})(?:[-–—]|(?<=[.,]\d\d)\s[-–—]\s|\s(?:bis|à|a|to|und|et|y|and)\s)\Z"
 )

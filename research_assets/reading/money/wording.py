@@ -52,8 +52,9 @@ def mentions(text: str, purpose: str) -> bool:
 def is_not_a_price(before: str, after: str) -> bool:
     """A budget, a saving, a fee, an instalment, a price by weight, or a sum in the millions."""
     return (
-        ends_with(before, "other_before")
-        or starts_with(after, "other_after")
+        (ends_with(before, "other_before") and not before.lower().rstrip().endswith(words("money", "free_before")))
+        or (starts_with(after, "other_after") and not starts_with(after, "new_topic"))
+        or bool(re.search(r"(?:^|[\s(])[-−]\Z", before))
         or bool(_measure().match(after.lower()))
         or bool(_instalment().search(before.lower()))
         or bool(re.match(r"[kKmMbB]n?\b", after))
@@ -73,7 +74,9 @@ def is_lower_bound(before: str, after: str) -> bool:
 
 @cache
 def _measure() -> re.Pattern[str]:
-    return re.compile(rf"[\s*)]{{0,3}}(?:/|{_phrases('per')}\s)\s?(?:\d{{1,4}}\s?)?{_phrases('measure')}(?!\w)")
+    return re.compile(
+        rf"[\s*)]{{0,3}}(?:/|{_phrases('per')}\s)\s?(?:\d{{1,4}}\s?)?(?:{_phrases('measure')}(?!\w)|1[.,]?000|1k)"
+    )
 
 
 @cache

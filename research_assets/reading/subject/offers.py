@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from research_assets.reading.document import Document
 from research_assets.reading.money import find_prices, parse_amount, states_amount
 from research_assets.reading.money.amounts import MAX_AMOUNT, NUMBER
-from research_assets.reading.money.currencies import currency_code, currency_of_country
+from research_assets.reading.money.currencies import currency_code, page_currency
 from research_assets.reading.money.wording import unit_after
 from research_assets.reading.structured import Entity, bare_name, child, children, of_type, string
 from research_assets.schema.base import Per
@@ -111,7 +111,7 @@ def _currency(written: str, stated: str | None, document: Document) -> str | Non
     hint = document.currency_hint
     signed = find_prices(written, hint) or find_prices(f"1 {stated or ''}", hint)
     own = currency_code(stated) or (signed[0].currency if signed else None)
-    return own or hint.currency or currency_of_country(hint.country)
+    return own or page_currency(hint)
 
 
 def _machine_amount(written: str, document: Document) -> float | None:

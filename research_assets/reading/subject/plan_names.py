@@ -16,6 +16,7 @@ _NAME_REACH = 400
 """How many characters may part a plan's name from its price."""
 _CARD_LEVELS = 7
 _MAX_COLUMNS = 12
+_LINE = re.compile(r"[^\n]+")
 _NAME_CLASS = re.compile(r"(?<!sub)(?<!sub-)title|name", re.IGNORECASE)
 
 
@@ -32,7 +33,7 @@ def name_of_plan(tag: PriceTag, document: Document) -> PlanName | None:
     cell = next((cell for cell, row in pairwise(tag.path[:_CARD_LEVELS]) if row.tag == "tr"), None)
     table = next((node for node in tag.path if node.tag == "table"), None)
     if cell is None or table is None:
-        return _name_in_card(tag, tag.path[:_CARD_LEVELS], document)
+        return _name_in_card(tag, tag.path[:_CARD_LEVELS], document) or _heading_just_above(tag, document)
     inside = tag.path[: [node.mem_id for node in tag.path].index(cell.mem_id) + 1]
     return _name_in_card(tag, inside, document) or _name_in_table(cell, table, document)
 
@@ -43,13 +44,23 @@ def _name_in_card(tag: PriceTag, cards: list[LexborNode], document: Document) ->
         start = document.layout.offset_of(card) or 0
         if tag.offset - start > _NAME_REACH:
             return None
-        lines = list(re.compile(r"[^\n]+").finditer(document.text, start, tag.offset))
+        lines = list(_LINE.finditer(document.text, start, tag.offset))
         names = [(line.start(), name) for line in lines if (name := _as_name(line[0]))]
         headed = [name for offset, name in names if _is_heading(document.layout.element_at(offset))]
         tiers = [name for _, name in names if _is_tier(name) and len(name.split()) <= 2]
         if best := [name for name in headed if name in tiers] or headed or tiers:
             above = lines[-1][0] if len(lines[-1][0]) <= 40 and not re.search(r"\d", lines[-1][0]) else ""
-            return None if word_pattern("plans", "add_on").search(best[-1]) else PlanName(best[-1], start, above)
+            return PlanName(best[-1], start, above)
+    return None
+
+
+def _heading_just_above(tag: PriceTag, document: Document) -> PlanName | None:
+    """For plans that are a run of headings and paragraphs, with no element around each."""
+    lines = list(_LINE.finditer(document.text, max(tag.offset - _NAME_REACH, 0), tag.offset))[1:]
+    for line in reversed(lines[-3:]):
+        if document.layout.element_at(line.start()).tag in ("h2", "h3", "h4"):
+            name = _as_name(line[0])
+            return PlanName(name, line.start(), "") if name else None
     return None
 
 

@@ -12,7 +12,7 @@ from research_assets.reading.subject.offers import offer_prices
 from research_assets.reading.subject.plan_names import PlanName, name_of_plan
 from research_assets.reading.subject.price_marks import Mark
 from research_assets.reading.subject.price_tags import PriceTag, price_tags
-from research_assets.reading.subject.prices import is_article
+from research_assets.reading.subject.prices import declares_an_article
 from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.base import Billing, Per
 from research_assets.schema.page import Price
@@ -25,7 +25,7 @@ _APPLICATION_TYPES = ("SoftwareApplication", "WebApplication", "Product", "Servi
 def plan_prices(document: Document) -> list[Price]:
     """The plans in the page's order. Empty for any page but a pricing page; a plan without a figure is left out."""
     is_about_pricing = _is_about_pricing(document)
-    if is_article(document) or not (is_about_pricing or _has_tier_headings(document)):
+    if declares_an_article(document) or not (is_about_pricing or _has_tier_headings(document)):
         return []
     prices = _shown_plans(document) or _structured_plans(document)
     names = {price.plan or "" for price in prices}
@@ -49,6 +49,7 @@ def _is_about_pricing(document: Document) -> bool:
 def _shown_plans(document: Document) -> list[Price]:
     tags = price_tags(document, document.tree.css_first("h1"), range(_PAGE_REACH))
     named = [(tag, name) for tag in tags if _could_price_a_plan(tag) and (name := name_of_plan(tag, document))]
+    named = [(tag, name) for tag, name in named if not word_pattern("plans", "add_on").search(name.text)]
     if not named:
         return []
     edges = sorted({len(document.text), *(tag.offset for tag in tags), *(name.start for _, name in named)})

@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborNode
 from research_assets.reading.document import Document
 from research_assets.reading.money import wording
 from research_assets.reading.money.amounts import NUMBER, RAISED_CENTS, parse_amount
-from research_assets.reading.money.currencies import currency_of_country
+from research_assets.reading.money.currencies import page_currency
 from research_assets.reading.money.figures import Figure
 from research_assets.reading.money.prices import Mention, as_price, find_mentions
 from research_assets.reading.subject.buy_box import find_phrase
@@ -21,7 +21,7 @@ from research_assets.schema.page import Price
 MAX_TAGS = 400
 _NEAR_LEVELS = 3
 _OLD_PRICE_REACH = 80
-_BARE_NUMBER = re.compile(rf"(?<=\n){NUMBER}(?:{RAISED_CENTS.pattern}|[.,][-–])?(?=\n)")
+_BARE_NUMBER = re.compile(rf"(?<=\n){NUMBER}(?:{RAISED_CENTS.pattern}|[.,:]? ?[-–])?(?=\n)")
 _SAME_PAGE_LINK = re.compile(r"^(?:[#?]|javascript:)|\.(?:jpe?g|png|webp)(?:\?|$)")
 _BARE_NUMBER_REACH = 1000
 
@@ -98,12 +98,11 @@ def _bare_numbers(document: Document, heading: LexborNode | None) -> Iterator[Me
     start = document.layout.offset_of(heading) if heading else None
     if start is None:
         return
-    hint = document.currency_hint
     for line in _BARE_NUMBER.finditer(document.text, start, start + _BARE_NUMBER_REACH):
         named = [marks_of_names(node)[0] for node in path_of(document.layout.element_at(line.start()))[:2]]
         amount = parse_amount(line[0])
         if amount and any(Mark.PRICE in marks for marks in named) and not any(Mark.COUNT in marks for marks in named):
-            figure = Figure(amount, hint.currency or currency_of_country(hint.country), *line.span())
+            figure = Figure(amount, page_currency(document.currency_hint), *line.span())
             yield Mention(figure, "", "", opens_line=True)
 
 

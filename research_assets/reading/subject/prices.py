@@ -4,12 +4,10 @@ Structured data says which amount is the subject's, and the visible page says wh
 amount is weighed by its markup, its words and its place; agreeing with the structured data weighs most.
 """
 
-import re
-from urllib.parse import urlsplit
-
 from research_assets.reading.document import Document, text_of
 from research_assets.reading.structured import Entity, children, of_type, string
 from research_assets.reading.subject.buy_box import BuyBox, find_buy_box, names_the_page, seller_near, stock_near
+from research_assets.reading.subject.headlines import is_home_page
 from research_assets.reading.subject.hotel_rates import shown_rate
 from research_assets.reading.subject.offers import LODGING_TYPES, meta_prices, offer_prices
 from research_assets.reading.subject.price_marks import Mark
@@ -26,7 +24,6 @@ _LIKELY = 5.0
 """The weight that it needs on a shop's page that has no button to buy."""
 _CONVINCING = 6.0
 """The weight that it needs to overrule structured data, or where nothing else shows that the page is a shop's."""
-_HOME_PATH = re.compile(r"(?:/[a-z]{2}(?:[-_][a-zA-Z]{2})?){0,2}/?(?:index\.\w+)?")
 _CART = 'form[action*="cart"], form[class*="cart"], a[href*="/cart"], a[href*="/basket"], a[href*="/checkout"]'
 _SHOP_FURNITURE = ", ".join(
     f'[{where}*="{name}"]' for where in ("href", "class", "id") for name in ("cart", "basket", "checkout")
@@ -36,23 +33,23 @@ _SHOP_FURNITURE = ", ".join(
 def subject_prices(document: Document) -> list[Price]:
     """The main price, then other sellers' and variants'. Empty for a page that does not sell one thing."""
     has_product = bool(of_type(document.entities, *_PRODUCT_TYPES, *LODGING_TYPES))
-    if is_article(document) and not has_product:
+    if declares_an_article(document) and not has_product:
         return []
     box = find_buy_box(document)
     if hotel := _main_entity(of_type(document.entities, *LODGING_TYPES), box, document):
         return offer_prices(hotel, document) or shown_rate(box, document, is_declared_hotel=True)
     stated = _stated_prices(box, document)
-    if is_article(document):
+    if declares_an_article(document):
         # Plug-ins call every page an article, a shop's too.
         return _shop_prices(stated, box, document) if stated and _has_cart(box, document) else []
     if box.book_buttons and not stated and (rate := shown_rate(box, document, is_declared_hotel=False)):
         return rate
-    if _is_home_page(document) and not (stated or _declares_a_product(document)):
+    if is_home_page(document.url) and not (stated or _declares_a_product(document)):
         return []
     return _shop_prices(stated, box, document)
 
 
-def is_article(document: Document) -> bool:
+def declares_an_article(document: Document) -> bool:
     """Whether the page declares itself a piece of writing, and not only a teaser for one."""
     if _declares_a_product(document):
         return False
@@ -104,14 +101,6 @@ def _is_reviewed(product: Entity, document: Document) -> bool:
 
 def _declares_a_product(document: Document) -> bool:
     return "product" in document.meta.get("og:type", "").lower()
-
-
-def _is_home_page(document: Document) -> bool:
-    try:
-        address = urlsplit(document.url)
-    except ValueError:
-        return False
-    return bool(_HOME_PATH.fullmatch(address.path)) and not address.query
 
 
 def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> list[Price]:

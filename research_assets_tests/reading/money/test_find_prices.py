@@ -96,6 +96,9 @@ def test_only_current_prices_are_read(text, expected):
         "tickets for Euro 2024",
         "it weighs 12 pounds",
         "$0.00",
+        "heizt in 5 Sek. auf",
+        "$5 per 1,000 emails",
+        "with the voucher (-$20)",
     ],
 )
 def test_other_sums_and_numbers_are_no_prices(text):

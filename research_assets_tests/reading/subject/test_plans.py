@@ -92,3 +92,8 @@ def test_tiers_make_a_home_page_a_pricing_page():
 def test_a_comparison_of_vendors_has_no_plans():
     body = card("Tasko", "<p>$5/mo</p>") + card("Listly Pro", "<p>$9/mo</p>")
     assert plans(body, title="Best task apps: pricing compared") == []
+
+
+def test_plans_may_be_a_run_of_headings_and_paragraphs():
+    body = "<h2>Spark</h2><p>$5 per month</p><h2>Blaze</h2><p>$9 per month</p><h2>Add-ons</h2><p>$2 per month</p>"
+    assert plans(body) == [("Spark", 5, "month", None), ("Blaze", 9, "month", None)]

@@ -43,6 +43,9 @@ def product(**offer):
         '<p class="price" hidden>$39.00</p><p class="price">$49.90</p><p class="price-saving">$9.10</p>',
         '<p class="price"><i class="icon-dollar"></i>49.90</p>',
         '<p class="old-price">$49.90</p>',
+        '<p class="price"><span>49</span><sup>€</sup><sup>,90</sup></p>',
+        '<div class="price"><div>49,</div><div>90</div><div>zł</div></div>',
+        '<div><span>Free delivery</span> <span class="price">$49.90</span> <span>More info</span></div>',
         "<dl><dt>Shipping:</dt><dd>$4.00</dd><dt>Was</dt><dd>$59.00</dd><dt>Price:</dt><dd>$49.90</dd></dl>",
         '<div class="row"><a href="/k.jpg"><img></a>$49.90</div><div class="row">Gift wrap for the kettle: $3.00</div>',
         f'<div>{CARDS}</div><p class="price">$49.90</p>',
@@ -50,6 +53,11 @@ def product(**offer):
 )
 def test_the_current_price_is_read_from_the_visible_page(box):
     assert [(price.amount, price.kind) for price in read(box + BUY)] == [(49.9, "offer")]
+
+
+def test_a_bare_number_takes_the_pages_currency():
+    (price,) = read(f'<p class="price">49 <sup>-</sup></p>{BUY}', url="https://corner.nl/kettle")
+    assert (price.amount, price.currency) == (49, "EUR")
 
 
 def test_structured_data_gives_currency_stock_and_seller():
