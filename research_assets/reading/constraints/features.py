@@ -134,6 +134,8 @@ def _is_denied_after(clause: Tokens, term: Term) -> bool:
 
 
 def _stance_from_before(clause: Tokens, term: Term, narrowed_by: frozenset[str]) -> Stance:
+    if " ".join(clause[max(term.start - 2, 0) : term.start]) in listed("free_of"):
+        return "absent"
     nearby = range(term.start - 1, max(term.start - REACH, 0) - 1, -1)
     alone = {other.start for other in terms_of(clause) if other.end - other.start == 1}
     negations = listed("negations") | _CROSSES
@@ -160,7 +162,10 @@ def _stance_in_a_list(between: Sequence[str], after: Tokens) -> Stance:
 def _price_stance(clause: Tokens, head: Term) -> Stance:
     """Whether the feature is free: "present" if so."""
     start, end = _phrase_span(clause, head)
-    if (start, end) == (head.start, head.end) and start and clause[start - 1] != ",":
+    rivals = {*meanings("features").values(), *listed("lookalikes")} - {head.meaning}
+    if any(start <= term.start < head.start and term.meaning in rivals for term in terms_of(clause)):
+        start = head.start  # "free shuttle to the car park"
+    elif (start, end) == (head.start, head.end) and start and clause[start - 1] != ",":
         start = max(start - 3, 0)  # "free wifi and parking"
     phrase = clause[start:end]
     said = phrases_among(phrase, "free", "paid")

@@ -8,11 +8,13 @@ from functools import lru_cache
 from research_assets.reading.names.vocabulary import colour_codes, generic_words, listed
 from research_assets.reading.names.words import Word, name_words
 
+# One character fewer will do at the end of a shop's title, where its article number stands.
 MIN_CODE_CHARS = 5
+SHOP_TITLE_WORDS = 5
 
 # Resolutions, processors, wireless classes and the like.
 _SHARED_FEATURE = re.compile(
-    r"\d+(?:p|i|k|x|mm|v|w|pa|rpm|btu)|\d+x\d+|\d+in\d|i[3579]\d{4,5}\w*|a[cx]\d{2}00|80211\w*"
+    r"\d+(?:p|i|k|x|mm|v|w|pa|rpm|btu)|\d+x\d+|\w+in\d|i[3579]\d{4,5}\w*|a[cx]\d{2}00|80211\w*"
 )
 
 
@@ -32,7 +34,7 @@ def model_codes(name: str) -> tuple[Code, ...]:
     return tuple(
         code
         for code in codes
-        if _is_model_number(code.text)
+        if _is_model_number(code.text, ends_a_title=code.end == len(found) > SHOP_TITLE_WORDS)
         and not any(word.unit for word in found[code.start : code.end])
         and (found[code.start].place != "for" or code.end == len(found))
     )
@@ -43,13 +45,13 @@ def _hyphenated_runs(found: tuple[Word, ...]) -> Iterator[tuple[int, int]]:
     return zip(starts, [*starts[1:], len(found)], strict=False)
 
 
-def _is_model_number(text: str) -> bool:
+def _is_model_number(text: str, *, ends_a_title: bool) -> bool:
     digits = sum(map(str.isdigit, text))
     if digits == len(text):
-        return digits > MIN_CODE_CHARS
+        return digits > MIN_CODE_CHARS - ends_a_title
     letters = re.split(r"\d", text, maxsplit=1)[0]
     shared = letters in listed("specifications") or _SHARED_FEATURE.fullmatch(text)
-    return len(text) >= MIN_CODE_CHARS and digits > 0 and not shared
+    return len(text) >= MIN_CODE_CHARS - ends_a_title and digits > 0 and not shared
 
 
 def shared_code(a: str, b: str) -> tuple[Code, Code] | None:
@@ -68,13 +70,13 @@ def shared_code(a: str, b: str) -> tuple[Code, Code] | None:
 def _runs(name: str) -> dict[str, Code]:
     """Every few words that could be a model number written apart: "KX 200 B"."""
     found = name_words(name)
-    runs = {}
+    runs: dict[str, Code] = {}
     for start, first in enumerate(found):
         if first.place == "for" or first.text in generic_words():
             continue
         text = ""
         for end, word in enumerate(found[start : start + 4], start + 1):
             text += word.text.replace(".", "")
-            if len(text) >= MIN_CODE_CHARS and not text.isalpha():
+            if len(text) >= MIN_CODE_CHARS - 1 and not text.isalpha():
                 runs.setdefault(text, Code(text, start, end))
     return runs | {code.text: code for code in model_codes(name)}

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from research_assets.reading.names.codes import model_codes
 from research_assets.reading.names.matching import distance
 from research_assets.reading.names.vocabulary import generic_words, listed, synonyms
-from research_assets.reading.names.words import Word, context_words, name_words
+from research_assets.reading.names.words import Word, context_words, name_words, split_words
 
 # A word shared by more names than this says too little to be worth comparing them all.
 MAX_BLOCK = 40
@@ -76,7 +76,8 @@ def best_spelling(names: Sequence[str]) -> str:
         branded = bool(found) and found[0].text in listed("brands")
         well_cased = name not in (name.upper(), name.lower())
         accents = sum(letter.isalpha() and not letter.isascii() for letter in name)
-        clean = not any(map(_is_clutter, found))
+        legal_form = split_words(name)[len(found) :]
+        clean = not any(map(_is_clutter, found)) and all(word.attached for word in legal_form)
         return clean, branded, word_votes[_wording(name)], len(_wording(name)), well_cased, votes[name], accents
 
     return max(votes, key=lambda name: (*merit(name), -len(name)), default="")

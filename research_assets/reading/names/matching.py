@@ -5,12 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from research_assets.reading.names.codes import Code, model_codes, shared_code
+from research_assets.reading.names.codes import SHOP_TITLE_WORDS, Code, model_codes, shared_code
 from research_assets.reading.names.vocabulary import colour_codes, generic_words, listed, synonyms
 from research_assets.reading.names.words import Word, context_words, name_key, name_words
 
 MAX_JOINED_WORDS = 4
-SHOP_TITLE_WORDS = 5
 
 _YEAR = re.compile(r"20[0-3]\d")
 
@@ -101,14 +100,17 @@ def _is_accessory(side: Side, other: Side) -> bool:
     shared = [word for word in side.shared if word.has_digit] or side.shared
     if shared and all(word.place == "for" for word in shared) and not _has_for(other):
         return True
+    if any(word.text in listed("product_lines") for word in side.shared) and any(
+        word.text in listed("peripherals") and word.place == "main" for word in side.extra
+    ):
+        return True
     kinds = listed("accessories", "parts")
     if any(word.text in kinds for word in side.shared) or (_has_for(side) and _has_for(other)):
         return False
     if len(other.words) >= SHOP_TITLE_WORDS and any(word.text in kinds for word in other.words):
         return False
     own = (word for word in side.extra if word.place == "main" and word.text in kinds)
-    is_device = _kinds(other.words) or any(word.text in listed("product_lines") for word in other.words)
-    return any(word.text not in synonyms("kinds") or is_device for word in own)
+    return any(word.text not in synonyms("kinds") or _kinds(other.words) for word in own)
 
 
 def _has_for(side: Side) -> bool:
@@ -134,11 +136,19 @@ def _same_by_words(a: Side, b: Side, context: frozenset[str]) -> bool:
 
 
 def _additions_conflict(a: Side, b: Side) -> bool:
-    """Each adds its own brand, year, bracket or kind of thing: "Hotel Sol" and "Hostal Sol"."""
+    """Each adds its own first word, brand, year, bracket or kind of thing: "Hotel Sol" and "Hostal Sol"."""
     kinds_a, kinds_b = _kinds(a.extra), _kinds(b.extra)
     if kinds_a and kinds_b and kinds_a[-1] not in kinds_b and kinds_b[-1] not in kinds_a:
         return True
-    return any(all(any(map(test, side.extra)) for side in (a, b)) for test in (_is_brand, _is_year, _is_telling_aside))
+    if all(0 in side.unpaired and side.words[0].text not in generic_words() for side in (a, b)):
+        return True
+    tests = (_is_brand, _is_year, _is_telling_aside, _is_colour_in_name)
+    return any(all(any(map(test, side.extra)) for side in (a, b)) for test in tests)
+
+
+def _is_colour_in_name(word: Word) -> bool:
+    """Not set off by a comma or bracket, a colour may be a grade: "Card Gold" and "Card Platinum"."""
+    return word.text in listed("colours") and word.place == "main" and not word.after_break
 
 
 def _is_brand(word: Word) -> bool:
@@ -159,8 +169,11 @@ def _is_harmless(side: Side, position: int, telling: Sequence[Word], context: fr
     numbered = any(shared.has_digit for shared in telling)
     if word.text in listed("variants") or _names_an_edition(side, position, numbered):
         return False
-    if word.text in context or word.text in listed("fillers") or word.text in synonyms("trades"):
+    if word.text in context or word.text in listed("fillers"):
         return True
+    is_whole_line = all(_is_brand(shared) or shared.text in listed("product_lines") for shared in telling)
+    if word.text in synonyms("trades"):
+        return not is_whole_line
     if word.unit:
         return numbered or (word.unit != "inch" and len(telling) > 1)
     if word.place == "aside":
@@ -170,7 +183,6 @@ def _is_harmless(side: Side, position: int, telling: Sequence[Word], context: fr
     if word.text in listed("colours"):
         return position > side.words.index(side.shared[-1]) and (numbered or any(map(_is_brand, telling)))
     if word.text in generic_words():
-        is_whole_line = all(_is_brand(shared) or shared.text in listed("product_lines") for shared in telling)
         return numbered or (len(telling) > 1 and not is_whole_line)
     if _is_brand(word) or (position == 0 and _needs_no_brand(telling, word)):
         return _may_omit_brand(telling) and listed("premises").isdisjoint(_kinds(side.words))
@@ -184,12 +196,15 @@ def _names_an_edition(side: Side, position: int, numbered: bool) -> bool:
         return False
     if following and following[0].text in listed("editions"):
         return True
-    if word.text not in listed("last_word_variants"):
-        return False
+    if word.place == "with" and word.text in listed("descriptions"):
+        return True
     if not following:
-        return not numbered
+        return word.text in listed("last_word_variants") and not numbered
+    if word.text not in listed("last_word_variants") and word.text not in synonyms("kinds"):
+        return False
     follows_a_model = any(not _is_brand(earlier) for earlier in side.words[:position] if earlier in side.shared)
-    return follows_a_model and following[0].text.isdigit() and position + 1 not in side.unpaired
+    model_goes_on = following[0].text.isdigit() or following[0].text in listed("variants")
+    return follows_a_model and model_goes_on and not following[0].unit and position + 1 not in side.unpaired
 
 
 def _needs_no_brand(telling: Sequence[Word], first: Word) -> bool:
@@ -209,6 +224,8 @@ def _same_by_code(a: str, b: str, left: Side, right: Side, context: frozenset[st
     if codes is None or _makers_differ(left, right, *codes):
         return False
     if _has_rival_code(a, left, codes[0]) and _has_rival_code(b, right, codes[1]):
+        return False
+    if _is_followed_by_a_name(left, codes[0], context) and _is_followed_by_a_name(right, codes[1], context):
         return False
     if all(len(side.words) >= SHOP_TITLE_WORDS for side in (left, right)):
         return not (_code_is_modified(left, codes[0]) or _code_is_modified(right, codes[1]))

@@ -48,7 +48,10 @@ def name_key(name: str) -> str:
 @lru_cache(maxsize=20_000)
 def name_words(name: str) -> tuple[Word, ...]:
     found = split_words(name[:MAX_NAME_CHARS])[:MAX_NAME_WORDS]
+    is_product = any(word.has_digit or word.text in listed("brands") for word in found)
     while len(found) > 1 and found[-1].text in listed("legal_forms") | {"and"}:
+        if is_product and len(found[-1].text) == 2 and found[-1].text != "co":
+            break  # "SL" or "SA" after a product is a model, not a company's form.
         found.pop()
     return tuple(found)
 
@@ -73,6 +76,7 @@ def split_words(text: str) -> list[Word]:
 
 def _spell_out_signs(text: str) -> str:
     plain = fold(unicodedata.normalize("NFC", text)).replace("ß", "ss")
+    plain = re.sub(r"α(?=\d)", "a", plain)
     plain = _INCH_MARK.sub(" inch ", plain).replace("'", "").replace("&", " and ").replace("w/", "with ")
     plain = re.sub(r"(?<=\w)\+(?!\w)", " plus ", plain).replace("#", "sharp " if re.search(r"[a-z]#", plain) else " ")
     plain = _GLUED_NUMERAL.sub(" ", plain)

@@ -3,8 +3,6 @@
 from calendar import FRIDAY, MONDAY, SUNDAY, isleap, monthrange
 from datetime import date, timedelta
 
-from dateutil.easter import easter
-
 Days = tuple[date, date]
 """The first day and the last."""
 
@@ -42,7 +40,7 @@ def days_of_season(first_month: int, year: int | None, today: date) -> Days:
 def named_days(name: str, today: date) -> Days:
     tomorrow = today + timedelta(days=1)
     sunday = next_weekday(SUNDAY, today)
-    easter_sunday = easter(today.year + (easter(today.year) < today))
+    easter_sunday = _easter(today.year + (_easter(today.year) < today))
     return {
         "today": (today, today),
         "tonight": (today, tomorrow),
@@ -57,6 +55,14 @@ def named_days(name: str, today: date) -> Days:
         "new_year": _lasting(next_date(12, 31, today), 1),
         "easter": _lasting(easter_sunday - timedelta(days=2), 3),
     }[name]
+
+
+def _easter(year: int) -> date:
+    """The Sunday after the first full moon of spring, by Gauss's rule, which in this form holds from 1900 to 2199."""
+    cycle = year % 19
+    offset = (19 * cycle + 24) % 30
+    full_moon = date(year, 3, 21) + timedelta(days=offset - (offset == 29 or (offset == 28 and cycle > 10)))
+    return next_weekday(SUNDAY, full_moon + timedelta(days=1))
 
 
 def _lasting(start: date, nights: int) -> Days:

@@ -5,7 +5,8 @@ import re
 from research_assets.reading.query.draft import Draft
 
 _COUNT = r"(?<![\w.,$€£-])(?P<count>\d{1,4}|<=numbers>)[ -]?"
-_AGE_LIST = r"\d{1,2}(?!\d|[.,]\d\d)(?:(?: ?[,/] ?| ?<and> ?)\d{1,2}(?!\d|[.,]\d\d| ?<adults|rooms|measures>| <=stay_units>| ?[€$]))*"
+_AGE = r"\d{1,2}(?!\d|[.,]\d\d| ?<adults|rooms|measures>| <=stay_units>| ?[€$])"
+_AGE_LIST = rf"{_AGE}(?:(?: ?[,/] ?| ?<and> ?){_AGE})*"
 _AGES = rf",? ?(?P<open>\()?(?P<aged><aged>:? )?(?P<ages>{_AGE_LIST})(?: ?(?P<unit><years|months_old>))?\)?"
 _ONE_AGE = r"(?:<articles> )?(?<![\w.])(?P<age>\d{1,2})[ -]?(?P<unit><years|months_old>)(?: <children>)?"
 ADULT_AGE = 18

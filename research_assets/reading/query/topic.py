@@ -1,6 +1,7 @@
 """Divides what is left of a query, once its figures and place are read, into the topic and further requirements."""
 
 import re
+from itertools import pairwise
 
 from research_assets.reading.query.category import category_words
 from research_assets.reading.query.draft import Draft
@@ -103,7 +104,7 @@ def _read_requirements(draft: Draft, start: int, end: int) -> list[str]:
             cuts.append(match.start())
     cuts.sort()
     negation = ""
-    for first, last in zip(cuts, cuts[1:], strict=False):
+    for first, last in pairwise(cuts):
         first, last = trim(draft, first, last, leading=("and", "with", "articles", "wishes"))
         if first == last or draft.rest[first:last] in draft.words("without", "links", "openers"):
             continue

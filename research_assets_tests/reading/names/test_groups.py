@@ -39,6 +39,7 @@ def test_a_large_family_of_models_is_still_grouped():
         (["BaseCamp", "Base.Camp", "Base.Camp"], "Base.Camp"),
         (["Tolliver", "Tolliver Moving & Storage"], "Tolliver Moving & Storage"),
         (["Tolliver Moving Inc", "Tolliver Moving"], "Tolliver Moving"),
+        (["Tolliver Moving & Storage Co., Inc.", "Tolliver Moving"], "Tolliver Moving"),
         ([], ""),
     ],
 )

@@ -24,6 +24,8 @@ St. Aubin Inn | Saint Aubin Inn
 Ristorante Da Fulvio | Da Fulvio
 Brindle (Chicago) | Brindle
 Café Zéphyr | Cafe Zephyr
+Brindle Restaurant & Bar | Brindle
+Sony α7 III | Sony a7 III
 Nikon Z6 III | Nikon Z 6III
 Nikon Z6 III | Nikon Z6III Mirrorless Camera (Body Only)
 Fujifilm X-T5 | Fujifilm XT5
@@ -151,6 +153,19 @@ Pacific Movers | South Pacific Movers
 Two Guys Moving | Three Guys Moving
 A1 Movers | A2 Movers
 Hotel | Hotel Miralago
+Sonos One | Sonos One SL
+GoPro Hero 7 Black | GoPro Hero 7 Silver
+Kestrel Buds 4 | Kestrel Buds 4 with Active Noise Cancellation
+Kestrel KH-2000 | Kestrel KH-2000 Headband Hinge Repair
+Kestrel KM-502 Hero Gaming Mouse | Kestrel KM-502 Lightspeed Gaming Mouse
+Canon EOS R8 | Canon EOS R8 Lens
+Atlas Moving | Atlas Storage
+Redmi Note 13 | Galaxy Note 13
+Roku Streaming Stick | Roku Streaming Stick 4K
+Amazon Prime | Amazon Prime Video
+The Larkspur | Larkspur Bar
+PlayStation 5 | PlayStation 5 Headset
+Surface Go 3 | Surface Laptop Go 3
 Pioneer Valley Movers | Valley Movers
 Kestrel Nova | Kestrel Nova Wireless
 Sage Oracle Espresso Machine | Sage Oracle Coffee Grinder
