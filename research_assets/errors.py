@@ -9,6 +9,12 @@ class ResearchError(Exception):
     exit_code = 1
 
 
+class CancelledError(ResearchError):
+    """The user stopped the run."""
+
+    exit_code = 130
+
+
 class BadInputError(ResearchError, ValueError):
     """A query, option, setting or file that cannot be used."""
 

@@ -12,9 +12,8 @@ from urllib.parse import quote, quote_plus, unquote, urlsplit
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from research_assets.errors import BadInputError
+from research_assets.schema.evidence import SearchProvider as SearchProvider
 from research_assets.text_files import read_text
-
-SearchProvider = Literal["tavily", "google", "searxng", "duckduckgo"]
 
 _UNPREFIXED = ("TAVILY_API_KEY", "SERPAPI_API_KEY", "PERPLEXITY_API_KEY")
 _REGION = re.compile(r"([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
@@ -33,6 +32,7 @@ class Settings(BaseModel):
     tavily_api_key: SecretStr | None = None
     serpapi_api_key: SecretStr | None = None
     perplexity_api_key: SecretStr | None = None
+    perplexity_model: str = "perplexity/sonar"
     llm_url: str | None = None
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None
@@ -98,6 +98,10 @@ class Settings(BaseModel):
     @property
     def synthesis_provider(self) -> Literal["llm", "perplexity"] | None:
         return "llm" if self.llm_url else "perplexity" if self.perplexity_api_key else None
+
+    @property
+    def synthesis_model(self) -> str:
+        return {"llm": self.llm_model or "", "perplexity": self.perplexity_model, None: ""}[self.synthesis_provider]
 
     @property
     def notify_urls(self) -> list[str]:

@@ -20,8 +20,6 @@ from research_assets.store.evidence import Reply, Request
 
 Provider = Literal["llm", "perplexity"]
 
-PERPLEXITY_MODEL = "perplexity/sonar"
-
 _WHO = {"llm": "the language model's server", "perplexity": "Perplexity"}
 _KEY_VARIABLE = {"llm": "RESEARCH_LLM_API_KEY", "perplexity": "PERPLEXITY_API_KEY"}
 _SCHEMA_NAME = "answer"

@@ -3,8 +3,6 @@
 from datetime import date
 from typing import Literal
 
-from pydantic import JsonValue
-
 from research_assets.schema.base import Amount, Count, Document, Model, Timestamp
 from research_assets.schema.sources import Sha256
 
@@ -61,6 +59,24 @@ class Carried(Model):
     """With them."""
 
 
+SearchProvider = Literal["tavily", "google", "searxng", "duckduckgo"]
+
+
+class Providers(Model):
+    """The providers that a phase had, without their keys or addresses."""
+
+    search: list[SearchProvider] = []
+    """The fallback chain."""
+    google: bool = False
+    """Whether Google Hotels and Google Shopping could be asked."""
+    youtube: bool = False
+    """Whether videos were wanted."""
+    synthesis: Literal["llm", "perplexity"] | None = None
+    """Who writes the narrative."""
+    model: str = ""
+    """With which model."""
+
+
 class Round(Document):
     """One run or refresh: `evidence/rounds/<number>.json`."""
 
@@ -74,9 +90,16 @@ class Round(Document):
     """Assets that the user skipped."""
     carried: dict[str, Carried] = {}
     """The earlier artifacts, which supply candidate ids and price history."""
-    providers: dict[str, dict[str, JsonValue]] = {}
+    providers: dict[str, Providers] = {}
     """By asset, the providers that it had."""
     paid_calls: Count = 0
     """Calls to paid providers so far."""
     paid_call_limit: Count | None = None
-    """What a batch had left of its cap."""
+    """Where `paid_calls` must stop for a batch to keep its cap."""
+
+
+class Excerpts(Document):
+    """What is kept of old rounds' pages: `evidence/excerpts.json`."""
+
+    excerpts: dict[Sha256, list[str]] = {}
+    """By the hash of a page that is no longer stored, each cited passage with the words around it."""

@@ -29,6 +29,8 @@ class Source(Model):
     """When the page says it was written or last revised."""
     retrieved_at: Timestamp | None = None
     """When it was fetched."""
+    content_type: str | None = None
+    """The media type of what was stored."""
     evidence: Sha256 | None = None
     """The hash that names its content in `evidence/`."""
 

@@ -1,6 +1,6 @@
 """phase.json, manifest.json, edits.json and watch.json: the mission's bookkeeping."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
@@ -26,20 +26,24 @@ class PhaseRecord(Model):
     """When it last started."""
     finished_at: Timestamp | None = None
     """When it last ended."""
+    summary: str = ""
+    """What it produced, in a few words."""
     error: str | None = None
     """Why it failed."""
     retryable: bool = False
     """Whether it has gaps that `research resume` tries again."""
+    switched_off: bool = False
+    """True when it was skipped for want of a provider. It goes stale once there is one."""
     inputs: dict[str, str] = {}
-    """Hashes of what it read: artifacts, task fields, its code version, its round and its providers."""
+    """Hashes of what it read: artifacts, task fields, its edits, its code version and its round."""
     output: str | None = None
     """The content hash of its artifact, edits included."""
     written: Sha256 | None = None
     """That artifact's copy in `evidence/`. A difference from it is an edit."""
     generated: Sha256 | None = None
     """The same before edits were applied."""
-    writing: Sha256 | None = None
-    """Set while the artifact is being replaced, so that a crash is not mistaken for an edit."""
+    replacing: Sha256 | None = None
+    """The revision before, while it is being replaced, so that a crash is not mistaken for an edit."""
 
 
 class Phases(Document):
@@ -47,6 +51,10 @@ class Phases(Document):
 
     phases: dict[str, PhaseRecord] = {}
     """By asset name."""
+    reported: dict[str, Sha256] = {}
+    """The artifacts behind the latest report, in `evidence/`."""
+    reported_before: dict[str, Sha256] = {}
+    """Those behind the report before it, which `research diff` compares with."""
 
 
 class SearchRecord(Model):
@@ -127,7 +135,7 @@ class Edit(Model):
     """The asset's name."""
     action: Literal["set", "add", "remove"]
     """What was done."""
-    path: list[str | dict[str, str]]
+    path: Annotated[list[str | dict[str, str]], Field(min_length=1)]
     """Where: keys, and for a list's element the field that identifies it, such as `{"id": "1f3a9c2e"}`."""
     value: JsonValue = None
     """The new value."""
@@ -148,11 +156,11 @@ class Watch(Document):
     below: Amount | None = None
     """Alert on an offer under this amount, in the mission's currency. Null means the budget."""
     last_attempt_at: Timestamp | None = None
-    """When a run last ended, or the watch was set."""
+    """When a refresh last ended, or the watch was set."""
     failures: Count = 0
     """Refreshes that failed in a row."""
     alerted_pick: str | None = None
-    """The pick that the user knows of."""
+    """The pick that the user knows of: empty if there was none, and null before the first report."""
     alerted_prices: dict[str, Amount] = {}
     """By candidate id, the low price that the user knows of."""
     alerted_failure: bool = False

@@ -47,7 +47,7 @@ class MissionConfig(Model):
     """Domains never to read, subdomains included."""
     weights: Weights = Field(default_factory=Weights)
     """The ranking's weights."""
-    max_paid_calls: Count = 30
+    max_paid_calls: Count = 40
     """The most calls to paid providers in one run or refresh."""
     max_synthesis_tokens: Count = 20_000
     """The most tokens that the narrative may use."""

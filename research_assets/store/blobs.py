@@ -20,6 +20,10 @@ def blob_path(run_dir: RunDir, sha256: str) -> Path:
     return run_dir.evidence / "blobs" / f"{sha256}.gz"
 
 
+def all_blobs(run_dir: RunDir) -> list[str]:
+    return [path.stem for path in blob_path(run_dir, "").parent.glob("*.gz")]
+
+
 def put_blob(lease: Lease, content: bytes) -> str:
     sha256 = hashlib.sha256(content).hexdigest()
     if not has_blob(lease.run_dir, sha256):

@@ -48,10 +48,11 @@ def validated(data: Json, model: type[M], file_name: str) -> M:
     try:
         return model.model_validate_json(json.dumps(data))
     except ValidationError as error:
-        raise InvalidArtifactError(
-            f"{file_name}: {path_text(problem['loc'])}: {_message(problem['type'], problem['msg'])}"
-            for problem in error.errors(include_url=False)
-        ) from None
+        raise InvalidArtifactError(problems_of(error, file_name)) from None
+
+
+def problems_of(error: ValidationError, file_name: str) -> list[str]:
+    return [f"{file_name}: {path_text(p['loc'])}: {_message(p['type'], p['msg'])}" for p in error.errors()]
 
 
 def as_json(document: BaseModel) -> Json:

@@ -8,6 +8,7 @@ import json
 import os
 import shutil
 import socket
+import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ class Lease:
 
     run_dir: RunDir
     token: str
+    predecessor: str | None = None
+    """The token of a holder that died without letting go."""
 
     @property
     def valid(self) -> bool:
@@ -77,6 +80,25 @@ class Lease:
             yield
 
     @contextmanager
+    def attended(self) -> Iterator[None]:
+        """Marks this process as at work on the run, so that the holder can tell if it dies."""
+        mark = self._marks / uuid.uuid4().hex
+        with brief_lock(mark.with_suffix(".lock")):
+            mark.touch()
+            try:
+                yield
+            finally:
+                mark.unlink(missing_ok=True)
+
+    def lost_a_worker(self) -> bool:
+        marks = [mark for mark in self._marks.glob("*") if not mark.suffix]
+        return any(not _is_locked(mark.with_suffix(".lock")) and mark.exists() for mark in marks)
+
+    @property
+    def _marks(self) -> Path:
+        return self.run_dir.locks / "turns" / f"workers-{self.token}"
+
+    @contextmanager
     def _fenced(self) -> Iterator[None]:
         with brief_lock(self.run_dir.locks / "fence"):
             self.check()
@@ -92,11 +114,13 @@ def hold_lease(run_dir: RunDir, token: str, *, patience_s: float = _PATIENCE_S) 
                 f"{run_dir.name} is already running (process {holder.get('pid', '?')} on {holder.get('host', '?')}). "
                 f"Wait for it, or stop it with `research cancel {run_dir.name}`."
             )
+        predecessor = str(_holder(run_dir).get("token", "")) or None
         _record_holder(run_dir, token)
         _held_here.add((run_dir.path, token))
         try:
-            _sweep_drafts(run_dir)
-            yield Lease(run_dir, token)
+            if predecessor:
+                _sweep_drafts(run_dir)
+            yield Lease(run_dir, token, predecessor)
         finally:
             _held_here.discard((run_dir.path, token))
             shutil.rmtree(run_dir.locks / "turns", ignore_errors=True)
@@ -106,11 +130,7 @@ def hold_lease(run_dir: RunDir, token: str, *, patience_s: float = _PATIENCE_S) 
 
 def is_leased(run_dir: RunDir) -> bool:
     """Whether a living process holds the mission."""
-    if not _holder_file(run_dir).exists():
-        return False
-    with ExitStack() as stack, suppress(ResearchError):
-        return not _acquired(stack, run_dir.locks / "lease", 0)
-    return False
+    return _holder_file(run_dir).exists() and _is_locked(run_dir.locks / "lease")
 
 
 def revoke_lease(run_dir: RunDir) -> None:
@@ -125,6 +145,12 @@ def brief_lock(path: Path) -> Iterator[None]:
     with ExitStack() as stack:
         _acquired(stack, path, -1)
         yield
+
+
+def _is_locked(path: Path) -> bool:
+    with ExitStack() as stack, suppress(ResearchError):
+        return not _acquired(stack, path, 0)
+    return False
 
 
 def _acquired(stack: ExitStack, path: Path, timeout_s: float) -> bool:

@@ -3,7 +3,7 @@ import logging
 
 import pytest
 
-from research_assets.providers.language_model import PERPLEXITY_MODEL, complete
+from research_assets.providers.language_model import complete
 from research_assets_tests.support.servers import Response, Server, closed_port_url
 from research_assets_tests.support.services import CompatibleModel, Perplexity, stand_in_web
 
@@ -14,7 +14,7 @@ AT_ONCE = {"retry-after-ms": "1"}
 
 
 def ask(access, provider="llm", **changes):
-    model = PERPLEXITY_MODEL if provider == "perplexity" else CompatibleModel.MODEL
+    model = "perplexity/sonar" if provider == "perplexity" else CompatibleModel.MODEL
     usual = {"model": model, "instructions": "Sum up.", "data": "Évidence", "schema": SCHEMA, "max_output_tokens": 500}
     return complete(access, provider=provider, **usual | changes)
 
