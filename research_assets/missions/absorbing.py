@@ -1,0 +1,91 @@
+"""Before anything runs: finds what the user edited, validates all of it, and keeps it in edits.json."""
+
+from collections.abc import Sequence
+
+from research_assets.errors import InvalidArtifactError
+from research_assets.missions.assignments import assigned
+from research_assets.missions.editing import (
+    DERIVED_KEYS,
+    IDENTIFYING_KEYS,
+    adopted,
+    edits_that_would_be_lost,
+    with_derived,
+)
+from research_assets.missions.graph import GRAPH
+from research_assets.missions.mission import Mission
+from research_assets.missions.status import inputs_of
+from research_assets.missions.stored import ledger_of, revision_as, task_of
+from research_assets.missions.validation import read_mission
+from research_assets.schema import Edit, PhaseRecord, Task
+from research_assets.schema.base import Document, now
+from research_assets.store.blobs import read_blob
+from research_assets.store.documents import as_json, content_hash, read_json
+from research_assets.store.edits import differences, merged
+from research_assets.store.graph import Phase
+from research_assets.store.history import archive
+from research_assets.store.ledger import EDITS_FILE
+from research_assets.store.run_dir import TASK_FILE, RunDir
+
+
+def valid_documents(run_dir: RunDir, assignments: Sequence[str] = ()) -> dict[str, Document]:
+    """Every file of the mission, or an error that names every problem. Changes nothing."""
+    replaced = {TASK_FILE: assigned(read_json(run_dir.path / TASK_FILE), assignments)} if assignments else None
+    documents, problems = read_mission(run_dir, replaced)
+    if not problems:
+        problems = [
+            problem
+            for _, edited, before in _edited(run_dir, documents)
+            if before
+            for problem in edits_that_would_be_lost(edited, before)
+        ]
+    if problems:
+        raise InvalidArtifactError(problems)
+    return documents
+
+
+def absorb_edits(mission: Mission, documents: dict[str, Document]) -> None:
+    for phase, edited, before in _edited(mission.run_dir, documents):
+        record = ledger_of(mission.run_dir).phases.get(phase.name, PhaseRecord())
+        unfinished = revision_as(mission.run_dir, record.replacing, type(edited))
+        if before is None:
+            # Nothing to compare with: a new task, or a directory whose phase.json is gone.
+            document = adopted(edited, edited, [])
+            mission.replace(phase.name, document, document)
+        elif unfinished and content_hash(unfinished) == content_hash(edited):
+            mission.replace(phase.name, before)
+        else:
+            _absorb(mission, phase, edited, before, read_blob(mission.run_dir, record.written or ""))
+
+
+def _edited(run_dir: RunDir, documents: dict[str, Document]) -> list[tuple[Phase, Document, Document | None]]:
+    """Each artifact that is not as it was written, with the revision that was."""
+    records = ledger_of(run_dir).phases
+    return [
+        (phase, document, revision_as(run_dir, record.written, type(document)))
+        for phase in GRAPH
+        if (document := documents.get(phase.file_name))
+        if (record := records.get(phase.name, PhaseRecord())).output != content_hash(document)
+    ]
+
+
+def _absorb(mission: Mission, phase: Phase, edited: Document, before: Document, earlier_content: bytes) -> None:
+    edits = mission.edits()
+    document = adopted(edited, before, [edit for edit in edits.edits if edit.artifact == phase.name])
+    # A task's searches that were planned anew are not the user's.
+    new = _differences(phase, before, edited if phase.model is Task else document)
+    if phase.model is not Task:
+        document = with_derived(document, task_of(mission.run_dir), mission.tools_for(phase.name))
+    edits.edits, edits.created_at = merged(edits.edits, new), now()
+    mission.lease.write_document(EDITS_FILE, edits)
+    archive(mission.lease, phase.file_name, earlier_content)
+    mission.replace(phase.name, document)
+    with mission.record(phase.name) as record:
+        # The file already holds these edits, so they do not make its own phase stale.
+        if "edits" in record.inputs:
+            record.inputs["edits"] = inputs_of(phase, task_of(mission.run_dir), {}, [], edits)["edits"]
+    mission.edited.append(phase.name)
+    mission.log(phase.name, "edited", f"{len(new)} changes kept in {EDITS_FILE}")
+
+
+def _differences(phase: Phase, before: Document, after: Document) -> list[Edit]:
+    return differences(phase.name, as_json(before), as_json(after), identifying=IDENTIFYING_KEYS, ignored=DERIVED_KEYS)

@@ -1,0 +1,109 @@
+"""Makes sense of what a user typed into an artifact: fills in ids, marks their figures as theirs, derives the rest."""
+
+from research_assets.missions.creation import local_today
+from research_assets.phases.candidates import new_candidate_id
+from research_assets.phases.price_history import snapshot_id
+from research_assets.phases.prices import with_derived_figures
+from research_assets.phases.reviews import with_average
+from research_assets.phases.task import plan_searches, plan_task
+from research_assets.phases.tools import Tools
+from research_assets.reading.query import parse_query
+from research_assets.schema import CandidateList, Edit, Prices, PriceSeries, Reviews, Task
+from research_assets.schema.base import Document
+
+IDENTIFYING_KEYS = ("candidate_id", "video_id", "site", "topic", "constraint", "text")
+_PRICE_FIGURES = ("current", "current_snapshot_id", "min", "max", "median", "trend")
+DERIVED_KEYS = ("created_at", "mission_id", "converted", "average_rating", "rating_scale", *_PRICE_FIGURES)
+
+
+def adopted(edited: Document, before: Document, earlier_edits: list[Edit]) -> Document:
+    edited = edited.model_copy(deep=True)
+    if isinstance(edited, Task) and isinstance(before, Task):
+        return _replanned(edited, before, earlier_edits)
+    if isinstance(edited, CandidateList) and isinstance(before, CandidateList):
+        _name_new_candidates(edited, before)
+    if isinstance(edited, Prices) and isinstance(before, Prices):
+        earlier = {series.candidate_id: series for series in before.series}
+        for series in edited.series:
+            _claim_prices(series, earlier.get(series.candidate_id))
+    if isinstance(edited, Reviews) and isinstance(before, Reviews):
+        _claim_ratings(edited, before)
+    return edited
+
+
+def with_derived(document: Document, task: Task, tools: Tools) -> Document:
+    if isinstance(document, Prices):
+        return with_derived_figures(document, task, tools)
+    if isinstance(document, Reviews):
+        return document.model_copy(update={"summaries": list(map(with_average, document.summaries))})
+    return document
+
+
+def edits_that_would_be_lost(edited: Document, before: Document) -> list[str]:
+    """A derived figure changed alone would be recomputed, so the user is told where the change belongs."""
+    if isinstance(edited, Prices) and isinstance(before, Prices):
+        series_before = {series.candidate_id: series for series in before.series}
+        return [
+            f"prices.json: series[{index}].{key}: derived from the snapshots; change or add a snapshot instead"
+            for index, series in enumerate(edited.series)
+            if (old := series_before.get(series.candidate_id)) and old.snapshots == series.snapshots
+            for key in _PRICE_FIGURES
+            if key in series.model_fields_set and getattr(old, key) != getattr(series, key)
+        ]
+    if isinstance(edited, Reviews) and isinstance(before, Reviews):
+        unchanged = {(s.candidate_id, str(s.ratings)): s.average_rating for s in before.summaries}
+        return [
+            f"reviews.json: summaries[{index}].average_rating: derived from the ratings; change or add one instead"
+            for index, s in enumerate(edited.summaries)
+            if unchanged.get((s.candidate_id, str(s.ratings)), s.average_rating) != s.average_rating
+        ]
+    return []
+
+
+def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
+    """A new query is read anew, and a new reading planned anew, except for what the user has set."""
+    if task.raw_query != before.raw_query and task.parsed == before.parsed:
+        task.parsed = parse_query(task.raw_query, today=local_today())
+    if (task.parsed, task.config.region) != (before.parsed, before.config.region):
+        planned = plan_searches(task.parsed, task.config)
+        set_earlier = {
+            edit.path[-1] for edit in earlier_edits if edit.path[0] == "searches" and isinstance(edit.path[-1], str)
+        }
+        for purpose, searches in planned:
+            if purpose not in set_earlier and getattr(task.searches, purpose) == getattr(before.searches, purpose):
+                setattr(task.searches, purpose, searches)
+    return plan_task(task)
+
+
+def _name_new_candidates(edited: CandidateList, before: CandidateList) -> None:
+    ids = {candidate.id for candidate in edited.candidates}
+    lost_its_id = {old.name: old.id for old in before.candidates if old.id not in ids}
+    for candidate in edited.candidates:
+        if not candidate.id:
+            candidate.id = lost_its_id.pop(candidate.name, None) or new_candidate_id(candidate.name, ids)
+            ids.add(candidate.id)
+
+
+def _claim_prices(series: PriceSeries, before: PriceSeries | None) -> None:
+    """A corrected amount is no longer what the quote says, so it becomes the user's own."""
+    originals = {snapshot.id: snapshot for snapshot in before.snapshots} if before else {}
+    # Of a snapshot and its edited copy, the untouched one keeps the id.
+    for snapshot in sorted(series.snapshots, key=lambda s: s != originals.get(s.id)):
+        original = originals.pop(snapshot.id, None)
+        if "per" not in snapshot.model_fields_set:
+            snapshot.per = series.per
+        if original is None:
+            snapshot.id = snapshot_id(snapshot, None)
+        corrected = original is not None and (snapshot.amount, snapshot.currency) != (
+            original.amount,
+            original.currency,
+        )
+        if corrected or snapshot.source_id is None:
+            snapshot.source_id, snapshot.quote, snapshot.kind = None, None, "user"
+
+
+def _claim_ratings(edited: Reviews, before: Reviews) -> None:
+    values = {(r.source_id, r.quote): (r.value, r.scale) for s in before.summaries for r in s.ratings}
+    for rating in (rating for summary in edited.summaries for rating in summary.ratings):
+        if values.get((rating.source_id, rating.quote), (rating.value, rating.scale)) != (rating.value, rating.scale):
+            rating.source_id = rating.quote = None

@@ -1,0 +1,76 @@
+"""Keeps manifest.json: each phase replaces its own entries."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from research_assets import __version__
+from research_assets.missions.graph import GRAPH, PHASES
+from research_assets.missions.mission import Mission
+from research_assets.phases.tools import Tools
+from research_assets.schema import Decision, Failure, Manifest, SearchRecord, Usage
+from research_assets.schema.evidence import Entry, Round
+from research_assets.store.evidence import Index
+from research_assets.store.ledger import MANIFEST_FILE, changing
+from research_assets.store.rounds import all_rounds, index_path, round_covering
+from research_assets.store.run_dir import RunDir
+
+Record = TypeVar("Record", SearchRecord, Failure, Decision)
+
+_SEARCH_KINDS = ("search", "videos", "hotels", "shopping")
+
+
+def record_in_manifest(mission: Mission, tools: Tools) -> None:
+    name, used = tools.phase, tools.access.evidence.used
+    searches = [
+        SearchRecord(phase=name, provider=e.provider, query=e.target, status=e.status)
+        for e in used
+        if e.kind in _SEARCH_KINDS
+    ]
+    # A robots.txt that fails shows as the failure of the page that it guards.
+    failures = [
+        Failure(phase=name, url=_address(e), reason=e.reason, retryable=e.retryable)
+        for e in used
+        if e.failed and e.kind != "robots"
+    ]
+    with changing(mission.lease, MANIFEST_FILE, Manifest, mission.mission_id) as manifest:
+        manifest.searches = _replacing(manifest.searches, name, searches)
+        manifest.failures = _replacing(manifest.failures, name, failures)
+        manifest.kept = _replacing(manifest.kept, name, _in_stable_order(tools.kept))
+        manifest.dropped = _replacing(manifest.dropped, name, _in_stable_order(tools.dropped))
+        manifest.usage = usage_of(mission.run_dir)
+        versions = {**manifest.versions, "research-assets": __version__, name: PHASES[name].code_version}
+        manifest.versions = dict(sorted(versions.items()))
+
+
+def rounds_in_use(run_dir: RunDir) -> list[Round]:
+    rounds = all_rounds(run_dir)
+    return [round_ for round_ in rounds if any(round_covering(rounds, phase.name) is round_ for phase in GRAPH)]
+
+
+def usage_of(run_dir: RunDir) -> Usage:
+    rounds = rounds_in_use(run_dir)
+    sent = [
+        e for round_ in rounds for e in Index(index_path(run_dir, round_.number)).entries() if e.status != "not_sent"
+    ]
+    return Usage(
+        searches=sum(entry.kind in _SEARCH_KINDS for entry in sent),
+        pages=sum(entry.kind == "page" for entry in sent),
+        paid_calls=sum(round_.paid_calls for round_ in rounds),
+        credits=sum(entry.credits for entry in sent),
+        tokens=sum(entry.tokens for entry in sent),
+    )
+
+
+def _address(entry: Entry) -> str:
+    return entry.target if entry.kind in ("page", "transcript") else f"{entry.provider}:{entry.target}"
+
+
+def _replacing(records: list[Record], phase: str, new: Iterable[Record]) -> list[Record]:
+    order = {name: place for place, name in enumerate(PHASES)}
+    return sorted([*(r for r in records if r.phase != phase), *new], key=lambda record: order.get(record.phase, 0))
+
+
+def _in_stable_order(decisions: list[Decision]) -> list[Decision]:
+    """Candidates keep their order of support. Pages and prices were decided in parallel."""
+    distinct = {(d.kind, d.name, d.reason): d for d in decisions}
+    return [distinct[key] for key in sorted(distinct, key=lambda key: ("",) if key[0] == "candidate" else key)]

@@ -1,0 +1,230 @@
+"""One phase's turn: whether it has to run, what it is given, and how its result is recorded."""
+
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import date
+
+from pydantic import ValidationError
+
+from research_assets.errors import InvalidArtifactError, ResearchError
+from research_assets.missions.editing import with_derived
+from research_assets.missions.graph import CARRIED, PHASES
+from research_assets.missions.manifest import record_in_manifest
+from research_assets.missions.mission import Mission
+from research_assets.missions.status import FINISHED, inputs_of, is_switched_off, why_stale
+from research_assets.missions.stored import NAME_OF_MODEL, D, artifact, ledger_of, revision_as, task_of
+from research_assets.missions.summaries import summary_of
+from research_assets.phases.candidates import why_no_candidates
+from research_assets.phases.report import Report
+from research_assets.phases.skipping import SKIPPED_BY_USER, YOUTUBE_OFF, empty_artifact
+from research_assets.phases.tools import Tools
+from research_assets.providers.opinion_model import load_judge, model_is_downloaded
+from research_assets.schema import CandidateList, PhaseRecord, Prices, Task
+from research_assets.schema.base import Document, now
+from research_assets.schema.sources import Gathered
+from research_assets.schema.state import PhaseState
+from research_assets.store.documents import as_json, content_hash, digest, problems_of, validated
+from research_assets.store.edits import applied
+from research_assets.store.evidence import NO_RECORDING
+from research_assets.store.graph import Phase
+from research_assets.store.rounds import all_rounds
+
+Artifact = Document | Report | None
+
+
+class BugError(ResearchError):
+    """An exception that nothing expected."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """What an asset's body is given."""
+
+    mission: Mission
+    tools: Tools
+
+    @property
+    def today(self) -> date:
+        return self.tools.today
+
+    def earlier(self, model: type[D], *, edited: bool = False) -> D | None:
+        """The artifact as it stood when this round opened; by default without the user's edits."""
+        carried = self.mission.round_of(self.tools.phase).carried.get(NAME_OF_MODEL[model])
+        return revision_as(self.mission.run_dir, carried and (carried.written if edited else carried.generated), model)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    phase: Phase
+    artifact: Artifact
+    """With the user's edits applied."""
+    generated: Artifact = None
+    tools: Tools | None = None
+    """None when the artifact was up to date, and nothing ran."""
+    inputs: dict[str, str] | None = None
+    skipped: bool = False
+
+    @property
+    def data_version(self) -> str:
+        if isinstance(self.artifact, Report):
+            return digest(self.artifact.files)
+        return content_hash(self.artifact) if self.artifact else "absent"
+
+
+def run_phase(mission: Mission, name: str, work: Callable[[Step], Artifact]) -> Outcome:
+    """Runs the phase, unless it is up to date, skipped or switched off. `commit` stores the outcome."""
+    phase = PHASES[name]
+    with failures_recorded(mission, name):
+        task, records = task_of(mission.run_dir), ledger_of(mission.run_dir).phases
+        hashes = {other: record.output or "" for other, record in records.items()}
+        inputs = inputs_of(phase, task, hashes, all_rounds(mission.run_dir), mission.edits())
+        step = Step(mission, mission.tools_for(name))
+        if (
+            name not in mission.forced
+            and phase.model
+            and _is_current(mission, phase, records[name], inputs, step.tools)
+        ):
+            return Outcome(phase, load(mission, name))
+        _begin(mission, name, step.tools)
+        _warm_up_model(mission, name, task, records["reviews"])
+        skipped = name in mission.round_of(name).skipped
+        if skipped or is_switched_off(name, step.tools.providers):
+            generated: Artifact = empty_artifact(
+                name, task, SKIPPED_BY_USER if skipped else YOUTUBE_OFF, step.earlier(Prices)
+            )
+            return Outcome(phase, generated, generated, step.tools, inputs, skipped=True)
+        generated = work(step)
+        return Outcome(phase, _with_edits(mission, phase, generated, step.tools), generated, step.tools, inputs)
+
+
+def commit(mission: Mission, outcome: Outcome) -> None:
+    """Writes the artifact and its records. Raises if what the phase found is too little to go on with."""
+    if (tools := outcome.tools) is None:
+        return
+    name, result = outcome.phase.name, outcome.artifact
+    with failures_recorded(mission, name):
+        _write(mission, outcome)
+        record_in_manifest(mission, tools)
+        mission.unrecorded += [entry for entry in tools.access.evidence.used if entry.reason == NO_RECORDING]
+        gaps = result.gaps if isinstance(result, Gathered) else []
+        state, error = _state_of(mission, outcome, tools)
+        with mission.ledger() as ledger:
+            record = ledger.phases[name]
+            record.state, record.error, record.finished_at = state, error, now()
+            record.inputs, record.summary = outcome.inputs or {}, summary_of(result)
+            record.retryable = any(gap.retryable for gap in gaps)
+            record.switched_off = outcome.skipped and name not in mission.round_of(name).skipped
+            behind = {other: written for other in CARRIED if (written := ledger.phases[other].written)}
+            if isinstance(result, Report) and behind != ledger.reported:
+                ledger.reported_before, ledger.reported = ledger.reported, behind
+        for gap in gaps:
+            mission.log(name, "gap", f"{gap.what}: {gap.reason}" + (f" ({gap.url})" if gap.url else ""))
+        mission.log(name, state, error or record.summary)
+    if error:
+        mission.errors.append(ResearchError(error))
+        raise mission.errors[-1]
+
+
+def load(mission: Mission, name: str) -> Document | None:
+    phase = PHASES[name]
+    assert phase.model is not None
+    if phase.optional:
+        return mission.run_dir.read_if_present(phase.file_name, phase.model)
+    return artifact(mission.run_dir, phase.model)
+
+
+@contextmanager
+def failures_recorded(mission: Mission, name: str) -> Iterator[None]:
+    """Marks the phase as failed, and raises an error whose text holds no secret."""
+    try:
+        yield
+    except Exception as cause:
+        error = _as_research_error(mission, name, cause)
+        mission.errors.append(error)
+        terminal = isinstance(error, InvalidArtifactError | BugError)
+        state: PhaseState = "failed_terminal" if terminal else "failed_retryable"
+        with suppress(ResearchError):  # The failure may be that nothing can be written.
+            with mission.record(name) as record:
+                record.state, record.error, record.finished_at = state, str(error), now()
+            mission.log(name, state, traceback.format_exc() if isinstance(error, BugError) else str(error))
+        raise error from None
+
+
+def _as_research_error(mission: Mission, name: str, cause: Exception) -> ResearchError:
+    if isinstance(cause, ResearchError):
+        return cause
+    if isinstance(cause, ValidationError):
+        return InvalidArtifactError(
+            map(mission.settings.redact, problems_of(cause, f"{PHASES[name].file_name} ({cause.title})"))
+        )
+    text = mission.settings.redact(f"{type(cause).__name__}: {cause}")
+    return BugError(f"{name} hit a bug ({text}). logs/mission.log has the traceback; please report it.")
+
+
+def _is_current(mission: Mission, phase: Phase, record: PhaseRecord, inputs: dict[str, str], tools: Tools) -> bool:
+    return record.state in FINISHED and not why_stale(mission.run_dir, phase, record, inputs, tools.providers)
+
+
+def _begin(mission: Mission, name: str, tools: Tools) -> None:
+    with mission.record(name) as record:
+        record.state, record.started_at, record.finished_at, record.error = "running", now(), None, None
+        record.attempts += 1
+    with mission.changing_round_of(name) as round_:
+        round_.providers = dict(sorted({**round_.providers, name: tools.providers}.items()))
+    mission.log(name, "started", f"attempt {record.attempts}")
+
+
+def _warm_up_model(mission: Mission, name: str, task: Task, reviews: PhaseRecord) -> None:
+    """Loads the sentiment model during the waits for the web, if this round has sentences yet to judge."""
+    if name not in ("candidates", "reviews") or mission.replaying or not model_is_downloaded(task.parsed.language):
+        return
+    if reviews.inputs.get("round") != str(mission.round_of("reviews").number):
+        threading.Thread(
+            target=load_judge, args=[task.parsed.language], kwargs={"download": False}, daemon=True
+        ).start()
+
+
+def _with_edits(mission: Mission, phase: Phase, generated: Artifact, tools: Tools) -> Artifact:
+    edits = [edit for edit in mission.edits().edits if edit.artifact == phase.name]
+    # The task is never generated anew, so its file already holds its edits.
+    if not edits or not isinstance(generated, Document) or isinstance(generated, Task):
+        return generated
+    edited = validated(
+        applied(as_json(generated), edits), type(generated), f"{phase.file_name} with edits.json applied"
+    )
+    return with_derived(edited, task_of(mission.run_dir), tools)
+
+
+def _write(mission: Mission, outcome: Outcome) -> None:
+    phase, result, path = outcome.phase, outcome.artifact, mission.run_dir.path
+    if isinstance(result, Document):
+        assert isinstance(outcome.generated, Document)
+        mission.replace(phase.name, result, outcome.generated)
+        return
+    files = {name: text.encode("utf-8", "replace") for name, text in result.files.items()} if result else {}
+    if not (path / phase.file_name).exists() or (path / phase.file_name).read_bytes() != files.get(phase.file_name):
+        mission.archive(phase.file_name)
+    for file_name, content in files.items():
+        mission.lease.write(path / file_name, content)
+    if result is None:
+        mission.lease.remove(path / phase.file_name)
+    with mission.record(phase.name) as record:
+        record.output, record.written, record.generated = result and outcome.data_version, None, None
+
+
+def _state_of(mission: Mission, outcome: Outcome, tools: Tools) -> tuple[PhaseState, str | None]:
+    result = outcome.artifact
+    if outcome.skipped:
+        return "skipped", None
+    gaps = result.gaps if isinstance(result, Gathered) else []
+    failed: PhaseState = "failed_retryable" if any(gap.retryable for gap in gaps) else "failed_terminal"
+    if isinstance(result, CandidateList) and not result.candidates:
+        return failed, why_no_candidates(result, tools)
+    if gaps and not task_of(mission.run_dir).config.allow_partial:
+        first = f"{gaps[0].what}: {gaps[0].reason}" + (f", and {len(gaps) - 1} more" if len(gaps) > 1 else "")
+        remedy = "Fix that and resume, or accept gaps with `research resume --set allow_partial=true`."
+        return failed, f"{outcome.phase.name} has gaps, and allow_partial is false. {first}. {remedy}"
+    return "partial" if gaps else "done", None
