@@ -1,0 +1,71 @@
+"""Steps on Celery workers, through Redis. Needs the `cluster` extra."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+import dagster as dg
+
+from research_assets.errors import BadInputError, ResearchError
+from research_assets.missions.mission import Mission
+from research_assets.orchestration.internals import ExecutionPlan, PlanOrchestrationContext, RetryMode
+from research_assets.orchestration.runs import FORCED_TAG
+from research_assets.settings import Settings, reveal
+
+try:
+    from dagster_celery.executor import CeleryExecutor
+    from dagster_celery.make_app import make_app
+    from dagster_celery.tasks import create_task
+    from redis import Redis, RedisError
+except ImportError:
+    raise BadInputError(
+        'RESEARCH_BROKER_URL needs the cluster extra: pip install ".[cluster]" in the checkout.'
+    ) from None
+
+_CELERY_OPTIONS = {
+    # A step that a dead worker had only reserved would otherwise wait an hour.
+    "worker_disable_prefetch": True,
+    "broker_connection_retry_on_startup": True,
+    "result_expires": 3600,
+}
+
+
+def celery_executor(settings: Settings) -> Any:
+    """Built here and not from run config, which Dagster stores: the URL may hold a password."""
+    url = reveal(settings.broker_url)
+    return CeleryExecutor(RetryMode.DISABLED, broker=url, backend=url, config_source=_CELERY_OPTIONS)
+
+
+def execute_on_workers(
+    mission: Mission, context: PlanOrchestrationContext, plan: ExecutionPlan
+) -> Iterator[dg.DagsterEvent]:
+    try:
+        check_broker(mission.settings)
+    except ResearchError as error:
+        mission.errors.append(error)
+        raise
+    context.instance.add_run_tags(context.run_id, {FORCED_TAG: ",".join(mission.forced)})
+    yield from celery_executor(mission.settings).execute(context, plan)
+
+
+def check_broker(settings: Settings) -> None:
+    try:
+        with Redis.from_url(reveal(settings.broker_url), socket_connect_timeout=5, socket_timeout=5) as redis:
+            redis.ping()
+    except (RedisError, ValueError) as error:
+        raise ResearchError(
+            f"Redis cannot be reached ({settings.redact(str(error))}). Check RESEARCH_BROKER_URL."
+        ) from None
+
+
+def serve_as_worker(settings: Settings, concurrency: int) -> None:
+    # Loaded before the pool forks, so that its processes share the memory and start at once.
+    import research_assets.orchestration.assets  # noqa: F401
+
+    check_broker(settings)
+    app = make_app(celery_executor(settings).app_args())
+    create_task(app)
+    name = f"research-{os.getpid()}@%h"
+    app.worker_main(
+        ["worker", "--queues=dagster", f"--concurrency={concurrency}", f"--hostname={name}", "--loglevel=warning"]
+    )

@@ -1,0 +1,120 @@
+"""Every use of Dagster's private modules. The release is pinned, and the tests exercise each of these."""
+
+import queue
+import threading
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+from dagster._core.definitions.reconstruct import ReconstructableRepository
+from dagster._core.execution.api import ExecuteRunWithPlanIterable, execute_run
+from dagster._core.execution.context.system import PlanExecutionContext
+from dagster._core.execution.context.system import PlanOrchestrationContext as PlanOrchestrationContext
+from dagster._core.execution.context_creation_job import PlanExecutionContextManager
+from dagster._core.execution.plan.execute_plan import dagster_event_sequence_for_step
+from dagster._core.execution.plan.plan import ExecutionPlan as ExecutionPlan
+from dagster._core.execution.plan.step import ExecutionStep
+from dagster._core.execution.retries import RetryMode as RetryMode
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
+from dagster._utils.interrupts import pop_captured_interrupt as pop_captured_interrupt
+
+LOCATION_NAME = "research_assets"
+DEFINITIONS_MODULE = "research_assets.definitions"
+PARTITION_TAG = "dagster/partition"
+QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def execute_here(
+    instance: dg.DagsterInstance, job_name: str, run_id: str, partition: str, assets: Collection[str] | None
+) -> bool:
+    """Runs a job in this process. With an origin, the UI can re-execute the run."""
+    job = ReconstructableRepository.for_module(DEFINITIONS_MODULE, "defs").get_reconstructable_job(job_name)
+    selection = None if assets is None else frozenset(map(dg.AssetKey, assets))
+    repository = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(LOCATION_NAME), "__repository__")
+    run = instance.create_run_for_job(
+        job.get_subset(asset_selection=selection).get_definition(),
+        run_id=run_id,
+        run_config=QUIET,
+        tags={**job.get_definition().run_tags, PARTITION_TAG: partition},
+        asset_selection=selection,
+        remote_job_origin=RemoteJobOrigin(repository, job_name),
+    )
+    return execute_run(job, run, instance).success
+
+
+def enqueue_beside(instance: dg.DagsterInstance, launcher: dg.DagsterRun, job: dg.JobDefinition, partition: str) -> str:
+    """Queues a run of another job in the launcher's code location, and returns its id."""
+    assert launcher.remote_job_origin is not None
+    assert launcher.job_code_origin is not None
+    run = instance.create_run_for_job(
+        job,
+        tags={**job.run_tags, PARTITION_TAG: partition},
+        remote_job_origin=launcher.remote_job_origin._replace(job_name=job.name),
+        job_code_origin=launcher.job_code_origin._replace(job_name=job.name),
+    )
+    instance.report_dagster_event(dg.DagsterEvent.job_enqueue(run), run_id=run.run_id)
+    return run.run_id
+
+
+def delete_run(instance: dg.DagsterInstance, run_id: str) -> None:
+    """On SQLite, Dagster empties a run's own database file but leaves it there."""
+    instance.delete_run(run_id)
+    for path in Path(instance.root_directory, "history", "runs").glob(f"{run_id}.db*"):
+        path.unlink(missing_ok=True)
+
+
+def execute_in_threads(context: PlanOrchestrationContext) -> Iterator[dg.DagsterEvent]:
+    """Dagster's in-process execution, with each ready step in a thread of its own."""
+    manager = PlanExecutionContextManager(
+        job=context.job,
+        retry_mode=context.retry_mode,
+        execution_plan=context.execution_plan,
+        run_config=context.run_config,
+        dagster_run=context.dagster_run,
+        instance=context.instance,
+        raise_on_error=False,
+        output_capture=context.output_capture,
+    )
+    yield from ExecuteRunWithPlanIterable(context.execution_plan, _threaded_steps, manager)
+
+
+def in_background(events: Callable[[], Iterator[dg.DagsterEvent]], into: "queue.Queue[Any]", last: object) -> None:
+    """Puts each event into the queue, then any exception, then `last`."""
+
+    def pump() -> None:
+        try:
+            for event in events():
+                into.put(event)
+        except BaseException as error:
+            into.put(error)
+        finally:
+            into.put(last)
+
+    threading.Thread(target=pump, daemon=True).start()
+
+
+def _threaded_steps(job_context: PlanExecutionContext, execution_plan: ExecutionPlan) -> Iterator[dg.DagsterEvent]:
+    arrivals: queue.Queue[dg.DagsterEvent | BaseException | ExecutionStep] = queue.Queue()
+    with execution_plan.start(retry_mode=job_context.retry_mode) as active:
+
+        def start(step: ExecutionStep) -> None:
+            step_context = job_context.for_step(step, active.get_known_state())
+            in_background(lambda: dagster_event_sequence_for_step(step_context), arrivals, step)
+
+        running = 0
+        while running or not active.is_complete:
+            for step in active.get_steps_to_execute():
+                start(step)
+                running += 1
+            if running:
+                arrival = arrivals.get()
+                if isinstance(arrival, BaseException):
+                    raise arrival
+                if isinstance(arrival, dg.DagsterEvent):
+                    yield arrival
+                    active.handle_event(arrival)
+                else:
+                    running -= 1
+                    active.verify_complete(job_context, arrival.key)
+            yield from active.plan_events_iterator(job_context)
