@@ -1,0 +1,282 @@
+"""The `research` command: its verbs and arguments. Each verb imports only what it needs, so that reading is quick."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from research_assets import __version__
+from research_assets.errors import BadInputError, CancelledError, ResearchError
+
+app = typer.Typer(
+    help="Researches what to choose, and writes a ranked report whose every figure can be traced to its source.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+Mission = Annotated[str, typer.Argument(help="A mission's id, a unique prefix of one, or a run directory.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value on stdout.")]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Set a field of the task, such as budget_max=300."),
+]
+
+
+@app.callback(invoke_without_command=True)
+def options(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    if version:
+        print(__version__)
+        raise typer.Exit
+
+
+@app.command()
+def run(
+    query: Annotated[str | None, typer.Argument(help="What to choose, in quotes.")] = None,
+    mission_id: Annotated[str | None, typer.Option("--id", help="Make a separate mission with this id.")] = None,
+    assignments: Assignments = None,
+    task: Annotated[Path | None, typer.Option(metavar="FILE", help="Start from a task.json.")] = None,
+    from_file: Annotated[
+        Path | None, typer.Option("--from", metavar="FILE", help="Many queries, from a text file or CSV.")
+    ] = None,
+    summary: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --from: where the summary CSV goes.")
+    ] = None,
+    max_paid_calls: Annotated[
+        int, typer.Option(min=0, help="With --from: the cap for all its missions together.")
+    ] = 200,
+    wait: Annotated[
+        float,
+        typer.Option(
+            min=0, max=1440, metavar="MINUTES", help="With --from: when search is blocked, wait and try again."
+        ),
+    ] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Run a whole mission. Running a query again resumes or refreshes it."""
+    if [query, task, from_file].count(None) != 2:
+        raise BadInputError(
+            'Give one of a query in quotes, --task or --from: research run "espresso machine under $500".'
+        )
+    if from_file:
+        if mission_id:
+            raise BadInputError("--id names one mission. With --from, give the file an `id` column.")
+        from research_assets.cli.batch import run_batch
+
+        run_batch(from_file, assignments or [], summary, max_paid_calls, wait, as_json)
+    else:
+        from research_assets.cli.running import run_one
+
+        run_one(query, task, assignments or [], mission_id, as_json)
+
+
+@app.command()
+def demo(as_json: AsJson = False) -> None:
+    """Run a whole mission on an invented web, with no key and no network."""
+    from research_assets.cli.running import run_demo
+
+    run_demo(as_json)
+
+
+@app.command()
+def ui(port: Annotated[int, typer.Option(min=1, max=65535, help="The port on 127.0.0.1.")] = 3000) -> None:
+    """Start Dagster's UI and daemon."""
+    from research_assets.cli.serving import serve_ui
+
+    serve_ui(port)
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the missions."""
+    from research_assets.cli.listing import list_missions
+
+    list_missions(as_json)
+
+
+@app.command()
+def show(mission: Mission, as_json: AsJson = False) -> None:
+    """Show a mission's phases and its result."""
+    from research_assets.cli.listing import show_mission
+
+    show_mission(mission, as_json)
+
+
+@app.command()
+def resume(
+    mission: Mission,
+    only: Annotated[list[str] | None, typer.Option(metavar="ASSET", help="Run just this asset.")] = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar="ASSET", help="Go on without this asset.")] = None,
+    assignments: Assignments = None,
+    as_json: AsJson = False,
+) -> None:
+    """Take in edits, and run what is missing, failed or stale."""
+    from research_assets.cli.running import resume_mission
+
+    resume_mission(mission, only or [], skip or [], assignments or [], as_json)
+
+
+@app.command()
+def cancel(mission: Mission, as_json: AsJson = False) -> None:
+    """Stop a mission, and keep what is finished."""
+    from research_assets.cli.running import cancel_mission
+
+    cancel_mission(mission, as_json)
+
+
+@app.command()
+def refresh(
+    mission: Annotated[
+        str | None, typer.Argument(help="A mission's id, a unique prefix of one, or a run directory.")
+    ] = None,
+    due: Annotated[bool, typer.Option("--due", help="Refresh every watched mission that is due.")] = False,
+    rediscover: Annotated[bool, typer.Option("--rediscover", help="Search for candidates anew too.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Fetch new prices and reviews for the same candidates."""
+    if due == (mission is not None):
+        raise BadInputError("Give either a mission or --due.")
+    from research_assets.cli.watching import refresh_due, refresh_one
+
+    if mission is None:
+        refresh_due(rediscover, as_json)
+    else:
+        refresh_one(mission, rediscover, as_json)
+
+
+@app.command()
+def watch(
+    mission: Mission,
+    every: Annotated[str, typer.Option(help="An interval such as 6h, 1d or 2w, or a cron expression in UTC.")] = "1d",
+    below: Annotated[
+        float | None, typer.Option(metavar="AMOUNT", help="Alert on an offer under this. Default: the budget.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Refresh a mission on a schedule, with alerts."""
+    from research_assets.cli.watching import watch_mission
+
+    watch_mission(mission, every, below, as_json)
+
+
+@app.command()
+def unwatch(mission: Mission, as_json: AsJson = False) -> None:
+    """Stop refreshing a mission."""
+    from research_assets.cli.watching import unwatch_mission
+
+    unwatch_mission(mission, as_json)
+
+
+@app.command()
+def diff(
+    mission: Mission,
+    other: Annotated[str | None, typer.Argument(help="Compare with this mission.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what changed since the last revision, or against another mission."""
+    from research_assets.cli.inspecting import show_changes
+
+    show_changes(mission, other, as_json)
+
+
+@app.command()
+def replay(
+    mission: Mission,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty directory.")],
+    as_json: AsJson = False,
+) -> None:
+    """Rebuild every artifact from the evidence, offline."""
+    from research_assets.cli.running import replay_mission
+
+    replay_mission(mission, out, as_json)
+
+
+@app.command()
+def verify(mission: Mission, as_json: AsJson = False) -> None:
+    """Check every price, rating and quote against the evidence."""
+    from research_assets.cli.inspecting import verify_mission
+
+    verify_mission(mission, as_json)
+
+
+@app.command()
+def export(
+    mission: Mission,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write here, ready for a spreadsheet. Default: stdout.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write the comparison as CSV."""
+    from research_assets.cli.inspecting import export_mission
+
+    export_mission(mission, out, as_json)
+
+
+@app.command()
+def validate(
+    mission_or_file: Annotated[str, typer.Argument(help="A mission, or one of its files.")], as_json: AsJson = False
+) -> None:
+    """Check files against their contracts."""
+    from research_assets.cli.contracts import validate_files
+
+    validate_files(mission_or_file, as_json)
+
+
+@app.command()
+def schema(
+    name: Annotated[str | None, typer.Option(metavar="MODEL", help="One model or file. Default: all.")] = None,
+    md: Annotated[bool, typer.Option("--md", help="Markdown in place of JSON Schema.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="JSON Schema, which is the default.")] = False,
+) -> None:
+    """Print the contracts."""
+    from research_assets.cli.contracts import print_schema
+
+    print_schema(name, md and not as_json)
+
+
+@app.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Try each configured provider, and say what to fix."""
+    from research_assets.cli.doctor import examine
+
+    examine(as_json)
+
+
+@app.command()
+def worker(concurrency: Annotated[int, typer.Option(min=1, help="Steps at once.")] = 4) -> None:
+    """Run missions' steps for a cluster."""
+    from research_assets.cli.serving import serve_worker
+
+    serve_worker(concurrency)
+
+
+def main() -> None:
+    from research_assets.cli.output import prepare_streams, report_error
+
+    prepare_streams()
+    code = 0
+    try:
+        app(prog_name="research")
+    except SystemExit as stop:
+        code = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
+    except KeyboardInterrupt:
+        code = CancelledError.exit_code
+    except ResearchError as error:
+        report_error(error, as_json="--json" in sys.argv)
+        code = error.exit_code
+    except OSError as error:
+        report_error(
+            ResearchError(f"{error.filename or 'The system'}: {error.strerror or error}."), as_json="--json" in sys.argv
+        )
+        code = 1
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    # A stopped run leaves threads waiting on the network, which a normal exit would wait for.
+    os._exit(code)

@@ -1,0 +1,90 @@
+"""Shows each phase's progress on stderr, by following phase.json. That works wherever the steps run."""
+
+import sys
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+
+from research_assets.cli.output import printable, tell
+from research_assets.errors import ResearchError
+from research_assets.missions.stored import ledger_of
+from research_assets.schema import PhaseRecord
+from research_assets.store.ledger import PHASE_FILE
+from research_assets.store.run_dir import RunDir
+
+_LOOK_EVERY_S = 0.1
+_COLOURS = {
+    "done": "green",
+    "partial": "yellow",
+    "running": "cyan",
+    "failed_retryable": "red",
+    "failed_terminal": "red",
+}
+
+Started = dict[str, PhaseRecord | None]
+"""By asset: its record, or None while it waits for its turn."""
+
+
+@contextmanager
+def progress(run_dir: RunDir, assets: Collection[str]) -> Iterator[None]:
+    attempts = {name: record.attempts for name, record in ledger_of(run_dir).phases.items()}
+    done = threading.Event()
+
+    def follow(show: Callable[[Started], None]) -> None:
+        seen, last = None, False
+        while not last:
+            last = done.wait(_LOOK_EVERY_S)
+            with suppress(ResearchError, OSError):
+                if (content := (run_dir.path / PHASE_FILE).read_bytes()) != seen:
+                    seen, records = content, ledger_of(run_dir).phases
+                    show({name: records[name] if records[name].attempts > attempts[name] else None for name in assets})
+
+    with _live_table() if sys.stderr.isatty() else _line_by_line() as show:
+        follower = threading.Thread(target=follow, args=[show], daemon=True)
+        follower.start()
+        try:
+            yield
+        finally:
+            done.set()
+            follower.join()
+
+
+@contextmanager
+def _line_by_line() -> Iterator[Callable[[Started], None]]:
+    shown: dict[str, str] = {}
+
+    def show(started: Started) -> None:
+        for name, record in started.items():
+            if record and shown.get(name) != record.state:
+                shown[name] = record.state
+                tell(f"  {name:<15}{record.state:<17}{_note(record)}".rstrip())
+
+    yield show
+
+
+@contextmanager
+def _live_table() -> Iterator[Callable[[Started], None]]:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+    from rich.table import Table
+    from rich.text import Text
+
+    spinner = Spinner("dots", style="cyan")
+
+    def show(started: Started) -> None:
+        grid = Table.grid(padding=(0, 2))
+        for name, record in started.items():
+            state = record.state if record else "·"
+            label = Text(state, _COLOURS.get(state, "dim"))
+            grid.add_row(
+                spinner if state == "running" else " ", name, label, Text(printable(_note(record)) if record else "")
+            )
+        live.update(grid)
+
+    with Live(console=Console(stderr=True), redirect_stdout=False) as live:
+        yield show
+
+
+def _note(record: PhaseRecord) -> str:
+    return record.summary if record.state in ("done", "partial", "skipped") else ""
