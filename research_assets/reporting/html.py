@@ -55,7 +55,12 @@ def _printable(value: object) -> object:
 
 
 def _text(text: Text) -> Markup:
-    return Markup().join(map(_span, text))
+    spans = list(text)
+    # A citation wraps with the word before it, never onto a line of its own.
+    for i in range(2, len(spans)):
+        if spans[i].anchor and spans[i - 1].text == " " and not spans[i - 2].anchor:
+            spans[i - 1] = Span("\N{NO-BREAK SPACE}")
+    return Markup().join(map(_span, spans))
 
 
 def _span(span: Span) -> Markup:

@@ -30,7 +30,11 @@ def stars(value: float) -> str:
 
 
 def day(when: date) -> str:
-    return f"{when.day} {MONTHS[when.month - 1]} {when.year}"
+    return f"{when.day} {month(when)}"
+
+
+def month(when: date) -> str:
+    return f"{MONTHS[when.month - 1]} {when.year}"
 
 
 def days(first: date, last: date) -> str:

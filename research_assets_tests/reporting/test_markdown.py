@@ -158,3 +158,20 @@ def test_empty_sections_shrink_to_a_line():
         "Nothing is missing.",
         "No source is cited.",
     ]
+
+
+def test_a_poor_rating_is_not_given_as_a_reason_for_the_pick():
+    part = schema.ScorePart(name="rating", value=0.1, weight=1, known=True, detail="rated 3 out of 5")
+    ranking = build.ranking(build.entry("Alba", 1, parts=[part]))
+    assert "Against it. Rated 3 out of 5." in section(report(ranking=ranking), "The pick")
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("mention", "article of May 2021"), ("from", "page of May 2021")])
+def test_an_indicative_price_from_an_old_page_shows_its_date(kind, expected):
+    old = build.source("shop", published_at=date(2021, 5, 4))
+    prices = build.prices(build.series("alba", build.snapshot(100, kind=kind), sources=[old]))
+    assert f"(indicative, {expected})" in section(report(prices=prices), "Comparison")
+
+
+def test_a_rating_that_ends_in_a_half_rounds_up():
+    assert "4.4/5" in section(report(reviews=build.reviews(build.summary("alba", 8.7))), "Comparison")

@@ -9,6 +9,7 @@ from research_assets.reporting.view.figures import Figure, Figures, check_price_
 from research_assets.reporting.view.profiles import PART_LABELS, part_sources
 from research_assets.reporting.view.text import Group, Text, advice, line, strong
 
+POOR_PART = 0.25
 NO_PICK = "There is too little evidence to recommend one. More sources or a broader query would help."
 
 
@@ -61,11 +62,22 @@ def _choice(dossier: Dossier, figures: Figures) -> Choice:
 
 
 def _reasons(pick: Dossier, figures: Figures) -> list[Text]:
+    """A part that it scores badly on is no reason to choose it, so it comes last and says so."""
+    parts = [part for part in pick.entry.parts if part.known and part.weight and part.detail]
     return [
-        line(strong(f"{PART_LABELS[part.name]}."), wording.sentence(part.detail), part_sources(part, pick, figures))
-        for part in pick.entry.parts
-        if part.known and part.weight and part.detail
+        line(
+            strong("Against it." if part.value < POOR_PART else f"{PART_LABELS[part.name]}."),
+            wording.sentence(part.detail),
+            _most_praised(pick) if part.name == "sentiment" else None,
+            part_sources(part, pick, figures),
+        )
+        for part in sorted(parts, key=lambda part: part.value < POOR_PART)
     ]
+
+
+def _most_praised(pick: Dossier) -> str | None:
+    praised = [topic.topic for topic in pick.reviews.topics if topic.positive - topic.negative > 1]
+    return f"Liked for: {', '.join(praised[:3])}." if praised else None
 
 
 def _unconfirmed(pick: Dossier, figures: Figures) -> list[Text]:

@@ -6,7 +6,7 @@ from research_assets.reporting import wording
 from research_assets.reporting.inputs import ReportInputs
 from research_assets.reporting.view.dossier import Dossier
 from research_assets.reporting.view.figures import Figures
-from research_assets.reporting.view.text import Group, Section, Text, advice, capped, clipped, line, link, strong
+from research_assets.reporting.view.text import Group, Section, Text, advice, capped, clipped, line, link, note, strong
 from research_assets.schema import Gap
 
 MAX_REASONS = 8
@@ -25,7 +25,7 @@ def exclusions(inputs: ReportInputs, dossiers: list[Dossier], figures: Figures) 
         for d in dossiers
         if d.entry.ruled_out
     ]
-    groups = [Group("Ruled out", ruled_out), Group("Found but not researched", _dropped(inputs))]
+    groups = [Group("Ruled out", ruled_out), _dropped(inputs)]
     groups = [group for group in groups if group.items]
     return Section("excluded", "What was excluded", line(None if groups else "Nothing was excluded."), groups)
 
@@ -54,7 +54,7 @@ def gaps(inputs: ReportInputs) -> Section:
     groups = [
         Group(
             clipped(wording.capitalized(reason), 300).removesuffix("."),
-            capped([link(wording.capitalized(gap.what), gap.url) for gap in alike.values()], MAX_GAPS_PER_REASON),
+            capped([_missing(gap) for gap in alike.values()], MAX_GAPS_PER_REASON),
             line(strong("Remedy:"), advice(remedy)) if remedy else (),
         )
         for (reason, remedy), alike in by_cause.items()
@@ -62,7 +62,7 @@ def gaps(inputs: ReportInputs) -> Section:
     return Section("gaps", "Gaps", _method_remarks(inputs) or line(None if groups else "Nothing is missing."), groups)
 
 
-def _dropped(inputs: ReportInputs) -> list[Text]:
+def _dropped(inputs: ReportInputs) -> Group:
     by_reason: dict[str, dict[str, None]] = defaultdict(dict)
     for decision in inputs.manifest.dropped:
         if decision.kind == "candidate":
@@ -72,7 +72,15 @@ def _dropped(inputs: ReportInputs) -> list[Text]:
         for reason, names in sorted(by_reason.items(), key=lambda pair: -len(pair[1]))
     ]
     cut = len(items) > MAX_REASONS or any(len(names) > MAX_NAMES for names in by_reason.values())
-    return [*items[:MAX_REASONS], line("The full list is in manifest.json.")] if cut else items
+    return Group(
+        "Found but not researched", items[:MAX_REASONS], line("manifest.json lists them all." if cut else None)
+    )
+
+
+def _missing(gap: Gap) -> Text:
+    """The path tells apart two pages of one site."""
+    path = (gap.url or "").partition("://")[2].partition("/")[2]
+    return line(link(wording.capitalized(gap.what), gap.url), note(clipped(f"/{path}", 70) if path else None))
 
 
 def _remedy(gap: Gap, inputs: ReportInputs) -> str:

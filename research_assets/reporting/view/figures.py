@@ -10,7 +10,7 @@ from research_assets.reporting.view.dossier import Dossier
 from research_assets.reporting.view.text import Text, line, link, note, strong, styled
 from research_assets.schema import PriceSnapshot, SiteRating, Verdict
 
-KIND_REMARKS = {"from": "indicative", "mention": "indicative, from an article", "user": "your entry"}
+RECENT_DAYS = 365
 BILLING_REMARKS = {"monthly": "billed monthly", "annual": "billed annually"}
 STATUS_WORDS = {"met": "met", "not_met": "not met", "unknown": "unknown"}
 UNKNOWN = line("unknown")
@@ -118,9 +118,20 @@ class Figures:
     def verdict(self, verdict: Verdict) -> Text:
         return line(status(verdict), "–", self.reason(verdict))
 
+    def _origin(self, snapshot: PriceSnapshot) -> str | None:
+        if snapshot.source_id is None or snapshot.kind == "user":
+            return "your entry"
+        source = self.citations.source(snapshot.source_id)
+        written = source.published_at if source else None
+        if snapshot.kind == "mention":
+            return f"indicative, article of {wording.month(written)}" if written else "indicative, from an article"
+        if written and snapshot.kind == "from" and (self._today - written).days > RECENT_DAYS:
+            return f"indicative, page of {wording.month(written)}"
+        return "indicative" if snapshot.kind == "from" else None
+
     def _terms(self, snapshot: PriceSnapshot) -> list[str | None]:
         terms = [
-            "your entry" if snapshot.source_id is None else KIND_REMARKS.get(snapshot.kind),
+            self._origin(snapshot),
             f"plan: {snapshot.plan}" if snapshot.plan else None,
             BILLING_REMARKS.get(snapshot.billing or ""),
         ]
@@ -132,10 +143,7 @@ class Figures:
         return terms
 
     def _doubts(self, snapshot: PriceSnapshot) -> list[str | None]:
-        source = self.citations.source(snapshot.source_id)
-        written = source.published_at if source and snapshot.kind == "mention" else None
         return [
-            f"written {wording.age(written, self._today)}" if written else None,
             f"last seen {wording.age(last_seen(snapshot), self._today)}" if snapshot.state != "live" else None,
             "out of stock" if snapshot.in_stock is False else None,
             f"sold in {snapshot.country}" if snapshot.country not in (None, self._country) else None,

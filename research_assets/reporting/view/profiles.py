@@ -49,7 +49,9 @@ def build_profile(dossier: Dossier, inputs: ReportInputs, figures: Figures) -> P
         opinions=_filled(praise, complaints),
         videos=_filled(videos),
         score=Group("How the score adds up", [_part(part) for part in dossier.entry.parts], _topics(dossier)),
-        missing=line(f"None found: {', '.join(absent)}." if absent else None, None if prices.items else prices.note),
+        missing=line(
+            f"Nothing gathered: {', '.join(absent)}." if absent else None, None if prices.items else prices.note
+        ),
     )
 
 
@@ -60,7 +62,7 @@ def part_sources(part: ScorePart, dossier: Dossier, figures: Figures) -> Text:
         return figures.citations.cite_all(rating.source_id for rating in dossier.reviews.ratings)
     if part.name == "fit":
         return figures.citations.cite_all(v.quote.source_id for v in dossier.entry.verdicts if v.quote)
-    return ()
+    return figures.citations.cite_all(topic.quote.source_id for topic in dossier.reviews.topics[:3])
 
 
 def _filled(*groups: Group) -> list[Group]:
@@ -94,7 +96,7 @@ def _price_range(dossier: Dossier, inputs: ReportInputs) -> str | None:
 def _listing(mention: Mention, citations: Citations) -> Text:
     source = citations.source(mention.source_id)
     return line(
-        strong(f"{mention.position} of {mention.listed}"),
+        strong(f"No. {mention.position} of {mention.listed}"),
         f"on {source.site}" if source and source.site else None,
         citations.cite(mention.source_id),
         note(
