@@ -49,7 +49,7 @@ def verify_mission(wanted: str, as_json: bool) -> None:
             say(line)
     if result.failed:
         raise ResearchError(
-            f"{len(result.failed)} could not be confirmed. If you corrected them, `research resume` records them as yours."
+            f"{len(result.failed)} could not be confirmed. If you corrected one, `research resume` makes it yours."
         )
 
 

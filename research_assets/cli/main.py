@@ -243,9 +243,9 @@ def schema(
 @app.command()
 def doctor(as_json: AsJson = False) -> None:
     """Try each configured provider, and say what to fix."""
-    from research_assets.cli.doctor import examine
+    from research_assets.cli.doctor import run_doctor
 
-    examine(as_json)
+    run_doctor(as_json)
 
 
 @app.command()

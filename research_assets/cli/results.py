@@ -1,8 +1,8 @@
 """A mission's result, as the terminal shows it."""
 
 from research_assets.cli.output import table
-from research_assets.reporting.wording import money
-from research_assets.schema import Prices, PriceSeries, Ranking, Reviews, ReviewSummary, Verdict
+from research_assets.reporting.wording import average_rating, money
+from research_assets.schema import Prices, PriceSeries, Ranking, Reviews, Verdict
 from research_assets.store.run_dir import RunDir
 
 _LONGEST_NAME = 44
@@ -14,15 +14,15 @@ def ranked_table(run_dir: RunDir) -> str:
     if ranking is None:
         return ""
     prices, reviews = run_dir.read_if_present("prices.json", Prices), run_dir.read_if_present("reviews.json", Reviews)
-    price_of = {series.candidate_id: price_text(series, prices.currency) for series in prices.series} if prices else {}
-    rating_of = {summary.candidate_id: rating_text(summary) for summary in reviews.summaries} if reviews else {}
+    price_of = {series.candidate_id: _price_text(series, prices.currency) for series in prices.series} if prices else {}
+    rating_of = {summary.candidate_id: average_rating(summary) for summary in reviews.summaries} if reviews else {}
     rows = [
         (
             entry.rank,
             entry.name if len(entry.name) <= _LONGEST_NAME else f"{entry.name[: _LONGEST_NAME - 1]}…",
             f"{entry.score * 100:.0f}",
             price_of.get(entry.candidate_id, "unknown"),
-            rating_of.get(entry.candidate_id, "unknown"),
+            rating_of.get(entry.candidate_id) or "unknown",
             len(entry.sites),
             ", ".join(map(_verdict_text, entry.verdicts)),
         )
@@ -33,17 +33,13 @@ def ranked_table(run_dir: RunDir) -> str:
     return f"{table(['#', 'Name', 'Score', 'Price', 'Rating', 'Sites', fit], rows)}\n\n{pick} {ranking.explanation}"
 
 
-def price_text(series: PriceSeries, currency: str) -> str:
+def _price_text(series: PriceSeries, currency: str) -> str:
     snapshot = series.current_snapshot
     if snapshot is None or series.current is None:
         return "unknown"
     before = {"from": "from ", "mention": "about "}.get(snapshot.kind, "")
     after = " (old)" if snapshot.state == "aged" else " (out of stock)" * (snapshot.in_stock is False)
     return f"{before}{money(series.current, currency, series.per)}{after}"
-
-
-def rating_text(summary: ReviewSummary) -> str:
-    return "unknown" if summary.average_rating is None else f"{summary.average_rating:g}/{summary.rating_scale or 5:g}"
 
 
 def _verdict_text(verdict: Verdict) -> str:

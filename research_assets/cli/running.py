@@ -17,7 +17,7 @@ from research_assets.missions.mission import Mission
 from research_assets.missions.replaying import copy_for_replay, differing_files
 from research_assets.missions.status import MissionStatus, assess, overall
 from research_assets.missions.stored import ledger_of, task_of
-from research_assets.reporting.wording import counted, describe_query
+from research_assets.reporting.wording import describe_query
 from research_assets.schema import Task
 from research_assets.settings import Settings, load_settings
 from research_assets.store.graph import with_descendants
@@ -84,9 +84,7 @@ def cancel_mission(wanted: str, as_json: bool) -> None:
     if as_json:
         say_json({**Ending(run_dir, _status(run_dir, settings)).as_json(), "cancelled": unfinished})
     elif unfinished or queued:
-        say(
-            f"Cancelled {', '.join(unfinished) or 'its queued run'}. What was finished is kept; `research resume {run_dir.name}` continues."
-        )
+        say(f"Cancelled {', '.join(unfinished) or 'its queued run'}. {_how_to_continue(run_dir)}")
     else:
         say(f"{run_dir.name} is finished; there is nothing to cancel.")
 
@@ -121,12 +119,17 @@ def replay_mission(wanted: str, out: Path, as_json: bool) -> None:
 
 
 def start(
-    task: Task, settings: Settings, assignments: Sequence[str] = (), *, paid_call_limit: int | None = None
+    task: Task,
+    settings: Settings,
+    assignments: Sequence[str] = (),
+    *,
+    paid_call_limit: int | None = None,
+    refresh_finished: bool = True,
 ) -> Ending:
     """Creates the mission, resumes it if it is unfinished, and otherwise researches it afresh."""
     run_dir = run_dir_for(task, settings)
     create(run_dir, task, new_run_id())
-    refresh: Refresh | None = "rediscover" if is_finished(run_dir) else None
+    refresh: Refresh | None = "rediscover" if refresh_finished and is_finished(run_dir) else None
     return advance(
         run_dir, settings, refresh=refresh, assignments=assignments, paid_call_limit=paid_call_limit, introduce=True
     )
@@ -168,9 +171,7 @@ def advance(
 def conclude(ending: Ending, as_json: bool) -> None:
     run_dir = ending.run_dir
     if not ending.ran:
-        tell(
-            f"Nothing to do: {run_dir.name} is up to date. `research refresh {run_dir.name}` fetches new prices and reviews."
-        )
+        tell(f"Nothing to do: {run_dir.name} is up to date. `research refresh` fetches new prices and reviews.")
     if as_json:
         say_json(ending.as_json())
     elif ending.ran and not ending.error:
@@ -180,9 +181,7 @@ def conclude(ending: Ending, as_json: bool) -> None:
                 say("Some evidence is missing; the report says what, and why.")
             say(f"Report: {run_dir.path / 'report.html'}\n        {run_dir.path / 'report.md'}")
         else:
-            say(
-                f"Ran {counted(len(ending.ran), 'asset')}. Others are out of date: `research resume {run_dir.name}` runs them."
-            )
+            say(f"Ran {', '.join(ending.ran)}. `research resume {run_dir.name}` runs what is now out of date.")
     if ending.error:
         raise ending.error
 
@@ -197,15 +196,17 @@ def _execute(mission: Mission, job_name: str, assets: Sequence[str]) -> Research
     with progress(mission.run_dir, assets):
         succeeded = run_assets(mission, job_name, assets)
     if mission.cancelled:
-        return CancelledError(
-            f"Stopped. What was finished is kept; `research resume {mission.run_dir.name}` continues."
-        )
+        return CancelledError(f"Stopped. {_how_to_continue(mission.run_dir)}")
     if succeeded or mission.errors:
         return None if succeeded else mission.errors[0]
     recorded = (
         record.error for name, record in ledger_of(mission.run_dir).phases.items() if record.error and name in assets
     )
     return ResearchError(next(recorded, f"The run failed. `research ui` shows its log, as run {mission.lease.token}."))
+
+
+def _how_to_continue(run_dir: RunDir) -> str:
+    return f"What was finished is kept; `research resume {run_dir.name}` continues."
 
 
 def _status(run_dir: RunDir, settings: Settings) -> MissionStatus:

@@ -57,10 +57,9 @@ def watch_mission(wanted: str, every: str, below: float | None, as_json: bool) -
     watch = start_watch(run_dir, every, below)
     note = tell if as_json else say
     note(f"Watching {run_dir.name} every {watch.every}; the next refresh is due at {due_at(watch):%Y-%m-%d %H:%M} UTC.")
-    command = f"cd {shlex.quote(str(Path.cwd()))} && RESEARCH_HOME={shlex.quote(str(settings.home))} {shlex.quote(sys.executable)} -m research_assets"
-    note(
-        f"The daemon of `research ui` does the refreshes. Without it, have cron call `research refresh --due`:\n  */15 * * * * {command} refresh --due"
-    )
+    note("The daemon of `research ui` does the refreshes. Without it, have cron call `research refresh --due`:")
+    command = ["env", f"RESEARCH_HOME={settings.home}", sys.executable, "-m", "research_assets", "refresh", "--due"]
+    note(f"  */15 * * * * cd {shlex.quote(str(Path.cwd()))} && {shlex.join(command)}")
     if not settings.notify_urls:
         note("RESEARCH_NOTIFY is not set, so alerts go only to the mission's log.")
     if as_json:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from difflib import get_close_matches
 from typing import get_args, get_origin
 
@@ -17,14 +18,14 @@ _SECTIONS = ("config", "parsed", "searches")
 def assigned(task: Json, assignments: Iterable[str]) -> Json:
     """The task's data with each assignment made. Whether the values are valid is for the schema to say."""
     fields = {path: kind for path, kind in _fields(Task, "") if path.startswith(_SECTIONS)}
-    task = json.loads(json.dumps(task))
+    task = deepcopy(task)
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise BadInputError(f"--set takes KEY=VALUE, such as budget_max=300, not {assignment[:80]!r}.")
         path = _full_path(key.lower().replace("-", "_"), list(fields))
         *way, last = path.split(".")
-        parent = task
+        parent: object = task
         for step in way:
             parent = parent.setdefault(step, {}) if isinstance(parent, dict) else {}
         if isinstance(parent, dict):

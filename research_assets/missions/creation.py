@@ -8,11 +8,13 @@ from pathlib import Path
 from research_assets.errors import BadInputError
 from research_assets.missions.assignments import assigned
 from research_assets.phases.task import plan_task
+from research_assets.reading.categories import traits_of
 from research_assets.reading.folding import fold
 from research_assets.reading.money.currencies import currency_of_country
 from research_assets.reading.query import parse_query
+from research_assets.reporting.wording import unit
 from research_assets.sample.web import QUERY as DEMO_QUERY
-from research_assets.schema import MissionConfig, Task
+from research_assets.schema import MissionConfig, ParsedQuery, Task
 from research_assets.settings import Settings, locale_region
 from research_assets.store.documents import Json, as_json, digest, read_json, validated
 from research_assets.store.run_dir import TASK_FILE, RunDir
@@ -63,12 +65,20 @@ def _completed(
         query = query.encode("utf-8", "replace").decode()
         currency = settings.region and currency_of_country(settings.region[-2:])
         parsed = parse_query(query, today=local_today(), default_currency=currency or "EUR")
-        data = {**data, "raw_query": query, "parsed": as_json(parsed)}
+        data = {**data, "raw_query": query, "parsed": as_json(_with_budget_unit(parsed))}
     task = validated({**assigned(data, assignments), "mission_id": given_id or "new"}, Task, file_name)
     if "region" not in task.config.model_fields_set:
         task.config.region = settings.region or locale_region() or _region_of_query(task)
     task.mission_id = given_id or _mission_id(task, _by_hand(task, assignments))
     return plan_task(task)
+
+
+def _with_budget_unit(parsed: ParsedQuery) -> ParsedQuery:
+    usual = traits_of(parsed.category).units[0]
+    if parsed.budget_max is None or parsed.budget_per or usual == "item":
+        return parsed
+    assumptions = [*parsed.assumptions, f"The budget is taken to be {unit(usual).strip()}."]
+    return parsed.model_copy(update={"budget_per": usual, "assumptions": assumptions})
 
 
 def _region_of_query(task: Task) -> str:

@@ -80,7 +80,7 @@ def _name_new_candidates(edited: CandidateList, before: CandidateList) -> None:
     lost_its_id = {old.name: old.id for old in before.candidates if old.id not in ids}
     for candidate in edited.candidates:
         if not candidate.id:
-            candidate.id = lost_its_id.pop(candidate.name, None) or new_candidate_id(candidate.name, ids)
+            candidate.id = lost_its_id.pop(candidate.name, "") or new_candidate_id(candidate.name, ids)
             ids.add(candidate.id)
 
 

@@ -1,6 +1,5 @@
 """Keeps manifest.json: each phase replaces its own entries."""
 
-from collections.abc import Iterable
 from typing import TypeVar
 
 from research_assets import __version__
@@ -22,7 +21,7 @@ _SEARCH_KINDS = ("search", "videos", "hotels", "shopping")
 def record_in_manifest(mission: Mission, tools: Tools) -> None:
     name, used = tools.phase, tools.access.evidence.used
     searches = [
-        SearchRecord(phase=name, provider=e.provider, query=e.target, status=e.status)
+        SearchRecord(phase=name, kind=e.kind, provider=e.provider, query=e.target, status=e.status)
         for e in used
         if e.kind in _SEARCH_KINDS
     ]
@@ -61,13 +60,22 @@ def usage_of(run_dir: RunDir) -> Usage:
     )
 
 
+def search_is_blocked(run_dir: RunDir) -> bool:
+    """Some search of the mission was refused, for now, by every provider."""
+    manifest = run_dir.read_if_present(MANIFEST_FILE, Manifest)
+    searches = [search for search in manifest.searches if search.kind == "search"] if manifest else []
+    refused = {search.query for search in searches if search.status in ("blocked", "retry", "needs_user")}
+    return bool(refused - {search.query for search in searches if search.status in ("ok", "empty")})
+
+
 def _address(entry: Entry) -> str:
     return entry.target if entry.kind in ("page", "transcript") else f"{entry.provider}:{entry.target}"
 
 
-def _replacing(records: list[Record], phase: str, new: Iterable[Record]) -> list[Record]:
+def _replacing(records: list[Record], phase: str, new: list[Record]) -> list[Record]:
     order = {name: place for place, name in enumerate(PHASES)}
-    return sorted([*(r for r in records if r.phase != phase), *new], key=lambda record: order.get(record.phase, 0))
+    others = [record for record in records if record.phase != phase]
+    return sorted(others + new, key=lambda record: order.get(record.phase, 0))
 
 
 def _in_stable_order(decisions: list[Decision]) -> list[Decision]:

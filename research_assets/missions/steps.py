@@ -53,7 +53,9 @@ class Step:
     def earlier(self, model: type[D], *, edited: bool = False) -> D | None:
         """The artifact as it stood when this round opened; by default without the user's edits."""
         carried = self.mission.round_of(self.tools.phase).carried.get(NAME_OF_MODEL[model])
-        return revision_as(self.mission.run_dir, carried and (carried.written if edited else carried.generated), model)
+        if carried is None:
+            return None
+        return revision_as(self.mission.run_dir, carried.written if edited else carried.generated, model)
 
 
 @dataclass(frozen=True)
@@ -212,7 +214,7 @@ def _write(mission: Mission, outcome: Outcome) -> None:
     if result is None:
         mission.lease.remove(path / phase.file_name)
     with mission.record(phase.name) as record:
-        record.output, record.written, record.generated = result and outcome.data_version, None, None
+        record.output, record.written, record.generated = outcome.data_version if result else None, None, None
 
 
 def _state_of(mission: Mission, outcome: Outcome, tools: Tools) -> tuple[PhaseState, str | None]:

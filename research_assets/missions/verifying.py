@@ -39,8 +39,8 @@ def verify(run_dir: RunDir, inputs: ReportInputs) -> Verification:
         checker.prices(series, inputs.prices.currency)
     for summary in inputs.reviews.summaries:
         checker.reviews(summary)
-    lists = (*inputs.prices.series, *inputs.reviews.summaries)
-    sources = [source for holder in lists for source in holder.sources]
+    sources = [source for series in inputs.prices.series for source in series.sources]
+    sources += [source for summary in inputs.reviews.summaries for source in summary.sources]
     for entry in inputs.ranking.entries:
         if entry.candidate_id in checker.names:
             checker.ranking(entry, sources, inputs.transcripts.transcripts)

@@ -29,7 +29,7 @@ def next_due(every: str, after: datetime) -> datetime:
         return next(CronSim(every, after.astimezone(UTC)))
     except (CronSimError, StopIteration):
         raise BadInputError(
-            f"{every[:80]!r} is neither an interval such as 30m, 6h, 1d or 2w, nor a cron expression such as '0 7 * * 1'."
+            f"{every[:80]!r} is neither an interval such as 30m, 6h or 1d, nor a cron expression such as '0 7 * * 1'."
         ) from None
 
 

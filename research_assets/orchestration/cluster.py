@@ -58,6 +58,13 @@ def check_broker(settings: Settings) -> None:
         ) from None
 
 
+def count_workers(settings: Settings) -> int:
+    check_broker(settings)
+    if not (replies := make_app(celery_executor(settings).app_args()).control.ping(timeout=3)):
+        raise ResearchError("No worker answers. Start one with `research worker`.")
+    return len(replies)
+
+
 def serve_as_worker(settings: Settings, concurrency: int) -> None:
     # Loaded before the pool forks, so that its processes share the memory and start at once.
     import research_assets.orchestration.assets  # noqa: F401

@@ -9,7 +9,7 @@ from research_assets.missions.steps import Outcome
 from research_assets.missions.summaries import summary_of
 from research_assets.phases.report import Report
 from research_assets.reporting.escaping import markdown_table
-from research_assets.reporting.wording import describe_query, money
+from research_assets.reporting.wording import average_rating, describe_query, money
 from research_assets.schema import CandidateList, Prices, Ranking, Reviews, Synthesis, Task, Transcripts, VideoResults
 from research_assets.schema.sources import Gathered
 from research_assets.store.run_dir import RunDir
@@ -51,7 +51,7 @@ def _table(artifact: object, names: dict[str, str]) -> Table:
             return ["Candidate", "Rating", "Reviews read", "Praise", "Complaints"], [
                 (
                     names.get(s.candidate_id),
-                    _rating(s.average_rating, s.rating_scale),
+                    average_rating(s) or "unknown",
                     s.total_reviews,
                     s.sentiment.positive,
                     s.sentiment.negative,
@@ -83,7 +83,3 @@ def _table(artifact: object, names: dict[str, str]) -> Table:
         case Synthesis():
             return ["Candidate", "Summary"], [(names.get(n.candidate_id), n.summary) for n in artifact.summaries]
     raise TypeError(f"no preview for {type(artifact).__name__}")
-
-
-def _rating(value: float | None, scale: float | None) -> str:
-    return "unknown" if value is None else f"{value:g}/{scale:g}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from research_assets.reading.names import same_item
-from research_assets.reporting.wording import money
+from research_assets.reporting.wording import average_rating, money
 from research_assets.schema import Prices, Ranking, RankingEntry, Reviews
 from research_assets.schema.ranking import Change
 
@@ -22,10 +22,7 @@ class Findings:
         return money(snapshot.amount, snapshot.currency, snapshot.per)
 
     def rating_of(self, entry: RankingEntry) -> str | None:
-        summary = next((s for s in self.reviews.summaries if s.candidate_id == entry.candidate_id), None)
-        if summary is None or summary.average_rating is None:
-            return None
-        return f"{summary.average_rating:g}/{summary.rating_scale or 5:g}"
+        return average_rating(next((s for s in self.reviews.summaries if s.candidate_id == entry.candidate_id), None))
 
     @property
     def pick(self) -> RankingEntry | None:
@@ -37,7 +34,7 @@ def changes_between(before: Findings, after: Findings) -> list[Change]:
     old_pick, new_pick = before.pick, after.pick
     changes = []
     if (old_pick or new_pick) and (old_pick, new_pick) not in pairs:
-        old, new = old_pick and old_pick.name, new_pick and new_pick.name
+        old, new = (pick.name if pick else None for pick in (old_pick, new_pick))
         changes.append(Change(kind="pick", name=new or old or "", before=old, after=new))
     stayed = {entry.candidate_id for entry, _ in pairs}, {entry.candidate_id for _, entry in pairs}
     changes += [

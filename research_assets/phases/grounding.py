@@ -16,6 +16,7 @@ _PRICE_KINDS = {
     "dated_offer": "Offered for the dates at",
     "from": "Advertised from",
     "mention": "An article says",
+    "user": "Priced at",
 }
 
 
@@ -72,4 +73,4 @@ def _price_in_words(snapshot: PriceSnapshot) -> str:
     converted = f" ({snapshot.converted.amount:.2f} {snapshot.converted.currency})" if snapshot.converted else ""
     per = "" if snapshot.per == "item" else f" per {snapshot.per.replace('_', ' per ')}"
     stock = ", out of stock" if snapshot.in_stock is False else ""
-    return f"{_PRICE_KINDS.get(snapshot.kind, 'Priced at')} {snapshot.amount:.2f} {snapshot.currency}{converted}{per}{stock}."
+    return f"{_PRICE_KINDS[snapshot.kind]} {snapshot.amount:.2f} {snapshot.currency}{converted}{per}{stock}."

@@ -56,7 +56,7 @@ def judge_reviews(task: Task, tools: Tools, candidate: Candidate, sightings: lis
 
 
 def sentiment_counts(judged: list[Judged]) -> SentimentCounts:
-    return SentimentCounts(**Counter(one.sentiment for one in judged))
+    return SentimentCounts.model_validate(Counter(one.sentiment for one in judged))
 
 
 def topics_of(judged: list[Judged]) -> list[Topic]:

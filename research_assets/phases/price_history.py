@@ -68,7 +68,8 @@ def with_figures(series: PriceSeries, currency: str, task: Task, today: date) ->
             snapshot.kind not in FIRM_KINDS,
             snapshot.state == "aged",
             is_foreign(snapshot, task),
-            source is not None and is_old(source, today),
+            source is not None and snapshot.kind not in FIRM_KINDS and is_old(source, today),
+            snapshot.kind == "mention",
         )
 
     standing = [(s, amount) for s, amount in comparable if s.state != "ended"]

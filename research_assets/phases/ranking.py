@@ -85,8 +85,9 @@ def rank(
             parts=scored.parts,
             verdicts=scored.case.verdicts,
             sites=scored.case.sites,
-            check_price_url=prices.stay
-            and check_price_url(scored.case.candidate.name, task.parsed.location, prices.stay),
+            check_price_url=check_price_url(scored.case.candidate.name, task.parsed.location, prices.stay)
+            if prices.stay
+            else None,
             passages=_passages(task, scored.case.candidate, transcripts),
         )
         for place, scored in enumerate(order, 1)
@@ -186,7 +187,7 @@ def _firmness(others: list[_Scored], decisive: list[str], *, slim: bool, sites: 
         return f"A close call: {others[0].case.candidate.name} scores almost the same."
     if sites < 2:
         return "It rests on the votes and ratings of one site."
-    return f"It stays the pick when the votes and ratings of any one of the {sites} sites are dropped."
+    return "It stays the pick when any one site's votes and ratings are dropped."
 
 
 def _budget_choice(pick: _Scored, others: list[_Scored]) -> str | None:
@@ -194,12 +195,12 @@ def _budget_choice(pick: _Scored, others: list[_Scored]) -> str | None:
     if reference is None or reference.current is None:
         return None
     cheaper = [
-        (series.current, other.case.candidate.id)
+        (series.current, -other.score, other.case.candidate.id)
         for other in others
         if (series := other.case.series) and series.current and series.per == reference.per
         if series.current < reference.current and other.score >= _BUDGET_CHOICE_SHARE * pick.score
     ]
-    return min(cheaper)[1] if cheaper else None
+    return min(cheaper)[-1] if cheaper else None
 
 
 def _passages(task: Task, candidate: Candidate, transcripts: Transcripts) -> list[VideoPassage]:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from research_assets.reading.categories import traits_of
 from research_assets.reading.word_lists import word_pattern
+from research_assets.reporting.wording import days
 from research_assets.schema import ParsedQuery, Stay, Task
 
 _LONGEST_STAY = timedelta(days=25)
@@ -19,7 +20,7 @@ def stay_for(task: Task, today: date) -> Stay | None:
         return None
     check_in, check_out, about_dates = _dates(parsed, task.created_at.date(), today)
     child_ages, about_children = _child_ages(parsed)
-    about_adults = [] if parsed.adults else ["No number of adults was given, so prices are for two."]
+    about_adults = [] if parsed.adults else ["No number of adults was given, so two are assumed."]
     return Stay(
         check_in=check_in,
         check_out=check_out,
@@ -57,7 +58,7 @@ def _dates(parsed: ParsedQuery, asked_on: date, today: date) -> tuple[date, date
     else:
         check_in = min(_next(SATURDAY, max(start + _WEEK, today)), end)
         check_out, why = check_in + _WEEK, "No exact dates were given"
-    return check_in, check_out, [f"{why}, so prices are for {check_in} to {check_out}."]
+    return check_in, check_out, [f"{why}, so {days(check_in, check_out)} is assumed."]
 
 
 def _child_ages(parsed: ParsedQuery) -> tuple[list[int], list[str]]:

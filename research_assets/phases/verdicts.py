@@ -1,6 +1,7 @@
 """Whether a candidate meets the budget and each constraint. Only firm evidence says met or not met."""
 
 from datetime import date
+from typing import Literal
 
 from research_assets.phases.price_history import is_foreign
 from research_assets.phases.votes import is_old
@@ -36,7 +37,7 @@ def budget_verdict(task: Task, prices: Prices, series: PriceSeries | None, today
     within = cost <= budget
     reason = f"{price} is {'within' if within else 'over'} the budget"
     if doubt := _why_indicative(task, series, snapshot, today):
-        leaning = "likely" if within else "unlikely"
+        leaning: Literal["likely", "unlikely"] = "likely" if within else "unlikely"
         return Verdict(
             constraint=BUDGET, status="unknown", leaning=leaning, reason=f"{reason}, but {doubt}", quote=quote
         )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from research_assets.reporting.escaping import plain_text
-from research_assets.schema import ParsedQuery, Stay, Task
+from research_assets.schema import ParsedQuery, ReviewSummary, Stay, Task
 from research_assets.schema.ranking import Change
 
 SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$"}
@@ -27,6 +27,13 @@ def unit(per: str | None) -> str:
 def stars(value: float) -> str:
     """To one decimal. A half rounds up, which binary fractions such as 4.35 would not."""
     return f"{value + 1e-9:.1f}"
+
+
+def average_rating(summary: ReviewSummary | None) -> str | None:
+    """Such as "4.6/5", whatever the sources' scale."""
+    if summary is None or summary.average_rating is None or not summary.rating_scale:
+        return None
+    return f"{stars(summary.average_rating / summary.rating_scale * 5)}/5"
 
 
 def day(when: date) -> str:

@@ -41,8 +41,8 @@ _INTRODUCTION = """# Contracts
 
 Generated from the models by `research schema --md`. `research schema` prints the same as JSON Schema.
 
-Every file is UTF-8 JSON, indented and in a stable order. Unknown keys are errors, except inside `metadata`. Amounts are \
-numbers, and times are UTC. A field that is not required may be left out when you edit."""
+Every file is UTF-8 JSON, indented and in a stable order. Unknown keys are errors, except inside `metadata`. Amounts
+are numbers, and times are UTC. A field that is not required may be left out when you edit."""
 
 
 def json_schema(name: str | None = None) -> Schema:
@@ -99,7 +99,7 @@ def _section(name: str, definitions: Schema) -> str:
 
 def _meaning(rules: Schema) -> str:
     default = rules.get("default")
-    return rules.get("description", "") + (
+    return str(rules.get("description", "")) + (
         f" Default `{json.dumps(default)}`." if default and "const" not in rules else ""
     )
 

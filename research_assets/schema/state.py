@@ -62,6 +62,8 @@ class SearchRecord(Model):
 
     phase: str
     """The asset that asked."""
+    kind: str
+    """`search` for the web, or `videos`, `hotels` or `shopping`."""
     provider: str
     """Who was asked."""
     query: str

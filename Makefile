@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup demo ui run test lint bench constraints
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,cluster]"
+	touch $@
+
+demo: setup
+	$(BIN)/research demo
+
+ui: setup
+	$(BIN)/research ui
+
+# Through the environment and unexpanded, so that `$500` and quotes arrive as typed.
+unexport Q
+run: export RESEARCH_MAKE_QUERY := $(value Q)
+run: setup
+	@$(BIN)/research run -- "$$RESEARCH_MAKE_QUERY"
+
+test: setup
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python -m benchmarks $(ARGS)
+
+constraints:
+	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
