@@ -8,6 +8,7 @@ import sys
 from research_assets.cli.output import tell
 from research_assets.errors import BadInputError
 from research_assets.orchestration.instance import open_instance
+from research_assets.orchestration.launcher import LAUNCH_FORM_PATH
 from research_assets.orchestration.runs import fail_dead_runs
 from research_assets.settings import load_settings
 
@@ -22,12 +23,13 @@ def serve_ui(port: int) -> None:
     with open_instance(settings) as instance:
         fail_dead_runs(instance, settings, quiet_s=2)
     tell(
-        f"Starting Dagster. To begin a mission, open http://{_HOST}:{port}/locations/research_assets/jobs/new_mission/playground"
+        f"Starting Dagster on http://{_HOST}:{port}. To begin a mission, open\n  http://{_HOST}:{port}{LAUNCH_FORM_PATH}\n"
     )
     # Away from the user's .env, which Dagster would load over the environment and cannot read in every encoding.
     os.chdir(settings.dagster_home)
     os.environ["PYTHONWARNINGS"] = "ignore"
     command = [sys.executable, "-m", "dagster", "dev", "-w", "workspace.yaml", "--host", _HOST, "--port", str(port)]
+    command += ["--log-level", "warning", "--code-server-log-level", "warning"]
     if os.name == "posix":
         # Becoming Dagster leaves no middleman for a signal to stop at.
         os.execv(sys.executable, command)

@@ -51,7 +51,8 @@ def absorb_edits(mission: Mission, documents: dict[str, Document]) -> None:
             # Nothing to compare with: a new task, or a directory whose phase.json is gone.
             document = adopted(edited, edited, [])
             mission.replace(phase.name, document, document)
-        elif unfinished and content_hash(unfinished) == content_hash(edited):
+        elif content_hash(edited) in (content_hash(known) for known in (before, unfinished) if known):
+            # No edit: a release added a field, or a crash came between the ledger and the file.
             mission.replace(phase.name, before)
         else:
             _absorb(mission, phase, edited, before, read_blob(mission.run_dir, record.written or ""))

@@ -10,6 +10,7 @@ _STAY = tuple(
     for name in ("start_date", "end_date", "adults", "children", "child_ages", "rooms", "budget_currency")
 )
 _VIDEO = ("config.allow_partial", "config.sample_web")
+_SELECTION = ("parsed.named_items", "parsed.budget_max", "config.max_candidates")
 _FINDINGS = ("candidates", "reviews", "prices")
 
 GRAPH = (
@@ -18,7 +19,7 @@ GRAPH = (
         "candidates",
         "F1",
         CandidateList,
-        task_fields=(*_SUBJECT, *_WEB, *_STAY, "parsed.named_items", "searches.candidates", "config.max_candidates"),
+        task_fields=(*_SUBJECT, *_WEB, *_STAY, *_SELECTION, "searches.candidates"),
     ),
     Phase(
         "reviews", "F2", Reviews, ("candidates",), (*_SUBJECT, *_WEB, *_STAY, "parsed.constraints", "searches.reviews")

@@ -53,7 +53,9 @@ def sync_missions(context: dg.SensorEvaluationContext) -> dg.SkipReason:
         _report_files(context, run_dir, 0, "Found in the runs directory.")
         instance.add_dynamic_partitions(PARTITIONS_NAME, [run_dir.name])
     edits = sum(
-        _report_files(context, run_dir, since, "Edited by hand.") for run_dir in missions if run_dir.name in known
+        _report_files(context, run_dir, since, "Changed outside a run.")
+        for run_dir in missions
+        if run_dir.name in known
     )
     context.update_cursor(str(started))
     return dg.SkipReason(f"Registered {len(new)} missions, reported {edits} edits, and failed {dead} dead runs.")

@@ -10,13 +10,25 @@ from research_assets.missions.alerts import start_watch
 from research_assets.missions.creation import run_dir_for, task_for_query
 from research_assets.missions.holding import create, is_finished
 from research_assets.missions.watching import next_due
-from research_assets.orchestration.internals import enqueue_beside
+from research_assets.orchestration.internals import LOCATION_NAME, enqueue_beside
 from research_assets.orchestration.resources import as_step_failure
 from research_assets.orchestration.runs import PARTITIONS_NAME
 from research_assets.schema.base import now
 from research_assets.settings import load_settings
 
-PLACEHOLDER = "Type your query here, in place of this line"
+# The colon makes the Launchpad put it in quotes, where `#` starts no comment. Only an apostrophe needs care there.
+_QUOTED_PLACEHOLDER = "Type your query in place of this: write an apostrophe twice"
+_BLOCK_PLACEHOLDER = "Type your query in place of this line"
+_FORM = f"""query: >-
+  {_BLOCK_PLACEHOLDER}
+
+# Optional:
+# watch_every: 1d
+# alert_below: 450
+# options: [max_candidates=5, region=de-DE]
+"""
+LAUNCH_FORM_PATH = f"/locations/{LOCATION_NAME}/jobs/new_mission/playground/setup?config={quote(_FORM, safe='')}"
+"""The Launchpad with the query as a YAML block, in which every character is plain text."""
 
 
 class NewMission(dg.Config):
@@ -30,12 +42,12 @@ class NewMission(dg.Config):
 def create_and_queue(context: dg.OpExecutionContext, config: NewMission) -> None:
     """Writes task.json, adds the partition and queues the mission's run."""
     with as_step_failure():
-        if config.query.strip() == PLACEHOLDER:
+        if config.query.strip() in (_QUOTED_PLACEHOLDER, _BLOCK_PLACEHOLDER):
             raise BadInputError("Type a query in place of the placeholder, then launch again.")
         if config.watch_every:
             next_due(config.watch_every, now())
         settings = load_settings()
-        task = task_for_query(config.query.removesuffix("\n"), settings, config.options)
+        task = task_for_query(config.query, settings, config.options)
         run_dir = run_dir_for(task, settings)
         create(run_dir, task, context.run_id)
         if config.watch_every:
@@ -56,8 +68,7 @@ def create_and_queue(context: dg.OpExecutionContext, config: NewMission) -> None
 
 @dg.config_mapping(
     config_schema={
-        # The editor shows a default that ends in a newline as a YAML block, where `#`, `:` and quotes are plain text.
-        "query": dg.Field(str, default_value=f"{PLACEHOLDER}\n", description="What to choose."),
+        "query": dg.Field(str, default_value=_QUOTED_PLACEHOLDER, description="What to choose."),
         "watch_every": dg.Field(str, default_value="", description="Optional: refresh this often, as 1d, 6h or cron."),
         "alert_below": dg.Field(
             dg.Noneable(float), default_value=None, description="With watch_every: alert on an offer under this."
@@ -69,7 +80,11 @@ def _flat_config(config: dict[str, Any]) -> dict[str, Any]:
     return {"ops": {"create_and_queue": {"config": config}}}
 
 
-@dg.job(config=_flat_config, executor_def=dg.in_process_executor, resource_defs={"io_manager": dg.mem_io_manager})
+@dg.job(
+    description=f"Start here: [open the form]({LAUNCH_FORM_PATH}), type a query, and launch.",
+    config=_flat_config,
+    executor_def=dg.in_process_executor,
+    resource_defs={"io_manager": dg.mem_io_manager},
+)
 def new_mission() -> None:
-    """Start here: open the Launchpad, type a query, and launch."""
     create_and_queue()

@@ -8,10 +8,10 @@ from research_assets.phases.dossier import is_in_place, is_own_site, names_of, n
 from research_assets.phases.google import hotel_listing
 from research_assets.phases.library import Library, Reading, distinct_readings
 from research_assets.phases.tools import Tools
-from research_assets.phases.votes import independent_sites, votes_by_site
+from research_assets.phases.votes import focus_of, independent_sites, votes_by_site
 from research_assets.providers.access import concurrently
 from research_assets.reading.names import best_spelling, group_names, name_key, same_item
-from research_assets.schema import Candidate, CandidateList, Gap, Mention, Source, Task
+from research_assets.schema import Candidate, CandidateList, Gap, Mention, ParsedQuery, Source, Task
 
 _PAGES_PER_SEARCH = 10
 _LONGEST_NAME = 300
@@ -35,7 +35,7 @@ def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] =
     """`earlier` holds the last round's list, as generated and then as edited. Their ids are kept."""
     readings = _lists(Library(task, tools))
     sources = {reading.source.id: reading.source for reading in readings}
-    listed = _merged(readings, naming_context(task.parsed))
+    listed = _merged(readings, task.parsed)
     if earlier and earlier[0].candidates and not listed and tools.completeness()["partial"]:
         tools.note(
             Gap(what="New candidates", reason="none could be read, so the earlier ones are kept", retryable=True)
@@ -107,7 +107,7 @@ def _lists(library: Library) -> list[Reading]:
     return list(kept.values())
 
 
-def _merged(readings: list[Reading], context: str) -> list[_Listed]:
+def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[_Listed]:
     found = [
         (
             item.name,
@@ -116,6 +116,7 @@ def _merged(readings: list[Reading], context: str) -> list[_Listed]:
                 position=position,
                 listed=len(reading.page.items),
                 editorial=reading.page.kind != "listing",
+                focus=focus_of(reading.source.title, parsed),
                 own_site=is_own_site(item.name, reading.source.site, reading.page.site_name),
             ),
         )
@@ -123,7 +124,7 @@ def _merged(readings: list[Reading], context: str) -> list[_Listed]:
         for position, item in enumerate(reading.page.items, 1)
         if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
     ]
-    groups = group_names([name for name, _ in found], context=context)
+    groups = group_names([name for name, _ in found], context=naming_context(parsed))
     return [_Listed([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
 
 

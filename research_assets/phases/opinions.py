@@ -9,7 +9,7 @@ from research_assets.phases.dossier import Sighting, naming_context
 from research_assets.phases.tools import Tools
 from research_assets.providers.opinion_model import load_judge
 from research_assets.reading.folding import fold
-from research_assets.reading.opinions import recurring_topics
+from research_assets.reading.opinions import lexicon_sentiment, recurring_topics
 from research_assets.reading.sentences import guess_language, split_sentences
 from research_assets.schema import Candidate, Opinion, Quote, SentimentCounts, Task, Topic
 from research_assets.schema.base import Sentiment
@@ -19,6 +19,7 @@ from research_assets.store.evidence import Reply, Request
 # Judging is the costliest thing that a mission computes, and an editor's prose says less per sentence.
 _MAX_USER_SENTENCES = 200
 _MAX_EDITOR_SENTENCES = 16
+_MAX_SENTENCES_PER_REVIEW = 16
 _SENTENCE_CHARS = range(12, 400)
 _SAME_REVIEW_CHARS = 80
 _MAX_TOPICS = 8
@@ -30,6 +31,7 @@ class Sentence:
     language: str
     review: int
     """Which review it belongs to."""
+    by_editor: bool
 
 
 @dataclass(frozen=True)
@@ -68,9 +70,15 @@ def telling_quotes(judged: list[Judged], sentiment: Sentiment) -> list[Quote]:
     """Sentences of that sentiment about some topic, a new topic each."""
     by_topic: dict[str, Quote] = {}
     for one in sorted(judged, key=_quotability):
-        if one.sentiment == sentiment and one.topics:
+        if one.sentiment == sentiment and one.topics and _is_plain(one):
             by_topic.setdefault(one.topics[0], one.sentence.quote)
     return list(by_topic.values())
+
+
+def _is_plain(one: Judged) -> bool:
+    """Editors set scenes and compare with rivals, so their words are quoted only where the lexicon agrees."""
+    sentence = one.sentence
+    return not sentence.by_editor or lexicon_sentiment(sentence.quote.text, sentence.language) == one.sentiment
 
 
 def _topic(name: str, about: list[Judged]) -> Topic:
@@ -107,16 +115,17 @@ def _sentences(sightings: list[Sighting], default_language: str) -> list[Sentenc
             opening = "".join(filter(str.isalnum, fold(text)))[:_SAME_REVIEW_CHARS]
             if opening not in seen and len(split) < limit:
                 seen.add(opening)
-                split.append(_split(sighting, text, guess_language(text, default_language), len(seen)))
+                language, by_editor = guess_language(text, default_language), reviews is by_editors
+                split.append([Sentence(quote, language, len(seen), by_editor) for quote in _quotes(sighting, text)])
         in_turn = filter(None, chain.from_iterable(zip_longest(*split)))
         sample += islice({sentence.quote.text: sentence for sentence in in_turn}.values(), limit)
     return sample
 
 
-def _split(sighting: Sighting, text: str, language: str, review: int) -> list[Sentence]:
+def _quotes(sighting: Sighting, text: str) -> list[Quote]:
     fitting = (piece for line in text.splitlines() for piece in split_sentences(line) if len(piece) in _SENTENCE_CHARS)
-    quotable = islice(filter(sighting.reading.text.holds, fitting), _MAX_EDITOR_SENTENCES)
-    return [Sentence(Quote(text=piece, source_id=sighting.source.id), language, review) for piece in quotable]
+    quotable = islice(filter(sighting.reading.text.holds, fitting), _MAX_SENTENCES_PER_REVIEW)
+    return [Quote(text=piece, source_id=sighting.source.id) for piece in quotable]
 
 
 def _languages_needed(task: Task, sentences: list[Sentence]) -> list[str]:

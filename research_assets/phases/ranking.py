@@ -181,12 +181,12 @@ def _why_no_pick(order: list[_Scored]) -> str | None:
 def _firmness(others: list[_Scored], decisive: list[str], *, slim: bool, sites: int) -> str:
     if not others:
         return "It is the only candidate that breaks no requirement."
+    if sites < 2:
+        return "It rests on the votes and ratings of one site alone."
     if decisive:
         return f"A close call: without {' or '.join(decisive)}, the pick would be another."
     if slim:
         return f"A close call: {others[0].case.candidate.name} scores almost the same."
-    if sites < 2:
-        return "It rests on the votes and ratings of one site."
     return "It stays the pick when any one site's votes and ratings are dropped."
 
 

@@ -112,10 +112,11 @@ def _quotable(sighting: Sighting, texts: Iterable[str]) -> list[Quote]:
 def _quotes(listed: list[list[Quote]], sentences: list[Quote]) -> list[Quote]:
     """Each page's first point, then each one's second, and then reviewers' sentences."""
     in_turn = filter(None, chain.from_iterable(zip_longest(*listed)))
-    distinct: dict[str, Quote] = {}
+    distinct: list[Quote] = []
     for quote in (*in_turn, *sentences):
-        distinct.setdefault(quote.text.casefold(), quote)
-    return list(distinct.values())[:_MAX_QUOTES]
+        if len(distinct) < _MAX_QUOTES and not any(quote.text.casefold() in kept.text.casefold() for kept in distinct):
+            distinct.append(quote)
+    return distinct
 
 
 def _finding(constraint: str, sightings: list[Sighting]) -> Finding:

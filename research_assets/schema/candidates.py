@@ -22,6 +22,8 @@ class Mention(Model):
     """How long that list is."""
     editorial: bool = True
     """False for a shop's or portal's listing, which offers things without recommending them."""
+    focus: Share = 1.0
+    """How much of the query's topic and budget the page's title repeats."""
     own_site: bool = False
     """True when the page belongs to the candidate's maker."""
 
