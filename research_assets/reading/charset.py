@@ -57,6 +57,8 @@ def _is_mostly_utf8(body: bytes, as_utf8: str) -> bool:
     """Other charsets seldom form UTF-8 sequences, while a UTF-8 page may hold a few stray bytes."""
     if body.isascii():
         return b"\x1b$" not in body  # ISO-2022 writes Japanese in ASCII bytes
+    if "\ufffd" not in as_utf8:
+        return True
     broken = as_utf8.count("\ufffd") - body.count("\ufffd".encode())
     beyond_ascii = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
     return broken * 3 <= beyond_ascii

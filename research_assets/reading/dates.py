@@ -105,14 +105,13 @@ def _in_time_elements(document: Document, event: Event) -> Iterator[date | None]
 
 def _in_bylines(document: Document, event: Event) -> Iterator[date | None]:
     """Short lines just below the headline, such as "Updated 3 May 2024"."""
-    headline = document.tree.css_first("h1")
-    start = document.text.find("\n" + " ".join(headline.text().split()) + "\n") if headline else 0
-    for line in document.text[max(start, 0) :][:1200].split("\n")[:16]:
+    start = document.heading_offset
+    for line in document.text[start : start + 1200].split("\n")[:15]:
         if len(line) > _LONGEST_BYLINE or not re.search(r"\d{4}", line):
             continue
         change = word_pattern("dates", "modified").search(line)
         before, after = (line[: change.start()], line[change.end() :]) if change else (line, "")
         if event == "modified":
             yield parse_date(after, document.country)
-        elif word_pattern("dates", "published").search(before) or (start > 0 and len(before) <= 24):
+        elif word_pattern("dates", "published").search(before) or (document.heading and len(before) <= 24):
             yield parse_date(before, document.country)

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from research_assets.reading.charset import decode
-from research_assets.reading.layout import Layout, lines_of, text_of
+from research_assets.reading.heading import LONGEST_HEADLINE, main_heading, site_labels, without_site, word_set
+from research_assets.reading.layout import Layout, text_of
 from research_assets.reading.locales import page_country, page_language
 from research_assets.reading.markup import parse_html
 from research_assets.reading.money import CurrencyHint
 from research_assets.reading.money.currencies import currency_code, currency_in_scripts
 from research_assets.reading.structured import Entity, of_type, read_entities, string
-
-__all__ = ["Document", "lines_of", "parse_document", "text_of"]
 
 _CURRENCY_META = ("product:price:currency", "og:price:currency", "product:sale_price:currency", "pricecurrency")
 
@@ -41,6 +40,26 @@ class Document:
     def text(self) -> str:
         """The visible text, a block to a line."""
         return self.layout.text
+
+    @cached_property
+    def own_title(self) -> str:
+        """The title without the site's name."""
+        return without_site(self.title, self.url, self.site_name)
+
+    @cached_property
+    def heading(self) -> LexborNode | None:
+        shared_title = without_site(self.meta.get("og:title", ""), self.url, self.site_name)
+        title = (word_set(self.own_title) | word_set(shared_title)) - site_labels(self.url, self.site_name)
+        return main_heading(self.tree, self.layout, title)
+
+    @cached_property
+    def heading_offset(self) -> int:
+        """Where the heading stands in the text, or 0."""
+        return (self.layout.offset_of(self.heading) if self.heading else None) or 0
+
+    @cached_property
+    def headline(self) -> str:
+        return text_of(self.heading)[:LONGEST_HEADLINE] or self.own_title
 
     @cached_property
     def canonical_url(self) -> str | None:
@@ -78,8 +97,9 @@ def parse_document(html: bytes, url: str, content_type: str | None = None) -> Do
     """Any bytes give a document, though it may be empty."""
     markup = decode(html, content_type)
     tree = parse_html(markup)
-    entities = read_entities(tree)
-    scripts = [source for script in tree.css('script:not([type*="ld+json" i])') if (source := script.text())]
+    sources = [("ld+json" in (script.attrs.get("type") or "").lower(), script.text()) for script in tree.tags("script")]
+    entities = read_entities(tree, [source for is_linked_data, source in sources if is_linked_data])
+    scripts = [source for is_linked_data, source in sources if source and not is_linked_data]
     tree.strip_tags(["script", "style"])
     meta = _meta(tree)
     title = text_of(tree.css_first("title:not(svg title)")) or meta.get("og:title", "")
@@ -88,9 +108,9 @@ def parse_document(html: bytes, url: str, content_type: str | None = None) -> Do
 
 def _meta(tree: LexborHTMLParser) -> dict[str, str]:
     meta: dict[str, str] = {}
-    for node in tree.css("meta[content]"):
+    for node in tree.tags("meta"):
         attributes = node.attributes
-        if content := " ".join((attributes["content"] or "").split()):
+        if content := " ".join((attributes.get("content") or "").split()):
             for key in filter(None, map(attributes.get, ("property", "name", "itemprop", "http-equiv"))):
                 meta.setdefault(key.strip().lower(), content)
     return meta

@@ -4,12 +4,15 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.markup import BLOCK_TAGS
 
-_GAPS = dict.fromkeys(BLOCK_TAGS, "\n") | dict.fromkeys(("td", "th", "label", "del", "ins", "s", "strike"), " ")
+_GAPS: dict[str | None, str] = dict.fromkeys(BLOCK_TAGS, "\n") | dict.fromkeys(
+    ("td", "th", "label", "del", "ins", "s", "strike"), " "
+)
 _UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "title", "iframe", "textarea", "-comment"})
 _INVISIBLE_CHARACTERS = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CENTS = re.compile(r"([.,]?) ?(\d\d)(?: ?[^\w\s%]| \w{1,3})?")
@@ -27,7 +30,7 @@ class Layout:
         self._nodes: list[LexborNode] = []
         pieces: list[str] = []
         length = 0
-        for gap, piece, node in _text_runs(root):
+        for gap, piece, node in _text_runs(root) if root else ():
             if pieces:
                 gap, piece = _joined(pieces, gap, piece, node)
                 pieces.append(gap)
@@ -51,7 +54,8 @@ class Layout:
     @cached_property
     def lines(self) -> list[tuple[int, str]]:
         """Each line, after its offset."""
-        return [(line.start(), line[0]) for line in re.finditer(r"[^\n]+", self.text)]
+        lines = self.text.split("\n") if self.text else []
+        return list(zip(accumulate((len(line) + 1 for line in lines), initial=0), lines, strict=False))
 
     @cached_property
     def _offsets(self) -> dict[int, int]:
@@ -63,34 +67,46 @@ def text_of(node: LexborNode | None) -> str:
     return Layout(node).text.replace("\n", " ")
 
 
-def lines_of(node: LexborNode | None) -> list[str]:
-    """The node's text, a block to a line."""
-    return Layout(node).text.splitlines()
-
-
-def _text_runs(root: LexborNode | None) -> Iterator[tuple[str, str, LexborNode]]:
+def _text_runs(root: LexborNode) -> Iterator[tuple[str, str, LexborNode]]:
     """Each text node that shows, with the white space before it and its own text."""
     gap = ""
-    pending: list[LexborNode | str] = [] if root is None else [root]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, str):
-            gap = gap if gap == "\n" else node
-        elif (tag := node.tag or "") == "-text":
+    # The parser's own walk is far the fastest, but does not say where an element ends.
+    gaps_before: dict[int, str] = {}
+    unseen: set[int] = set()
+    for node in [root] if root.is_text_node else root.traverse(include_text=True):
+        address = node.mem_id
+        if address in gaps_before and gap != "\n":
+            gap = gaps_before[address]
+        if address in unseen:
+            continue
+        if (tag := node.tag) == "-text":
             raw = node.text_content or ""
+            if raw.isspace():
+                gap = gap or " "
+                continue
             raw = raw if raw.isascii() else _INVISIBLE_CHARACTERS.sub("", raw)
             gap = gap or " " * raw[:1].isspace()
             if piece := " ".join(raw.split()):
                 yield gap, piece, node
                 gap = " " * raw[-1].isspace()
-        elif tag not in _UNSEEN_TAGS or node is root:
-            if edge := _GAPS.get(tag):
-                gap = gap if gap == "\n" else edge
-                pending.append(edge)
-            child = node.last_child
-            while child is not None:
-                pending.append(child)
-                child = child.prev
+        elif tag in _GAPS:
+            edge = _GAPS[tag]
+            gap = gap if gap == "\n" else edge
+            following = node.next or _node_after(node, edge)
+            if following is not None and (edge == "\n" or following.mem_id not in gaps_before):
+                gaps_before[following.mem_id] = edge
+        elif tag in _UNSEEN_TAGS and address != root.mem_id:
+            unseen.update(inner.mem_id for inner in node.traverse(include_text=True))
+
+
+def _node_after(last_child: LexborNode, edge: str) -> LexborNode | None:
+    """What follows the last child of an element, unless the element's own end leaves as wide a gap."""
+    node = last_child.parent
+    while node is not None and _GAPS.get(node.tag or "") not in (edge, "\n"):
+        if (following := node.next) is not None:
+            return following
+        node = node.parent
+    return None
 
 
 def _joined(earlier: list[str], gap: str, piece: str, node: LexborNode) -> tuple[str, str]:

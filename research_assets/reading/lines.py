@@ -108,6 +108,11 @@ def neighbours(node: LexborNode) -> list[LexborNode]:
     return [each for each in (earlier, element_after(node)) if each is not None]
 
 
+def holding(attribute: str, *parts: str) -> str:
+    """A selector for the elements whose attribute holds any of the parts. It is quick on those without it."""
+    return f"[{attribute}]:is(" + ",".join(f"[{attribute}*='{part}' i]" for part in parts) + ")"
+
+
 def hooks_of(node: LexborNode) -> str:
     """What the page's own code calls an element: its classes, id and test hooks."""
     attributes = node.attributes

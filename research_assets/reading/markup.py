@@ -19,7 +19,6 @@ BLOCK_TAGS = frozenset(
 )
 _HARMLESS_TAGS = 2500
 _STRETCH_TAGS = 1000
-_STRETCH = re.compile(rf"(?:<?[^<]*+){{{_STRETCH_TAGS}}}")
 _USUAL_DEPTH = 32
 """A stretch that stops in the middle of an ordinary page leaves up to this many elements open."""
 _REOPENED_TAGS = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
@@ -27,37 +26,39 @@ _REOPENED_TAGS = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", 
 _FLAT_TAGS = frozenset({"html", "title", "meta", "link", "script", "style", "h1"})
 _MAX_COPIES = 2_000_000
 _MAX_OPTIONS = 3000
+_LONGEST_USUAL_TAG = 2000
 _TAG = re.compile(r"</?([a-zA-Z][^\s/<>]*+)[^<>]*+>?")
 _STRAY_BRACKET = re.compile(r"<(?=<)")
-_CROWDED_TAG = re.compile(
-    r"""(<[a-zA-Z]\w*+(?=\s[^<]{2000})(?:\s++[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){256})[^<>]*+"""
-)
+_CROWDED_TAG = re.compile(r"""([a-zA-Z]\w*+(?:\s++[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){256})[^<>]*+""")
 
 
 def parse_html(markup: str) -> LexborHTMLParser:
     """The tree of the markup. From where it is absurdly deep or long it is flattened, and keeps only its text."""
     # The parser also compares each attribute with the tag's others, and each option with the list's others.
-    markup = _CROWDED_TAG.sub(r"\1", markup)
-    if markup.count("<option") > _MAX_OPTIONS:
-        markup = markup.replace("<option", "<br").replace("</option>", "")
-    sound = _sound_length(markup)
-    return LexborHTMLParser(markup[:sound] + _flattened(markup[sound:]))
+    tags = [tag if len(tag) < _LONGEST_USUAL_TAG else _uncrowded(tag) for tag in markup.split("<")]
+    if len(tags) > _MAX_OPTIONS and sum(tag.startswith("option") for tag in tags) > _MAX_OPTIONS:
+        tags = "<".join(tags).replace("<option", "<br").replace("</option>", "").split("<")
+    sound = _sound_tags(tags)
+    rest = _flattened("<" + "<".join(tags[sound:])) if sound < len(tags) else ""
+    return LexborHTMLParser("<".join(tags[:sound]) + rest)
 
 
-def _sound_length(markup: str) -> int:
-    """How much of the markup can be parsed as it stands."""
-    tags_left = min(markup.count("<"), MAX_TAGS)
-    if tags_left <= _HARMLESS_TAGS:
-        return len(markup)
+def _uncrowded(tag: str) -> str:
+    crowded = _CROWDED_TAG.match(tag)
+    return crowded[1] + tag[crowded.end() :] if crowded else tag
+
+
+def _sound_tags(tags: list[str]) -> int:
+    """How many of the markup's pieces, each a tag and the text after it, can be parsed as they stand."""
     depth = copies = 0
-    for number, stretch in enumerate(_STRETCH.finditer(markup), 1):
-        left_open = _last_branch(stretch[0])
-        tags_left -= _STRETCH_TAGS
+    for start in range(1, len(tags) - _HARMLESS_TAGS, _STRETCH_TAGS):
+        stop = start + _STRETCH_TAGS
+        left_open = _last_branch("<" + "<".join(tags[start:stop]))
         depth += max(len(left_open) - _USUAL_DEPTH, 0)
-        copies += tags_left * sum(tag in _REOPENED_TAGS for tag in left_open)
-        if depth > MAX_DEPTH or copies > _MAX_COPIES or number * _STRETCH_TAGS > MAX_TAGS:
-            return stretch.start()
-    return len(markup)
+        copies += (min(len(tags), MAX_TAGS) - stop) * sum(tag in _REOPENED_TAGS for tag in left_open)
+        if depth > MAX_DEPTH or copies > _MAX_COPIES or stop > MAX_TAGS:
+            return start
+    return len(tags)
 
 
 def _last_branch(markup: str) -> list[str | None]:

@@ -4,7 +4,7 @@ from research_assets.reading.dates import page_dates
 from research_assets.reading.document import Document, parse_document
 from research_assets.reading.markdown import is_markdown, markdown_to_html
 from research_assets.reading.ratings.proof import keep_provable_ratings
-from research_assets.reading.roundups import read_items
+from research_assets.reading.roundups import find_list
 from research_assets.reading.subject import Outline, identify, read_subject
 from research_assets.schema.page import Page
 
@@ -17,10 +17,12 @@ def read_page(html: bytes, url: str, query: str | None = None, *, content_type: 
     page = _bare_page(document)
     outline = Outline(document)
     identity = identify(outline)
-    if not (identity and identity.is_certain) and (listed := read_items(document, query)):
-        page.kind, page.items = listed
-    elif identity and (identity.is_certain or query is None or not read_items(document, None)):
+    listed = None if identity and identity.is_certain else find_list(document)
+    if listed is not None:
         # A list of something else than the query is still a list, not one thing.
+        page.items = listed.items_for(query)
+        page.kind = listed.kind if page.items else "other"
+    elif identity:
         page.kind, page.subject = identity.kind, read_subject(outline, identity)
     keep_provable_ratings([*page.items, *filter(None, [page.subject])], document)
     return page

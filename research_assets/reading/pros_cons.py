@@ -38,13 +38,9 @@ class _Label(NamedTuple):
     """What follows the colon in "Pros: light, quiet"."""
 
 
-def pros_and_cons(nodes: Sequence[LexborNode]) -> tuple[list[str], list[str]]:
-    """The first pros and the first cons in consecutive nodes: one item's section, or a page's body."""
-    return pros_and_cons_in_lines(placed_lines(nodes), nodes)
-
-
-def pros_and_cons_in_lines(lines: Sequence[Line], nodes: Sequence[LexborNode]) -> tuple[list[str], list[str]]:
-    """The same, for a caller that already holds the nodes' lines."""
+def pros_and_cons(nodes: Sequence[LexborNode], lines: Sequence[Line] | None = None) -> tuple[list[str], list[str]]:
+    """The first pros and the first cons in consecutive nodes. `lines` are theirs, if the caller has them."""
+    lines = placed_lines(nodes) if lines is None else lines
     sides = _under_labels(lines) or _in_named_lists(nodes) or _by_signs(lines)
     return sides.get("pros", []), sides.get("cons", [])
 
@@ -71,7 +67,7 @@ def _label(line: Line) -> _Label | None:
     if len(head) > 70:
         return None
     name = head.casefold().replace("’", "'")
-    known = _label_words().get(name.strip()) or _label_words().get(re.sub(r"^\W+|[\W\d]+$", "", name))
+    known = _label_words().get(name.strip()) or _label_words().get(_undecorated(name))
     if known:
         return _Label(*known, rest.strip())
     if not rest and (line.block.tag in HEADINGS or line.text.endswith(":")):
@@ -79,6 +75,10 @@ def _label(line: Line) -> _Label | None:
         if named and not (named[2] and "pros" in name and "cons" in name):
             return _Label(_label_words()[named[1] or named[2]][0], True, "")
     return None
+
+
+def _undecorated(name: str) -> str:
+    return name if name[:1].isalpha() and name[-1].isalpha() else re.sub(r"^\W+|[\W\d]+$", "", name)
 
 
 def _under_labels(lines: Sequence[Line]) -> Sides:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from research_assets.errors import ResearchError
+from research_assets.reading.heading import without_site
 from research_assets.reading.locales import page_country
 from research_assets.reading.money import CurrencyHint, find_prices
 from research_assets.reading.names import mentions
@@ -21,7 +22,6 @@ from research_assets.reading.subject.headlines import (
     looks_like_name,
     reviewed_name,
     tidy,
-    without_site,
 )
 from research_assets.reading.word_lists import any_of, word_pattern, words
 from research_assets.schema.page import Item, Page, Price, Rating

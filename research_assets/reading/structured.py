@@ -29,11 +29,11 @@ _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetim
 _LINK_PROPERTIES = frozenset({"url", "image", "availability", "itemCondition", "sameAs", "item", "priceType"})
 
 
-def read_entities(tree: LexborHTMLParser) -> list[Entity]:
+def read_entities(tree: LexborHTMLParser, json_ld: Iterable[str]) -> list[Entity]:
     """Every typed entity, nested ones too: JSON-LD first, each in the page's order, a parent before its children."""
     microdata = _attribute_entities(tree, "itemscope", "itemtype", "itemprop")
     rdfa = _attribute_entities(tree, "typeof", "typeof", "property")
-    return _json_ld(tree) + microdata + rdfa
+    return _json_ld(json_ld) + microdata + rdfa
 
 
 def of_type(entities: Iterable[Entity], *types: str) -> list[Entity]:
@@ -88,9 +88,8 @@ def parse_json(source: str) -> list[Any]:
     return found
 
 
-def _json_ld(tree: LexborHTMLParser) -> list[Entity]:
-    scripts = tree.css('script[type*="ld+json" i]')
-    objects = list(_normalized_objects([parse_json(script.text()) for script in scripts]))
+def _json_ld(sources: Iterable[str]) -> list[Entity]:
+    objects = list(_normalized_objects(list(map(parse_json, sources))))
     _resolve_references(objects)
     return [entity for entity in objects if entity.get("@type")]
 

@@ -23,7 +23,14 @@ def words(name: str, purpose: str, language: str | None = None) -> tuple[str, ..
 
 def any_of(phrases: Iterable[str]) -> str:
     """A regex group that matches any of the phrases literally, longest first."""
-    return "(?:" + ("|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)") + ")"
+    ordered = sorted(phrases, key=len, reverse=True)
+    endings: dict[str, list[str]] = {}
+    for phrase in ordered:
+        endings.setdefault(phrase[:1], []).append(re.escape(phrase[1:]))
+    if "" in endings or len(endings) > len({initial.lower() for initial in endings}):
+        return "(?:" + "|".join(map(re.escape, ordered)) + ")"
+    # The engine tries alternatives one by one. Grouped by initial, most are never tried.
+    return "(?:" + ("|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items()) or "(?!)") + ")"
 
 
 @cache

@@ -6,8 +6,9 @@ from functools import cache
 from research_assets.reading.word_lists import any_of, words
 from research_assets.schema.base import Billing, Per
 
-WORD_START = r"(?<![^\W\u0e00-\ud7ff])"
-WORD_END = r"(?![^\W\u0e00-\ud7ff])"
+_SPACED_LETTER = r"(?=\w)[\0-\u0dff]"  # A range takes time to compile in proportion to its size.
+WORD_START = f"(?<!{_SPACED_LETTER})"
+WORD_END = f"(?!{_SPACED_LETTER})"
 """Edges of words. Thai and the scripts of East Asia do not mark them, so there a word may start or end anywhere."""
 REACH = 60
 """How many characters to either side of an amount can describe it."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, placed_lines
+from research_assets.reading.lines import HEADINGS, Line, ancestors, holding, hooks_of, placed_lines
 from research_assets.reading.ratings.attributes import (
     class_name_rating,
     data_attribute_rating,
@@ -29,15 +29,16 @@ from research_assets.schema.page import Rating
 _MOST_WIDGETS = 300
 _LONGEST_ICON_ROW = 700
 _LABELS = ("aria-label", "title", "alt")
-_WIDGETS = ",".join(
-    [f"[class*={name} i]" for name in ("rating", "star", "score", "bubble", "rated", "wertung")]
-    + [
-        f"[{label}*={word} i]"
-        for label in _LABELS
-        for word in ("star", "'out of'", "rat", "stern", "toile", "estrella")
-    ]
-    + ["[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],img[src*=star i]"]
-    + ["[id*=rating i],[data-testid*=rating i],[data-testid*=score i],[itemprop=ratingValue]"]
+_WIDGETS = ":is({})".format(
+    ",".join(
+        [
+            holding("class", "rating", "star", "score", "bubble", "rated", "wertung"),
+            *(holding(label, "star", "out of", "rat", "stern", "toile", "estrella") for label in _LABELS),
+            holding("data-testid", "rating", "score"),
+            "[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],img[src*=star i]",
+            "[id*=rating i],[itemprop=ratingValue]",
+        ]
+    )
 )
 _RATING_NAME = re.compile(
     r"(?<!ope)(?<!ne)(?<!st)(?<!co)(?<!eg)rating|(?<!under)score|star(?![tkcl])|wertung|bubble_", re.I
@@ -63,9 +64,9 @@ class Widget(NamedTuple):
     """Stars round a score, so a figure in words is the better witness."""
 
 
-def ratings_in_nodes(nodes: Sequence[LexborNode]) -> list[Rating]:
-    """The overall scores in consecutive nodes, such as one item's section. Those in words come first."""
-    lines = placed_lines(nodes)
+def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[Line] | None = None) -> list[Rating]:
+    """The overall scores in consecutive nodes, those in words first. `lines` are theirs, if the caller has them."""
+    lines = placed_lines(nodes) if lines is None else lines
     text = "\n".join(line.text for line in lines)
     written = ratings_in_text(text) or emphasized_fractions(lines)
     widgets = without_hotel_class(widgets_in(nodes), written, text)
@@ -98,11 +99,9 @@ def is_rounded(drawn: Rating, stated: Rating) -> bool:
 
 def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bool] = bool) -> list[Widget]:
     """The rating widgets in document order, without sub-scores, histograms and the stars of a voting form."""
-    elements = {found.mem_id: found for node in nodes if node.is_element_node for found in node.css(_WIDGETS)}
+    elements = (found for node in nodes if node.is_element_node for found in node.css(_WIDGETS))
     widgets = [
-        widget
-        for element in islice(filter(is_wanted, elements.values()), _MOST_WIDGETS)
-        if (widget := _read_widget(element))
+        widget for element in islice(filter(is_wanted, elements), _MOST_WIDGETS) if (widget := _read_widget(element))
     ]
     labelled = [(widget, *_surroundings(widget)) for widget in _without_pickers(widgets)]
     is_score_card = len({label for _, label, _ in labelled if is_own_label(label)}) >= 3

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from research_assets.reading.document import Document
 from research_assets.reading.quotes import PageText
@@ -30,13 +31,13 @@ def states_rating(quote: str, value: float, scale: float) -> bool:
 def keep_provable_ratings(items: Iterable[Item], document: Document) -> None:
     """Spells each quote of markup as the source does, and drops a rating that a later check could not find."""
     text = document.text.replace("\n", " ")
-    source = PageText(document.markup.encode(errors="replace"), "text/html; charset=utf-8")
+    source = cache(lambda: PageText(document.markup.encode(errors="replace"), "text/html; charset=utf-8"))
 
     def provable(rating: Rating) -> Rating | None:
         # The parser does not say how an attribute was quoted.
         spellings = dict.fromkeys(rating.quote.replace('"', mark) for mark in ('"', "'", ""))
         found = next((quote for quote in spellings if quote in text or quote in document.markup), None)
-        found = found or next(filter(source.holds, spellings), None)
+        found = found or next(filter(source().holds, spellings), None)
         if found is None or not states_rating(found, rating.value, rating.scale):
             return None
         return rating.model_copy(update={"quote": found})

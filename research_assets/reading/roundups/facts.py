@@ -6,6 +6,7 @@ from typing import TypeVar
 from urllib.parse import urljoin
 
 from research_assets.reading.document import Document
+from research_assets.reading.lines import placed_lines
 from research_assets.reading.pros_cons import pros_and_cons
 from research_assets.reading.ratings import ratings_in_nodes, ratings_in_text
 from research_assets.reading.roundups.outline import Line, Outline
@@ -40,13 +41,14 @@ def section_item(
     """What a run of lines says of the pick. `is_foreign` tells a text that is about another pick."""
     lines = [line for line in outline.lines[section.start : section.stop] if len(line.text) <= _LONGEST_LINE]
     nodes = outline.nodes_between(section.start, section.stop)
-    pros, cons = pros_and_cons(nodes) if len(lines) > 2 else ([], [])
+    placed = placed_lines(nodes)
+    pros, cons = pros_and_cons(nodes, placed) if len(lines) > 2 else ([], [])
     # A title like "Nimbus X2 and Porch Kit ($300)" prices a bundle.
     alone = [line for line in lines if not (line.box.heading and _BUNDLE.match(line.text.partition(name)[2]))]
     prices = with_nights(stated_prices(alone, document.currency_hint, is_foreign), lines)
     # Lines that only `<br>` divides from a neighbour's have no element of their own.
     loose = [line.text for line in lines if line.box.start < section.start or line.box.end > section.stop]
-    ratings = ratings_in_nodes(nodes) or (ratings_in_text("\n".join(loose)) if loose else [])
+    ratings = ratings_in_nodes(nodes, placed) or (ratings_in_text("\n".join(loose)) if loose else [])
     if listed and any(rating.scale == 10 for rating in ratings):
         # Beside a portal's score out of ten, whole stars are a class.
         ratings = [rating for rating in ratings if rating.scale != 5 or rating.value % 1]

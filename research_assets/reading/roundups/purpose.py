@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from research_assets.reading.document import Document, text_of
+from research_assets.reading.document import Document
 from research_assets.reading.roundups.titles import name_words
 from research_assets.reading.structured import children, of_type, string
 from research_assets.reading.word_lists import word_pattern, words
@@ -35,7 +35,7 @@ class Purpose:
 
 
 def purpose_of(document: Document) -> Purpose:
-    heading = _main_heading(document)
+    heading = document.headline if document.heading else ""
     title = _SITE_SUFFIX.sub("", document.title[:300])
     headlines = tuple(filter(None, (heading, title)))
     advises = any(_ADVICE.search(headline) for headline in headlines)
@@ -49,13 +49,6 @@ def purpose_of(document: Document) -> Purpose:
         is_about_one_thing=any(map(_reviews_one_thing, headlines[:1]))
         or (not promises and (_is_declared_product(document, headlines) or _sells_one_thing(document))),
     )
-
-
-def _main_heading(document: Document) -> str:
-    """The `h1` that agrees best with the title: some sites put their logo in another."""
-    title_words = set(name_words(document.title))
-    headings = [text_of(node)[:300] for node in document.tree.css("h1")[:3]]
-    return max(headings, key=lambda text: len(title_words.intersection(name_words(text))), default="")
 
 
 def _promises_picks(headline: str) -> bool:

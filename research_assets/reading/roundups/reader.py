@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 from statistics import fmean, mode
 from typing import Literal
@@ -27,8 +28,32 @@ _MOST_PROSE_ON_A_CARD = 350
 _INTRODUCTION_LENGTH = 1500
 
 
-def read_items(document: Document, query: str | None) -> tuple[Kind, list[Item]] | None:
-    """The page's items in its order, or None if it is no list, or a list of something else than the query."""
+@dataclass(frozen=True)
+class PickList:
+    """The list that a page holds, whatever it is of."""
+
+    document: Document
+    purpose: Purpose
+    outline: Outline
+    picks: Picks
+    declared: list[Item]
+
+    @property
+    def kind(self) -> Kind:
+        return _kind(self.purpose, self.picks.all, self.outline)
+
+    def items_for(self, query: str | None) -> list[Item]:
+        """The items in the page's order; none if the list is of something else than the query."""
+        picks, outline, kind = self.picks, self.outline, self.kind
+        wanted = picks.all if query is None else _wanted(picks.all, query, self.purpose, outline, self.document)
+        stated = {picks.called(item.name): item for item in reversed(self.declared)}
+        return [
+            _combined(stated.get(pick), item_of(pick, picks, outline, self.document, kind == "listing"), kind)
+            for pick in wanted
+        ]
+
+
+def find_list(document: Document) -> PickList | None:
     purpose = purpose_of(document)
     outline = None if purpose.is_about_one_thing else outline_of(document.tree)
     if outline is None:
@@ -45,14 +70,7 @@ def read_items(document: Document, query: str | None) -> tuple[Kind, list[Item]]
     if not picks.all and purpose.promises_picks:
         picks = Picks(names_in_prose(outline, reader, asides))
     locate(picks, chosen, groups, tables, outline)
-    wanted = picks.all if query is None else _wanted(picks.all, query, purpose, outline, document)
-    if not wanted:
-        return None
-    kind = _kind(purpose, picks.all, outline)
-    stated = {picks.called(item.name): item for item in reversed(declared)}
-    return kind, [
-        _combined(stated.get(pick), item_of(pick, picks, outline, document, kind == "listing"), kind) for pick in wanted
-    ]
+    return PickList(document, purpose, outline, picks, declared) if picks.all else None
 
 
 def _best_choice(groups: list[Group], outline: Outline, asides: list[bool], purpose: Purpose) -> Choice | None:
@@ -117,8 +135,6 @@ def _names_once(group: Group) -> list[str]:
 
 
 def _wanted(picks: list[Pick], query: str, purpose: Purpose, outline: Outline, document: Document) -> list[Pick]:
-    if not picks:
-        return []
     wish = wish_of(query)
     texts = [pick.text(outline) for pick in picks]
     if not is_about(wish, purpose.headlines, [pick.name for pick in picks], texts):

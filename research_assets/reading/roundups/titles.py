@@ -28,6 +28,7 @@ _DECORATION = re.compile(r"^[^\w#(¿$€£&]+|[^\w)+!?'’\"”″*%€]+$")
 _SEPARATOR = re.compile(
     r"\s?:\s|:(?=[A-Z])|\s[-–|•·»→]+\s|\s?—\s?|\s?–\s|(?<=\w)-\s(?=[A-Z])|(?<=\w{3})\.\s(?=[A-Z]\w* [a-z])"
 )
+_PUNCTUATION = re.compile(r"[-:–—|•·»→.(\[]")
 _BRACKETS = re.compile(r"\s?[(\[]([^()\[\]]*)[)\]]?")
 _AMOUNT = r"[$€£¥₹]\s?\d|\d[\d.,]*\s?(?:[$€£]|EUR|USD|Euro)"
 _FIGURE = re.compile(rf"{_AMOUNT}|\d(?:[.,]\d)?\s?/\s?(?:5|10|100)\b|[★⭐]|\d\s?%")
@@ -64,7 +65,7 @@ class TitleReader:
     """Reads the titles of one page. A word that the page also writes in lower case is no proper name."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self._common = frozenset(_LOWER_CASE_WORD.findall(" ".join(lines)))
+        self._common = frozenset(_LOWER_CASE_WORD.findall(" ".join(set(" ".join(lines).split()))))
         prose = " ".join(line for line in lines if len(line) > _SHORTEST_PROSE)
         self._capitalized = frozenset(_CAPITAL_IN_SENTENCE.findall(prose))
         self._known: dict[str, Title] = {}
@@ -79,11 +80,10 @@ class TitleReader:
         if not _LETTER.search(text):
             return Title(rank=rank)
         number = int(bare[1]) if rank is None and (bare := _BARE_NUMBER.match(text)) else None
-        has_award = any(is_award(remark) for remark in _BRACKETS.findall(text))
+        parts, has_award = _parts(text)
         name, shape, lead = "", 0.0, 0.0
-        text = _BRAND_THEN_CODE.sub(r"\1 ", text)
-        for part in _SEPARATOR.split(_BRACKETS.sub(_keep_if_part_of_name, text))[:4]:
-            part = _DECORATION.sub("", part)
+        for part in parts:
+            part = _undecorated(part)
             if is_award(part.removeprefix(f"{number} ")):
                 has_award = True
                 part = self._after_award(part)
@@ -104,6 +104,8 @@ class TitleReader:
         return name.removeprefix("The ").partition(" ")[0] in self._capitalized
 
     def _trimmed(self, part: str) -> str:
+        if part.isalpha():
+            return part
         part = _SUFFIX.sub("", _AWARD_TAIL.sub("", _FIGURE_TAIL.sub("", part)))
         head, comma, _ = part.partition(", ")
         if comma and self.shape_of(head) >= 0.4:
@@ -115,7 +117,7 @@ class TitleReader:
             part = head
         if part[:1] in '"“„«' or part.count('"') + part.count("”") == 2:
             part = re.sub('["“”„«»]', "", part)
-        return _DECORATION.sub("", part)
+        return _undecorated(part)
 
     def shape_of(self, name: str) -> float:
         """From 0 for a sentence or a section's heading to 1 for something like "Nimbus X2"."""
@@ -125,8 +127,7 @@ class TitleReader:
             not 0 < len(tokens) <= 22
             or len(name) < 2
             or name[-1] == "?"
-            or _FIGURE.search(name)
-            or _WEB_ADDRESS.search(name)
+            or (not name.replace(" ", "").isalpha() and (_FIGURE.search(name) or _WEB_ADDRESS.search(name)))
         ):
             return 0.0
         if all(word in _SECTION_WORDS or word.isdigit() for word in plain):
@@ -158,8 +159,21 @@ class TitleReader:
         return not (known or word in _SECTION_WORDS or word in _PARTICLES or word.isdigit())
 
 
+def _parts(text: str) -> tuple[list[str], bool]:
+    """A title's parts without their remarks in brackets, and whether such a remark is an award."""
+    if not _PUNCTUATION.search(text):
+        return [text], False
+    has_award = any(is_award(remark) for remark in _BRACKETS.findall(text))
+    text = _BRACKETS.sub(_keep_if_part_of_name, _BRAND_THEN_CODE.sub(r"\1 ", text))
+    return _SEPARATOR.split(text)[:4], has_award
+
+
+def _undecorated(text: str) -> str:
+    return text if text[:1].isalnum() and text[-1].isalnum() else _DECORATION.sub("", text)
+
+
 def split_rank(text: str) -> tuple[int | None, str]:
-    text = _DECORATION.sub("", text)
+    text = _undecorated(text)
     if text.isdecimal() and len(text) < 4:
         return int(text), ""
     if ranked := _RANK.match(text):

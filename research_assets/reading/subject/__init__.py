@@ -1,16 +1,29 @@
 """Reads the one thing that a shop, hotel, review or pricing page is about."""
 
-from research_assets.reading.pros_cons import pros_and_cons_in_lines
+from research_assets.reading.pros_cons import pros_and_cons
 from research_assets.reading.subject.details import address, article_passages, description_passages, features
-from research_assets.reading.subject.identity import Identity, identify
+from research_assets.reading.subject.entities import main_entity
+from research_assets.reading.subject.identity import Identity
 from research_assets.reading.subject.outline import Outline
 from research_assets.reading.subject.plans import plan_prices
+from research_assets.reading.subject.pricing_page import pricing_page
+from research_assets.reading.subject.review_page import review_page
 from research_assets.reading.subject.scores import subject_ratings
+from research_assets.reading.subject.shop_page import sells_outright, shop_page
 from research_assets.reading.subject.stated_price import stated_price
 from research_assets.reading.subject.user_reviews import user_reviews
 from research_assets.schema.page import Item
 
 __all__ = ["Identity", "Outline", "identify", "read_subject"]
+
+
+def identify(outline: Outline) -> Identity | None:
+    """Whether the page is about one thing, what kind of page it is, and what the thing is called."""
+    entity = main_entity(outline)
+    identity = pricing_page(outline) or review_page(outline, entity)
+    if identity is None or (identity.kind == "review" and sells_outright(outline)):
+        identity = shop_page(outline, entity)
+    return identity if identity and identity.name else None
 
 
 def read_subject(outline: Outline, identity: Identity) -> Item:
@@ -19,7 +32,7 @@ def read_subject(outline: Outline, identity: Identity) -> Item:
     if identity.kind == "pricing":
         return Item(name=identity.name, prices=plan_prices(document))
     body = document.tree.body
-    pros, cons = pros_and_cons_in_lines(outline.own_lines, [body] if body and identity.kind == "review" else [])
+    pros, cons = pros_and_cons([body] if body and identity.kind == "review" else [], outline.own_lines)
     is_shop = identity.kind == "shop"
     return Item(
         name=identity.name,

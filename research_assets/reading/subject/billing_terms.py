@@ -5,7 +5,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.document import Document, text_of
+from research_assets.reading.document import Document
+from research_assets.reading.layout import text_of
 from research_assets.reading.money.wording import billing_terms
 from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.base import Billing

@@ -3,28 +3,23 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.document import Document, text_of
+from research_assets.reading.document import Document
 from research_assets.reading.money.wording import WORD_END, WORD_START
 from research_assets.reading.subject.price_marks import is_hidden, path_of
 from research_assets.reading.word_lists import any_of, words
 
 _LONGEST_LABEL = 60
-_MAX_LABELS = 3000
+_MOST_CONTROLS = 1000
 _ABOVE_HEADING, _BELOW_HEADING, _PAGE_REACH = 1500, 4000, 20_000
-_BOX_BEFORE, _BOX_AFTER = 200, 600
-_CART_CONTROLS = ", ".join(
-    [
-        *(
-            f'[{attribute}*="{name}" i]'
-            for attribute in ("id", "class", "name")
-            for name in ("add-to-cart", "addtocart", "add_to_cart", "add-to-basket", "addtobasket", "add-to-bag")
-        ),
-        'form[action*="cart/add"], button[id*="cart" i], button[id*="basket" i], button[class*="buy" i]',
-    ]
-)
+_BOX_BEFORE, _BOX_AFTER, _BUTTON_REACH = 200, 600, 1500
+_CART = 'form[action*="cart"], form[class*="cart"], a[href*="/cart"], a[href*="/basket"], a[href*="/checkout"]'
+_CONTROLS = ":is([class*=add i],[id*=add i],[name*=add i],button,input,form)"
+_ADDS_TO_CART = re.compile(r"add[-_]?to[-_]?(?:cart|basket|bag)|cart/add", re.IGNORECASE)
+_BUTTON_NAME = re.compile(r"buy|cart|basket", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -37,9 +32,16 @@ class BuyBox:
     end: int
     """Where the first heading over other products stands, or the text ends."""
     buy_buttons: list[int]
-    book_buttons: list[int]
     labels: list[tuple[int, str]]
     """The short lines around the heading."""
+
+    @property
+    def book_buttons(self) -> list[int]:
+        return _buttons(self.labels, "book")
+
+    @property
+    def has_button_at_heading(self) -> bool:
+        return any(-_BOX_BEFORE <= offset - self.start <= _BUTTON_REACH for offset in self.buy_buttons)
 
     @property
     def span(self) -> range:
@@ -51,15 +53,14 @@ class BuyBox:
 
 
 def find_buy_box(document: Document) -> BuyBox:
-    heading = _heading(document)
-    start = (document.layout.offset_of(heading) if heading else None) or 0
+    heading, start = document.heading, document.heading_offset
     near = range(start - _ABOVE_HEADING, start + (2 * _BELOW_HEADING if heading else _PAGE_REACH))
     labels = [
         (offset, line) for offset, line in document.layout.lines if offset in near and len(line) <= _LONGEST_LABEL
     ]
     others = (offset for offset, line in labels if offset > start and find_phrase(line, "other_products"))
     buy_buttons = _buttons(labels, "buy") or [offset for offset in _cart_controls(document) if offset in near]
-    return BuyBox(heading, start, next(others, len(document.text)), buy_buttons, _buttons(labels, "book"), labels)
+    return BuyBox(heading, start, next(others, len(document.text)), buy_buttons, labels)
 
 
 def find_phrase(text: str, purpose: str) -> re.Match[str] | None:
@@ -72,11 +73,9 @@ def _phrase_pattern(purpose: str) -> re.Pattern[str]:
     return re.compile(WORD_START + any_of(words("shops", purpose)) + WORD_END)
 
 
-def names_the_page(name: str, document: Document) -> float:
-    """The share of the name's words that stand in the page's title."""
-    own = _words(name)
-    title = _words(f"{document.title[:300]} {document.meta.get('og:title', '')[:300]}")
-    return len(own & title) / len(own) if own else 0.0
+def has_cart(box: BuyBox, document: Document) -> bool:
+    """An article has "Buy now" links too, but no cart of its own."""
+    return bool(box.buy_buttons) and document.tree.css_first(_CART) is not None
 
 
 def stock_near(offset: int, box: BuyBox, document: Document) -> bool | None:
@@ -101,27 +100,6 @@ def _shown_near(offset: int, purpose: str, box: BuyBox, document: Document) -> l
     return [line for start, line in lines if not any(map(is_hidden, path_of(document.layout.element_at(start))))]
 
 
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.lower()))
-
-
-def _heading(document: Document) -> LexborNode | None:
-    """The `h1` that shares most with the title, or else the line that does."""
-    title = _words(f"{document.title[:300]} {document.meta.get('og:title', '')[:300]}")
-    site = _words(document.site_name or "")
-    innermost = [node for node in document.tree.css("h1")[:10] if len(node.css("h1")) <= 1]
-    headings = {node: _words(text) for node in innermost if (text := text_of(node)[:300])}
-    best = max(headings, key=lambda node: len(headings[node] & title - site), default=None)
-    if best is not None and len(headings[best] & title - site) >= min(2, len(headings[best])):
-        return best
-    repeated = [
-        (len(line), node.tag in ("h2", "h3"), -offset)
-        for offset, line in document.layout.lines[:_MAX_LABELS]
-        if len(line) >= 10 and line in document.title[:300] and (node := document.layout.element_at(offset)).tag != "a"
-    ]
-    return document.layout.element_at(-max(repeated)[2]) if repeated else best
-
-
 def _buttons(labels: list[tuple[int, str]], purpose: str) -> list[int]:
     """The lines that hold a phrase of the list, and little else."""
     return [at for at, line in labels if (found := find_phrase(line, purpose)) and len(line) - len(found[0]) <= 15]
@@ -129,11 +107,19 @@ def _buttons(labels: list[tuple[int, str]], purpose: str) -> list[int]:
 
 def _cart_controls(document: Document) -> list[int]:
     """Buttons named for the cart, in any language. One without text of its own takes its place from its parents."""
-    inputs = document.tree.css('input[type="submit"], input[type="button"], input[type="image"]')[:50]
-    controls = [node for node in inputs if find_phrase(node.attrs.get("value") or node.attrs.get("alt") or "", "buy")]
     offsets = []
-    for control in (controls + document.tree.css(_CART_CONTROLS))[:20]:
+    for control in islice(filter(_adds_to_cart, document.tree.css(_CONTROLS)[:_MOST_CONTROLS]), 20):
         found = (document.layout.offset_of(node) for node in path_of(control)[:4])
         if (offset := next(filter(None, found), None)) is not None:
             offsets.append(offset)
     return offsets
+
+
+def _adds_to_cart(element: LexborNode) -> bool:
+    attributes = element.attributes
+    if _ADDS_TO_CART.search(" ".join(filter(None, map(attributes.get, ("id", "class", "name", "action"))))):
+        return True
+    if element.tag == "input" and attributes.get("type") in ("submit", "button", "image"):
+        return bool(find_phrase(attributes.get("value") or attributes.get("alt") or "", "buy"))
+    is_named = _BUTTON_NAME.search(attributes.get("id") or "") or "buy" in (attributes.get("class") or "").lower()
+    return element.tag == "button" and bool(is_named)

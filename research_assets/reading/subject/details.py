@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.document import text_of
+from research_assets.reading.layout import text_of
 from research_assets.reading.lines import HEADINGS, Line, ancestors, element_after, hooks_of
 from research_assets.reading.structured import Entity, bare_name, child, string, values
 from research_assets.reading.subject.outline import Outline

@@ -1,26 +1,16 @@
 """Picks the page's subject, and the page's own review of it, out of the structured data."""
 
-import re
-
 from research_assets.reading.document import Document
-from research_assets.reading.folding import fold
+from research_assets.reading.heading import word_set
 from research_assets.reading.structured import Entity, child, children, of_type, string
-from research_assets.reading.subject.offers import LODGING_TYPES
+from research_assets.reading.subject.declarations import LODGING_TYPES, PRODUCT_TYPES, may_be_an_article
 from research_assets.reading.subject.outline import Outline
 from research_assets.reading.word_lists import word_pattern
 
-_GOODS = (
-    *("Product", "ProductGroup", "ProductModel", "IndividualProduct", "Book", "Car", "Vehicle", "VideoGame", "Course"),
-    *("SoftwareApplication", "WebApplication", "MobileApplication"),
-)
+_GOODS = (*PRODUCT_TYPES, "Course", "SoftwareApplication", "WebApplication", "MobileApplication")
 _VENUES = (*LODGING_TYPES, "Restaurant", "FoodEstablishment", "CafeOrCoffeeShop", "BarOrPub")
 _BUSINESSES = ("LocalBusiness", "Organization", "Service", "TouristAttraction", "Movie")
-_ARTICLES = ("Article", "NewsArticle", "BlogPosting", "ReviewNewsArticle", "HowTo", "Recipe")
 _MOST_ENTITIES = 200
-
-
-def is_article(document: Document) -> bool:
-    return document.meta.get("og:type") == "article" or bool(of_type(document.entities, *_ARTICLES))
 
 
 def is_venue(entity: Entity) -> bool:
@@ -28,7 +18,7 @@ def is_venue(entity: Entity) -> bool:
 
 
 def is_for_sale(entity: Entity, document: Document) -> bool:
-    return "offers" in entity and not is_article(document)
+    return "offers" in entity and not may_be_an_article(document)
 
 
 def main_entity(outline: Outline) -> Entity:
@@ -40,18 +30,18 @@ def main_entity(outline: Outline) -> Entity:
     if word_pattern("subject", "reviews").search(f"{outline.headline} {outline.title}"):
         things += [business for business in of_type(document.entities, *_BUSINESSES) if "aggregateRating" in business]
     things += filter(None, (child(review, "itemReviewed") for review in of_type(document.entities, "Review")[:3]))
-    headed = _word_set(outline.headline)
-    shown = headed | _word_set(outline.title)
+    headed = word_set(outline.headline)
+    shown = headed | word_set(outline.title)
 
     def fit(thing: Entity) -> tuple[float, bool]:
-        named = _word_set(string(thing, "name") or "")
+        named = word_set(string(thing, "name") or "")
         covers_heading = len(named & headed) / len(headed) - 0.1 if len(headed) > 1 else 0
         return round(max(len(named & shown) / max(len(named), 1), covers_heading), 1), "aggregateRating" in thing
 
     best = max(things[:_MOST_ENTITIES], key=fit, default={})
     # On a listing, many products hold the heading's words, and each adds its own.
     is_one_of_many = len({string(thing, "name") for thing in things[:_MOST_ENTITIES]}) > 3
-    if is_one_of_many and _word_set(string(best, "name") or "") - shown:
+    if is_one_of_many and word_set(string(best, "name") or "") - shown:
         return {}
     return best if fit(best)[0] >= 0.6 else {}
 
@@ -66,7 +56,3 @@ def editorial_review(document: Document, entity: Entity) -> Entity:
     if len(own) > 3 or len(scores) > 1:
         return {}
     return next((review for review in own if "reviewRating" in review), own[0] if own else {})
-
-
-def _word_set(text: str) -> set[str]:
-    return set(re.findall(r"\w+", fold(text[:300])))

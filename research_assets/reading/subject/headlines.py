@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
+from research_assets.reading.heading import LONGEST_HEADLINE
 from research_assets.reading.word_lists import any_of, word_pattern, words
 
 
@@ -11,12 +12,10 @@ def _listed(*purposes: str) -> str:
     return any_of(word for purpose in purposes for word in words("subject", purpose))
 
 
-LONGEST_HEADLINE = 300
-_SITE_BREAK = re.compile(r"\s[|•·»–—-]{1,2}\s|\s?\|\s?|\s::?\s")
-_CLAUSE_BREAK = re.compile(r"\s[|•·»–—-]{1,2}\s|\s?[|—]\s?|\s?:\s|[?!]\s|\s(?=\[)")
+_CLAUSE_BREAK = re.compile(r"\s[|•·»–—-]{1,2}\s|\s?[|—：]\s?|\s(?://|~)\s|\s?:\s|[?!]\s|\s(?=\[)")
 _YEAR = r"[(\[]?20\d\d[)\]]?"
 _REVIEW = rf"(?:{_listed('review_adjective')}\s){{0,3}}{_listed('review', 'reviews')}(?![\w-])"
-_BEFORE_REVIEW = re.compile(rf"(.+?)[\s,]+(?:{_YEAR}\s)?[(\[]?{_REVIEW}", re.IGNORECASE)
+_BEFORE_REVIEW = re.compile(rf"(.+?)[\s,-]+(?:{_YEAR}\s)?[(\[]?{_REVIEW}", re.IGNORECASE)
 _AFTER_REVIEW = re.compile(
     rf"\W?(?:{_listed('review_kind')}\s)?{_REVIEW}\W?\s?(?:{_YEAR}\s?)?(?:{_listed('review_link')}(?:\s|(?<=')))?(.*)",
     re.IGNORECASE,
@@ -28,6 +27,12 @@ _LIST = re.compile(
 )
 _SHOP_WORDS = re.compile(rf"^{_listed('shop_prefix')}\s|\s{_listed('shop_suffix')}$", re.IGNORECASE)
 _LEADING_ARTICLE = re.compile(r"^(?:the|der|die|das|el|la|le|les|los|las) ")
+_BRAND_WITH_SUPERLATIVE = re.compile(r"\bbest (?:western|buy)\b", re.IGNORECASE)
+_ONE_OF = re.compile(rf"\b{_listed('one_of')} \w+", re.IGNORECASE)
+# A top is also a garment, and one kind of thing is ranked in the plural.
+_TOP_OF_ONE = re.compile(r"\btop\b(?![ -]?\d|[ -]rated|.*\b\w{2,}[^\Ws]s\b)", re.IGNORECASE)
+_PRODUCT_PATH = re.compile(r"/(?:dp|gp/product|p|ip|itm|item|products?|produkt|produit|producto)/[^/]")
+_NOVELTY = re.compile(rf"^\w{{2,3}} {_listed('new')} |\s(?:in )?{_YEAR}$")
 _HOME = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:index\.\w+)?")
 _WORD = re.compile(r"[\w$][\w'’.+&/-]{0,40}(?<![.'’/-])|&")
 
@@ -39,18 +44,30 @@ def clauses(headline: str) -> list[str]:
 def announces_list(headline: str) -> bool:
     """As "The 7 best kettles" and "Alto vs Brio" do. "Alto review: the best kettle yet" does not."""
     parts = clauses(headline)
-    if not parts or word_pattern("subject", "comparison").search(parts[0]):
-        return bool(parts)
-    if _LIST.search(parts[0]):
+    if not parts:
+        return False
+    first, *second = (_TOP_OF_ONE.sub("", _BRAND_WITH_SUPERLATIVE.sub("", part)) for part in parts[:2])
+    review = word_pattern("subject", "review").search(first)
+    comparison = word_pattern("subject", "comparison").search(first)
+    is_reviewed_first = (
+        review and comparison and 0 < review.start() < comparison.start() and review[0].lower() == "review"
+    )
+    if _LIST.search(first) or (comparison and not is_reviewed_first):
         return True
-    is_review = word_pattern("subject", "review").search(parts[0])
     plural = r"^\W?(?:\w+ )?\d\d? |\b(?:besten|mejores|meilleure?s|testsieger)\b"
-    return any(_LIST.search(part) and (not is_review or re.search(plural, part, re.I)) for part in parts[1:2])
+    rest = _ONE_OF.sub("", "".join(second))
+    return bool(_LIST.search(rest) and (not review or re.search(plural, rest, re.IGNORECASE)))
+
+
+def gives_advice(headline: str) -> bool:
+    """As "How to test a kettle" does. In "Alto review: how to boil in silence" that is only the tagline."""
+    advice, review = (word_pattern("subject", purpose).search(headline) for purpose in ("not_a_review", "review"))
+    return advice is not None and (review is None or advice.start() <= review.start())
 
 
 def announces_review(headline: str) -> bool:
     headline = headline[:LONGEST_HEADLINE]
-    if announces_list(headline) or word_pattern("subject", "not_a_review").search(headline):
+    if announces_list(headline) or gives_advice(headline):
         return False
     review = word_pattern("subject", "review")
     return any(_names_the_genre(part, found) for part in clauses(headline)[:3] for found in review.finditer(part))
@@ -68,19 +85,6 @@ def _names_the_genre(clause: str, word: re.Match[str]) -> bool:
     return bool(re.match(r"\W*(?:20\d\d\W*)?$|,| [(&]", after)) and not (is_lone_noun and follows_common_word)
 
 
-def without_site(title: str, url: str, site_name: str | None = None) -> str:
-    """A page's title without the segments that name the site."""
-    sites = {_letters(site_name or ""), *map(_letters, _host(url).split(".")[:-1]), _letters(_host(url))} - {"", "www"}
-    title = title[:LONGEST_HEADLINE]
-    prefix, colon, rest = title.partition(": ")
-    title = rest if colon and _letters(prefix.partition(".")[0]) in sites and "." in prefix else title
-    segments = _SITE_BREAK.split(title)
-    own = [each for each in segments if not {_letters(each), _letters(each.partition(".")[0])} & sites]
-    if len(own) == len(segments) or not own:
-        return title.split(" | ")[0].strip()
-    return title[title.index(own[0]) : title.rindex(own[-1]) + len(own[-1])].split(" | ")[0].strip()
-
-
 def tidy(name: str) -> str:
     """A name without a shop's verbs, star glyphs and loose punctuation."""
     name = _SHOP_WORDS.sub("", " ".join(re.sub("[™®©★☆⭐\ufe0f]|\\*{2,}", " ", name[:LONGEST_HEADLINE]).split()))
@@ -93,7 +97,7 @@ def tidy(name: str) -> str:
 
 def reviewed_name(headline: str) -> str | None:
     """The name in "Alto 3 review: quiet at last", "Review: Alto 3", "Alto 3 im Test" or "Test du Alto 3"."""
-    names = (tidy(re.sub(rf"\s(?:in )?{_YEAR}$", "", name)) for name in _beside_review_word(clauses(headline)))
+    names = (tidy(_NOVELTY.sub("", name)) for name in _beside_review_word(clauses(headline)))
     return next((name for name in names if looks_like_name(name)), None)
 
 
@@ -101,7 +105,9 @@ def _beside_review_word(parts: list[str]) -> Iterator[str]:
     for index, part in enumerate(parts):
         if after := _AFTER_REVIEW.match(part):
             rest = after[1] if not re.match(rf"{_listed('conjunction')} |& ", after[1]) else ""
-            yield from [rest.partition(", ")[0]] if rest else parts[max(0, index - 1) : index] + parts[index + 1 :][:1]
+            # In "Casa Lumo: ‘A joy’ – review" the quotation is the verdict.
+            earlier = parts[:1] if index > 1 and parts[index - 1][0] in "‘“'\"" else parts[max(0, index - 1) : index]
+            yield from [rest.partition(", ")[0]] if rest else earlier + parts[index + 1 :][:1]
         elif before := _BEFORE_REVIEW.match(part):
             yield before[1]
 
@@ -121,19 +127,12 @@ def is_home_page(url: str) -> bool:
     return bool(_HOME.fullmatch(url_path(url))) and not re.search(r"\?(?!utm_)", url)
 
 
+def has_product_path(url: str) -> bool:
+    return bool(_PRODUCT_PATH.search(url_path(url)))
+
+
 def url_path(url: str) -> str:
     try:
         return urlsplit(url).path.lower()
     except ValueError:
         return ""
-
-
-def _host(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())

@@ -9,10 +9,10 @@ from research_assets.reading.money.amounts import MAX_AMOUNT, NUMBER
 from research_assets.reading.money.currencies import currency_code, page_currency
 from research_assets.reading.money.wording import unit_after
 from research_assets.reading.structured import Entity, bare_name, child, children, of_type, string
+from research_assets.reading.subject.declarations import LODGING_TYPES
 from research_assets.schema.base import Per
 from research_assets.schema.page import Price
 
-LODGING_TYPES = ("Hotel", "LodgingBusiness", "Resort", "Hostel", "Motel", "BedAndBreakfast", "VacationRental")
 _MAX_OFFERS = 30
 _IN_STOCK = dict.fromkeys(("instock", "limitedavailability", "onlineonly", "instoreonly"), True)
 _IN_STOCK |= dict.fromkeys(("outofstock", "oos", "soldout", "discontinued", "backorder"), False)

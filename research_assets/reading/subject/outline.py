@@ -7,11 +7,11 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.document import Document, text_of
-from research_assets.reading.folding import fold
-from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, laid_out_lines, neighbours
+from research_assets.reading.document import Document
+from research_assets.reading.lines import HEADINGS, Line, ancestors, holding, hooks_of, laid_out_lines, neighbours
 from research_assets.reading.markup import MAX_DEPTH
-from research_assets.reading.subject.headlines import LONGEST_HEADLINE, without_site
+from research_assets.reading.subject.buy_box import BuyBox, find_buy_box
+from research_assets.reading.subject.prices import Asking, subject_prices
 from research_assets.reading.word_lists import word_pattern
 
 Zone = Literal["own", "user", "other"]
@@ -20,13 +20,13 @@ _OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
 _OTHER_NAMES = re.compile(
     r"related|recommend|similar|carousel|upsell|up-sell|cross-?sell|also-?(?:like|bought|viewed)|recently|sponsor|trending"
     r"|product-?(?:card|tile|grid|list)|teaser|newsletter|cookie|consent|breadcrumb|site-footer|mega-?menu|mini-?cart"
-    r"|seller|merchant|trustpilot|trusted-?shops|trustbadge|ekomi|author-?(?:bio|box)|(?:more|popular|latest)-(?:stor|post|art)",
-    re.IGNORECASE,
+    r"|seller|merchant|trustpilot|trusted-?shops|trustbadge|ekomi|author-?(?:bio|box)|(?:more|popular|latest)-(?:stor|post|art)"
 )
 _COMMENTS = re.compile(r"(?:^|\s)(?:comments?|comments?-(?:list|area|section|body)|commentlist|disqus_thread)(?:\s|$)")
 _CARDS = (
-    "[class*=review i],[class*=comment i],[class*=avis i],[class*=opinion i],[class*=bewertung i],"
-    "[itemprop=review],[data-hook=review],[data-testid*=review i]"
+    ":is(div,li,article,section,blockquote,tr,dl)"
+    f":is({holding('class', 'review', 'comment', 'avis', 'opinion', 'bewertung')},"
+    "[itemprop=review],[data-hook=review],[data-testid*=review i])"
 )
 _CARD_NAME = re.compile(
     r"(?:review|comment|avis|opinion|bewertung)(?:s?[-_]{0,2}(?:list)?[-_]{0,2}(?:item|card|entry|container|block|row|wrapper|box))?"
@@ -40,20 +40,25 @@ class Outline:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.title = without_site(document.title, document.url, document.site_name)
-        self.heading = self._main_heading()
-        self.headline = text_of(self.heading)[:LONGEST_HEADLINE] or self.title
+        self.title, self.heading, self.headline = document.own_title, document.heading, document.headline
         around = ancestors(self.heading, 2 * MAX_DEPTH) if self.heading else []
         self._spine = {node.mem_id for node in around}
         self._zones: dict[int, Zone] = dict.fromkeys(self._spine, "own")
         self._teasers: dict[int, bool] = {}
 
     @cached_property
+    def buy_box(self) -> BuyBox:
+        return find_buy_box(self.document)
+
+    @cached_property
+    def asking(self) -> Asking:
+        return subject_prices(self.document, self.buy_box)
+
+    @cached_property
     def lines(self) -> list[Line]:
         """The lines from just above the main heading to the end of the page."""
         layout = self.document.layout
-        offset = (layout.offset_of(self.heading) if self.heading else None) or 0
-        start = max(0, layout.text.count("\n", 0, offset) - 3)
+        start = max(0, layout.text.count("\n", 0, self.document.heading_offset) - 3)
         lines = islice(laid_out_lines(layout, start), _MOST_LINES)
         return [line for line in lines if line.block.tag not in ("option", "select")]
 
@@ -65,7 +70,7 @@ class Outline:
     def review_cards(self) -> list[LexborNode]:
         """The elements that each hold one user's review: named so, and repeated."""
         groups: dict[tuple[str | None, str], list[LexborNode]] = {}
-        for element in {found.mem_id: found for found in self.document.tree.css(_CARDS)[:3000]}.values():
+        for element in self.document.tree.css(_CARDS)[:3000]:
             if element.mem_id not in self._spine and (name := _CARD_NAME.search(hooks := hooks_of(element))):
                 start = hooks.rfind(" ", 0, name.start()) + 1
                 groups.setdefault((element.tag, hooks[start : name.end()].strip()), []).append(element)
@@ -112,25 +117,10 @@ class Outline:
             "other" if element.tag in _OTHER_TAGS or _is_headed_as_related(element) else _zone_named(hooks_of(element))
         )
 
-    def _main_heading(self) -> LexborNode | None:
-        """The heading that shares most words with the title. Logos and dialogs have an `h1` too."""
-        title = set(re.findall(r"\w+", fold(f"{self.title} {self.document.meta.get('og:title', '')[:300]}")))
-
-        def shared_words(heading: LexborNode) -> int:
-            text = text_of(heading)
-            return len(title.intersection(re.findall(r"\w+", fold(text)))) if len(text) < LONGEST_HEADLINE else 0
-
-        first_level = [heading for heading in self.document.tree.css("h1")[:10] if heading.text().strip()]
-        best = max(first_level, key=shared_words, default=None)
-        if best is not None and (shared_words(best) or not title):
-            return best
-        second = max(self.document.tree.css("h2")[:10], key=shared_words, default=None)
-        return second if second is not None and 2 * shared_words(second) > len(title) else best
-
 
 @lru_cache(maxsize=1024)
 def _zone_named(hooks: str) -> Zone:
-    return "user" if _COMMENTS.search(hooks) else "other" if _OTHER_NAMES.search(hooks) else "own"
+    return "user" if _COMMENTS.search(hooks) else "other" if _OTHER_NAMES.search(hooks.lower()) else "own"
 
 
 def _are_siblings_or_cousins(group: list[LexborNode]) -> bool:

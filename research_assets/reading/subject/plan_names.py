@@ -6,7 +6,8 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.document import Document, lines_of, text_of
+from research_assets.reading.document import Document
+from research_assets.reading.layout import Layout, text_of
 from research_assets.reading.money import wording
 from research_assets.reading.subject.billing_terms import term_named
 from research_assets.reading.subject.price_tags import PriceTag
@@ -87,7 +88,8 @@ def _cells(row: LexborNode | None) -> list[LexborNode]:
 
 
 def _first_line(cell: LexborNode | None) -> str:
-    return next((line[:80] for line in lines_of(cell) if not word_pattern("plans", "badge").fullmatch(line)), "")
+    lines = Layout(cell).text.splitlines()
+    return next((line[:80] for line in lines if not word_pattern("plans", "badge").fullmatch(line)), "")
 
 
 def _as_name(line: str) -> str | None:

@@ -4,15 +4,16 @@ import re
 from bisect import bisect_left
 from itertools import islice, takewhile
 
-from research_assets.reading.document import Document, text_of
+from research_assets.reading.document import Document
+from research_assets.reading.layout import text_of
 from research_assets.reading.money import wording
 from research_assets.reading.structured import children, of_type, string
 from research_assets.reading.subject.billing_terms import only_term_of_page, term_in_markup, term_named, term_of_switch
+from research_assets.reading.subject.declarations import declares_an_article
 from research_assets.reading.subject.offers import offer_prices
 from research_assets.reading.subject.plan_names import PlanName, name_of_plan
 from research_assets.reading.subject.price_marks import Mark
 from research_assets.reading.subject.price_tags import PriceTag, price_tags
-from research_assets.reading.subject.prices import declares_an_article
 from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.base import Billing, Per
 from research_assets.schema.page import Price

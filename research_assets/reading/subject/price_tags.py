@@ -21,7 +21,12 @@ from research_assets.schema.page import Price
 MAX_TAGS = 400
 _NEAR_LEVELS = 3
 _OLD_PRICE_REACH = 80
-_BARE_NUMBER = re.compile(rf"(?<=\n){NUMBER}(?:{RAISED_CENTS.pattern}|[.,:]? ?[-–])?(?=\n)")
+_BARE_NUMBER = re.compile(
+    rf"^(?P<label>[^\d\n:]{{2,20}}: ?)?"
+    rf"(?P<number>{NUMBER}(?:{RAISED_CENTS.pattern}|(?P<dash>[.,:] ?[-–])| ?[-–])?)"
+    r"(?P<sign> ?[^\d\s%]{1,6})?$",
+    re.MULTILINE,
+)
 _SAME_PAGE_LINK = re.compile(r"^(?:[#?]|javascript:)|\.(?:jpe?g|png|webp)(?:\?|$)")
 _BARE_NUMBER_REACH = 1000
 
@@ -60,14 +65,16 @@ def price_tags(document: Document, heading: LexborNode | None, span: range | Non
     shared = {node.mem_id for node in path_of(heading, set())}
     mentions = list(islice(find_mentions(document.text, document.currency_hint, span), MAX_TAGS))
     mentions = [_with_label_above(mention, document.text) for mention in mentions]
-    signed = len(mentions)
-    mentions += _bare_numbers(document, heading)
+    taken = {mention.figure.start for mention in mentions}
+    bare = [each for each in _bare_numbers(document, heading) if each[0].figure.start not in taken]
+    signs = [Mark.NONE] * len(mentions) + [mark for _, mark in bare]
+    mentions += (mention for mention, _ in bare)
     paths = [path_of(_element_of(mention, document), shared) for mention in mentions]
     marker = _Marker(paths)
-    tags = []
-    for index, (mention, path) in enumerate(zip(mentions, paths, strict=True)):
-        marks = marker.marks(path) | (Mark.UNSIGNED if index >= signed else Mark.NONE)
-        tags.append(PriceTag(as_price(mention, document.text), mention, marks, path))
+    tags = [
+        PriceTag(as_price(mention, document.text), mention, marker.marks(path) | sign, path)
+        for mention, path, sign in zip(mentions, paths, signs, strict=True)
+    ]
     tags.sort(key=lambda tag: tag.offset)
     return [_struck_if_undercut(tag, tags[max(index - 3, 0) : index + 4]) for index, tag in enumerate(tags)]
 
@@ -93,17 +100,25 @@ def _undercuts(other: PriceTag, tag: PriceTag) -> bool:
     return is_lower and other.is_current and not other.is_labelled("conditional_price")
 
 
-def _bare_numbers(document: Document, heading: LexborNode | None) -> Iterator[Mention]:
-    """Lines under the heading that are only a number, in an element named for a price."""
+def _bare_numbers(document: Document, heading: LexborNode | None) -> Iterator[tuple[Mention, Mark]]:
+    """Lines by the heading that are a number with no known currency, and yet are named or written as a price."""
     start = document.layout.offset_of(heading) if heading else None
     if start is None:
         return
-    for line in _BARE_NUMBER.finditer(document.text, start, start + _BARE_NUMBER_REACH):
-        named = [marks_of_names(node)[0] for node in path_of(document.layout.element_at(line.start()))[:2]]
-        amount = parse_amount(line[0])
-        if amount and any(Mark.PRICE in marks for marks in named) and not any(Mark.COUNT in marks for marks in named):
-            figure = Figure(amount, page_currency(document.currency_hint), *line.span())
-            yield Mention(figure, "", "", opens_line=True)
+    end = document.text.find("\n", start + _BARE_NUMBER_REACH)
+    for line in _BARE_NUMBER.finditer(document.text, max(start - 100, 0), end if end > 0 else len(document.text)):
+        named = [marks_of_names(node)[0] for node in path_of(document.layout.element_at(line.start("number")))[:2]]
+        label = line["label"] or ""
+        is_price = line["dash"] or find_phrase(label, "current_price") or any(Mark.PRICE in marks for marks in named)
+        # "12 sold" and "Size: 12" are no prices, whatever box they stand in.
+        is_count = any(Mark.COUNT in marks for marks in named) or (line["number"].isdecimal() and line["sign"])
+        amount = parse_amount(line["number"])
+        if amount and is_price and not is_count and (not label or find_phrase(label, "current_price")):
+            currency = None if line["sign"] else page_currency(document.currency_hint)
+            mention = Mention(
+                Figure(amount, currency, *line.span("number")), label, line["sign"] or "", opens_line=True
+            )
+            yield mention, Mark.NONE if line["dash"] else Mark.UNSIGNED
 
 
 def _element_of(mention: Mention, document: Document) -> LexborNode:
@@ -118,14 +133,16 @@ class _Marker:
     def __init__(self, paths: list[list[LexborNode]]) -> None:
         self._amounts_in = Counter(node.mem_id for path in paths for node in path)
         holders = {node.mem_id: node for path in paths for node in path}
-        self._priced_siblings = Counter(map(_kinship, holders.values()))
+        kinships = {mem_id: _kinship(node) for mem_id, node in holders.items()}
+        sizes = Counter(kinships.values())
+        self._priced_siblings = {mem_id: sizes[kinship] for mem_id, kinship in kinships.items()}
         self._read = {mem_id: self._read_element(node) for mem_id, node in holders.items()}
 
     def marks(self, path: list[LexborNode]) -> Mark:
         marks = Mark.NONE
         for level, node in enumerate(path):
             near, far = self._read[node.mem_id]
-            marks |= far
+            marks = marks if far is Mark.NONE else marks | far
             if level < _NEAR_LEVELS:
                 # A box around two amounts, such as "price--compare", describes neither.
                 marks |= near if self._amounts_in[node.mem_id] == 1 else near & Mark.PRICE
@@ -134,22 +151,23 @@ class _Marker:
     def _read_element(self, node: LexborNode) -> tuple[Mark, Mark]:
         """What the element says of an amount just inside it, and of any amount inside it."""
         near, far = marks_of_names(node)
-        far |= _TAG_MARKS.get(node.tag or "", Mark.NONE)
+        if (tag := node.tag or "") in _TAG_MARKS:
+            far |= _TAG_MARKS[tag]
         if "line-through" in (node.attrs.get("style") or ""):
             far |= Mark.STRUCK
         if is_hidden(node):
             far |= Mark.HIDDEN
         if _leads_away(node) or self._is_repeated_card(node):
             far |= Mark.ELSEWHERE
-        return near | Mark.EMPHASIZED if node.tag in _EMPHASIS else near, far
+        return near | Mark.EMPHASIZED if tag in _EMPHASIS else near, far
 
     def _is_repeated_card(self, node: LexborNode) -> bool:
-        if self._priced_siblings[_kinship(node)] < 2 or self._amounts_in[node.mem_id] > 4:
+        if self._priced_siblings[node.mem_id] < 2 or self._amounts_in[node.mem_id] > 4:
             return False
         links = [link for link in node.css("a[href]")[:8] if _leads_away(link)]
         if any(map(_is_title_or_picture, links)):
             return True
-        return bool(links) and self._priced_siblings[_kinship(node)] >= 4 and node.css_first("img") is not None
+        return bool(links) and self._priced_siblings[node.mem_id] >= 4 and node.css_first("img") is not None
 
 
 def _kinship(node: LexborNode) -> tuple[int, str | None, tuple[str, ...]]:

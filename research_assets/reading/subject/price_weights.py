@@ -1,6 +1,7 @@
 """How likely a shown amount is to be the subject's price, by its markup, its words and its place."""
 
 import re
+from collections.abc import Sequence
 
 from research_assets.reading.document import Document
 from research_assets.reading.money import find_prices
@@ -24,6 +25,9 @@ _PRICE_IN_CODE = re.compile(r"""rice(?:-amount|Amount)?\\?["']?\s?[:=]\s?\\?["']
 _ECHO = 1.0
 _SIDE_BY_SIDE = 40
 _DEEPEST_DISCOUNT = 0.8
+_ABOVE_HEADING, _BELOW_HEADING = 200, 800
+_SHORTEST_PROSE = 150
+_SHORTEST_SERIES = 3
 
 
 def weight(tag: PriceTag, box: BuyBox, echoed: set[float]) -> float:
@@ -32,13 +36,33 @@ def weight(tag: PriceTag, box: BuyBox, echoed: set[float]) -> float:
     return by_marks + _weight_of_words(tag) + _weight_of_place(tag.offset, box) + _ECHO * (tag.price.amount in echoed)
 
 
+def is_tag_of_heading(tag: PriceTag, others: Sequence[PriceTag], box: BuyBox, document: Document) -> bool:
+    """A label close to the heading, with no prose between them, that is not the first of a list's prices.
+
+    This needs no class name and no word of the page's language.
+    """
+    if box.heading is None or not -_ABOVE_HEADING <= tag.offset - box.start <= _BELOW_HEADING:
+        return False
+    between = document.text[box.start : tag.offset].split("\n")[1:]
+    is_label = len(tag.mention.before.split()) <= 2 or tag.mention.before.rstrip().endswith(":")
+    if not is_label or any(len(line) >= _SHORTEST_PROSE for line in between):
+        return False
+    series = {other.price.amount for other in others if other.mention.opens_line and _style(other) == _style(tag)}
+    return len(series) < _SHORTEST_SERIES
+
+
+def _style(tag: PriceTag) -> list[tuple[str | None, str | None]]:
+    return [(node.tag, node.attrs.get("class")) for node in tag.path[:4]]
+
+
 def reduced_beside(tag: PriceTag, others: list[PriceTag], *, is_confirmed: bool) -> PriceTag | None:
     """A style sheet may strike a price out. The lower one beside it then gives it away."""
     if Mark.CURRENT in tag.marks and Mark.REGULAR not in tag.marks:
         return None
     for other in others:
         gap = max(other.offset - tag.mention.figure.end, tag.offset - other.mention.figure.end)
-        is_marked = Mark.CURRENT in other.marks or Mark.REGULAR in tag.marks or tag.is_labelled("list_price")
+        is_regular = Mark.REGULAR in tag.marks and Mark.REGULAR not in other.marks
+        is_marked = Mark.CURRENT in other.marks or is_regular or tag.is_labelled("list_price")
         is_bare_pair = gap <= 1 and not is_confirmed and not other.mention.after.strip()
         if gap <= _SIDE_BY_SIDE and (is_marked or is_bare_pair) and _could_be_reduced(tag, other):
             return other
@@ -57,7 +81,7 @@ def _could_be_reduced(tag: PriceTag, other: PriceTag) -> bool:
 def _weight_of_words(tag: PriceTag) -> float:
     """A shop's price stands alone or behind a label, not in a sentence."""
     words_around = len(tag.mention.before) + len(tag.mention.after)
-    total = 1.0 if words_around <= 25 else 0.0 if words_around <= 60 else -1.5
+    total = 1.0 if words_around <= 25 else 0.0 if words_around <= 60 or not tag.mention.before else -1.5
     if tag.is_labelled("conditional_price"):
         total -= 4.5
     elif tag.is_labelled("list_price"):
@@ -71,8 +95,9 @@ def _weight_of_place(offset: int, box: BuyBox) -> float:
     """Prices follow the heading closely, and the button follows them."""
     distance = offset - box.start if offset >= box.start else 4 * (box.start - offset)
     total = 4.0 / (1 + distance / 500) if box.heading else 1.5
-    if any(-100 <= button - offset <= 500 for button in box.buy_buttons):
-        total += 1.0
+    to_button = [abs(button - offset) for button in box.buy_buttons if -100 <= button - offset <= 500]
+    if to_button:
+        total += 1.0 if box.heading else 1.5 - min(to_button) / 500
     return total - (2.0 if offset > box.end else 0.0)
 
 

@@ -4,74 +4,73 @@ Structured data says which amount is the subject's, and the visible page says wh
 amount is weighed by its markup, its words and its place; agreeing with the structured data weighs most.
 """
 
-from research_assets.reading.document import Document, text_of
+from dataclasses import dataclass
+
+from research_assets.reading.document import Document
 from research_assets.reading.structured import Entity, children, of_type, string
-from research_assets.reading.subject.buy_box import BuyBox, find_buy_box, names_the_page, seller_near, stock_near
+from research_assets.reading.subject.buy_box import BuyBox, has_cart, seller_near, stock_near
+from research_assets.reading.subject.declarations import (
+    LODGING_TYPES,
+    PRODUCT_TYPES,
+    declares_a_product,
+    declares_an_article,
+    names_the_page,
+)
 from research_assets.reading.subject.headlines import is_home_page
 from research_assets.reading.subject.hotel_rates import shown_rate
-from research_assets.reading.subject.offers import LODGING_TYPES, meta_prices, offer_prices
+from research_assets.reading.subject.offers import meta_prices, offer_prices
 from research_assets.reading.subject.price_marks import Mark
 from research_assets.reading.subject.price_tags import PriceTag, price_tags
-from research_assets.reading.subject.price_weights import amounts_in_code, reduced_beside, weight
+from research_assets.reading.subject.price_weights import amounts_in_code, is_tag_of_heading, reduced_beside, weight
+from research_assets.reading.subject.scripted_prices import scripted_prices
 from research_assets.schema.page import Price
 
-_PRODUCT_TYPES = ("Product", "ProductGroup", "IndividualProduct", "ProductModel", "Book", "Vehicle", "Car", "VideoGame")
-_ARTICLE_TYPES = ("Article", "NewsArticle", "BlogPosting", "ReviewNewsArticle", "TechArticle")
 _AGREEMENT = 4.0
-_CREDIBLE = 3.5
-"""The weight that a shown amount needs to be believed."""
+_CREDIBLE = 3.0
+"""The weight that a shown amount needs to be believed, on a page that sells or as the tag of its heading."""
 _LIKELY = 5.0
 """The weight that it needs on a shop's page that has no button to buy."""
 _CONVINCING = 6.0
 """The weight that it needs to overrule structured data, or where nothing else shows that the page is a shop's."""
-_CART = 'form[action*="cart"], form[class*="cart"], a[href*="/cart"], a[href*="/basket"], a[href*="/checkout"]'
 _SHOP_FURNITURE = ", ".join(
     f'[{where}*="{name}"]' for where in ("href", "class", "id") for name in ("cart", "basket", "checkout")
 )
 
 
-def subject_prices(document: Document) -> list[Price]:
+@dataclass(frozen=True)
+class Asking:
+    """What a page asks for its subject."""
+
+    prices: list[Price]
     """The main price, then other sellers' and variants'. Empty for a page that does not sell one thing."""
-    has_product = bool(of_type(document.entities, *_PRODUCT_TYPES, *LODGING_TYPES))
-    if declares_an_article(document) and not has_product:
-        return []
-    box = find_buy_box(document)
-    if hotel := _main_entity(of_type(document.entities, *LODGING_TYPES), box, document):
-        return offer_prices(hotel, document) or shown_rate(box, document, is_declared_hotel=True)
-    stated = _stated_prices(box, document)
-    if declares_an_article(document):
-        # Plug-ins call every page an article, a shop's too.
-        return _shop_prices(stated, box, document) if stated and _has_cart(box, document) else []
-    if box.book_buttons and not stated and (rate := shown_rate(box, document, is_declared_hotel=False)):
-        return rate
-    if is_home_page(document.url) and not (stated or _declares_a_product(document)):
-        return []
+    tag: PriceTag | None = None
+    """Where the page shows the main price, if it does."""
+    is_at_heading: bool = False
+    """That tag belongs to the page's heading by its place alone."""
+
+
+def subject_prices(document: Document, box: BuyBox) -> Asking:
+    is_article = declares_an_article(document)
+    hotel = _main_entity(of_type(document.entities, *LODGING_TYPES), document)
+    if hotel:
+        return Asking(offer_prices(hotel, document) or shown_rate(box, document, is_declared_hotel=True))
+    if is_article and not has_cart(box, document):
+        return Asking([])
+    stated = _stated_prices(document)
+    if is_article and not stated:
+        # Plug-ins call a shop's pages articles too, but a shop's own articles have its cart.
+        asking = _shop_prices([], box, document) if box.has_button_at_heading else Asking([])
+        return asking if asking.is_at_heading else Asking([])
+    if not stated and box.book_buttons and (rate := shown_rate(box, document, is_declared_hotel=False)):
+        return Asking(rate)
+    if is_home_page(document.url) and not (stated or declares_a_product(document)):
+        return Asking([])
     return _shop_prices(stated, box, document)
 
 
-def declares_an_article(document: Document) -> bool:
-    """Whether the page declares itself a piece of writing, and not only a teaser for one."""
-    if _declares_a_product(document):
-        return False
-    articles = of_type(document.entities, *_ARTICLE_TYPES)[:20]
-    headlines = [string(article, "headline") or string(article, "name") for article in articles]
-    if any(headline is None or names_the_page(headline, document) >= 0.3 for headline in headlines):
-        return True
-    products = of_type(document.entities, *_PRODUCT_TYPES)
-    if not products:
-        return "article:published_time" in document.meta
-    has_one_reviewer = len(children(products[0], "review")) == 1 and "aggregateRating" not in products[0]
-    return has_one_reviewer and document.meta.get("og:type") == "article"
-
-
-def _has_cart(box: BuyBox, document: Document) -> bool:
-    """An article has "Buy now" links too, but no cart of its own."""
-    return bool(box.buy_buttons) and document.tree.css_first(_CART) is not None
-
-
-def _stated_prices(box: BuyBox, document: Document) -> list[Price]:
-    products = [entity for entity in of_type(document.entities, *_PRODUCT_TYPES) if not _is_reviewed(entity, document)]
-    main = _main_entity(products, box, document)
+def _stated_prices(document: Document) -> list[Price]:
+    products = [entity for entity in of_type(document.entities, *PRODUCT_TYPES) if not _is_reviewed(entity, document)]
+    main = _main_entity(products, document)
     # Themes and plug-ins each describe the product, and only one of them may have its price.
     twins = [each for each in products if main and string(each, "name") == string(main, "name")][:5]
     loose = of_type(document.entities, "Offer", "AggregateOffer")
@@ -79,9 +78,9 @@ def _stated_prices(box: BuyBox, document: Document) -> list[Price]:
     return next(filter(None, (offer_prices(holder, document) for holder in holders)), None) or meta_prices(document)
 
 
-def _main_entity(entities: list[Entity], box: BuyBox, document: Document) -> Entity | None:
+def _main_entity(entities: list[Entity], document: Document) -> Entity | None:
     """The entity that the title or the heading names, or the only one if it has no name."""
-    heading = text_of(box.heading).lower()
+    heading = document.headline.lower()
 
     def fit(entity: Entity) -> float:
         name = (string(entity, "name") or "")[:300]
@@ -95,38 +94,38 @@ def _main_entity(entities: list[Entity], box: BuyBox, document: Document) -> Ent
 
 def _is_reviewed(product: Entity, document: Document) -> bool:
     """A review comes before the product that it holds; a shop's product comes before its reviews."""
-    first = next(iter(of_type(document.entities[:20], "Review", *_PRODUCT_TYPES)), {})
+    first = next(iter(of_type(document.entities[:20], "Review", *PRODUCT_TYPES)), {})
     return any(reviewed is product for reviewed in children(first, "itemReviewed"))
 
 
-def _declares_a_product(document: Document) -> bool:
-    return "product" in document.meta.get("og:type", "").lower()
-
-
-def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> list[Price]:
+def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> Asking:
     tags = price_tags(document, box.heading, box.span)
     current = [tag for tag in tags if tag.is_current and (_twin(tag, stated) or _could_be_the_subjects(tag))]
-    echoed = amounts_in_code(document) if current else set()
+    is_confirmed = any(_twin(tag, stated) for tag in current)
+    echoed = amounts_in_code(document) if current and not is_confirmed else set()
     best = max(current, key=lambda tag: weight(tag, box, echoed) + _AGREEMENT * bool(_twin(tag, stated)), default=None)
-    if best is not None and weight(best, box, echoed) >= _weight_needed(best, stated, box, document):
+    is_at_heading = best is not None and is_tag_of_heading(best, current, box, document)
+    if best is not None and weight(best, box, echoed) >= _weight_needed(best, is_at_heading, stated, box, document):
         best = reduced_beside(best, current, is_confirmed=bool(_twin(best, stated))) or best
         twin = _twin(best, stated)
         main = _as_offer(best, twin or next(iter(stated), None), box, document)
-        return [main, *(price for price in stated if twin and price is not twin)]
+        return Asking([main, *(price for price in stated if twin and price is not twin)], best, is_at_heading)
     struck = {tag.price.amount for tag in tags if Mark.STRUCK in tag.marks and Mark.ELSEWHERE not in tag.marks}
-    return [price for price in stated if price.amount not in struck]
+    return Asking(
+        [price for price in stated or ([] if current else scripted_prices(document)) if price.amount not in struck]
+    )
 
 
 def _could_be_the_subjects(tag: PriceTag) -> bool:
     return not tag.marks & (Mark.CHROME | Mark.ELSEWHERE) and tag.price.per != "night"
 
 
-def _weight_needed(tag: PriceTag, stated: list[Price], box: BuyBox, document: Document) -> float:
+def _weight_needed(tag: PriceTag, is_at_heading: bool, stated: list[Price], box: BuyBox, document: Document) -> float:
     if _twin(tag, stated):
         return _CREDIBLE - _AGREEMENT
     if stated:
         return _CONVINCING
-    if box.buy_buttons or _declares_a_product(document):
+    if is_at_heading or box.buy_buttons or declares_a_product(document):
         return _CREDIBLE
     return _LIKELY if document.tree.css_first(_SHOP_FURNITURE) else _CONVINCING
 

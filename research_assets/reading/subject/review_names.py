@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from research_assets.reading.heading import LONGEST_HEADLINE
 from research_assets.reading.subject.headlines import (
-    LONGEST_HEADLINE,
     clauses,
     looks_like_name,
     reviewed_name,
@@ -74,8 +74,9 @@ def _with_subtitle(name: str, headline: str, prose: str) -> str:
 
 def _confirmed(name: str, prose: str) -> str | None:
     """The name without a tail that the prose never uses, or None if the prose does not know it at all."""
-    if name in prose:
-        return name
+    # German joins a name to its noun with hyphens: "Alto-3-Test".
+    if spelled := next((each for each in (name, name.replace("-", " ")) if each in prose), None):
+        return spelled
     core = recurring_name(name, prose)
     start = name.lower().find(core.lower()) if core else -1
     if core is None or start < 0:

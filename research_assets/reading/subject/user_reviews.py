@@ -5,7 +5,7 @@ import re
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.dates import parse_date
-from research_assets.reading.document import text_of
+from research_assets.reading.layout import text_of
 from research_assets.reading.lines import hooks_of, placed_lines
 from research_assets.reading.ratings.entities import structured_rating
 from research_assets.reading.ratings.markup import ratings_in_nodes
@@ -76,14 +76,15 @@ def _from_card(card: LexborNode, outline: Outline) -> UserReview | None:
         if _REPLY.search(hooks_of(box))
         for inner in box.traverse()
     }
-    lines = [line for line in placed_lines([card]) if line.block.mem_id not in replies]
+    placed = placed_lines([card])
+    lines = [line for line in placed if line.block.mem_id not in replies]
     bodies = (node for node in card.css(_BODY) if node.mem_id not in replies and _BODY_NAME.search(hooks_of(node)))
     text = text_of(next(bodies, None)) or max((line.text for line in lines), key=len, default="")
     dates = (parse_date(line.text, outline.document.country) for line in lines if len(line.text) < 100)
     author = _BY.sub("", text_of(card.css_first(_AUTHOR)))
     review = UserReview(
         text=text,
-        rating=next(iter(ratings_in_nodes([card])), None),
+        rating=next(iter(ratings_in_nodes([card], placed)), None),
         author=author if 0 < len(author) <= 40 else None,
         published=next(filter(None, dates), None),
     )

@@ -1,7 +1,7 @@
 """Builds invented pages and reads them."""
 
 from research_assets.reading.document import parse_document
-from research_assets.reading.roundups import read_items
+from research_assets.reading.roundups import find_list
 
 URL = "https://example.org/guides/page"
 TENTS = ["Fjellby Ridge 2", "Norvane Dome X3", "Kestrova Trail Lite"]
@@ -22,7 +22,9 @@ def each(template, names=TENTS):
 
 
 def read(html, query=None):
-    return read_items(parse_document(html.encode(), URL), query)
+    listed = find_list(parse_document(html.encode(), URL))
+    wanted = listed.items_for(query) if listed else []
+    return (listed.kind, wanted) if wanted else None
 
 
 def items(html, query=None):

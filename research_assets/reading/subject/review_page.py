@@ -1,0 +1,114 @@
+"""Recognises a review of one thing, whether or not it calls itself one."""
+
+import re
+
+from research_assets.reading.lines import HEADINGS
+from research_assets.reading.structured import Entity, string
+from research_assets.reading.subject.declarations import may_be_an_article
+from research_assets.reading.subject.entities import editorial_review, is_for_sale, is_venue
+from research_assets.reading.subject.headlines import (
+    announces_list,
+    announces_review,
+    clauses,
+    gives_advice,
+    has_product_path,
+    is_home_page,
+    looks_like_name,
+    reviewed_name,
+    tidy,
+    url_path,
+)
+from research_assets.reading.subject.identity import Identity
+from research_assets.reading.subject.outline import Outline
+from research_assets.reading.subject.review_names import name_of_reviewed, recurring_name
+from research_assets.reading.subject.shop_page import is_hotel_page
+from research_assets.reading.word_lists import word_pattern, words
+
+_REVIEW_PATH = re.compile(r"(?<![a-z])(?:review|testbericht|analisis)(?![a-z])|/(?:[\w-]{0,30}reviews|tests?)/[^/]*-")
+_FIRST_PERSON = re.compile(
+    r"\b(?:I|[Mm]y|[Ww]e (?:had|went|were|visited|booked|found)|[Ii]ch|mir|[Jj]['’]ai|[Jj]e|[Mm]i)\b"
+)
+_PROSE_REACH = 8000
+
+
+def review_page(outline: Outline, entity: Entity) -> Identity | None:
+    document = outline.document
+    if announces_list(outline.headline) or gives_advice(outline.headline) or is_home_page(document.url):
+        return None
+    headlines = [outline.headline, outline.title, document.meta.get("og:title", "")]
+    is_announced = any(map(announces_review, headlines))
+    if is_for_sale(entity, document) and (not is_announced or _quotes_prices(outline)):
+        return None
+    is_marked_up = bool(entity) and "itemReviewed" in editorial_review(document, entity)
+    if not is_announced and is_venue(entity) and not (is_marked_up and may_be_an_article(document)):
+        return None
+    stated = string(entity, "name") or ""
+    name = reviewed_name(stated) or (tidy(stated) if looks_like_name(stated) else None)
+    if is_announced or is_marked_up or _is_filed_as_review(outline):
+        slug = re.sub(r"[\W_]+", " ", url_path(document.url).rstrip("/").rpartition("/")[2])
+        name = name or name_of_reviewed([*headlines, slug], outline.prose) or _bare_name(outline.headline)
+    elif _reads_like_review(outline):
+        name = name or recurring_name(f"{outline.headline} | {outline.title}", outline.prose)
+    else:
+        return None
+    # "Kettle reviews" and "Wasserkocher Test" head round-ups too.
+    is_one_thing = bool(entity) or bool(name and len(name.split()) > 1 and recurring_name(name, outline.prose))
+    return Identity("review", name, entity, is_certain=is_announced and is_one_thing) if name else None
+
+
+def _quotes_prices(outline: Outline) -> bool:
+    """Shops and price comparisons promise a "review" in their titles too."""
+    promises_price = word_pattern("subject", "price_label").search(outline.title) and not announces_review(
+        outline.headline
+    )
+    return bool(promises_price or outline.buy_box.buy_buttons)
+
+
+def _bare_name(headline: str) -> str | None:
+    first = next(iter(clauses(headline)), "")
+    return tidy(first) if looks_like_name(first) and not announces_review(first) else None
+
+
+def _is_filed_as_review(outline: Outline) -> bool:
+    """The address, the section or the title puts the page among reviews."""
+    document = outline.document
+    if _REVIEW_PATH.search(url_path(document.url)):
+        return True
+    filing = f"{document.title[:300]} {outline.headline} {document.meta.get('article:section', '')}"
+    site = document.site_name or "\0"
+    if word_pattern("subject", "reviews").search(filing.replace(site, "")):
+        return not has_product_path(document.url) and not is_hotel_page(outline)
+    # A guide heads its page on a hotel or a restaurant with the bare name.
+    opening = f"{filing} {outline.prose[:400]}"
+    is_on_venue = any(word_pattern("subject", purpose).search(opening) for purpose in ("lodging", "eatery"))
+    return is_on_venue and _is_named_only(outline) and (may_be_an_article(document) or not is_hotel_page(outline))
+
+
+def _is_named_only(outline: Outline) -> bool:
+    """The headline is a name and no more, as news never is."""
+    name = _bare_name(outline.headline)
+    return name is not None and len(name.split()) > 1 and name in outline.prose
+
+
+def _reads_like_review(outline: Outline) -> bool:
+    """The author tells of trying the thing, passes judgement on it, or ends on a verdict."""
+    document = outline.document
+    if has_product_path(document.url) or word_pattern("subject", "news").search(outline.headline):
+        return False
+    trial = word_pattern("subject", "trial")
+    if trial.search(outline.headline) or word_pattern("subject", "trial_in_headline").search(outline.headline):
+        return True
+    verdicts = {*words("subject", "verdict"), *words("pros_cons", "cons")}
+    if any(heading.text().strip().casefold() in verdicts for heading in document.tree.css(",".join(HEADINGS))[:100]):
+        return True
+    prose = outline.prose[:_PROSE_REACH]
+    is_personal = len(_FIRST_PERSON.findall(prose)) >= 3
+    if is_personal and _is_named_only(outline):
+        return True
+    # A shop praises its goods, and its customers tell of trying them.
+    if outline.buy_box.has_button_at_heading or (not may_be_an_article(document) and outline.asking.prices):
+        return False
+    spoken = set(re.findall(r"\w+", prose.lower()))
+    judgements = len(spoken.intersection(words("subject", "judging")))
+    trials = len({phrase.lower() for phrase in trial.findall(prose)})
+    return judgements + 2 * trials + 2 * is_personal >= 4
