@@ -5,9 +5,9 @@ from functools import cache
 from itertools import takewhile
 
 from research_assets.reading.folding import fold
-from research_assets.reading.names import mentions, same_item
+from research_assets.reading.names import is_bundle, mentions, same_item
 from research_assets.reading.names.codes import model_codes
-from research_assets.reading.names.vocabulary import generic_words, listed, synonyms
+from research_assets.reading.names.vocabulary import listed, synonyms
 from research_assets.reading.names.words import context_words, name_words
 from research_assets.reading.titles import words_extending_name
 from research_assets.reading.word_lists import any_of, word_pattern, words
@@ -21,7 +21,9 @@ def sells(title: str, name: str, *, context: str = "") -> bool:
     """Whether the title offers this very product, new: no accessory, part, bundle or other model. In doubt, no."""
     title = title[:_LONGEST_TITLE]
     own = f"{name} {context}"
-    if is_used_or_hired(title, apart_from=name) or _is_bundle(title, own) or _is_accessory(title, own):
+    if is_used_or_hired(title, apart_from=name) or _is_accessory(title, own):
+        return False
+    if is_bundle(title) != is_bundle(name) or _has_extras(title, own):
         return False
     title = _without_clutter(title, name)
     if same_item(title, name, context=context):
@@ -54,9 +56,9 @@ def _says(text: str, purpose: str, own: str) -> bool:
     return bool(set(pattern.findall(fold(text))) - set(pattern.findall(fold(own))))
 
 
-def _is_bundle(title: str, own: str) -> bool:
+def _has_extras(title: str, own: str) -> bool:
     several = set(_multipack().findall(fold(title))) - set(_multipack().findall(fold(own)))
-    return bool(several) or _says(title, "bundles", own) or _adds_another_thing(title, own) or _joins_two_kinds(title)
+    return bool(several) or _says(title, "bundles", own) or _adds_another_thing(title, own)
 
 
 @cache
@@ -68,15 +70,6 @@ def _adds_another_thing(title: str, own: str) -> bool:
     """A plus sign leads to a grinder or a case, and not to "GPS + Cellular"."""
     things = listed("accessories").union(synonyms("kinds")) - context_words(own)
     return any(word.text in things for added in _ADDITION.split(title)[1:] for word in name_words(added)[:5])
-
-
-def _joins_two_kinds(title: str) -> bool:
-    """True for "Espresso Machine and Molina Grinder", but not for "Sewing and Quilting Machine"."""
-    kinds = synonyms("kinds")
-    main = [word.text for word in name_words(title) if word.place == "main"]
-    joint = main.index("and") if "and" in main else len(main)
-    before, after = ({kinds[text] for text in part if text in kinds} for part in (main[:joint], main[joint:][:4]))
-    return bool(before and after) and before.isdisjoint(after) and main[joint + 1] not in generic_words()
 
 
 def _is_accessory(title: str, own: str) -> bool:

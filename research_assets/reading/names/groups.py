@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 from research_assets.reading.names.codes import model_codes
 from research_assets.reading.names.matching import distance
 from research_assets.reading.names.vocabulary import generic_words, listed, synonyms
-from research_assets.reading.names.words import Word, context_words, name_words, split_words
+from research_assets.reading.names.words import Word, context_words, name_words, split_words, without_umlauts
 
 # A word shared by more names than this says too little to be worth comparing them all.
 MAX_BLOCK = 40
@@ -39,7 +39,7 @@ def _neighbours(names: Sequence[str], context: str) -> Neighbours:
     """For each name, the distance to each name that it matches."""
     blocks: dict[str, list[int]] = defaultdict(list)
     for i, name in enumerate(names):
-        for key in _blocking_keys(name, context):
+        for key in _blocking_keys(name, context) | _blocking_keys(without_umlauts(name), context):
             blocks[key].append(i)
     usable = (block for key, block in blocks.items() if len(block) <= MAX_BLOCK * (5 if key[0] == "=" else 1))
     neighbours: Neighbours = defaultdict(dict)

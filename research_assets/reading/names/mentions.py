@@ -7,7 +7,7 @@ from functools import lru_cache
 from research_assets.reading.folding import fold
 from research_assets.reading.names.codes import model_codes
 from research_assets.reading.names.vocabulary import generic_words, listed, synonyms
-from research_assets.reading.names.words import Word, context_words, name_words, split_words
+from research_assets.reading.names.words import Word, context_words, name_words, split_words, umlauts_as_in
 
 # "xm5" of "wh1000xm5": what people call a model for short.
 _CODE_TAIL = re.compile(r"(?<=\d)[a-z]{2,}\d+$")
@@ -17,6 +17,7 @@ ACCESSORY_REACH = 5
 
 def mentions(text: str, name: str, *, context: str = "") -> bool:
     """Whether the text names this very item, rather than a sibling model or an accessory."""
+    text, name = umlauts_as_in(text, name), umlauts_as_in(name, text)
     found = _text_words(text)
     own = name_words(name)
     return any(

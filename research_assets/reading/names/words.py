@@ -16,8 +16,11 @@ _PIECE = re.compile(r"\d+\.\d+(?![^\W_])|[^\W_]+|[()\[\],|:;!?\n]|\s-\s|\.(?=\s|
 _INCH_MARK = re.compile(r"(?<=\d)(?:\s?(?:\"|'')|\s'(?!\w)|-?in\b(?!-))")
 _DOTTED_INITIALS = re.compile(r"\b(?:[a-z]\.){2,}|\b[a-z]\.[a-z]\b")
 _NUMBER_AND_UNIT = re.compile(r"(\d+)([a-z]+)")
-_GLUED_NUMERAL = re.compile(r"(?<=\d)(?=(?:ii|iii|iv)\b)")
+_GLUED_NUMERAL = re.compile(r"(?<=\d)(?=(?:ii|iii|iv|vi|vii)\b)")
 _MARK_NUMBER = re.compile(r"(?:mk|mark|gen)(\d|ii|iii|iv)")
+# ", an IHG Hotel" and ", Autograph Collection" say who markets a hotel, not which it is.
+_AFFILIATION = re.compile(r"(?:,| -) (?:an? [\w &]{1,40} (?:hotel|resort)|\w+ collection(?: by \w+)?)$", re.IGNORECASE)
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 Place = Literal["main", "aside", "with", "for"]
 
@@ -47,13 +50,29 @@ def name_key(name: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def name_words(name: str) -> tuple[Word, ...]:
-    found = split_words(name[:MAX_NAME_CHARS])[:MAX_NAME_WORDS]
+    found = split_words(_AFFILIATION.sub("", name[:MAX_NAME_CHARS]))[:MAX_NAME_WORDS]
     is_product = any(word.has_digit or word.text in listed("brands") for word in found)
-    while len(found) > 1 and found[-1].text in listed("legal_forms") | {"and"}:
-        if is_product and len(found[-1].text) == 2 and found[-1].text != "co":
-            break  # "SL" or "SA" after a product is a model, not a company's form.
+    endings = listed("legal_forms") if is_product else listed("legal_forms", "legal_forms_or_trims")
+    while len(found) > 1 and (found[-1].text in endings or found[-1].text == "and"):
         found.pop()
     return tuple(found)
+
+
+def umlauts_as_in(text: str, other: str) -> str:
+    """The text with "Müller" written "Mueller" wherever the other text writes it so."""
+    if text.isascii():
+        return text
+    theirs = other.lower()
+
+    def respelled(word: re.Match[str]) -> str:
+        spelled_out = without_umlauts(word[0])
+        return spelled_out.capitalize() if spelled_out != word[0].lower() and spelled_out in theirs else word[0]
+
+    return re.sub(r"\w+", respelled, unicodedata.normalize("NFC", text))
+
+
+def without_umlauts(text: str) -> str:
+    return unicodedata.normalize("NFC", text).lower().translate(_UMLAUTS)
 
 
 def split_words(text: str) -> list[Word]:
@@ -76,9 +95,12 @@ def split_words(text: str) -> list[Word]:
 
 def _spell_out_signs(text: str) -> str:
     plain = fold(unicodedata.normalize("NFC", text)).replace("ß", "ss")
-    plain = re.sub(r"α(?=\d)", "a", plain)
+    plain = re.sub(r"(?:α|\balpha ?a?)(?=\d)", "a", plain)
+    plain = re.sub(r"(?<!model) y (?=\w)", " and ", plain).replace("one plus", "oneplus").replace(" + ", " and ")
     plain = _INCH_MARK.sub(" inch ", plain).replace("'", "").replace("&", " and ").replace("w/", "with ")
-    plain = re.sub(r"(?<=\w)\+(?!\w)", " plus ", plain).replace("#", "sharp " if re.search(r"[a-z]#", plain) else " ")
+    plain = re.sub(r"(?<=\w) ?\+(?!\w)", " plus ", plain).replace("#", "sharp " if re.search(r"[a-z]#", plain) else " ")
+    plain = re.sub(r"\bf(?=\d\.\d)", "f/", plain)
+    plain = re.sub(r"\bms (?=[a-z])", "microsoft ", plain)
     plain = _GLUED_NUMERAL.sub(" ", plain)
     return _DOTTED_INITIALS.sub(lambda initials: initials[0].replace(".", ""), plain)
 

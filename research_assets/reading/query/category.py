@@ -3,9 +3,9 @@
 from typing import cast
 
 from research_assets.reading.folding import fold
-from research_assets.reading.names.vocabulary import listed
+from research_assets.reading.names.vocabulary import listed, places
 from research_assets.reading.query.draft import Draft
-from research_assets.reading.query.lexicon import meanings, phrases_in, places
+from research_assets.reading.query.lexicon import meanings, phrases_in
 from research_assets.schema.base import Category
 
 _CATEGORIES: tuple[Category, ...] = ("software", "service", "restaurant", "hotel", "product")

@@ -2,8 +2,10 @@
 
 import re
 
+from research_assets.reading.names.vocabulary import listed
 from research_assets.reading.query.draft import Draft
-from research_assets.reading.query.topic import trim
+from research_assets.reading.query.topic import Span, trim
+from research_assets.reading.word_lists import any_of
 
 MAX_NAME_WORDS = 8
 
@@ -46,29 +48,50 @@ def _is_name(draft: Draft, start: int, end: int) -> bool:
     typed = draft.text[start:end]
     if draft.find("<in|with|for|near>", start, end) or draft.rest[start:end] in draft.words("hotel", "product"):
         return False
+    if draft.rest[start:end] in listed("brands") - listed("software_makers"):
+        return False  # "Miele or Bosch dishwasher" asks for a dishwasher.
     return bool(re.search(r"[a-z]\d|[a-z] \d+$|[a-z][A-Z]", typed)) or (typed[0].isupper() and not draft.text.isupper())
 
 
 def read_alternatives(draft: Draft) -> None:
     """Excludes the X of "X alternatives", "alternatives to X" and "apps like X". The words stay in the topic."""
-    if lead := draft.find(r"<alternative_before> ") or draft.find(
-        r"<alternative_after> <alternative_qualifiers> <to> "
-    ):
-        end = _clause_end(draft, lead.end())
-        start, end = trim(draft, lead.end(), end)
-    elif tail := draft.find(r"(?<=\w)[ -]<alternative_after>"):
-        start, end = trim(draft, draft.rest.rfind("\0", 0, tail.start()) + 1, tail.start())
-        if draft.word_after(tail.end(), "product") is not None:
-            return  # "down alternative pillow"
-        while (skipped := draft.word_after(start, "alternative_qualifiers")) is not None and skipped < end:
-            start = skipped
-    elif (lead := draft.find(r"(?<=\w)(?<!\bi)(?<!'d)(?<!would),? <similar> ")) and draft.text[lead.end() :].strip():
-        start, end = trim(draft, lead.end(), _clause_end(draft, lead.end()))
-        if draft.rest[start:end] in draft.words("not_names"):
-            return
-        if draft.word_after(lead.start() + lead[0].startswith(","), "excepting") is not None:
-            draft.take(lead.start(), end)
-    else:
-        return
-    names = re.split(rf" (?:{'|'.join(map(re.escape, draft.words('or')))}) ", draft.text[start:end])
-    draft.fields["excluded_items"] = [name.strip() for name in names if name.strip()]
+    if span := _alternatives_to(draft) or _beside_alternatives(draft) or _similar_to(draft):
+        start, end = span
+        if (unqualified := draft.back_over(end, "alternative_qualifiers")) > start:
+            end = unqualified
+        names = re.split(rf" {any_of(draft.words('or'))} ", draft.text[start:end])
+        draft.fields["excluded_items"] = [name.strip() for name in names if name.strip()]
+
+
+def _alternatives_to(draft: Draft) -> Span | None:
+    lead = draft.find(r"<alternative_before> ") or draft.find(r"<alternative_after> <alternative_qualifiers> <to> ")
+    return _name_after(draft, lead.end()) if lead else None
+
+
+def _beside_alternatives(draft: Draft) -> Span | None:
+    """The name in "Zoom alternatives for teams" comes first; only where none does, it follows "for"."""
+    noun = draft.find(r"<alternative_after>")
+    if not noun or draft.word_after(noun.end(), "product") is not None:  # "down alternative pillow"
+        return None
+    leading = ("openers", "articles", "alternative_qualifiers")
+    start, end = trim(draft, draft.rest.rfind("\0", 0, noun.start()) + 1, noun.start(), leading=leading)
+    if start < end:
+        return start, end
+    link = draft.word_after(noun.end(), "for")
+    return None if link is None else _name_after(draft, link)
+
+
+def _similar_to(draft: Draft) -> Span | None:
+    lead = draft.find(r"(?<=\w)(?<!\bi)(?<!'d)(?<!would),? <similar> ")
+    if not lead:
+        return None
+    start, end = _name_after(draft, lead.end())
+    if draft.rest[start:end] in draft.words("not_names"):
+        return None
+    if draft.word_after(lead.start() + lead[0].startswith(","), "excepting") is not None:
+        draft.take(lead.start(), end)
+    return start, end
+
+
+def _name_after(draft: Draft, position: int) -> Span:
+    return trim(draft, position, _clause_end(draft, position))

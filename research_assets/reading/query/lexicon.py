@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from research_assets.reading.names.vocabulary import places
 from research_assets.reading.word_lists import any_of, data_file, words
 
 # Short words that turn up in the names of places and products, and so prove no language.
@@ -43,11 +44,6 @@ def pattern(language: str, template: str) -> re.Pattern[str]:
 
 
 @cache
-def places(*kinds: str) -> frozenset[str]:
-    return frozenset(place for kind in kinds or ("countries", "regions", "cities") for place in words("places", kind))
-
-
-@cache
 def vocabulary(language: str) -> frozenset[str]:
     """Every word in one language's lists."""
     text = " ".join(" ".join(found) for found in data_file("queries")[language].values())
@@ -74,7 +70,8 @@ def detect_language(text: str, folded: str) -> str:
         if language == "en":
             return _ENGLISH_HEAD_START + sum(word in vocabulary("en") and not _is_international(word) for word in found)
         has_own_letter = any(letter in ordinary for letter in _OWN_LETTERS.get(language, ""))
-        return sum(_weight(word, language) for word in found) + _OWN_LETTER_WEIGHT * has_own_letter
+        has_own_or = any(f" {word} " in text for word in words("queries", "or", language))
+        return sum(_weight(word, language) for word in found) + has_own_or + _OWN_LETTER_WEIGHT * has_own_letter
 
     return max(data_file("queries"), key=evidence)
 

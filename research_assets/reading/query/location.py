@@ -2,9 +2,10 @@
 
 import re
 
+from research_assets.reading.names.vocabulary import places
 from research_assets.reading.query.category import category_words
 from research_assets.reading.query.draft import Draft
-from research_assets.reading.query.lexicon import phrases_in, places, vocabulary
+from research_assets.reading.query.lexicon import phrases_in, vocabulary
 from research_assets.schema.base import Category
 
 MAX_PLACE_WORDS = 7
@@ -28,7 +29,9 @@ def read_location(draft: Draft, category: Category | None) -> None:
 def _is_other_phrase(draft: Draft, lead: re.Match[str]) -> bool:
     """The preposition only begins "in der Nähe von", or ends "alternative à"."""
     is_longer = (draft.word_after(lead.start(), "near") or 0) > lead.end()
-    return is_longer or draft.word_before(lead.end(), "alternative_before", "similar") is not None
+    follows_noun = draft.word_before(draft.back_over(lead.start(), "alternative_qualifiers"), "alternative_after")
+    ends_phrase = draft.word_before(lead.end(), "alternative_before", "similar") is not None
+    return is_longer or ends_phrase or (follows_noun is not None and lead[0].strip() in draft.words("to"))
 
 
 def _read_here(draft: Draft, lead: re.Match[str]) -> bool:
@@ -51,7 +54,7 @@ def _read_place_after(draft: Draft, lead: re.Match[str], is_local: bool, *, must
     end = _place_end(draft, known or first.end())
     is_name = draft.is_capitalised(name) and draft.language != "de"
     if not known or (first[1] in draft.words("not_places") and not draft.is_capitalised(name)):
-        if first[1] in draft.words("not_places", "amenities") and not is_name:
+        if first[1] in draft.words("not_places", "amenities") and not (is_name and is_local):
             return _read_place_inside(draft, name, end)
         is_plausible = is_local or draft.is_capitalised(name)
         if (
@@ -103,10 +106,9 @@ def _place_end(draft: Draft, end: int) -> int:
 
 def _is_wider_area(draft: Draft, word: re.Match[str]) -> bool:
     is_name = draft.is_capitalised(word.start(1)) and draft.language != "de"
-    is_abbreviation = len(word[1]) == 2 and not _WORD.match(draft.rest, word.end())
-    return bool(_known_place_end(draft, word.start(1))) or (
-        (is_name or is_abbreviation) and not _is_known(draft, word[1])
-    )
+    is_abbreviation = len(word[1].replace(".", "")) == 2 and not _WORD.match(draft.rest, word.end())
+    is_new_name = (is_name or is_abbreviation) and not _is_known(draft, word[1].replace(".", ""))
+    return is_new_name or bool(_known_place_end(draft, word.start(1)))
 
 
 def _continues_name(draft: Draft, word: re.Match[str]) -> bool:

@@ -17,7 +17,11 @@ def test_an_ambiguous_short_name_joins_neither_item():
 
 
 def test_a_brand_and_a_product_word_are_both_optional():
-    assert group_names(["Atlassian Loom", "Loom Video", "Loom"]) == [[0, 1, 2]]
+    assert group_names(["Atlassian Loom", "Loom App", "Loom"]) == [[0, 1, 2]]
+
+
+def test_an_umlaut_and_its_two_letters_are_one_group():
+    assert group_names(["Müller", "Meller", "Mueller"]) == [[0, 2], [1]]
 
 
 def test_the_context_joins_a_name_with_its_place():

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research_assets.reading.names import name_key, same_item
+from research_assets.reading.names import is_bundle, name_key, same_item
 
 
 def pairs(table):
@@ -47,7 +47,7 @@ Logitech MX Master 3S | MX Master 3 S
 Garmin Forerunner 265 | Garmin Forerunner® 265 GPS Running Smartwatch
 Jabra Elite 85t | Jabra Elite 85t True Wireless Earbuds with Charging Case
 Sennheiser HD 650 | Sennheiser HD650
-Bosch Serie 6 WGG244 | Bosch WGG244 Waschmaschine
+Bosch WGG244 | Bosch Serie 6 WGG244 Waschmaschine, 9 kg
 Jura E8 | JURA E8 Kaffeevollautomat
 Herman Miller Aeron | Aeron Chair by Herman Miller
 Herman Miller Aeron | Herman Miller Aeron Office Chair
@@ -60,6 +60,23 @@ NordVPN | Nord VPN
 Instant Pot Duo 7-in-1 | Instant Pot Duo 7 in 1
 Weber Spirit II E-310 | Weber Spirit 2 E310 Gas Grill
 Technivorm Moccamaster KBGV | Moccamaster KBGV
+Müller Umzüge GmbH | Mueller Umzuege
+Müller Umzüge | Muller Umzuge
+OnePlus 12R | One Plus 12R
+Bose QuietComfort Ultra | Bose QC Ultra
+Sennheiser Momentum 4 | Sennheiser Momentum 4 Wireless
+Canon EOS R50 | Canon R50
+Sony Alpha 6700 | Sony a6700
+Sigma 18-50mm F2.8 DC DN | Sigma 18-50mm f/2.8 DC DN
+Dell UltraSharp U2723QE | Dell U2723QE
+Cecotec Conga 2290 | Robot aspirador Cecotec Conga 2290
+Stihl MS 170 | STIHL MS170
+Canyon Endurace CF 7 | Canyon Endurace CF7 Road Bike
+Mercedes-Benz EQB | Mercedes EQB
+Bitwarden | Bitwarden Password Manager
+Berlin Marriott Hotel | Marriott Berlin
+Hampton by Hilton Bristol Airport | Hampton Bristol Airport
+Hotel Alfonso XIII, a Luxury Collection Hotel | Hotel Alfonso XIII
 """)
 
 DIFFERENT = pairs("""
@@ -169,6 +186,28 @@ Surface Go 3 | Surface Laptop Go 3
 Pioneer Valley Movers | Valley Movers
 Kestrel Nova | Kestrel Nova Wireless
 Sage Oracle Espresso Machine | Sage Oracle Coffee Grinder
+Nobu | Nobu Hotel
+Hotel Adlon | Hotel Adlon Restaurant
+Chez Panisse | Chez Panisse Café
+Google Cloud | Google Cloud Storage
+Hotel Central Park | Park Central Hotel
+Hotel Sol y Mar | Hotel Mar y Sol
+Canva | Canvas
+Tesla | Tesla Model Y
+Toyota Camry | Toyota Camry LE
+Subaru Outback | Subaru Outback Limited
+Fiat 500 | Fiat 500 Electric
+Brompton C Line | Brompton Electric C Line
+Honda CRF1100L Africa Twin | Honda CRF1100L Africa Twin Adventure Sports
+Herman Miller Embody | Herman Miller Embody Gaming Chair
+HyperX Cloud III | HyperX Cloud III Wireless
+KEF LS50 | KEF LS50 Wireless
+Bose QuietComfort | Bose QuietComfort Earbuds
+Nothing Ear | Nothing Ear (stick)
+Amazon Fire TV | Amazon Fire TV Stick
+Nikon Z 50 | Nikon Z 50mm
+Vitamix E310 | Vitamix E310 Blender Container
+Dyson V11 | Dyson V11 Outsize Cordless Vacuum
 """)
 
 
@@ -188,6 +227,7 @@ def test_near_misses_stay_apart(a, b):
     ("a", "b", "context"),
     [
         ("Hotel Miralago", "Hotel Miralago Stresa", "hotel Stresa"),
+        ("Nobu", "Nobu Hotel", "hotel Ibiza"),
         ("Tolliver", "Tolliver Dehumidifier", "dehumidifiers"),
     ],
 )
@@ -209,9 +249,31 @@ def test_the_context_never_hides_a_real_difference(a, b, context):
     assert not same_item(a, b, context=context)
 
 
+def test_a_hotel_is_not_the_restaurant_that_was_asked_for():
+    assert not same_item("Nobu Malibu", "Nobu Hotel Malibu", context="restaurants Malibu")
+
+
+@pytest.mark.parametrize(
+    ("bundle", "part"),
+    [
+        ("Gaggia Classic and Eureka Mignon", "Gaggia Classic"),
+        ("Gaggia Classic + Eureka Mignon", "Eureka Mignon"),
+        ("Kelvo KX-685 Espresso Machine and Molina C2 Grinder", "Kelvo KX-685"),
+    ],
+)
+def test_a_bundle_is_none_of_its_parts(bundle, part):
+    assert is_bundle(bundle)
+    assert not same_item(bundle, part, context="espresso machine")
+
+
+@pytest.mark.parametrize("name", ["Bang & Olufsen A1", "Dustra R9 Robot Vacuum and Mop", "Fern Moving and Storage"])
+def test_an_and_within_one_name_makes_no_bundle(name):
+    assert not is_bundle(name)
+
+
 def test_a_colour_suffix_is_dropped_only_when_the_colour_is_named():
-    assert same_item("Kestrel KX-200B Black Radio", "Kestrel KX200")
-    assert not same_item("Kestrel KX-200B Radio", "Kestrel KX200")
+    assert same_item("Kestrel KX-200B Black Portable Radio Receiver", "Kestrel KX200")
+    assert not same_item("Kestrel KX-200B Portable Radio Receiver", "Kestrel KX200")
 
 
 def test_the_key_ignores_case_accents_punctuation_and_legal_form():
