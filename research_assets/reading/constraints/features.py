@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from research_assets.reading.constraints.assertion import is_complete, is_described_as_there, is_introduced
 from research_assets.reading.constraints.terms import (
     Term,
+    Tokens,
     Verdict,
+    is_doubtful,
     listed,
     meanings,
     phrases_among,
@@ -19,9 +22,9 @@ from research_assets.reading.word_lists import word_pattern
 
 # How many tokens away a negation, or a word that narrows a feature, still bears on it.
 REACH = 6
+NEAR_MINUTES = 15
 
 Stance = Literal["present", "absent", "disputed", "unclear"]
-Tokens = tuple[str, ...]
 
 _SENTENCE_END = re.compile(r"[.!;](?!\w)|(?<=\?)|[\n|•·]")
 _CURRENCY_SIGNS = frozenset("€$£")
@@ -46,17 +49,31 @@ class Feature:
                     yield "met" if (stance == "present") == self.is_wanted else "not_met"
 
     def _stance(self, clause: Tokens, head: Term) -> Stance:
-        phrase = _phrase_around(clause, head)
+        start, end = _phrase_span(clause, head)
+        phrase = clause[start:end]
         is_location = "near" in self.narrowed_by
-        if "?" in clause or phrases_among(clause, "doubts"):
-            return "unclear"
-        if not is_location and phrases_among(phrase, "elsewhere"):
+        if _is_far(phrase) if is_location else phrases_among(phrase, "elsewhere"):
             return "unclear"
         stance = _stance_on(clause, head, self.narrowed_by | ({"free"} if self.must_be_free else set()))
+        if stance == "present" and phrases_among(phrase, "out_of_order"):
+            return "disputed"
+        if not is_complete(clause, self._with_narrowing(clause, head)):
+            return "unclear"
+        if stance != "present" and not head.is_opposite:
+            return "unclear" if _is_partial_denial(phrase, clause[head.end : end]) else stance
+        if not (is_location or is_introduced(clause[start : head.start])):
+            return "unclear"
         if stance != "present":
             return stance
-        if phrases_among(phrase, "out_of_order"):
-            return "disputed"
+        stance = self._narrowed_stance(clause, head)
+        return "unclear" if stance == "present" and not is_described_as_there(clause[head.end :]) else stance
+
+    def _with_narrowing(self, clause: Tokens, head: Term) -> Term:
+        """The "shuttle" of "airport shuttle" where that is asked for, else the head."""
+        following = (term for term in terms_of(clause) if term.start == head.end and term.meaning in self.narrowed_by)
+        return next(following, head)
+
+    def _narrowed_stance(self, clause: Tokens, head: Term) -> Stance:
         for meaning in sorted(self.narrowed_by):
             narrowing = _nearest(clause, head, meaning)
             stance = _stance_on(clause, narrowing, frozenset()) if narrowing else "unclear"
@@ -88,13 +105,23 @@ def read_feature(constraint: str) -> Feature:
 
 @lru_cache(maxsize=4096)
 def _clauses(statement: str) -> tuple[Tokens, ...]:
+    """The clauses of the sentences that state something as a fact."""
     contrast = word_pattern("constraints", "contrasts")
-    return tuple(tokens_of(clause) for part in _SENTENCE_END.split(statement) for clause in contrast.split(part))
+    stated = (sentence for sentence in _SENTENCE_END.split(statement) if not is_doubtful(sentence))
+    return tuple(tokens_of(clause) for sentence in stated for clause in contrast.split(sentence))
 
 
-def _phrase_around(clause: Tokens, term: Term) -> Tokens:
-    start, end = _phrase_span(clause, term)
-    return clause[start:end]
+def _is_partial_denial(phrase: Tokens, after: Tokens) -> bool:
+    """ "Some rooms have no balcony", "no parking fee", "no wifi in the lobby"."""
+    spots = (after[i + 2] for i in range(len(after) - 2) if after[i] in ("in", "to") and after[i + 1] == "the")
+    is_of_one_spot = not listed("wholes").issuperset(spots)
+    return is_of_one_spot or bool(phrases_among(phrase, "partly") or phrases_among(after[:1], "paid"))
+
+
+def _is_far(phrase: Tokens) -> bool:
+    figures = [int(token) for token in phrase if token.isdecimal() and len(token) < 5]
+    minutes = any(token.startswith("min") for token in phrase) and max(figures, default=0) > NEAR_MINUTES
+    return minutes or bool(phrases_among(phrase, "far"))
 
 
 def _phrase_span(clause: Tokens, term: Term) -> tuple[int, int]:
@@ -124,7 +151,7 @@ def _is_denied_after(clause: Tokens, term: Term) -> bool:
     after = clause[term.end : term.end + REACH]
     if after[:1] == ("free",) and term.meaning not in listed("often_free"):
         return after[1:2] != ("of",)
-    while after and (after[0] in listed("copulas") or after[0] in ":("):
+    while after and (after[0] in listed("copulas", "verbs_to_be") or after[0] in ":("):
         after = after[1:]
     if after[:1] and after[0] in _CROSSES:
         return True
@@ -174,5 +201,7 @@ def _price_stance(clause: Tokens, head: Term) -> Stance:
     if is_paid == is_free or (
         is_paid and any(word in listed("negations") for word in phrase) and " " not in "".join(said)
     ):
+        return "unclear"
+    if is_free and phrases_among(clause[start : head.start] + clause[head.end : end], "conditions"):
         return "unclear"
     return "present" if is_free else "absent"

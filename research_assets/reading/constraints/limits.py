@@ -7,7 +7,17 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal
 
-from research_assets.reading.constraints.terms import Verdict, listed, meanings, phrases_among, terms_of, tokens_of
+from research_assets.reading.constraints.terms import (
+    Tokens,
+    Verdict,
+    is_doubtful,
+    listed,
+    meanings,
+    phrases_among,
+    terms_of,
+    tokens_of,
+)
+from research_assets.reading.names import vocabulary as names
 from research_assets.reading.query.amounts import parse_number
 from research_assets.reading.word_lists import any_of, word_pattern, words
 
@@ -19,6 +29,7 @@ LIGHTEST_LOAD_KG = 80
 Bound = Literal["at_most", "at_least"]
 
 _BREAK = re.compile(r"[;|\n]|[,.](?!\d)")
+_CHOICE_OF_FIGURES = re.compile(r"\d(?:, | and | or | ?[/-] ?)\d")
 _SIZED_BY_DEFAULT = {"time": "battery", "length": "screen"}
 
 
@@ -53,16 +64,27 @@ class Limit:
     """What is measured, if the requirement says: `battery`, `width`."""
 
     def verdicts(self, statement: str) -> Iterator[Verdict]:
-        for quantity in _quantities(statement):
-            if quantity.dimension != self.dimension or not self._is_about(quantity, statement):
+        alike = [quantity for quantity in _quantities(statement) if quantity.dimension == self.dimension]
+        if not alike or is_doubtful(statement):
+            return
+        # In "8 hours of battery, 32 hours with the case", the second figure may be the one that counts.
+        has_second_figure = bool(self.subjects) and any(self._holds(other) and not other.subjects for other in alike)
+        has_second_figure |= bool(_CHOICE_OF_FIGURES.search(statement))
+        for quantity in alike:
+            if not self._is_about(quantity, statement) or self._is_left_open(quantity):
                 continue
-            is_within = self.least * (1 - 1e-9) <= quantity.value <= self.most * (1 + 1e-9)
-            if not self._is_left_open(quantity, is_within):
-                yield "met" if is_within else "not_met"
+            if self._holds(quantity):
+                yield "met"
+            elif not has_second_figure:
+                yield "not_met"
+
+    def _holds(self, quantity: Quantity) -> bool:
+        return self.least * (1 - 1e-9) <= quantity.value <= self.most * (1 + 1e-9)
 
     def _is_about(self, quantity: Quantity, statement: str) -> bool:
         around = tokens_of(f"{quantity.before} {quantity.after}")
-        if self.dimension == "time" and phrases_among(tokens_of(quantity.before)[-3:], "charging"):
+        lead = tokens_of(quantity.before)[-3:]
+        if (self.dimension == "time" and phrases_among(lead, "charging")) or _is_no_reading(quantity, lead):
             return False
         if self.subjects:
             return self.subjects <= quantity.subjects
@@ -70,14 +92,16 @@ class Limit:
             is_weighed = phrases_among(tokens_of(statement), "weight") or not tokens_of(
                 quantity.before + quantity.after
             )
-            return bool(is_weighed) and not phrases_among(around, "other_weights")
+            return bool(is_weighed) and not (phrases_among(around, "other_weights") or _names_a_part(quantity.before))
         if self.dimension == "stars":
-            return not re.search(r"\d ?(?:/|out of|of|von|de|sur) ?$", quantity.before) and quantity.value.is_integer()
+            is_scale = re.search(r"\d ?(?:/|out of|of|von|de|sur) ?$", quantity.before)
+            return quantity.value.is_integer() and not (is_scale or phrases_among(around, "rating_words"))
         usual = _SIZED_BY_DEFAULT.get(self.dimension)
         return usual is None or usual in quantity.subjects
 
-    def _is_left_open(self, quantity: Quantity, is_within: bool) -> bool:
+    def _is_left_open(self, quantity: Quantity) -> bool:
         """ "Weighs under 8 kg" does not settle "under 7 kg". A maker's "up to 30 hours" is taken at its word."""
+        is_within = self._holds(quantity)
         if quantity.bound == "at_most":
             return not is_within and quantity.value > self.most
         if quantity.bound == "at_least":
@@ -101,6 +125,16 @@ def read_limit(constraint: str) -> Limit | None:
     elif last.bound == "at_least" or "+" in constraint or last.dimension in ("data", "time", "charge", "frequency"):
         least, most = last.value, math.inf
     return Limit(last.dimension, least, most, frozenset(last.subjects))
+
+
+def _is_no_reading(quantity: Quantity, lead: Tokens) -> bool:
+    """The figure is denied, or is a difference: "doesn't last 20 hours", "cuts noise by 30 dB"."""
+    is_denied = quantity.bound is None and not listed("negations").isdisjoint(lead)
+    return is_denied or not listed("differences").isdisjoint(lead[-1:])
+
+
+def _names_a_part(text: str) -> bool:
+    return not names.listed("accessories", "parts").isdisjoint(tokens_of(text))
 
 
 def _is_load(quantity: Quantity) -> bool:

@@ -14,6 +14,7 @@ MAX_TERM_WORDS = 4
 
 Verdict = Literal["met", "not_met", "disputed"]
 """What one statement says. "disputed" proves nothing, but stops another statement from proving "met"."""
+Tokens = tuple[str, ...]
 
 _TOKEN = re.compile(r"[^\W_]+|[,:()€$£?✗✘❌]")
 
@@ -58,6 +59,8 @@ def _singular(tokens: Sequence[str]) -> str:
 def terms_of(tokens: tuple[str, ...]) -> tuple[Term, ...]:
     """The longest listed phrase at each place. A lookalike such as "pool table" is a term of its own."""
     singular = [_singular([token]) for token in tokens]
+    if tokens and singular[-1] in meanings("labels") and listed("negations").issuperset(tokens[:-1]):
+        singular[-1] = meanings("labels")[singular[-1]]
     found, start = [], 0
     while start < len(tokens):
         ends = range(min(start + MAX_TERM_WORDS, len(tokens)), start, -1)
@@ -85,3 +88,8 @@ def phrases_among(tokens: Sequence[str], *purposes: str) -> list[str]:
         found += [phrase] if phrase else []
         start += phrase.count(" ") + 1
     return found
+
+
+def is_doubtful(sentence: str) -> bool:
+    """It asks, supposes, or speaks of another product or time."""
+    return "?" in sentence or bool(phrases_among(tokens_of(sentence), "doubts"))
