@@ -79,7 +79,9 @@ def _line_repeating(title: set[str], layout: Layout, least: float) -> LexborNode
             continue
         around = ancestors(layout.element_at(offset), 6)
         tags = {node.tag for node in around}
-        fit = shared / len(title | found) + 0.3 * bool(tags & HEADINGS) - 0.2 * bool(tags & {"li", "nav"})
+        # A title may go on at length about the place, the category and the site.
+        likeness = max(shared / len(title | found), 0.4 * (found <= title))
+        fit = likeness + 0.3 * bool(tags & HEADINGS) - 0.2 * bool(tags & {"li", "nav"})
         if fit > best_fit and not tags & {"a", "option", "footer"}:
             best, best_fit = (around, line), fit
     return _holder(*best) if best else None

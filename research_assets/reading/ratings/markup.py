@@ -33,7 +33,7 @@ _WIDGETS = ":is({})".format(
     ",".join(
         [
             holding("class", "rating", "star", "score", "bubble", "rated", "wertung"),
-            *(holding(label, "star", "out of", "rat", "stern", "toile", "estrella") for label in _LABELS),
+            *(holding(label, "star", "out of", "rat", "ster", "stel", "stj", "toile", "estrel") for label in _LABELS),
             holding("data-testid", "rating", "score"),
             "[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],img[src*=star i]",
             "[id*=rating i],[itemprop=ratingValue]",

@@ -37,7 +37,7 @@ _ANNOUNCED = re.compile(
 )
 _AFTER_STARS = re.compile(rf"(?:{_STAR}|[☆½])\s?\(?$")
 _COUNTED = re.compile(
-    rf"(?:\s?{listed('grade')})?(?:\s?[(·•|,–-]\s?|\s(?:{listed('following')} ){{0,2}})(?:{COUNT})\+?\s"
+    rf"\)?(?:\s?{listed('grade')})?(?:\s?[(·•|,–-]\s?|\s(?:{listed('following')} ){{0,2}})(?:{COUNT})\+?\s"
     rf"(?:{listed('voters')}\s){{0,2}}{listed('votes')}(?!\w)\)?",
     re.IGNORECASE,
 )

@@ -9,7 +9,7 @@ from research_assets.reading.subject.plans import plan_prices
 from research_assets.reading.subject.pricing_page import pricing_page
 from research_assets.reading.subject.review_page import review_page
 from research_assets.reading.subject.scores import subject_ratings
-from research_assets.reading.subject.shop_page import sells_outright, shop_page
+from research_assets.reading.subject.shop_page import outweighs_review, shop_page
 from research_assets.reading.subject.stated_price import stated_price
 from research_assets.reading.subject.user_reviews import user_reviews
 from research_assets.schema.page import Item
@@ -21,7 +21,7 @@ def identify(outline: Outline) -> Identity | None:
     """Whether the page is about one thing, what kind of page it is, and what the thing is called."""
     entity = main_entity(outline)
     identity = pricing_page(outline) or review_page(outline, entity)
-    if identity is None or (identity.kind == "review" and sells_outright(outline)):
+    if identity is None or (identity.kind == "review" and outweighs_review(outline)):
         identity = shop_page(outline, entity)
     return identity if identity and identity.name else None
 

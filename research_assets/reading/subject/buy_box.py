@@ -40,8 +40,14 @@ class BuyBox:
         return _buttons(self.labels, "book")
 
     @property
-    def has_button_at_heading(self) -> bool:
-        return any(-_BOX_BEFORE <= offset - self.start <= _BUTTON_REACH for offset in self.buy_buttons)
+    def buttons_at_heading(self) -> list[int]:
+        return [offset for offset in self.buy_buttons if -_BOX_BEFORE <= offset - self.start <= _BUTTON_REACH]
+
+    @property
+    def adds_to_cart_at_heading(self) -> bool:
+        """A button there does more than say "Buy now", as an article's link to a shop may."""
+        labels = dict(self.labels)
+        return any(not find_phrase(labels.get(offset, ""), "buy_link") for offset in self.buttons_at_heading)
 
     @property
     def span(self) -> range:

@@ -25,6 +25,7 @@ _LIST = re.compile(
     rf"{_listed('superlative')}(?![\w-])|\btop[ -]?\d",
     re.IGNORECASE,
 )
+_CONJUNCTION = re.compile(rf"{_listed('conjunction')} |& ")
 _SHOP_WORDS = re.compile(rf"^{_listed('shop_prefix')}\s|\s{_listed('shop_suffix')}$", re.IGNORECASE)
 _LEADING_ARTICLE = re.compile(r"^(?:the|der|die|das|el|la|le|les|los|las) ")
 _BRAND_WITH_SUPERLATIVE = re.compile(r"\bbest (?:western|buy)\b", re.IGNORECASE)
@@ -33,6 +34,7 @@ _ONE_OF = re.compile(rf"\b{_listed('one_of')} \w+", re.IGNORECASE)
 _TOP_OF_ONE = re.compile(r"\btop\b(?![ -]?\d|[ -]rated|.*\b\w{2,}[^\Ws]s\b)", re.IGNORECASE)
 _PRODUCT_PATH = re.compile(r"/(?:dp|gp/product|p|ip|itm|item|products?|produkt|produit|producto)/[^/]")
 _NOVELTY = re.compile(rf"^\w{{2,3}} {_listed('new')} |\s(?:in )?{_YEAR}$")
+_REVIEW_PATH = re.compile(r"(?<![a-z])(?:review|testbericht|analisis)(?![a-z])|/(?:[\w-]{0,30}reviews|tests?)/[^/]*-")
 _HOME = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:index\.\w+)?")
 _WORD = re.compile(r"[\w$][\w'’.+&/-]{0,40}(?<![.'’/-])|&")
 
@@ -104,7 +106,9 @@ def reviewed_name(headline: str) -> str | None:
 def _beside_review_word(parts: list[str]) -> Iterator[str]:
     for index, part in enumerate(parts):
         if after := _AFTER_REVIEW.match(part):
-            rest = after[1] if not re.match(rf"{_listed('conjunction')} |& ", after[1]) else ""
+            # "Review and swatches" and "Review, specs" go on with more of the genre.
+            goes_on = _CONJUNCTION.match(after[1]) or part[: after.start(1)].endswith(", ")
+            rest = "" if goes_on else after[1]
             # In "Casa Lumo: ‘A joy’ – review" the quotation is the verdict.
             earlier = parts[:1] if index > 1 and parts[index - 1][0] in "‘“'\"" else parts[max(0, index - 1) : index]
             yield from [rest.partition(", ")[0]] if rest else earlier + parts[index + 1 :][:1]
@@ -129,6 +133,10 @@ def is_home_page(url: str) -> bool:
 
 def has_product_path(url: str) -> bool:
     return bool(_PRODUCT_PATH.search(url_path(url)))
+
+
+def has_review_path(url: str) -> bool:
+    return bool(_REVIEW_PATH.search(url_path(url)))
 
 
 def url_path(url: str) -> str:

@@ -9,7 +9,7 @@ from research_assets.reading.money.amounts import MAX_AMOUNT, NUMBER
 from research_assets.reading.money.currencies import currency_code, page_currency
 from research_assets.reading.money.wording import unit_after
 from research_assets.reading.structured import Entity, bare_name, child, children, of_type, string
-from research_assets.reading.subject.declarations import LODGING_TYPES
+from research_assets.reading.subject.declarations import LODGING_TYPES, PRODUCT_TYPES
 from research_assets.schema.base import Per
 from research_assets.schema.page import Price
 
@@ -38,7 +38,7 @@ def as_nightly_rate(price: Price) -> Price:
 
 
 def meta_prices(document: Document) -> list[Price]:
-    """The price in the Open Graph tags."""
+    """The price in the meta tags."""
     meta = document.meta
     for name in _PRICE_META:
         offer = {
@@ -48,7 +48,10 @@ def meta_prices(document: Document) -> list[Price]:
         }
         if price := _offer_price(offer, document):
             return [price]
-    return []
+    # Microdata without a scope has no entity, so its properties are the page's.
+    loose = {"price": meta.get("price"), "priceCurrency": meta.get("pricecurrency")}
+    price = None if of_type(document.entities, *PRODUCT_TYPES, "Offer") else _offer_price(loose, document)
+    return [price] if price else []
 
 
 def _offers_of(entity: Entity) -> list[Entity]:

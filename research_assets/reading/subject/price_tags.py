@@ -109,16 +109,17 @@ def _bare_numbers(document: Document, heading: LexborNode | None) -> Iterator[tu
     for line in _BARE_NUMBER.finditer(document.text, max(start - 100, 0), end if end > 0 else len(document.text)):
         named = [marks_of_names(node)[0] for node in path_of(document.layout.element_at(line.start("number")))[:2]]
         label = line["label"] or ""
-        is_price = line["dash"] or find_phrase(label, "current_price") or any(Mark.PRICE in marks for marks in named)
+        is_labelled = find_phrase(label, "current_price") or find_phrase(label, "list_price")
+        is_price = line["dash"] or is_labelled or any(Mark.PRICE in marks for marks in named)
         # "12 sold" and "Size: 12" are no prices, whatever box they stand in.
         is_count = any(Mark.COUNT in marks for marks in named) or (line["number"].isdecimal() and line["sign"])
         amount = parse_amount(line["number"])
-        if amount and is_price and not is_count and (not label or find_phrase(label, "current_price")):
+        if amount and is_price and not is_count and (is_labelled or not label):
             currency = None if line["sign"] else page_currency(document.currency_hint)
             mention = Mention(
                 Figure(amount, currency, *line.span("number")), label, line["sign"] or "", opens_line=True
             )
-            yield mention, Mark.NONE if line["dash"] else Mark.UNSIGNED
+            yield mention, Mark.NONE if line["dash"] or is_labelled else Mark.UNSIGNED
 
 
 def _element_of(mention: Mention, document: Document) -> LexborNode:

@@ -36,23 +36,25 @@ def weight(tag: PriceTag, box: BuyBox, echoed: set[float]) -> float:
     return by_marks + _weight_of_words(tag) + _weight_of_place(tag.offset, box) + _ECHO * (tag.price.amount in echoed)
 
 
-def is_tag_of_heading(tag: PriceTag, others: Sequence[PriceTag], box: BuyBox, document: Document) -> bool:
-    """A label close to the heading, with no prose between them, that is not the first of a list's prices.
-
-    This needs no class name and no word of the page's language.
-    """
+def is_tag_of_heading(tag: PriceTag, box: BuyBox, document: Document) -> bool:
+    """A label close to the heading, with no prose between them. That needs no class name and no known word."""
     if box.heading is None or not -_ABOVE_HEADING <= tag.offset - box.start <= _BELOW_HEADING:
         return False
     between = document.text[box.start : tag.offset].split("\n")[1:]
     is_label = len(tag.mention.before.split()) <= 2 or tag.mention.before.rstrip().endswith(":")
-    if not is_label or any(len(line) >= _SHORTEST_PROSE for line in between):
-        return False
+    return is_label and all(len(line) < _SHORTEST_PROSE for line in between)
+
+
+def is_one_of_many(tag: PriceTag, others: Sequence[PriceTag]) -> bool:
+    """The amount is marked up like several others, as in a list, or is the lower end of a price filter."""
     series = {other.price.amount for other in others if other.mention.opens_line and _style(other) == _style(tag)}
-    return len(series) < _SHORTEST_SERIES
+    beside = (other for other in others if 0 < other.offset - tag.offset <= _SIDE_BY_SIDE)
+    is_filter = any(other.price.amount * (1 - _DEEPEST_DISCOUNT) > tag.price.amount for other in beside)
+    return len(series) >= _SHORTEST_SERIES or is_filter
 
 
-def _style(tag: PriceTag) -> list[tuple[str | None, str | None]]:
-    return [(node.tag, node.attrs.get("class")) for node in tag.path[:4]]
+def _style(tag: PriceTag) -> list[tuple[str | None, list[str]]]:
+    return [(node.tag, (node.attrs.get("class") or "").split()[:1]) for node in tag.path[:4]]
 
 
 def reduced_beside(tag: PriceTag, others: list[PriceTag], *, is_confirmed: bool) -> PriceTag | None:
@@ -63,7 +65,8 @@ def reduced_beside(tag: PriceTag, others: list[PriceTag], *, is_confirmed: bool)
         gap = max(other.offset - tag.mention.figure.end, tag.offset - other.mention.figure.end)
         is_regular = Mark.REGULAR in tag.marks and Mark.REGULAR not in other.marks
         is_marked = Mark.CURRENT in other.marks or is_regular or tag.is_labelled("list_price")
-        is_bare_pair = gap <= 1 and not is_confirmed and not other.mention.after.strip()
+        is_in_row = any(node.tag == "td" for node in tag.path[:1])  # of prices by quantity
+        is_bare_pair = gap <= 1 and not (is_confirmed or is_in_row or other.mention.after.strip())
         if gap <= _SIDE_BY_SIDE and (is_marked or is_bare_pair) and _could_be_reduced(tag, other):
             return other
     return None

@@ -21,11 +21,18 @@ from research_assets.reading.subject.hotel_rates import shown_rate
 from research_assets.reading.subject.offers import meta_prices, offer_prices
 from research_assets.reading.subject.price_marks import Mark
 from research_assets.reading.subject.price_tags import PriceTag, price_tags
-from research_assets.reading.subject.price_weights import amounts_in_code, is_tag_of_heading, reduced_beside, weight
+from research_assets.reading.subject.price_weights import (
+    amounts_in_code,
+    is_one_of_many,
+    is_tag_of_heading,
+    reduced_beside,
+    weight,
+)
 from research_assets.reading.subject.scripted_prices import scripted_prices
 from research_assets.schema.page import Price
 
 _AGREEMENT = 4.0
+_UNRIVALLED = 0.5
 _CREDIBLE = 3.0
 """The weight that a shown amount needs to be believed, on a page that sells or as the tag of its heading."""
 _LIKELY = 5.0
@@ -47,6 +54,8 @@ class Asking:
     """Where the page shows the main price, if it does."""
     is_at_heading: bool = False
     """That tag belongs to the page's heading by its place alone."""
+    is_one_of_many: bool = False
+    """That tag may be only the first of a list's."""
 
 
 def subject_prices(document: Document, box: BuyBox) -> Asking:
@@ -59,8 +68,8 @@ def subject_prices(document: Document, box: BuyBox) -> Asking:
     stated = _stated_prices(document)
     if is_article and not stated:
         # Plug-ins call a shop's pages articles too, but a shop's own articles have its cart.
-        asking = _shop_prices([], box, document) if box.has_button_at_heading else Asking([])
-        return asking if asking.is_at_heading else Asking([])
+        asking = _shop_prices([], box, document) if box.adds_to_cart_at_heading else Asking([])
+        return Asking([]) if asking.is_one_of_many else asking
     if not stated and box.book_buttons and (rate := shown_rate(box, document, is_declared_hotel=False)):
         return Asking(rate)
     if is_home_page(document.url) and not (stated or declares_a_product(document)):
@@ -79,13 +88,13 @@ def _stated_prices(document: Document) -> list[Price]:
 
 
 def _main_entity(entities: list[Entity], document: Document) -> Entity | None:
-    """The entity that the title or the heading names, or the only one if it has no name."""
+    """The entity that the title or the heading names, or the only one if it or the page has no name."""
     heading = document.headline.lower()
 
     def fit(entity: Entity) -> float:
         name = (string(entity, "name") or "")[:300]
-        if not name:
-            return 0.5 if len(entities) == 1 else 0.0
+        if len(entities) == 1 and not (name and document.heading):
+            return 0.5
         return 2.0 if name.lower() == heading else names_the_page(name, document)
 
     best = max(entities[:200], key=fit, default=None)
@@ -101,15 +110,20 @@ def _is_reviewed(product: Entity, document: Document) -> bool:
 def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> Asking:
     tags = price_tags(document, box.heading, box.span)
     current = [tag for tag in tags if tag.is_current and (_twin(tag, stated) or _could_be_the_subjects(tag))]
+    current = current or ([] if stated else list(filter(_is_lone_list_price, tags)))
     is_confirmed = any(_twin(tag, stated) for tag in current)
     echoed = amounts_in_code(document) if current and not is_confirmed else set()
     best = max(current, key=lambda tag: weight(tag, box, echoed) + _AGREEMENT * bool(_twin(tag, stated)), default=None)
-    is_at_heading = best is not None and is_tag_of_heading(best, current, box, document)
-    if best is not None and weight(best, box, echoed) >= _weight_needed(best, is_at_heading, stated, box, document):
+    is_listed = best is not None and is_one_of_many(best, current)
+    is_at_heading = best is not None and not is_listed and is_tag_of_heading(best, box, document)
+    unrivalled = _UNRIVALLED * (len({tag.price.amount for tag in current}) == 1)
+    if best and weight(best, box, echoed) + unrivalled >= _weight_needed(best, is_at_heading, stated, box, document):
         best = reduced_beside(best, current, is_confirmed=bool(_twin(best, stated))) or best
         twin = _twin(best, stated)
         main = _as_offer(best, twin or next(iter(stated), None), box, document)
-        return Asking([main, *(price for price in stated if twin and price is not twin)], best, is_at_heading)
+        return Asking(
+            [main, *(price for price in stated if twin and price is not twin)], best, is_at_heading, is_listed
+        )
     struck = {tag.price.amount for tag in tags if Mark.STRUCK in tag.marks and Mark.ELSEWHERE not in tag.marks}
     return Asking(
         [price for price in stated or ([] if current else scripted_prices(document)) if price.amount not in struck]
@@ -118,6 +132,12 @@ def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> Asking
 
 def _could_be_the_subjects(tag: PriceTag) -> bool:
     return not tag.marks & (Mark.CHROME | Mark.ELSEWHERE) and tag.price.per != "night"
+
+
+def _is_lone_list_price(tag: PriceTag) -> bool:
+    """The recommended price is the one to pay where the page shows no other."""
+    is_standing = bool(tag.price.amount) and Mark.STRUCK not in tag.marks
+    return is_standing and _could_be_the_subjects(tag) and tag.is_labelled("list_price")
 
 
 def _weight_needed(tag: PriceTag, is_at_heading: bool, stated: list[Price], box: BuyBox, document: Document) -> float:

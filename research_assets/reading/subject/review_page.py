@@ -1,6 +1,7 @@
 """Recognises a review of one thing, whether or not it calls itself one."""
 
 import re
+from collections import Counter
 
 from research_assets.reading.lines import HEADINGS
 from research_assets.reading.structured import Entity, string
@@ -12,6 +13,7 @@ from research_assets.reading.subject.headlines import (
     clauses,
     gives_advice,
     has_product_path,
+    has_review_path,
     is_home_page,
     looks_like_name,
     reviewed_name,
@@ -24,11 +26,11 @@ from research_assets.reading.subject.review_names import name_of_reviewed, recur
 from research_assets.reading.subject.shop_page import is_hotel_page
 from research_assets.reading.word_lists import word_pattern, words
 
-_REVIEW_PATH = re.compile(r"(?<![a-z])(?:review|testbericht|analisis)(?![a-z])|/(?:[\w-]{0,30}reviews|tests?)/[^/]*-")
 _FIRST_PERSON = re.compile(
     r"\b(?:I|[Mm]y|[Ww]e (?:had|went|were|visited|booked|found)|[Ii]ch|mir|[Jj]['’]ai|[Jj]e|[Mm]i)\b"
 )
 _PROSE_REACH = 8000
+_DWELLING = 4
 
 
 def review_page(outline: Outline, entity: Entity) -> Identity | None:
@@ -44,11 +46,15 @@ def review_page(outline: Outline, entity: Entity) -> Identity | None:
         return None
     stated = string(entity, "name") or ""
     name = reviewed_name(stated) or (tidy(stated) if looks_like_name(stated) else None)
+    slug = re.sub(r"[\W_]+", " ", url_path(document.url).rstrip("/").rpartition("/")[2])
     if is_announced or is_marked_up or _is_filed_as_review(outline):
-        slug = re.sub(r"[\W_]+", " ", url_path(document.url).rstrip("/").rpartition("/")[2])
         name = name or name_of_reviewed([*headlines, slug], outline.prose) or _bare_name(outline.headline)
     elif _reads_like_review(outline):
-        name = name or recurring_name(f"{outline.headline} | {outline.title}", outline.prose)
+        name = (
+            name
+            or recurring_name(f"{outline.headline} | {outline.title}", outline.prose)
+            or recurring_name(slug, outline.prose)
+        )
     else:
         return None
     # "Kettle reviews" and "Wasserkocher Test" head round-ups too.
@@ -72,7 +78,7 @@ def _bare_name(headline: str) -> str | None:
 def _is_filed_as_review(outline: Outline) -> bool:
     """The address, the section or the title puts the page among reviews."""
     document = outline.document
-    if _REVIEW_PATH.search(url_path(document.url)):
+    if has_review_path(document.url):
         return True
     filing = f"{document.title[:300]} {outline.headline} {document.meta.get('article:section', '')}"
     site = document.site_name or "\0"
@@ -106,9 +112,23 @@ def _reads_like_review(outline: Outline) -> bool:
     if is_personal and _is_named_only(outline):
         return True
     # A shop praises its goods, and its customers tell of trying them.
-    if outline.buy_box.has_button_at_heading or (not may_be_an_article(document) and outline.asking.prices):
+    if outline.buy_box.adds_to_cart_at_heading or (not may_be_an_article(document) and outline.asking.prices):
         return False
-    spoken = set(re.findall(r"\w+", prose.lower()))
-    judgements = len(spoken.intersection(words("subject", "judging")))
-    trials = len({phrase.lower() for phrase in trial.findall(prose)})
-    return judgements + 2 * trials + 2 * is_personal >= 4
+    return _is_opinion(prose, is_personal=is_personal, dwells=_dwells_on_a_name(outline))
+
+
+def _dwells_on_a_name(outline: Outline) -> bool:
+    """The prose comes back to a name from the headline again and again."""
+    name = recurring_name(f"{outline.headline} | {outline.title}", outline.prose) or ""
+    return any(outline.prose.count(word) >= _DWELLING for word in name.split() if len(word) > 2)
+
+
+def _is_opinion(prose: str, *, is_personal: bool, dwells: bool) -> bool:
+    """The author judges, where news reports what others said. Prose that keeps to one thing needs fewer signs."""
+    counts = Counter(re.findall(r"\w+", prose.lower()))
+    if sum(counts[word] for word in words("subject", "reporting")) > max(3, len(prose) / 1000):
+        return False
+    judgements = sum(word in counts for word in words("subject", "judging"))
+    trials = len({phrase.lower() for phrase in word_pattern("subject", "trial").findall(prose)})
+    names_its_genre = any(word in counts for word in words("subject", "review"))
+    return judgements + 2 * (trials + is_personal + names_its_genre) >= (2 if dwells else 4)

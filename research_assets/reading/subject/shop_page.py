@@ -14,6 +14,7 @@ from research_assets.reading.subject.headlines import (
     announces_review,
     clauses,
     has_product_path,
+    has_review_path,
     is_home_page,
     looks_like_name,
     tidy,
@@ -27,24 +28,41 @@ _PRICE_REACH = range(-200, 1500)
 _RIGHT_BELOW = 300
 
 
-def sells_outright(outline: Outline) -> bool:
-    """A price and a button at the heading outweigh its words, as in "Soil pH Test" or "Best Friends Mug"."""
-    if not outline.buy_box.has_button_at_heading or declares_an_article(outline.document):
+def outweighs_review(outline: Outline) -> bool:
+    """Shops promise reviews in their titles too, and sell such things as a "Soil pH Test"."""
+    document, box = outline.document, outline.buy_box
+    is_announced = any(map(announces_review, (outline.headline, outline.title))) or has_review_path(document.url)
+    if is_announced or may_be_an_article(document):
+        return not declares_an_article(document) and _sells_at_heading(outline)
+    tag = outline.asking.tag
+    is_tagged = tag is not None and Mark.PRICE in tag.marks and looks_like_name(outline.headline)
+    return is_tagged or (tag is not None and has_cart(box, document))
+
+
+def _sells_at_heading(outline: Outline) -> bool:
+    return outline.buy_box.adds_to_cart_at_heading and _leads_with_price(outline)
+
+
+def _is_list(outline: Outline, entity: Entity) -> bool:
+    """A "Best Friends Mug" only sounds like one."""
+    document = outline.document
+    if not announces_list(outline.headline):
         return False
-    if announces_review(outline.headline) and not has_cart(outline.buy_box, outline.document):
+    if is_for_sale(entity, document) and (declares_a_product(document) or has_product_path(document.url)):
         return False
-    return outline.asking.is_at_heading and _leads_with_price(outline)
+    return declares_an_article(document) or not (_sells_at_heading(outline) and outline.asking.is_at_heading)
 
 
 def shop_page(outline: Outline, entity: Entity) -> Identity | None:
     document = outline.document
-    is_list = announces_list(outline.headline) and not sells_outright(outline)
+    if _is_list(outline, entity):
+        return None
     is_article = may_be_an_article(document)
     stated = tidy(string(entity, "name") or "")
-    if is_venue(entity) and not is_list:
+    if is_venue(entity):
         return Identity("shop", stated, entity, not is_article, outline.asking.prices)
     is_declared = declares_a_product(document)
-    if is_home_page(document.url) or (is_list and not (is_for_sale(entity, document) and is_declared)):
+    if is_home_page(document.url):
         return None
     prices = outline.asking.prices
     if not (entity or is_article) and is_hotel_page(outline):
@@ -95,11 +113,14 @@ def is_hotel_page(outline: Outline) -> bool:
 
 def _leads_with_price(outline: Outline) -> bool:
     """The price stands close to the heading, and not on one of a listing's cards."""
-    document, box, tag = outline.document, outline.buy_box, outline.asking.tag
-    if tag is None or box.heading is None or (may_be_an_article(document) and not box.has_button_at_heading):
+    document, box, asking = outline.document, outline.buy_box, outline.asking
+    tag = asking.tag
+    if tag is None or asking.is_one_of_many or outline.is_in_teaser(document.layout.element_at(tag.offset)):
         return False
-    if tag.offset - box.start not in _PRICE_REACH or outline.is_in_teaser(document.layout.element_at(tag.offset)):
+    if may_be_an_article(document) and not box.adds_to_cart_at_heading:
         return False
-    # A listing may open with its lowest price, or with an offer.
-    is_plain = outline.asking.is_at_heading and tag.price.kind != "from" and tag.offset - box.start <= _RIGHT_BELOW
-    return is_plain or bool(box.buy_buttons) or (Mark.PRICE in tag.marks and outline.asking.is_at_heading)
+    if box.heading is None:
+        return Mark.PRICE in tag.marks and 0 < len(box.buy_buttons) <= 2
+    # A listing may open with its lowest price.
+    is_plain = asking.is_at_heading and tag.price.kind != "from" and tag.offset - box.start <= _RIGHT_BELOW
+    return tag.offset - box.start in _PRICE_REACH and (is_plain or bool(box.buy_buttons) or Mark.PRICE in tag.marks)

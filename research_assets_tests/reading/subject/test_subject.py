@@ -50,6 +50,15 @@ TEASERS = "".join(
         ("Hotel review: Casa Lumo, Sóller", "Casa Lumo"),
         ("Restaurant Review: Osteria Nerina on the East Bank", "Osteria Nerina"),
         ("Notably Review 2027: Pros, Cons and Pricing", "Notably"),
+        ("Velmo Alto 3 review: how to boil in silence", "Velmo Alto 3"),
+        ("Velmo Alto 3 review (vs Brio 2)", "Velmo Alto 3"),
+        ("Velmo Alto 3 - Review, Specs", "Velmo Alto 3"),
+        ("Top Tide 2 review", "Top Tide 2"),
+        ("Two weeks with the Velmo Alto 3", "Velmo Alto 3"),
+        ("Velmo-Alto-3-Test: Leise", "Velmo Alto 3"),
+        ("Der neue Velmo Alto 3 im Dauertest: Einer der besten Kocher", "Velmo Alto 3"),
+        ("Velmo Alto 3, la recensione", "Velmo Alto 3"),
+        ("Casa Lumo: ‘A Joy Throughout’ – restaurant review", "Casa Lumo"),
         ("Notably Pro Review: Is It the Best Notes App?", "Notably Pro"),
     ],
 )
@@ -75,6 +84,17 @@ def test_a_headline_without_the_name_leaves_it_to_the_address():
 )
 def test_news_and_advice_have_no_subject(headline):
     assert read(headline, prose("Velmo Alto 3"), head=json_ld("NewsArticle", headline=headline)).subject is None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [("The broth is delicious, and the bread is superb.", "review"), ("It is superb, the owner said.", "other")],
+)
+def test_an_article_that_dwells_on_a_name_is_a_review_if_it_judges_rather_than_reports(sentence, kind):
+    paragraph = (
+        f"<p>On most evenings a queue forms outside Osteria Nerina well before the lamps are lit. {sentence}</p>"
+    )
+    assert read("Osteria Nerina Brings the Coast to Town", paragraph * 5).kind == kind
 
 
 def test_a_home_page_has_no_subject():
