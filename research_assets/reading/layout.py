@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from selectolax.lexbor import LexborNode
 
@@ -23,14 +23,17 @@ _TRAILING_SIGNS = frozenset({*"€₽₺₴₪₫円元원", "zł", "Kč", "kr"}
 
 
 class Layout:
-    """`text` has a block to a line. Cents that the page sets apart are raised, as they are drawn: `$12⁹⁹`."""
+    """Lays out consecutive nodes. `text` has a block to a line.
 
-    def __init__(self, root: LexborNode | None) -> None:
+    Cents that the page sets apart are raised, as they are drawn: `$12⁹⁹`.
+    """
+
+    def __init__(self, *roots: LexborNode | None) -> None:
         self._starts: list[int] = []
         self._nodes: list[LexborNode] = []
         pieces: list[str] = []
         length = 0
-        for gap, piece, node in _text_runs(root) if root else ():
+        for gap, piece, node in _text_runs(list(filter(None, roots))):
             if pieces:
                 gap, piece = _joined(pieces, gap, piece, node)
                 pieces.append(gap)
@@ -67,13 +70,14 @@ def text_of(node: LexborNode | None) -> str:
     return Layout(node).text.replace("\n", " ")
 
 
-def _text_runs(root: LexborNode) -> Iterator[tuple[str, str, LexborNode]]:
+def _text_runs(roots: list[LexborNode]) -> Iterator[tuple[str, str, LexborNode]]:
     """Each text node that shows, with the white space before it and its own text."""
     gap = ""
     # The parser's own walk is far the fastest, but does not say where an element ends.
     gaps_before: dict[int, str] = {}
     unseen: set[int] = set()
-    for node in [root] if root.is_text_node else root.traverse(include_text=True):
+    walks = ([root] if root.is_text_node else root.traverse(include_text=True) for root in roots)
+    for node in chain.from_iterable(walks):
         address = node.mem_id
         if address in gaps_before and gap != "\n":
             gap = gaps_before[address]
@@ -95,7 +99,7 @@ def _text_runs(root: LexborNode) -> Iterator[tuple[str, str, LexborNode]]:
             following = node.next or _node_after(node, edge)
             if following is not None and (edge == "\n" or following.mem_id not in gaps_before):
                 gaps_before[following.mem_id] = edge
-        elif tag in _UNSEEN_TAGS and address != root.mem_id:
+        elif tag in _UNSEEN_TAGS and not (len(roots) == 1 and address == roots[0].mem_id):
             unseen.update(inner.mem_id for inner in node.traverse(include_text=True))
 
 

@@ -13,7 +13,6 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _MOST_CELLS = 12
 _CELLS = frozenset({"td", "th"})
 _BLOCKS = BLOCK_TAGS | _CELLS
-_UNSEEN = frozenset({"head", "script", "style", "noscript", "template", "svg", "select", "iframe", "-comment"})
 
 
 class Line(NamedTuple):
@@ -26,42 +25,11 @@ class Line(NamedTuple):
 
 def placed_lines(nodes: Iterable[LexborNode]) -> list[Line]:
     """The lines of consecutive nodes, in reading order."""
-    lines: list[Line] = []
-    pieces: list[str] = []
-    blocks: list[LexborNode] = []
-
-    def end_line() -> None:
-        if text := " ".join("".join(pieces).split()):
-            lines.append(Line(text, blocks[-1]))
-        pieces.clear()
-
-    pending: list[LexborNode | None] = list(nodes)[::-1]  # None closes the innermost block.
-    if pending and pending[-1] is not None:
-        blocks.append(pending[-1].parent or pending[-1])
-    while pending:
-        node = pending.pop()
-        if node is None:
-            end_line()
-            blocks.pop()
-        elif (tag := node.tag) == "-text":
-            piece = node.text_content or ""
-            # Only their elements part a score from its number of voters.
-            pieces.append(f" {piece}" if pieces and piece[:1].isdigit() and pieces[-1][-1:].isdigit() else piece)
-        elif tag not in _UNSEEN:
-            if tag in _BLOCKS:
-                end_line()
-                blocks.append(node)
-                pending.append(None)
-            child = node.last_child
-            while child is not None:
-                pending.append(child)
-                child = child.prev
-    end_line()
-    return lines
+    return list(laid_out_lines(Layout(*nodes)))
 
 
 def laid_out_lines(layout: Layout, start: int = 0) -> Iterator[Line]:
-    """The same for a whole page, from line `start` on. Cheaper, as the page's text has been laid out already."""
+    """The lines from number `start` on, with each cell of a table on its own."""
     for offset, text in islice(layout.lines, start, None):
         block = layout.element_at(offset)
         while block.tag not in _BLOCKS and (parent := block.parent) is not None:

@@ -143,7 +143,8 @@ def _columns(lines: Sequence[Line], index: int, labels: dict[int, _Label]) -> tu
     if head and (table := next((node for node in ancestors(head, 4) if node.tag == "table"), None)):
         rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in table.css("tr")[:_MOST_POINTS]]
         column = next((n for row in rows for n, cell in enumerate(row) if cell.mem_id == head.mem_id), 0)
-        left, right = (placed_lines(row[n] for row in rows[1:] if len(row) > column + 1) for n in (column, column + 1))
+        full = [row for row in rows[1:] if len(row) > column + 1]
+        left, right = ([line for row in full for line in placed_lines([row[n]])] for n in (column, column + 1))
         return left, right
     first = _one_list(lines[index + 1], below)
     second = _one_list(lines[index + 1], below[len(first) :])

@@ -84,6 +84,7 @@ def _names_the_genre(clause: str, word: re.Match[str]) -> bool:
         return not re.match(r" (?:of|into|finds|says|after)\b", after, re.IGNORECASE)
     is_lone_noun = word[0].islower() and " " not in word[0] and not word[0].endswith("ed")
     follows_common_word = bool(before) and before[-1].isalpha() and before[-1].islower()
+    follows_common_word = follows_common_word and before[-1] not in words("subject", "review_adjective")
     return bool(re.match(r"\W*(?:20\d\d\W*)?$|,| [(&]", after)) and not (is_lone_noun and follows_common_word)
 
 

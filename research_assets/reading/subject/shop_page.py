@@ -87,7 +87,7 @@ def _priced_heading(outline: Outline) -> Identity | None:
     ):
         return None
     below = list(dropwhile(lambda line: line.text != outline.headline, outline.lines[:7]))[1:4]
-    labels = (line.text for line in below if len(line.text) < 80 and not outline.is_in_teaser(line.block))
+    labels = (line.text for line in below if len(line.text.split()) <= 6 and not outline.is_in_teaser(line.block))
     price = next((price for label in labels for price in find_prices(label, outline.document.currency_hint)), None)
     sells_a_model = word_pattern("subject", "shop_prefix").match(outline.headline) and re.search(r"\d", name)
     return Identity("shop", name, {}, bool(sells_a_model), [price]) if price else None
