@@ -1,4 +1,5 @@
 import os
+import re
 from contextlib import ExitStack
 from datetime import date
 
@@ -11,6 +12,38 @@ from research_assets.store.evidence import Evidence
 from research_assets.store.lease import hold_lease
 from research_assets.store.rounds import round_path, save_round
 from research_assets.store.run_dir import RunDir
+from research_assets_tests.support import loopback_only
+from research_assets_tests.support.command import Research
+from research_assets_tests.support.servers import Proxy
+from research_assets_tests.support.shop_web import QUERY, ShopWeb
+
+loopback_only.install()
+# The developer's own settings and keys take no part.
+for name in [name for name in os.environ if re.match(r"RESEARCH_|DAGSTER_|.*_API_KEY$", name)]:
+    del os.environ[name]
+
+
+@pytest.fixture
+def web():
+    with Proxy() as proxy:
+        yield ShopWeb(proxy)
+
+
+@pytest.fixture
+def research(tmp_path, web):
+    return Research(tmp_path / "home", web.environment)
+
+
+@pytest.fixture(scope="session")
+def finished_elsewhere(tmp_path_factory):
+    with Proxy() as proxy:
+        return Research(tmp_path_factory.mktemp("elsewhere"), ShopWeb(proxy).environment).run(QUERY, "--id", "espresso")
+
+
+@pytest.fixture
+def mission(research, finished_elsewhere):
+    """A finished mission on `web`. Copying one is quicker than running one."""
+    return research.adopt(finished_elsewhere)
 
 
 @pytest.fixture

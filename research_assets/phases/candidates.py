@@ -10,7 +10,7 @@ from research_assets.phases.library import Library, Reading, distinct_readings
 from research_assets.phases.tools import Tools
 from research_assets.phases.votes import focus_of, independent_sites, votes_by_site
 from research_assets.providers.access import concurrently
-from research_assets.reading.names import best_spelling, group_names, name_key, same_item
+from research_assets.reading.names import best_spelling, group_names, is_bundle, mentions, name_key, same_item
 from research_assets.schema import Candidate, CandidateList, Gap, Mention, ParsedQuery, Source, Task
 
 _PAGES_PER_SEARCH = 10
@@ -53,14 +53,14 @@ def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] =
         Candidate(
             id=candidate_id,
             name=names[0],
-            aliases=sorted(set(names)),
+            aliases=list(dict.fromkeys(names)),
             category=task.parsed.category,
-            confidence=1.0 if task.parsed.named_items else _confidence(mentions, sources, tools),
+            confidence=1.0 if task.parsed.named_items else _confidence(listings, sources, tools),
             found_rank=None if task.parsed.named_items else rank,
-            source_ids=list(dict.fromkeys(mention.source_id for mention in mentions)),
-            mentions=mentions,
+            source_ids=list(dict.fromkeys(mention.source_id for mention in listings)),
+            mentions=listings,
         )
-        for rank, (candidate_id, (names, mentions)) in enumerate(zip(ids, chosen, strict=True), 1)
+        for rank, (candidate_id, (names, listings)) in enumerate(zip(ids, chosen, strict=True), 1)
     ]
     return CandidateList(
         mission_id=task.mission_id, candidates=candidates, sources=list(sources.values()), **tools.completeness()
@@ -154,7 +154,9 @@ def _best_supported(
         backing = {0: "listed only by its own site", 1: "listed by one site only"}.get(
             sites, f"listed by {sites} sites"
         )
-        if any(same_item(s, unwanted) for s in thing.spellings for unwanted in task.parsed.excluded_items):
+        if is_bundle(name):
+            tools.drop("candidate", name, "it is a bundle of several things")
+        elif any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in task.parsed.excluded_items):
             tools.drop("candidate", name, "the query asks for alternatives to it")
         elif len(chosen) == limit:
             tools.drop("candidate", name, f"{backing}; {limit} others have more support")
@@ -164,8 +166,8 @@ def _best_supported(
     return chosen
 
 
-def _confidence(mentions: list[Mention], sources: dict[str, Source], tools: Tools) -> float:
-    return round(1 - 0.5 ** sum(votes_by_site(mentions, sources, tools.today).values()), 2)
+def _confidence(listings: list[Mention], sources: dict[str, Source], tools: Tools) -> float:
+    return round(1 - 0.5 ** sum(votes_by_site(listings, sources, tools.today).values()), 2)
 
 
 def _ids(chosen: list[list[str]], known: list[Candidate], context: str) -> list[str]:

@@ -69,7 +69,7 @@ class Dossier:
     def search_unless(self, answered: Callable[[list[Sighting]], bool], templates: list[str]) -> None:
         """Searches are the slow and scarce part, so one is skipped when the pages in hand answer it."""
         if not answered([sighting for sighting in self.sightings if self.library.is_fresh(sighting.source)]):
-            results = self.library.search(searches_for(self.candidate.name, templates))
+            results = self.library.search(searches_for(self.candidate, templates))
             self._add(concurrently(self.library.open, self._most_promising(results)))
 
     @property
@@ -127,7 +127,7 @@ class Dossier:
 
         def matches(item: Item) -> bool:
             return any(same_item(item.name, name, context=context) for name in names) or (
-                by_shop_title and sells(item.name, self.candidate.name, context=context)
+                by_shop_title and any(sells(item.name, name, context=context) for name in names[:2])
             )
 
         return sorted(filter(matches, items), key=lambda item: item.name not in names)

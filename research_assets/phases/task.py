@@ -2,7 +2,7 @@
 
 from research_assets.reading.categories import traits_of
 from research_assets.reading.word_lists import words
-from research_assets.schema import MissionConfig, ParsedQuery, PlannedSearches, Task
+from research_assets.schema import Candidate, MissionConfig, ParsedQuery, PlannedSearches, Task
 
 NAME = "{name}"
 
@@ -37,8 +37,10 @@ def plan_searches(parsed: ParsedQuery, config: MissionConfig) -> PlannedSearches
     )
 
 
-def searches_for(name: str, templates: list[str]) -> list[str]:
-    return [template.replace(NAME, name) for template in templates]
+def searches_for(candidate: Candidate, templates: list[str]) -> list[str]:
+    """A renamed candidate is searched for as it was found too, so that it keeps its evidence."""
+    names = dict.fromkeys([candidate.name, *candidate.aliases[:1]])
+    return list(dict.fromkeys(template.replace(NAME, name) for name in names for template in templates))
 
 
 def _budget_phrase(parsed: ParsedQuery) -> str:

@@ -23,7 +23,7 @@ def find_videos(task: Task, candidates: CandidateList, tools: Tools) -> VideoRes
 def _videos_of(task: Task, candidate: Candidate, tools: Tools) -> list[Video]:
     search = sample_web.search_videos if task.config.sample_web else youtube.search_videos
     videos: dict[str, Video] = {}
-    for query in searches_for(candidate.name, task.searches.videos):
+    for query in searches_for(candidate, task.searches.videos):
         answer = search(tools.access, query)
         if answer.entry.failed:
             tools.note_failure(f"Videos of {candidate.name}", answer.entry)

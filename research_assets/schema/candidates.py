@@ -36,7 +36,7 @@ class Candidate(Model):
     name: Name
     """What the report calls it."""
     aliases: list[Name] = []
-    """Every spelling seen. Evidence attaches through the name or any of these."""
+    """Every spelling seen, the name as found first. Evidence attaches through the name or any of these."""
     category: Category | None = None
     """What kind of thing it is."""
     confidence: Share = 1.0

@@ -76,7 +76,7 @@ class Lease:
     @contextmanager
     def turn(self, name: str) -> Iterator[None]:
         """Makes this run's parallel steps take turns at one shared file or one request."""
-        with brief_lock(self.run_dir.locks / "turns" / name):
+        with brief_lock(self.run_dir.locks / "turns" / f"{name}.lock"):
             yield
 
     @contextmanager

@@ -1,0 +1,128 @@
+"""Dagster's real UI and daemon, started by `research ui`."""
+
+import os
+import re
+import signal
+import sys
+import threading
+
+import pytest
+
+from research_assets_tests.support.browser import chromium
+from research_assets_tests.support.command import Mission, Research, kill_group, wait_for
+from research_assets_tests.support.dagster_ui import CHECKOUT, DagsterUi
+from research_assets_tests.support.servers import Proxy, Response, Server
+from research_assets_tests.support.shop_web import BRISA, QUERY, ShopWeb, shop_url
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    with Proxy() as proxy, Server({"*": Response()}) as receiver:
+        web = ShopWeb(proxy)
+        notify = {"RESEARCH_NOTIFY": f"json://127.0.0.1:{receiver.port}/alerts"}
+        research = Research(tmp_path_factory.mktemp("home"), web.environment | notify)
+        research.run(QUERY, "--id", "before-the-ui")
+        with DagsterUi.started(research) as ui:
+            yield research, web, ui, receiver
+
+
+def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(shared):
+    research, _, ui, _ = shared
+    query = """#1 espresso machine: "café" quality, Mum's birthday, under $500"""
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page.set_default_timeout(120_000)
+        page.goto(re.search(r"http\S+/setup\S+", ui.process.log.read_text())[0])
+        page.get_by_text("Type your query in place of this line").click()
+        page.keyboard.press("End")
+        page.keyboard.press("Shift+Home")
+        page.keyboard.insert_text(query)
+        page.get_by_role("button", name="Launch Run").click()
+        page.get_by_role("row").filter(has_text="mission run").get_by_role("link").last.click()
+
+        mission = Mission(wait_for(lambda: next((research.home / "runs").glob("1-espresso*"), None)))
+        (run,) = ui.finished_runs(mission.id, 1)
+        page.wait_for_url(f"**/runs/{run['id']}*")
+        page.get_by_text("Success", exact=True).first.wait_for()
+        assert (mission.read("task")["raw_query"], mission.pick) == (query, BRISA)
+
+        page.goto(f"{ui.url}/assets/prices?view=partitions&partition={mission.id}")
+        page.get_by_role("button", name="Materialize").first.click()
+        page.get_by_role("button", name="Launch 1 run").click()
+        assert [run["status"] for run in ui.finished_runs(mission.id, 2)] == ["SUCCESS", "SUCCESS"]
+    assert [name for name, record in mission.records.items() if record["attempts"] == 2] == ["prices"]
+
+
+def test_a_run_from_the_command_line_shows_and_can_be_executed_again(shared):
+    research, _, ui, _ = shared
+    (run,) = ui.finished_runs("before-the-ui", 1)
+    ui.ask(
+        "mutation($p: ReexecutionParams) { launchRunReexecution(reexecutionParams: $p) { __typename } }",
+        p={"parentRunId": run["id"], "strategy": "ALL_STEPS"},
+    )
+
+    assert [run["status"] for run in ui.finished_runs("before-the-ui", 2)] == ["SUCCESS", "SUCCESS"]
+    assert research.mission("before-the-ui").records["report"]["attempts"] == 2
+
+
+def test_the_sensor_registers_a_copied_mission_and_reports_its_edits(shared, finished_elsewhere):
+    research, _, ui, _ = shared
+    mission = research.adopt(finished_elsewhere)
+    version = wait_for(lambda: ui.data_version("prices", mission.id), every_s=0.5)
+    assert version == mission.records["prices"]["output"]
+
+    with mission.editing("prices") as prices:
+        prices["series"][0]["snapshots"][0]["amount"] = 1
+    assert wait_for(lambda: ui.data_version("prices", mission.id) != version, every_s=0.5)
+
+
+def test_the_schedule_refreshes_an_overdue_mission_once_and_an_alert_arrives(shared):
+    research, web, ui, receiver = shared
+    mission = research.run(QUERY, "--id", "watched")
+    research("watch", "watched", "--every", "1h", "--below", "100")
+    web.prices[BRISA] = 99.0
+    with mission.editing("watch") as watch:
+        watch["last_attempt_at"] = "2020-01-01T00:00:00Z"
+
+    (alert,) = wait_for(lambda: receiver.requests, 240)
+    assert shop_url(BRISA) in alert.json["message"]
+    assert [(run["jobName"], run["status"]) for run in ui.finished_runs("watched", 2)] == [
+        ("refresh", "SUCCESS"),
+        ("mission", "SUCCESS"),
+    ]
+    assert not next(m for m in research.json("list") if m["mission_id"] == "watched")["watch"]["overdue"]
+
+
+def test_after_the_whole_ui_is_killed_its_run_is_failed_and_the_mission_resumes(research, web):
+    release = threading.Event()
+    web.faults["shop.example"] = lambda _request: release.wait(120) and None
+    research.environment["RESEARCH_REQUEST_TIMEOUT_S"] = "120"
+    with DagsterUi.started(research) as ui:
+        ui.launch("new_mission", {"query": QUERY, "watch_every": "1w"})
+        mission = Mission(wait_for(lambda: next(research.home.glob("runs/*"), None)))
+        wait_for(lambda: mission.states.get("prices") == "running")
+        assert "already running" in research("resume", mission.id, code=1).stderr
+        assert (
+            os.getpgid(int(re.search(r'"pid": (\d+)', (mission.path / ".locks/holder").read_text())[1]))
+            == ui.process.pid
+        )
+        kill_group(ui.process)
+
+    release.set()
+    with DagsterUi.started(research) as ui:
+        assert [run["status"] for run in ui.finished_runs(mission.id, 1)] == ["FAILURE"]
+        ui.launch("mission", {}, partition=mission.id)
+        assert ui.finished_runs(mission.id, 2)[0]["status"] == "SUCCESS"
+        ui.process.send_signal(signal.SIGINT)
+        assert ui.process.wait(60) == 0
+    assert (mission.pick, mission.read("watch")["every"]) == (BRISA, "1w")
+
+
+def test_plain_dagster_dev_works_with_the_checkouts_files(research):
+    for name in ("dagster.yaml", "workspace.yaml"):
+        (research.home / name).write_bytes((CHECKOUT / name).read_bytes())
+    research.run(QUERY, "--id", "earlier")
+    with DagsterUi.started(research, "-m", "dagster", "dev", executable=sys.executable) as ui:
+        ui.launch("refresh", {}, partition="earlier")
+        assert [run["status"] for run in ui.finished_runs("earlier", 2)] == ["SUCCESS", "SUCCESS"]
+    assert research.mission("earlier").series(BRISA)["trend"] == "flat"
