@@ -93,7 +93,7 @@ def _stated(document: Document, event: Event) -> Iterator[date | None]:
 
 
 def _in_time_elements(document: Document, event: Event) -> Iterator[date | None]:
-    for element in document.tree.css("article time[datetime], time[pubdate], time.published, time.updated")[:3]:
+    for element in document.tree.css("time:is(article [datetime], [pubdate], .published, .updated)")[:3]:
         hooks = hooks_of(element).lower()
         is_change = ("updat" in hooks or "modif" in hooks) and "publish" not in hooks
         around = ancestors(element, 3)

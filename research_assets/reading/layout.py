@@ -35,7 +35,9 @@ class Layout:
         length = 0
         for gap, piece, node in _text_runs(list(filter(None, roots))):
             if pieces:
-                gap, piece = _joined(pieces, gap, piece, node)
+                last = pieces[-1]
+                if last[-1] in ".," or last[-1].isdecimal() or last in _LONE_SIGNS:
+                    gap, piece = _joined(pieces, gap, piece, node)
                 pieces.append(gap)
                 length += len(gap)
             self._starts.append(length)
@@ -83,11 +85,10 @@ def _text_runs(roots: list[LexborNode]) -> Iterator[tuple[str, str, LexborNode]]
             gap = gaps_before[address]
         if address in unseen:
             continue
-        if (tag := node.tag) == "-text":
+        if node.is_empty_text_node:
+            gap = gap or " "
+        elif (tag := node.tag) == "-text":
             raw = node.text_content or ""
-            if raw.isspace():
-                gap = gap or " "
-                continue
             raw = raw if raw.isascii() else _INVISIBLE_CHARACTERS.sub("", raw)
             gap = gap or " " * raw[:1].isspace()
             if piece := " ".join(raw.split()):

@@ -34,18 +34,21 @@ _CROWDED_TAG = re.compile(r"""([a-zA-Z]\w*+(?:\s++[^\s<>=]++(?:=(?:"[^"<]*+"|'[^
 
 def parse_html(markup: str) -> LexborHTMLParser:
     """The tree of the markup. From where it is absurdly deep or long it is flattened, and keeps only its text."""
+    tags = markup.split("<")
     # The parser also compares each attribute with the tag's others, and each option with the list's others.
-    tags = [tag if len(tag) < _LONGEST_USUAL_TAG else _uncrowded(tag) for tag in markup.split("<")]
-    if len(tags) > _MAX_OPTIONS and sum(tag.startswith("option") for tag in tags) > _MAX_OPTIONS:
-        tags = "<".join(tags).replace("<option", "<br").replace("</option>", "").split("<")
-    sound = _sound_tags(tags)
-    rest = _flattened("<" + "<".join(tags[sound:])) if sound < len(tags) else ""
-    return LexborHTMLParser("<".join(tags[:sound]) + rest)
+    is_crowded = any(_CROWDED_TAG.match(tag) for tag in tags if len(tag) > _LONGEST_USUAL_TAG)
+    if is_crowded or (len(tags) > _MAX_OPTIONS and markup.count("<option") > _MAX_OPTIONS):
+        markup = _without_crowds(tags)
+        tags = markup.split("<")
+    if (sound := _sound_tags(tags)) < len(tags):
+        markup = "<".join(tags[:sound]) + _flattened("<" + "<".join(tags[sound:]))
+    return LexborHTMLParser(markup)
 
 
-def _uncrowded(tag: str) -> str:
-    crowded = _CROWDED_TAG.match(tag)
-    return crowded[1] + tag[crowded.end() :] if crowded else tag
+def _without_crowds(tags: list[str]) -> str:
+    markup = "<".join(found[1] + tag[found.end() :] if (found := _CROWDED_TAG.match(tag)) else tag for tag in tags)
+    is_crowded = markup.count("<option") > _MAX_OPTIONS
+    return markup.replace("<option", "<br").replace("</option>", "") if is_crowded else markup
 
 
 def _sound_tags(tags: list[str]) -> int:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.reading.lines import HEADINGS, Line, ancestors, hooks_of, placed_lines
+from research_assets.reading.lines import HEADINGS, Line, ancestors, holding, hooks_of, placed_lines
 from research_assets.reading.word_lists import any_of, words
 
 Side = Literal["pros", "cons"]
@@ -26,9 +26,7 @@ _CLASS_NAMES: dict[Side, re.Pattern[str]] = {
     "pros": re.compile(r"(?<![a-z])(?:pros|positives|advantages|pro-list|plus-list|vorteile)(?![a-z])", re.IGNORECASE),
     "cons": re.compile(r"(?<![a-z])(?:cons|negatives|disadvantages|con-list|minus-list|nachteile)(?![a-z])", re.I),
 }
-_NAMED_LISTS = ",".join(
-    f"[class*={name} i]" for name in ("pros", "cons", "tives", "advantages", "pro-list", "con-list", "us-list", "teile")
-)
+_NAMED_LISTS = holding("class", "pros", "cons", "tives", "advantages", "pro-list", "con-list", "us-list", "teile")
 
 
 class _Label(NamedTuple):

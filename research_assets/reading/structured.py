@@ -135,7 +135,7 @@ def _resolve_references(objects: list[Entity]) -> None:
 def _attribute_entities(tree: LexborHTMLParser, scope: str, kind: str, prop: str) -> list[Entity]:
     """Microdata and RDFa Lite differ only in the names of their attributes."""
     entities: dict[int, Entity] = {}
-    for node in tree.css(f"[{scope}], [{kind}]")[:_MAX_PROPERTIES]:
+    for node in tree.css(f"[{scope}], [{kind}]" if scope != kind else f"[{scope}]")[:_MAX_PROPERTIES]:
         entities[node.mem_id] = {"@type": list(map(bare_name, (node.attrs.get(kind) or "").split())), NODE: node}
     with_text: set[int] = set()
     for node in tree.css(f"[{prop}]")[:_MAX_PROPERTIES] if entities else ():

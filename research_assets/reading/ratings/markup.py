@@ -99,7 +99,7 @@ def is_rounded(drawn: Rating, stated: Rating) -> bool:
 
 def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bool] = bool) -> list[Widget]:
     """The rating widgets in document order, without sub-scores, histograms and the stars of a voting form."""
-    elements = (found for node in nodes if node.is_element_node for found in node.css(_WIDGETS))
+    elements = (found for node in nodes if _has_markup(node) for found in node.css(_WIDGETS))
     widgets = [
         widget for element in islice(filter(is_wanted, elements), _MOST_WIDGETS) if (widget := _read_widget(element))
     ]
@@ -111,6 +111,11 @@ def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bo
             widget.rating.count = widget.rating.count or count
             kept.append(widget)
     return kept
+
+
+def _has_markup(node: LexborNode) -> bool:
+    """Most nodes of an article are plain paragraphs, not worth a search each."""
+    return node.is_element_node and bool(node.attributes or next(node.iter(), None))
 
 
 def short_text(element: LexborNode, limit: int) -> str | None:

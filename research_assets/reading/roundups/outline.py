@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
+
+from research_assets.reading.document import Document
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
@@ -126,14 +128,15 @@ class Outline:
         return nodes
 
 
-def outline_of(tree: LexborHTMLParser) -> Outline | None:
-    return _Walk(tree.body).run() if tree.body else None
+def outline_of(document: Document) -> Outline | None:
+    body = document.tree.body
+    return _Walk(body, len(document.text)).run() if body else None
 
 
 class _Walk:
-    def __init__(self, body: LexborNode) -> None:
+    def __init__(self, body: LexborNode, page_length: int) -> None:
         self.outline = Outline(Box(body, "body", "", None, 0), [], [])
-        self.page_length = len(body.text(strip=True))
+        self.page_length = page_length
         self.wrappers = 0
         self.pieces: list[str] = []
         self.marks: list[Mark] = []

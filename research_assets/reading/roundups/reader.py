@@ -55,7 +55,7 @@ class PickList:
 
 def find_list(document: Document) -> PickList | None:
     purpose = purpose_of(document)
-    outline = None if purpose.is_about_one_thing else outline_of(document.tree)
+    outline = None if purpose.is_about_one_thing else outline_of(document)
     if outline is None:
         return None
     reader = TitleReader([line.text for line in outline.lines])

@@ -1,6 +1,7 @@
 """The landmarks of a page that sells one thing: its heading, its buy button, and the words on stock and seller."""
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -61,9 +62,9 @@ class BuyBox:
 def find_buy_box(document: Document) -> BuyBox:
     heading, start = document.heading, document.heading_offset
     near = range(start - _ABOVE_HEADING, start + (2 * _BELOW_HEADING if heading else _PAGE_REACH))
-    labels = [
-        (offset, line) for offset, line in document.layout.lines if offset in near and len(line) <= _LONGEST_LABEL
-    ]
+    lines = document.layout.lines
+    around = lines[bisect_left(lines, (near.start, "")) : bisect_left(lines, (near.stop, ""))]
+    labels = [(offset, line) for offset, line in around if len(line) <= _LONGEST_LABEL]
     others = (offset for offset, line in labels if offset > start and find_phrase(line, "other_products"))
     buy_buttons = _buttons(labels, "buy") or [offset for offset in _cart_controls(document) if offset in near]
     return BuyBox(heading, start, next(others, len(document.text)), buy_buttons, labels)
@@ -108,7 +109,8 @@ def _shown_near(offset: int, purpose: str, box: BuyBox, document: Document) -> l
 
 def _buttons(labels: list[tuple[int, str]], purpose: str) -> list[int]:
     """The lines that hold a phrase of the list, and little else."""
-    return [at for at, line in labels if (found := find_phrase(line, purpose)) and len(line) - len(found[0]) <= 15]
+    search = _phrase_pattern(purpose).search
+    return [at for at, line in labels if (found := search(line.lower())) and len(line) - len(found[0]) <= 15]
 
 
 def _cart_controls(document: Document) -> list[int]:

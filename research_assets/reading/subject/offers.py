@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from research_assets.reading.document import Document
 from research_assets.reading.money import find_prices, parse_amount, states_amount
@@ -19,6 +20,11 @@ _IN_STOCK |= dict.fromkeys(("outofstock", "oos", "soldout", "discontinued", "bac
 _NOT_THE_PRICE = re.compile(r"list|strike|msrp|srp|regular|installment|downpayment|fee|delivery|payment", re.IGNORECASE)
 _UNIT_CODES: dict[str, Per] = {"MON": "month", "ANN": "year", "WEE": "week", "DAY": "day", "HUR": "hour"}
 _UNIT_CODES |= {"P1M": "month", "P1Y": "year"}
+_PRICE_KEYS = ("price", "lowPrice", "minPrice")
+_IN_JSON = {
+    key: re.compile(rf'"{key}"\s{{0,9}}:\s{{0,9}}(?P<value>[\d.]{{0,30}}\d|"[^"<>\n]{{1,40}}")') for key in _PRICE_KEYS
+}
+_IN_CONTENT = re.compile(rf"content=[\"']?(?P<value>{NUMBER})[\"']?")
 _PRICE_META = ("product:sale_price", "product:price", "og:price", "og:product:price")
 
 
@@ -87,7 +93,7 @@ def _offer_price(offer: Entity, document: Document) -> Price | None:
 
 def _written_prices(offer: Entity) -> Iterator[tuple[Entity, str, str]]:
     for holder in [offer, *filter(_is_selling_price, children(offer, "priceSpecification")[:_MAX_OFFERS])]:
-        for key in ("price", "lowPrice", "minPrice"):
+        for key in _PRICE_KEYS:
             if (written := string(holder, key)) and len(written) <= 60:
                 yield holder, key, written
 
@@ -127,10 +133,9 @@ def _machine_amount(written: str, document: Document) -> float | None:
 def _quote(key: str, written: str, document: Document) -> str | None:
     """The property as the markup spells it, or else its text."""
     number = re.search(NUMBER, written)
-    value = re.escape(number[0] if number else written) + r"(?![\d.,]*\d)"
-    in_json = rf'"{key}"\s{{0,9}}:\s{{0,9}}(?:{value}|"[^"<>\n]{{0,12}}?(?<![1-9.,]){value}[^"<>\n]{{0,12}}")'
-    for pattern in (in_json, rf"content=[\"']?{value}[\"']?"):
-        if spelled := re.search(pattern, document.markup):
+    value = number[0] if number else written
+    for spelled in chain(_IN_JSON[key].finditer(document.markup), _IN_CONTENT.finditer(document.markup)):
+        if (stated := re.search(NUMBER, spelled["value"])) and stated[0] == value:
             return " ".join(spelled[0].split())
     stands_alone = re.compile(rf"{re.escape(written)}(?![\d.,]*\d)(?<![\d.,].{{{len(written)}}})")
     return written if stands_alone.search(document.text) or stands_alone.search(document.markup) else None

@@ -7,6 +7,7 @@ amount is weighed by its markup, its words and its place; agreeing with the stru
 from dataclasses import dataclass
 
 from research_assets.reading.document import Document
+from research_assets.reading.lines import holding
 from research_assets.reading.structured import Entity, children, of_type, string
 from research_assets.reading.subject.buy_box import BuyBox, has_cart, seller_near, stock_near
 from research_assets.reading.subject.declarations import (
@@ -39,9 +40,7 @@ _LIKELY = 5.0
 """The weight that it needs on a shop's page that has no button to buy."""
 _CONVINCING = 6.0
 """The weight that it needs to overrule structured data, or where nothing else shows that the page is a shop's."""
-_SHOP_FURNITURE = ", ".join(
-    f'[{where}*="{name}"]' for where in ("href", "class", "id") for name in ("cart", "basket", "checkout")
-)
+_SHOP_FURNITURE = ",".join(holding(where, "cart", "basket", "checkout") for where in ("href", "class", "id"))
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,8 @@ def _is_filler(word: str) -> bool:
 
 def _capitalized_uses(run: list[str], prose: str, folded: str) -> list[str]:
     """A lone word counts only inside a sentence, and only if it is mostly written so."""
+    if run[-1].lower() not in folded:
+        return []
     pattern = r"(?:['’]s|:)? ".join(re.escape(word.lower()) for word in run) + r"(?!\w)"
     spans = [
         found.span() for found in re.finditer(pattern, folded) if not prose[found.start() - 1 : found.start()].isalnum()

@@ -114,7 +114,8 @@ def _reads_like_review(outline: Outline) -> bool:
     # A shop praises its goods, and its customers tell of trying them.
     if outline.buy_box.adds_to_cart_at_heading or (not may_be_an_article(document) and outline.asking.prices):
         return False
-    return _is_opinion(prose, is_personal=is_personal, dwells=_dwells_on_a_name(outline))
+    signs = _signs_of_opinion(prose, is_personal=is_personal)
+    return signs >= 4 or (signs >= 2 and _dwells_on_a_name(outline))
 
 
 def _dwells_on_a_name(outline: Outline) -> bool:
@@ -123,12 +124,12 @@ def _dwells_on_a_name(outline: Outline) -> bool:
     return any(outline.prose.count(word) >= _DWELLING for word in name.split() if len(word) > 2)
 
 
-def _is_opinion(prose: str, *, is_personal: bool, dwells: bool) -> bool:
-    """The author judges, where news reports what others said. Prose that keeps to one thing needs fewer signs."""
+def _signs_of_opinion(prose: str, *, is_personal: bool) -> int:
+    """The author judges, where news reports what others said."""
     counts = Counter(re.findall(r"\w+", prose.lower()))
     if sum(counts[word] for word in words("subject", "reporting")) > max(3, len(prose) / 1000):
-        return False
+        return 0
     judgements = sum(word in counts for word in words("subject", "judging"))
     trials = len({phrase.lower() for phrase in word_pattern("subject", "trial").findall(prose)})
     names_its_genre = any(word in counts for word in words("subject", "review"))
-    return judgements + 2 * (trials + is_personal + names_its_genre) >= (2 if dwells else 4)
+    return judgements + 2 * (trials + is_personal + names_its_genre)

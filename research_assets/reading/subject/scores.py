@@ -78,6 +78,7 @@ def _own_widgets(outline: Outline) -> list[Widget]:
     inner: LexborNode | None = None
     for circle in ancestors(outline.heading, 40) if outline.heading else filter(None, [body]):
         added = [node for node in circle.iter() if inner is None or node.mem_id != inner.mem_id]
+        added = [node for node in added if outline.zone(node) == "own" and not _is_masthead(node)]
         inner = circle
         widgets = widgets_in(
             added, lambda element: outline.zone(element) == "own" and not outline.is_in_teaser(element)
@@ -85,6 +86,11 @@ def _own_widgets(outline: Outline) -> list[Widget]:
         if widgets:
             return widgets
     return []
+
+
+def _is_masthead(node: LexborNode) -> bool:
+    """The site's header holds its menus, and any score there is the site's."""
+    return node.tag == "header" and node.css_first("nav") is not None
 
 
 def _stated_and_drawn(widgets: list[Widget]) -> tuple[list[Rating], list[Rating]]:
