@@ -5,7 +5,7 @@ from research_assets.reading.document import Document, parse_document
 from research_assets.reading.markdown import is_markdown, markdown_to_html
 from research_assets.reading.ratings.proof import keep_provable_ratings
 from research_assets.reading.roundups import find_list
-from research_assets.reading.subject import Outline, identify, read_subject
+from research_assets.reading.subject import Regions, identify, read_subject
 from research_assets.schema.page import Page
 
 
@@ -15,15 +15,15 @@ def read_page(html: bytes, url: str, query: str | None = None, *, content_type: 
         html, content_type = markdown_to_html(html, content_type), "text/html; charset=utf-8"
     document = parse_document(html, url, content_type)
     page = _bare_page(document)
-    outline = Outline(document)
-    identity = identify(outline)
+    regions = Regions(document)
+    identity = identify(regions)
     listed = None if identity and identity.is_certain else find_list(document)
     if listed is not None:
         # A list of something else than the query is still a list, not one thing.
         page.items = listed.items_for(query)
         page.kind = listed.kind if page.items else "other"
     elif identity:
-        page.kind, page.subject = identity.kind, read_subject(outline, identity)
+        page.kind, page.subject = identity.kind, read_subject(regions, identity)
     keep_provable_ratings([*page.items, *filter(None, [page.subject])], document)
     return page
 

@@ -9,6 +9,8 @@ from functools import lru_cache
 from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import Document
+from research_assets.reading.lines import HEADINGS
+from research_assets.reading.markup import BLOCK_TAGS
 
 
 def _matcher(pattern: str) -> Callable[[str], bool]:
@@ -17,12 +19,8 @@ def _matcher(pattern: str) -> Callable[[str], bool]:
     return lru_cache(maxsize=2048)(lambda classes: bool(search(classes)))
 
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = frozenset(
-    "address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure "  # noqa: SIM905
-    "footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav ol p pre section summary table tbody td tfoot "
-    "th thead tr ul".split()
-)
+_HEADINGS = {tag: int(tag[1]) for tag in HEADINGS}
+_BLOCKS = BLOCK_TAGS | {"label", "tbody", "td", "tfoot", "th", "thead"}
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "select", "textarea", "iframe", "dialog"})
 _STRUCK = frozenset({"del", "s", "strike"})
 _MARKS = frozenset({"a", "b", "strong"})

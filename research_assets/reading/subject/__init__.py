@@ -4,9 +4,9 @@ from research_assets.reading.pros_cons import pros_and_cons
 from research_assets.reading.subject.details import address, article_passages, description_passages, features
 from research_assets.reading.subject.entities import main_entity
 from research_assets.reading.subject.identity import Identity
-from research_assets.reading.subject.outline import Outline
 from research_assets.reading.subject.plans import plan_prices
 from research_assets.reading.subject.pricing_page import pricing_page
+from research_assets.reading.subject.regions import Regions
 from research_assets.reading.subject.review_page import review_page
 from research_assets.reading.subject.scores import subject_ratings
 from research_assets.reading.subject.shop_page import outweighs_review, shop_page
@@ -14,36 +14,36 @@ from research_assets.reading.subject.stated_price import stated_price
 from research_assets.reading.subject.user_reviews import user_reviews
 from research_assets.schema.page import Item
 
-__all__ = ["Identity", "Outline", "identify", "read_subject"]
+__all__ = ["Identity", "Regions", "identify", "read_subject"]
 
 
-def identify(outline: Outline) -> Identity | None:
+def identify(regions: Regions) -> Identity | None:
     """Whether the page is about one thing, what kind of page it is, and what the thing is called."""
-    entity = main_entity(outline)
-    identity = pricing_page(outline) or review_page(outline, entity)
-    if identity is None or (identity.kind == "review" and outweighs_review(outline)):
-        identity = shop_page(outline, entity)
+    entity = main_entity(regions)
+    identity = pricing_page(regions) or review_page(regions, entity)
+    if identity is None or (identity.kind == "review" and outweighs_review(regions)):
+        identity = shop_page(regions, entity)
     return identity if identity and identity.name else None
 
 
-def read_subject(outline: Outline, identity: Identity) -> Item:
+def read_subject(regions: Regions, identity: Identity) -> Item:
     """All that the page says of the thing that `identify` found."""
-    document = outline.document
+    document = regions.document
     if identity.kind == "pricing":
         return Item(name=identity.name, prices=plan_prices(document))
     body = document.tree.body
-    pros, cons = pros_and_cons([body] if body and identity.kind == "review" else [], outline.own_lines)
+    pros, cons = pros_and_cons([body] if body and identity.kind == "review" else [], regions.own_lines)
     is_shop = identity.kind == "shop"
     return Item(
         name=identity.name,
-        prices=identity.prices if is_shop else stated_price(outline, identity),
-        ratings=subject_ratings(outline, identity),
+        prices=identity.prices if is_shop else stated_price(regions, identity),
+        ratings=subject_ratings(regions, identity),
         pros=pros,
         cons=cons,
-        passages=description_passages(outline, identity.entity, identity.name)
+        passages=description_passages(regions, identity.entity, identity.name)
         if is_shop
-        else article_passages(outline),
-        features=features(outline, identity.entity),
-        reviews=user_reviews(outline, identity),
-        address=address(outline, identity.entity),
+        else article_passages(regions),
+        features=features(regions, identity.entity),
+        reviews=user_reviews(regions, identity),
+        address=address(regions, identity.entity),
     )

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborNode
 from research_assets.reading.layout import text_of
 from research_assets.reading.lines import HEADINGS, Line, ancestors, element_after, hooks_of
 from research_assets.reading.structured import Entity, bare_name, child, string, values
-from research_assets.reading.subject.outline import Outline
+from research_assets.reading.subject.regions import Regions
 from research_assets.reading.word_lists import word_pattern
 
 _MOST_PASSAGES = 80
@@ -23,9 +23,9 @@ _DESCRIPTION = re.compile(r"descri|beschreibung|overview|feature-?bullets", re.I
 _STRUCK_OUT = re.compile(r"unavailable|disabled|not-?available|strike|line-through|missing", re.IGNORECASE)
 
 
-def article_passages(outline: Outline) -> list[str]:
+def article_passages(regions: Regions) -> list[str]:
     """The paragraphs of the smallest element that holds most of the prose, which leaves out boxes around it."""
-    paragraphs = [(line, ancestors(line.block, 12)[1:]) for line in outline.own_lines if _is_prose(line)][:300]
+    paragraphs = [(line, ancestors(line.block, 12)[1:]) for line in regions.own_lines if _is_prose(line)][:300]
     held: Counter[int] = Counter()
     for line, boxes in paragraphs:
         held.update(dict.fromkeys((box.mem_id for box in boxes), len(line.text)))
@@ -35,12 +35,12 @@ def article_passages(outline: Outline) -> list[str]:
     return list(dict.fromkeys(kept))[:_MOST_PASSAGES]
 
 
-def description_passages(outline: Outline, entity: Entity, name: str) -> list[str]:
+def description_passages(regions: Regions, entity: Entity, name: str) -> list[str]:
     """A shop's own words about the thing. Most of its other prose is about delivery, returns and credit."""
     stated = string(entity, "description") or ""
     found = []
     is_below_label = False
-    for line in outline.own_lines:
+    for line in regions.own_lines:
         if line.block.tag in HEADINGS:
             is_below_label = bool(word_pattern("subject", "description").match(line.text))
         elif _is_prose(line) and (is_below_label or line.text[:60] in stated or _describes(line, name)):
@@ -71,9 +71,9 @@ def _is_prose(line: Line) -> bool:
     return len(text) > 300 or 2 * sum(len(link.text()) for link in links) < len(text)
 
 
-def features(outline: Outline, entity: Entity) -> list[str]:
+def features(regions: Regions, entity: Entity) -> list[str]:
     """What the subject has. A structured amenity that it lacks reads "Pool: no"; a struck-out one is left out."""
-    found = [*_structured_features(entity), *_listed_features(outline.own_lines)]
+    found = [*_structured_features(entity), *_listed_features(regions.own_lines)]
     return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MOST_FEATURES]
 
 
@@ -152,7 +152,7 @@ def _definition(term: LexborNode) -> list[LexborNode]:
     return [following] if following is not None and following.tag == "dd" else []
 
 
-def address(outline: Outline, entity: Entity) -> str | None:
+def address(regions: Regions, entity: Entity) -> str | None:
     """From structured data, else from an element named so beside the heading."""
     parts: list[str] = []
     for part in filter(None, (string(child(entity, "address"), key) for key in _ADDRESS_PARTS)):
@@ -160,9 +160,9 @@ def address(outline: Outline, entity: Entity) -> str | None:
             parts.append(part)
     if stated := ", ".join(parts) or string(entity, "address"):
         return stated
-    for box in ancestors(outline.heading, 3) if outline.heading else ():
+    for box in ancestors(regions.heading, 3) if regions.heading else ():
         for element in box.css(_ADDRESS_ELEMENTS)[:5]:
             text = text_of(element)
-            if outline.zone(element) == "own" and 10 <= len(text) <= 160 and "," in text and "@" not in text:
+            if regions.zone(element) == "own" and 10 <= len(text) <= 160 and "," in text and "@" not in text:
                 return text
     return None

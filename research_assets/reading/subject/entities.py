@@ -4,7 +4,7 @@ from research_assets.reading.document import Document
 from research_assets.reading.heading import word_set
 from research_assets.reading.structured import Entity, child, children, of_type, string
 from research_assets.reading.subject.declarations import LODGING_TYPES, PRODUCT_TYPES, may_be_an_article
-from research_assets.reading.subject.outline import Outline
+from research_assets.reading.subject.regions import Regions
 from research_assets.reading.word_lists import word_pattern
 
 _GOODS = (*PRODUCT_TYPES, "Course", "SoftwareApplication", "WebApplication", "MobileApplication")
@@ -21,17 +21,17 @@ def is_for_sale(entity: Entity, document: Document) -> bool:
     return "offers" in entity and not may_be_an_article(document)
 
 
-def main_entity(outline: Outline) -> Entity:
+def main_entity(regions: Regions) -> Entity:
     """The entity that the headline names, if any. The others belong to carousels, or describe the site's owner."""
-    document = outline.document
+    document = regions.document
     things = of_type(document.entities, *_GOODS, *_VENUES)
     if len(things) == 1 and not is_venue(things[0]) and is_for_sale(things[0], document):
         return things[0]
-    if word_pattern("subject", "reviews").search(f"{outline.headline} {outline.title}"):
+    if word_pattern("subject", "reviews").search(f"{regions.headline} {regions.title}"):
         things += [business for business in of_type(document.entities, *_BUSINESSES) if "aggregateRating" in business]
     things += filter(None, (child(review, "itemReviewed") for review in of_type(document.entities, "Review")[:3]))
-    headed = word_set(outline.headline)
-    shown = headed | word_set(outline.title)
+    headed = word_set(regions.headline)
+    shown = headed | word_set(regions.title)
 
     def fit(thing: Entity) -> tuple[float, bool]:
         named = word_set(string(thing, "name") or "")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from research_assets.reading.document import Document
 from research_assets.reading.money import find_prices, parse_amount, states_amount
@@ -15,6 +15,7 @@ from research_assets.schema.base import Per
 from research_assets.schema.page import Price
 
 _MAX_OFFERS = 30
+_MAX_PLACES = 1000
 _IN_STOCK = dict.fromkeys(("instock", "limitedavailability", "onlineonly", "instoreonly"), True)
 _IN_STOCK |= dict.fromkeys(("outofstock", "oos", "soldout", "discontinued", "backorder"), False)
 _NOT_THE_PRICE = re.compile(r"list|strike|msrp|srp|regular|installment|downpayment|fee|delivery|payment", re.IGNORECASE)
@@ -134,7 +135,8 @@ def _quote(key: str, written: str, document: Document) -> str | None:
     """The property as the markup spells it, or else its text."""
     number = re.search(NUMBER, written)
     value = number[0] if number else written
-    for spelled in chain(_IN_JSON[key].finditer(document.markup), _IN_CONTENT.finditer(document.markup)):
+    places = (islice(pattern.finditer(document.markup), _MAX_PLACES) for pattern in (_IN_JSON[key], _IN_CONTENT))
+    for spelled in chain.from_iterable(places):
         if (stated := re.search(NUMBER, spelled["value"])) and stated[0] == value:
             return " ".join(spelled[0].split())
     stands_alone = re.compile(rf"{re.escape(written)}(?![\d.,]*\d)(?<![\d.,].{{{len(written)}}})")

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from itertools import islice, takewhile
 
 from research_assets.reading.document import Document
-from research_assets.reading.layout import text_of
 from research_assets.reading.money import wording
 from research_assets.reading.structured import children, of_type, string
 from research_assets.reading.subject.billing_terms import only_term_of_page, term_in_markup, term_named, term_of_switch
@@ -42,7 +41,7 @@ def _has_tier_headings(document: Document) -> bool:
 
 
 def _is_about_pricing(document: Document) -> bool:
-    labels = f"{document.title[:200]} {text_of(document.tree.css_first('h1'))[:200]}"
+    labels = f"{document.title[:200]} {document.headline[:200]}"
     says_pricing = word_pattern("plans", "pricing").search(f"{labels} {document.url} {document.canonical_url}")
     return bool(says_pricing) and not word_pattern("plans", "comparison").search(labels)
 

@@ -109,24 +109,28 @@ def _is_reviewed(product: Entity, document: Document) -> bool:
 def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> Asking:
     tags = price_tags(document, box.heading, box.span)
     current = [tag for tag in tags if tag.is_current and (_twin(tag, stated) or _could_be_the_subjects(tag))]
-    current = current or ([] if stated else list(filter(_is_lone_list_price, tags)))
-    is_confirmed = any(_twin(tag, stated) for tag in current)
-    echoed = amounts_in_code(document) if current and not is_confirmed else set()
-    best = max(current, key=lambda tag: weight(tag, box, echoed) + _AGREEMENT * bool(_twin(tag, stated)), default=None)
-    is_listed = best is not None and is_one_of_many(best, current)
-    is_at_heading = best is not None and not is_listed and is_tag_of_heading(best, box, document)
-    unrivalled = _UNRIVALLED * (len({tag.price.amount for tag in current}) == 1)
-    if best and weight(best, box, echoed) + unrivalled >= _weight_needed(best, is_at_heading, stated, box, document):
-        best = reduced_beside(best, current, is_confirmed=bool(_twin(best, stated))) or best
-        twin = _twin(best, stated)
-        main = _as_offer(best, twin or next(iter(stated), None), box, document)
-        return Asking(
-            [main, *(price for price in stated if twin and price is not twin)], best, is_at_heading, is_listed
-        )
+    if not (current or stated):
+        current = list(filter(_is_lone_list_price, tags))
+    if current and (shown := _shown_price(current, stated, box, document)):
+        return shown
     struck = {tag.price.amount for tag in tags if Mark.STRUCK in tag.marks and Mark.ELSEWHERE not in tag.marks}
-    return Asking(
-        [price for price in stated or ([] if current else scripted_prices(document)) if price.amount not in struck]
-    )
+    unseen = stated if stated or current else scripted_prices(document)
+    return Asking([price for price in unseen if price.amount not in struck])
+
+
+def _shown_price(current: list[PriceTag], stated: list[Price], box: BuyBox, document: Document) -> Asking | None:
+    """The weightiest of the amounts, if it is weighty enough."""
+    echoed = set() if any(_twin(tag, stated) for tag in current) else amounts_in_code(document)
+    best = max(current, key=lambda tag: weight(tag, box, echoed) + _AGREEMENT * bool(_twin(tag, stated)))
+    is_listed = is_one_of_many(best, current)
+    is_at_heading = not is_listed and is_tag_of_heading(best, box, document)
+    unrivalled = _UNRIVALLED * all(tag.price.amount == best.price.amount for tag in current)
+    if weight(best, box, echoed) + unrivalled < _weight_needed(best, is_at_heading, stated, box, document):
+        return None
+    best = reduced_beside(best, current, is_confirmed=bool(_twin(best, stated))) or best
+    twin = _twin(best, stated)
+    main = _as_offer(best, twin or next(iter(stated), None), box, document)
+    return Asking([main, *(price for price in stated if twin and price is not twin)], best, is_at_heading, is_listed)
 
 
 def _could_be_the_subjects(tag: PriceTag) -> bool:

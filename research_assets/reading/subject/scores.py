@@ -20,7 +20,7 @@ from research_assets.reading.structured import NODE, Entity, child, of_type, str
 from research_assets.reading.subject.entities import editorial_review
 from research_assets.reading.subject.headlines import announces_review
 from research_assets.reading.subject.identity import Identity
-from research_assets.reading.subject.outline import Outline
+from research_assets.reading.subject.regions import Regions
 from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.page import Rating
 
@@ -35,33 +35,33 @@ _AUTHOR_SCORES = re.compile(
 )
 
 
-def subject_ratings(outline: Outline, identity: Identity) -> list[Rating]:
+def subject_ratings(regions: Regions, identity: Identity) -> list[Rating]:
     """A review's own score comes first, then the average of users' votes."""
-    is_of_users = word_pattern("subject", "reviews").search(outline.headline) and not announces_review(outline.headline)
+    is_of_users = word_pattern("subject", "reviews").search(regions.headline) and not announces_review(regions.headline)
     if identity.kind == "review" and not is_of_users:
         # An article's other averages are its readers' votes on the article.
-        average = structured_rating(child(identity.entity, "aggregateRating"), outline.document)
+        average = structured_rating(child(identity.entity, "aggregateRating"), regions.document)
         own = structured_rating(
-            child(editorial_review(outline.document, identity.entity), "reviewRating"), outline.document
+            child(editorial_review(regions.document, identity.entity), "reviewRating"), regions.document
         )
-        return distinct(filter(None, [own or _reviewer_score(outline), average]))
-    rating = _structured_average(outline, identity.entity) or _visible_average(outline) or _in_scripts(outline)
+        return distinct(filter(None, [own or _reviewer_score(regions), average]))
+    rating = _structured_average(regions, identity.entity) or _visible_average(regions) or _in_scripts(regions)
     return [rating] if rating else []
 
 
-def _structured_average(outline: Outline, entity: Entity) -> Rating | None:
-    document = outline.document
+def _structured_average(regions: Regions, entity: Entity) -> Rating | None:
+    document = regions.document
     if rating := structured_rating(child(entity, "aggregateRating"), document):
         return rating
     # Review widgets add a second entity for the same product, or a rating that belongs to no entity.
-    name = string(entity, "name") or outline.headline
+    name = string(entity, "name") or regions.headline
     owners = {id(child(owner, "aggregateRating")): owner for owner in document.entities}
     for stated in of_type(document.entities, "AggregateRating")[:50]:
         owner = owners.get(id(stated)) or child(stated, "itemReviewed")
-        is_ours = string(owner, "name") in (name, outline.headline, None) and not of_type(
+        is_ours = string(owner, "name") in (name, regions.headline, None) and not of_type(
             [owner], "Organization", "WebSite"
         )
-        is_elsewhere = NODE in stated and outline.zone(stated[NODE]) != "own"
+        is_elsewhere = NODE in stated and regions.zone(stated[NODE]) != "own"
         if is_ours and not is_elsewhere and (rating := structured_rating(stated, document)):
             return rating
     return None
@@ -72,16 +72,16 @@ def _in_lines(lines: Sequence[Line]) -> list[Rating]:
     return ratings_in_text("\n".join(short))
 
 
-def _own_widgets(outline: Outline) -> list[Widget]:
+def _own_widgets(regions: Regions) -> list[Widget]:
     """The widgets in the smallest element around the heading that has any."""
-    body = outline.document.tree.body
+    body = regions.document.tree.body
     inner: LexborNode | None = None
-    for circle in ancestors(outline.heading, 40) if outline.heading else filter(None, [body]):
+    for circle in ancestors(regions.heading, 40) if regions.heading else filter(None, [body]):
         added = [node for node in circle.iter() if inner is None or node.mem_id != inner.mem_id]
-        added = [node for node in added if outline.zone(node) == "own" and not _is_masthead(node)]
+        added = [node for node in added if regions.zone(node) == "own" and not _is_masthead(node)]
         inner = circle
         widgets = widgets_in(
-            added, lambda element: outline.zone(element) == "own" and not outline.is_in_teaser(element)
+            added, lambda element: regions.zone(element) == "own" and not regions.is_in_teaser(element)
         )
         if widgets:
             return widgets
@@ -97,17 +97,17 @@ def _stated_and_drawn(widgets: list[Widget]) -> tuple[list[Rating], list[Rating]
     return [w.rating for w in widgets if not w.is_drawn], [w.rating for w in widgets if w.is_drawn]
 
 
-def _visible_average(outline: Outline) -> Rating | None:
-    lines = outline.own_lines
+def _visible_average(regions: Regions) -> Rating | None:
+    lines = regions.own_lines
     near = lines[:_LINES_NEAR_HEADING]
     if any(VOTES.fullmatch(line.text.strip("()")) and line.text.strip("(")[0] == "0" for line in near):
         return None
-    written = _in_lines([line for line in near if not outline.is_in_teaser(line.block)])
-    stated, drawn = _stated_and_drawn(without_hotel_class(_own_widgets(outline), written, outline.headline))
+    written = _in_lines([line for line in near if not regions.is_in_teaser(line.block)])
+    stated, drawn = _stated_and_drawn(without_hotel_class(_own_widgets(regions), written, regions.headline))
     found = written + stated + drawn
     if not found or found[0] in drawn:
         # The summary above the users' reviews gives the figure that the stars round.
-        further = _in_lines([line for line in lines[_LINES_NEAR_HEADING:] if _may_hold_summary(line, outline)])
+        further = _in_lines([line for line in lines[_LINES_NEAR_HEADING:] if _may_hold_summary(line, regions)])
         found = [r for r in further if (is_rounded(found[0], r) if found else r.count)] + found
     if found and found[0].count is None:
         votes = next(filter(None, (VOTES.search(line.text[:_LONGEST_SCORE_LINE]) for line in near)), None)
@@ -116,14 +116,14 @@ def _visible_average(outline: Outline) -> Rating | None:
     return found[0] if found else None
 
 
-def _may_hold_summary(line: Line, outline: Outline) -> bool:
+def _may_hold_summary(line: Line, regions: Regions) -> bool:
     has_sign = re.search(r"\d", line.text) or word_pattern("ratings", "cue").search(line.text[:_LONGEST_SCORE_LINE])
-    return len(line.text) <= _LONGEST_SCORE_LINE and bool(has_sign) and not outline.is_in_teaser(line.block)
+    return len(line.text) <= _LONGEST_SCORE_LINE and bool(has_sign) and not regions.is_in_teaser(line.block)
 
 
-def _reviewer_score(outline: Outline) -> Rating | None:
-    lines = outline.own_lines
-    stated, drawn = _stated_and_drawn([widget for widget in _own_widgets(outline) if (widget.rating.count or 0) < 2])
+def _reviewer_score(regions: Regions) -> Rating | None:
+    lines = regions.own_lines
+    stated, drawn = _stated_and_drawn([widget for widget in _own_widgets(regions) if (widget.rating.count or 0) < 2])
     written = [rating for rating in _in_lines(lines) if not rating.count]
     in_prose = [
         r for line in lines if _AUTHOR_SCORES.search(line.text) for r in ratings_in_text(line.text, trusted=True)
@@ -131,9 +131,9 @@ def _reviewer_score(outline: Outline) -> Rating | None:
     return next(iter(stated + written + drawn + emphasized_fractions(lines) + in_prose[-1:]), None)
 
 
-def _in_scripts(outline: Outline) -> Rating | None:
+def _in_scripts(regions: Regions) -> Rating | None:
     """The average in the data of a page that draws it later, if there is only one."""
-    found = [match for script in outline.document.scripts if "ating" in script for match in _IN_SCRIPT.finditer(script)]
+    found = [match for script in regions.document.scripts if "ating" in script for match in _IN_SCRIPT.finditer(script)]
     values = {round(to_number(match[1]), 2) for match in found}
     if len(values) != 1:
         return None

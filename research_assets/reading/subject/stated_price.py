@@ -7,7 +7,7 @@ from research_assets.reading.names import mentions
 from research_assets.reading.sentences import split_sentences
 from research_assets.reading.subject.identity import Identity
 from research_assets.reading.subject.offers import offer_prices
-from research_assets.reading.subject.outline import Outline
+from research_assets.reading.subject.regions import Regions
 from research_assets.reading.word_lists import word_pattern
 from research_assets.schema.page import Price
 
@@ -15,21 +15,21 @@ _LONGEST_FACT = 70
 _MOST_LINES = 600
 
 
-def stated_price(outline: Outline, identity: Identity) -> list[Price]:
+def stated_price(regions: Regions, identity: Identity) -> list[Price]:
     """At most one price, and never an offer: the article does not sell."""
-    price = next(_candidates(outline, identity), None)
+    price = next(_candidates(regions, identity), None)
     return [price.model_copy(update={"kind": "mention", "in_stock": None})] if price else []
 
 
-def _candidates(outline: Outline, identity: Identity) -> Iterator[Price]:
-    hint = outline.document.currency_hint
+def _candidates(regions: Regions, identity: Identity) -> Iterator[Price]:
+    hint = regions.document.currency_hint
     label = word_pattern("subject", "price_label")
-    texts = [line.text for line in outline.own_lines[:_MOST_LINES]]
+    texts = [line.text for line in regions.own_lines[:_MOST_LINES]]
     for text, below in zip(texts, [*texts[1:], ""], strict=False):
         if len(text) <= _LONGEST_FACT and label.match(text):
             is_bare_label = label.fullmatch(text.rstrip(": ")) and len(below) <= _LONGEST_FACT
             yield from find_prices(below if is_bare_label else text, hint)[:1]
-    yield from offer_prices(identity.entity, outline.document)
+    yield from offer_prices(identity.entity, regions.document)
     for text in texts:
         for sentence in split_sentences(text) if find_prices(text, hint) else ():
             prices = find_prices(sentence, hint)

@@ -12,7 +12,7 @@ from research_assets.reading.ratings.markup import ratings_in_nodes
 from research_assets.reading.structured import Entity, child, children, of_type, string
 from research_assets.reading.subject.entities import editorial_review
 from research_assets.reading.subject.identity import Identity
-from research_assets.reading.subject.outline import Outline
+from research_assets.reading.subject.regions import Regions
 from research_assets.reading.word_lists import any_of, words
 from research_assets.schema.page import UserReview
 
@@ -29,19 +29,19 @@ _AUTHOR = ",".join(
 _BY = re.compile(rf"^{any_of(words('subject', 'by'))}:? ", re.IGNORECASE)
 
 
-def user_reviews(outline: Outline, identity: Identity) -> list[UserReview]:
+def user_reviews(regions: Regions, identity: Identity) -> list[UserReview]:
     """Each review once, though the page may give it both as data and as text."""
-    visible = [_from_card(card, outline) for card in outline.review_cards[:_MOST_REVIEWS]]
+    visible = [_from_card(card, regions) for card in regions.review_cards[:_MOST_REVIEWS]]
     unique: dict[str, UserReview] = {}
-    for review in filter(None, [*(_from_entity(each, outline) for each in _structured(outline, identity)), *visible]):
+    for review in filter(None, [*(_from_entity(each, regions) for each in _structured(regions, identity)), *visible]):
         start = re.sub(r"\W", "", review.text.casefold())[:40]
         if not any(start in re.sub(r"\W", "", known.text[:300].casefold()) for known in unique.values()):
             unique[start] = review
     return list(unique.values())[:_MOST_REVIEWS]
 
 
-def _structured(outline: Outline, identity: Identity) -> list[Entity]:
-    entities = outline.document.entities
+def _structured(regions: Regions, identity: Identity) -> list[Entity]:
+    entities = regions.document.entities
     name = string(identity.entity, "name")
     of_others = {
         id(review)
@@ -50,26 +50,26 @@ def _structured(outline: Outline, identity: Identity) -> list[Entity]:
         for review in children(entity, "review") + children(entity, "reviews")
     }
     if identity.kind == "review":
-        of_others.add(id(editorial_review(outline.document, identity.entity)))
+        of_others.add(id(editorial_review(regions.document, identity.entity)))
     reviews = [review for review in of_type(entities, "Review", "UserReview") if id(review) not in of_others]
     return [review for review in reviews if string(review, "itemReviewed") in (name, identity.name, None)][
         :_MOST_REVIEWS
     ]
 
 
-def _from_entity(review: Entity, outline: Outline) -> UserReview | None:
+def _from_entity(review: Entity, regions: Regions) -> UserReview | None:
     text = string(review, "reviewBody") or string(review, "description")
     if not text:
         return None
     return UserReview(
         text=text,
-        rating=structured_rating(child(review, "reviewRating"), outline.document),
+        rating=structured_rating(child(review, "reviewRating"), regions.document),
         author=string(review, "author"),
-        published=parse_date(string(review, "datePublished") or "", outline.document.country),
+        published=parse_date(string(review, "datePublished") or "", regions.document.country),
     )
 
 
-def _from_card(card: LexborNode, outline: Outline) -> UserReview | None:
+def _from_card(card: LexborNode, regions: Regions) -> UserReview | None:
     replies = {
         inner.mem_id
         for box in card.css("[class*=re i]")[:200]
@@ -80,7 +80,7 @@ def _from_card(card: LexborNode, outline: Outline) -> UserReview | None:
     lines = [line for line in placed if line.block.mem_id not in replies]
     bodies = (node for node in card.css(_BODY) if node.mem_id not in replies and _BODY_NAME.search(hooks_of(node)))
     text = text_of(next(bodies, None)) or max((line.text for line in lines), key=len, default="")
-    dates = (parse_date(line.text, outline.document.country) for line in lines if len(line.text) < 100)
+    dates = (parse_date(line.text, regions.document.country) for line in lines if len(line.text) < 100)
     author = _BY.sub("", text_of(card.css_first(_AUTHOR)))
     review = UserReview(
         text=text,

@@ -5,7 +5,7 @@ import pytest
 from research_assets.reading.document import parse_document
 from research_assets.reading.money import states_amount
 from research_assets.reading.quotes import PageText
-from research_assets.reading.subject import Outline
+from research_assets.reading.subject import Regions
 
 BUY = "<button>Add to cart</button>"
 CARDS = "".join(
@@ -19,7 +19,7 @@ def read(body, *, data=None, head="", name="Norvik Kettle K2", url="https://shop
     page = f"""<title>{name} | Corner Shop</title>{head}{script}
     <header><p>Free shipping over $75</p><div class="mini-cart"><span class="price">$310.00</span></div></header>
     <main><h1>{name}</h1>{body}</main>""".encode()
-    prices = Outline(parse_document(page, url)).asking.prices
+    prices = Regions(parse_document(page, url)).asking.prices
     assert all(PageText(page, None).holds(p.quote) and states_amount(p.quote, p.amount) for p in prices)
     return prices
 

@@ -35,7 +35,7 @@ _CARD_NAME = re.compile(
 )
 
 
-class Outline:
+class Regions:
     """The parts of one page. Each is worked out when first asked for."""
 
     def __init__(self, document: Document) -> None:
