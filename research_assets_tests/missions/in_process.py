@@ -1,0 +1,113 @@
+"""Runs a mission's phases one after another in this process, without Dagster, sockets, pacing or a model."""
+
+import json
+import uuid
+from datetime import datetime, timedelta
+from types import SimpleNamespace
+
+import httpx
+
+from research_assets import schema
+from research_assets.missions.comparing import report_inputs
+from research_assets.missions.creation import task_for_query
+from research_assets.missions.holding import create, hold, set_skipped
+from research_assets.missions.status import assess
+from research_assets.missions.steps import commit, load, run_phase
+from research_assets.missions.stored import artifact, task_of
+from research_assets.phases.candidates import find_candidates
+from research_assets.phases.changes import Findings
+from research_assets.phases.prices import collect_prices
+from research_assets.phases.ranking import rank
+from research_assets.phases.report import write_report
+from research_assets.phases.reviews import collect_reviews
+from research_assets.providers.access import Access
+from research_assets.providers.opinion_model import Judge
+from research_assets.settings import Settings
+from research_assets.store.run_dir import RunDir
+from research_assets_tests.support.servers import Request
+from research_assets_tests.support.shop_web import QUERY, ShopWeb
+
+UP_TO_PRICES = ("task", "candidates", "reviews", "prices")
+EVERY_PHASE = (*UP_TO_PRICES, "youtube_search", "transcripts", "ranking", "synthesis", "report")
+
+
+class InProcess:
+    def __init__(self, home, monkeypatch):
+        self.web = ShopWeb(SimpleNamespace(environment={}, routes={}, requests=[]))
+        self.settings = Settings(
+            home=home, search_providers="searxng", searxng_url="https://search.example", youtube=False, region="en-US"
+        )
+        self.run_dir = RunDir.of(self.settings.runs_dir, "espresso")
+        self.ahead = timedelta()
+        """How far the clock is set forward."""
+        transport = httpx.MockTransport(self._answer)
+        clock = SimpleNamespace(now=lambda zone: datetime.now(zone) + self.ahead)
+        monkeypatch.setattr("research_assets.missions.mission.Access", lambda *a, **_: Access(*a, transport=transport))
+        monkeypatch.setattr("research_assets.phases.opinions.load_judge", lambda *_, **__: Judge())
+        monkeypatch.setattr("research_assets.missions.steps.model_is_downloaded", lambda _: False)
+        monkeypatch.setattr("research_assets.schema.base.datetime", clock)
+        create(self.run_dir, task_for_query(QUERY, self.settings, mission_id="espresso"), "creator")
+
+    def hold(self, **options):
+        return hold(self.run_dir, self.settings, uuid.uuid4().hex, **options)
+
+    def run(self, phases=UP_TO_PRICES, *, skip=(), **options):
+        """Runs those of the phases that are not up to date."""
+        self.ahead += timedelta(minutes=1)
+        with self.hold(**options) as mission:
+            set_skipped(mission, skip, ())
+            mission.forced = skip
+            for name in phases:
+                commit(mission, run_phase(mission, name, _work))
+        return mission
+
+    def edit(self, file_name, change):
+        path = self.run_dir.path / file_name
+        data = json.loads(path.read_bytes())
+        change(data)
+        path.write_text(json.dumps(data))
+
+    def read(self, model):
+        return artifact(self.run_dir, model)
+
+    def ids(self):
+        return {candidate.name: candidate.id for candidate in self.read(schema.CandidateList).candidates}
+
+    def series(self, name):
+        return next(s for s in self.read(schema.Prices).series if s.candidate_id == self.ids()[name])
+
+    def summary(self, name):
+        return next(s for s in self.read(schema.Reviews).summaries if s.candidate_id == self.ids()[name])
+
+    def stale(self):
+        return [s.name for s in assess(self.run_dir, self.settings) if s.state == "stale" and not s.inherited]
+
+    def _answer(self, sent):
+        request = Request(sent.method, sent.url.host, sent.url.path, dict(sent.url.params), {}, b"")
+        self.web.proxy.requests.append(request)
+        response = self.web.proxy.routes["*"](request)
+        headers = {"content-type": response.content_type, **response.headers}
+        return httpx.Response(response.status, headers=headers, stream=httpx.ByteStream(response.body.encode()))
+
+
+def _work(step):
+    mission, tools = step.mission, step.tools
+    task = task_of(mission.run_dir)
+
+    def loaded(*names):
+        return [load(mission, name) for name in names]
+
+    match tools.phase:
+        case "task":
+            return task
+        case "candidates":
+            earlier = (step.earlier(schema.CandidateList), step.earlier(schema.CandidateList, edited=True))
+            return find_candidates(task, tools, list(filter(None, earlier)))
+        case "reviews":
+            return collect_reviews(task, *loaded("candidates"), tools, step.earlier(schema.Reviews))
+        case "prices":
+            return collect_prices(task, *loaded("candidates"), tools, step.earlier(schema.Prices))
+        case "ranking":
+            return rank(task, *loaded("candidates", "reviews", "prices", "transcripts"), step.today)
+    findings, rest = Findings(*loaded("reviews", "prices", "ranking")), loaded("youtube_search", "transcripts")
+    return write_report(report_inputs(mission.run_dir, task, *loaded("candidates"), findings, *rest, None))

@@ -1,0 +1,30 @@
+import re
+
+import pytest
+
+from research_assets.errors import BadInputError
+from research_assets.missions.creation import task_for_query
+from research_assets.settings import Settings
+
+SETTINGS = Settings(region="en-US")
+
+
+def id_of(query, *assignments):
+    return task_for_query(query, SETTINGS, assignments).mission_id
+
+
+@pytest.mark.parametrize(
+    ("query", "slug"), [("Café: ../../kettle #1", "cafe-kettle-1"), ("電気ケトル", "mission"), ("a" * 200, "a" * 48)]
+)
+def test_a_mission_id_is_a_plain_slug_and_a_hash(query, slug):
+    assert re.fullmatch(f"{slug}-[0-9a-f]{{6}}", id_of(query))
+
+
+def test_options_make_another_mission_but_case_and_spacing_do_not():
+    assert id_of("Quiet  Kettle") == id_of("quiet kettle")
+    assert len({id_of("kettle"), id_of("kettle", "max_candidates=3"), id_of("kettle", "budget_max=30")}) == 3
+
+
+def test_an_id_that_would_leave_the_runs_directory_is_refused():
+    with pytest.raises(BadInputError, match="not a mission id"):
+        task_for_query("kettle", SETTINGS, mission_id="../kettle")

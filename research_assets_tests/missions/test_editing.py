@@ -1,0 +1,28 @@
+from research_assets import schema
+from research_assets.missions.editing import adopted
+from research_assets.phases.candidates import new_candidate_id
+from research_assets_tests.support import artifacts as a
+
+
+def test_a_candidate_added_by_name_gets_an_id_of_its_own_and_one_that_lost_its_id_gets_it_back():
+    names = ("Alba", "Brisa", "Brisa")
+    edited = a.candidate_list(*(schema.Candidate(name=name) for name in names))
+    alba, brisa, twin = (c.id for c in adopted(edited, a.candidate_list(a.candidate("Alba")), []).candidates)
+    assert (alba, brisa) == ("alba", new_candidate_id("BRISA", ()))
+    assert twin not in ("", brisa)
+
+
+def test_a_corrected_or_added_price_is_the_users_own_in_the_series_unit():
+    kept, wrong = a.snapshot(150), a.snapshot(19)
+    typed = [kept, wrong.model_copy(update={"amount": 190}), schema.PriceSnapshot(amount=170, currency="EUR")]
+    edited = adopted(a.prices(a.series("alba", *typed, per="night")), a.prices(a.series("alba", kept, wrong)), [])
+    assert [(s.kind, s.quote, s.per) for s in edited.series[0].snapshots] == [
+        ("offer", "€150", "night"),
+        ("user", None, "night"),
+        ("user", None, "night"),
+    ]
+
+
+def test_a_corrected_rating_loses_its_quote():
+    [rating] = adopted(a.reviews(a.summary("alba", 7)), a.reviews(a.summary("alba", 9)), []).summaries[0].ratings
+    assert (rating.value, rating.source_id, rating.quote) == (7, None, None)

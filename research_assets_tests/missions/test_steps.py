@@ -1,0 +1,87 @@
+import pytest
+
+from research_assets import schema
+from research_assets.errors import InvalidArtifactError
+from research_assets.missions.steps import BugError, commit, run_phase
+from research_assets.missions.stored import ledger_of
+from research_assets_tests.missions.in_process import EVERY_PHASE
+from research_assets_tests.support.shop_web import BRISA, NOVA, SOLO, TERRA
+
+CANDIDATES = ("task", "candidates")
+
+
+def built_invalid(step):
+    return schema.CandidateList(mission_id="espresso", candidates=[schema.Candidate(name="")])
+
+
+def spoiled_later(step):
+    listing = schema.CandidateList(mission_id="espresso", candidates=[schema.Candidate(name="Alba")])
+    listing.candidates[0].name = ""
+    return listing
+
+
+@pytest.mark.parametrize(
+    ("work", "error", "words"),
+    [
+        (built_invalid, InvalidArtifactError, "name"),
+        (spoiled_later, InvalidArtifactError, "candidates[0].name"),
+        (lambda step: 1 / 0, BugError, "ZeroDivisionError"),
+    ],
+)
+def test_an_invalid_artifact_or_a_bug_fails_its_phase_and_the_previous_file_survives(espresso, work, error, words):
+    espresso.run(CANDIDATES)
+    path = espresso.run_dir.path / "candidates.json"
+    before = path.read_bytes()
+    with pytest.raises(error), espresso.hold() as mission:
+        commit(mission, run_phase(mission, "candidates", work))
+    record = ledger_of(espresso.run_dir).phases["candidates"]
+    assert (record.state, path.read_bytes()) == ("failed_terminal", before)
+    assert words in record.error
+
+
+def test_a_task_field_makes_stale_only_the_phases_that_read_it(espresso):
+    espresso.run(EVERY_PHASE)
+    path = espresso.run_dir.path / "task.json"
+    original = path.read_bytes()
+    for change, stale in [
+        (lambda task: task.update(created_at="2020-01-01T00:00:00Z"), []),
+        (lambda task: task["config"]["weights"].update(fit=1), ["ranking", "report"]),
+        (lambda task: task["parsed"].update(constraints=["grinder"]), ["reviews", "ranking", "report"]),
+        (lambda task: task["searches"].update(prices=["{name} deal"]), ["prices"]),
+    ]:
+        path.write_bytes(original)
+        espresso.edit("task.json", change)
+        assert espresso.stale() == stale
+
+
+def test_a_candidate_keeps_its_id_under_another_spelling(espresso):
+    espresso.run(CANDIDATES)
+    before = espresso.ids()
+    espresso.web.lists = {host: ["Brisa 300", NOVA, TERRA] for host in espresso.web.lists}
+    espresso.run(CANDIDATES, refresh="rediscover")
+    assert espresso.ids() == {"Brisa 300": before[BRISA], NOVA: before[NOVA], TERRA: before[TERRA]}
+
+
+def test_a_candidate_that_leaves_and_returns_keeps_its_price_history(espresso):
+    phases, listed = (*CANDIDATES, "prices"), espresso.web.lists["cremanotes.example"]
+    espresso.run(phases)
+    listed.remove(SOLO)
+    espresso.run(phases, refresh="rediscover")
+    listed.append(SOLO)
+    espresso.web.prices[SOLO] = 119.0
+    espresso.run(phases, refresh="rediscover")
+    series = espresso.series(SOLO)
+    assert ([snapshot.amount for snapshot in series.snapshots], series.trend) == ([129, 119], "down")
+
+
+def test_every_offending_path_of_every_file_is_named(espresso):
+    espresso.run((*CANDIDATES, "prices"))
+    espresso.edit("task.json", lambda task: task["parsed"].update(budget_max="cheap", colour="red"))
+    espresso.edit("prices.json", lambda prices: prices["series"][1].update(candidate_id="nobody"))
+    with pytest.raises(InvalidArtifactError) as raised:
+        espresso.run()
+    assert {tuple(problem.split(": ")[:2]) for problem in raised.value.problems} == {
+        ("task.json", "parsed.budget_max"),
+        ("task.json", "parsed.colour"),
+        ("prices.json", "series[1].candidate_id"),
+    }
