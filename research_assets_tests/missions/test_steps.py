@@ -2,8 +2,11 @@ import pytest
 
 from research_assets import schema
 from research_assets.errors import InvalidArtifactError
+from research_assets.missions.comparing import results_of
+from research_assets.missions.replaying import copy_for_replay, differing_files
 from research_assets.missions.steps import BugError, commit, run_phase
 from research_assets.missions.stored import ledger_of
+from research_assets.missions.verifying import verify
 from research_assets_tests.missions.in_process import EVERY_PHASE
 from research_assets_tests.support.shop_web import BRISA, NOVA, SOLO, TERRA
 
@@ -85,3 +88,19 @@ def test_every_offending_path_of_every_file_is_named(espresso):
         ("task.json", "parsed.colour"),
         ("prices.json", "series[1].candidate_id"),
     }
+
+
+def test_edits_survive_refreshes_and_the_mission_still_verifies_and_replays(espresso, tmp_path):
+    espresso.run(EVERY_PHASE)
+    espresso.edit("prices.json", lambda prices: prices["series"][1]["snapshots"][0].update(amount=350))
+    espresso.edit("reviews.json", lambda reviews: reviews["summaries"][0]["ratings"][0].update(value=4.1))
+    for price in (399.0, 420.0):
+        espresso.web.prices[BRISA] = price
+        espresso.run(EVERY_PHASE, refresh="refresh")
+    assert [snapshot.amount for snapshot in espresso.series(BRISA).snapshots] == [449, 399, 420]
+    assert (espresso.series(NOVA).current, espresso.summary(BRISA).average_rating) == (350, 4.1)
+    assert verify(espresso.run_dir, results_of(espresso.run_dir)).failed == []
+
+    original, espresso.run_dir = espresso.run_dir, copy_for_replay(espresso.run_dir, tmp_path / "replay")
+    espresso.run(EVERY_PHASE, replaying=True)
+    assert differing_files(original, espresso.run_dir) == []
