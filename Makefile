@@ -34,6 +34,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt trafilatura
 	$(BIN)/python -m benchmarks $(ARGS)
 
 constraints:

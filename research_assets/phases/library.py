@@ -9,10 +9,8 @@ from research_assets.phases.tools import Tools
 from research_assets.providers.access import concurrently
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
-from research_assets.reading.page import read_page
 from research_assets.reading.quotes import PageText
 from research_assets.reading.sites import is_within, site_of
-from research_assets.reading.snippets import read_snippet
 from research_assets.schema import Page, Source, Task
 from research_assets.schema.evidence import Entry
 from research_assets.store.blobs import MissingEvidenceError, put_blob, read_blob
@@ -151,6 +149,10 @@ def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:
 
 @lru_cache(maxsize=96)
 def _parsed(body: bytes, url: str, query: str, content_type: str | None, is_snippet: bool) -> tuple[Page, PageText]:
+    # Imported here: a run that only ranks again reads no page, and the reader is slow to load.
+    from research_assets.reading.page import read_page
+    from research_assets.reading.snippets import read_snippet
+
     if is_snippet:
         title, _, snippet = body.decode().partition("\n")
         page = read_snippet(title, snippet, url, query)

@@ -10,8 +10,7 @@ import re
 import resource
 import sqlite3
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -121,8 +120,14 @@ def test_twenty_missions_at_once_leak_nothing_into_each_other(research, web):
     web.prices = {name: float(name.split()[-1]) for pair in names.values() for name in pair}
     web.lists = {}
     research.environment["RESEARCH_REQUEST_TIMEOUT_S"] = "200"
-    with ThreadPoolExecutor(20) as pool:
-        missions = list(pool.map(lambda id_: research.run(" vs ".join(names[id_]), "--id", id_), names))
+    with ExitStack() as stack:
+        processes = [
+            stack.enter_context(research.started("run", " vs ".join(names[id_]), "--id", id_)) for id_ in names
+        ]
+        for process in processes:
+            os.setpriority(os.PRIO_PGRP, process.pid, 19)  # So as not to starve the tests beside this one.
+        assert [process.wait(1200) for process in processes] == [0] * 20
+    missions = map(research.mission, names)
 
     for mission in missions:
         own = names[mission.id]

@@ -54,7 +54,9 @@ class Research:
         log = self.home / f"output-{time.monotonic_ns()}.log"
         with log.open("w") as output:
             command = [executable, *map(str, arguments)]
-            process = subprocess.Popen(command, **self.options, stdout=output, stderr=output, start_new_session=True)
+            process = subprocess.Popen(
+                command, **self.options, stdin=subprocess.DEVNULL, stdout=output, stderr=output, process_group=0
+            )
         process.log = log
         try:
             yield process

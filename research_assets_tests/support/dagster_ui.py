@@ -12,7 +12,7 @@ CHECKOUT = Path(__file__).parent.parent.parent
 
 
 class DagsterUi:
-    def __init__(self, url, process):
+    def __init__(self, url, process=None):
         self.url, self.process = url, process
 
     @classmethod
@@ -21,7 +21,7 @@ class DagsterUi:
         url = closed_port_url()
         with research.started(*(arguments or ["ui"]), "--port", url.rpartition(":")[2], **options) as process:
             ui = cls(url, process)
-            wait_for(ui._has_jobs, 180)
+            wait_for(ui.has_jobs, 180)
             yield ui
 
     def ask(self, query, **variables):
@@ -59,8 +59,8 @@ class DagsterUi:
         version = self.ask(query, a=asset, p=partition)["assetNodeOrError"]["dataVersion"]
         return version if version and len(version) == 16 else None
 
-    def _has_jobs(self):
-        assert self.process.poll() is None, self.process.log.read_text()
+    def has_jobs(self):
+        assert self.process is None or self.process.poll() is None, self.process.log.read_text()
         with suppress(OSError):
             found = self.ask("{ repositoriesOrError { ... on RepositoryConnection { nodes { jobs { name } } } } }")
             return "new_mission" in str(found)

@@ -1,0 +1,1 @@
+"""`make bench`: speed and memory against the targets in docs/performance.md. These are measurements, not tests."""

@@ -1,0 +1,88 @@
+"""Whole commands as cold processes, against the baseline."""
+
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.measuring import Figure, medians_side_by_side, peak_pss_mb
+from research_assets_tests.support.command import EXECUTABLE, Mission, Research
+
+QUERY = "best espresso machine under $500"
+LATENCY_S = 0.3
+
+_MISSIONS_ON_DISK = 1000
+_READING = {"--help": [], "list": [], "show": ["m0"], "validate": ["m0"], "schema": []}
+
+
+def command_figures(
+    folder: Path, slow_web: dict[str, str], quick_web: dict[str, str] | None, repeats: int
+) -> Iterator[Figure]:
+    numbers = itertools.count()
+    slow, quick, crowded = (
+        with_model(folder / name, web)
+        for name, web in (("slow", slow_web), ("quick", quick_web), ("crowded", slow_web))
+    )
+    mission = slow.run(QUERY, "--id", "first")
+    _crowd(crowded, mission)
+
+    def fresh_demo() -> None:
+        shutil.rmtree(slow.home / "runs/demo", ignore_errors=True)
+        slow("demo")
+
+    baseline = [sys.executable, "-m", "benchmarks.baseline", str(folder / "baseline")]
+    (folder / "baseline").mkdir()
+    works: dict[str, Callable[[], object]] = {
+        "baseline": lambda: subprocess.run(baseline, check=True, capture_output=True),
+        "mission": lambda: slow("run", QUERY, "--id", f"m{next(numbers)}"),
+        "resume": lambda: slow("resume", "first", "--set", f"weights.rating={next(numbers)}"),
+        "demo": fresh_demo,
+        **{verb: lambda verb=verb: crowded(verb, *_READING[verb]) for verb in _READING},
+    }
+    if quick_web:
+        works["no latency"] = lambda: quick("run", QUERY, "--id", f"m{next(numbers)}")
+    took = medians_side_by_side(works, repeats)
+
+    def against_baseline(measure: str, name: str, most: float) -> Figure:
+        ratio = took[name] / took["baseline"]
+        return Figure(measure, f"{took[name]:.2f} s, {ratio:.2f} x", f"{most} x", ratio <= most)
+
+    yield Figure("Baseline", f"{took['baseline']:.2f} s")
+    yield against_baseline("A whole mission, 300 ms latency" if quick_web else "A whole mission", "mission", 3.5)
+    requests = sum(
+        1 for line in (mission.path / "evidence/rounds/0001.jsonl").read_text().splitlines() if _went_out(line)
+    )
+    if quick_web:
+        trips, most = (took["mission"] - took["no latency"]) / LATENCY_S, max(8, requests / 4)
+        yield Figure(f"Round trips that latency adds ({requests} requests)", f"{trips:.1f}", f"{most:g}", trips <= most)
+    yield Figure("Searches per mission", str(mission.read("manifest")["usage"]["searches"]))
+    yield against_baseline("`resume` after changing a weight", "resume", 1.3)
+    yield against_baseline("`demo`", "demo", 2.5)
+    yield from (against_baseline(f"`{verb}`, 1,000 missions on disk", verb, 0.2) for verb in _READING)
+    if Path("/proc/self/smaps_rollup").exists():
+        peak = peak_pss_mb([EXECUTABLE, "run", QUERY, "--id", "weighed"], slow.home, os.environ | slow.environment)
+        yield Figure("Peak memory of a mission (PSS)", f"{peak:.0f} MB", "800 MB", peak <= 800)
+
+
+def with_model(home: Path, web: dict[str, str] | None) -> Research:
+    research = Research(home)
+    research.environment = dict(web or {})
+    return research
+
+
+def _went_out(index_line: str) -> bool:
+    return any(f'"kind":"{kind}"' in index_line for kind in ("search", "robots", "page"))
+
+
+def _crowd(research: Research, mission: Mission) -> None:
+    shutil.copytree(mission.path, research.home / "runs/m0")
+    for number in range(1, _MISSIONS_ON_DISK):
+        shutil.copytree(
+            mission.path,
+            research.home / f"runs/m{number}",
+            copy_function=os.link,
+            ignore=shutil.ignore_patterns("evidence"),
+        )

@@ -1,0 +1,53 @@
+"""Timing and memory of cold processes, and the table of results."""
+
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+
+@dataclass(frozen=True)
+class Figure:
+    measure: str
+    value: str
+    target: str = ""
+    holds: bool | None = None
+
+    def __str__(self) -> str:
+        verdict = {True: "holds", False: "MISSED", None: ""}[self.holds]
+        return f"| {self.measure} | {self.value} | {self.target} | {verdict} |"
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def medians_side_by_side(works: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
+    """In turn, so that a change in the machine's load falls on all alike. The first turn only warms the disk cache."""
+    turns = [{name: seconds(work) for name, work in works.items()} for _ in range(repeats + 1)]
+    return {name: median(turn[name] for turn in turns[1:]) for name in works}
+
+
+def peak_pss_mb(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> float:
+    """Summed over the process and its descendants. Linux only."""
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=quiet, stderr=quiet) as process:
+        peak_kb = 0
+        while process.poll() is None:
+            peak_kb = max(peak_kb, sum(_pss_kb(process.pid)))
+            time.sleep(0.05)
+    return peak_kb / 1024
+
+
+def _pss_kb(pid: int) -> Iterator[int]:
+    with suppress(OSError):
+        lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+        yield from (int(line.split()[1]) for line in lines if line.startswith("Pss:"))
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in children.read_text().split():
+                yield from _pss_kb(int(child))

@@ -1,0 +1,103 @@
+import subprocess
+import sys
+
+import dagster as dg
+import pytest
+import yaml
+
+from research_assets.definitions import defs
+from research_assets.missions.graph import PHASES
+from research_assets.orchestration.instance import INSTANCE_CONFIG, WORKSPACE_CONFIG
+from research_assets_tests.support.dagster_ui import CHECKOUT
+from research_assets_tests.support.shop_web import BRISA
+
+
+@pytest.fixture
+def materialize(research, monkeypatch):
+    """Through Dagster's own Python API, as a user's program would."""
+    for name, value in {**research.environment, "RESEARCH_HOME": str(research.home)}.items():
+        monkeypatch.setenv(name, value)
+
+    def run(key, *assets):
+        with dg.DagsterInstance.ephemeral() as instance:
+            instance.add_dynamic_partitions("missions", [key])
+            selection = list(map(dg.AssetKey, assets)) or None
+            job = defs.resolve_job_def("mission")
+            return job.execute_in_process(
+                instance=instance, partition_key=key, asset_selection=selection, raise_on_error=False
+            )
+
+    return run
+
+
+def test_the_names_that_programs_rely_on_stay():
+    repository = defs.get_repository_def()
+    assert {"new_mission", "mission", "refresh", "rediscover"} <= set(repository.job_names)
+    assert {key.to_user_string() for key in repository.asset_graph.get_all_asset_keys()} == set(PHASES)
+    assert [schedule.name for schedule in repository.schedule_defs] == ["refresh_watched"]
+    assert [sensor.name for sensor in repository.sensor_defs] == ["sync_missions"]
+
+
+def test_every_asset_is_described_versioned_checked_and_partitioned_by_mission():
+    for asset in defs.assets:
+        (spec,) = asset.specs
+        assert (bool(spec.description), bool(spec.code_version), bool(asset.check_keys)) == (True, True, True)
+        assert spec.partitions_def.name == "missions"
+
+
+def test_one_asset_materializes_with_no_config_and_metadata_worth_opening(mission, materialize):
+    result = materialize(mission.id, "prices")
+    (materialization,) = result.asset_materializations_for_node("prices")
+
+    assert materialization.tags["dagster/data_version"] == mission.records["prices"]["output"]
+    assert materialization.metadata["path"].value == str(mission.path / "prices.json")
+    assert BRISA in materialization.metadata["preview"].value
+    assert [check.passed for check in result.get_asset_check_evaluations()] == [True, True]
+
+
+def test_the_reports_check_fails_when_its_evidence_is_gone(mission, materialize):
+    (mission.path / "evidence/blobs" / f"{mission.series(BRISA)['sources'][0]['evidence']}.gz").unlink()
+    result = materialize(mission.id, "report")
+
+    (check,) = result.get_asset_check_evaluations()
+    assert (check.check_name, check.passed) == ("verified", False)
+    assert result.asset_materializations_for_node("report")[0].metadata["report"].value == mission.report
+
+
+def test_an_invalid_artifact_marks_its_phase_and_halts_the_run(mission, materialize):
+    with mission.editing("candidates") as listing:
+        listing["candidates"][0]["confidence"] = 7
+    prices = mission.files()["prices.json"]
+
+    assert not materialize(mission.id, "prices").success
+    assert mission.states["candidates"] == "failed_terminal"
+    assert "candidates[0].confidence" in mission.records["candidates"]["error"]
+    assert mission.files()["prices.json"] == prices
+
+
+def test_a_partition_added_by_hand_serves_as_its_query(research, materialize):
+    assert materialize("quiet-espresso-machine", "task").success
+    assert research.mission("quiet-espresso-machine").read("task")["raw_query"] == "quiet espresso machine"
+
+
+@pytest.mark.parametrize("key", ["../outside", "a/b", "..", "gone-1a2b3c"])
+def test_a_partition_key_that_is_no_mission_creates_nothing(research, materialize, key):
+    assert not materialize(key, "task").success
+    assert [path.name for path in research.home.parent.rglob("*")] == ["home"]
+
+
+def test_the_checkouts_yaml_files_match_what_the_command_writes():
+    instance = yaml.safe_load((CHECKOUT / "dagster.yaml").read_text())
+    assert instance == INSTANCE_CONFIG | {"storage": {"sqlite": {"base_dir": ".dagster"}}}
+    assert instance["telemetry"] == {"enabled": False}
+    assert yaml.safe_load((CHECKOUT / "workspace.yaml").read_text()) == WORKSPACE_CONFIG
+
+
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["list"], ["show", "espresso"], ["validate", "espresso"], ["schema"]]
+)
+def test_commands_that_only_read_do_not_import_dagster(research, mission, arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "research_assets", *arguments]
+    done = subprocess.run(command, **research.options, capture_output=True, check=True)
+    assert "typer" in done.stderr
+    assert "dagster" not in done.stderr
