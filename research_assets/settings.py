@@ -17,6 +17,7 @@ from research_assets.text_files import read_text
 
 _UNPREFIXED = ("TAVILY_API_KEY", "SERPAPI_API_KEY", "PERPLEXITY_API_KEY")
 _REGION = re.compile(r"([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
+_QUOTED_PATH = re.compile(r"""(RESEARCH_HOME\s*=\s*)"([^"'\n]*)"\s*?$""", re.IGNORECASE | re.MULTILINE)
 # A shorter string would be masked inside ordinary words.
 _SHORTEST_SECRET = 6
 
@@ -172,7 +173,9 @@ def _env_file(folder: Path) -> dict[str, str]:
         return {}
     from dotenv.parser import parse_stream
 
-    lines = list(parse_stream(io.StringIO(read_text(path, legacy_encoding="cp1252"))))
+    # In double quotes, the backslashes of a Windows path would be escapes.
+    text = _QUOTED_PATH.sub(r"\1'\2'", read_text(path, legacy_encoding="cp1252"))
+    lines = list(parse_stream(io.StringIO(text)))
     if broken := [str(line.original.line) for line in lines if line.error]:
         raise BadInputError(f"{path}: line {', '.join(broken)} is not of the form NAME=value.")
     return _ours({line.key: line.value for line in lines if line.key})

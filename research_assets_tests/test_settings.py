@@ -1,7 +1,7 @@
 import pytest
 
 from research_assets.errors import BadInputError
-from research_assets.settings import Settings, load_settings, reveal
+from research_assets.settings import Settings, load_settings, reveal, setting_variables
 
 ENV_FILE = '# Für mich\r\nRESEARCH_REGION=de_de \r\nexport TAVILY_API_KEY="invented-key"\r\nRESEARCH_YOUTUBE=False\r\n'
 
@@ -51,3 +51,9 @@ def test_keys_passwords_and_alert_urls_are_redacted_also_as_a_url_spells_them():
         serpapi_api_key="key/with+signs", searxng_url="https://me:password@s.example", notify="json://a.example/token"
     )
     assert settings.redact("key%2Fwith%2Bsigns password json://a.example/token") == "*** *** ***"
+
+
+def test_a_quoted_windows_path_keeps_its_backslashes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text('RESEARCH_HOME="D:\\tools\\research"\n')
+    assert setting_variables()["RESEARCH_HOME"] == "D:\\tools\\research"

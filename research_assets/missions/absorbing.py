@@ -18,7 +18,7 @@ from research_assets.missions.stored import ledger_of, revision_as, task_of
 from research_assets.missions.validation import read_mission
 from research_assets.schema import Edit, PhaseRecord, Task
 from research_assets.schema.base import Document, now
-from research_assets.store.blobs import read_blob
+from research_assets.store.blobs import has_blob, read_blob
 from research_assets.store.documents import as_json, content_hash, read_json
 from research_assets.store.edits import differences, merged
 from research_assets.store.graph import Phase
@@ -48,7 +48,7 @@ def absorb_edits(mission: Mission, documents: dict[str, Document]) -> None:
         record = ledger_of(mission.run_dir).phases.get(phase.name, PhaseRecord())
         unfinished = revision_as(mission.run_dir, record.replacing, type(edited))
         if before is None:
-            # Nothing to compare with: a new task, or a directory whose phase.json is gone.
+            # Nothing to compare with: a new task, or phase.json or the stored copy is gone.
             document = adopted(edited, edited, [])
             mission.replace(phase.name, document, document)
         elif content_hash(edited) in (content_hash(known) for known in (before, unfinished) if known):
@@ -58,15 +58,28 @@ def absorb_edits(mission: Mission, documents: dict[str, Document]) -> None:
             _absorb(mission, phase, edited, before, read_blob(mission.run_dir, record.written or ""))
 
 
+def absorb_late_edit(mission: Mission, phase: Phase) -> bool:
+    """An edit saved while the phase ran, which its result would replace. An invalid one goes to history/."""
+    record = ledger_of(mission.run_dir).phases[phase.name]
+    if phase.model is None or record.output is None or mission.holds(phase.name, record.output):
+        return False
+    edited = read_mission(mission.run_dir)[0].get(phase.file_name)
+    if edited is None or (before := revision_as(mission.run_dir, record.written, phase.model)) is None:
+        return False
+    with mission.lease.turn(EDITS_FILE):
+        _absorb(mission, phase, edited, before, read_blob(mission.run_dir, record.written or ""))
+    return True
+
+
 def _edited(run_dir: RunDir, documents: dict[str, Document]) -> list[tuple[Phase, Document, Document | None]]:
     """Each artifact that is not as it was written, with the revision that was."""
-    records = ledger_of(run_dir).phases
-    return [
-        (phase, document, revision_as(run_dir, record.written, type(document)))
-        for phase in GRAPH
-        if (document := documents.get(phase.file_name))
-        if (record := records.get(phase.name, PhaseRecord())).output != content_hash(document)
-    ]
+    records, found = ledger_of(run_dir).phases, []
+    for phase in GRAPH:
+        record, document = records.get(phase.name, PhaseRecord()), documents.get(phase.file_name)
+        intact = all(sha and has_blob(run_dir, sha) for sha in {record.written, record.generated})
+        if document and not (intact and record.output == content_hash(document)):
+            found.append((phase, document, revision_as(run_dir, record.written, type(document)) if intact else None))
+    return found
 
 
 def _absorb(mission: Mission, phase: Phase, edited: Document, before: Document, earlier_content: bytes) -> None:

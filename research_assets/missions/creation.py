@@ -7,6 +7,7 @@ from pathlib import Path
 
 from research_assets.errors import BadInputError
 from research_assets.missions.assignments import assigned
+from research_assets.missions.stored import task_of
 from research_assets.phases.task import plan_task
 from research_assets.reading.categories import traits_of
 from research_assets.reading.folding import fold
@@ -14,7 +15,7 @@ from research_assets.reading.money.currencies import currency_of_country
 from research_assets.reading.query import parse_query
 from research_assets.reporting.wording import unit
 from research_assets.sample.web import QUERY as DEMO_QUERY
-from research_assets.schema import MissionConfig, ParsedQuery, Task
+from research_assets.schema import ParsedQuery, Task
 from research_assets.settings import Settings, locale_region
 from research_assets.store.documents import Json, as_json, digest, read_json, validated
 from research_assets.store.run_dir import TASK_FILE, RunDir
@@ -37,7 +38,16 @@ def task_from_file(
     path: Path, settings: Settings, assignments: Sequence[str] = (), mission_id: str | None = None
 ) -> Task:
     """The file need hold only `raw_query`."""
-    return _completed(read_json(path), settings, assignments, mission_id, path.name)
+    data = read_json(path)
+    task = _completed(data, settings, assignments, mission_id, path.name)
+    if (run_dir := run_dir_for(task, settings)).exists():
+        stored, given = assigned(as_json(task_of(run_dir)), assignments), as_json(task)
+        if any(stored[part] != given[part] for part in ("parsed", "config", "searches") if part in data):
+            raise BadInputError(
+                f"The mission {run_dir.name} exists, and its task differs from {path.name}. "
+                "Edit its own task.json and resume it, or choose another --id."
+            )
+    return task
 
 
 def demo_task(settings: Settings) -> Task:
@@ -60,20 +70,22 @@ def _completed(
     given_id = mission_id if mission_id is not None else data.get("mission_id")
     if isinstance(given_id, str):
         RunDir.of(settings.runs_dir, given_id)
+    by_hand = assigned({"parsed": data.get("parsed", {})}, assignments)["parsed"]
     if isinstance(query := data.get("raw_query"), str) and "parsed" not in data:
         # Bytes that were not text on the command line cannot be stored.
         query = query.encode("utf-8", "replace").decode()
         currency = settings.region and currency_of_country(settings.region[-2:])
-        parsed = parse_query(query, today=local_today(), default_currency=currency or "EUR")
-        data = {**data, "raw_query": query, "parsed": as_json(_with_budget_unit(parsed))}
+        data = {**data, "raw_query": query, "parsed": as_json(read_query(query, currency or "EUR"))}
     task = validated({**assigned(data, assignments), "mission_id": given_id or "new"}, Task, file_name)
     if "region" not in task.config.model_fields_set:
         task.config.region = settings.region or locale_region() or _region_of_query(task)
-    task.mission_id = given_id or _mission_id(task, _by_hand(task, assignments))
+    task.mission_id = given_id or _mission_id(task, by_hand)
     return plan_task(task)
 
 
-def _with_budget_unit(parsed: ParsedQuery) -> ParsedQuery:
+def read_query(query: str, default_currency: str) -> ParsedQuery:
+    """As `parse_query` reads it, with the unit of a budget made explicit."""
+    parsed = parse_query(query, today=local_today(), default_currency=default_currency)
     usual = traits_of(parsed.category).units[0]
     if parsed.budget_max is None or parsed.budget_per or usual == "item":
         return parsed
@@ -83,22 +95,18 @@ def _with_budget_unit(parsed: ParsedQuery) -> ParsedQuery:
 
 def _region_of_query(task: Task) -> str:
     language = task.parsed.language
-    if country := task.parsed.budget_max is not None and _HOME_OF_CURRENCY.get(task.parsed.budget_currency):
-        return f"{language}-{country}"
-    return MissionConfig().region if language == "en" else f"{language}-{language.upper()}"
+    currency = task.parsed.budget_currency if task.parsed.budget_max is not None else ""
+    usual = language.upper() if language != "en" else "IE" if currency == "EUR" else "US"
+    return f"{language}-{_HOME_OF_CURRENCY.get(currency, usual)}"
 
 
-def _by_hand(task: Task, assignments: Sequence[str]) -> Json:
-    """What `--set` changed in the reading of the query or the plan. It makes another mission, as an option does."""
-    changed = assigned({}, assignments)
-    return {"parsed": changed.get("parsed"), "searches": task.searches.model_dump(exclude_defaults=True)}
-
-
-def _mission_id(task: Task, by_hand: Json) -> str:
+def _mission_id(task: Task, by_hand: object) -> str:
+    """A reading of the query or a search that was given by hand makes another mission, as an option does."""
     slug = "-".join(re.findall(r"[a-z0-9]+", fold(task.raw_query).replace("ß", "ss")))[:_SLUG_CHARS].strip("-")
     # Without defaults, so that a release with a new option keeps the ids.
     options = task.config.model_dump(mode="json", exclude_defaults=True)
-    identity = [_plain(task.raw_query), task.parsed.start_date, task.parsed.end_date, options, by_hand]
+    searches = task.searches.model_dump(exclude_defaults=True)
+    identity = [_plain(task.raw_query), task.parsed.start_date, task.parsed.end_date, options, by_hand, searches]
     return f"{slug or 'mission'}-{digest(identity)[:6]}"
 
 

@@ -1,13 +1,12 @@
 """Makes sense of what a user typed into an artifact: fills in ids, marks their figures as theirs, derives the rest."""
 
-from research_assets.missions.creation import local_today
+from research_assets.missions.creation import read_query
 from research_assets.phases.candidates import new_candidate_id
 from research_assets.phases.price_history import snapshot_id
 from research_assets.phases.prices import with_derived_figures
 from research_assets.phases.reviews import with_average
 from research_assets.phases.task import plan_searches, plan_task
 from research_assets.phases.tools import Tools
-from research_assets.reading.query import parse_query
 from research_assets.schema import CandidateList, Edit, Prices, PriceSeries, Reviews, Task
 from research_assets.schema.base import Document
 
@@ -28,6 +27,7 @@ def adopted(edited: Document, before: Document, earlier_edits: list[Edit]) -> Do
             _claim_prices(series, earlier.get(series.candidate_id))
     if isinstance(edited, Reviews) and isinstance(before, Reviews):
         _claim_ratings(edited, before)
+        _claim_findings(edited, before)
     return edited
 
 
@@ -63,7 +63,7 @@ def edits_that_would_be_lost(edited: Document, before: Document) -> list[str]:
 def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
     """A new query is read anew, and a new reading planned anew, except for what the user has set."""
     if task.raw_query != before.raw_query and task.parsed == before.parsed:
-        task.parsed = parse_query(task.raw_query, today=local_today())
+        task.parsed = read_query(task.raw_query, before.parsed.budget_currency)
     if (task.parsed, task.config.region) != (before.parsed, before.config.region):
         planned = plan_searches(task.parsed, task.config)
         set_earlier = {
@@ -107,3 +107,12 @@ def _claim_ratings(edited: Reviews, before: Reviews) -> None:
     for rating in (rating for summary in edited.summaries for rating in summary.ratings):
         if values.get((rating.source_id, rating.quote), (rating.value, rating.scale)) != (rating.value, rating.scale):
             rating.source_id = rating.quote = None
+
+
+def _claim_findings(edited: Reviews, before: Reviews) -> None:
+    originals = {(s.candidate_id, finding.constraint): finding for s in before.summaries for finding in s.findings}
+    for summary in edited.summaries:
+        for finding in summary.findings:
+            original = originals.get((summary.candidate_id, finding.constraint))
+            if original and original.status != finding.status and original.quote == finding.quote:
+                finding.quote = None

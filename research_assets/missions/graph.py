@@ -57,3 +57,5 @@ REFRESHED = ("reviews", "prices", "ranking", "synthesis", "report")
 SKIPPABLE = ("reviews", "prices", "youtube_search", "transcripts", "synthesis")
 CARRIED = ("candidates", "reviews", "prices", "ranking")
 """What a new round inherits, and what two revisions are compared by."""
+CUMULATIVE = ("candidates", "prices")
+"""These build on their own last result within a round too, so that no id changes and no price is lost."""

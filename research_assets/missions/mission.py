@@ -106,7 +106,10 @@ class Mission:
         settings, transport = self.settings, None
         if task.config.sample_web:
             settings, transport = Settings(home=settings.home, searxng_url=SEARCH_URL), sample_transport(round_.today)
-        evidence = Evidence(self.lease, round_.number, replaying=self.replaying, secrets=settings.secrets())
+        lines = round_.lines_seen.get(name) if self.replaying else None
+        evidence = Evidence(
+            self.lease, round_.number, replaying=self.replaying, secrets=settings.secrets(), lines=lines
+        )
         access = Access(settings, evidence, task.config.max_paid_calls, transport=transport)
         return Tools(name, access, self.providers_for(name, task), round_.today, round_.created_at)
 
@@ -114,14 +117,14 @@ class Mission:
         """Writes an artifact. The ledger names it first, so that a crash halfway can be completed."""
         file_name = PHASES[name].file_name
         content, output = serialised(document, file_name), content_hash(document)
-        written = put_blob(self.lease, content)
+        written = put_blob(self.lease, content, durable=True)
         as_generated = generated and (
-            written if generated is document else put_blob(self.lease, serialised(generated, file_name))
+            written if generated is document else put_blob(self.lease, serialised(generated, file_name), durable=True)
         )
         with self.record(name) as record:
             record.replacing, record.written, record.output = record.written, written, output
             record.generated = as_generated or record.generated
-        if generated and not self._holds(name, output):
+        if generated and not self.holds(name, output):
             self.archive(file_name)
         self.lease.write(self.run_dir.path / file_name, content)
         with self.record(name) as record:
@@ -131,8 +134,8 @@ class Mission:
         if (path := self.run_dir.path / file_name).exists():
             archive(self.lease, file_name, path.read_bytes())
 
-    def _holds(self, name: str, output: str) -> bool:
-        """From the file itself, so that an edit made while the phase ran goes to history/ and is not lost."""
+    def holds(self, name: str, output: str) -> bool:
+        """Whether the file, as it is now, has that content hash."""
         phase = PHASES[name]
         try:
             return phase.model is not None and content_hash(self.run_dir.read(phase.file_name, phase.model)) == output

@@ -19,6 +19,7 @@ _DELIMITERS = ",;\t|"
 # For a table of one column, where any of the above is just text.
 _NO_DELIMITER = "\x1f"
 _ROWS_ABOVE_HEADINGS = 30
+_OPENS_WITH_HEADINGS = re.compile(r'\s*(?:[^\n]*[,;\t])?"?quer(?:y|ies)"?(?:[,;\t]|\n)', re.IGNORECASE)
 _SEPARATOR_HINT = re.compile(r'\A"?sep=."?\n', re.IGNORECASE)
 
 
@@ -36,9 +37,10 @@ def read_queries(path: Path) -> list[QueryRow]:
     if "\0" in text:
         raise BadInputError(f"{path.name} is not a text file. Save it as text or CSV.")
     try:
-        rows = _under_headings(text)
+        is_table = path.suffix.lower() in (".csv", ".tsv")
+        rows = _under_headings(text) if is_table or _OPENS_WITH_HEADINGS.match(text) else None
         if rows is None:
-            rows = _one_column(path, text) if path.suffix.lower() in (".csv", ".tsv") else _lines(text)
+            rows = _one_column(path, text) if is_table else _lines(text)
     except csv.Error as error:
         raise BadInputError(
             f"{path.name} is not valid CSV ({error}). Look for a quotation mark that is not closed."
@@ -91,7 +93,7 @@ def _one_column(path: Path, text: str) -> list[QueryRow]:
 
 
 def _table(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     for cells in reader:
         yield reader.line_num, list(map(_cell, cells))
 

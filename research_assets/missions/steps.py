@@ -10,8 +10,9 @@ from datetime import date
 from pydantic import ValidationError
 
 from research_assets.errors import InvalidArtifactError, ResearchError
+from research_assets.missions.absorbing import absorb_late_edit
 from research_assets.missions.editing import with_derived
-from research_assets.missions.graph import CARRIED, PHASES
+from research_assets.missions.graph import CARRIED, CUMULATIVE, PHASES
 from research_assets.missions.manifest import record_in_manifest
 from research_assets.missions.mission import Mission
 from research_assets.missions.status import FINISHED, inputs_of, is_switched_off, why_stale
@@ -24,6 +25,7 @@ from research_assets.phases.tools import Tools
 from research_assets.providers.opinion_model import load_judge, model_is_downloaded
 from research_assets.schema import CandidateList, PhaseRecord, Prices, Task
 from research_assets.schema.base import Document, now
+from research_assets.schema.evidence import Carried
 from research_assets.schema.sources import Gathered
 from research_assets.schema.state import PhaseState
 from research_assets.store.documents import as_json, content_hash, digest, problems_of, validated
@@ -51,7 +53,7 @@ class Step:
         return self.tools.today
 
     def earlier(self, model: type[D], *, edited: bool = False) -> D | None:
-        """The artifact as it stood when this round opened; by default without the user's edits."""
+        """The artifact that this round builds on; by default without the user's edits."""
         carried = self.mission.round_of(self.tools.phase).carried.get(NAME_OF_MODEL[model])
         if carried is None:
             return None
@@ -99,6 +101,8 @@ def run_phase(mission: Mission, name: str, work: Callable[[Step], Artifact]) -> 
             )
             return Outcome(phase, generated, generated, step.tools, inputs, skipped=True)
         generated = work(step)
+        if absorb_late_edit(mission, phase):
+            inputs = inputs_of(phase, task, hashes, all_rounds(mission.run_dir), mission.edits())
         return Outcome(phase, _with_edits(mission, phase, generated, step.tools), generated, step.tools, inputs)
 
 
@@ -110,6 +114,9 @@ def commit(mission: Mission, outcome: Outcome) -> None:
     with failures_recorded(mission, name):
         _write(mission, outcome)
         record_in_manifest(mission, tools)
+        if tools.access.evidence.used and not mission.replaying:
+            with mission.changing_round_of(name) as round_:
+                round_.lines_seen[name] = tools.access.evidence.lines_seen
         mission.unrecorded += [entry for entry in tools.access.evidence.used if entry.reason == NO_RECORDING]
         gaps = result.gaps if isinstance(result, Gathered) else []
         state, error = _state_of(mission, outcome, tools)
@@ -175,6 +182,10 @@ def _begin(mission: Mission, name: str, tools: Tools) -> None:
         record.state, record.started_at, record.finished_at, record.error = "running", now(), None, None
         record.attempts += 1
     with mission.changing_round_of(name) as round_:
+        if name in CUMULATIVE and record.generated and record.written and not mission.replaying:
+            # What the report compares with stays as it was when the round opened.
+            compared = round_.carried[name].written if name == "prices" and name in round_.carried else record.written
+            round_.carried[name] = Carried(generated=record.generated, written=compared)
         round_.providers = dict(sorted({**round_.providers, name: tools.providers}.items()))
     mission.log(name, "started", f"attempt {record.attempts}")
 

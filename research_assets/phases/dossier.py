@@ -14,6 +14,7 @@ from research_assets.providers.access import concurrently
 from research_assets.reading.categories import traits_of
 from research_assets.reading.folding import fold
 from research_assets.reading.names import mentions, same_item
+from research_assets.reading.names.vocabulary import generic_words, places
 from research_assets.reading.offers import sells
 from research_assets.reading.places import names_place
 from research_assets.reading.sites import owner_of, site_of
@@ -148,7 +149,8 @@ def naming_context(parsed: ParsedQuery) -> str:
 def is_own_site(name: str, site: str, site_name: str | None = None) -> bool:
     """The name, or its leading words, is the site's: a maker or vendor speaking of itself."""
     words = [_letters(word) for word in name.split()]
-    leads = {"".join(words[:count]) for count in range(1, len(words) + 1)} - {""}
+    # A portal may be named for the trade or the place that a name starts with.
+    leads = {"".join(words[:count]) for count in range(1, len(words) + 1)} - generic_words() - places() - {""}
     return any(_letters(label) in leads for label in (owner_of(site), site, site_name or ""))
 
 

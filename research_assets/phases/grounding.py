@@ -53,7 +53,7 @@ def facts_about(candidate_id: str, candidates: CandidateList, reviews: Reviews, 
     return facts
 
 
-def is_grounded(text: str, source_ids: list[str], facts: list[Fact], *, name: str, question: str) -> bool:
+def is_grounded(text: str, source_ids: list[str], facts: list[Fact], *, name: str) -> bool:
     """It cites only sources that it was given, and each of its numbers stands in what it cites."""
     cited = [fact.text for fact in facts if fact.source_id in source_ids]
     if not cited or not set(source_ids) <= {fact.source_id for fact in facts}:
@@ -62,7 +62,7 @@ def is_grounded(text: str, source_ids: list[str], facts: list[Fact], *, name: st
         return False
     for source_id in source_ids:
         text = text.replace(source_id, " ")
-    return _numbers(text) <= _numbers("\n".join([*cited, name, question]))
+    return _numbers(text) <= _numbers("\n".join([*cited, name]))
 
 
 def _numbers(text: str) -> set[float | str]:

@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from research_assets.phases.tools import Tools
 from research_assets.providers.access import concurrently
+from research_assets.providers.http import is_gone
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
 from research_assets.reading.quotes import PageText
@@ -40,6 +41,8 @@ class Result:
 class Library:
     task: Task
     tools: Tools
+    withdrawn: set[str] = field(default_factory=set)
+    """The URLs visited that no longer count: their page is gone, or their site is excluded."""
 
     def search(self, queries: Iterable[str]) -> list[Result]:
         """Each URL once, the best hits of every query first."""
@@ -78,9 +81,10 @@ class Library:
 
     def visit(self, url: str, earlier: Source | None = None) -> Reading | None:
         """The page as it is now; if that is refused, as it was in `earlier`, which shows its age."""
-        if is_within(url, self.task.config.exclude_sites):
+        answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.tools.access, url)
+        if answer is None or (earlier and earlier.depth == "page" and is_gone(answer.entry)):
+            self.withdrawn.add(url)
             return None
-        answer = fetch_page(self.tools.access, url)
         if not answer.entry.failed:
             return self._fetched(url, answer.entry, answer.value)
         if not (earlier and earlier.depth == "api" and self.is_fresh(earlier)):
@@ -138,13 +142,17 @@ def identified(source: Source) -> Source:
 
 
 def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:
-    """One for each URL, since several may redirect to it. The latest retrieved stands."""
+    """One for each URL, since several may redirect to it. A snippet never replaces a page, however old."""
     by_url: dict[str, Reading] = {}
     for reading in filter(None, readings):
         known = by_url.get(reading.source.url)
-        if known is None or str(reading.source.retrieved_at) > str(known.source.retrieved_at):
+        if known is None or _standing(reading.source) > _standing(known.source):
             by_url[reading.source.url] = reading
     return list(by_url.values())
+
+
+def _standing(source: Source) -> tuple[bool, str]:
+    return source.depth != "snippet", str(source.retrieved_at)
 
 
 @lru_cache(maxsize=96)

@@ -48,7 +48,7 @@ def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier:
         dossier.search_unless(_on_offer, task.searches.prices)
         seen = [observation for sighting in dossier.sightings for observation in _observations(library, sighting, stay)]
         checked = {r.source.url for r in dossier.readings if library.is_fresh(r.source) and r.source.depth != "snippet"}
-        return extended(_for_stay(series, stay), _plausible(seen, candidate, tools), checked)
+        return extended(_for_stay(series, stay), _plausible(seen, candidate, tools), checked | library.withdrawn)
 
     series = concurrently(collect, candidates.candidates)
     listed = {candidate.id for candidate in candidates.candidates}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from research_assets.phases import scores
-from research_assets.phases.dossier import names_of, naming_context
+from research_assets.phases.dossier import is_own_site, names_of, naming_context
 from research_assets.phases.stay import check_price_url
 from research_assets.phases.verdicts import budget_verdict, constraint_verdicts, cost_against_budget
 from research_assets.phases.votes import independent_sites, votes_by_site
@@ -53,11 +53,13 @@ class _Case:
 
     @property
     def well_supported(self) -> bool:
-        """Two sites speak of it, or many people rated it on one."""
-        speaking = {owner_of(site) for site in (*self.sites, *(rating.site for rating in self.summary.ratings))}
+        """Two independent sites speak of it, or many people rated it on one."""
         quoted = {quote.source_id for quote in (*self.summary.pros, *self.summary.cons)}
-        speaking |= {owner_of(source.site) for source in self.summary.sources if source.id in quoted}
-        return len(speaking) > 1 or any((r.count or 0) >= _VOTES_THAT_STAND_ALONE for r in self.summary.ratings)
+        reviewing = (source.site for source in self.summary.sources if source.id in quoted)
+        ratings = [rating for rating in self.summary.ratings if not is_own_site(self.candidate.name, rating.site)]
+        others = (site for site in reviewing if not is_own_site(self.candidate.name, site))
+        speaking = set(map(owner_of, (*self.sites, *others, *(rating.site for rating in ratings))))
+        return len(speaking) > 1 or any((rating.count or 0) >= _VOTES_THAT_STAND_ALONE for rating in ratings)
 
 
 @dataclass(frozen=True)
@@ -198,6 +200,7 @@ def _budget_choice(pick: _Scored, others: list[_Scored]) -> str | None:
         (series.current, -other.score, other.case.candidate.id)
         for other in others
         if (series := other.case.series) and series.current and series.per == reference.per
+        if series.current_snapshot and series.current_snapshot.in_stock is not False
         if series.current < reference.current and other.score >= _BUDGET_CHOICE_SHARE * pick.score
     ]
     return min(cheaper)[-1] if cheaper else None

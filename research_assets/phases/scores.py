@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from statistics import mean
 
+from research_assets.reporting.wording import counted, stars
 from research_assets.schema import SentimentCounts, SiteRating, Verdict
 
 NEUTRAL = 0.5
 
 # Ratings crowd the top of their scales: 60% is about the worst seen, and 80% is ordinary.
 _WORST_RATING, _ORDINARY_RATING = 0.6, 0.8
+_ONE_GOOD_VOTE = 0.8
 _PRIOR_VOTES = 15
 _UNCOUNTED_VOTES = 10
 _MOST_VOTES_PER_SITE = 200
@@ -25,12 +27,12 @@ class Part:
 
 
 def agreement(votes: dict[str, float], independent: int, most_votes: float, sites_read: int) -> Part:
-    """Relative to the candidate with the most votes."""
+    """Relative to the candidate with the most votes, unless even that has less than one good vote."""
     if not most_votes:
         return Part(NEUTRAL, "no page ranks these candidates", known=False)
     own = ", and by its own" * (len(votes) > independent)
-    detail = f"listed by {independent} of {_counted(sites_read, 'site')}{own}" if votes else "no page lists it"
-    return Part(sum(votes.values()) / most_votes, detail)
+    detail = f"listed by {independent} of {counted(sites_read, 'site')}{own}" if votes else "no page lists it"
+    return Part(sum(votes.values()) / max(most_votes, _ONE_GOOD_VOTE), detail)
 
 
 def rating(ratings: list[SiteRating]) -> Part:
@@ -40,10 +42,9 @@ def rating(ratings: list[SiteRating]) -> Part:
     votes = [min(r.count or _UNCOUNTED_VOTES, _MOST_VOTES_PER_SITE) for r in ratings]
     total = sum(r.value / r.scale * count for r, count in zip(ratings, votes, strict=True))
     shrunk = (total + _ORDINARY_RATING * _PRIOR_VOTES) / (sum(votes) + _PRIOR_VOTES)
-    scale = ratings[0].scale if len({r.scale for r in ratings}) == 1 else 5
-    average, voters = mean(r.value / r.scale * scale for r in ratings), sum(r.count or 0 for r in ratings)
-    by = f" ({_counted(voters, 'vote')})" if voters else ""
-    detail = f"rated {round(average, 2):g} out of {scale:g} on {_counted(len(ratings), 'site')}{by}"
+    average, voters = mean(r.value / r.scale * 5 for r in ratings), sum(r.count or 0 for r in ratings)
+    by = f" ({counted(voters, 'vote')})" if voters else ""
+    detail = f"rated {stars(average)} out of 5 on {counted(len(ratings), 'site')}{by}"
     return Part(_above(_WORST_RATING, shrunk), detail)
 
 
@@ -53,7 +54,7 @@ def sentiment(counts: SentimentCounts) -> Part:
     if not opinions:
         return Part(NEUTRAL, "no opinions were found", known=False)
     shrunk = (counts.positive + _ORDINARY_PRAISE * _PRIOR_SENTENCES) / (opinions + _PRIOR_SENTENCES)
-    return Part(_above(_WORST_PRAISE, shrunk), f"praise in {counts.positive} of {_counted(opinions, 'opinion')}")
+    return Part(_above(_WORST_PRAISE, shrunk), f"praise in {counts.positive} of {counted(opinions, 'opinion')}")
 
 
 def fit(verdicts: list[Verdict]) -> Part:
@@ -70,7 +71,3 @@ def fit(verdicts: list[Verdict]) -> Part:
 
 def _above(worst: float, share: float) -> float:
     return max((share - worst) / (1 - worst), 0)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,5 +1,6 @@
 """The dates and party that a hotel is priced for, with what had to be assumed."""
 
+import re
 from calendar import FRIDAY, SATURDAY
 from datetime import date, timedelta
 from urllib.parse import urlencode
@@ -9,7 +10,6 @@ from research_assets.reading.word_lists import word_pattern
 from research_assets.reporting.wording import days
 from research_assets.schema import ParsedQuery, Stay, Task
 
-_LONGEST_STAY = timedelta(days=25)
 _WEEK = timedelta(days=7)
 _CHILD_AGE = 8
 
@@ -53,12 +53,20 @@ def _dates(parsed: ParsedQuery, asked_on: date, today: date) -> tuple[date, date
         check_out, why = check_in + timedelta(days=2), "No dates were given"
     elif end is None or end == start:
         check_in, check_out, why = start, start + timedelta(days=1), "No length of stay was given"
-    elif end - start <= _LONGEST_STAY:
+    elif not _is_a_stretch_of_the_year(start, end, parsed.period):
         return start, end, []
     else:
-        check_in = min(_next(SATURDAY, max(start + _WEEK, today)), end)
+        earliest = start + _WEEK if end - start > 3 * _WEEK else start
+        check_in = min(_next(SATURDAY, max(earliest, today)), end)
         check_out, why = check_in + _WEEK, "No exact dates were given"
     return check_in, check_out, [f"{why}, so {days(check_in, check_out)} is assumed."]
+
+
+def _is_a_stretch_of_the_year(start: date, end: date, period: str | None) -> bool:
+    """Such as "July" or "late summer", as opposed to the days of arrival and departure."""
+    whole_months = start.day == 1 and (end + timedelta(days=1)).day == 1
+    no_day_named = period is not None and not re.search(r"(?<!\d)\d{1,2}(?!\d)", period)
+    return whole_months or (no_day_named and end - start > _WEEK)
 
 
 def _child_ages(parsed: ParsedQuery) -> tuple[list[int], list[str]]:

@@ -53,7 +53,7 @@ def write_narratives(
     for entry in [entry for entry in ranking.entries if not entry.ruled_out][:_NARRATED]:
         facts = facts_about(entry.candidate_id, candidates, reviews, prices)
         if facts and (draft := _draft(task, entry, facts, synthesis, tools)):
-            _add_grounded(synthesis, entry, draft, facts, task)
+            _add_grounded(synthesis, entry, draft, facts)
     return synthesis.model_copy(update=tools.completeness())
 
 
@@ -87,9 +87,9 @@ def _draft(task: Task, entry: RankingEntry, facts: list[Fact], synthesis: Synthe
         return None
 
 
-def _add_grounded(synthesis: Synthesis, entry: RankingEntry, draft: _Draft, facts: list[Fact], task: Task) -> None:
+def _add_grounded(synthesis: Synthesis, entry: RankingEntry, draft: _Draft, facts: list[Fact]) -> None:
     def grounded(claims: list[_Claim]) -> list[Statement]:
-        kept = [c for c in claims if is_grounded(c.text, c.source_ids, facts, name=entry.name, question=task.raw_query)]
+        kept = [c for c in claims if is_grounded(c.text, c.source_ids, facts, name=entry.name)]
         synthesis.dropped_statements += len(claims) - len(kept)
         return [Statement(text=c.text, source_ids=list(dict.fromkeys(c.source_ids))) for c in kept[:_MAX_POINTS]]
 

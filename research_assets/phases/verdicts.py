@@ -48,8 +48,7 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     """The current price in the budget's currency and unit, where it can be put so."""
     if series.current is None or prices.currency != task.parsed.budget_currency:
         return None
-    budget_per = task.parsed.budget_per or traits_of(task.parsed.category).units[0]
-    factor = _factor(series.per, budget_per, task.parsed.seats, prices.stay)
+    factor = _factor(series.per, _budget_unit(task), task.parsed.seats, prices.stay)
     return None if factor is None else round(series.current * factor, 2)
 
 
@@ -66,11 +65,17 @@ def constraint_verdicts(task: Task, summary: ReviewSummary | None) -> list[Verdi
     return verdicts
 
 
+def _budget_unit(task: Task) -> Per:
+    return task.parsed.budget_per or traits_of(task.parsed.category).units[0]
+
+
 def _factor(priced_per: Per, budget_per: Per, seats: int | None, stay: Stay | None) -> float | None:
     if priced_per == budget_per:
         return 1
     if stay and (priced_per, budget_per) == ("night", "stay"):
         return stay.nights
+    if priced_per in ("night", "day") and budget_per == "week":
+        return 7
     if priced_per in _MONTHS and budget_per in _MONTHS:
         by_seat = priced_per.startswith("seat") - budget_per.startswith("seat")
         return _MONTHS[budget_per] / _MONTHS[priced_per] * float(seats or 1) ** by_seat
@@ -83,6 +88,8 @@ def _why_indicative(task: Task, series: PriceSeries, snapshot: PriceSnapshot, to
         return "it is a “from” price"
     if snapshot.kind == "mention":
         return f"it is from {'an old' if source and is_old(source, today) else 'an'} article, not an offer"
+    if not task.parsed.seats and series.per.startswith("seat") != _budget_unit(task).startswith("seat"):
+        return "that is for one user, and the query does not say how many there are"
     if snapshot.state == "aged":
         return f"it was last seen on {(snapshot.last_seen_at or snapshot.observed_at).date()}"
     if snapshot.in_stock is False:

@@ -30,7 +30,9 @@ def any_of(phrases: Iterable[str]) -> str:
     if "" in endings or len(endings) > len({initial.lower() for initial in endings}):
         return "(?:" + "|".join(map(re.escape, ordered)) + ")"
     # The engine tries alternatives one by one. Grouped by initial, most are never tried.
-    return "(?:" + ("|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items()) or "(?!)") + ")"
+    return (
+        "(?:" + ("|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items()) or "(?!)") + ")"
+    )
 
 
 @cache

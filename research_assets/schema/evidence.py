@@ -51,7 +51,7 @@ class Entry(Model):
 
 
 class Carried(Model):
-    """An artifact as it stood when a round opened."""
+    """An earlier revision of an artifact."""
 
     generated: Sha256
     """Before the user's edits."""
@@ -92,6 +92,8 @@ class Round(Document):
     """The earlier artifacts, which supply candidate ids and price history."""
     providers: dict[str, Providers] = {}
     """By asset, the providers that it had."""
+    lines_seen: dict[str, Count] = {}
+    """By asset, how long the index was when it ended. A replay hides later lines: another phase's retries."""
     paid_calls: Count = 0
     """Calls to paid providers so far."""
     paid_call_limit: Count | None = None

@@ -90,7 +90,7 @@ class Ranking(Document):
     runner_up: str | None = None
     """The next best candidate that breaks no requirement."""
     budget_choice: str | None = None
-    """The cheapest well-supported candidate, if it costs less than the pick."""
+    """The cheapest candidate in stock that scores nearly as well, if it costs less than the pick."""
     close_call: bool = False
     """True when the lead is slim, or dropping one site changes the pick."""
     decisive_sites: list[str] = []

@@ -135,7 +135,7 @@ class Edit(Model):
 
     artifact: str
     """The asset's name."""
-    action: Literal["set", "add", "remove"]
+    action: Literal["set", "add", "remove", "order"]
     """What was done."""
     path: Annotated[list[str | dict[str, str]], Field(min_length=1)]
     """Where: keys, and for a list's element the field that identifies it, such as `{"id": "1f3a9c2e"}`."""

@@ -24,11 +24,11 @@ def all_blobs(run_dir: RunDir) -> list[str]:
     return [path.stem for path in blob_path(run_dir, "").parent.glob("*.gz")]
 
 
-def put_blob(lease: Lease, content: bytes) -> str:
+def put_blob(lease: Lease, content: bytes, *, durable: bool = False) -> str:
+    """A reply need not be durable: one lost to a power cut fails its hash, and is fetched again."""
     sha256 = hashlib.sha256(content).hexdigest()
     if not has_blob(lease.run_dir, sha256):
-        # Not synced: a blob lost to a power cut fails its hash and is fetched again.
-        lease.write(blob_path(lease.run_dir, sha256), gzip.compress(content, 4, mtime=0), durable=False)
+        lease.write(blob_path(lease.run_dir, sha256), gzip.compress(content, 4, mtime=0), durable=durable)
     return sha256
 
 

@@ -24,7 +24,7 @@ def differences(
     def between(old: Any, new: Any, path: list[Step]) -> Iterator[Edit]:
         if old == new:
             return
-        if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+        if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys() and path[-1:] != ["metadata"]:
             for key in new:
                 if key not in ignored:
                     yield from between(old[key], new[key], [*path, key])
@@ -37,6 +37,8 @@ def differences(
                     yield from between(olds[identity], element, [*path, dict(identity)])
                 else:
                     yield Edit(artifact=artifact, action="add", path=[*path, dict(identity)], value=element)
+            if list(news) != [*(i for i in olds if i in news), *(i for i in news if i not in olds)]:
+                yield Edit(artifact=artifact, action="order", path=path, value=[dict(identity) for identity in news])
         else:
             yield Edit(artifact=artifact, action="set", path=path, value=new)
 
@@ -46,10 +48,12 @@ def differences(
 def merged(earlier: Iterable[Edit], later: list[Edit]) -> list[Edit]:
     """All the edits, less the earlier ones that a later one overrules."""
 
-    def overruled(old: Edit) -> bool:
-        return any(new.artifact == old.artifact and new.path == old.path[: len(new.path)] for new in later)
+    def overrules(new: Edit, old: Edit) -> bool:
+        if new.action == "order":
+            return (old.artifact, old.action, old.path) == (new.artifact, "order", new.path)
+        return new.artifact == old.artifact and new.path == old.path[: len(new.path)]
 
-    return [*(edit for edit in earlier if not overruled(edit)), *later]
+    return [*(old for old in earlier if not any(overrules(new, old) for new in later)), *later]
 
 
 def applied(document: Json, edits: Iterable[Edit]) -> Json:
@@ -59,7 +63,9 @@ def applied(document: Json, edits: Iterable[Edit]) -> Json:
         parent: Any = result
         for step in way:
             parent = _child(parent, step)
-        if isinstance(parent, dict) and isinstance(last, str):
+        if edit.action == "order":
+            _reorder(_child(parent, last), edit.value)
+        elif isinstance(parent, dict) and isinstance(last, str):
             parent[last] = deepcopy(edit.value)
         elif isinstance(parent, list) and isinstance(last, dict):
             _edit_element(parent, _child(parent, last), edit)
@@ -73,7 +79,18 @@ def _edit_element(elements: list[Any], target: Json | None, edit: Edit) -> None:
         elements.append(deepcopy(edit.value))
     elif isinstance(edit.value, dict):
         # The phase has since found what the user added: keep what each of them knows.
-        target.update({key: deepcopy(value) for key, value in edit.value.items() if value})
+        for key, value in deepcopy(edit.value).items():
+            if isinstance(value, list) and isinstance(found := target.get(key), list):
+                found += [element for element in value if element not in found]
+            elif value:
+                target[key] = value
+
+
+def _reorder(elements: object, identities: object) -> None:
+    """Elements that the user has not placed come last."""
+    if isinstance(elements, list) and isinstance(identities, list):
+        places = {id(_child(elements, identity)): place for place, identity in enumerate(identities)}
+        elements.sort(key=lambda element: places.get(id(element), len(identities)))
 
 
 def _child(parent: Any, step: Step) -> Any:

@@ -52,8 +52,10 @@ class Reply:
 class Index:
     """A round's entries by key, following the file as other threads and processes append to it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, max_lines: int | None = None) -> None:
+        self.lines_seen = 0
         self._path = path
+        self._max_lines = max_lines
         self._offset = 0
         self._entries: dict[str, Entry] = {}
         self._reading = threading.Lock()
@@ -77,6 +79,9 @@ class Index:
             return
         self._offset += len(whole_lines + newline)
         for line in whole_lines.splitlines():
+            if self.lines_seen == self._max_lines:
+                return
+            self.lines_seen += 1
             with suppress(ValidationError):  # A line torn by a crash: its request is simply made again.
                 entry = Entry.model_validate_json(line)
                 self._entries[entry.key] = entry
@@ -86,14 +91,20 @@ class Evidence:
     """One phase's view of one round. Safe to share between threads."""
 
     def __init__(
-        self, lease: Lease, round_number: int, *, replaying: bool = False, secrets: Sequence[str] = ()
+        self,
+        lease: Lease,
+        round_number: int,
+        *,
+        replaying: bool = False,
+        secrets: Sequence[str] = (),
+        lines: int | None = None,
     ) -> None:
         self.lease = lease
         self.replaying = replaying
         self._round_number = round_number
         self._secrets = secrets
         self._path = index_path(lease.run_dir, round_number)
-        self._index = Index(self._path)
+        self._index = Index(self._path, lines)
         self._used: dict[str, Entry] = {}
 
     def recorded(self, request: Request, fetch: Callable[[], Reply]) -> Entry:
@@ -131,6 +142,11 @@ class Evidence:
             allowed = round_.paid_calls < limit
             round_.paid_calls += allowed
         return allowed
+
+    @property
+    def lines_seen(self) -> int:
+        self._index.entries()
+        return self._index.lines_seen
 
     @property
     def used(self) -> list[Entry]:

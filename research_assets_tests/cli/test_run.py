@@ -147,7 +147,7 @@ def test_the_demo_needs_no_network_and_says_that_its_data_is_invented(research, 
 
     assert "invented" in mission.report.splitlines()[0]
     assert "lexicon" in mission.report or "word list" in mission.report
-    assert mission.pick == "Hotel Cala Inventada"
+    assert (mission.pick, len(mission.ids)) == ("Hotel Cala Inventada", 7)
     assert mission.read("transcripts")["transcripts"]
     assert web.take_requests() == []
     assert research.json("verify", mission.id)["failed"] == []

@@ -51,12 +51,12 @@ class InProcess:
     def hold(self, **options):
         return hold(self.run_dir, self.settings, uuid.uuid4().hex, **options)
 
-    def run(self, phases=UP_TO_PRICES, *, skip=(), **options):
+    def run(self, phases=UP_TO_PRICES, *, skip=(), force=(), **options):
         """Runs those of the phases that are not up to date."""
         self.ahead += timedelta(minutes=1)
         with self.hold(**options) as mission:
             set_skipped(mission, skip, ())
-            mission.forced = skip
+            mission.forced = (*skip, *force)
             for name in phases:
                 commit(mission, run_phase(mission, name, _work))
         return mission

@@ -1,9 +1,10 @@
+import json
 import re
 
 import pytest
 
 from research_assets.errors import BadInputError
-from research_assets.missions.creation import task_for_query
+from research_assets.missions.creation import task_for_query, task_from_file
 from research_assets.settings import Settings
 
 SETTINGS = Settings(region="en-US")
@@ -28,3 +29,18 @@ def test_options_make_another_mission_but_case_and_spacing_do_not():
 def test_an_id_that_would_leave_the_runs_directory_is_refused():
     with pytest.raises(BadInputError, match="not a mission id"):
         task_for_query("kettle", SETTINGS, mission_id="../kettle")
+
+
+def test_task_files_that_read_one_query_differently_are_different_missions(tmp_path):
+    ids = set()
+    for budget in (200, 300):
+        path = tmp_path / "task.json"
+        path.write_text(json.dumps({"raw_query": "kettle", "parsed": {"topic": "kettle", "budget_max": budget}}))
+        ids.add(task_from_file(path, Settings(home=tmp_path)).mission_id)
+    assert len(ids) == 2
+
+
+def test_a_budget_in_euros_does_not_make_the_user_shop_in_the_us(tmp_path, monkeypatch):
+    monkeypatch.setattr("research_assets.missions.creation.locale_region", lambda: None)
+    task = task_for_query("espresso machine under 500 EUR", Settings(home=tmp_path))
+    assert task.config.region == "en-IE"

@@ -1,6 +1,9 @@
 from research_assets import schema
+from research_assets.missions.creation import task_for_query
 from research_assets.missions.editing import adopted
 from research_assets.phases.candidates import new_candidate_id
+from research_assets.phases.verdicts import constraint_verdicts
+from research_assets.settings import Settings
 from research_assets_tests.support import artifacts as a
 
 
@@ -26,3 +29,19 @@ def test_a_corrected_or_added_price_is_the_users_own_in_the_series_unit():
 def test_a_corrected_rating_loses_its_quote():
     [rating] = adopted(a.reviews(a.summary("alba", 7)), a.reviews(a.summary("alba", 9)), []).summaries[0].ratings
     assert (rating.value, rating.source_id, rating.quote) == (7, None, None)
+
+
+def test_a_corrected_finding_is_the_users_own_and_loses_its_quote():
+    finding = schema.Finding(constraint="pool", status="not_met", quote=a.quote("There is no pool."))
+    before = a.reviews(a.summary("alba", findings=[finding]))
+    edited = a.reviews(a.summary("alba", findings=[finding.model_copy(update={"status": "met"})]))
+    [verdict] = constraint_verdicts(a.task(), adopted(edited, before, []).summaries[0])
+    assert (verdict.reason, verdict.quote) == ("as you entered", None)
+
+
+def test_an_edited_query_is_read_in_the_missions_currency(tmp_path):
+    before = task_for_query("kettle under 50", Settings(home=tmp_path, region="en-GB"))
+    assert before.parsed.budget_currency == "GBP"
+    assert (
+        adopted(before.model_copy(update={"raw_query": "kettle under 60"}), before, []).parsed.budget_currency == "GBP"
+    )

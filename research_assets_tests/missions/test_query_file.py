@@ -43,3 +43,20 @@ def test_a_row_carries_its_line_and_any_id(tmp_path):
 def test_a_file_that_is_unclear_is_refused_with_the_remedy(tmp_path, name, text, words):
     with pytest.raises(BadInputError, match=words):
         rows_of(tmp_path, name, text)
+
+
+def test_a_quotation_mark_left_open_does_not_swallow_the_rows_below(tmp_path):
+    path = tmp_path / "queries.csv"
+    path.write_text('query\n"quiet kettle\nstanding desk\ntrail shoes\n')
+    with pytest.raises(BadInputError, match="not closed"):
+        read_queries(path)
+
+
+def test_a_text_files_queries_above_the_line_search_are_not_dropped(tmp_path):
+    path = tmp_path / "queries.txt"
+    path.write_text("quiet kettle\nnote app with tags, search, sync\nstanding desk\n")
+    assert [row.query for row in read_queries(path)] == [
+        "quiet kettle",
+        "note app with tags, search, sync",
+        "standing desk",
+    ]

@@ -3,6 +3,7 @@
 import pytest
 
 from research_assets import schema
+from research_assets.phases.dossier import is_own_site
 from research_assets.phases.library import Library, Reading
 from research_assets.phases.reviews import collect_reviews
 from research_assets.phases.tools import Tools
@@ -63,3 +64,8 @@ def test_the_same_review_and_rating_on_two_sites_count_once(summary_from):
     )
     assert (summary.total_reviews, len(summary.ratings)) == (2, 1)
     assert summary.sentiment == schema.SentimentCounts(positive=1, negative=1)
+
+
+@pytest.mark.parametrize(("name", "site"), [("Hotel Sol Naciente", "hotel.de"), ("Mallorca Palace", "mallorca.com")])
+def test_a_portal_named_for_the_category_or_place_is_not_the_candidates_own_site(name, site):
+    assert not is_own_site(name, site)

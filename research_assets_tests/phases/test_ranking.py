@@ -143,3 +143,22 @@ def test_the_budget_choice_is_cheaper_in_the_same_unit(per, choice):
     prices = [a.series("alba", a.snapshot(180)), a.series("brisa", a.snapshot(90, per=per))]
     ranking = ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=2, two=2), prices=prices)
     assert (ranking.pick, ranking.budget_choice) == ("alba", choice)
+
+
+def test_a_makers_vote_for_itself_counts_for_little_even_when_it_is_the_only_vote():
+    alba, brisa = a.candidate("Alba", mentions=[listed("one", own_site=True)]), hotel("Brisa")
+    ranking = ranked(alba, brisa, reviews=[a.summary("alba", 7.0), a.summary("brisa", 9.6)])
+    assert ranking.pick == "brisa"
+
+
+def test_a_makers_own_rating_alone_makes_no_pick():
+    own = schema.SiteRating(site="alba.com", value=5, scale=5, count=60, source_id="own", quote="5")
+    summary = schema.ReviewSummary(
+        candidate_id="alba", ratings=[own], sources=[a.source("own", url="https://alba.com/")]
+    )
+    assert ranked(hotel("Alba"), reviews=[summary]).pick is None
+
+
+def test_a_sold_out_offer_is_not_the_budget_choice():
+    prices = [a.series("alba", a.snapshot(180)), a.series("brisa", a.snapshot(90, in_stock=False))]
+    assert ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=2, two=2), prices=prices).budget_choice is None

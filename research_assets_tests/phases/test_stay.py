@@ -58,3 +58,7 @@ def test_the_check_link_carries_the_name_dates_and_party():
         "age": ["4", "9"],
         "no_rooms": ["1"],
     }
+
+
+def test_a_long_stay_with_exact_dates_is_kept():
+    assert stay(start_date=date(2027, 7, 3), end_date=date(2027, 7, 31)).nights == 28

@@ -66,3 +66,13 @@ def test_each_constraint_gets_a_verdict_with_its_evidence():
     finding = schema.Finding(constraint="pool", status="not_met", quote=a.quote("There is no pool."))
     verdicts = constraint_verdicts(a.task(constraints=["pool", "parking"]), a.summary("alba", findings=[finding]))
     assert [(v.status, v.quote) for v in verdicts] == [("not_met", finding.quote), ("unknown", None)]
+
+
+def test_a_flat_price_does_not_break_a_budget_per_seat_when_the_seats_are_unknown():
+    task = a.task(category="software", budget_max=10, budget_per="seat_month")
+    assert verdict_on(a.snapshot(49, per="month"), task).status == "unknown"
+
+
+def test_a_weekly_hotel_budget_is_compared_with_a_nightly_rate():
+    task = a.task(budget_max=1000, budget_per="week")
+    assert verdict_on(a.snapshot(400, kind="dated_offer"), task).status == "not_met"

@@ -3,6 +3,7 @@
 from research_assets.providers.http.deadlines import connect_timeout_s, connecting_within
 from research_assets.providers.http.exchange import AGENT, Limits, Response, get, post
 from research_assets.providers.http.faults import (
+    is_gone,
     is_unreachable,
     status_failure,
     timed_out,
@@ -18,6 +19,7 @@ __all__ = [
     "connect_timeout_s",
     "connecting_within",
     "get",
+    "is_gone",
     "is_unreachable",
     "post",
     "status_failure",

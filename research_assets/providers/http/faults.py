@@ -12,6 +12,7 @@ from research_assets.providers.http.bodies import BodyError, cut_short
 from research_assets.schema.evidence import Entry
 from research_assets.store.evidence import Reply
 
+_NO_SUCH_PAGE = "has no such page"
 _NO_NETWORK = "the network cannot be reached"
 _CHECK_CONNECTION = "Check your connection and any proxy, then run `research resume`."
 
@@ -23,6 +24,10 @@ def unreachable(who: str, sign: str) -> Reply:
 
 def is_unreachable(outcome: Entry | Reply) -> bool:
     return outcome.reason.startswith(_NO_NETWORK)
+
+
+def is_gone(outcome: Entry) -> bool:
+    return _NO_SUCH_PAGE in outcome.reason
 
 
 def timed_out(who: str) -> Reply:
@@ -51,7 +56,7 @@ def status_failure(status: int, who: str) -> Reply:
     if status in (401, 402, 403, 451):
         return Reply("blocked", reason=f"{who} refused access (HTTP {status})")
     if status in (404, 410):
-        return Reply("give_up", reason=f"{who} has no such page (HTTP {status})")
+        return Reply("give_up", reason=f"{who} {_NO_SUCH_PAGE} (HTTP {status})")
     return Reply("give_up", reason=f"{who} gave an unexpected answer (HTTP {status})")
 
 
