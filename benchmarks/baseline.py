@@ -28,9 +28,13 @@ def main(home: str) -> None:
 
         return asset
 
-    with dg.DagsterInstance.local_temp(home, overrides={"telemetry": {"enabled": False}}) as instance:
+    # As lean as the real instance: no captured output, and no log on the console.
+    no_capture = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
+    quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    overrides = {"telemetry": {"enabled": False}, "compute_logs": no_capture}
+    with dg.DagsterInstance.local_temp(home, overrides=overrides) as instance:
         instance.add_dynamic_partitions("missions", ["empty"])
-        dg.materialize(list(map(empty, NEEDS)), instance=instance, partition_key="empty")
+        dg.materialize(list(map(empty, NEEDS)), instance=instance, partition_key="empty", run_config=quiet)
 
 
 if __name__ == "__main__":

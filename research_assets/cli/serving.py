@@ -1,6 +1,7 @@
 """ui and worker: the verbs that run until they are stopped."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -31,6 +32,8 @@ def serve_ui(port: int) -> None:
     command = [sys.executable, "-m", "dagster", "dev", "-w", "workspace.yaml", "--host", _HOST, "--port", str(port)]
     command += ["--log-level", "warning", "--code-server-log-level", "warning"]
     if os.name == "posix":
+        # A shell starts a background job with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         # Becoming Dagster leaves no middleman for a signal to stop at.
         os.execv(sys.executable, command)
     raise SystemExit(subprocess.call(command))

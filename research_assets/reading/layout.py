@@ -10,9 +10,9 @@ from selectolax.lexbor import LexborNode
 
 from research_assets.reading.markup import BLOCK_TAGS
 
-_GAPS: dict[str | None, str] = dict.fromkeys(BLOCK_TAGS, "\n") | dict.fromkeys(
-    ("td", "th", "label", "del", "ins", "s", "strike"), " "
-)
+_GAPS: dict[str | None, str] = {
+    tag: "\n" if tag in BLOCK_TAGS else " " for tag in (*BLOCK_TAGS, "td", "th", "label", "del", "ins", "s", "strike")
+}
 _UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "title", "iframe", "textarea", "-comment"})
 _INVISIBLE_CHARACTERS = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CENTS = re.compile(r"([.,]?) ?(\d\d)(?: ?[^\w\s%]| \w{1,3})?")

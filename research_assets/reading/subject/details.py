@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -109,9 +109,8 @@ def _listed_features(lines: list[Line]) -> Iterator[str]:
             continue
         level = line.block.tag if line.block.tag in HEADINGS else "h6"
         below = lines[index + 1 : index + 2 * _MOST_FEATURES]
-        section = list(
-            takewhile(lambda each, level=level: not (each.block.tag in HEADINGS and each.block.tag <= level), below)
-        )
+        ends = (n for n, each in enumerate(below) if each.block.tag in HEADINGS and each.block.tag <= level)
+        section = below[: next(ends, None)]
         found = list(_entries(section))
         end = index + len(section) if found else end
         yield from found
