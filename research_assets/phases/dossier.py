@@ -20,7 +20,7 @@ from research_assets.reading.places import names_place
 from research_assets.reading.sites import owner_of, site_of
 from research_assets.schema import Candidate, CandidateList, Item, ParsedQuery, Source
 
-_PAGES_PER_SEARCH = 3
+_PAGES_PER_SEARCH = 4
 _PAGE_TOP_CHARS = 2000
 
 

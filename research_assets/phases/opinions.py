@@ -52,7 +52,7 @@ def judge_reviews(task: Task, tools: Tools, candidate: Candidate, sightings: lis
         recurring = recurring_topics(texts, language=language, ignore=[candidate.name, naming_context(task.parsed)])
         judged += [
             Judged(sentence, opinion.sentiment, opinion.topics or more, model)
-            for sentence, opinion, more in zip(group, opinions, recurring, strict=False)
+            for sentence, opinion, more in zip(group, opinions, recurring, strict=True)
         ]
     return judged
 
@@ -139,7 +139,7 @@ def _recorded_opinions(task: Task, tools: Tools, texts: list[str], language: str
     """Through the evidence, so that a resume judges nothing twice and a replay needs no model."""
 
     def judge() -> Reply:
-        model = load_judge(language, download=not task.config.sample_web)
+        model = load_judge(language, download=not (task.config.sample_web or evidence.replaying))
         opinions = model.judge(texts, category=task.parsed.category, language=language)
         body = {"model": model.name, "opinions": [opinion.model_dump() for opinion in opinions]}
         return Reply("ok", json.dumps(body).encode(), "application/json")
@@ -148,9 +148,6 @@ def _recorded_opinions(task: Task, tools: Tools, texts: list[str], language: str
     request = Request(
         "opinions", "sentiment model", digest(texts), {"category": task.parsed.category, "language": language}
     )
-    entry = evidence.recorded(request, judge)
-    if entry.failed:
-        tools.note_failure("Sentiment", entry)
-        return "", []
+    entry = evidence.recorded(request, judge, offline=True)
     stored = json.loads(evidence.body(entry))
     return stored["model"], [Opinion(**opinion) for opinion in stored["opinions"]]

@@ -61,6 +61,8 @@ class Index:
         self._reading = threading.Lock()
 
     def get(self, key: str) -> Entry | None:
+        if (known := self._entries.get(key)) and known.status == "ok":
+            return known  # A success is final, so the file has nothing newer.
         with self._reading:
             self._catch_up()
             return self._entries.get(key)
@@ -107,10 +109,10 @@ class Evidence:
         self._index = Index(self._path, lines)
         self._used: dict[str, Entry] = {}
 
-    def recorded(self, request: Request, fetch: Callable[[], Reply]) -> Entry:
-        """The round's answer to the request. `fetch` runs only if there is none that still stands."""
+    def recorded(self, request: Request, fetch: Callable[[], Reply], *, offline: bool = False) -> Entry:
+        """The round's answer. `fetch` runs only if none still stands; in a replay, only if it works `offline`."""
         entry = self.peek(request)
-        if entry is None and self.replaying:
+        if entry is None and self.replaying and not offline:
             entry = self._entry(request, Reply("give_up", reason=NO_RECORDING), None)
         elif entry is None:
             with self.lease.turn(request.key):
@@ -163,6 +165,7 @@ class Evidence:
             sha256 = put_blob(self.lease, body)
         entry = self._entry(request, reply, sha256)
         self.lease.append(self._path, entry.model_dump_json(exclude_defaults=True))
+        self._index.entries()  # It may replace a success whose blob was lost.
         return entry
 
     def _entry(self, request: Request, reply: Reply, sha256: str | None) -> Entry:

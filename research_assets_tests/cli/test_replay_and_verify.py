@@ -64,7 +64,7 @@ def test_a_replay_overwrites_nothing(research, mission):
 
 
 def test_a_mission_of_format_version_1_opens_resumes_and_replays(research):
-    shutil.unpack_archive(STORED / "format-1.tar.gz", research.home / "runs", filter="data")
+    shutil.copytree(STORED / "format-1", research.home / "runs/demo")
     mission = research.mission("demo")
     stored = {name: mission.read(name) for name in ("candidates", "prices")}
 
