@@ -31,13 +31,18 @@ _IN_MARKUP = re.compile(rb"<(?:meta|\?xml)\s[^<>]{0,200}?(?:charset|encoding)\s{
 
 def decode(body: bytes, content_type: str | None = None) -> str:
     """Trusts a byte order mark, then bytes that form UTF-8, then the header, then the markup."""
+    return decode_keeping_utf8(body, content_type)[0]
+
+
+def decode_keeping_utf8(body: bytes, content_type: str | None = None) -> tuple[str, bytes | None]:
+    """The text, and the body too if it is exactly that text in UTF-8."""
     if unicode_charset := _marked_charset(body) or _unmarked_utf16(body):
-        return body.decode(unicode_charset, "replace")
+        return body.decode(unicode_charset, "replace"), None
     as_utf8 = body.decode("utf-8", "replace")
     if _is_mostly_utf8(body, as_utf8):
-        return as_utf8
+        return as_utf8, None if "\ufffd" in as_utf8 else body
     fallback = "utf-8" if body.isascii() else "cp1252"
-    return body.decode(_declared_charset(body, content_type) or fallback, "replace")
+    return body.decode(_declared_charset(body, content_type) or fallback, "replace"), None
 
 
 def _marked_charset(body: bytes) -> str | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from research_assets.reading.charset import decode
+from research_assets.reading.charset import decode_keeping_utf8
 from research_assets.reading.heading import LONGEST_HEADLINE, main_heading, site_labels, without_site, word_set
 from research_assets.reading.layout import Layout, text_of
 from research_assets.reading.locales import page_country, page_language
@@ -95,8 +95,8 @@ class Document:
 
 def parse_document(html: bytes, url: str, content_type: str | None = None) -> Document:
     """Any bytes give a document, though it may be empty."""
-    markup = decode(html, content_type)
-    tree = parse_html(markup)
+    markup, utf8 = decode_keeping_utf8(html, content_type)
+    tree = parse_html(markup, utf8)
     sources = [("ld+json" in (script.attrs.get("type") or "").lower(), script.text()) for script in tree.tags("script")]
     entities = read_entities(tree, [source for is_linked_data, source in sources if is_linked_data])
     scripts = [source for is_linked_data, source in sources if source and not is_linked_data]

@@ -21,7 +21,9 @@ _PRODUCT_NAME = re.compile(r"(?:product|item|goods)[-_]{0,2}(?:name|title)(?![\w
 
 def word_set(text: str) -> set[str]:
     """The words of a headline or a name, for telling how far two agree."""
-    return {part for word in _WORD.findall(fold(text[:LONGEST_HEADLINE])) for part in _parts(word)}
+    folded = fold(text[:LONGEST_HEADLINE])
+    found = _WORD.findall(folded)
+    return set(found) if folded.isascii() else {part for word in found for part in _parts(word)}
 
 
 def _parts(word: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 
 from selectolax.lexbor import LexborNode
 
@@ -53,8 +53,10 @@ class Layout:
 
     def offset_of(self, element: LexborNode) -> int | None:
         """Where the element's text begins, if it has any."""
-        offsets = (self._offsets.get(node.mem_id) for node in element.traverse(include_text=True))
-        return next((offset for offset in offsets if offset is not None), None)
+        for node in element.traverse(include_text=True):
+            if node.is_text_node and (offset := self._offsets.get(node.mem_id)) is not None:
+                return offset
+        return None
 
     @cached_property
     def lines(self) -> list[tuple[int, str]]:
@@ -77,31 +79,32 @@ def _text_runs(roots: list[LexborNode]) -> Iterator[tuple[str, str, LexborNode]]
     gap = ""
     # The parser's own walk is far the fastest, but does not say where an element ends.
     gaps_before: dict[int, str] = {}
-    unseen: set[int] = set()
-    walks = ([root] if root.is_text_node else root.traverse(include_text=True) for root in roots)
-    for node in chain.from_iterable(walks):
-        address = node.mem_id
-        if address in gaps_before and gap != "\n":
-            gap = gaps_before[address]
-        if address in unseen:
-            continue
+    walk = chain.from_iterable([root] if root.is_text_node else root.traverse(include_text=True) for root in roots)
+    for node in walk:
+        if gap != "\n":
+            gap = gaps_before.get(node.mem_id, gap)
         if node.is_empty_text_node:
             gap = gap or " "
-        elif (tag := node.tag) == "-text":
+        elif node.is_text_node:
             raw = node.text_content or ""
-            raw = raw if raw.isascii() else _INVISIBLE_CHARACTERS.sub("", raw)
+            piece = raw.strip()
+            # No invisible character is printable, nor is any white space but the plain one.
+            if "  " in piece or not piece.isprintable():
+                raw = raw if raw.isascii() else _INVISIBLE_CHARACTERS.sub("", raw)
+                piece = " ".join(raw.split())
             gap = gap or " " * raw[:1].isspace()
-            if piece := " ".join(raw.split()):
+            if piece:
                 yield gap, piece, node
-                gap = " " * raw[-1].isspace()
-        elif tag in _GAPS:
+                gap = " " if raw[-1].isspace() else ""
+        elif (tag := node.tag) in _GAPS:
             edge = _GAPS[tag]
             gap = gap if gap == "\n" else edge
             following = node.next or _node_after(node, edge)
             if following is not None and (edge == "\n" or following.mem_id not in gaps_before):
                 gaps_before[following.mem_id] = edge
-        elif tag in _UNSEEN_TAGS and not (len(roots) == 1 and address == roots[0].mem_id):
-            unseen.update(inner.mem_id for inner in node.traverse(include_text=True))
+        elif tag in _UNSEEN_TAGS and not (len(roots) == 1 and node.mem_id == roots[0].mem_id):
+            for _ in islice(node.traverse(include_text=True), 1, None):
+                next(walk, None)
 
 
 def _node_after(last_child: LexborNode, edge: str) -> LexborNode | None:

@@ -13,6 +13,7 @@ HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _MOST_CELLS = 12
 _CELLS = frozenset({"td", "th"})
 _BLOCKS = BLOCK_TAGS | _CELLS
+_HOOKS = ("class", "id", "data-testid", "data-test", "data-hook", "data-cy", "itemprop")
 
 
 class Line(NamedTuple):
@@ -32,10 +33,10 @@ def laid_out_lines(layout: Layout, start: int = 0) -> Iterator[Line]:
     """The lines from number `start` on, with each cell of a table on its own."""
     for offset, text in islice(layout.lines, start, None):
         block = layout.element_at(offset)
-        while block.tag not in _BLOCKS and (parent := block.parent) is not None:
+        while (tag := block.tag) not in _BLOCKS and (parent := block.parent) is not None:
             block = parent
         # The layout keeps a table's row on one line.
-        for cell in islice(_elements_after(block), _MOST_CELLS) if block.tag in _CELLS else ():
+        for cell in islice(_elements_after(block), _MOST_CELLS) if tag in _CELLS else ():
             if (cell_offset := layout.offset_of(cell)) is None:
                 continue
             if not 0 < (cut := cell_offset - offset) < len(text):
@@ -47,13 +48,12 @@ def laid_out_lines(layout: Layout, start: int = 0) -> Iterator[Line]:
 
 def ancestors(node: LexborNode, limit: int) -> list[LexborNode]:
     """The node and the elements around it, innermost first, at most `limit` in all."""
-
-    def climb(current: LexborNode | None) -> Iterator[LexborNode]:
-        while current is not None and current.tag != "-document":
-            yield current
-            current = current.parent
-
-    return list(islice(climb(node), limit))
+    found: list[LexborNode] = []
+    current: LexborNode | None = node
+    while current is not None and len(found) < limit and not current.is_document_node:
+        found.append(current)
+        current = current.parent
+    return found
 
 
 def _elements_after(node: LexborNode) -> Iterator[LexborNode]:
@@ -84,5 +84,4 @@ def holding(attribute: str, *parts: str) -> str:
 def hooks_of(node: LexborNode) -> str:
     """What the page's own code calls an element: its classes, id and test hooks."""
     attributes = node.attributes
-    names = ("class", "id", "data-testid", "data-test", "data-hook", "data-cy", "itemprop")
-    return " ".join(filter(None, map(attributes.get, names)))
+    return " ".join(filter(None, map(attributes.get, _HOOKS))) if attributes else ""

@@ -6,6 +6,7 @@ on one short stretch of the markup after another.
 """
 
 import re
+from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -27,22 +28,38 @@ _FLAT_TAGS = frozenset({"html", "title", "meta", "link", "script", "style", "h1"
 _MAX_COPIES = 2_000_000
 _MAX_OPTIONS = 3000
 _LONGEST_USUAL_TAG = 2000
+_STRETCH = re.compile(rb"(?:<[^<]*+){%d}" % _STRETCH_TAGS)
 _TAG = re.compile(r"</?([a-zA-Z][^\s/<>]*+)[^<>]*+>?")
 _STRAY_BRACKET = re.compile(r"<(?=<)")
 _CROWDED_TAG = re.compile(r"""([a-zA-Z]\w*+(?:\s++[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){256})[^<>]*+""")
 
 
-def parse_html(markup: str) -> LexborHTMLParser:
-    """The tree of the markup. From where it is absurdly deep or long it is flattened, and keeps only its text."""
-    tags = markup.split("<")
+def parse_html(markup: str, utf8: bytes | None = None) -> LexborHTMLParser:
+    """The tree of the markup. From where it is absurdly deep or long it is flattened, and keeps only its text.
+
+    `utf8` is the same markup as the parser needs it, if the caller has that.
+    """
+    utf8 = utf8 or markup.encode(errors="ignore")
+    tags = utf8.count(b"<")
     # The parser also compares each attribute with the tag's others, and each option with the list's others.
-    is_crowded = any(_CROWDED_TAG.match(tag) for tag in tags if len(tag) > _LONGEST_USUAL_TAG)
-    if is_crowded or (len(tags) > _MAX_OPTIONS and markup.count("<option") > _MAX_OPTIONS):
-        markup = _without_crowds(tags)
-        tags = markup.split("<")
-    if (sound := _sound_tags(tags)) < len(tags):
-        markup = "<".join(tags[:sound]) + _flattened("<" + "<".join(tags[sound:]))
-    return LexborHTMLParser(markup)
+    is_crowded = any(_CROWDED_TAG.match(markup, start) for start in _long_tags(markup))
+    if is_crowded or (tags > _MAX_OPTIONS and utf8.count(b"<option") > _MAX_OPTIONS):
+        utf8 = _without_crowds(markup.split("<")).encode(errors="ignore")
+        tags = utf8.count(b"<")
+    if (sound := _sound_length(utf8, tags)) < len(utf8):
+        utf8 = utf8[:sound] + _flattened(utf8[sound:].decode()).encode()
+    return LexborHTMLParser(utf8)
+
+
+def _long_tags(markup: str) -> Iterator[int]:
+    """Where each unusually long run without a `<` starts."""
+    start = 0
+    while start + _LONGEST_USUAL_TAG < len(markup):
+        bracket = markup.rfind("<", start, start + _LONGEST_USUAL_TAG + 1)
+        if bracket < 0:
+            yield start
+            bracket = markup.find("<", start)
+        start = bracket + 1 or len(markup)
 
 
 def _without_crowds(tags: list[str]) -> str:
@@ -51,23 +68,23 @@ def _without_crowds(tags: list[str]) -> str:
     return markup.replace("<option", "<br").replace("</option>", "") if is_crowded else markup
 
 
-def _sound_tags(tags: list[str]) -> int:
-    """How many of the markup's pieces, each a tag and the text after it, can be parsed as they stand."""
+def _sound_length(utf8: bytes, tags: int) -> int:
+    """How much of a markup with this many tags can be parsed as it stands."""
     depth = copies = 0
-    for start in range(1, len(tags) - _HARMLESS_TAGS, _STRETCH_TAGS):
-        stop = start + _STRETCH_TAGS
-        left_open = _last_branch("<" + "<".join(tags[start:stop]))
+    stops = range(_STRETCH_TAGS, tags - _HARMLESS_TAGS + _STRETCH_TAGS, _STRETCH_TAGS)
+    for stop, stretch in zip(stops, _STRETCH.finditer(utf8), strict=False):
+        left_open = _last_branch(stretch[0])
         depth += max(len(left_open) - _USUAL_DEPTH, 0)
-        copies += (min(len(tags), MAX_TAGS) - stop) * sum(tag in _REOPENED_TAGS for tag in left_open)
-        if depth > MAX_DEPTH or copies > _MAX_COPIES or stop > MAX_TAGS:
-            return start
-    return len(tags)
+        copies += (min(tags, MAX_TAGS - 1) - stop) * sum(tag in _REOPENED_TAGS for tag in left_open)
+        if depth > MAX_DEPTH or copies > _MAX_COPIES or stop >= MAX_TAGS:
+            return stretch.start()
+    return len(utf8)
 
 
-def _last_branch(markup: str) -> list[str | None]:
+def _last_branch(utf8: bytes) -> list[str | None]:
     """The tags from the root down to the last element, which include those that the markup leaves open."""
     branch = []
-    node = LexborHTMLParser(markup + "<wbr>").root
+    node = LexborHTMLParser(utf8 + b"<wbr>").root
     while node is not None:
         branch.append(node.tag)
         node = node.last_child

@@ -20,7 +20,9 @@ _LONGEST_POINT = 400
 _REACH = 120
 """How many lines below a label may belong to it."""
 _SIGNS: dict[Side, str] = {"pros": "+＋➕✓✔✅☑👍⊕", "cons": "-–−➖✗✘✕✖×❌👎⊖⛔"}
+_SIDE_OF_SIGN = {sign: side for side, signs in _SIGNS.items() for sign in signs}
 _BULLET = re.compile(rf"(?:[{re.escape(''.join(_SIGNS.values()))}•·*▪►→—]\ufe0f?\s*)+(?!\d+\s?[%°])")
+_UNDECORATED = re.compile(r"\W*+(.*[^\W\d])", re.DOTALL)
 _OTHER_LABEL = re.compile(r"[^:.,]{2,30}:")
 _CLASS_NAMES: dict[Side, re.Pattern[str]] = {
     "pros": re.compile(r"(?<![a-z])(?:pros|positives|advantages|pro-list|plus-list|vorteile)(?![a-z])", re.IGNORECASE),
@@ -65,18 +67,22 @@ def _label(line: Line) -> _Label | None:
     if len(head) > 70:
         return None
     name = head.casefold().replace("’", "'")
-    known = _label_words().get(name.strip()) or _label_words().get(_undecorated(name))
+    label_words = _label_words()
+    known = label_words.get(name.strip()) or label_words.get(_undecorated(name))
     if known:
         return _Label(*known, rest.strip())
     if not rest and (line.block.tag in HEADINGS or line.text.endswith(":")):
         named = _label_with_name().fullmatch(name.strip())
         if named and not (named[2] and "pros" in name and "cons" in name):
-            return _Label(_label_words()[named[1] or named[2]][0], True, "")
+            return _Label(label_words[named[1] or named[2]][0], True, "")
     return None
 
 
 def _undecorated(name: str) -> str:
-    return name if name[:1].isalpha() and name[-1].isalpha() else re.sub(r"^\W+|[\W\d]+$", "", name)
+    if name[:1].isalpha() and name[-1].isalpha():
+        return name
+    core = _UNDECORATED.match(name)
+    return core[1] if core else ""
 
 
 def _under_labels(lines: Sequence[Line]) -> Sides:
@@ -239,11 +245,11 @@ def _by_signs(lines: Sequence[Line]) -> Sides:
     """A run of "+" lines followed at once by a run of "-" lines."""
     sides: dict[Side, list[str]] = {"pros": [], "cons": []}
     for line in lines:
-        side = next((side for side in _SIDES if line.text[0] in _SIGNS[side]), None)
+        side = _SIDE_OF_SIGN.get(line.text[0])
         if side and re.match(r"\W{1,3}[^\W\d]", line.text):
             sides[side].append(line.text)
         elif sides["pros"] and sides["cons"]:
             break
-        else:
+        elif sides["pros"] or sides["cons"]:
             sides = {"pros": [], "cons": []}
     return {side: _points(texts) for side, texts in sides.items()} if all(sides.values()) else {}

@@ -39,7 +39,7 @@ def read_entities(tree: LexborHTMLParser, json_ld: Iterable[str]) -> list[Entity
 def of_type(entities: Iterable[Entity], *types: str) -> list[Entity]:
     """The entities of any of these types, in any letter case."""
     wanted = {name.lower() for name in types}
-    return [entity for entity in entities if any(name.lower() in wanted for name in entity.get("@type", ()))]
+    return [entity for entity in entities if not wanted.isdisjoint(map(str.lower, entity.get("@type", ())))]
 
 
 def values(entity: Entity, key: str) -> list[Any]:

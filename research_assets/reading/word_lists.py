@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -35,7 +35,12 @@ def any_of(phrases: Iterable[str]) -> str:
     )
 
 
+def starting_a_word(phrases: Collection[str]) -> str:
+    """`any_of`, but not from the middle of a word. The engine tests a boundary far faster than it looks behind."""
+    return (r"\b" if all(phrase[:1].isalnum() for phrase in phrases) else r"(?<!\w)") + any_of(phrases)
+
+
 @cache
 def word_pattern(name: str, purpose: str, language: str | None = None) -> re.Pattern[str]:
     """Matches any word of a list as a whole word, in any letter case."""
-    return re.compile(rf"(?<!\w){any_of(words(name, purpose, language))}(?!\w)", re.IGNORECASE)
+    return re.compile(rf"{starting_a_word(words(name, purpose, language))}(?!\w)", re.IGNORECASE)

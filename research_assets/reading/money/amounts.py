@@ -6,13 +6,15 @@ from itertools import chain
 
 MAX_AMOUNT = 1e12
 SPACES = " \u00a0\u202f\u2009"
-NUMBER = (
-    rf"(?:\d{{1,3}}(?:[{SPACES}'’]\d{{3}}){{1,3}}(?:[.,]\d{{1,2}})?(?!\d)"
-    r"|\d{1,13}+(?:[.,٫٬]\d{1,13}+){0,5}+)"
+_AFTER_FIRST_DIGIT = (
+    rf"(?:\d{{0,2}}(?:[{SPACES}'’]\d{{3}}){{1,3}}(?:[.,]\d{{1,2}})?(?!\d)"
+    r"|\d{0,12}+(?:[.,٫٬]\d{1,13}+){0,5}+)"
 )
+NUMBER = rf"(?:\d{_AFTER_FIRST_DIGIT})"
 """A regex for the digits and separators of one number."""
 RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
-_NUMBER = re.compile(rf"(?<!\d){NUMBER}")
+WHOLE_NUMBER = re.compile(rf"\d(?<!\d\d){_AFTER_FIRST_DIGIT}")
+"""A number from its first digit on. With the digit ahead of the look behind, a search skips all other text."""
 _UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
 _CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,\s]{0,12}?)€(\d\d)(?!\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})??(?:\1\d{2,3})*[.,]\d{3}")
@@ -21,7 +23,7 @@ _PLAIN_SEPARATORS = str.maketrans({"٫": ".", "٬": ","} | dict.fromkeys(SPACES 
 
 def parse_amount(text: str) -> float | None:
     """The first number in the text. Three digits after a lone separator are thousands, in any language."""
-    number = _NUMBER.search(text)
+    number = WHOLE_NUMBER.search(text)
     value = number_value(number[0]) if number else None
     if number and value is not None and (cents := RAISED_CENTS.match(text, number.end())):
         return min(round(value + int(unicodedata.normalize("NFKC", cents[0])) / 100, 2), MAX_AMOUNT)
@@ -49,7 +51,7 @@ def _is_grouped(digits: str) -> bool:
 def states_amount(quote: str, amount: float) -> bool:
     """Whether a whole number of the quote is this amount: "$4.99" and "$4990" do not state 499."""
     readings = []
-    for number in chain(_NUMBER.finditer(quote), _UNSPACED_NUMBER.finditer(quote)):
+    for number in chain(WHOLE_NUMBER.finditer(quote), _UNSPACED_NUMBER.finditer(quote)):
         cents = RAISED_CENTS.match(quote, number.end())
         readings.append(parse_amount(number[0] + (cents[0] if cents else "")))
         if re.fullmatch(r"\d+\.\d{3}", number[0]):  # markup for machines may write 12.5 as 12.500

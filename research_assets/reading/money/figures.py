@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from research_assets.reading.money.amounts import NUMBER, RAISED_CENTS, SPACES, parse_amount
+from research_assets.reading.money.amounts import RAISED_CENTS, SPACES, WHOLE_NUMBER, parse_amount
 from research_assets.reading.money.currencies import (
     CurrencyHint,
     currencies_by_sign,
@@ -15,7 +15,6 @@ from research_assets.reading.money.currencies import (
     resolve_currency,
 )
 
-_NUMBER = re.compile(rf"(?=\d)(?<!\d){NUMBER}")
 _NO_CENTS = re.compile(r"[.,] ?[-–—]{1,2}(?!\d)")
 _CENTS_AFTER_SIGN = re.compile(r"€(\d\d)(?![\d.,]*\d|\s?[€%])")
 _CODE_AFTER = re.compile(rf"[{SPACES}]?\(?([A-Z]{{3}})\b\)?(?![{SPACES}]?[$\d])")
@@ -40,7 +39,7 @@ class Figure:
 def find_figures(text: str, hint: CurrencyHint, span: range | None = None) -> Iterator[Figure]:
     span = range(len(text)) if span is None else span
     taken_to = 0
-    for number in islice(_NUMBER.finditer(text, span.start), _MAX_NUMBERS):
+    for number in islice(WHOLE_NUMBER.finditer(text, span.start), _MAX_NUMBERS):
         if number.start() >= span.stop:
             return
         if number.start() >= taken_to and (figure := _figure_at(text, number, taken_to, hint)):
@@ -83,8 +82,8 @@ def _is_two_numbers(text: str, number: re.Match[str], hint: CurrencyHint) -> boo
 
 
 def _figure_in_spaced_run(text: str, run: re.Match[str], taken_to: int, hint: CurrencyHint) -> Figure | None:
-    first = _NUMBER.match(text, run.start(), run.start() + run[0].index(" "))
-    last = _NUMBER.match(text, run.start() + run[0].rindex(" ") + 1)
+    first = WHOLE_NUMBER.match(text, run.start(), run.start() + run[0].index(" "))
+    last = WHOLE_NUMBER.match(text, run.start() + run[0].rindex(" ") + 1)
     # After a single digit the space may yet be a careless separator, and no value is better than a wrong one.
     if not first or not last or len(first[0]) == 1:
         return None
@@ -140,7 +139,7 @@ def _is_model_number(text: str, start: int) -> bool:
 
 def _leads_next(text: str, number_end: int, sign_end: int) -> bool:
     """In "iPhone 15 $799" the sign belongs to the second number; in "15 € 20 €" and "15€99" to the first."""
-    following = _NUMBER.match(text, sign_end + text.startswith(tuple(SPACES), sign_end))
+    following = WHOLE_NUMBER.match(text, sign_end + text.startswith(tuple(SPACES), sign_end))
     if not following or _CENTS_AFTER_SIGN.match(text, number_end):
         return False
     sign = text[number_end:sign_end].strip()

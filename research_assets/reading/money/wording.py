@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
-from research_assets.reading.word_lists import any_of, words
+from research_assets.reading.word_lists import any_of, starting_a_word, words
 from research_assets.schema.base import Billing, Per
 
 _SPACED_LETTER = r"(?=\w)[\0-\u0dff]"  # A range takes time to compile in proportion to its size.
-WORD_START = f"(?<!{_SPACED_LETTER})"
+WORD_START = f"(?<![a-z])(?<!{_SPACED_LETTER})"  # The first test is the quicker, and settles most places.
 WORD_END = f"(?!{_SPACED_LETTER})"
 """Edges of words. Thai and the scripts of East Asia do not mark them, so there a word may start or end anywhere."""
 REACH = 60
@@ -34,7 +34,7 @@ def _starting_with(purpose: str) -> re.Pattern[str]:
 
 @cache
 def _holding(purpose: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){_phrases(purpose)}(?!\w)")
+    return re.compile(rf"{starting_a_word(words('money', purpose))}(?!\w)")
 
 
 def ends_with(before: str, purpose: str) -> bool:

@@ -15,6 +15,7 @@ _DATA_ATTRIBUTE = re.compile(
     r"""=(["']?)(?P<value>\d{1,3}(?:[.,]\d{1,16})?)\1(?![\w.,%])""",
     re.IGNORECASE,
 )
+_SCORE_WORD = re.compile(r"star|rat|bubble|score", re.IGNORECASE)
 _NUMBERED_CLASS = re.compile(
     r"(?:stars?|rating|rated|bubble|score)(?:[-_]{1,2}(?:small|mini|medium|large|value|is|s))?[-_]{0,2}"
     r"(?P<digits>100|\d\d|\d(?:[-_.]\d)?)(?P<half>[-_]?half)?(?:\.(?:svg|png|gif))?$"
@@ -44,7 +45,7 @@ def data_attribute_rating(markup: str, scale: float | None = None) -> Rating | N
 
 def class_name_rating(name: str) -> Rating | None:
     """Reads the name of a class or of a picture: `stars-4-5`, `bubble_45`, `rating-90`, `four-stars`, `4-stars.png`."""
-    found = _NUMBERED_CLASS.search(name[-60:])
+    found = _SCORE_WORD.search(name) and _NUMBERED_CLASS.search(name[-60:])
     if not found:
         return None
     if found["word"]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ _OTHER_NAME = re.compile(
     re.IGNORECASE,
 )
 _SCALE_NAME = re.compile(r"max|best|out-?of|scale")
+_FIGURE = re.compile(r"\d[\d.,]{0,20}")
 _SCALES = ("5", "10", "20", "100")
 _BARE_FRACTION = re.compile(r"(?:[3-9]|10) ?/ ?(?:5|10)")
 _CONTROLS = frozenset({"input", "label", "option", "select", "form", "body", "html"})
@@ -132,16 +134,21 @@ def short_text(element: LexborNode, limit: int) -> str | None:
 
 
 def _read_widget(element: LexborNode) -> Widget | None:
-    hooks = hooks_of(element)
-    if element.tag in _CONTROLS or _OTHER_NAME.search(hooks):
+    is_named, is_something_else = _named_as(hooks_of(element))
+    if is_something_else or element.tag in _CONTROLS:
         return None
-    is_named = bool(_RATING_NAME.search(hooks))
     if stated := _in_label(element, is_named) or _in_data(element) or (_in_own_text(element) if is_named else None):
         return Widget(element, stated, is_drawn=False)
     drawn = _in_class(element) or _in_style(element) or _in_icons(element) if is_named else None
     if drawn := drawn or _in_picture_name(element):
         return Widget(element, drawn, is_drawn=True)
     return None
+
+
+@lru_cache(maxsize=1024)
+def _named_as(hooks: str) -> tuple[bool, bool]:
+    """Whether an element's names call it a rating, and whether they call it something else."""
+    return bool(_RATING_NAME.search(hooks)), bool(_OTHER_NAME.search(hooks))
 
 
 def _in_label(element: LexborNode, is_named: bool) -> Rating | None:
@@ -152,9 +159,9 @@ def _in_label(element: LexborNode, is_named: bool) -> Rating | None:
 
 
 def _in_data(element: LexborNode) -> Rating | None:
-    figures = {
-        name: value for name, value in element.attributes.items() if re.fullmatch(r"\d[\d.,]{0,20}", value or "")
-    }
+    figures = {name: value for name, value in element.attributes.items() if value and _FIGURE.fullmatch(value)}
+    if not figures:
+        return None
     scale = next((int(value) for name, value in figures.items() if _SCALE_NAME.search(name) and value in _SCALES), None)
     if element.tag == "meter" and scale and (value := figures.get("value")) and re.fullmatch(NUMBER, value):
         return make_rating(to_number(value), scale, f'value="{value}"')

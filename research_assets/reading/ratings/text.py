@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from research_assets.reading.ratings.figures import (
     COUNT,
-    NUMBER,
     VOTES,
     count_after,
     distinct,
@@ -21,8 +20,9 @@ from research_assets.schema.page import Rating
 _REACH = 60
 _LONGEST_LABEL = 32
 _STAR = "[★⭐✭✮✯]\ufe0f?"
-_FIGURE = re.compile(rf"(?<![\d.,/$€£#+]){NUMBER}(?![\d]|[.,:]\d)")
-GLYPHS = re.compile(rf"(?:{_STAR} ?){{1,10}}(?:[½⯪⯨]|1/2)? ?(?:[☆✩] ?){{0,9}}")
+# A search skips ahead quickly only to a plain first character, so these two open with one.
+_FIGURE = re.compile(r"\d(?<![\d.,/$€£#+]\d)\d{0,2}(?:[.,]\d{1,2})?(?![\d]|[.,:]\d)")
+GLYPHS = re.compile(rf"{_STAR} ?(?:{_STAR} ?){{0,9}}(?:[½⯪⯨]|1/2)? ?(?:[☆✩] ?){{0,9}}")
 OUT_OF = re.compile(
     rf"(?:[ -]?(?P<unit>{listed('stars', 'points')}))?(?:\s?(?P<slash>/)\s?|\s{listed('out_of')}\s)"
     rf"(?P<scale>100|20|10|[456])(?:[.,]00?)?(?![\d%/\"”]|[.,:-]\d|[a-z]{{1,2}}\b)"
@@ -31,7 +31,7 @@ OUT_OF = re.compile(
 )
 _STARS = re.compile(rf"[ -]?{listed('stars')}(?!\w)|\s?{_STAR}", re.IGNORECASE)
 _ANNOUNCED = re.compile(
-    rf"(?<!\w)(?:{listed('announcer')}(?: {listed('linking')}){{0,2}}(?: \((?P<remark>[^()\n]{{1,20}})\))?\s?[:=–—-]?"
+    rf"\b(?:{listed('announcer')}(?: {listed('linking')}){{0,2}}(?: \((?P<remark>[^()\n]{{1,20}})\))?\s?[:=–—-]?"
     rf"|(?P<platform>{listed('platform')})(?: {listed('votes')})?\s?[:=–—-])\s?(?:{_STAR} ?)*$",
     re.IGNORECASE,
 )
@@ -55,7 +55,7 @@ _GRADE_AFTER = re.compile(rf"\s?{listed('grade')}(?:\n|$)", re.IGNORECASE)
 _GRADE_BEFORE = re.compile(rf"(?:^|\n){listed('grade')}:? $", re.IGNORECASE)
 _NEXT_WORD = re.compile(r"[ -]?([^\W\d_]+)")
 _FITTING_WORD = re.compile(listed("following", "cue", "platform", "grade", "overall", "voters"), re.IGNORECASE)
-_CUE = re.compile(rf"(?<!\w){listed('cue', 'announcer', 'platform')}(?!\w)|[★⭐]", re.IGNORECASE)
+_CUE = re.compile(rf"\b{listed('cue', 'announcer', 'platform')}(?!\w)|[★⭐]", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[|•·;]|[.,!?] |\d\)? ")
 
 
@@ -143,21 +143,24 @@ def _number_of_stars(spot: _Spot) -> Rating | None:
 
 
 def _announced_number(spot: _Spot) -> Rating | None:
+    is_percentage = spot.text.startswith(("%", " %"), spot.end)
+    rest = spot.text[spot.end : spot.end + 3].partition("\n")[0]
+    if not (is_percentage or spot.has_decimals) and (rest.strip(" (") or spot.value < 3):
+        return None
     found = _ANNOUNCED.search(spot.before)
     if not found or VOTES.match(spot.text, spot.start) or re.search(r"\d[ -]?$", spot.before[: found.start()]):
         return None
     start = spot.start - len(found[0])
-    if spot.text.startswith(("%", " %"), spot.end):
+    if is_percentage:
         end = spot.text.index("%", spot.end) + 1
         return (
             None
             if spot.runs_on(end) or spot.value <= 10
             else spot.rating(100, end, spot.start if found["remark"] else start)
         )
-    rest = spot.text[spot.end : spot.end + 3].partition("\n")[0]
     if spot.runs_on(spot.end) or re.match(r"\w|[/+]|\s?[-–]\s?\d|\s?[$€£]", rest):
         return None
-    if not spot.has_decimals and (found["platform"] or rest.strip(" (") or spot.value < 3):
+    if not spot.has_decimals and found["platform"]:
         return None
     stated_scale = re.search(r"(?<!\d)(?:100|20|10|5)$", found["remark"] or "")
     # A remark's digits would stand first in the quote, where the score belongs.
@@ -167,8 +170,8 @@ def _announced_number(spot: _Spot) -> Rating | None:
 
 def _captioned_number(spot: _Spot) -> Rating | None:
     """A badge: the figure on a line of its own, and "Our score" below it."""
-    found = _CAPTION.match(spot.text, spot.end) if spot.opens_line else None
-    if not found or not (spot.has_decimals or spot.value > 50) or names_an_aspect(found["whose"]):
+    found = _CAPTION.match(spot.text, spot.end)
+    if not (found and spot.opens_line and (spot.has_decimals or spot.value > 50)) or names_an_aspect(found["whose"]):
         return None
     return spot.rating(usual_scale(spot.value), found.end())
 

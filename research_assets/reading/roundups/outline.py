@@ -262,4 +262,7 @@ def _style(tag: str, classes: str) -> str:
 
 
 def _tidy(pieces: list[str]) -> str:
-    return " ".join("".join(pieces).replace("\u200b", "").replace("\xad", "").split())
+    text = "".join(pieces).strip()
+    if text.isprintable() and "  " not in text:
+        return text
+    return " ".join(text.replace("\u200b", "").replace("\xad", "").split())

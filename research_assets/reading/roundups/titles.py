@@ -106,7 +106,7 @@ class TitleReader:
     def _trimmed(self, part: str) -> str:
         if part.isalpha():
             return part
-        part = _SUFFIX.sub("", _AWARD_TAIL.sub("", _FIGURE_TAIL.sub("", part)))
+        part = _SUFFIX.sub("", _AWARD_TAIL.sub("", part if _is_only_words(part) else _FIGURE_TAIL.sub("", part)))
         head, comma, _ = part.partition(", ")
         if comma and self.shape_of(head) >= 0.4:
             part = head
@@ -127,15 +127,15 @@ class TitleReader:
             not 0 < len(tokens) <= 22
             or len(name) < 2
             or name[-1] == "?"
-            or (not name.replace(" ", "").isalpha() and (_FIGURE.search(name) or _WEB_ADDRESS.search(name)))
+            or (not _is_only_words(name) and (_FIGURE.search(name) or _WEB_ADDRESS.search(name)))
         ):
             return 0.0
         if all(word in _SECTION_WORDS or word.isdigit() for word in plain):
             return 0.0
-        coded = bool(_MODEL_CODE.search(name))
         proper = [self._is_proper(word) for word in plain]
         if _OPENER.match(name):
             return 0.45 if 1 < len(tokens) <= 3 and name.istitle() and all(proper[1:]) else 0.0
+        coded = bool(_MODEL_CODE.search(name))
         lower_case = sum(token.isalpha() and token.islower() and token not in _PARTICLES for token in tokens)
         capitals = sum(not token.islower() for token in tokens)
         shape = 0.45 + 0.3 * any(proper) + 0.15 * proper[0] + 0.2 * coded
@@ -163,9 +163,16 @@ def _parts(text: str) -> tuple[list[str], bool]:
     """A title's parts without their remarks in brackets, and whether such a remark is an award."""
     if not _PUNCTUATION.search(text):
         return [text], False
-    has_award = any(is_award(remark) for remark in _BRACKETS.findall(text))
-    text = _BRACKETS.sub(_keep_if_part_of_name, _BRAND_THEN_CODE.sub(r"\1 ", text))
-    return _SEPARATOR.split(text)[:4], has_award
+    remarks = _BRACKETS.findall(text) if "(" in text or "[" in text else []
+    if coded := _BRAND_THEN_CODE.match(text):
+        text = f"{coded[1]} {text[coded.end() :]}"
+    if remarks:
+        text = _BRACKETS.sub(_keep_if_part_of_name, text)
+    return _SEPARATOR.split(text)[:4], any(map(is_award, remarks))
+
+
+def _is_only_words(text: str) -> bool:
+    return text.replace(" ", "").isalpha()
 
 
 def _undecorated(text: str) -> str:

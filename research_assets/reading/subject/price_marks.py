@@ -53,23 +53,30 @@ _FAR_SIGNALS = {
     Mark.ELSEWHERE: r"\b(?:related|recommend\w*|similar|up ?sells?|cross ?sells?|recently|sponsored|accessor\w+"
     r"|carousel|bundle|also|suggest\w*)\b",
 }
-_NEAR_PATTERNS = {mark: re.compile(pattern) for mark, pattern in _NEAR_SIGNALS.items()}
-_FAR_PATTERNS = {mark: re.compile(pattern) for mark, pattern in _FAR_SIGNALS.items()}
+_NEAR_PATTERNS = [(mark.value, re.compile(pattern)) for mark, pattern in _NEAR_SIGNALS.items()]
+_FAR_PATTERNS = [(mark.value, re.compile(pattern)) for mark, pattern in _FAR_SIGNALS.items()]
 
 
-def marks_of_names(node: LexborNode) -> tuple[Mark, Mark]:
-    """What the element's class, id and test hooks say of an amount just inside it, and of any amount inside it."""
-    return _marks_of_hooks(" ".join(filter(None, map(node.attributes.get, _HOOKS)))[:300])
+def names_of(node: LexborNode) -> str:
+    """An element's class, id and test hooks."""
+    return " ".join(filter(None, map(node.attributes.get, _HOOKS)))[:300]
 
 
 @lru_cache(maxsize=4096)
-def _marks_of_hooks(hooks: str) -> tuple[Mark, Mark]:
-    words = " ".join(_HOOK_WORD.findall(hooks)).lower()
-    near, far = (
-        Mark(sum(mark.value for mark, pattern in patterns.items() if pattern.search(words)))
-        for patterns in (_NEAR_PATTERNS, _FAR_PATTERNS)
-    )
-    return near, far
+def near_marks(names: str) -> Mark:
+    """What an element's names say of an amount just inside it."""
+    return _marks_matching(_NEAR_PATTERNS, names)
+
+
+@lru_cache(maxsize=4096)
+def far_marks(names: str) -> Mark:
+    """What an element's names say of any amount inside it."""
+    return _marks_matching(_FAR_PATTERNS, names)
+
+
+def _marks_matching(patterns: list[tuple[int, re.Pattern[str]]], names: str) -> Mark:
+    words = " ".join(_HOOK_WORD.findall(names)).lower()
+    return Mark(sum(bit for bit, pattern in patterns if pattern.search(words)))
 
 
 def path_of(element: LexborNode | None, stop_at: Container[int] = ()) -> list[LexborNode]:

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from itertools import islice
+from operator import or_
 
 from selectolax.lexbor import LexborNode
 
@@ -15,7 +17,7 @@ from research_assets.reading.money.currencies import page_currency
 from research_assets.reading.money.figures import Figure
 from research_assets.reading.money.prices import Mention, as_price, find_mentions
 from research_assets.reading.subject.buy_box import find_phrase
-from research_assets.reading.subject.price_marks import Mark, is_hidden, marks_of_names, path_of
+from research_assets.reading.subject.price_marks import Mark, far_marks, is_hidden, names_of, near_marks, path_of
 from research_assets.schema.page import Price
 
 MAX_TAGS = 400
@@ -38,11 +40,20 @@ _EMPHASIS = frozenset({"b", "strong", "big", "h2", "h3"})
 
 @dataclass(frozen=True)
 class PriceTag:
-    price: Price
     mention: Mention
+    text: str
+    """The page's text, which the mention points into."""
     marks: Mark
     path: list[LexborNode]
     """The elements around the amount, innermost first, below the one that also holds the page's heading."""
+
+    @cached_property
+    def price(self) -> Price:
+        return as_price(self.mention, self.text)
+
+    @property
+    def amount(self) -> float:
+        return self.mention.figure.amount
 
     @property
     def offset(self) -> int:
@@ -50,7 +61,7 @@ class PriceTag:
 
     @property
     def is_current(self) -> bool:
-        return bool(self.price.amount) and Mark.STRUCK not in self.marks and self.mention.is_current_price
+        return bool(self.amount) and Mark.STRUCK not in self.marks and self.mention.is_current_price
 
     def is_labelled(self, purpose: str) -> bool:
         """Words between two amounts on a line follow the first, unless a colon hands them to the second."""
@@ -72,7 +83,7 @@ def price_tags(document: Document, heading: LexborNode | None, span: range | Non
     paths = [path_of(_element_of(mention, document), shared) for mention in mentions]
     marker = _Marker(paths)
     tags = [
-        PriceTag(as_price(mention, document.text), mention, marker.marks(path) | sign, path)
+        PriceTag(mention, document.text, marker.marks(path) | sign, path)
         for mention, path, sign in zip(mentions, paths, signs, strict=True)
     ]
     tags.sort(key=lambda tag: tag.offset)
@@ -96,7 +107,7 @@ def _struck_if_undercut(tag: PriceTag, neighbours: list[PriceTag]) -> PriceTag:
 
 
 def _undercuts(other: PriceTag, tag: PriceTag) -> bool:
-    is_lower = other.price.amount < tag.price.amount and abs(other.offset - tag.offset) <= _OLD_PRICE_REACH
+    is_lower = other.amount < tag.amount and abs(other.offset - tag.offset) <= _OLD_PRICE_REACH
     return is_lower and other.is_current and not other.is_labelled("conditional_price")
 
 
@@ -107,7 +118,7 @@ def _bare_numbers(document: Document, heading: LexborNode | None) -> Iterator[tu
         return
     end = document.text.find("\n", start + _BARE_NUMBER_REACH)
     for line in _BARE_NUMBER.finditer(document.text, max(start - 100, 0), end if end > 0 else len(document.text)):
-        named = [marks_of_names(node)[0] for node in path_of(document.layout.element_at(line.start("number")))[:2]]
+        named = [near_marks(names_of(node)) for node in path_of(document.layout.element_at(line.start("number")))[:2]]
         label = line["label"] or ""
         is_labelled = find_phrase(label, "current_price") or find_phrase(label, "list_price")
         is_price = line["dash"] or is_labelled or any(Mark.PRICE in marks for marks in named)
@@ -137,21 +148,25 @@ class _Marker:
         kinships = {mem_id: _kinship(node) for mem_id, node in holders.items()}
         sizes = Counter(kinships.values())
         self._priced_siblings = {mem_id: sizes[kinship] for mem_id, kinship in kinships.items()}
-        self._read = {mem_id: self._read_element(node) for mem_id, node in holders.items()}
+        far = {mem_id: self._read_element(node) for mem_id, node in holders.items()}
+        self._marking = {mem_id: marks for mem_id, marks in far.items() if marks}
 
     def marks(self, path: list[LexborNode]) -> Mark:
-        marks = Mark.NONE
-        for level, node in enumerate(path):
-            near, far = self._read[node.mem_id]
-            marks = marks if far is Mark.NONE else marks | far
-            if level < _NEAR_LEVELS:
+        marks = reduce(or_, [self._marking[node.mem_id] for node in path if node.mem_id in self._marking], Mark.NONE)
+        for node in path[:_NEAR_LEVELS]:
+            near = near_marks(names_of(node))
+            if self._amounts_in[node.mem_id] > 1:
                 # A box around two amounts, such as "price--compare", describes neither.
-                marks |= near if self._amounts_in[node.mem_id] == 1 else near & Mark.PRICE
+                near &= Mark.PRICE
+            elif node.tag in _EMPHASIS:
+                near |= Mark.EMPHASIZED
+            if near:
+                marks |= near
         return marks
 
-    def _read_element(self, node: LexborNode) -> tuple[Mark, Mark]:
-        """What the element says of an amount just inside it, and of any amount inside it."""
-        near, far = marks_of_names(node)
+    def _read_element(self, node: LexborNode) -> Mark:
+        """What the element says of any amount inside it."""
+        far = far_marks(names_of(node))
         if (tag := node.tag or "") in _TAG_MARKS:
             far |= _TAG_MARKS[tag]
         if "line-through" in (node.attrs.get("style") or ""):
@@ -160,7 +175,7 @@ class _Marker:
             far |= Mark.HIDDEN
         if _leads_away(node) or self._is_repeated_card(node):
             far |= Mark.ELSEWHERE
-        return near | Mark.EMPHASIZED if tag in _EMPHASIS else near, far
+        return far
 
     def _is_repeated_card(self, node: LexborNode) -> bool:
         if self._priced_siblings[node.mem_id] < 2 or self._amounts_in[node.mem_id] > 4:

@@ -33,7 +33,7 @@ _SHORTEST_SERIES = 3
 def weight(tag: PriceTag, box: BuyBox, echoed: set[float]) -> float:
     """About 8 for an amount marked as a price between the heading and the button; below 0 for one in a carousel."""
     by_marks = sum(value for mark, value in _MARK_WEIGHTS.items() if mark in tag.marks)
-    return by_marks + _weight_of_words(tag) + _weight_of_place(tag.offset, box) + _ECHO * (tag.price.amount in echoed)
+    return by_marks + _weight_of_words(tag) + _weight_of_place(tag.offset, box) + _ECHO * (tag.amount in echoed)
 
 
 def is_tag_of_heading(tag: PriceTag, box: BuyBox, document: Document) -> bool:
@@ -47,9 +47,9 @@ def is_tag_of_heading(tag: PriceTag, box: BuyBox, document: Document) -> bool:
 
 def is_one_of_many(tag: PriceTag, others: Sequence[PriceTag]) -> bool:
     """The amount is marked up like several others, as in a list, or is the lower end of a price filter."""
-    series = {other.price.amount for other in others if other.mention.opens_line and _style(other) == _style(tag)}
+    series = {other.amount for other in others if other.mention.opens_line and _style(other) == _style(tag)}
     beside = (other for other in others if 0 < other.offset - tag.offset <= _SIDE_BY_SIDE)
-    is_filter = any(other.price.amount * (1 - _DEEPEST_DISCOUNT) > tag.price.amount for other in beside)
+    is_filter = any(other.amount * (1 - _DEEPEST_DISCOUNT) > tag.amount for other in beside)
     return len(series) >= _SHORTEST_SERIES or is_filter
 
 
@@ -75,7 +75,7 @@ def reduced_beside(tag: PriceTag, others: list[PriceTag], *, is_confirmed: bool)
 def _could_be_reduced(tag: PriceTag, other: PriceTag) -> bool:
     return (
         (other.price.currency, other.price.per) == (tag.price.currency, tag.price.per)
-        and 0 < 1 - other.price.amount / tag.price.amount < _DEEPEST_DISCOUNT
+        and 0 < 1 - other.amount / tag.amount < _DEEPEST_DISCOUNT
         and not other.marks & (Mark.SIDE_COST | Mark.HIDDEN | Mark.ELSEWHERE | Mark.UNSIGNED)
         and not other.is_labelled("conditional_price")
     )

@@ -108,12 +108,12 @@ def _is_reviewed(product: Entity, document: Document) -> bool:
 
 def _shop_prices(stated: list[Price], box: BuyBox, document: Document) -> Asking:
     tags = price_tags(document, box.heading, box.span)
-    current = [tag for tag in tags if tag.is_current and (_twin(tag, stated) or _could_be_the_subjects(tag))]
+    current = [tag for tag in tags if (_twin(tag, stated) or _could_be_the_subjects(tag)) and tag.is_current]
     if not (current or stated):
         current = list(filter(_is_lone_list_price, tags))
     if current and (shown := _shown_price(current, stated, box, document)):
         return shown
-    struck = {tag.price.amount for tag in tags if Mark.STRUCK in tag.marks and Mark.ELSEWHERE not in tag.marks}
+    struck = {tag.amount for tag in tags if Mark.STRUCK in tag.marks and Mark.ELSEWHERE not in tag.marks}
     unseen = stated if stated or current else scripted_prices(document)
     return Asking([price for price in unseen if price.amount not in struck])
 
@@ -124,7 +124,7 @@ def _shown_price(current: list[PriceTag], stated: list[Price], box: BuyBox, docu
     best = max(current, key=lambda tag: weight(tag, box, echoed) + _AGREEMENT * bool(_twin(tag, stated)))
     is_listed = is_one_of_many(best, current)
     is_at_heading = not is_listed and is_tag_of_heading(best, box, document)
-    unrivalled = _UNRIVALLED * all(tag.price.amount == best.price.amount for tag in current)
+    unrivalled = _UNRIVALLED * all(tag.amount == best.amount for tag in current)
     if weight(best, box, echoed) + unrivalled < _weight_needed(best, is_at_heading, stated, box, document):
         return None
     best = reduced_beside(best, current, is_confirmed=bool(_twin(best, stated))) or best
@@ -134,12 +134,12 @@ def _shown_price(current: list[PriceTag], stated: list[Price], box: BuyBox, docu
 
 
 def _could_be_the_subjects(tag: PriceTag) -> bool:
-    return not tag.marks & (Mark.CHROME | Mark.ELSEWHERE) and tag.price.per != "night"
+    return Mark.ELSEWHERE not in tag.marks and Mark.CHROME not in tag.marks and tag.price.per != "night"
 
 
 def _is_lone_list_price(tag: PriceTag) -> bool:
     """The recommended price is the one to pay where the page shows no other."""
-    is_standing = bool(tag.price.amount) and Mark.STRUCK not in tag.marks
+    is_standing = bool(tag.amount) and Mark.STRUCK not in tag.marks
     return is_standing and _could_be_the_subjects(tag) and tag.is_labelled("list_price")
 
 
@@ -154,7 +154,7 @@ def _weight_needed(tag: PriceTag, is_at_heading: bool, stated: list[Price], box:
 
 
 def _twin(tag: PriceTag, stated: list[Price]) -> Price | None:
-    return next((price for price in stated if abs(price.amount - tag.price.amount) < 0.011), None)
+    return next((price for price in stated if abs(price.amount - tag.amount) < 0.011), None)
 
 
 def _as_offer(tag: PriceTag, stated: Price | None, box: BuyBox, document: Document) -> Price:

@@ -17,12 +17,17 @@ from research_assets.reading.word_lists import word_pattern
 Zone = Literal["own", "user", "other"]
 _MOST_LINES = 5000
 _OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
+_BOXES = frozenset({"div", "section", "aside"})
+_HEADER_ENDS = HEADINGS | {"a", "p"}
 _OTHER_NAMES = re.compile(
     r"related|recommend|similar|carousel|upsell|up-sell|cross-?sell|also-?(?:like|bought|viewed)|recently|sponsor|trending"
     r"|product-?(?:card|tile|grid|list)|teaser|newsletter|cookie|consent|breadcrumb|site-footer|mega-?menu|mini-?cart"
     r"|seller|merchant|trustpilot|trusted-?shops|trustbadge|ekomi|author-?(?:bio|box)|(?:more|popular|latest)-(?:stor|post|art)"
 )
-_COMMENTS = re.compile(r"(?:^|\s)(?:comments?|comments?-(?:list|area|section|body)|commentlist|disqus_thread)(?:\s|$)")
+_COMMENT_NAMES = frozenset(
+    {name + part for name in ("comment", "comments") for part in ("", "-list", "-area", "-section", "-body")}
+    | {"commentlist", "disqus_thread"}
+)
 _CARDS = (
     ":is(div,li,article,section,blockquote,tr,dl)"
     f":is({holding('class', 'review', 'comment', 'avis', 'opinion', 'bewertung')},"
@@ -109,18 +114,21 @@ class Regions:
         return {card.mem_id for card in self.review_cards}
 
     def _zone_opened_by(self, element: LexborNode) -> Zone:
-        if not element.is_element_node or element.tag in ("html", "body", "main"):
+        tag = element.tag
+        if not element.is_element_node or tag in ("html", "body", "main"):
             return "own"
         if element.mem_id in self._card_ids:
             return "user"
-        return (
-            "other" if element.tag in _OTHER_TAGS or _is_headed_as_related(element) else _zone_named(hooks_of(element))
-        )
+        if tag in _OTHER_TAGS or (tag in _BOXES and _is_headed_as_related(element)):
+            return "other"
+        return _zone_named(hooks_of(element))
 
 
 @lru_cache(maxsize=1024)
 def _zone_named(hooks: str) -> Zone:
-    return "user" if _COMMENTS.search(hooks) else "other" if _OTHER_NAMES.search(hooks.lower()) else "own"
+    if not _COMMENT_NAMES.isdisjoint(hooks.split()):
+        return "user"
+    return "other" if _OTHER_NAMES.search(hooks.lower()) else "own"
 
 
 def _are_siblings_or_cousins(group: list[LexborNode]) -> bool:
@@ -139,12 +147,10 @@ def _is_linked_picture(box: LexborNode) -> bool:
 
 def _is_headed_as_related(element: LexborNode) -> bool:
     """A box that opens with a heading such as "You may also like"."""
-    if element.tag not in ("div", "section", "aside"):
-        return False
     first = next(element.iter(), None)
     if first is not None and first.tag not in HEADINGS:
         inner = list(islice(first.iter(), 3))
-        first = inner[0] if 0 < len(inner) < 3 and inner[-1].tag in {*HEADINGS, "a", "p"} else None
+        first = inner[0] if 0 < len(inner) < 3 and inner[-1].tag in _HEADER_ENDS else None
     if first is None or first.tag not in HEADINGS:
         return False
     text = first.text().strip()[:80]

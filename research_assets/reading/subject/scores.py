@@ -117,18 +117,22 @@ def _visible_average(regions: Regions) -> Rating | None:
 
 
 def _may_hold_summary(line: Line, regions: Regions) -> bool:
-    has_sign = re.search(r"\d", line.text) or word_pattern("ratings", "cue").search(line.text[:_LONGEST_SCORE_LINE])
-    return len(line.text) <= _LONGEST_SCORE_LINE and bool(has_sign) and not regions.is_in_teaser(line.block)
+    if len(line.text) > _LONGEST_SCORE_LINE:
+        return False
+    has_sign = re.search(r"\d", line.text) or word_pattern("ratings", "cue").search(line.text)
+    return bool(has_sign) and not regions.is_in_teaser(line.block)
 
 
 def _reviewer_score(regions: Regions) -> Rating | None:
     lines = regions.own_lines
     stated, drawn = _stated_and_drawn([widget for widget in _own_widgets(regions) if (widget.rating.count or 0) < 2])
-    written = [rating for rating in _in_lines(lines) if not rating.count]
+    found = stated or [r for r in _in_lines(lines) if not r.count] or drawn or emphasized_fractions(lines)
+    if found:
+        return found[0]
     in_prose = [
         r for line in lines if _AUTHOR_SCORES.search(line.text) for r in ratings_in_text(line.text, trusted=True)
     ]
-    return next(iter(stated + written + drawn + emphasized_fractions(lines) + in_prose[-1:]), None)
+    return in_prose[-1] if in_prose else None
 
 
 def _in_scripts(regions: Regions) -> Rating | None:
