@@ -1,10 +1,12 @@
 """Dates as pages write them, and when a page was published and last changed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cache
 from typing import Literal
+
+from selectolax.lexbor import LexborNode
 
 from research_assets.reading.document import Document
 from research_assets.reading.lines import ancestors, hooks_of
@@ -32,6 +34,7 @@ _DAY_FIRST = re.compile(
 )
 _MONTH_FIRST = re.compile(r"\b([^\W\d]{3,10})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})(?!\d)")
 _ELSEWHERE = re.compile(r"comment|related|sidebar-|widget|teaser|recent", re.IGNORECASE)
+_TIME_ELEMENTS = "time:is(article [datetime], [pubdate], .published, .updated)"
 _LONGEST_BYLINE = 140
 
 
@@ -48,7 +51,8 @@ def parse_date(text: str, country: str | None = None) -> date | None:
 
 def page_dates(document: Document) -> tuple[date | None, date | None]:
     """When the page was published, and when it was last changed."""
-    published, modified = (next(filter(None, _stated(document, event)), None) for event in _PROPERTIES)
+    times = cache(lambda: document.tree.css(_TIME_ELEMENTS)[:3])
+    published, modified = (next(filter(None, _stated(document, event, times)), None) for event in _PROPERTIES)
     return published, None if published and modified and modified < published else modified
 
 
@@ -77,7 +81,7 @@ def _candidates(text: str, country: str | None) -> Iterator[tuple[int, int, int]
             yield int(year), one, other
 
 
-def _stated(document: Document, event: Event) -> Iterator[date | None]:
+def _stated(document: Document, event: Event, times: Callable[[], list[LexborNode]]) -> Iterator[date | None]:
     """The page's statements of one date, the most reliable first."""
     reviews = [review for review in of_type(document.entities, "Review") if "itemReviewed" in review]
     entities = of_type(document.entities, *_PAGE_TYPES) + (reviews if len(reviews) == 1 else [])
@@ -86,14 +90,14 @@ def _stated(document: Document, event: Event) -> Iterator[date | None]:
     has_reviews = bool(of_type(document.entities, "Review", "Comment"))
     texts += [document.meta.get(key) for key in _META[event] if not (has_reviews and key == "datepublished")]
     yield from (parse_date(text, document.country) for text in texts if text)
-    yield from _in_time_elements(document, event)
+    yield from _in_time_elements(times(), document, event)
     yield from _in_bylines(document, event)
     if event == "published" and (in_url := re.search(r"/\d{4}/\d\d/\d\d/", document.url)):
         yield parse_date(in_url[0])
 
 
-def _in_time_elements(document: Document, event: Event) -> Iterator[date | None]:
-    for element in document.tree.css("time:is(article [datetime], [pubdate], .published, .updated)")[:3]:
+def _in_time_elements(elements: list[LexborNode], document: Document, event: Event) -> Iterator[date | None]:
+    for element in elements:
         hooks = hooks_of(element).lower()
         is_change = ("updat" in hooks or "modif" in hooks) and "publish" not in hooks
         around = ancestors(element, 3)

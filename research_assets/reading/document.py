@@ -1,5 +1,6 @@
 """A page, parsed once. Every other reader of pages starts from a `Document`."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -97,18 +98,23 @@ def parse_document(html: bytes, url: str, content_type: str | None = None) -> Do
     """Any bytes give a document, though it may be empty."""
     markup, utf8 = decode_keeping_utf8(html, content_type)
     tree = parse_html(markup, utf8)
-    sources = [("ld+json" in (script.attrs.get("type") or "").lower(), script.text()) for script in tree.tags("script")]
+    # Each search walks the whole tree, so one serves all three.
+    found: dict[str | None, list[LexborNode]] = defaultdict(list)
+    for node in tree.css("script, style, meta"):
+        found[node.tag].append(node)
+    sources = [("ld+json" in (script.attrs.get("type") or "").lower(), script.text()) for script in found["script"]]
     entities = read_entities(tree, [source for is_linked_data, source in sources if is_linked_data])
     scripts = [source for is_linked_data, source in sources if source and not is_linked_data]
-    tree.strip_tags(["script", "style"])
-    meta = _meta(tree)
+    meta = _meta(found["meta"])
+    for node in found["script"] + found["style"]:
+        node.decompose(recursive=False)
     title = text_of(tree.css_first("title:not(svg title)")) or meta.get("og:title", "")
     return Document(url, markup, tree, title, meta, entities, scripts)
 
 
-def _meta(tree: LexborHTMLParser) -> dict[str, str]:
+def _meta(elements: list[LexborNode]) -> dict[str, str]:
     meta: dict[str, str] = {}
-    for node in tree.tags("meta"):
+    for node in elements:
         attributes = node.attributes
         if content := " ".join((attributes.get("content") or "").split()):
             for key in filter(None, map(attributes.get, ("property", "name", "itemprop", "http-equiv"))):

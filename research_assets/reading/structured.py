@@ -31,8 +31,10 @@ _LINK_PROPERTIES = frozenset({"url", "image", "availability", "itemCondition", "
 
 def read_entities(tree: LexborHTMLParser, json_ld: Iterable[str]) -> list[Entity]:
     """Every typed entity, nested ones too: JSON-LD first, each in the page's order, a parent before its children."""
-    microdata = _attribute_entities(tree, "itemscope", "itemtype", "itemprop")
-    rdfa = _attribute_entities(tree, "typeof", "typeof", "property")
+    scopes = tree.css(":is([itemscope], [itemtype], [typeof])")
+    items = [node for node in scopes if "itemscope" in node.attrs or "itemtype" in node.attrs]
+    microdata = _attribute_entities(tree, items, "itemtype", "itemprop")
+    rdfa = _attribute_entities(tree, [node for node in scopes if "typeof" in node.attrs], "typeof", "property")
     return _json_ld(json_ld) + microdata + rdfa
 
 
@@ -132,10 +134,10 @@ def _resolve_references(objects: list[Entity]) -> None:
             entity[key] = list(map(resolved, value)) if isinstance(value, list) else resolved(value)
 
 
-def _attribute_entities(tree: LexborHTMLParser, scope: str, kind: str, prop: str) -> list[Entity]:
+def _attribute_entities(tree: LexborHTMLParser, scopes: list[LexborNode], kind: str, prop: str) -> list[Entity]:
     """Microdata and RDFa Lite differ only in the names of their attributes."""
     entities: dict[int, Entity] = {}
-    for node in tree.css(f"[{scope}], [{kind}]" if scope != kind else f"[{scope}]")[:_MAX_PROPERTIES]:
+    for node in scopes[:_MAX_PROPERTIES]:
         entities[node.mem_id] = {"@type": list(map(bare_name, (node.attrs.get(kind) or "").split())), NODE: node}
     with_text: set[int] = set()
     for node in tree.css(f"[{prop}]")[:_MAX_PROPERTIES] if entities else ():

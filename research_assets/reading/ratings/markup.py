@@ -106,7 +106,7 @@ def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bo
         widget for element in islice(filter(is_wanted, elements), _MOST_WIDGETS) if (widget := _read_widget(element))
     ]
     labelled = [(widget, *_surroundings(widget)) for widget in _without_pickers(widgets)]
-    is_score_card = len({label for _, label, _ in labelled if is_own_label(label)}) >= 3
+    is_score_card = sum(map(is_own_label, {label for _, label, _ in labelled})) >= 3
     kept = []
     for widget, label, count in labelled:
         if not names_an_aspect(label) and not (is_score_card and is_own_label(label)):
@@ -117,7 +117,7 @@ def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bo
 
 def _has_markup(node: LexborNode) -> bool:
     """Most nodes of an article are plain paragraphs, not worth a search each."""
-    return node.is_element_node and bool(node.attributes or next(node.iter(), None))
+    return node.is_element_node and bool(next(node.iter(), None) or node.attributes)
 
 
 def short_text(element: LexborNode, limit: int) -> str | None:

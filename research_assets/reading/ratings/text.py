@@ -201,6 +201,8 @@ _FORMS: tuple[Callable[[_Spot], Rating | None], ...] = (
 
 def names_an_aspect(label: str) -> bool:
     """The label makes its figure a sub-score, a seller's score or some other measure."""
+    if not label:
+        return False
     last_words = " ".join(label.split()[-3:])
     if any(word_pattern("ratings", purpose).search(last_words) for purpose in ("not_a_score", "seller")):
         return True
@@ -221,7 +223,7 @@ def glyph_score(glyphs: str) -> tuple[float, float]:
 
 
 def _star_glyphs(text: str, trusted: bool) -> Iterator[tuple[_Spot, Rating]]:
-    for found in GLYPHS.finditer(text):
+    for found in () if text.isascii() else GLYPHS.finditer(text):
         spot = _Spot(text, found.start(), found.end(), trusted)
         value, scale = glyph_score(found[0])
         shows_the_rest = value % 1 or re.search("[☆✩]", found[0])
@@ -251,13 +253,13 @@ def _figures(text: str, trusted: bool) -> Iterator[tuple[_Spot, Rating]]:
 
 def is_own_label(label: str) -> bool:
     """The label names something in particular, as "Braking" does and "Our score" does not."""
-    is_general = _CUE.search(label) or word_pattern("ratings", "overall").search(label)
-    return 0 < len(label) <= _LONGEST_LABEL and not is_general
+    is_short = 0 < len(label) <= _LONGEST_LABEL
+    return is_short and not (_CUE.search(label) or word_pattern("ratings", "overall").search(label))
 
 
 def _without_score_card(found: list[tuple[_Spot, Rating]]) -> list[tuple[_Spot, Rating]]:
     """Three or more scores under labels of their own are sub-scores, whatever the labels say."""
-    if len({spot.label for spot, _ in found if is_own_label(spot.label)}) < 3:
+    if len(found) < 3 or len({spot.label for spot, _ in found if is_own_label(spot.label)}) < 3:
         return found
     return [(spot, rating) for spot, rating in found if not is_own_label(spot.label)]
 

@@ -147,13 +147,12 @@ def _name_under_label(label: Line, outline: Outline, reader: TitleReader) -> Ent
 def _text_entries(line: Line, reader: TitleReader) -> Iterator[tuple[Form, str, Entry]]:
     if line.box.tag in ("td", "th", "button", "label") or _BRAND_OR_PERSON.search(line.box.classes):
         return
-    style = _style_of(line)
     if lead := _leading_mark(line, reader):
         mark, title = lead
-        entry = Entry(line, title, mark.box.href or line.href)
+        style, entry = _style_of(line), Entry(line, title, mark.box.href or line.href)
         yield "line", f"{style} {mark.box.style}", entry
-    elif opening := _unmarked_title(line, reader):
-        entry = Entry(line, opening, line.href)
+    elif (opening := _unmarked_title(line, reader)) and opening.shape >= _LEAST_SHAPE:
+        style, entry = _style_of(line), Entry(line, opening, line.href)
         if line.box.tag == "li" or len(line.text) < 160:
             yield "line", f"{style} {min(line.index - line.box.start, 3)}", entry
     else:

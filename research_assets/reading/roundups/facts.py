@@ -18,6 +18,7 @@ from research_assets.schema.page import Item, Rating
 _T = TypeVar("_T")
 
 _SPECIFICATION = re.compile(r"[^\W\d][^:.!?]{1,30}: ?\S.{0,100}")
+_DIGIT = re.compile(r"\d")
 _STREET = any_of(words("roundups", "streets"))
 _ADDRESS = re.compile(
     rf"\d{{1,5}}\w?,? (?:[\w.'’-]+ ){{0,4}}{_STREET}\b|\b\w*{_STREET}\b\.? [^\d:$€£]{{0,30}}\d{{1,4}}\b", re.I
@@ -157,4 +158,5 @@ def _address(line: Line) -> str | None:
     if labelled := _ADDRESS_LABEL.fullmatch(line.text):
         return labelled[1]
     is_marked = any(box.tag == "address" or "address" in box.classes for box in line.box.lineage(2))
-    return line.text if is_marked or (len(line.text) < 100 and _ADDRESS.match(line.text)) else None
+    may_be_one = len(line.text) < 100 and _DIGIT.search(line.text)
+    return line.text if is_marked or (may_be_one and _ADDRESS.match(line.text)) else None

@@ -60,6 +60,8 @@ class Picks:
 
     def names_only_another(self, own: Pick, text: str) -> bool:
         spelled = name_words(text)
+        if self._by_word.keys().isdisjoint(spelled):
+            return False
         named = {
             pick
             for at, word in enumerate(spelled)

@@ -150,12 +150,12 @@ class _Walk:
                 if box.parent is None:
                     return self.outline
                 node, box = box.node.next, box.parent
-            elif (tag := node.tag or "-") == "-text":
+            elif node.is_text_node:
                 text = node.text_content or ""
                 if self.pieces or not text.isspace():
                     self.pieces.append(text)
                 node = node.next
-            elif inner := self._enter(node, tag, box):
+            elif inner := self._enter(node, node.tag or "-", box):
                 node, box = node.first_child, inner
             else:
                 node = node.next
@@ -228,8 +228,8 @@ class _Walk:
             for box, first in self.open_marks.items():
                 self._add_mark(box, first)
             block = self.blocks[-1]
-            parts = [_tidy([part]) for part in "".join(self.pieces).split(_GAP)] if block.heading else []
-            self.outline.lines.append(Line(len(self.outline.lines), text, block, self.marks, list(filter(None, parts))))
+            parts = _parts(self.pieces) if block.heading else []
+            self.outline.lines.append(Line(len(self.outline.lines), text, block, self.marks, parts))
         self.pieces, self.marks = [], []
         if self.open_marks:
             self.open_marks = dict.fromkeys(self.open_marks, 0)
@@ -259,6 +259,10 @@ class _Walk:
 @lru_cache(maxsize=2048)
 def _style(tag: str, classes: str) -> str:
     return f"{tag}.{_SERIAL.sub('', classes.partition(' ')[0])}"
+
+
+def _parts(pieces: list[str]) -> list[str]:
+    return [text for part in "".join(pieces).split(_GAP) if (text := _tidy([part]))]
 
 
 def _tidy(pieces: list[str]) -> str:

@@ -69,8 +69,10 @@ def prices_in(text: str, hint: CurrencyHint) -> list[Price]:
 
 def with_nights(prices: Iterable[Price], lines: Sequence[Line]) -> list[Price]:
     """On a card for "7 nights", an amount without a unit pays for the stay; on one for "1 night", for a night."""
-    tags = " | ".join(line.text for line in lines if len(line.text) <= _LONGEST_TAG)
     prices = list(prices)
+    if all(price.per != "item" for price in prices):
+        return prices
+    tags = " | ".join(line.text for line in lines if len(line.text) <= _LONGEST_TAG)
     per = "night" if _ONE_NIGHT.search(tags) else "item"
     if _SEVERAL_NIGHTS.search(tags) and (per == "item" or any(price.per == "night" for price in prices)):
         per = "stay"

@@ -122,7 +122,6 @@ class TitleReader:
     def shape_of(self, name: str) -> float:
         """From 0 for a sentence or a section's heading to 1 for something like "Nimbus X2"."""
         tokens = name.split()
-        plain = _WORD.findall(name.lower())
         if (
             not 0 < len(tokens) <= 22
             or len(name) < 2
@@ -130,15 +129,17 @@ class TitleReader:
             or (not _is_only_words(name) and (_FIGURE.search(name) or _WEB_ADDRESS.search(name)))
         ):
             return 0.0
+        plain = _WORD.findall(name.lower())
         if all(word in _SECTION_WORDS or word.isdigit() for word in plain):
             return 0.0
-        proper = [self._is_proper(word) for word in plain]
         if _OPENER.match(name):
-            return 0.45 if 1 < len(tokens) <= 3 and name.istitle() and all(proper[1:]) else 0.0
+            return 0.45 if 1 < len(tokens) <= 3 and name.istitle() and all(map(self._is_proper, plain[1:])) else 0.0
+        opens_proper = self._is_proper(plain[0])
+        has_proper = opens_proper or any(map(self._is_proper, plain[1:]))
         coded = bool(_MODEL_CODE.search(name))
         lower_case = sum(token.isalpha() and token.islower() and token not in _PARTICLES for token in tokens)
         capitals = sum(not token.islower() for token in tokens)
-        shape = 0.45 + 0.3 * any(proper) + 0.15 * proper[0] + 0.2 * coded
+        shape = 0.45 + 0.3 * has_proper + 0.15 * opens_proper + 0.2 * coded
         if lower_case and len(tokens) > 1:
             shape *= (
                 0.85

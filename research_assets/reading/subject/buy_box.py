@@ -110,7 +110,9 @@ def _shown_near(offset: int, purpose: str, box: BuyBox, document: Document) -> l
 def _buttons(labels: list[tuple[int, str]], purpose: str) -> list[int]:
     """The lines that hold a phrase of the list, and little else."""
     search = _phrase_pattern(purpose).search
-    return [at for at, line in labels if (found := search(line.lower())) and len(line) - len(found[0]) <= 15]
+    distinct = {line for _, line in labels}
+    buttons = {line for line in distinct if (found := search(line.lower())) and len(line) - len(found[0]) <= 15}
+    return [at for at, line in labels if line in buttons]
 
 
 def _cart_controls(document: Document) -> list[int]:

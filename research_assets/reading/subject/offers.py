@@ -135,7 +135,9 @@ def _quote(key: str, written: str, document: Document) -> str | None:
     """The property as the markup spells it, or else its text."""
     number = re.search(NUMBER, written)
     value = number[0] if number else written
-    places = (islice(pattern.finditer(document.markup), _MAX_PLACES) for pattern in (_IN_JSON[key], _IN_CONTENT))
+    first_key = document.markup.find(f'"{key}"')  # Far quicker than the pattern's own search.
+    in_json = _IN_JSON[key].finditer(document.markup, first_key) if first_key >= 0 else iter(())
+    places = (islice(found, _MAX_PLACES) for found in (in_json, _IN_CONTENT.finditer(document.markup)))
     for spelled in chain.from_iterable(places):
         if (stated := re.search(NUMBER, spelled["value"])) and stated[0] == value:
             return " ".join(spelled[0].split())

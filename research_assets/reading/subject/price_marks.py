@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
+Attributes = dict[str, str | None]
+
 _MAX_DEPTH = 60
 _HOOKS = ("class", "id", "itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-price-type")
 _HOOK_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -57,9 +59,9 @@ _NEAR_PATTERNS = [(mark.value, re.compile(pattern)) for mark, pattern in _NEAR_S
 _FAR_PATTERNS = [(mark.value, re.compile(pattern)) for mark, pattern in _FAR_SIGNALS.items()]
 
 
-def names_of(node: LexborNode) -> str:
+def names_of(attributes: Attributes) -> str:
     """An element's class, id and test hooks."""
-    return " ".join(filter(None, map(node.attributes.get, _HOOKS)))[:300]
+    return " ".join(filter(None, map(attributes.get, _HOOKS)))[:300]
 
 
 @lru_cache(maxsize=4096)
@@ -88,13 +90,11 @@ def path_of(element: LexborNode | None, stop_at: Container[int] = ()) -> list[Le
 
 
 def is_hidden(node: LexborNode) -> bool:
-    attributes = node.attributes
+    return node.tag == "select" or hides(node.attributes)
+
+
+def hides(attributes: Attributes) -> bool:
     classes = attributes.get("class") or ""
     # "hidden md:block" shows on a wide screen.
     by_class = not _HIDING_CLASSES.isdisjoint(classes.split()) and not re.search(r"\b(?:sm|md|lg|xl)[:-]", classes)
-    return (
-        by_class
-        or node.tag == "select"
-        or "hidden" in attributes
-        or "display:none" in (attributes.get("style") or "").replace(" ", "")
-    )
+    return by_class or "hidden" in attributes or "display:none" in (attributes.get("style") or "").replace(" ", "")

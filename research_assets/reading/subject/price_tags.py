@@ -17,7 +17,15 @@ from research_assets.reading.money.currencies import page_currency
 from research_assets.reading.money.figures import Figure
 from research_assets.reading.money.prices import Mention, as_price, find_mentions
 from research_assets.reading.subject.buy_box import find_phrase
-from research_assets.reading.subject.price_marks import Mark, far_marks, is_hidden, names_of, near_marks, path_of
+from research_assets.reading.subject.price_marks import (
+    Attributes,
+    Mark,
+    far_marks,
+    hides,
+    names_of,
+    near_marks,
+    path_of,
+)
 from research_assets.schema.page import Price
 
 MAX_TAGS = 400
@@ -33,7 +41,7 @@ _SAME_PAGE_LINK = re.compile(r"^(?:[#?]|javascript:)|\.(?:jpe?g|png|webp)(?:\?|$
 _BARE_NUMBER_REACH = 1000
 
 
-_TAG_MARKS = dict.fromkeys(("del", "s", "strike"), Mark.STRUCK) | {"ins": Mark.CURRENT}
+_TAG_MARKS = dict.fromkeys(("del", "s", "strike"), Mark.STRUCK) | {"ins": Mark.CURRENT, "select": Mark.HIDDEN}
 _TAG_MARKS |= dict.fromkeys(("nav", "footer", "dialog"), Mark.CHROME)
 _EMPHASIS = frozenset({"b", "strong", "big", "h2", "h3"})
 
@@ -118,7 +126,10 @@ def _bare_numbers(document: Document, heading: LexborNode | None) -> Iterator[tu
         return
     end = document.text.find("\n", start + _BARE_NUMBER_REACH)
     for line in _BARE_NUMBER.finditer(document.text, max(start - 100, 0), end if end > 0 else len(document.text)):
-        named = [near_marks(names_of(node)) for node in path_of(document.layout.element_at(line.start("number")))[:2]]
+        named = [
+            near_marks(names_of(node.attributes))
+            for node in path_of(document.layout.element_at(line.start("number")))[:2]
+        ]
         label = line["label"] or ""
         is_labelled = find_phrase(label, "current_price") or find_phrase(label, "list_price")
         is_price = line["dash"] or is_labelled or any(Mark.PRICE in marks for marks in named)
@@ -145,16 +156,16 @@ class _Marker:
     def __init__(self, paths: list[list[LexborNode]]) -> None:
         self._amounts_in = Counter(node.mem_id for path in paths for node in path)
         holders = {node.mem_id: node for path in paths for node in path}
-        kinships = {mem_id: _kinship(node) for mem_id, node in holders.items()}
+        self._attributes = {mem_id: node.attributes for mem_id, node in holders.items()}
+        kinships = {mem_id: _kinship(node, self._attributes[mem_id]) for mem_id, node in holders.items()}
         sizes = Counter(kinships.values())
         self._priced_siblings = {mem_id: sizes[kinship] for mem_id, kinship in kinships.items()}
-        far = {mem_id: self._read_element(node) for mem_id, node in holders.items()}
-        self._marking = {mem_id: marks for mem_id, marks in far.items() if marks}
+        self._marking = {mem_id: marks for mem_id, node in holders.items() if (marks := self._read_element(node))}
 
     def marks(self, path: list[LexborNode]) -> Mark:
         marks = reduce(or_, [self._marking[node.mem_id] for node in path if node.mem_id in self._marking], Mark.NONE)
         for node in path[:_NEAR_LEVELS]:
-            near = near_marks(names_of(node))
+            near = near_marks(names_of(self._attributes[node.mem_id]))
             if self._amounts_in[node.mem_id] > 1:
                 # A box around two amounts, such as "price--compare", describes neither.
                 near &= Mark.PRICE
@@ -166,12 +177,13 @@ class _Marker:
 
     def _read_element(self, node: LexborNode) -> Mark:
         """What the element says of any amount inside it."""
-        far = far_marks(names_of(node))
+        attributes = self._attributes[node.mem_id]
+        far = far_marks(names_of(attributes))
         if (tag := node.tag or "") in _TAG_MARKS:
             far |= _TAG_MARKS[tag]
-        if "line-through" in (node.attrs.get("style") or ""):
+        if "line-through" in (attributes.get("style") or ""):
             far |= Mark.STRUCK
-        if is_hidden(node):
+        if hides(attributes):
             far |= Mark.HIDDEN
         if _leads_away(node) or self._is_repeated_card(node):
             far |= Mark.ELSEWHERE
@@ -186,9 +198,9 @@ class _Marker:
         return bool(links) and self._priced_siblings[node.mem_id] >= 4 and node.css_first("img") is not None
 
 
-def _kinship(node: LexborNode) -> tuple[int, str | None, tuple[str, ...]]:
+def _kinship(node: LexborNode, attributes: Attributes) -> tuple[int, str | None, tuple[str, ...]]:
     parent = node.parent
-    return (parent.mem_id if parent else 0), node.tag, tuple((node.attrs.get("class") or "").split()[:1])
+    return (parent.mem_id if parent else 0), node.tag, tuple((attributes.get("class") or "").split(maxsplit=1)[:1])
 
 
 def _leads_away(node: LexborNode) -> bool:

@@ -53,7 +53,7 @@ def _is_filler(word: str) -> bool:
 
 def _capitalized_uses(run: list[str], prose: str, folded: str) -> list[str]:
     """A lone word counts only inside a sentence, and only if it is mostly written so."""
-    if run[-1].lower() not in folded:
+    if any(word.lower() not in folded for word in run):
         return []
     pattern = r"(?:['’]s|:)? ".join(re.escape(word.lower()) for word in run) + r"(?!\w)"
     spans = [

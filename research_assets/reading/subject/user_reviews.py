@@ -32,12 +32,16 @@ _BY = re.compile(rf"^{any_of(words('subject', 'by'))}:? ", re.IGNORECASE)
 def user_reviews(regions: Regions, identity: Identity) -> list[UserReview]:
     """Each review once, though the page may give it both as data and as text."""
     visible = [_from_card(card, regions) for card in regions.review_cards[:_MOST_REVIEWS]]
-    unique: dict[str, UserReview] = {}
+    unique: dict[str, tuple[str, UserReview]] = {}
     for review in filter(None, [*(_from_entity(each, regions) for each in _structured(regions, identity)), *visible]):
-        start = re.sub(r"\W", "", review.text.casefold())[:40]
-        if not any(start in re.sub(r"\W", "", known.text[:300].casefold()) for known in unique.values()):
-            unique[start] = review
-    return list(unique.values())[:_MOST_REVIEWS]
+        start = _letters(review.text)[:40]
+        if not any(start in opening for opening, _ in unique.values()):
+            unique[start] = _letters(review.text[:300]), review
+    return [review for _, review in unique.values()][:_MOST_REVIEWS]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", text.casefold())
 
 
 def _structured(regions: Regions, identity: Identity) -> list[Entity]:
