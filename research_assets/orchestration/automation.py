@@ -17,6 +17,7 @@ from research_assets.schema.base import now
 from research_assets.settings import load_settings
 from research_assets.store.documents import content_hash
 from research_assets.store.lease import is_leased
+from research_assets.store.ledger import PHASE_FILE
 from research_assets.store.run_dir import RunDir, all_missions
 
 # More than a machine can finish in a minute. The rest are still due at the next tick.
@@ -53,7 +54,8 @@ def sync_missions(context: dg.SensorEvaluationContext) -> dg.SkipReason:
         _report_files(context, run_dir, 0, "Found in the runs directory.")
         instance.add_dynamic_partitions(PARTITIONS_NAME, [run_dir.name])
     edits = sum(
-        _report_files(context, run_dir, since, "Changed outside a run.")
+        # Whatever is older than phase.json, a run has already reported.
+        _report_files(context, run_dir, max(since, _changed_at(run_dir, PHASE_FILE)), "Changed outside a run.")
         for run_dir in missions
         if run_dir.name in known
     )

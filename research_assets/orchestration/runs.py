@@ -125,7 +125,10 @@ def _names(keys: Iterable[dg.AssetKey]) -> list[str]:
 
 def _is_dead(instance: dg.DagsterInstance, run: dg.DagsterRun, settings: Settings, quiet_s: float) -> bool:
     partition = run.tags.get(PARTITION_TAG, "")
-    if is_mission_id(partition) and Lease(RunDir.of(settings.runs_dir, partition), run.run_id).valid:
+    run_dir = RunDir.of(settings.runs_dir, partition) if is_mission_id(partition) else None
+    # The instance may be shared with other code locations, whose runs are none of our business.
+    is_ours = run.job_name == "new_mission" or (run_dir is not None and run_dir.exists())
+    if not is_ours or (run_dir and Lease(run_dir, run.run_id).valid):
         return False
     latest = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
     return not latest or time.time() - latest[0].timestamp >= quiet_s

@@ -2,14 +2,16 @@
 
 import errno
 import os
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from research_assets.errors import ResearchError
 
 DRAFT_SUFFIX = ".draft"
+_TRIES_WHILE_READ = 25
 
 
 class StorageError(ResearchError):
@@ -44,9 +46,19 @@ def draft_of(path: Path, content: bytes, *, durable: bool = True) -> Iterator[Pa
             draft.unlink(missing_ok=True)
 
 
+def move_into_place(draft: Path, path: Path) -> None:
+    """Windows refuses to replace a file while a reader has it open, so a refusal is given a moment to pass."""
+    for _ in range(_TRIES_WHILE_READ):
+        with suppress(PermissionError):
+            draft.replace(path)
+            return
+        time.sleep(0.02)
+    draft.replace(path)
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with draft_of(path, content) as draft:
-        draft.replace(path)
+        move_into_place(draft, path)
 
 
 def append_line(path: Path, line: str) -> None:

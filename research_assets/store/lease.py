@@ -18,7 +18,14 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from research_assets.errors import ResearchError
-from research_assets.store.atomic import DRAFT_SUFFIX, append_line, draft_of, explained, write_atomically
+from research_assets.store.atomic import (
+    DRAFT_SUFFIX,
+    append_line,
+    draft_of,
+    explained,
+    move_into_place,
+    write_atomically,
+)
 from research_assets.store.documents import serialised
 from research_assets.store.run_dir import RunDir
 
@@ -60,7 +67,7 @@ class Lease:
 
     def write(self, path: Path, content: bytes, *, durable: bool = True) -> None:
         with draft_of(path, content, durable=durable) as draft, self._fenced():
-            draft.replace(path)
+            move_into_place(draft, path)
 
     def write_document(self, file_name: str, document: BaseModel) -> None:
         self.write(self.run_dir.path / file_name, serialised(document, file_name))

@@ -10,6 +10,7 @@ import re
 import resource
 import sqlite3
 import sys
+import threading
 from contextlib import ExitStack, closing
 
 import pytest
@@ -164,3 +165,17 @@ def test_input_past_the_limits_is_refused_within_a_memory_cap(research, web, mis
     with mission.editing("candidates") as listing:
         listing["candidates"] += [{"name": f"Thing {number}"} for number in range(1000)]
     assert "at most 200 items" in research("resume", mission.id, code=2, **capped).stderr
+
+
+def test_a_run_past_its_deadline_is_stopped_and_resumes(research, web):
+    release = threading.Event()
+    web.faults["search.example"] = lambda _request: release.wait(60) and None
+    no_time = (
+        "from research_assets.orchestration import runs; runs.MISSION_DEADLINE_S = 0; import research_assets.__main__"
+    )
+    with research.started("-c", no_time, "run", QUERY, "--id", "m", executable=sys.executable) as process:
+        assert process.wait(120) == 1
+    assert "ran out of time" in process.log.read_text()
+
+    release.set()
+    assert research.json("resume", "m")["status"] == "done"
