@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from research_assets.cli.inspecting import write_csv
-from research_assets.cli.output import say, say_json, table, tell
+from research_assets.cli.output import say, say_json, shortened, table, tell
 from research_assets.cli.running import start
 from research_assets.errors import BadInputError, CancelledError, ResearchError
 from research_assets.missions.assignments import assigned
@@ -68,7 +68,7 @@ def run_batch(
         status = "paused" if stop else "failed" if failed else "done"
         say_json({"status": status, "summary": str(summary_path), "missions": list(map(asdict, summaries))})
     else:
-        say(table(["Query", "Status", "Pick"], [(s.query[:60], s.status, s.pick) for s in summaries]))
+        say(table(["Query", "Status", "Pick"], [(shortened(s.query, 60), s.status, s.pick) for s in summaries]))
         say(f"\nSummary: {summary_path}")
     if stop or failed:
         raise stop or ResearchError(f"{failed} of {len(summaries)} missions failed; the summary says why.")

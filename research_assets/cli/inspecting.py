@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from research_assets.cli.output import say, say_json
-from research_assets.errors import ResearchError
+from research_assets.errors import BadInputError, ResearchError
 from research_assets.missions.comparing import changes_since_last_revision, findings_of, results_of
 from research_assets.missions.verifying import verify
 from research_assets.phases.changes import changes_between
@@ -66,6 +66,8 @@ def export_mission(wanted: str, out: Path | None, as_json: bool) -> None:
 
 
 def write_csv(path: Path, text: str) -> None:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise BadInputError(f"This writes CSV, which spreadsheets open too. Name the file {path.stem}.csv.")
     # Without the byte order mark, Excel takes UTF-8 for a legacy code page.
     write_atomically(path, text.encode("utf-8-sig"))
 

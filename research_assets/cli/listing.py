@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from research_assets.cli.output import say, say_json, table
+from research_assets.cli.output import say, say_json, shortened, table
 from research_assets.cli.results import ranked_table
 from research_assets.errors import BadInputError
 from research_assets.missions.status import assess, overall
@@ -36,7 +36,7 @@ def list_missions(as_json: bool) -> None:
                 m["status"],
                 m["updated_at"][:16].replace("T", " "),
                 _watch_text(m["watch"]),
-                m["query"][:_QUERY_CHARS],
+                shortened(m["query"], _QUERY_CHARS),
             )
             for m in missions
         ]

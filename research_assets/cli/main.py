@@ -60,9 +60,7 @@ def run(
 ) -> None:
     """Run a whole mission. Running a query again resumes or refreshes it."""
     if [query, task, from_file].count(None) != 2:
-        raise BadInputError(
-            'Give one of a query in quotes, --task or --from: research run "espresso machine under $500".'
-        )
+        raise BadInputError('Give one of a query in quotes, --task or --from: research run "quiet kettle".')
     if from_file:
         if mission_id:
             raise BadInputError("--id names one mission. With --from, give the file an `id` column.")

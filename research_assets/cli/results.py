@@ -1,6 +1,9 @@
 """A mission's result, as the terminal shows it."""
 
-from research_assets.cli.output import table
+from itertools import pairwise
+from textwrap import fill
+
+from research_assets.cli.output import shortened, table
 from research_assets.reporting.wording import average_rating, money
 from research_assets.schema import Prices, PriceSeries, Ranking, Reviews, Verdict
 from research_assets.store.run_dir import RunDir
@@ -19,7 +22,7 @@ def ranked_table(run_dir: RunDir) -> str:
     rows = [
         (
             entry.rank,
-            entry.name if len(entry.name) <= _LONGEST_NAME else f"{entry.name[: _LONGEST_NAME - 1]}…",
+            shortened(entry.name, _LONGEST_NAME),
             f"{entry.score * 100:.0f}",
             price_of.get(entry.candidate_id, "unknown"),
             rating_of.get(entry.candidate_id) or "unknown",
@@ -30,7 +33,10 @@ def ranked_table(run_dir: RunDir) -> str:
     ]
     fit = "Fit" * any(entry.verdicts for entry in ranking.entries)
     pick = next((f"Pick: {entry.name}." for entry in ranking.entries if entry.candidate_id == ranking.pick), "No pick.")
-    return f"{table(['#', 'Name', 'Score', 'Price', 'Rating', 'Sites', fit], rows)}\n\n{pick} {ranking.explanation}"
+    verdict = f"{pick} {ranking.explanation}"
+    if any(above.score < below.score for above, below in pairwise(ranking.entries)):
+        verdict += " Those that break a requirement or cost far more than the budget come last."
+    return f"{table(['#', 'Name', 'Score', 'Price', 'Rating', 'Sites', fit], rows)}\n\n{fill(verdict, 80)}"
 
 
 def _price_text(series: PriceSeries, currency: str) -> str:

@@ -8,7 +8,7 @@ from research_assets.missions.editing import (
     DERIVED_KEYS,
     IDENTIFYING_KEYS,
     adopted,
-    edits_that_would_be_lost,
+    pointless_edits,
     with_derived,
 )
 from research_assets.missions.graph import GRAPH
@@ -36,7 +36,7 @@ def valid_documents(run_dir: RunDir, assignments: Sequence[str] = ()) -> dict[st
             problem
             for _, edited, before in _edited(run_dir, documents)
             if before
-            for problem in edits_that_would_be_lost(edited, before)
+            for problem in pointless_edits(edited, before)
         ]
     if problems:
         raise InvalidArtifactError(problems)

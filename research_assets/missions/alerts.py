@@ -32,6 +32,8 @@ class _Offer:
 def start_watch(run_dir: RunDir, every: str, below: float | None) -> Watch:
     """What the report already says is taken as known. An offer under `below` is news even if it is not new."""
     next_due(every, now())
+    if below is not None and not below > 0:
+        raise BadInputError("The amount to alert below must be a number above 0, such as 400.")
     fields = {"mission_id": task_of(run_dir).mission_id, "every": every.strip(), "below": below}
     watch = validated(fields, Watch, WATCH_FILE)
     watch.last_attempt_at = watch.created_at

@@ -87,7 +87,9 @@ def read_query(query: str, default_currency: str) -> ParsedQuery:
     """As `parse_query` reads it, with the unit of a budget made explicit."""
     parsed = parse_query(query, today=local_today(), default_currency=default_currency)
     usual = traits_of(parsed.category).units[0]
-    if parsed.budget_max is None or parsed.budget_per or usual == "item":
+    # "Per user" leaves the period open.
+    is_stated = parsed.budget_per is not None and (parsed.budget_per, usual) != ("seat", "seat_month")
+    if parsed.budget_max is None or is_stated or usual == "item":
         return parsed
     assumptions = [*parsed.assumptions, f"The budget is taken to be {unit(usual).strip()}."]
     return parsed.model_copy(update={"budget_per": usual, "assumptions": assumptions})

@@ -2,14 +2,17 @@
 
 from research_assets.missions.creation import read_query
 from research_assets.phases.candidates import new_candidate_id
+from research_assets.phases.dossier import names_of
 from research_assets.phases.price_history import snapshot_id
 from research_assets.phases.prices import with_derived_figures
 from research_assets.phases.reviews import with_average
 from research_assets.phases.task import plan_searches, plan_task
 from research_assets.phases.tools import Tools
+from research_assets.reading.names import name_key
 from research_assets.schema import CandidateList, Edit, Prices, PriceSeries, Reviews, Task
 from research_assets.schema.base import Document
 
+_CORRECTED = "You corrected this reading, which counts where it differs from the words of the query."
 IDENTIFYING_KEYS = ("candidate_id", "video_id", "site", "topic", "constraint", "text")
 _PRICE_FIGURES = ("current", "current_snapshot_id", "min", "max", "median", "trend")
 DERIVED_KEYS = ("created_at", "mission_id", "converted", "average_rating", "rating_scale", *_PRICE_FIGURES)
@@ -39,8 +42,15 @@ def with_derived(document: Document, task: Task, tools: Tools) -> Document:
     return document
 
 
-def edits_that_would_be_lost(edited: Document, before: Document) -> list[str]:
-    """A derived figure changed alone would be recomputed, so the user is told where the change belongs."""
+def pointless_edits(edited: Document, before: Document) -> list[str]:
+    """A candidate added twice, or a derived figure changed alone, which would only be recomputed."""
+    if isinstance(edited, CandidateList):
+        listed = {name_key(name): c.name for c in edited.candidates if c.id for name in names_of(c)}
+        return [
+            f"candidates.json: candidates[{index}].name: this is already listed, as {listed[key]!r}"
+            for index, candidate in enumerate(edited.candidates)
+            if not candidate.id and (key := name_key(candidate.name)) and key in listed
+        ]
     if isinstance(edited, Prices) and isinstance(before, Prices):
         series_before = {series.candidate_id: series for series in before.series}
         return [
@@ -64,6 +74,8 @@ def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
     """A new query is read anew, and a new reading planned anew, except for what the user has set."""
     if task.raw_query != before.raw_query and task.parsed == before.parsed:
         task.parsed = read_query(task.raw_query, before.parsed.budget_currency)
+    elif task.parsed != before.parsed and _CORRECTED not in task.parsed.assumptions:
+        task.parsed.assumptions.append(_CORRECTED)
     if (task.parsed, task.config.region) != (before.parsed, before.config.region):
         planned = plan_searches(task.parsed, task.config)
         set_earlier = {

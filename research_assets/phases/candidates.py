@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from research_assets.phases.dossier import is_in_place, is_own_site, names_of, naming_context
 from research_assets.phases.google import hotel_listing
@@ -10,13 +11,14 @@ from research_assets.phases.library import Library, Reading, distinct_readings
 from research_assets.phases.tools import Tools
 from research_assets.phases.votes import focus_of, independent_sites, votes_by_site
 from research_assets.providers.access import concurrently
+from research_assets.reading.folding import fold
 from research_assets.reading.names import best_spelling, group_names, is_bundle, mentions, name_key, same_item
 from research_assets.schema import Candidate, CandidateList, Gap, Mention, ParsedQuery, Source, Task
 
 _PAGES_PER_SEARCH = 10
 _LONGEST_NAME = 300
-# Shorter lists can match by chance.
-_SHORTEST_COPIED_LIST = 5
+# Shorter lists can match one another, or the alphabet, by chance.
+_SHORTEST_TELLING_LIST = 5
 
 
 @dataclass(frozen=True)
@@ -94,17 +96,31 @@ def _lists(library: Library) -> list[Reading]:
     kept: dict[tuple[str, ...], Reading] = {}
     for reading in distinct_readings([*concurrently(library.open, results), hotel_listing(library)]):
         url, names = reading.source.url, tuple(name_key(item.name) for item in reading.page.items)
-        key = names if len(names) >= _SHORTEST_COPIED_LIST else (url,)
+        key = names if len(names) >= _SHORTEST_TELLING_LIST else (url,)
         if not names:
             tools.drop("page", url, "it lists nothing for this query")
         elif not is_in_place(reading, task.parsed):
             tools.drop("page", url, f"it is not about {task.parsed.location}")
+        elif rival := _rival_left_out(reading, task.parsed):
+            tools.drop("page", url, f"it lists alternatives to {rival}, and so cannot list {rival}")
         elif key in kept:
             tools.drop("page", url, f"it repeats the list of {kept[key].source.url}")
         else:
             tools.keep("page", url, f"it lists {len(names)}")
             kept[key] = reading
     return list(kept.values())
+
+
+def _rival_left_out(reading: Reading, parsed: ParsedQuery) -> str | None:
+    title = reading.source.title
+    return next((name for name in parsed.named_items if "alternativ" in fold(title) and mentions(title, name)), None)
+
+
+def _is_alphabetical(reading: Reading) -> bool:
+    initials = [fold(item.name)[:2] for item in reading.page.items]
+    in_order = sum(a <= b for a, b in pairwise(initials))
+    # Nearly, since an editor may file "The Anchor" under A.
+    return len(set(initials)) >= _SHORTEST_TELLING_LIST and in_order >= 0.9 * (len(initials) - 1)
 
 
 def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[_Listed]:
@@ -115,12 +131,13 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[_Listed]:
                 source_id=reading.source.id,
                 position=position,
                 listed=len(reading.page.items),
+                ranked=ranked,
                 editorial=reading.page.kind != "listing",
                 focus=focus_of(reading.source.title, parsed),
                 own_site=is_own_site(item.name, reading.source.site, reading.page.site_name),
             ),
         )
-        for reading in readings
+        for reading, ranked in ((reading, not _is_alphabetical(reading)) for reading in readings)
         for position, item in enumerate(reading.page.items, 1)
         if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
     ]
@@ -159,7 +176,7 @@ def _best_supported(
         elif any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in task.parsed.excluded_items):
             tools.drop("candidate", name, "the query asks for alternatives to it")
         elif len(chosen) == limit:
-            tools.drop("candidate", name, f"{backing}; {limit} others have more support")
+            tools.drop("candidate", name, f"{backing}; {limit} others have as much support or more")
         else:
             tools.keep("candidate", name, backing)
             chosen.append(([name, *thing.spellings], thing.mentions))

@@ -9,7 +9,7 @@ from research_assets.phases.dossier import Sighting, naming_context
 from research_assets.phases.tools import Tools
 from research_assets.providers.opinion_model import load_judge
 from research_assets.reading.folding import fold
-from research_assets.reading.opinions import lexicon_sentiment, recurring_topics
+from research_assets.reading.opinions import recurring_topics, tally_opinion
 from research_assets.reading.sentences import guess_language, split_sentences
 from research_assets.schema import Candidate, Opinion, Quote, SentimentCounts, Task, Topic
 from research_assets.schema.base import Sentiment
@@ -63,7 +63,8 @@ def sentiment_counts(judged: list[Judged]) -> SentimentCounts:
 
 def topics_of(judged: list[Judged]) -> list[Topic]:
     counts = Counter(topic for one in judged for topic in one.topics)
-    return [_topic(name, [one for one in judged if name in one.topics]) for name, _ in counts.most_common(_MAX_TOPICS)]
+    topics = (_topic(name, [one for one in judged if name in one.topics]) for name, _ in counts.most_common())
+    return [topic for topic in topics if topic.positive or topic.negative][:_MAX_TOPICS]
 
 
 def telling_quotes(judged: list[Judged], sentiment: Sentiment) -> list[Quote]:
@@ -76,9 +77,12 @@ def telling_quotes(judged: list[Judged], sentiment: Sentiment) -> list[Quote]:
 
 
 def _is_plain(one: Judged) -> bool:
-    """Editors set scenes and compare with rivals, so their words are quoted only where the lexicon agrees."""
-    sentence = one.sentence
-    return not sentence.by_editor or lexicon_sentiment(sentence.quote.text, sentence.language) == one.sentiment
+    """Editors set scenes and weigh rivals, so only a sentence whose every opinion word agrees is quoted."""
+    if not one.sentence.by_editor:
+        return True
+    tally = tally_opinion(one.sentence.quote.text, one.sentence.language)
+    praises, complains = tally.praise >= 1, bool(tally.complaints or tally.bare_negations)
+    return praises != complains and (praises if one.sentiment == "positive" else tally.complaints >= 1)
 
 
 def _topic(name: str, about: list[Judged]) -> Topic:

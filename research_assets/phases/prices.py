@@ -105,7 +105,7 @@ def _snapshot(price: Price, currency: str, sighting: Sighting, stay: Stay | None
         seller=price.seller or (source.site if price.kind == "offer" else None),
         state="live" if fresh else "aged",
         source_id=source.id,
-        country=sighting.reading.page.country,
+        country=sighting.reading.page.country if price.kind == "offer" and not stay else None,
     )
     snapshot.observed_at = snapshot.last_seen_at = source.retrieved_at or snapshot.observed_at
     if stay and source.provider == HOTELS:

@@ -98,7 +98,8 @@ def rank(
         return Ranking(mission_id=task.mission_id, entries=entries, pick=None, explanation=reason)
     pick, *others = (scored for scored in order if not scored.case.ruled_out)
     sites = sorted({site for case in cases for site in (*case.votes, *(r.site for r in case.summary.ratings))})
-    decisive = [site for site in sites if _ordered(task, cases, sites_read, site)[0].case is not pick.case]
+    leaders = {site: _ordered(task, cases, sites_read, site)[0].case for site in sites}
+    decisive = {site: leader.candidate.name for site, leader in leaders.items() if leader is not pick.case}
     slim = bool(others) and not others[0].case.far_over_budget and pick.score - others[0].score < _SLIM_LEAD
     return Ranking(
         mission_id=task.mission_id,
@@ -107,7 +108,7 @@ def rank(
         runner_up=others[0].case.candidate.id if others else None,
         budget_choice=_budget_choice(pick, others),
         close_call=slim or bool(decisive),
-        decisive_sites=decisive,
+        decisive_sites=list(decisive),
         explanation=_firmness(others, decisive, slim=slim, sites=len(sites)),
     )
 
@@ -127,7 +128,7 @@ def _cases(task: Task, candidates: CandidateList, reviews: Reviews, prices: Pric
             series,
             votes_by_site(candidate.mentions, sources, today),
             independent_sites(candidate.mentions, sources, today),
-            [*filter(None, [on_budget]), *constraint_verdicts(task, summary)],
+            [*filter(None, [on_budget]), *constraint_verdicts(task, candidate.name, summary)],
             far_over_budget=budget is not None and cost is not None and cost > budget * _FAR_OVER_BUDGET,
         )
         cases.append(case)
@@ -175,18 +176,18 @@ def _why_no_pick(order: list[_Scored]) -> str | None:
     if not leader.well_supported:
         return (
             f"{leader.candidate.name} leads, but no two independent sites speak of it. More sources would help: "
-            "add searches to task.json, or a review's URL to the candidate's `urls`, then run `research resume`."
+            "add searches to task.json, or a review's URL to its urls in candidates.json, then run `research resume`."
         )
     return None
 
 
-def _firmness(others: list[_Scored], decisive: list[str], *, slim: bool, sites: int) -> str:
+def _firmness(others: list[_Scored], decisive: dict[str, str], *, slim: bool, sites: int) -> str:
     if not others:
         return "It is the only candidate that breaks no requirement."
     if sites < 2:
         return "It rests on the votes and ratings of one site alone."
     if decisive:
-        return f"A close call: without {' or '.join(decisive)}, the pick would be another."
+        return f"A close call: without {' or '.join(decisive)}, {' or '.join(dict.fromkeys(decisive.values()))} leads."
     if slim:
         return f"A close call: {others[0].case.candidate.name} scores almost the same."
     return "It stays the pick when any one site's votes and ratings are dropped."

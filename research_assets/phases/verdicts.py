@@ -6,6 +6,9 @@ from typing import Literal
 from research_assets.phases.price_history import is_foreign
 from research_assets.phases.votes import is_old
 from research_assets.reading.categories import traits_of
+from research_assets.reading.folding import fold
+from research_assets.reading.names import makers_in
+from research_assets.reading.word_lists import words
 from research_assets.reporting.wording import money
 from research_assets.schema import Prices, PriceSeries, PriceSnapshot, Quote, ReviewSummary, Stay, Task, Verdict
 from research_assets.schema.base import Per
@@ -52,17 +55,31 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     return None if factor is None else round(series.current * factor, 2)
 
 
-def constraint_verdicts(task: Task, summary: ReviewSummary | None) -> list[Verdict]:
+def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) -> list[Verdict]:
     findings = {finding.constraint: finding for finding in summary.findings} if summary else {}
     reasons = {"met": "a source confirms it", "not_met": "a source says otherwise", "unknown": "no source settles it"}
     verdicts = []
     for constraint in task.parsed.constraints:
+        if by_maker := _maker_verdict(constraint, name):
+            verdicts.append(by_maker)
+            continue
         finding = findings.get(constraint)
         status = finding.status if finding else "unknown"
         quote = finding.quote if finding else None
         reason = reasons[status] if quote or status == "unknown" else "as you entered"
         verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, quote=quote))
     return verdicts
+
+
+def _maker_verdict(constraint: str, name: str) -> Verdict | None:
+    """For "not Sony", the candidate's name decides, if it names a maker."""
+    negation, _, rest = fold(constraint).partition(" ")
+    unwanted = makers_in(rest) if negation in words("queries", "without") else set()
+    if not unwanted or not (makers := makers_in(name)) or len(rest.split()) > 2 * len(unwanted):
+        return None
+    if makers & unwanted:
+        return Verdict(constraint=constraint, status="not_met", reason="its name says otherwise")
+    return Verdict(constraint=constraint, status="met", reason="its name shows another maker")
 
 
 def _budget_unit(task: Task) -> Per:

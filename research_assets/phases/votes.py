@@ -10,6 +10,7 @@ from research_assets.schema import Mention, ParsedQuery, Source
 
 OLD_AFTER_DAYS = 365
 _HALF_LIFE_DAYS = 730
+_UNRANKED = 0.7
 _UNDATED = 0.8
 _OLDEST = 0.3
 _LISTING = 0.5
@@ -51,7 +52,7 @@ def is_old(source: Source, today: date) -> bool:
 
 def _vote(mention: Mention, source: Source, today: date) -> float:
     # First place counts 1, and a place far down a long list half.
-    vote = 0.5 + 0.5 / (1 + 0.35 * (mention.position - 1))
+    vote = 0.5 + 0.5 / (1 + 0.35 * (mention.position - 1)) if mention.ranked else _UNRANKED
     vote *= 1 if mention.editorial else _LISTING
     vote *= 0.5 + 0.5 * mention.focus
     vote *= _OWN_SITE if mention.own_site else 1

@@ -20,6 +20,8 @@ class Mention(Model):
     """The candidate's place in the page's list."""
     listed: Position
     """How long that list is."""
+    ranked: bool = True
+    """False for a list in alphabetical order, where the place means nothing."""
     editorial: bool = True
     """False for a shop's or portal's listing, which offers things without recommending them."""
     focus: Share = 1.0

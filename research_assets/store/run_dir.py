@@ -80,4 +80,6 @@ def find_mission(runs_dir: Path, wanted: str) -> RunDir:
             return given
     except (OSError, ValueError):
         pass  # Too long or otherwise no path at all.
-    raise BadInputError(f"There is no mission {wanted[:120]!r} in {runs_dir}. `research list` shows those there are.")
+    similar = [run.name for run in all_missions(runs_dir) if wanted and wanted.lower() in run.name.lower()]
+    hint = f"Did you mean {' or '.join(similar[:3])}?" if similar else "`research list` shows those there are."
+    raise BadInputError(f"There is no mission {wanted[:120]!r} in {runs_dir}. {hint}")

@@ -44,3 +44,13 @@ def test_a_budget_in_euros_does_not_make_the_user_shop_in_the_us(tmp_path, monke
     monkeypatch.setattr("research_assets.missions.creation.locale_region", lambda: None)
     task = task_for_query("espresso machine under 500 EUR", Settings(home=tmp_path))
     assert task.config.region == "en-IE"
+
+
+def test_a_budget_per_user_is_taken_to_be_monthly_and_a_team_gives_the_seats(tmp_path):
+    parsed = task_for_query("Chatly alternatives for 20 people under $8 per user", Settings(home=tmp_path)).parsed
+    assert (parsed.budget_per, parsed.seats) == ("seat_month", 20)
+
+
+def test_a_shortened_rival_takes_the_first_ones_line(tmp_path):
+    parsed = task_for_query("Kelvo Brisa 15 vs 16 Pro", Settings(home=tmp_path)).parsed
+    assert parsed.named_items == ["Kelvo Brisa 15", "Kelvo Brisa 16 Pro"]

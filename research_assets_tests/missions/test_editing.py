@@ -35,7 +35,7 @@ def test_a_corrected_finding_is_the_users_own_and_loses_its_quote():
     finding = schema.Finding(constraint="pool", status="not_met", quote=a.quote("There is no pool."))
     before = a.reviews(a.summary("alba", findings=[finding]))
     edited = a.reviews(a.summary("alba", findings=[finding.model_copy(update={"status": "met"})]))
-    [verdict] = constraint_verdicts(a.task(), adopted(edited, before, []).summaries[0])
+    [verdict] = constraint_verdicts(a.task(), "Alba", adopted(edited, before, []).summaries[0])
     assert (verdict.reason, verdict.quote) == ("as you entered", None)
 
 

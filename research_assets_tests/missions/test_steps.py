@@ -104,3 +104,16 @@ def test_edits_survive_refreshes_and_the_mission_still_verifies_and_replays(espr
     original, espresso.run_dir = espresso.run_dir, copy_for_replay(espresso.run_dir, tmp_path / "replay")
     espresso.run(EVERY_PHASE, replaying=True)
     assert differing_files(original, espresso.run_dir) == []
+
+
+def test_a_candidate_that_is_already_listed_cannot_be_added_again(espresso):
+    espresso.run(("task", "candidates"))
+    espresso.edit("candidates.json", lambda listing: listing["candidates"].append({"name": BRISA.lower()}))
+    with pytest.raises(InvalidArtifactError, match="already listed"):
+        espresso.run()
+
+
+def test_places_in_an_alphabetical_list_are_no_ranks(espresso):
+    espresso.web.lists = {"beanlab.example": [f"{maker} Uno 5" for maker in ("Alba", "Brio", "Cima", "Duna", "Eco")]}
+    espresso.run(("task", "candidates"))
+    assert len({candidate.confidence for candidate in espresso.read(schema.CandidateList).candidates}) == 1

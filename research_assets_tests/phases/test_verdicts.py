@@ -64,7 +64,9 @@ def test_without_a_price_the_budget_is_unknown_and_without_a_budget_there_is_no_
 
 def test_each_constraint_gets_a_verdict_with_its_evidence():
     finding = schema.Finding(constraint="pool", status="not_met", quote=a.quote("There is no pool."))
-    verdicts = constraint_verdicts(a.task(constraints=["pool", "parking"]), a.summary("alba", findings=[finding]))
+    verdicts = constraint_verdicts(
+        a.task(constraints=["pool", "parking"]), "Alba", a.summary("alba", findings=[finding])
+    )
     assert [(v.status, v.quote) for v in verdicts] == [("not_met", finding.quote), ("unknown", None)]
 
 
@@ -76,3 +78,16 @@ def test_a_flat_price_does_not_break_a_budget_per_seat_when_the_seats_are_unknow
 def test_a_weekly_hotel_budget_is_compared_with_a_nightly_rate():
     task = a.task(budget_max=1000, budget_per="week")
     assert verdict_on(a.snapshot(400, kind="dated_offer"), task).status == "not_met"
+
+
+@pytest.mark.parametrize(
+    ("constraint", "name", "status"),
+    [
+        ("not Sony", "Sony Aura 5", "not_met"),
+        ("not Sony", "Bose Aura 5", "met"),
+        ("not Sony", "Aura 5", "unknown"),
+        ("no Sony account needed", "Bose Aura 5", "unknown"),
+    ],
+)
+def test_a_maker_that_is_not_wanted_is_told_by_the_name(constraint, name, status):
+    assert [v.status for v in constraint_verdicts(a.task(constraints=[constraint]), name, None)] == [status]

@@ -41,6 +41,11 @@ def is_bundle(name: str) -> bool:
     return any(_is_second_product(main[:i], main[i + 1 : i + 4]) for i in joints)
 
 
+def makers_in(name: str) -> set[str]:
+    """The well-known makers that the name holds."""
+    return {word.text for word in name_words(name) if word.text in listed("brands")}
+
+
 def _is_second_product(before: list[str], after: list[str]) -> bool:
     """Another maker follows, or another kind of thing with a name of its own: not so in "Vacuum and Mop"."""
     if after[0] in listed("brands"):

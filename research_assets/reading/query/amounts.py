@@ -163,7 +163,10 @@ def _is_model_number(draft: Draft, amount: Amount, limit: int | None) -> bool:
 
 def _take_budget(draft: Draft, start: int, end: int, **limits: float) -> None:
     if max(limits.values()) > MAX_BUDGET or not max(limits.values()):
-        raise BadInputError(f'"{draft.text[start:end][:60]}" cannot be a budget. Give one such as "under 200 EUR".')
+        raise BadInputError(
+            f'"{draft.text[start:end][:60]}" cannot be a budget. Give one such as "under 200 EUR". '
+            "In a shell, put a query with $ in single quotes."
+        )
     end = _read_unit(draft, draft.word_after(end, "or_less") or end)
     end = draft.word_after(end, "or_less") or end
     if (budget_word := _budget_word_before(draft, start)) is not None:

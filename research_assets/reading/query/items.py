@@ -35,6 +35,8 @@ def read_comparison(draft: Draft) -> bool:
     if not is_explicit and not all(_is_name(draft, *span) for span in spans):
         return False
     draft.take(start, end)
+    if line := re.match(r"(\D+ )\d", names[0]):  # "Pixel 8 vs 9"
+        names = list(dict.fromkeys(line[1] + name if re.match(r"\d+[a-z]?\b", name) else name for name in names))
     draft.fields.update(named_items=names, topic=" vs ".join(names))
     return True
 

@@ -60,7 +60,7 @@ def _read_figures(draft: Draft, category: Category | None, today: date) -> None:
     if is_trip:
         read_party(draft)
     elif category != "product":
-        read_seats(draft, is_software=category == "software")
+        read_seats(draft, is_software=category == "software" or bool(draft.find("<per> <seats>")))
     if draft.has_digits:
         read_measures(draft, pounds_are_money=is_trip or category in ("software", "service"))
     read_budget(draft, draft.fields["budget_currency"])

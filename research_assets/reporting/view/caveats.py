@@ -32,7 +32,11 @@ def exclusions(inputs: ReportInputs, dossiers: list[Dossier], figures: Figures) 
 
 def changes(inputs: ReportInputs) -> Section:
     if not inputs.changes:
-        lead = "This is the first run." if inputs.changes is None else "Nothing has changed since the previous run."
+        lead = (
+            "This is the first run; there has been no refresh to compare."
+            if inputs.changes is None
+            else "Nothing has changed since the previous run."
+        )
         return Section("changes", "What changed", line(lead))
     items = capped([line(wording.describe_change(change)) for change in inputs.changes], MAX_CHANGES)
     return Section("changes", "What changed", groups=[Group("Since the previous run", items)])

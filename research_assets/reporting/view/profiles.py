@@ -96,7 +96,7 @@ def _price_range(dossier: Dossier, inputs: ReportInputs) -> str | None:
 def _listing(mention: Mention, citations: Citations) -> Text:
     source = citations.source(mention.source_id)
     return line(
-        strong(f"No. {mention.position} of {mention.listed}"),
+        strong(f"No. {mention.position} of {mention.listed}" if mention.ranked else f"One of {mention.listed}"),
         f"on {source.site}" if source and source.site else None,
         citations.cite(mention.source_id),
         note(
