@@ -96,8 +96,7 @@ def _text_runs(roots: list[LexborNode]) -> Iterator[tuple[str, str, LexborNode]]
             if piece:
                 yield gap, piece, node
                 gap = " " if raw[-1].isspace() else ""
-        elif (tag := node.tag) in _GAPS:
-            edge = _GAPS[tag]
+        elif edge := _GAPS.get(tag := node.tag):
             gap = gap if gap == "\n" else edge
             following = node.next or _node_after(node, edge)
             if following is not None and (edge == "\n" or following.mem_id not in gaps_before):

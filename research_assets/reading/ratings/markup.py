@@ -30,11 +30,15 @@ from research_assets.schema.page import Rating
 _MOST_WIDGETS = 300
 _LONGEST_ICON_ROW = 700
 _LABELS = ("aria-label", "title", "alt")
+_IN_CLASS = ("rating", "star", "score", "bubble", "rated", "wertung")
+_IN_LABEL = ("star", "out of", "rat", "ster", "stel", "stj", "toile", "estrel")
+_HINT = re.compile("|".join(_IN_CLASS + _IN_LABEL))
+"""Whatever `_WIDGETS` selects has one of these in an attribute's name or value."""
 _WIDGETS = ":is({})".format(
     ",".join(
         [
-            holding("class", "rating", "star", "score", "bubble", "rated", "wertung"),
-            *(holding(label, "star", "out of", "rat", "ster", "stel", "stj", "toile", "estrel") for label in _LABELS),
+            holding("class", *_IN_CLASS),
+            *(holding(label, *_IN_LABEL) for label in _LABELS),
             holding("data-testid", "rating", "score"),
             "[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],img[src*=star i]",
             "[id*=rating i],[itemprop=ratingValue]",
@@ -117,7 +121,7 @@ def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bo
 
 def _has_markup(node: LexborNode) -> bool:
     """Most nodes of an article are plain paragraphs, not worth a search each."""
-    return node.is_element_node and bool(next(node.iter(), None) or node.attributes)
+    return node.is_element_node and bool(next(node.iter(), None) or _HINT.search(str(node.attributes).lower()))
 
 
 def short_text(element: LexborNode, limit: int) -> str | None:

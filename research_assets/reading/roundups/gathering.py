@@ -16,6 +16,7 @@ from research_assets.reading.roundups.titles import name_words
 from research_assets.schema.page import Item
 
 _VARIANT = re.compile(r"\d|^(?:plus|pro|max|mini|ultra|lite|air|se|xl|ii|iii|\w)$")
+_FEW_PICKS = 30
 _MOST_SECTIONS = 4
 
 
@@ -59,9 +60,9 @@ class Picks:
         return fitting[0] if len(fitting) == 1 else None
 
     def names_only_another(self, own: Pick, text: str) -> bool:
-        spelled = name_words(text)
-        if self._by_word.keys().isdisjoint(spelled):
+        if len(self.all) <= _FEW_PICKS and not any(pick.name[:3] in text for pick in self.all if pick is not own):
             return False
+        spelled = name_words(text)
         named = {
             pick
             for at, word in enumerate(spelled)

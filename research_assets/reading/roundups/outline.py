@@ -205,7 +205,7 @@ class _Walk:
             or not (tag == "a" or _names_title(classes))
         ):
             return False
-        return not any(side and side.tag == "-text" and side.text(strip=True) for side in (node.prev, node.next))
+        return not any(side and side.is_text_node and side.text(strip=True) for side in (node.prev, node.next))
 
     def _leave(self, box: Box) -> None:
         if box is self.blocks[-1]:

@@ -14,6 +14,7 @@ from research_assets.reading.subject.headlines import (
 )
 from research_assets.reading.word_lists import words
 
+_JOINTS = (" ", "'s ", "’s ", ": ")
 _LONGEST_NAME = 8
 _MOST_WORDS = 30
 
@@ -53,9 +54,12 @@ def _is_filler(word: str) -> bool:
 
 def _capitalized_uses(run: list[str], prose: str, folded: str) -> list[str]:
     """A lone word counts only inside a sentence, and only if it is mostly written so."""
-    if any(word.lower() not in folded for word in run):
+    lowered = [word.lower() for word in run]
+    # Compiling the pattern costs far more than finding that it cannot match.
+    are_adjacent = (any(one + joint + other in folded for joint in _JOINTS) for one, other in pairwise(lowered))
+    if lowered[-1] not in folded or not all(are_adjacent):
         return []
-    pattern = r"(?:['’]s|:)? ".join(re.escape(word.lower()) for word in run) + r"(?!\w)"
+    pattern = f"(?:{'|'.join(_JOINTS)})".join(map(re.escape, lowered)) + r"(?!\w)"
     spans = [
         found.span() for found in re.finditer(pattern, folded) if not prose[found.start() - 1 : found.start()].isalnum()
     ]
