@@ -189,7 +189,7 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Rebuild every artifact from the evidence, offline."""
-    from research_assets.cli.running import replay_mission
+    from research_assets.cli.replaying import replay_mission
 
     replay_mission(mission, out, as_json)
 

@@ -1,4 +1,4 @@
-"""The verbs that run assets: run, demo, resume and replay; and cancel."""
+"""The verbs that run assets: run, demo and resume; and cancel."""
 
 import uuid
 from collections.abc import Collection, Sequence
@@ -14,7 +14,6 @@ from research_assets.missions.creation import demo_task, run_dir_for, task_for_q
 from research_assets.missions.graph import GRAPH, PHASES
 from research_assets.missions.holding import Refresh, cancel, check_skippable, create, hold, is_finished, set_skipped
 from research_assets.missions.mission import Mission
-from research_assets.missions.replaying import copy_for_replay, differing_files
 from research_assets.missions.status import MissionStatus, assess, overall
 from research_assets.missions.stored import ledger_of, task_of
 from research_assets.reporting.wording import describe_query
@@ -89,35 +88,6 @@ def cancel_mission(wanted: str, as_json: bool) -> None:
         say(f"{run_dir.name} is finished; there is nothing to cancel.")
 
 
-def replay_mission(wanted: str, out: Path, as_json: bool) -> None:
-    settings = load_settings()
-    original = find_mission(settings.runs_dir, wanted)
-    run_dir = copy_for_replay(original, out)
-    with hold(run_dir, settings, new_run_id(), replaying=True) as mission:
-        error = _execute(mission, "mission", list(PHASES))
-    missing = sorted({f"{entry.kind} {entry.provider}: {entry.target}" for entry in mission.unrecorded})
-    if missing:
-        error = ResearchError("The evidence has no recording of these requests:\n  " + "\n  ".join(missing))
-    different = differing_files(original, run_dir)
-    if as_json:
-        status = "failed" if error else overall(record.state for record in ledger_of(run_dir).phases.values())
-        say_json(
-            {
-                **Ending(run_dir, status, list(PHASES), error).as_json(),
-                "mission_id": mission.mission_id,
-                "unrecorded": missing,
-                "different": different,
-            }
-        )
-    elif different:
-        say(f"Replayed into {run_dir.path}. These differ from the original: {', '.join(different)}.")
-        say("The original may be stale or hold edits not yet resumed, or another release may have written it.")
-    else:
-        say(f"Replayed into {run_dir.path}. Every artifact matches the original.")
-    if error:
-        raise error
-
-
 def start(
     task: Task,
     settings: Settings,
@@ -161,7 +131,7 @@ def advance(
         assets = (
             [name for name in PHASES if name in mission.forced] if only else with_descendants(GRAPH, mission.forced)
         )
-        error = _execute(mission, refresh or "mission", assets) if assets else None
+        error = execute(mission, refresh or "mission", assets) if assets else None
     for notice in mission.notices:
         tell(notice)
     status = "cancelled" if mission.cancelled else "failed" if error else _status(run_dir, settings)
@@ -190,7 +160,7 @@ def new_run_id() -> str:
     return str(uuid.uuid4())
 
 
-def _execute(mission: Mission, job_name: str, assets: Sequence[str]) -> ResearchError | None:
+def execute(mission: Mission, job_name: str, assets: Sequence[str]) -> ResearchError | None:
     from research_assets.orchestration.running import run_assets
 
     with progress(mission.run_dir, assets):

@@ -1,4 +1,4 @@
-"""One phase's turn: whether it has to run, what it is given, and how its result is recorded."""
+"""One phase's turn: whether it has to run, what it is given, and what becomes of its failure."""
 
 import threading
 import traceback
@@ -12,25 +12,20 @@ from pydantic import ValidationError
 from research_assets.errors import InvalidArtifactError, ResearchError
 from research_assets.missions.absorbing import absorb_late_edit
 from research_assets.missions.editing import with_derived
-from research_assets.missions.graph import CARRIED, CUMULATIVE, PHASES
-from research_assets.missions.manifest import record_in_manifest
+from research_assets.missions.graph import CUMULATIVE, PHASES
 from research_assets.missions.mission import Mission
 from research_assets.missions.status import FINISHED, inputs_of, is_switched_off, why_stale
 from research_assets.missions.stored import NAME_OF_MODEL, D, artifact, ledger_of, revision_as, task_of
-from research_assets.missions.summaries import summary_of
-from research_assets.phases.candidates import why_no_candidates
 from research_assets.phases.report import Report
 from research_assets.phases.skipping import SKIPPED_BY_USER, YOUTUBE_OFF, empty_artifact
 from research_assets.phases.tools import Tools
 from research_assets.providers.opinion_model import load_judge, model_is_downloaded
-from research_assets.schema import CandidateList, PhaseRecord, Prices, Task
+from research_assets.schema import PhaseRecord, Prices, Task
 from research_assets.schema.base import Document, now
 from research_assets.schema.evidence import Carried
-from research_assets.schema.sources import Gathered
 from research_assets.schema.state import PhaseState
 from research_assets.store.documents import as_json, content_hash, digest, problems_of, validated
 from research_assets.store.edits import applied
-from research_assets.store.evidence import NO_RECORDING
 from research_assets.store.graph import Phase
 from research_assets.store.rounds import all_rounds
 
@@ -86,11 +81,7 @@ def run_phase(mission: Mission, name: str, work: Callable[[Step], Artifact]) -> 
         hashes = {other: record.output or "" for other, record in records.items()}
         inputs = inputs_of(phase, task, hashes, all_rounds(mission.run_dir), mission.edits())
         step = Step(mission, mission.tools_for(name))
-        if (
-            name not in mission.forced
-            and phase.model
-            and _is_current(mission, phase, records[name], inputs, step.tools)
-        ):
+        if name not in mission.forced and _is_current(mission, phase, records[name], inputs, step.tools):
             return Outcome(phase, load(mission, name))
         _begin(mission, name, step.tools)
         _warm_up_model(mission, name, task, records["reviews"])
@@ -104,37 +95,6 @@ def run_phase(mission: Mission, name: str, work: Callable[[Step], Artifact]) -> 
         if absorb_late_edit(mission, phase):
             inputs = inputs_of(phase, task, hashes, all_rounds(mission.run_dir), mission.edits())
         return Outcome(phase, _with_edits(mission, phase, generated, step.tools), generated, step.tools, inputs)
-
-
-def commit(mission: Mission, outcome: Outcome) -> None:
-    """Writes the artifact and its records. Raises if what the phase found is too little to go on with."""
-    if (tools := outcome.tools) is None:
-        return
-    name, result = outcome.phase.name, outcome.artifact
-    with failures_recorded(mission, name):
-        _write(mission, outcome)
-        record_in_manifest(mission, tools)
-        if tools.access.evidence.used and not mission.replaying:
-            with mission.changing_round_of(name) as round_:
-                round_.lines_seen[name] = tools.access.evidence.lines_seen
-        mission.unrecorded += [entry for entry in tools.access.evidence.used if entry.reason == NO_RECORDING]
-        gaps = result.gaps if isinstance(result, Gathered) else []
-        state, error = _state_of(mission, outcome, tools)
-        with mission.ledger() as ledger:
-            record = ledger.phases[name]
-            record.state, record.error, record.finished_at = state, error, now()
-            record.inputs, record.summary = outcome.inputs or {}, summary_of(result)
-            record.retryable = any(gap.retryable for gap in gaps)
-            record.switched_off = outcome.skipped and name not in mission.round_of(name).skipped
-            behind = {other: written for other in CARRIED if (written := ledger.phases[other].written)}
-            if isinstance(result, Report) and behind != ledger.reported:
-                ledger.reported_before, ledger.reported = ledger.reported, behind
-        for gap in gaps:
-            mission.log(name, "gap", f"{gap.what}: {gap.reason}" + (f" ({gap.url})" if gap.url else ""))
-        mission.log(name, state, error or record.summary)
-    if error:
-        mission.errors.append(ResearchError(error))
-        raise mission.errors[-1]
 
 
 def load(mission: Mission, name: str) -> Document | None:
@@ -174,7 +134,9 @@ def _as_research_error(mission: Mission, name: str, cause: Exception) -> Researc
 
 
 def _is_current(mission: Mission, phase: Phase, record: PhaseRecord, inputs: dict[str, str], tools: Tools) -> bool:
-    return record.state in FINISHED and not why_stale(mission.run_dir, phase, record, inputs, tools.providers)
+    if phase.model is None or record.state not in FINISHED:
+        return False  # A report cannot be loaded, only written.
+    return not why_stale(mission.run_dir, phase, record, inputs, tools.providers)
 
 
 def _begin(mission: Mission, name: str, tools: Tools) -> None:
@@ -209,35 +171,3 @@ def _with_edits(mission: Mission, phase: Phase, generated: Artifact, tools: Tool
         applied(as_json(generated), edits), type(generated), f"{phase.file_name} with edits.json applied"
     )
     return with_derived(edited, task_of(mission.run_dir), tools)
-
-
-def _write(mission: Mission, outcome: Outcome) -> None:
-    phase, result, path = outcome.phase, outcome.artifact, mission.run_dir.path
-    if isinstance(result, Document):
-        assert isinstance(outcome.generated, Document)
-        mission.replace(phase.name, result, outcome.generated)
-        return
-    files = {name: text.encode("utf-8", "replace") for name, text in result.files.items()} if result else {}
-    if not (path / phase.file_name).exists() or (path / phase.file_name).read_bytes() != files.get(phase.file_name):
-        mission.archive(phase.file_name)
-    for file_name, content in files.items():
-        mission.lease.write(path / file_name, content)
-    if result is None:
-        mission.lease.remove(path / phase.file_name)
-    with mission.record(phase.name) as record:
-        record.output, record.written, record.generated = outcome.data_version if result else None, None, None
-
-
-def _state_of(mission: Mission, outcome: Outcome, tools: Tools) -> tuple[PhaseState, str | None]:
-    result = outcome.artifact
-    if outcome.skipped:
-        return "skipped", None
-    gaps = result.gaps if isinstance(result, Gathered) else []
-    failed: PhaseState = "failed_retryable" if any(gap.retryable for gap in gaps) else "failed_terminal"
-    if isinstance(result, CandidateList) and not result.candidates:
-        return failed, why_no_candidates(result, tools)
-    if gaps and not task_of(mission.run_dir).config.allow_partial:
-        first = f"{gaps[0].what}: {gaps[0].reason}" + (f", and {len(gaps) - 1} more" if len(gaps) > 1 else "")
-        remedy = "Fix that and resume, or accept gaps with `research resume --set allow_partial=true`."
-        return failed, f"{outcome.phase.name} has gaps, and allow_partial is false. {first}. {remedy}"
-    return "partial" if gaps else "done", None

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 import dagster as dg
 
 from research_assets.errors import ResearchError
+from research_assets.missions.committing import commit
 from research_assets.missions.mission import Mission
-from research_assets.missions.steps import Outcome, commit, failures_recorded, load
+from research_assets.missions.steps import Outcome, failures_recorded, load
 from research_assets.orchestration.runs import mission_of_run
 
 

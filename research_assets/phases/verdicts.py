@@ -102,7 +102,8 @@ def _factor(priced_per: Per, budget_per: Per, seats: int | None, stay: Stay | No
 def _why_indicative(task: Task, series: PriceSeries, snapshot: PriceSnapshot, today: date) -> str | None:
     source = series.source_of(snapshot)
     if snapshot.kind == "from":
-        return "it is a “from” price"
+        by_stay = traits_of(task.parsed.category).priced_by_stay
+        return "it is a “from” price" + ", not one for your dates and party" * by_stay
     if snapshot.kind == "mention":
         return f"it is from {'an old' if source and is_old(source, today) else 'an'} article, not an offer"
     if not task.parsed.seats and series.per.startswith("seat") != _budget_unit(task).startswith("seat"):

@@ -8,11 +8,12 @@ from types import SimpleNamespace
 import httpx
 
 from research_assets import schema
+from research_assets.missions.committing import commit
 from research_assets.missions.comparing import report_inputs
 from research_assets.missions.creation import task_for_query
 from research_assets.missions.holding import create, hold, set_skipped
 from research_assets.missions.status import assess
-from research_assets.missions.steps import commit, load, run_phase
+from research_assets.missions.steps import load, run_phase
 from research_assets.missions.stored import artifact, task_of
 from research_assets.phases.candidates import find_candidates
 from research_assets.phases.changes import Findings

@@ -2,9 +2,10 @@ import pytest
 
 from research_assets import schema
 from research_assets.errors import InvalidArtifactError
+from research_assets.missions.committing import commit
 from research_assets.missions.comparing import results_of
 from research_assets.missions.replaying import copy_for_replay, differing_files
-from research_assets.missions.steps import BugError, commit, run_phase
+from research_assets.missions.steps import BugError, run_phase
 from research_assets.missions.stored import ledger_of
 from research_assets.missions.verifying import verify
 from research_assets_tests.missions.in_process import EVERY_PHASE
