@@ -44,7 +44,7 @@ def test_the_limit_itself_is_allowed_and_truncation_keeps_the_start():
 @pytest.mark.parametrize(
     ("body", "encoding", "complaint"),
     [
-        (gzip.compress(b"words " * 99)[:-9], "gzip", "cut its reply short"),
+        (gzip.compress(b"words " * 99, mtime=0)[:-9], "gzip", "cut its reply short"),
         (b"\x1f\x8bnot really", "gzip", "damaged"),
         (b"anything", "br", "not asked for"),
     ],
