@@ -1,11 +1,14 @@
 """Reads text files as people's editors save them."""
 
 import codecs
+from io import BufferedIOBase
+from itertools import islice
 from pathlib import Path
 
 from research_assets.errors import BadInputError
 
 MAX_FILE_BYTES = 64 * 2**20
+_PIECE_BYTES = 2**18
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -20,7 +23,7 @@ def read_text(path: Path, *, legacy_encoding: str | None = None) -> str:
     """The file's text with plain line ends. `legacy_encoding` is tried if it is not Unicode."""
     try:
         with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
+            raw = read_just_past(file, MAX_FILE_BYTES)
     except OSError as error:
         raise BadInputError(f"{path} cannot be read: {error.strerror}.") from error
     if len(raw) > MAX_FILE_BYTES:
@@ -34,6 +37,11 @@ def read_text(path: Path, *, legacy_encoding: str | None = None) -> str:
         text = raw.decode(legacy_encoding, "replace")
     # DOS tools end a file with Ctrl-Z.
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_just_past(file: BufferedIOBase, limit: int) -> bytes:
+    """All of it, or a little more than `limit`. In pieces, since one large read reserves its whole size at once."""
+    return b"".join(islice(iter(lambda: file.read(_PIECE_BYTES), b""), limit // _PIECE_BYTES + 1))
 
 
 def _encoding_of(raw: bytes) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from research_assets.errors import ResearchError
 from research_assets.store.lease import Lease
 from research_assets.store.run_dir import RunDir
+from research_assets.text_files import read_just_past
 
 _MAX_BLOB_BYTES = 128 * 2**20
 
@@ -36,7 +37,7 @@ def read_blob(run_dir: RunDir, sha256: str) -> bytes:
     path = blob_path(run_dir, sha256)
     try:
         with gzip.open(path) as file:
-            content = file.read(_MAX_BLOB_BYTES)
+            content = read_just_past(file, _MAX_BLOB_BYTES)
     except FileNotFoundError:
         raise MissingEvidenceError(f"evidence/blobs/{path.name} is missing.") from None
     except (OSError, EOFError, zlib.error):

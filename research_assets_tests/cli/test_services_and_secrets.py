@@ -54,7 +54,9 @@ def test_google_shopping_offers_leave_out_used_goods_and_accessories_and_stop_at
 
     research("resume", mission.id, "--set", "max_paid_calls=5")
     assert len(serpapi.asked) == 2
-    assert [(s["amount"], s["seller"]) for s in mission.series(NOVA)["snapshots"]] == [(350, "Bean Mart")]
+    # Whichever candidate met the cap was looked up in the shop as well.
+    from_google = [s for s in mission.series(NOVA)["snapshots"] if s["seller"] != "shop.example"]
+    assert [(s["amount"], s["seller"]) for s in from_google] == [(350, "Bean Mart")]
 
 
 @pytest.mark.parametrize("provider", ["perplexity", "compatible"])
