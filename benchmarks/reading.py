@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,15 +11,22 @@ from pathlib import Path
 from benchmarks.measuring import Figure
 from research_assets.api import read_page
 
+_PROCESSES = 3
+
 
 def reading_figures(pages: Path) -> Iterator[Figure]:
+    command = [sys.executable, "-m", "benchmarks.reading", str(pages)]
+    runs = [json.loads(subprocess.run(command, check=True, capture_output=True).stdout) for _ in range(_PROCESSES)]
+    ours, theirs = sorted(runs, key=lambda run: run[0] / run[1])[_PROCESSES // 2]
+    value = f"{ours:.0f} ms against {theirs:.0f} ms, {ours / theirs:.3f} x"
+    yield Figure("`read_page` against `trafilatura.extract`, CPU per page", value, "0.333 x", ours <= theirs / 3)
+
+
+def _cpu_ms_per_page(pages: Path) -> tuple[float, float]:
     import trafilatura
 
-    rows = [
-        (gold.parent, json.loads(line))
-        for gold in sorted(pages.glob("*/gold.jsonl"))
-        for line in gold.read_text("utf-8").splitlines()
-    ]
+    labels = sorted(pages.glob("*/gold.jsonl"))
+    rows = [(gold.parent, json.loads(line)) for gold in labels for line in gold.read_text("utf-8").splitlines()]
     ours = theirs = 0.0
     for folder, row in rows:
         html = gzip.decompress((folder / row["file"]).read_bytes())
@@ -26,7 +35,8 @@ def reading_figures(pages: Path) -> Iterator[Figure]:
         between = time.process_time()
         trafilatura.extract(html)
         ours, theirs = ours + between - started, theirs + time.process_time() - between
-    value = f"{ours / len(rows) * 1000:.0f} ms against {theirs / len(rows) * 1000:.0f} ms, {ours / theirs:.2f} x"
-    yield Figure(
-        f"`read_page` against `trafilatura.extract`, CPU per page ({len(rows)})", value, "0.33 x", ours <= theirs / 3
-    )
+    return ours / len(rows) * 1000, theirs / len(rows) * 1000
+
+
+if __name__ == "__main__":
+    print(json.dumps(_cpu_ms_per_page(Path(sys.argv[1]))))
