@@ -89,7 +89,10 @@ def _one_column(path: Path, text: str) -> list[QueryRow]:
     filled = [(number, [cell for cell in cells if cell]) for number, cells in _table(text, delimiter)]
     if any(len(cells) > 1 for _, cells in filled):
         raise BadInputError(f"{path.name} has several columns. Give the one with the queries the heading `query`.")
-    return [QueryRow(number, cells[0]) for number, cells in filled if cells]
+    rows = [QueryRow(number, cells[0]) for number, cells in filled if cells]
+    if rows and _heading(rows[0].query) in _ID_HEADINGS:
+        raise BadInputError(f"{path.name} has only a column of ids. Add one with the heading `query`.")
+    return rows
 
 
 def _table(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:

@@ -37,6 +37,7 @@ def test_a_row_carries_its_line_and_any_id(tmp_path):
         ("q.xlsx", "PK", "Save the sheet as CSV"),
         ("q.csv", "query\n", "holds no query"),
         ("q.csv", "kettle,50\ndesk,400\n", "several columns"),
+        ("q.csv", "Mission_ID\ntea\n", "only a column of ids"),
         ("q.csv", f"id,query\nsol,{HOTEL}\n", "Line 2 has more cells"),
     ],
 )
