@@ -9,6 +9,7 @@ from research_assets.missions.steps import BugError, run_phase
 from research_assets.missions.stored import ledger_of
 from research_assets.missions.verifying import verify
 from research_assets_tests.missions.in_process import EVERY_PHASE
+from research_assets_tests.support.servers import Response
 from research_assets_tests.support.shop_web import BRISA, NOVA, SOLO, TERRA
 
 CANDIDATES = ("task", "candidates")
@@ -64,6 +65,23 @@ def test_a_candidate_keeps_its_id_under_another_spelling(espresso):
     espresso.web.lists = {host: ["Brisa 300", NOVA, TERRA] for host in espresso.web.lists}
     espresso.run(CANDIDATES, refresh="rediscover")
     assert espresso.ids() == {"Brisa 300": before[BRISA], NOVA: before[NOVA], TERRA: before[TERRA]}
+
+
+def test_a_list_of_alternatives_to_one_side_of_a_comparison_gives_the_other_no_vote(espresso):
+    titles = dict.fromkeys(espresso.web.lists, "The best espresso machines")
+    titles["homebarista.example"] = f"{BRISA} alternatives"
+    results = [{"url": f"https://{host}/best", "title": title} for host, title in titles.items()]
+    espresso.web.faults["search.example"] = Response.of_json({"results": results})
+    sections = "".join(
+        f"<h2>{n}. {name}</h2><p>A fine espresso machine.</p>" for n, name in enumerate([NOVA, TERRA, SOLO], 1)
+    )
+    title = titles["homebarista.example"]
+    espresso.web.faults["homebarista.example"] = Response(body=f"<title>{title}</title><h1>{title}</h1>{sections}")
+    espresso.edit("task.json", lambda task: task["parsed"].update(named_items=[BRISA, NOVA]))
+    espresso.run(CANDIDATES)
+
+    candidates = espresso.read(schema.CandidateList).candidates
+    assert {candidate.name: len(candidate.mentions) for candidate in candidates} == {BRISA: 2, NOVA: 2}
 
 
 def test_a_candidate_that_leaves_and_returns_keeps_its_price_history(espresso):
