@@ -12,7 +12,7 @@ from research_assets.phases.library import Library, Reading, Result, distinct_re
 from research_assets.phases.task import searches_for
 from research_assets.providers.access import concurrently
 from research_assets.reading.categories import traits_of
-from research_assets.reading.folding import fold
+from research_assets.reading.folding import letters_of
 from research_assets.reading.names import mentions, same_item
 from research_assets.reading.names.vocabulary import generic_words, places
 from research_assets.reading.offers import sells
@@ -120,7 +120,7 @@ class Dossier:
 
     def _is_vendor(self, source: Source) -> bool:
         """The site is the product's own, not that of a maker with many products."""
-        return any(_letters(name) == _letters(owner_of(source.site)) for name in self._names)
+        return any(letters_of(name) == letters_of(owner_of(source.site)) for name in self._names)
 
     def _matching(self, items: list[Item], *, sold: bool) -> list[Item]:
         names, context = self._names, self._context
@@ -148,10 +148,10 @@ def naming_context(parsed: ParsedQuery) -> str:
 
 def is_own_site(name: str, site: str, site_name: str | None = None) -> bool:
     """The name, or its leading words, is the site's: a maker or vendor speaking of itself."""
-    words = [_letters(word) for word in name.split()]
+    words = [letters_of(word) for word in name.split()]
     # A portal may be named for the trade or the place that a name starts with.
     leads = {"".join(words[:count]) for count in range(1, len(words) + 1)} - generic_words() - places() - {""}
-    return any(_letters(label) in leads for label in (owner_of(site), site, site_name or ""))
+    return any(letters_of(label) in leads for label in (owner_of(site), site, site_name or ""))
 
 
 def is_in_place(reading: Reading, parsed: ParsedQuery) -> bool:
@@ -161,7 +161,3 @@ def is_in_place(reading: Reading, parsed: ParsedQuery) -> bool:
     # A chain's footer names every town, so a single subject must name the place up front.
     body = [page.text[:_PAGE_TOP_CHARS], subject.address or "", *subject.passages] if subject else [page.text]
     return names_place("\n".join([reading.source.title, page.url, *body]), parsed.location)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, fold(text)))

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from research_assets.phases.dossier import Sighting, naming_context
 from research_assets.phases.tools import Tools
 from research_assets.providers.opinion_model import load_judge
-from research_assets.reading.folding import fold
+from research_assets.reading.folding import letters_of
 from research_assets.reading.opinions import recurring_topics, tally_opinion
 from research_assets.reading.sentences import guess_language, split_sentences
 from research_assets.schema import Candidate, Opinion, Quote, SentimentCounts, Task, Topic
@@ -116,7 +116,7 @@ def _sentences(sightings: list[Sighting], default_language: str) -> list[Sentenc
     for reviews, limit in ((by_users, _MAX_USER_SENTENCES), (by_editors, _MAX_EDITOR_SENTENCES)):
         split: list[list[Sentence]] = []
         for sighting, text in reviews:
-            opening = "".join(filter(str.isalnum, fold(text)))[:_SAME_REVIEW_CHARS]
+            opening = letters_of(text)[:_SAME_REVIEW_CHARS]
             if opening not in seen and len(split) < limit:
                 seen.add(opening)
                 language, by_editor = guess_language(text, default_language), reviews is by_editors

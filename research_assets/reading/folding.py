@@ -12,6 +12,11 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else "".join(map(_fold_character, text))
 
 
+def letters_of(text: str) -> str:
+    """The folded letters and digits alone."""
+    return "".join(filter(str.isalnum, fold(text)))
+
+
 @cache
 def _fold_character(character: str) -> str:
     lower = character.lower()[0]

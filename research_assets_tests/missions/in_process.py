@@ -12,6 +12,7 @@ from research_assets.missions.committing import commit
 from research_assets.missions.comparing import report_inputs
 from research_assets.missions.creation import task_for_query
 from research_assets.missions.holding import create, hold, set_skipped
+from research_assets.missions.replaying import copy_for_replay, differing_files
 from research_assets.missions.status import assess
 from research_assets.missions.steps import load, run_phase
 from research_assets.missions.stored import artifact, task_of
@@ -61,6 +62,11 @@ class InProcess:
             for name in phases:
                 commit(mission, run_phase(mission, name, _work))
         return mission
+
+    def replay_differences(self, out):
+        original, self.run_dir = self.run_dir, copy_for_replay(self.run_dir, out)
+        self.run(EVERY_PHASE, replaying=True)
+        return differing_files(original, self.run_dir)
 
     def edit(self, file_name, change):
         path = self.run_dir.path / file_name

@@ -5,7 +5,6 @@ import pytest
 from research_assets import schema
 from research_assets.errors import BadInputError
 from research_assets.missions.creation import task_from_file
-from research_assets.missions.replaying import copy_for_replay, differing_files
 from research_assets.missions.stored import ledger_of
 from research_assets.store.blobs import blob_path
 from research_assets_tests.missions.in_process import EVERY_PHASE
@@ -91,21 +90,13 @@ def test_an_edit_saved_while_its_phase_runs_survives(espresso):
 
 
 def test_a_replay_matches_after_one_phase_alone_retried_a_shared_page(espresso, tmp_path):
-
     espresso.web.faults["shop.example"] = Response(429, "Slow down", {"Retry-After": "9999"})
     espresso.run()
     espresso.web.faults.clear()
     espresso.run(["prices"], force=["prices"])
     espresso.run(EVERY_PHASE[4:])
     assert espresso.stale() == []
-    assert replay_differences(espresso, tmp_path / "out") == []
-
-
-def replay_differences(espresso, out):
-
-    original, espresso.run_dir = espresso.run_dir, copy_for_replay(espresso.run_dir, out)
-    espresso.run(EVERY_PHASE, replaying=True)
-    return differing_files(original, espresso.run_dir)
+    assert espresso.replay_differences(tmp_path / "out") == []
 
 
 def test_a_candidate_added_at_the_top_of_the_list_replays(espresso, tmp_path):
@@ -113,11 +104,10 @@ def test_a_candidate_added_at_the_top_of_the_list_replays(espresso, tmp_path):
     espresso.run(EVERY_PHASE)
     espresso.edit("candidates.json", lambda listing: listing["candidates"].insert(0, {"name": "Zefiro Uno 5"}))
     espresso.run(EVERY_PHASE)
-    assert replay_differences(espresso, tmp_path / "out") == []
+    assert espresso.replay_differences(tmp_path / "out") == []
 
 
 def test_price_history_outlives_the_loss_of_its_unsynced_copy_in_the_evidence(espresso):
-
     espresso.run(ONLY_PRICES)
     blob_path(espresso.run_dir, ledger_of(espresso.run_dir).phases["prices"].generated).write_bytes(b"")
     espresso.web.prices[BRISA] = 399.0

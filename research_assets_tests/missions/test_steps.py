@@ -4,7 +4,6 @@ from research_assets import schema
 from research_assets.errors import InvalidArtifactError
 from research_assets.missions.committing import commit
 from research_assets.missions.comparing import results_of
-from research_assets.missions.replaying import copy_for_replay, differing_files
 from research_assets.missions.steps import BugError, run_phase
 from research_assets.missions.stored import ledger_of
 from research_assets.missions.verifying import verify
@@ -119,10 +118,7 @@ def test_edits_survive_refreshes_and_the_mission_still_verifies_and_replays(espr
     assert [snapshot.amount for snapshot in espresso.series(BRISA).snapshots] == [449, 399, 420]
     assert (espresso.series(NOVA).current, espresso.summary(BRISA).average_rating) == (350, 4.1)
     assert verify(espresso.run_dir, results_of(espresso.run_dir)).failed == []
-
-    original, espresso.run_dir = espresso.run_dir, copy_for_replay(espresso.run_dir, tmp_path / "replay")
-    espresso.run(EVERY_PHASE, replaying=True)
-    assert differing_files(original, espresso.run_dir) == []
+    assert espresso.replay_differences(tmp_path / "replay") == []
 
 
 def test_a_candidate_that_is_already_listed_cannot_be_added_again(espresso):

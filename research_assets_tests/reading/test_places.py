@@ -13,21 +13,12 @@ from research_assets.reading.places import names_place
         ("Hotels in Romeoville", "Rome", False),
         ("Main Street, Paris, TX", "Paris, Texas", True),
         ("Hotels in Paris, France", "Paris, Texas", False),
+        ("The best hotels in York, England", "New York", False),
+        ("The best hotels in Australia", "Austria", False),
+        ("Hotel Alba, Rua Nova 4, 1100 Lisbon", "Lisbon, Portugal", True),
         ("", "Rome", False),
+        ("Anything", ",", True),
     ],
 )
 def test_a_place_is_known_under_other_spellings_but_not_confused_with_another(text, location, named):
     assert names_place(text, location) is named
-
-
-@pytest.mark.parametrize(
-    ("text", "place", "named"),
-    [
-        ("The best hotels in York, England", "New York", False),
-        ("The best hotels in Australia", "Austria", False),
-        ("Hotel Alba, Rua Nova 4, 1100 Lisbon", "Lisbon, Portugal", True),
-        ("Anything", ",", True),
-    ],
-)
-def test_places_are_told_apart(text, place, named):
-    assert names_place(text, place) is named

@@ -67,7 +67,7 @@ class Picks:
             pick
             for at, word in enumerate(spelled)
             for pick in self._by_word.get(word, ())[:30]
-            if spelled[at : at + len(self._words[pick])] == self._words[pick] and pick.name[0] + pick.name[1:3] in text
+            if spelled[at : at + len(self._words[pick])] == self._words[pick] and pick.name[:3] in text
         }
         return bool(named) and own not in named and not self._has_telling_word(own, set(spelled))
 
@@ -104,7 +104,7 @@ def locate(
         section = range(section.start, next(foreign, section.stop))
         taken.update(section)
         pick.sections.append(section)
-        pick.href = pick.href or (None if (entry.href or "").startswith("#") else entry.href)
+        pick.href = pick.href or _link_away(entry)
 
 
 def item_of(pick: Pick, picks: Picks, outline: Outline, document: Document, listed: bool) -> Item:
@@ -131,7 +131,11 @@ def _add_cells(picks: Picks, table: Table) -> None:
     for entry in table.group.entries:
         if pick := picks.called(entry.name):
             pick.cells += table.cells[entry.line.index]
-            pick.href = pick.href or (None if (entry.href or "").startswith("#") else entry.href)
+            pick.href = pick.href or _link_away(entry)
+
+
+def _link_away(entry: Entry) -> str | None:
+    return None if (entry.href or "").startswith("#") else entry.href
 
 
 def _is_longer_or_shorter(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
