@@ -28,7 +28,8 @@ _RATING_COLUMN = word_pattern("roundups", "rating_columns")
 _PRICE_COLUMN = word_pattern("roundups", "price_columns")
 _NOT_ITS_PRICE = word_pattern("roundups", "not_its_price")
 _NOT_A_FEATURE = word_pattern("roundups", "credits")
-_BUNDLE = re.compile(r" (?:and|\+|&) [A-Z]")
+_BUNDLE = re.compile(r" (?:and|\+|&) (?P<maker>[A-Z][\w'’-]*)(?P<model>(?: [A-Z\d][\w-]*)*)")
+_NAME_WORD = re.compile(r"\w[\w'’-]+")
 _BARE_SCORE = re.compile(r"\d{1,2}(?:[.,]\d{1,2})?")
 _STATED_SCALE = re.compile(r"\b(5|10|100)\b")
 _SHORTEST_PASSAGE = 60
@@ -45,7 +46,12 @@ def section_item(
     placed = placed_lines(nodes)
     pros, cons = pros_and_cons(nodes, placed) if len(lines) > 2 else ([], [])
     # A title like "Nimbus X2 and Porch Kit ($300)" prices a bundle.
-    alone = [line for line in lines if not (line.box.heading and _BUNDLE.match(line.text.partition(name)[2]))]
+    bundles = {
+        line.index: found
+        for line in lines
+        if line.box.heading and (found := _BUNDLE.match(line.text.partition(name)[2]))
+    }
+    alone = [line for line in lines if line.index not in bundles]
     prices = with_nights(stated_prices(alone, document.currency_hint, is_foreign), lines)
     # Lines that only `<br>` divides from a neighbour's have no element of their own.
     loose = [line.text for line in lines if line.box.start < section.start or line.box.end > section.stop]
@@ -55,13 +61,14 @@ def section_item(
         ratings = [rating for rating in ratings if rating.scale != 5 or rating.value % 1]
     verdicts = {*pros, *cons}
     own = [line for line in lines if not line.box.heading and line.text not in verdicts]
+    passages = [line.text for line in own if _is_prose(line) and not is_foreign(line.text)]
     return Item(
         name=name,
         prices=as_offers(prices) if listed else prices,
         ratings=[rating for rating in ratings if not _is_anothers(rating, lines, is_foreign)],
         pros=pros,
         cons=cons,
-        passages=[line.text for line in own if _is_prose(line) and not is_foreign(line.text)],
+        passages=[text for text in passages if not any(_is_the_partners(text, name, b) for b in bundles.values())],
         features=[feature for line in own for feature in _features(line) if name not in feature][:_MOST_FEATURES],
         address=next(filter(None, map(_address, own)), None),
     )
@@ -116,6 +123,14 @@ def _distinct(values: Iterable[_T], key: Callable[[_T], object]) -> list[_T]:
     for value in values:
         firsts.setdefault(key(value), value)
     return list(firsts.values())
+
+
+def _is_the_partners(text: str, name: str, bundle: re.Match[str]) -> bool:
+    """The text names the bundle's second product, by its maker or model code, and not the pick."""
+    found = set(_NAME_WORD.findall(text))
+    codes = (word for word in bundle["model"].split() if word.isupper())
+    names_partner = bool(bundle["model"]) and not found.isdisjoint([bundle["maker"], *codes])
+    return names_partner and found.isdisjoint(_NAME_WORD.findall(name))
 
 
 def _is_anothers(rating: Rating, lines: Sequence[Line], is_foreign: Callable[[str], bool]) -> bool:

@@ -16,6 +16,19 @@ def test_figures_given_for_a_rival_are_left_out():
     assert amounts(html) == scores(html) == [[], [], []]
 
 
+def test_a_bundles_price_and_the_prose_about_its_partner_are_not_the_picks():
+    both = "The Ridge clips to the Tovik in seconds, and the pair stood firm through a very windy night."
+    partners = [
+        "Add the Tovik for a dry and roomy place to cook, and you are all set for a week.",
+        f"The P4 too. {PROSE}",
+    ]
+    prose = "".join(f"<p>{text}</p>" for text in (both, *partners))
+    html = with_first(prose).replace(f"{TENTS[0]}</h2>", f"{TENTS[0]} and Tovik P4 ($300)</h2>")
+    html += each("<h4>{name}</h4><a href='/buy'>Check the price</a>")
+    first = items(html)[0]
+    assert (first.name, first.prices, first.passages) == (TENTS[0], [], [PROSE, both])
+
+
 def test_savings_and_extras_are_not_prices():
     extra = f"<div>Save</div><div>$20</div><p>{PROSE} Replacement poles cost $35.</p>"
     assert amounts(with_first(extra)) == [[], [], []]
