@@ -15,11 +15,11 @@ from research_assets.definitions import defs
 from research_assets.missions.creation import task_for_query
 from research_assets.missions.holding import create
 from research_assets.missions.watching import WATCH_FILE
+from research_assets.models.base import now
 from research_assets.orchestration.automation import refresh_watched
 from research_assets.orchestration.instance import open_instance
 from research_assets.orchestration.runs import PARTITIONS_NAME
 from research_assets.schema import Watch
-from research_assets.schema.base import now
 from research_assets.settings import Settings
 from research_assets.store.documents import serialised
 from research_assets.store.run_dir import RunDir

@@ -15,15 +15,15 @@ from pathlib import Path
 import httpx
 
 from benchmarks.measuring import Figure
+from research_assets.kinds.shopping.phases.candidates import find_candidates
+from research_assets.kinds.shopping.phases.prices import collect_prices
+from research_assets.kinds.shopping.phases.ranking import rank
+from research_assets.kinds.shopping.phases.report import write_report
+from research_assets.kinds.shopping.phases.reviews import collect_reviews
+from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.missions.creation import task_for_query
 from research_assets.missions.holding import create, hold
 from research_assets.missions.verifying import verify
-from research_assets.phases.candidates import find_candidates
-from research_assets.phases.prices import collect_prices
-from research_assets.phases.ranking import rank
-from research_assets.phases.report import write_report
-from research_assets.phases.reviews import collect_reviews
-from research_assets.reporting.inputs import ReportInputs
 from research_assets.schema import Manifest, Prices, Transcripts, VideoResults
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir

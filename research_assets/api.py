@@ -1,9 +1,9 @@
 """The public Python API. These are the very functions that a mission's phases call."""
 
-from research_assets.providers.opinion_model import judge_sentences
-from research_assets.reading.names import same_item
-from research_assets.reading.page import read_page
-from research_assets.reading.query import parse_query
+from research_assets.kinds.shopping.providers.sentiment import judge_sentences
+from research_assets.kinds.shopping.reading.names import same_item
+from research_assets.kinds.shopping.reading.page import read_page
+from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.schema import Item, Opinion, Page, ParsedQuery
 
 __all__ = ["Item", "Opinion", "Page", "ParsedQuery", "judge_sentences", "parse_query", "read_page", "same_item"]

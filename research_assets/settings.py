@@ -12,7 +12,7 @@ from urllib.parse import quote, quote_plus, unquote, urlsplit
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
 
 from research_assets.errors import BadInputError
-from research_assets.schema.evidence import SearchProvider as SearchProvider
+from research_assets.models.evidence import SearchProvider as SearchProvider
 from research_assets.text_files import read_text
 
 _UNPREFIXED = ("TAVILY_API_KEY", "SERPAPI_API_KEY", "PERPLEXITY_API_KEY")

@@ -5,8 +5,8 @@ from datetime import date
 
 import pytest
 
+from research_assets.models.evidence import Round
 from research_assets.providers.access import Access
-from research_assets.schema.evidence import Round
 from research_assets.settings import Settings
 from research_assets.store.evidence import Evidence
 from research_assets.store.lease import hold_lease

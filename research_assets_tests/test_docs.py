@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from research_assets.cli.main import app
-from research_assets.schema.contract import markdown
+from research_assets.missions.contract import markdown
 from research_assets.settings import Settings
 from research_assets_tests.support.command import EXECUTABLE
 

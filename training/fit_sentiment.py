@@ -12,13 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from research_assets.providers.opinion_model.catalog import ENGLISH, MULTILINGUAL, EncoderSpec
-from research_assets.providers.opinion_model.classifier import LABELS, lexicon_features
-from research_assets.providers.opinion_model.encoder import Encoder
-from research_assets.providers.opinion_model.hub import ensure_files
+from research_assets.kinds.shopping.providers.sentiment.classifier import LABELS, lexicon_features
+from research_assets.providers.encoders.catalog import ENGLISH, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.encoder import Encoder
+from research_assets.providers.encoders.hub import ensure_files
 
 SENTENCES = Path(__file__).parent / "sentences"
-WEIGHTS = Path(__file__).parent.parent / "research_assets" / "providers" / "opinion_model" / "weights"
+WEIGHTS = Path(__file__).parent.parent / "research_assets/kinds/shopping/providers/sentiment/weights"
 
 # Strong, because real reviews are messier than written examples, and only the broad directions carry over.
 PENALTY = 1000

@@ -10,16 +10,16 @@ from research_assets.cli.inspecting import write_csv
 from research_assets.cli.output import say, say_json, shortened, table, tell
 from research_assets.cli.running import start
 from research_assets.errors import BadInputError, CancelledError, ResearchError
+from research_assets.kinds.shopping.models import Task
 from research_assets.missions.assignments import assigned
 from research_assets.missions.comparing import findings_of
 from research_assets.missions.creation import run_dir_for, task_for_query
 from research_assets.missions.holding import is_finished
 from research_assets.missions.manifest import search_is_blocked, usage_of
-from research_assets.missions.query_file import QueryRow, read_queries
 from research_assets.missions.status import overall
 from research_assets.missions.stored import ledger_of
-from research_assets.reporting.comparison_csv import csv_text
-from research_assets.schema import Task
+from research_assets.rendering.tables import csv_text
+from research_assets.service.query_file import QueryRow, read_queries
 from research_assets.settings import Settings, load_settings
 from research_assets.store.atomic import StorageError
 from research_assets.store.run_dir import RunDir

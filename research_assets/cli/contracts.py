@@ -4,8 +4,8 @@ from pathlib import Path
 
 from research_assets.cli.output import say, say_json
 from research_assets.errors import BadInputError, InvalidArtifactError
+from research_assets.missions.contract import json_schema, markdown
 from research_assets.missions.validation import problems_in_file, read_mission
-from research_assets.schema.contract import json_schema, markdown
 from research_assets.settings import load_settings
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import find_mission

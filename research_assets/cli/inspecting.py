@@ -8,12 +8,12 @@ from pathlib import Path
 
 from research_assets.cli.output import say, say_json
 from research_assets.errors import BadInputError, ResearchError
+from research_assets.kinds.shopping.models.ranking import Change
+from research_assets.kinds.shopping.phases.changes import changes_between
+from research_assets.kinds.shopping.report.comparison_csv import render_csv
+from research_assets.kinds.shopping.report.descriptions import describe_change
 from research_assets.missions.comparing import changes_since_last_revision, findings_of, results_of
 from research_assets.missions.verifying import verify
-from research_assets.phases.changes import changes_between
-from research_assets.reporting.comparison_csv import render_csv
-from research_assets.reporting.wording import describe_change
-from research_assets.schema.ranking import Change
 from research_assets.settings import load_settings
 from research_assets.store.atomic import write_atomically
 from research_assets.store.run_dir import RunDir, find_mission

@@ -8,11 +8,11 @@ from typing import Any
 from research_assets.cli.output import say, say_json, shortened, table
 from research_assets.cli.results import ranked_table
 from research_assets.errors import BadInputError
+from research_assets.kinds.shopping.report.descriptions import describe_query
 from research_assets.missions.status import assess, overall
 from research_assets.missions.stored import task_of
 from research_assets.missions.watching import WATCH_FILE, due_at, watch_of
-from research_assets.reporting.wording import describe_query
-from research_assets.schema.base import now
+from research_assets.models.base import now
 from research_assets.settings import load_settings
 from research_assets.store.documents import read_json
 from research_assets.store.lease import is_leased

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from research_assets.cli.output import printable, tell
 from research_assets.errors import ResearchError
 from research_assets.missions.stored import ledger_of
-from research_assets.schema import PhaseRecord
+from research_assets.models import PhaseRecord
 from research_assets.store.ledger import PHASE_FILE
 from research_assets.store.run_dir import RunDir
 

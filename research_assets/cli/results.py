@@ -4,8 +4,9 @@ from itertools import pairwise
 from textwrap import fill
 
 from research_assets.cli.output import shortened, table
-from research_assets.reporting.wording import average_rating, money
-from research_assets.schema import Prices, PriceSeries, Ranking, Reviews, Verdict
+from research_assets.kinds.shopping.models import Prices, PriceSeries, Ranking, Reviews, Verdict
+from research_assets.kinds.shopping.report.descriptions import average_rating
+from research_assets.rendering.wording import money
 from research_assets.store.run_dir import RunDir
 
 _LONGEST_NAME = 44

@@ -9,6 +9,8 @@ from research_assets.cli.output import say, say_json, table, tell
 from research_assets.cli.progress import progress
 from research_assets.cli.results import ranked_table
 from research_assets.errors import BadInputError, CancelledError, ResearchError
+from research_assets.kinds.shopping.models import Task
+from research_assets.kinds.shopping.report.descriptions import describe_query
 from research_assets.missions.absorbing import valid_documents
 from research_assets.missions.creation import demo_task, run_dir_for, task_for_query, task_from_file
 from research_assets.missions.graph import GRAPH, PHASES
@@ -16,8 +18,6 @@ from research_assets.missions.holding import Refresh, cancel, check_skippable, c
 from research_assets.missions.mission import Mission
 from research_assets.missions.status import MissionStatus, assess, overall
 from research_assets.missions.stored import ledger_of, task_of
-from research_assets.reporting.wording import describe_query
-from research_assets.schema import Task
 from research_assets.settings import Settings, load_settings
 from research_assets.store.graph import with_descendants
 from research_assets.store.run_dir import TASK_FILE, RunDir, find_mission

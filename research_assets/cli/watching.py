@@ -7,11 +7,11 @@ from pathlib import Path
 from research_assets.cli.output import say, say_json, tell
 from research_assets.cli.running import Ending, advance, conclude
 from research_assets.errors import BadInputError, CancelledError, ResearchError
+from research_assets.kinds.shopping.report.descriptions import describe_change
 from research_assets.missions.alerts import start_watch
 from research_assets.missions.comparing import results_of
 from research_assets.missions.watching import due_at, due_missions, unwatch
-from research_assets.reporting.wording import describe_change
-from research_assets.schema.base import now
+from research_assets.models.base import now
 from research_assets.settings import Settings, load_settings
 from research_assets.store.documents import as_json as json_of
 from research_assets.store.lease import MissionBusyError

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from research_assets.errors import InvalidArtifactError
+from research_assets.kinds.shopping.models import Task
 from research_assets.missions.assignments import assigned
 from research_assets.missions.editing import (
     DERIVED_KEYS,
@@ -16,8 +17,8 @@ from research_assets.missions.mission import Mission
 from research_assets.missions.status import inputs_of
 from research_assets.missions.stored import ledger_of, revision_as, task_of
 from research_assets.missions.validation import read_mission
-from research_assets.schema import Edit, PhaseRecord, Task
-from research_assets.schema.base import Document, now
+from research_assets.models import Edit, PhaseRecord
+from research_assets.models.base import Document, now
 from research_assets.store.blobs import has_blob, read_blob
 from research_assets.store.documents import as_json, content_hash, read_json
 from research_assets.store.edits import differences, merged

@@ -5,17 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from research_assets.errors import BadInputError, ResearchError
+from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, PriceSnapshot, Ranking, Task
+from research_assets.kinds.shopping.phases.price_history import is_foreign
+from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
 from research_assets.missions.mission import Mission
 from research_assets.missions.status import FINISHED
 from research_assets.missions.stored import artifact, ledger_of, task_of
 from research_assets.missions.watching import WATCH_FILE, next_due, save_watch, watch_of, watch_turn
-from research_assets.phases.price_history import is_foreign
-from research_assets.phases.verdicts import cost_against_budget
+from research_assets.models import Watch
+from research_assets.models.base import now
 from research_assets.providers.alerts import send_alert
-from research_assets.reporting.escaping import plain_text
-from research_assets.reporting.wording import money
-from research_assets.schema import CandidateList, Prices, PriceSeries, PriceSnapshot, Ranking, Task, Watch
-from research_assets.schema.base import now
+from research_assets.rendering.escaping import plain_text
+from research_assets.rendering.wording import money
 from research_assets.store.documents import validated
 from research_assets.store.run_dir import RunDir
 

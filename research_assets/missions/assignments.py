@@ -9,7 +9,7 @@ from typing import get_args, get_origin
 from pydantic import BaseModel
 
 from research_assets.errors import BadInputError
-from research_assets.schema import Task
+from research_assets.kinds.shopping.models import Task
 from research_assets.store.documents import Json
 
 _SECTIONS = ("config", "parsed", "searches")

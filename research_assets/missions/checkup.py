@@ -12,17 +12,17 @@ from pathlib import Path
 from shutil import disk_usage
 from typing import Literal
 
+from research_assets.kinds.shopping.models import MissionConfig
+from research_assets.kinds.shopping.providers.exchange_rates import rates_date
+from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
+from research_assets.kinds.shopping.providers.youtube import fetch_transcript, search_videos
 from research_assets.missions.creation import local_today
+from research_assets.models.evidence import Entry, Round, SearchProvider
 from research_assets.providers.access import Access, concurrently
 from research_assets.providers.alerts import invalid_alert_urls
-from research_assets.providers.exchange_rates import rates_date
 from research_assets.providers.language_model import complete
-from research_assets.providers.opinion_model import load_judge, model_is_downloaded
 from research_assets.providers.search import search
-from research_assets.providers.youtube import fetch_transcript, search_videos
-from research_assets.reporting.wording import sentence
-from research_assets.schema import MissionConfig
-from research_assets.schema.evidence import Entry, Round, SearchProvider
+from research_assets.rendering.wording import sentence
 from research_assets.settings import Settings, locale_region
 from research_assets.store.atomic import StorageError, draft_of
 from research_assets.store.evidence import Evidence

@@ -1,19 +1,19 @@
 """Stores a phase's outcome: its artifact, then the manifest, the ledger and the log."""
 
+from research_assets.engine.tools import Tools
 from research_assets.errors import ResearchError
+from research_assets.kinds.shopping.models import CandidateList
+from research_assets.kinds.shopping.phases.candidates import why_no_candidates
+from research_assets.kinds.shopping.phases.report import Report
 from research_assets.missions.graph import CARRIED
 from research_assets.missions.manifest import record_in_manifest
 from research_assets.missions.mission import Mission
 from research_assets.missions.steps import Outcome, failures_recorded
 from research_assets.missions.stored import task_of
 from research_assets.missions.summaries import summary_of
-from research_assets.phases.candidates import why_no_candidates
-from research_assets.phases.report import Report
-from research_assets.phases.tools import Tools
-from research_assets.schema import CandidateList
-from research_assets.schema.base import Document, now
-from research_assets.schema.sources import Gathered
-from research_assets.schema.state import PhaseState
+from research_assets.models.base import Document, now
+from research_assets.models.sources import Gathered
+from research_assets.models.state import PhaseState
 from research_assets.store.evidence import NO_RECORDING
 
 

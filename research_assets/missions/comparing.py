@@ -1,11 +1,7 @@
 """Gathers a mission's results for a report, an export or a comparison."""
 
-from research_assets.missions.stored import artifact, ledger_of, revision_as, task_of
-from research_assets.phases.changes import Findings, changes_between
-from research_assets.reporting.inputs import ReportInputs
-from research_assets.schema import (
+from research_assets.kinds.shopping.models import (
     CandidateList,
-    Manifest,
     Prices,
     Ranking,
     Reviews,
@@ -14,7 +10,11 @@ from research_assets.schema import (
     Transcripts,
     VideoResults,
 )
-from research_assets.schema.ranking import Change
+from research_assets.kinds.shopping.models.ranking import Change
+from research_assets.kinds.shopping.phases.changes import Findings, changes_between
+from research_assets.kinds.shopping.report.inputs import ReportInputs
+from research_assets.missions.stored import artifact, ledger_of, revision_as, task_of
+from research_assets.models import Manifest
 from research_assets.store.ledger import MANIFEST_FILE
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import RunDir

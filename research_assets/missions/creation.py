@@ -6,19 +6,19 @@ from datetime import date, datetime
 from pathlib import Path
 
 from research_assets.errors import BadInputError
+from research_assets.kinds.shopping.models import ParsedQuery, Task
+from research_assets.kinds.shopping.phases.task import plan_task
+from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
+from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.sample.web import QUERY as DEMO_QUERY
 from research_assets.missions.assignments import assigned
 from research_assets.missions.stored import task_of
-from research_assets.phases.task import plan_task
-from research_assets.reading.categories import traits_of
-from research_assets.reading.folding import fold
-from research_assets.reading.money.currencies import currency_of_country
-from research_assets.reading.query import parse_query
-from research_assets.reporting.wording import unit
-from research_assets.sample.web import QUERY as DEMO_QUERY
-from research_assets.schema import ParsedQuery, Task
+from research_assets.rendering.wording import unit
 from research_assets.settings import Settings, locale_region
 from research_assets.store.documents import Json, as_json, digest, read_json, validated
 from research_assets.store.run_dir import TASK_FILE, RunDir
+from research_assets.text.folding import fold
 
 _SLUG_CHARS = 48
 _HOME_OF_CURRENCY = {"GBP": "GB", "CAD": "CA", "AUD": "AU", "NZD": "NZ", "INR": "IN", "CHF": "CH", "MXN": "MX"}

@@ -1,16 +1,17 @@
 """Makes sense of what a user typed into an artifact: fills in ids, marks their figures as theirs, derives the rest."""
 
+from research_assets.engine.tools import Tools
+from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, Reviews, Task
+from research_assets.kinds.shopping.phases.candidates import new_candidate_id
+from research_assets.kinds.shopping.phases.dossier import names_of
+from research_assets.kinds.shopping.phases.price_history import snapshot_id
+from research_assets.kinds.shopping.phases.prices import with_derived_figures
+from research_assets.kinds.shopping.phases.reviews import with_average
+from research_assets.kinds.shopping.phases.task import plan_searches, plan_task
+from research_assets.kinds.shopping.reading.names import name_key
 from research_assets.missions.creation import read_query
-from research_assets.phases.candidates import new_candidate_id
-from research_assets.phases.dossier import names_of
-from research_assets.phases.price_history import snapshot_id
-from research_assets.phases.prices import with_derived_figures
-from research_assets.phases.reviews import with_average
-from research_assets.phases.task import plan_searches, plan_task
-from research_assets.phases.tools import Tools
-from research_assets.reading.names import name_key
-from research_assets.schema import CandidateList, Edit, Prices, PriceSeries, Reviews, Task
-from research_assets.schema.base import Document
+from research_assets.models import Edit
+from research_assets.models.base import Document
 
 _CORRECTED = "You corrected this reading, which counts where it differs from the words of the query."
 IDENTIFYING_KEYS = ("candidate_id", "video_id", "site", "topic", "constraint", "text")

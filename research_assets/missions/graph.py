@@ -1,6 +1,15 @@
 """The phases of a mission, and what each one reads."""
 
-from research_assets.schema import CandidateList, Prices, Ranking, Reviews, Synthesis, Task, Transcripts, VideoResults
+from research_assets.kinds.shopping.models import (
+    CandidateList,
+    Prices,
+    Ranking,
+    Reviews,
+    Synthesis,
+    Task,
+    Transcripts,
+    VideoResults,
+)
 from research_assets.store.graph import Phase
 
 _SUBJECT = ("parsed.topic", "parsed.category", "parsed.language", "parsed.location", "parsed.excluded_items")

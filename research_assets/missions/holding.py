@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from typing import Literal
 
 from research_assets.errors import BadInputError, InvalidArtifactError, ResearchError
+from research_assets.kinds.shopping.models import Task
 from research_assets.missions.absorbing import absorb_edits, valid_documents
 from research_assets.missions.alerts import raise_alerts
 from research_assets.missions.graph import GRAPH, PHASES, REFRESHED, SKIPPABLE
@@ -12,9 +13,8 @@ from research_assets.missions.mission import Mission
 from research_assets.missions.shrinking import shrink_old_rounds
 from research_assets.missions.status import FINISHED, INTERRUPTED, assess
 from research_assets.missions.stored import ledger_of, task_of
-from research_assets.schema import Task
-from research_assets.schema.base import now
-from research_assets.schema.state import PhaseState
+from research_assets.models.base import now
+from research_assets.models.state import PhaseState
 from research_assets.settings import Settings
 from research_assets.store.lease import hold_lease, revoke_lease
 from research_assets.store.rounds import all_rounds

@@ -3,11 +3,11 @@
 from typing import TypeVar
 
 from research_assets import __version__
+from research_assets.engine.tools import Tools
 from research_assets.missions.graph import GRAPH, PHASES
 from research_assets.missions.mission import Mission
-from research_assets.phases.tools import Tools
-from research_assets.schema import Decision, Failure, Manifest, SearchRecord, Usage
-from research_assets.schema.evidence import Entry, Round
+from research_assets.models import Decision, Failure, Manifest, SearchRecord, Usage
+from research_assets.models.evidence import Entry, Round
 from research_assets.store.evidence import Index
 from research_assets.store.ledger import MANIFEST_FILE, changing
 from research_assets.store.rounds import all_rounds, index_path, round_covering

@@ -4,18 +4,19 @@ from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 
+from research_assets.engine.tools import Tools
 from research_assets.errors import InvalidArtifactError, ResearchError
+from research_assets.kinds.shopping.models import Task
+from research_assets.kinds.shopping.providers.sample_web import sample_transport
+from research_assets.kinds.shopping.sample.web import SEARCH_URL
 from research_assets.missions.creation import local_today
 from research_assets.missions.graph import CARRIED, GRAPH, PHASES
 from research_assets.missions.status import providers_from
 from research_assets.missions.stored import ledger_of, task_of
-from research_assets.phases.tools import Tools
+from research_assets.models import Edits, PhaseRecord, Phases
+from research_assets.models.base import Document
+from research_assets.models.evidence import Carried, Entry, Providers, Round
 from research_assets.providers.access import Access
-from research_assets.providers.sample_web import sample_transport
-from research_assets.sample.web import SEARCH_URL
-from research_assets.schema import Edits, PhaseRecord, Phases, Task
-from research_assets.schema.base import Document
-from research_assets.schema.evidence import Carried, Entry, Providers, Round
 from research_assets.settings import Settings
 from research_assets.store.blobs import put_blob
 from research_assets.store.documents import content_hash, serialised

@@ -1,15 +1,16 @@
 """Shrinks the rounds that no phase uses any more to the excerpts that are still cited."""
 
+from research_assets.kinds.shopping.models import CandidateList, Prices, Reviews
 from research_assets.missions.manifest import rounds_in_use
 from research_assets.missions.mission import Mission
 from research_assets.missions.stored import ledger_of, revision_as
-from research_assets.reading.quotes import PageText
-from research_assets.schema import CandidateList, Prices, Reviews, Source
-from research_assets.schema.evidence import Excerpts
+from research_assets.models import Source
+from research_assets.models.evidence import Excerpts
 from research_assets.store.blobs import MissingEvidenceError, all_blobs, blob_path, read_blob
 from research_assets.store.evidence import Index
 from research_assets.store.rounds import all_rounds, index_path, round_path
 from research_assets.store.run_dir import RunDir
+from research_assets.text.quotes import PageText
 
 EXCERPTS_FILE = "evidence/excerpts.json"
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from research_assets.kinds.shopping.models import Task
 from research_assets.missions.graph import GRAPH
 from research_assets.missions.validation import read_mission
-from research_assets.schema import Edits, PhaseRecord, Phases, Task
-from research_assets.schema.evidence import Providers, Round
-from research_assets.schema.state import PhaseState
+from research_assets.models import Edits, PhaseRecord, Phases
+from research_assets.models.evidence import Providers, Round
+from research_assets.models.state import PhaseState
 from research_assets.settings import Settings
 from research_assets.store.documents import as_json, content_hash, digest
 from research_assets.store.graph import Phase

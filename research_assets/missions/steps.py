@@ -9,21 +9,22 @@ from datetime import date
 
 from pydantic import ValidationError
 
+from research_assets.engine.tools import Tools
 from research_assets.errors import InvalidArtifactError, ResearchError
+from research_assets.kinds.shopping.models import Prices, Task
+from research_assets.kinds.shopping.phases.report import Report
+from research_assets.kinds.shopping.phases.skipping import SKIPPED_BY_USER, YOUTUBE_OFF, empty_artifact
+from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
 from research_assets.missions.absorbing import absorb_late_edit
 from research_assets.missions.editing import with_derived
 from research_assets.missions.graph import CUMULATIVE, PHASES
 from research_assets.missions.mission import Mission
 from research_assets.missions.status import FINISHED, inputs_of, is_switched_off, why_stale
 from research_assets.missions.stored import NAME_OF_MODEL, D, artifact, ledger_of, revision_as, task_of
-from research_assets.phases.report import Report
-from research_assets.phases.skipping import SKIPPED_BY_USER, YOUTUBE_OFF, empty_artifact
-from research_assets.phases.tools import Tools
-from research_assets.providers.opinion_model import load_judge, model_is_downloaded
-from research_assets.schema import PhaseRecord, Prices, Task
-from research_assets.schema.base import Document, now
-from research_assets.schema.evidence import Carried
-from research_assets.schema.state import PhaseState
+from research_assets.models import PhaseRecord
+from research_assets.models.base import Document, now
+from research_assets.models.evidence import Carried
+from research_assets.models.state import PhaseState
 from research_assets.store.documents import as_json, content_hash, digest, problems_of, validated
 from research_assets.store.edits import applied
 from research_assets.store.graph import Phase

@@ -4,9 +4,10 @@ import json
 from typing import TypeVar
 
 from research_assets.errors import ResearchError
+from research_assets.kinds.shopping.models import Task
 from research_assets.missions.graph import GRAPH, PHASES
-from research_assets.schema import Phases, Task
-from research_assets.schema.base import Document
+from research_assets.models import Phases
+from research_assets.models.base import Document
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.documents import Json, validated
 from research_assets.store.ledger import PHASE_FILE

@@ -1,9 +1,18 @@
 """What an artifact holds, in a few words."""
 
-from research_assets.phases.report import Report
-from research_assets.reporting.wording import counted
-from research_assets.schema import CandidateList, Prices, Ranking, Reviews, Synthesis, Task, Transcripts, VideoResults
-from research_assets.schema.sources import Gathered
+from research_assets.kinds.shopping.models import (
+    CandidateList,
+    Prices,
+    Ranking,
+    Reviews,
+    Synthesis,
+    Task,
+    Transcripts,
+    VideoResults,
+)
+from research_assets.kinds.shopping.phases.report import Report
+from research_assets.models.sources import Gathered
+from research_assets.rendering.wording import counted
 
 
 def summary_of(artifact: object) -> str:

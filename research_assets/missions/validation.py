@@ -7,8 +7,8 @@ from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.missions.graph import GRAPH
 from research_assets.missions.stored import ledger_of, revision
 from research_assets.missions.watching import WATCH_FILE
-from research_assets.schema import Edits, Manifest, Phases, Watch
-from research_assets.schema.base import Document
+from research_assets.models import Edits, Manifest, Phases, Watch
+from research_assets.models.base import Document
 from research_assets.store.documents import Json, path_text, read_json, validated
 from research_assets.store.ledger import EDITS_FILE, MANIFEST_FILE, PHASE_FILE
 from research_assets.store.run_dir import RunDir

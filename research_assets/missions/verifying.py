@@ -3,18 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from research_assets.kinds.shopping.models import PriceSeries, RankingEntry, ReviewSummary, Transcript
+from research_assets.kinds.shopping.phases.reviews import with_average
+from research_assets.kinds.shopping.reading.captions import stored_captions
+from research_assets.kinds.shopping.reading.money import states_amount
+from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.missions.shrinking import EXCERPTS_FILE
-from research_assets.phases.reviews import with_average
-from research_assets.reading.captions import stored_captions
-from research_assets.reading.money import states_amount
-from research_assets.reading.quotes import PageText
-from research_assets.reading.ratings import states_rating
-from research_assets.reporting.inputs import ReportInputs
-from research_assets.reporting.wording import money
-from research_assets.schema import PriceSeries, Quote, RankingEntry, ReviewSummary, Source, Transcript
-from research_assets.schema.evidence import Excerpts
+from research_assets.models import Quote, Source
+from research_assets.models.evidence import Excerpts
+from research_assets.rendering.wording import money
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.run_dir import RunDir
+from research_assets.text.quotes import PageText
 
 _CENT = 0.011
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from research_assets.errors import BadInputError
-from research_assets.schema import Watch
+from research_assets.models import Watch
 from research_assets.store.atomic import explained, write_atomically
 from research_assets.store.documents import serialised
 from research_assets.store.lease import brief_lock

@@ -1,20 +1,29 @@
 """The assets. Each is wiring; the work is in `phases`."""
 
+from research_assets.kinds.shopping.models import (
+    CandidateList,
+    Prices,
+    Ranking,
+    Reviews,
+    Synthesis,
+    Task,
+    Transcripts,
+    VideoResults,
+)
+from research_assets.kinds.shopping.phases.candidates import find_candidates
+from research_assets.kinds.shopping.phases.changes import Findings
+from research_assets.kinds.shopping.phases.prices import collect_prices
+from research_assets.kinds.shopping.phases.ranking import rank
+from research_assets.kinds.shopping.phases.report import Report, write_report
+from research_assets.kinds.shopping.phases.reviews import collect_reviews
+from research_assets.kinds.shopping.phases.synthesis import write_narratives
+from research_assets.kinds.shopping.phases.task import plan_task
+from research_assets.kinds.shopping.phases.transcripts import collect_transcripts
+from research_assets.kinds.shopping.phases.youtube_search import find_videos
 from research_assets.missions.comparing import report_inputs
 from research_assets.missions.steps import Step
 from research_assets.missions.stored import task_of
 from research_assets.orchestration.mission_asset import mission_asset
-from research_assets.phases.candidates import find_candidates
-from research_assets.phases.changes import Findings
-from research_assets.phases.prices import collect_prices
-from research_assets.phases.ranking import rank
-from research_assets.phases.report import Report, write_report
-from research_assets.phases.reviews import collect_reviews
-from research_assets.phases.synthesis import write_narratives
-from research_assets.phases.task import plan_task
-from research_assets.phases.transcripts import collect_transcripts
-from research_assets.phases.youtube_search import find_videos
-from research_assets.schema import CandidateList, Prices, Ranking, Reviews, Synthesis, Task, Transcripts, VideoResults
 
 
 @mission_asset

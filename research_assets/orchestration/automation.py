@@ -10,10 +10,10 @@ from research_assets.errors import InvalidArtifactError
 from research_assets.missions.graph import GRAPH
 from research_assets.missions.stored import ledger_of
 from research_assets.missions.watching import due_missions
+from research_assets.models.base import now
 from research_assets.orchestration.internals import PARTITION_TAG
 from research_assets.orchestration.jobs import JOBS
 from research_assets.orchestration.runs import PARTITIONS_NAME, busy_partitions, fail_dead_runs, report_version
-from research_assets.schema.base import now
 from research_assets.settings import load_settings
 from research_assets.store.documents import content_hash
 from research_assets.store.lease import is_leased

@@ -5,11 +5,11 @@ from typing import Any
 
 import dagster as dg
 
+from research_assets.kinds.shopping.models import CandidateList, Prices, Ranking, Synthesis, Task
+from research_assets.kinds.shopping.phases.report import Report
 from research_assets.missions.verifying import verify
-from research_assets.phases.report import Report
-from research_assets.reporting.escaping import markdown_text
-from research_assets.schema import CandidateList, Prices, Ranking, Synthesis, Task
-from research_assets.schema.sources import Gathered
+from research_assets.models.sources import Gathered
+from research_assets.rendering.escaping import markdown_text
 from research_assets.store.run_dir import RunDir
 
 Check = Callable[[Any, RunDir], list[str]]

@@ -10,10 +10,10 @@ from research_assets.missions.alerts import start_watch
 from research_assets.missions.creation import run_dir_for, task_for_query
 from research_assets.missions.holding import create, is_finished
 from research_assets.missions.watching import next_due
+from research_assets.models.base import now
 from research_assets.orchestration.internals import LOCATION_NAME, enqueue_beside
 from research_assets.orchestration.resources import as_step_failure
 from research_assets.orchestration.runs import PARTITIONS_NAME
-from research_assets.schema.base import now
 from research_assets.settings import load_settings
 
 # The colon makes the Launchpad put it in quotes, where `#` starts no comment. Only an apostrophe needs care there.

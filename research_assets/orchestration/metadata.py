@@ -5,13 +5,23 @@ from typing import Any
 
 import dagster as dg
 
+from research_assets.kinds.shopping.models import (
+    CandidateList,
+    Prices,
+    Ranking,
+    Reviews,
+    Synthesis,
+    Task,
+    Transcripts,
+    VideoResults,
+)
+from research_assets.kinds.shopping.phases.report import Report
+from research_assets.kinds.shopping.report.descriptions import average_rating, describe_query
 from research_assets.missions.steps import Outcome
 from research_assets.missions.summaries import summary_of
-from research_assets.phases.report import Report
-from research_assets.reporting.escaping import markdown_table
-from research_assets.reporting.wording import average_rating, describe_query, money
-from research_assets.schema import CandidateList, Prices, Ranking, Reviews, Synthesis, Task, Transcripts, VideoResults
-from research_assets.schema.sources import Gathered
+from research_assets.models.sources import Gathered
+from research_assets.rendering.escaping import markdown_table
+from research_assets.rendering.wording import money
 from research_assets.store.run_dir import RunDir
 
 Table = tuple[Sequence[str], Sequence[Sequence[object]]]

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from research_assets.models.evidence import Entry
 from research_assets.providers.pacing import pacer_for
-from research_assets.schema.evidence import Entry
 from research_assets.settings import Settings
 from research_assets.store.evidence import Evidence, Reply, Request
 

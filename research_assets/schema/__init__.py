@@ -1,11 +1,10 @@
 """The public data models: the one source of validation, JSON Schema and the contract page."""
 
-from research_assets.schema.base import SCHEMA_VERSION
-from research_assets.schema.candidates import Candidate, CandidateList, Mention
-from research_assets.schema.page import Item, Opinion, Page, Price, Rating, UserReview
-from research_assets.schema.prices import Conversion, Prices, PriceSeries, PriceSnapshot, Stay
-from research_assets.schema.query import ParsedQuery
-from research_assets.schema.ranking import (
+from research_assets.kinds.shopping.models.candidates import Candidate, CandidateList, Mention
+from research_assets.kinds.shopping.models.page import Item, Opinion, Page, Price, Rating, UserReview
+from research_assets.kinds.shopping.models.prices import Conversion, Prices, PriceSeries, PriceSnapshot, Stay
+from research_assets.kinds.shopping.models.query import ParsedQuery
+from research_assets.kinds.shopping.models.ranking import (
     Narrative,
     Ranking,
     RankingEntry,
@@ -15,9 +14,19 @@ from research_assets.schema.ranking import (
     Verdict,
     VideoPassage,
 )
-from research_assets.schema.reviews import Finding, Reviews, ReviewSummary, SentimentCounts, SiteRating, Topic
-from research_assets.schema.sources import Gap, Quote, Source
-from research_assets.schema.state import (
+from research_assets.kinds.shopping.models.reviews import (
+    Finding,
+    Reviews,
+    ReviewSummary,
+    SentimentCounts,
+    SiteRating,
+    Topic,
+)
+from research_assets.kinds.shopping.models.task import MissionConfig, PlannedSearches, Task, Weights
+from research_assets.kinds.shopping.models.videos import Chunk, Transcript, Transcripts, Video, VideoResults
+from research_assets.models.base import SCHEMA_VERSION
+from research_assets.models.sources import Gap, Quote, Source
+from research_assets.models.state import (
     Decision,
     Edit,
     Edits,
@@ -29,8 +38,6 @@ from research_assets.schema.state import (
     Usage,
     Watch,
 )
-from research_assets.schema.task import MissionConfig, PlannedSearches, Task, Weights
-from research_assets.schema.videos import Chunk, Transcript, Transcripts, Video, VideoResults
 
 __all__ = [
     "SCHEMA_VERSION",

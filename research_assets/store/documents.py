@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.schema.base import SCHEMA_VERSION
+from research_assets.models.base import SCHEMA_VERSION
 from research_assets.text_files import MAX_FILE_BYTES, read_text
 
 M = TypeVar("M", bound=BaseModel)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from research_assets.schema.base import now
-from research_assets.schema.evidence import Entry, Status
+from research_assets.models.base import now
+from research_assets.models.evidence import Entry, Status
 from research_assets.store.blobs import has_blob, put_blob, read_blob
 from research_assets.store.documents import digest
 from research_assets.store.lease import Lease

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
-from research_assets.schema.base import Document
+from research_assets.models.base import Document
 from research_assets.store.documents import Json, digest
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from research_assets.schema.base import Document, now
+from research_assets.models.base import Document, now
 from research_assets.store.lease import Lease
 
 D = TypeVar("D", bound=Document)

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from research_assets.schema.base import now
+from research_assets.models.base import now
 from research_assets.store.atomic import explained
 from research_assets.store.lease import Lease
 

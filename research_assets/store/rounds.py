@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from research_assets.schema.evidence import Round
+from research_assets.models.evidence import Round
 from research_assets.store.documents import read_document, serialised
 from research_assets.store.lease import Lease
 from research_assets.store.run_dir import RunDir

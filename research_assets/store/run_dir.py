@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from research_assets.errors import BadInputError
-from research_assets.schema.base import MISSION_ID_PATTERN
+from research_assets.models.base import MISSION_ID_PATTERN
 from research_assets.store.documents import M, read_document
 
 TASK_FILE = "task.json"

@@ -8,6 +8,13 @@ from types import SimpleNamespace
 import httpx
 
 from research_assets import schema
+from research_assets.kinds.shopping.phases.candidates import find_candidates
+from research_assets.kinds.shopping.phases.changes import Findings
+from research_assets.kinds.shopping.phases.prices import collect_prices
+from research_assets.kinds.shopping.phases.ranking import rank
+from research_assets.kinds.shopping.phases.report import write_report
+from research_assets.kinds.shopping.phases.reviews import collect_reviews
+from research_assets.kinds.shopping.providers.sentiment import SentimentJudge
 from research_assets.missions.committing import commit
 from research_assets.missions.comparing import report_inputs
 from research_assets.missions.creation import task_for_query
@@ -16,14 +23,7 @@ from research_assets.missions.replaying import copy_for_replay, differing_files
 from research_assets.missions.status import assess
 from research_assets.missions.steps import load, run_phase
 from research_assets.missions.stored import artifact, task_of
-from research_assets.phases.candidates import find_candidates
-from research_assets.phases.changes import Findings
-from research_assets.phases.prices import collect_prices
-from research_assets.phases.ranking import rank
-from research_assets.phases.report import write_report
-from research_assets.phases.reviews import collect_reviews
 from research_assets.providers.access import Access
-from research_assets.providers.opinion_model import Judge
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.servers import Request
@@ -45,9 +45,11 @@ class InProcess:
         transport = httpx.MockTransport(self._answer)
         clock = SimpleNamespace(now=lambda zone: datetime.now(zone) + self.ahead)
         monkeypatch.setattr("research_assets.missions.mission.Access", lambda *a, **_: Access(*a, transport=transport))
-        monkeypatch.setattr("research_assets.phases.opinions.load_judge", lambda *_, **__: Judge())
+        monkeypatch.setattr(
+            "research_assets.kinds.shopping.phases.opinions.load_judge", lambda *_, **__: SentimentJudge()
+        )
         monkeypatch.setattr("research_assets.missions.steps.model_is_downloaded", lambda _: False)
-        monkeypatch.setattr("research_assets.schema.base.datetime", clock)
+        monkeypatch.setattr("research_assets.models.base.datetime", clock)
         create(self.run_dir, task_for_query(QUERY, self.settings, mission_id="espresso"), "creator")
 
     def hold(self, **options):

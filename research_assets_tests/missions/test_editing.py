@@ -1,8 +1,8 @@
 from research_assets import schema
+from research_assets.kinds.shopping.phases.candidates import new_candidate_id
+from research_assets.kinds.shopping.phases.verdicts import constraint_verdicts
 from research_assets.missions.creation import task_for_query
 from research_assets.missions.editing import adopted
-from research_assets.phases.candidates import new_candidate_id
-from research_assets.phases.verdicts import constraint_verdicts
 from research_assets.settings import Settings
 from research_assets_tests.support import artifacts as a
 

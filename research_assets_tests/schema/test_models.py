@@ -5,7 +5,7 @@ from pydantic import ValidationError
 
 from research_assets import schema
 from research_assets.errors import BadInputError
-from research_assets.schema.contract import json_schema
+from research_assets.missions.contract import json_schema
 from research_assets_tests.support import artifacts as a
 
 

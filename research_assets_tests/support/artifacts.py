@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from urllib.parse import urlsplit
 
 from research_assets import schema
-from research_assets.reporting.inputs import ReportInputs
+from research_assets.kinds.shopping.report.inputs import ReportInputs
 
 TODAY = date(2027, 3, 10)
 NOW = datetime(2027, 3, 10, 9, tzinfo=UTC)

@@ -6,10 +6,10 @@ No reason quotes an exception or a URL, since either may hold a key.
 import socket
 import ssl
 
+from research_assets.models.evidence import Entry
 from research_assets.providers.access import RESUME_LATER
 from research_assets.providers.http.addresses import PrivateAddressError
 from research_assets.providers.http.bodies import BodyError, cut_short
-from research_assets.schema.evidence import Entry
 from research_assets.store.evidence import Reply
 
 _NO_SUCH_PAGE = "has no such page"
@@ -31,7 +31,7 @@ def is_gone(outcome: Entry) -> bool:
 
 
 def timed_out(who: str) -> Reply:
-    return _passing(f"{who} took too long to answer", stops_provider=True)
+    return _transient(f"{who} took too long to answer", stops_provider=True)
 
 
 def untrusted(who: str) -> Reply:
@@ -52,7 +52,7 @@ def status_failure(status: int, who: str) -> Reply:
         reason = f"{who} is limiting requests (HTTP 429)"
         return Reply("blocked", reason=reason, remedy=RESUME_LATER, retryable=True, stops_provider=True)
     if status >= 500 or status == 408:
-        return _passing(f"{who} had a server error (HTTP {status})")
+        return _transient(f"{who} had a server error (HTTP {status})")
     if status in (401, 402, 403, 451):
         return Reply("blocked", reason=f"{who} refused access (HTTP {status})")
     if status in (404, 410):
@@ -75,13 +75,13 @@ def error_failure(error: Exception, who: str, *, connected: bool) -> Reply:
     if isinstance(error, NetworkSettingsError):
         return unusable_settings()
     if isinstance(error, BodyError):
-        return _passing(f"{who} {error}") if error.retryable else Reply("give_up", reason=f"{who} {error}")
+        return _transient(f"{who} {error}") if error.retryable else Reply("give_up", reason=f"{who} {error}")
     if isinstance(cause, ssl.SSLCertVerificationError):
         return untrusted(who)
     if connected:
-        return timed_out(who) if late else _passing(f"{who} hung up or did not speak HTTP")
+        return timed_out(who) if late else _transient(f"{who} hung up or did not speak HTTP")
     if isinstance(cause, ssl.SSLError):
-        return _passing(f"{who} could not set up a secure connection", stops_provider=True)
+        return _transient(f"{who} could not set up a secure connection", stops_provider=True)
     return unreachable(who, "no answer to the connection" if late else _sign_of(cause))
 
 
@@ -90,7 +90,7 @@ def body_failure(error: Exception, who: str) -> Reply:
     import httpcore
 
     if isinstance(error, TimeoutError | httpcore.TimeoutException):
-        return _passing(f"{who} stalled in the middle of its reply", stops_provider=True)
+        return _transient(f"{who} stalled in the middle of its reply", stops_provider=True)
     return error_failure(error if isinstance(error, BodyError) else cut_short(), who, connected=True)
 
 
@@ -104,5 +104,5 @@ def _sign_of(cause: Exception) -> str:
     return "the proxy refused" if isinstance(cause, httpcore.ProxyError) else "the connection failed"
 
 
-def _passing(reason: str, *, stops_provider: bool = False) -> Reply:
+def _transient(reason: str, *, stops_provider: bool = False) -> Reply:
     return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True, stops_provider=stops_provider)

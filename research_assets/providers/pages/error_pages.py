@@ -5,8 +5,8 @@ import re
 from functools import cached_property
 
 from research_assets.providers.http import Response
-from research_assets.reading.charset import decode
-from research_assets.reading.word_lists import word_pattern, words
+from research_assets.text.charset import decode
+from research_assets.text.word_lists import COMMON
 
 _HEAD_BYTES = 300_000
 _THIN_CHARS = 1200
@@ -71,7 +71,9 @@ class Appearance:
         if self._is_thin and self._says(self._title, "challenge_titles"):
             return "a browser check"
         is_notice = len(self._text) < _NOTICE_CHARS
-        return "a captcha" if is_notice and word_pattern("error_pages", "challenges").search(self._text) else None
+        return (
+            "a captcha" if is_notice and COMMON.word_pattern("error_pages", "challenges").search(self._text) else None
+        )
 
     def is_error(self, purpose: str) -> bool:
         """Whether the title, or a thin page's heading or whole text, is one of the list's phrases."""
@@ -103,7 +105,7 @@ class Appearance:
     @staticmethod
     def _says(line: str, purpose: str) -> bool:
         """Whether a whole part of the line is a listed phrase, as in "404 Not Found | Shop"."""
-        phrases = words("error_pages", purpose)
+        phrases = COMMON.words("error_pages", purpose)
         for part in _TITLE_SEPARATOR.split(line.casefold().replace("’", "'")):
             plain = " ".join(re.findall(r"[\w']+", part))
             if plain in phrases or " ".join(_STATUS_CODE.sub("", plain).split()) in phrases:

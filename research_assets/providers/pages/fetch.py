@@ -1,10 +1,10 @@
 """Follows a URL through its redirects, asking robots.txt at each."""
 
+from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access, Answer
 from research_assets.providers.pages.hops import hop
 from research_assets.providers.pages.robots import permission_for
 from research_assets.providers.pages.urls import MAX_URL_CHARS, UnusableUrlError, Url, parse_url
-from research_assets.schema.evidence import Entry
 from research_assets.store.evidence import Reply, Request
 
 _MAX_REDIRECTS = 8

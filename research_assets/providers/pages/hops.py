@@ -3,11 +3,11 @@
 import threading
 from functools import cache
 
+from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access
 from research_assets.providers.pages.error_pages import Appearance, file_kind
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
-from research_assets.schema.evidence import Entry
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
 

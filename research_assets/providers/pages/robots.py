@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
 from research_assets.providers.http import AGENT
 from research_assets.providers.pages.hops import hop
 from research_assets.providers.pages.urls import Url, parse_url
-from research_assets.schema.evidence import Entry
 from research_assets.store.evidence import Reply
 
 if TYPE_CHECKING:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import Access, Answer
 from research_assets.providers.search import duckduckgo, google, searxng, tavily
 from research_assets.providers.search.hits import Hit
-from research_assets.schema.evidence import Entry
 from research_assets.settings import SearchProvider
 from research_assets.store.evidence import Request
 

@@ -1,11 +1,11 @@
 """Google's web search, through SerpApi."""
 
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.search.hits import Hit, Layout
-from research_assets.providers.serpapi.client import ask_serpapi, locale_params
+from research_assets.providers.search.hits import Hit, ResultFields
+from research_assets.providers.serpapi import ask_serpapi, locale_params
 from research_assets.store.evidence import Request
 
-_LAYOUT = Layout(results="organic_results", url="link", snippet="snippet", published="date")
+_LAYOUT = ResultFields(results="organic_results", url="link", snippet="snippet", published="date")
 
 
 def request_for(query: str, region: str) -> Request:

@@ -30,7 +30,7 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ResultFields:
     """The names that a provider gives to its list of results and to their fields."""
 
     results: str = "results"

@@ -8,10 +8,10 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access
-from research_assets.providers.search.hits import Layout, unreadable
+from research_assets.providers.search.hits import ResultFields, unreadable
 from research_assets.store.evidence import Reply
 
-LAYOUT = Layout(url="href", snippet="body")
+LAYOUT = ResultFields(url="href", snippet="body")
 
 _NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave Search", "mojeek": "Mojeek"}
 _BLOCK_STATUSES = (202, 403, 418, 429)

@@ -3,11 +3,11 @@
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access, Answer
 from research_assets.providers.loose_json import Object, as_texts, parse_object
-from research_assets.providers.search.hits import Hit, Layout, needs_user, unreadable
+from research_assets.providers.search.hits import Hit, ResultFields, needs_user, unreadable
 from research_assets.store.evidence import Reply, Request
 
 _WHO = "SearXNG"
-_LAYOUT = Layout(published="publishedDate")
+_LAYOUT = ResultFields(published="publishedDate")
 
 
 def request_for(query: str, region: str) -> Request:

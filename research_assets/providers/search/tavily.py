@@ -5,12 +5,12 @@ import json
 from research_assets.providers import http
 from research_assets.providers.access import Access, Answer
 from research_assets.providers.loose_json import Object, as_number, as_object, as_text
-from research_assets.providers.search.hits import Hit, Layout, needs_user, unreadable
+from research_assets.providers.search.hits import Hit, ResultFields, needs_user, unreadable
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
 _WHO = "Tavily"
-_LAYOUT = Layout(markdown="raw_content", published="published_date")
+_LAYOUT = ResultFields(markdown="raw_content", published="published_date")
 _MAX_QUERY_CHARS = 400
 # A development key allows 100 requests a minute.
 _INTERVAL_S = 0.6

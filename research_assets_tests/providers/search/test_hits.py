@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from research_assets.providers.search.hits import Hit, Layout
+from research_assets.providers.search.hits import Hit, ResultFields
 
-LAYOUT = Layout(markdown="page", published="date")
+LAYOUT = ResultFields(markdown="page", published="date")
 
 
 def test_advertisements_repeats_and_what_is_not_on_the_web_are_dropped():

@@ -1,0 +1,47 @@
+"""What a phase is given besides its inputs, and where it notes gaps and decisions."""
+
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal, TypedDict
+
+from research_assets.models import Decision, Gap
+from research_assets.models.evidence import Entry, Providers
+from research_assets.providers.access import Access
+
+DecisionKind = Literal["candidate", "page", "price"]
+
+
+class Completeness(TypedDict):
+    partial: bool
+    gaps: list[Gap]
+
+
+@dataclass(frozen=True)
+class Tools:
+    """A phase reads no clock and no setting: all that varies is here, and is recorded for replay."""
+
+    phase: str
+    access: Access
+    providers: Providers
+    today: date
+    round_opened_at: datetime
+    kept: list[Decision] = field(default_factory=list)
+    dropped: list[Decision] = field(default_factory=list)
+    _gaps: list[Gap] = field(default_factory=list)
+
+    def keep(self, kind: DecisionKind, name: str, reason: str) -> None:
+        self.kept.append(Decision(phase=self.phase, kind=kind, name=name, reason=reason))
+
+    def drop(self, kind: DecisionKind, name: str, reason: str) -> None:
+        self.dropped.append(Decision(phase=self.phase, kind=kind, name=name, reason=reason))
+
+    def note(self, gap: Gap) -> None:
+        self._gaps.append(gap)
+
+    def note_failure(self, what: str, entry: Entry, url: str | None = None) -> None:
+        self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))
+
+    def completeness(self) -> Completeness:
+        """The gaps so far, each once, in an order that does not depend on timing."""
+        distinct = {gap.model_dump_json(): gap for gap in self._gaps}
+        return {"partial": bool(distinct), "gaps": [distinct[key] for key in sorted(distinct)]}

@@ -1,0 +1,1 @@
+"""Which product, hotel, restaurant or service to choose."""

@@ -1,0 +1,13 @@
+"""The value types that shopping's models share."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+Currency = Annotated[str, Field(pattern=r"^[A-Z]{3}$")]
+Category = Literal["hotel", "restaurant", "product", "software", "service"]
+Sentiment = Literal["positive", "neutral", "negative"]
+Billing = Literal["monthly", "annual"]
+Per = Literal[
+    "item", "night", "stay", "person", "hour", "day", "week", "month", "year", "seat", "seat_month", "seat_year"
+]

@@ -1,0 +1,149 @@
+"""ranking.json and synthesis.json: the decision, and its optional narrative."""
+
+from typing import Literal
+
+from research_assets.kinds.shopping.models.candidates import Position
+from research_assets.kinds.shopping.models.reviews import ConstraintStatus
+from research_assets.models.base import Count, Document, Model, Share
+from research_assets.models.sources import Gathered, Quote
+
+PartName = Literal["agreement", "rating", "sentiment", "fit"]
+
+
+class ScorePart(Model):
+    """One part of a score. The score is the sum of `value` times `weight`."""
+
+    name: PartName
+    """Which part."""
+    value: Share
+    """From 0 to 1."""
+    weight: Share
+    """The task's weight, scaled so that all add up to 1."""
+    known: bool
+    """False when there is no evidence, and `value` is the neutral default."""
+    detail: str
+    """How the value came about, in words."""
+
+
+class Verdict(Model):
+    """Whether a candidate meets the budget or one constraint."""
+
+    constraint: str
+    """`budget`, or the constraint as in the task."""
+    status: ConstraintStatus
+    """Only firm evidence gives `met` or `not_met`."""
+    leaning: Literal["likely", "unlikely"] | None = None
+    """With `unknown`: which way an indicative price points."""
+    reason: str
+    """Why, in words."""
+    quote: Quote | None = None
+    """The evidence. Its source stands in reviews.json or prices.json."""
+
+
+class VideoPassage(Model):
+    """What a video says of a candidate."""
+
+    video_id: str
+    """The video."""
+    start_s: Count
+    """When the passage starts."""
+    url: str
+    """A link to that second."""
+    text: str
+    """Verbatim from the captions."""
+
+
+class RankingEntry(Model):
+    """One candidate's place."""
+
+    candidate_id: str
+    """The candidate."""
+    name: str
+    """Its name."""
+    rank: Position
+    """1 is best. Candidates known to break a requirement come last."""
+    score: Share
+    """From 0 to 1."""
+    parts: list[ScorePart]
+    """What the score is made of."""
+    verdicts: list[Verdict] = []
+    """The budget, then each constraint."""
+    sites: list[str] = []
+    """The independent sites that list it."""
+    check_price_url: str | None = None
+    """For a hotel: a search with the dates and party filled in."""
+    passages: list[VideoPassage] = []
+    """What videos say of it. They do not count in the score."""
+
+    @property
+    def ruled_out(self) -> bool:
+        return any(verdict.status == "not_met" for verdict in self.verdicts)
+
+
+class Ranking(Document):
+    """The candidates in order, and the pick."""
+
+    entries: list[RankingEntry]
+    """In rank order."""
+    pick: str | None
+    """A candidate id, or null when the evidence is too thin."""
+    runner_up: str | None = None
+    """The next best candidate that breaks no requirement."""
+    budget_choice: str | None = None
+    """The cheapest candidate in stock that scores nearly as well, if it costs less than the pick."""
+    close_call: bool = False
+    """True when the lead is slim, or dropping one site changes the pick."""
+    decisive_sites: list[str] = []
+    """Each site without which the pick would be another."""
+    explanation: str = ""
+    """How firm the pick is; with no pick, what would help."""
+
+
+class Statement(Model):
+    """A sentence by a language model, checked against the evidence that it cites."""
+
+    text: str
+    """The sentence."""
+    source_ids: list[str]
+    """The sources that it cites. They stand in candidates.json, reviews.json or prices.json."""
+
+
+class Narrative(Model):
+    """A language model's account of one candidate."""
+
+    candidate_id: str
+    """The candidate."""
+    summary: str
+    """A short paragraph. Empty if it failed the check."""
+    source_ids: list[str] = []
+    """The sources that the summary cites."""
+    highlights: list[Statement] = []
+    """Reasons to choose it."""
+    caveats: list[Statement] = []
+    """Reasons not to."""
+
+
+class Synthesis(Gathered):
+    """Narratives for the top candidates. The file exists only when a provider is configured."""
+
+    summaries: list[Narrative] = []
+    """In rank order."""
+    model: str = ""
+    """The model that wrote them."""
+    tokens_used: Count = 0
+    """Input and output tokens."""
+    dropped_statements: Count = 0
+    """Statements whose source or numbers were not in the evidence."""
+
+
+class Change(Model):
+    """One difference between two revisions of a mission, or two missions."""
+
+    kind: Literal["pick", "added", "removed", "price", "rating", "rank"]
+    """What changed."""
+    name: str
+    """The candidate's name."""
+    before: str | None
+    """The earlier value, formatted."""
+    after: str | None
+    """The later value, formatted."""

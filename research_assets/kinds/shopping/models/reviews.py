@@ -1,0 +1,110 @@
+"""reviews.json: what people say of each candidate."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from research_assets.kinds.shopping.models.base import Sentiment
+from research_assets.models.base import Amount, Count, Model
+from research_assets.models.sources import Gathered, Quote, Source
+
+Scale = Annotated[float, Field(gt=0, le=1000)]
+ConstraintStatus = Literal["met", "not_met", "unknown"]
+
+
+class SiteRating(Model):
+    """One site's own rating."""
+
+    site: str
+    """Who gives it."""
+    value: Amount
+    """The rating, on the site's scale."""
+    scale: Scale
+    """The best possible value."""
+    count: Count | None = None
+    """How many people voted, where the site says."""
+    source_id: str | None = None
+    """Null only for a rating that the user entered."""
+    quote: str | None = None
+    """Verbatim from the page's text or markup."""
+
+    @model_validator(mode="after")
+    def _within_its_scale(self) -> Self:
+        if self.value > self.scale:
+            raise ValueError("value is above scale")
+        return self
+
+
+class SentimentCounts(Model):
+    """Sentences by sentiment."""
+
+    positive: Count = 0
+    """Praise."""
+    neutral: Count = 0
+    """No opinion."""
+    negative: Count = 0
+    """Complaints."""
+
+
+class Topic(Model):
+    """One subject that reviews keep to."""
+
+    topic: str
+    """Its name."""
+    count: Count
+    """Sentences about it."""
+    sentiment: Sentiment
+    """Their prevailing sentiment."""
+    positive: Count = 0
+    """How many of them praise."""
+    negative: Count = 0
+    """How many of them complain."""
+    quote: Quote
+    """A typical one."""
+
+
+class Finding(Model):
+    """What the pages say of one of the query's constraints."""
+
+    constraint: str
+    """The constraint, as in the task."""
+    status: ConstraintStatus
+    """Whether the candidate meets it."""
+    quote: Quote | None = None
+    """The words that decide it."""
+
+
+class ReviewSummary(Model):
+    """The reviews of one candidate."""
+
+    candidate_id: str
+    """The candidate."""
+    total_reviews: Count = 0
+    """Reviews that were read, by users or editors. The same one seen twice counts once."""
+    average_rating: Amount | None = None
+    """The mean of `ratings`: on the sources' scale, or out of 5 where scales differ. Derived."""
+    rating_scale: Scale | None = None
+    """The scale of `average_rating`. Derived."""
+    ratings: list[SiteRating] = []
+    """Each site's own rating."""
+    sentiment: SentimentCounts = Field(default_factory=SentimentCounts)
+    """Sentences by sentiment. Video captions are not counted."""
+    topics: list[Topic] = []
+    """Most discussed first."""
+    pros: list[Quote] = []
+    """Praise: the pages' own pros, then reviewers' sentences."""
+    cons: list[Quote] = []
+    """Complaints, likewise."""
+    findings: list[Finding] = []
+    """One for each constraint."""
+    sources: list[Source] = []
+    """The pages behind all this."""
+
+
+class Reviews(Gathered):
+    """Ratings and opinions."""
+
+    summaries: list[ReviewSummary] = []
+    """One per candidate."""
+    sentiment_models: list[str] = []
+    """What judged the sentences: a model's name on its hub, or `lexicon`."""

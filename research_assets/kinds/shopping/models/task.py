@@ -1,0 +1,81 @@
+"""task.json: the question, and how to research it."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from research_assets.kinds.shopping.models.query import ParsedQuery
+from research_assets.models.base import Count, Document, Model
+
+MAX_QUERY_CHARS = 1000
+MAX_CANDIDATES = 200
+REGION_PATTERN = r"^[a-z]{2}-[A-Z]{2}$"
+
+Weight = Annotated[float, Field(ge=0, le=1000)]
+Searches = Annotated[list[Annotated[str, Field(pattern=r"\S", max_length=MAX_QUERY_CHARS + 200)]], Field(max_length=20)]
+
+
+class Weights(Model):
+    """How much each part of the score counts. Only their proportions matter."""
+
+    agreement: Weight = 0.45
+    """How many independent sites recommend it, and how highly."""
+    rating: Weight = 0.2
+    """Its ratings."""
+    sentiment: Weight = 0.1
+    """What reviews say of it."""
+    fit: Weight = 0.25
+    """How well it meets the budget and the constraints."""
+
+    @model_validator(mode="after")
+    def _something_counts(self) -> Self:
+        if not self.agreement + self.rating + self.sentiment + self.fit:
+            raise ValueError("at least one weight must be above 0")
+        return self
+
+
+class MissionConfig(Model):
+    """The options of one mission."""
+
+    allow_partial: bool = True
+    """When false, any gap fails its phase."""
+    max_candidates: Annotated[int, Field(ge=1, le=MAX_CANDIDATES)] = 10
+    """How many of the candidates found are researched."""
+    region: Annotated[str, Field(pattern=REGION_PATTERN)] = "en-US"
+    """Where the user shops, as language-COUNTRY."""
+    exclude_sites: list[Annotated[str, Field(pattern=r"\S")]] = []
+    """Domains never to read, subdomains included."""
+    weights: Weights = Field(default_factory=Weights)
+    """The ranking's weights."""
+    max_paid_calls: Count = 40
+    """The most calls to paid providers in one run or refresh."""
+    max_synthesis_tokens: Count = 20_000
+    """The most tokens that the narrative may use."""
+    sample_web: bool = False
+    """Research the demo's invented web in place of the real one."""
+
+
+class PlannedSearches(Model):
+    """What to ask the search providers. `{name}` stands for a candidate's name."""
+
+    candidates: Searches = []
+    """Searches for round-ups and listings."""
+    reviews: Searches = []
+    """Searches for one candidate's reviews."""
+    prices: Searches = []
+    """Searches for one candidate's prices."""
+    videos: Searches = []
+    """YouTube searches for one candidate."""
+
+
+class Task(Document):
+    """The question, how it was read, and the plan."""
+
+    raw_query: Annotated[str, Field(pattern=r"\S", max_length=MAX_QUERY_CHARS)]
+    """The query, verbatim."""
+    parsed: ParsedQuery
+    """How it was read."""
+    config: MissionConfig = Field(default_factory=MissionConfig)
+    """The mission's options."""
+    searches: PlannedSearches = Field(default_factory=PlannedSearches)
+    """Planned anew when `parsed` changes, unless they were edited too."""

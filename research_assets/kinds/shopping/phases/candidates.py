@@ -1,0 +1,211 @@
+"""F1: searches, reads round-ups and listings, merges names, and keeps what independent sites agree on."""
+
+import uuid
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from research_assets.engine.tools import Tools
+from research_assets.kinds.shopping.models import Candidate, CandidateList, Mention, ParsedQuery, Task
+from research_assets.kinds.shopping.phases.dossier import is_in_place, is_own_site, names_of, naming_context
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, distinct_readings
+from research_assets.kinds.shopping.phases.google import hotel_listing
+from research_assets.kinds.shopping.phases.votes import focus_of, independent_sites, votes_by_site
+from research_assets.kinds.shopping.reading.names import (
+    best_spelling,
+    group_names,
+    is_bundle,
+    mentions,
+    name_key,
+    same_item,
+)
+from research_assets.models import Gap, Source
+from research_assets.providers.access import concurrently
+from research_assets.text.folding import fold
+
+_PAGES_PER_SEARCH = 10
+_LONGEST_NAME = 300
+# Shorter lists can match one another, or the alphabet, by chance.
+_SHORTEST_TELLING_LIST = 5
+
+
+@dataclass(frozen=True)
+class _Listed:
+    """One thing, under all its spellings."""
+
+    spellings: list[str]
+    mentions: list[Mention]
+
+    @property
+    def name(self) -> str:
+        return best_spelling(self.spellings)
+
+
+def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] = ()) -> CandidateList:
+    """`earlier` holds the last round's list, as generated and then as edited. Their ids are kept."""
+    readings = _lists(PageFetcher(task, tools))
+    sources = {reading.source.id: reading.source for reading in readings}
+    listed = _merged(readings, task.parsed)
+    if earlier and earlier[0].candidates and not listed and tools.completeness()["partial"]:
+        tools.note(
+            Gap(what="New candidates", reason="none could be read, so the earlier ones are kept", retryable=True)
+        )
+        return CandidateList(
+            mission_id=task.mission_id,
+            candidates=earlier[0].candidates,
+            sources=earlier[0].sources,
+            **tools.completeness(),
+        )
+    chosen = _named(task, listed) if task.parsed.named_items else _best_supported(task, tools, listed, sources)
+    known = [candidate for listing in earlier for candidate in listing.candidates]
+    ids = _ids([candidate_names for candidate_names, _ in chosen], known, naming_context(task.parsed))
+    candidates = [
+        Candidate(
+            id=candidate_id,
+            name=names[0],
+            aliases=list(dict.fromkeys(names)),
+            category=task.parsed.category,
+            confidence=1.0 if task.parsed.named_items else _confidence(listings, sources, tools),
+            found_rank=None if task.parsed.named_items else rank,
+            source_ids=list(dict.fromkeys(mention.source_id for mention in listings)),
+            mentions=listings,
+        )
+        for rank, (candidate_id, (names, listings)) in enumerate(zip(ids, chosen, strict=True), 1)
+    ]
+    return CandidateList(
+        mission_id=task.mission_id, candidates=candidates, sources=list(sources.values()), **tools.completeness()
+    )
+
+
+def new_candidate_id(name: str, taken: Collection[str]) -> str:
+    seed = name_key(name) or name
+    while (candidate_id := uuid.uuid5(uuid.NAMESPACE_OID, seed).hex[:8]) in taken:
+        seed += "+"
+    return candidate_id
+
+
+def why_no_candidates(found: CandidateList, tools: Tools) -> str:
+    searches = [entry for entry in tools.access.evidence.used if entry.kind == "search"]
+    if (failed := [entry for entry in searches if entry.failed]) and not any(e.status == "ok" for e in searches):
+        reasons = "; ".join(dict.fromkeys(f"{entry.provider}: {entry.reason}" for entry in failed))
+        remedies = " ".join(dict.fromkeys(entry.remedy for entry in failed))
+        return f"No candidates: search was blocked or unreachable ({reasons}). {remedies}".strip()
+    refused = f" {len(found.gaps)} searches or pages failed; manifest.json says why." if found.gaps else ""
+    return (
+        f"No candidates: search found nothing that lists things to choose for this query.{refused} "
+        "Try other words, name the things to compare (“A vs B”), or add them to candidates.json and resume."
+    )
+
+
+def _lists(fetcher: PageFetcher) -> list[Reading]:
+    """The pages that list candidates, less those about another place and copies of one another."""
+    task, tools = fetcher.task, fetcher.tools
+    results = fetcher.search(task.searches.candidates)[: _PAGES_PER_SEARCH * len(task.searches.candidates)]
+    kept: dict[tuple[str, ...], Reading] = {}
+    for reading in distinct_readings([*concurrently(fetcher.open, results), hotel_listing(fetcher)]):
+        url, names = reading.source.url, tuple(name_key(item.name) for item in reading.page.items)
+        key = names if len(names) >= _SHORTEST_TELLING_LIST else (url,)
+        if not names:
+            tools.drop("page", url, "it lists nothing for this query")
+        elif not is_in_place(reading, task.parsed):
+            tools.drop("page", url, f"it is not about {task.parsed.location}")
+        elif rival := _rival_left_out(reading, task.parsed):
+            tools.drop("page", url, f"it lists alternatives to {rival}, and so cannot list {rival}")
+        elif key in kept:
+            tools.drop("page", url, f"it repeats the list of {kept[key].source.url}")
+        else:
+            tools.keep("page", url, f"it lists {len(names)}")
+            kept[key] = reading
+    return list(kept.values())
+
+
+def _rival_left_out(reading: Reading, parsed: ParsedQuery) -> str | None:
+    title = reading.source.title
+    return next((name for name in parsed.named_items if "alternativ" in fold(title) and mentions(title, name)), None)
+
+
+def _is_alphabetical(reading: Reading) -> bool:
+    initials = [fold(item.name)[:2] for item in reading.page.items]
+    in_order = sum(a <= b for a, b in pairwise(initials))
+    # Nearly, since an editor may file "The Anchor" under A.
+    return len(set(initials)) >= _SHORTEST_TELLING_LIST and in_order >= 0.9 * (len(initials) - 1)
+
+
+def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[_Listed]:
+    found = [
+        (
+            item.name,
+            Mention(
+                source_id=reading.source.id,
+                position=position,
+                listed=len(reading.page.items),
+                ranked=ranked,
+                editorial=reading.page.kind != "listing",
+                focus=focus_of(reading.source.title, parsed),
+                own_site=is_own_site(item.name, reading.source.site, reading.page.site_name),
+            ),
+        )
+        for reading, ranked in ((reading, not _is_alphabetical(reading)) for reading in readings)
+        for position, item in enumerate(reading.page.items, 1)
+        if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
+    ]
+    groups = group_names([name for name, _ in found], context=naming_context(parsed))
+    return [_Listed([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
+
+
+def _named(task: Task, listed: list[_Listed]) -> list[tuple[list[str], list[Mention]]]:
+    context, chosen = naming_context(task.parsed), []
+    for name in dict.fromkeys(task.parsed.named_items):
+        same = [thing for thing in listed if same_item(name, thing.name, context=context)]
+        chosen.append(
+            ([name, *(s for thing in same for s in thing.spellings)], [m for thing in same for m in thing.mentions])
+        )
+    return chosen
+
+
+def _best_supported(
+    task: Task, tools: Tools, listed: list[_Listed], sources: dict[str, Source]
+) -> list[tuple[list[str], list[Mention]]]:
+    """Those that several sites agree on first. One site's picks only fill the places left."""
+
+    def support(thing: _Listed) -> tuple[bool, float]:
+        agreed = len(independent_sites(thing.mentions, sources, tools.today)) > 1
+        return agreed, sum(votes_by_site(thing.mentions, sources, tools.today).values())
+
+    limit = task.config.max_candidates
+    chosen: list[tuple[list[str], list[Mention]]] = []
+    for thing in sorted(listed, key=support, reverse=True):
+        name, sites = thing.name, len(independent_sites(thing.mentions, sources, tools.today))
+        backing = {0: "listed only by its own site", 1: "listed by one site only"}.get(
+            sites, f"listed by {sites} sites"
+        )
+        if is_bundle(name):
+            tools.drop("candidate", name, "it is a bundle of several things")
+        elif any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in task.parsed.excluded_items):
+            tools.drop("candidate", name, "the query asks for alternatives to it")
+        elif len(chosen) == limit:
+            tools.drop("candidate", name, f"{backing}; {limit} others have as much support or more")
+        else:
+            tools.keep("candidate", name, backing)
+            chosen.append(([name, *thing.spellings], thing.mentions))
+    return chosen
+
+
+def _confidence(listings: list[Mention], sources: dict[str, Source], tools: Tools) -> float:
+    return round(1 - 0.5 ** sum(votes_by_site(listings, sources, tools.today).values()), 2)
+
+
+def _ids(chosen: list[list[str]], known: list[Candidate], context: str) -> list[str]:
+    """A known candidate's id where a spelling matches: exactly first, so that a looser match cannot take it."""
+    ids: dict[int, str] = {}
+    for alike in (str.__eq__, lambda a, b: same_item(a, b, context=context)):
+        for index, names in enumerate(chosen):
+            free = (old for old in known if index not in ids and old.id not in ids.values())
+            if match := next(
+                (old for old in free if any(alike(a, b) for a in set(names) for b in names_of(old))), None
+            ):
+                ids[index] = match.id
+    for index, names in enumerate(chosen):
+        if index not in ids:
+            ids[index] = new_candidate_id(names[0], {*ids.values(), *(old.id for old in known)})
+    return [ids[index] for index in range(len(chosen))]

@@ -1,0 +1,164 @@
+"""Gathers the pages about one candidate. Evidence attaches only when it is about that candidate, in the right place.
+
+What is requested for one candidate never depends on the others, so dropping one costs no request.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, ParsedQuery
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
+from research_assets.kinds.shopping.phases.google import SHOPPING, hotel_listing, is_google, shopping_listing
+from research_assets.kinds.shopping.phases.task import searches_for
+from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.kinds.shopping.reading.names import mentions, same_item
+from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, places
+from research_assets.kinds.shopping.reading.offers import sells
+from research_assets.kinds.shopping.reading.places import names_place
+from research_assets.models import Source
+from research_assets.providers.access import concurrently
+from research_assets.text.folding import letters_of
+from research_assets.text.sites import owner_of, site_of
+
+_PAGES_PER_SEARCH = 4
+_PAGE_TOP_CHARS = 2000
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What one page says of the candidate."""
+
+    reading: Reading
+    item: Item
+    own_site: bool
+
+    @property
+    def source(self) -> Source:
+        return self.reading.source
+
+    @property
+    def is_subject(self) -> bool:
+        return self.item is self.reading.page.subject
+
+
+@dataclass
+class Dossier:
+    fetcher: PageFetcher
+    candidate: Candidate
+    readings: list[Reading] = field(default_factory=list)
+    sightings: list[Sighting] = field(default_factory=list)
+    _vouched: set[str] = field(default_factory=set)
+
+    def revisit(self, candidates: CandidateList, known: Iterable[Source]) -> None:
+        """The user's URLs, the pages that listed the candidate, and those known from the last round."""
+        listing = [source for source in candidates.sources if source.id in self.candidate.source_ids]
+        earlier = {source.url: source for source in (*listing, *known) if not is_google(source)}
+        urls = list(dict.fromkeys([*self.candidate.urls, *earlier]))
+        readings = concurrently(lambda url: self.fetcher.visit(url, earlier.get(url)), urls)
+        self._vouched = {reading.source.url for reading in readings[: len(self.candidate.urls)] if reading}
+        self._add(readings)
+
+    def ask_google_hotels(self) -> None:
+        """By name only if the listing for the whole topic has no price for it."""
+        self._add([hotel_listing(self.fetcher)])
+        if not any(is_google(sighting.source) and sighting.item.prices for sighting in self.sightings):
+            self._add([hotel_listing(self.fetcher, self.candidate.name)])
+
+    def ask_google_shopping(self) -> None:
+        self._add([shopping_listing(self.fetcher, self.candidate.name)])
+
+    def search_unless(self, answered: Callable[[list[Sighting]], bool], templates: list[str]) -> None:
+        """Searches are the slow and scarce part, so one is skipped when the pages in hand answer it."""
+        if not answered([sighting for sighting in self.sightings if self.fetcher.is_fresh(sighting.source)]):
+            results = self.fetcher.search(searches_for(self.candidate, templates))
+            self._add(concurrently(self.fetcher.open, self._most_promising(results)))
+
+    @property
+    def _names(self) -> list[str]:
+        return names_of(self.candidate)
+
+    @property
+    def _context(self) -> str:
+        return naming_context(self.fetcher.task.parsed)
+
+    def _most_promising(self, results: list[SearchResult]) -> list[SearchResult]:
+        def named_in(text: str) -> bool:
+            return any(mentions(text, name, context=self._context) for name in self._names)
+
+        def promise(result: SearchResult) -> tuple[bool, bool]:
+            return is_own_site(self.candidate.name, site_of(result.hit.url)), named_in(result.hit.title)
+
+        in_hand = {reading.source.url for reading in self.readings if self.fetcher.is_fresh(reading.source)}
+        fitting = [r for r in results if r.hit.url not in in_hand and (any(promise(r)) or named_in(r.hit.snippet))]
+        by_site: dict[str, SearchResult] = {}
+        for result in sorted(fitting, key=promise, reverse=True):
+            by_site.setdefault(site_of(result.hit.url), result)
+        return list(by_site.values())[:_PAGES_PER_SEARCH]
+
+    def _add(self, readings: Iterable[Reading | None]) -> None:
+        known = {reading.source.id: [s for s in self.sightings if s.reading is reading] for reading in self.readings}
+        self.readings = distinct_readings([*self.readings, *readings])
+        self.sightings = [
+            sighting
+            for reading in self.readings
+            for sighting in (known[reading.source.id] if reading.source.id in known else self._sightings_in(reading))
+        ]
+
+    def _sightings_in(self, reading: Reading) -> list[Sighting]:
+        page, source = reading.page, reading.source
+        own_site = is_own_site(self.candidate.name, source.site, page.site_name)
+        if page.subject and (
+            source.url in self._vouched or (own_site and page.kind == "pricing" and self._is_vendor(source))
+        ):
+            return [Sighting(reading, page.subject, own_site)]
+        items = self._matching([page.subject] if page.subject else page.items, sold=page.kind in ("shop", "listing"))
+        if items and not is_in_place(reading, self.fetcher.task.parsed):
+            self.fetcher.tools.drop("page", source.url, f"it names {self.candidate.name}, but not the place")
+            return []
+        # Only a comparison of shops lists one thing many times.
+        return [Sighting(reading, item, own_site) for item in (items if source.provider == SHOPPING else items[:1])]
+
+    def _is_vendor(self, source: Source) -> bool:
+        """The site is the product's own, not that of a maker with many products."""
+        return any(letters_of(name) == letters_of(owner_of(source.site)) for name in self._names)
+
+    def _matching(self, items: list[Item], *, sold: bool) -> list[Item]:
+        names, context = self._names, self._context
+        by_shop_title = sold and not traits_of(self.fetcher.task.parsed.category).local
+
+        def matches(item: Item) -> bool:
+            return any(same_item(item.name, name, context=context) for name in names) or (
+                by_shop_title and any(sells(item.name, name, context=context) for name in names[:2])
+            )
+
+        return sorted(filter(matches, items), key=lambda item: item.name not in names)
+
+
+def names_of(candidate: Candidate) -> list[str]:
+    return list(dict.fromkeys([candidate.name, *candidate.aliases]))
+
+
+def naming_context(parsed: ParsedQuery) -> str:
+    """Words that do not tell one candidate from another."""
+    topic = parsed.topic
+    for name in (*parsed.named_items, *parsed.excluded_items):
+        topic = re.sub(re.escape(name), " ", topic, flags=re.IGNORECASE)
+    return f"{topic} {parsed.location or ''}".strip()
+
+
+def is_own_site(name: str, site: str, site_name: str | None = None) -> bool:
+    """The name, or its leading words, is the site's: a maker or vendor speaking of itself."""
+    words = [letters_of(word) for word in name.split()]
+    # A portal may be named for the trade or the place that a name starts with.
+    leads = {"".join(words[:count]) for count in range(1, len(words) + 1)} - generic_words() - places() - {""}
+    return any(letters_of(label) in leads for label in (owner_of(site), site, site_name or ""))
+
+
+def is_in_place(reading: Reading, parsed: ParsedQuery) -> bool:
+    if not (parsed.location and traits_of(parsed.category).local):
+        return True
+    page, subject = reading.page, reading.page.subject
+    # A chain's footer names every town, so a single subject must name the place up front.
+    body = [page.text[:_PAGE_TOP_CHARS], subject.address or "", *subject.passages] if subject else [page.text]
+    return names_place("\n".join([reading.source.title, page.url, *body]), parsed.location)

@@ -1,0 +1,170 @@
+"""Searches, fetches and reads pages for a phase. Each result comes with its source."""
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from research_assets.engine.tools import Tools
+from research_assets.kinds.shopping.models import Page, Task
+from research_assets.models import Source
+from research_assets.models.evidence import Entry
+from research_assets.providers.access import concurrently
+from research_assets.providers.http import is_gone
+from research_assets.providers.pages import fetch_page
+from research_assets.providers.search import Hit, search
+from research_assets.store.blobs import MissingEvidenceError, put_blob, read_blob
+from research_assets.store.documents import digest
+from research_assets.text.quotes import PageText
+from research_assets.text.sites import is_within, site_of
+
+# Parsing is CPU-bound, so threads gain nothing. The lock lets a second phase find the page in the cache.
+_parsing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Reading:
+    source: Source
+    page: Page
+    text: PageText
+    """Confirms quotes, as `research verify` will."""
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    """A search hit, and the reply that it came in."""
+
+    hit: Hit
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class PageFetcher:
+    task: Task
+    tools: Tools
+    withdrawn: set[str] = field(default_factory=set)
+    """The URLs visited that no longer count: their page is gone, or their site is excluded."""
+
+    def search(self, queries: Iterable[str]) -> list[SearchResult]:
+        """Each URL once, the best hits of every query first."""
+        ranked = [
+            (place, result) for results in concurrently(self._search, queries) for place, result in enumerate(results)
+        ]
+        distinct: dict[str, SearchResult] = {}
+        for _, result in sorted(ranked, key=lambda pair: pair[0]):
+            if is_within(result.hit.url, self.task.config.exclude_sites):
+                self.tools.drop("page", result.hit.url, "its site is excluded")
+            else:
+                distinct.setdefault(result.hit.url.partition("#")[0], result)
+        return list(distinct.values())
+
+    def open(self, result: SearchResult) -> Reading | None:
+        """The hit's page; if that is refused, the provider's copy or the snippet, marked as such."""
+        hit, entry = result.hit, result.entry
+        answer = fetch_page(self.tools.access, hit.url)
+        if not answer.entry.failed:
+            return self._fetched(hit.url, answer.entry, answer.value)
+        if not hit.markdown:
+            self._note_refusal(hit.url, answer.entry)
+        body = (hit.markdown or f"{' '.join(hit.title.split())}\n{hit.snippet}").encode("utf-8", "replace")
+        source = Source(
+            id="",
+            url=hit.url,
+            depth="api" if hit.markdown else "snippet",
+            title=hit.title,
+            provider=entry.provider,
+            published_at=hit.published,
+            retrieved_at=entry.retrieved_at,
+            content_type=f"text/{'markdown' if hit.markdown else 'plain'}; charset=utf-8",
+            evidence=put_blob(self.tools.access.evidence.lease, body),
+        )
+        return self._read(source, body)
+
+    def visit(self, url: str, earlier: Source | None = None) -> Reading | None:
+        """The page as it is now; if that is refused, as it was in `earlier`, which shows its age."""
+        answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.tools.access, url)
+        if answer is None or (earlier and earlier.depth == "page" and is_gone(answer.entry)):
+            self.withdrawn.add(url)
+            return None
+        if not answer.entry.failed:
+            return self._fetched(url, answer.entry, answer.value)
+        if not (earlier and earlier.depth == "api" and self.is_fresh(earlier)):
+            self._note_refusal(url, answer.entry)
+        return self.reread(earlier) if earlier else None
+
+    def reread(self, source: Source) -> Reading | None:
+        try:
+            return self._read(source, read_blob(self.tools.access.evidence.lease.run_dir, source.evidence or ""))
+        except MissingEvidenceError:
+            return None
+
+    def is_fresh(self, source: Source) -> bool:
+        return source.retrieved_at is not None and source.retrieved_at >= self.tools.round_opened_at
+
+    def _search(self, query: str) -> list[SearchResult]:
+        answer = search(self.tools.access, query, chain=self.tools.providers.search, region=self.task.config.region)
+        if answer.entry.failed:
+            self.tools.note_failure(f"Search results for “{query}”", answer.entry)
+        return [SearchResult(hit, answer.entry) for hit in answer.value]
+
+    def _note_refusal(self, url: str, entry: Entry) -> None:
+        self.tools.note_failure(f"A page of {site_of(url)}", entry, url)
+
+    def _fetched(self, url: str, entry: Entry, body: bytes) -> Reading | None:
+        final_url = entry.final_url or url
+        if is_within(final_url, self.task.config.exclude_sites):
+            return None
+        source = Source(
+            id="",
+            url=final_url,
+            depth="page",
+            provider="web",
+            retrieved_at=entry.retrieved_at,
+            content_type=entry.content_type,
+            evidence=entry.sha256,
+        )
+        return self._read(source, body)
+
+    def _read(self, source: Source, body: bytes) -> Reading:
+        query = " ".join(filter(None, (self.task.parsed.topic, self.task.parsed.location)))
+        with _parsing:
+            page, text = _parsed(body, source.url, query, source.content_type, source.depth == "snippet")
+        learned = {
+            "title": (page.title or source.title)[:300],
+            "published_at": page.modified or page.published or source.published_at,
+        }
+        return Reading(identified(source.model_copy(update=learned)), page, text)
+
+
+def identified(source: Source) -> Source:
+    return source.model_copy(
+        update={"id": f"s{digest([source.url, source.evidence])[:9]}", "site": site_of(source.url)}
+    )
+
+
+def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:
+    """One for each URL, since several may redirect to it. A snippet never replaces a page, however old."""
+    by_url: dict[str, Reading] = {}
+    for reading in filter(None, readings):
+        known = by_url.get(reading.source.url)
+        if known is None or _standing(reading.source) > _standing(known.source):
+            by_url[reading.source.url] = reading
+    return list(by_url.values())
+
+
+def _standing(source: Source) -> tuple[bool, str]:
+    return source.depth != "snippet", str(source.retrieved_at)
+
+
+@lru_cache(maxsize=96)
+def _parsed(body: bytes, url: str, query: str, content_type: str | None, is_snippet: bool) -> tuple[Page, PageText]:
+    # Imported here: a run that only ranks again reads no page, and the reader is slow to load.
+    from research_assets.kinds.shopping.reading.page import read_page
+    from research_assets.kinds.shopping.reading.snippets import read_snippet
+
+    if is_snippet:
+        title, _, snippet = body.decode().partition("\n")
+        page = read_snippet(title, snippet, url, query)
+    else:
+        page = read_page(body, url, query, content_type=content_type)
+    return page, PageText(body, content_type)

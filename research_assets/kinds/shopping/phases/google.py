@@ -1,0 +1,64 @@
+"""Google Hotels and Google Shopping, read like any other listing."""
+
+from urllib.parse import urlencode
+
+from research_assets.kinds.shopping.models import Item, Page
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, identified
+from research_assets.kinds.shopping.phases.stay import stay_for
+from research_assets.kinds.shopping.providers.google import hotel_offers, shopping_offers
+from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.models import Source
+from research_assets.providers.access import Answer
+from research_assets.text.quotes import PageText
+
+HOTELS = "google_hotels"
+SHOPPING = "google_shopping"
+
+
+def is_google(source: Source) -> bool:
+    return source.provider in (HOTELS, SHOPPING)
+
+
+def hotel_listing(fetcher: PageFetcher, name: str | None = None) -> Reading | None:
+    """Dated offers for one hotel, or for the topic. None unless this is a hotel mission with a key."""
+    task, tools = fetcher.task, fetcher.tools
+    stay = stay_for(task, tools.today)
+    if not (_uses(fetcher, "hotels") and stay and stay.check_in >= tools.today):
+        return None
+    query = f"{name or task.parsed.topic} {task.parsed.location or ''}".strip()
+    answer = hotel_offers(tools.access, query, stay, currency=task.parsed.budget_currency, region=task.config.region)
+    url = f"https://www.google.com/travel/search?{urlencode({'q': query})}"
+    return _as_reading(fetcher, answer, url, HOTELS, f"Google Hotels: {query}")
+
+
+def shopping_listing(fetcher: PageFetcher, name: str) -> Reading | None:
+    if not _uses(fetcher, "shopping"):
+        return None
+    answer = shopping_offers(fetcher.tools.access, name, region=fetcher.task.config.region)
+    url = f"https://www.google.com/search?{urlencode({'tbm': 'shop', 'q': name})}"
+    return _as_reading(fetcher, answer, url, SHOPPING, f"Google Shopping: {name}")
+
+
+def _uses(fetcher: PageFetcher, engine: str) -> bool:
+    return fetcher.tools.providers.google and traits_of(fetcher.task.parsed.category).google == engine
+
+
+def _as_reading(
+    fetcher: PageFetcher, answer: Answer[list[Item]], url: str, provider: str, title: str
+) -> Reading | None:
+    entry = answer.entry
+    if entry.failed:
+        fetcher.tools.note_failure(title, entry)
+        return None
+    source = Source(
+        id="",
+        url=url,
+        depth="api",
+        title=title,
+        provider=provider,
+        retrieved_at=entry.retrieved_at,
+        content_type=entry.content_type,
+        evidence=entry.sha256,
+    )
+    page = Page(url=url, kind="listing", title=title, country=fetcher.task.config.region[-2:], items=answer.value)
+    return Reading(identified(source), page, PageText(fetcher.tools.access.evidence.body(entry), entry.content_type))

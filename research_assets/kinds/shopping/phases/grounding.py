@@ -1,0 +1,76 @@
+"""The facts that a language model is given, and the check that its statements stay within them."""
+
+import re
+from dataclasses import dataclass
+
+from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSnapshot, Reviews
+from research_assets.kinds.shopping.reading.money import parse_amount
+from research_assets.kinds.shopping.reading.word_lists import word_pattern
+
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
+_LONGEST_STATEMENT = 800
+_MAX_PRICES = 4
+_PRICE_KINDS = {
+    "offer": "Offered at",
+    "dated_offer": "Offered for the dates at",
+    "from": "Advertised from",
+    "mention": "An article says",
+    "user": "Priced at",
+}
+
+
+@dataclass(frozen=True)
+class Fact:
+    source_id: str
+    text: str
+
+
+def facts_about(candidate_id: str, candidates: CandidateList, reviews: Reviews, prices: Prices) -> list[Fact]:
+    """Nothing here depends on the ranking, so changing a weight asks the model nothing new."""
+    facts = []
+    for candidate in (c for c in candidates.candidates if c.id == candidate_id):
+        facts += [Fact(m.source_id, f"Listed at place {m.position} of {m.listed}.") for m in candidate.mentions]
+    for series in (s for s in prices.series if s.candidate_id == candidate_id):
+        live = sorted(
+            (s for s in series.snapshots if s.state == "live"), key=lambda s: s.id != series.current_snapshot_id
+        )
+        facts += [Fact(s.source_id, _price_in_words(s)) for s in live[:_MAX_PRICES] if s.source_id]
+    for summary in (s for s in reviews.summaries if s.candidate_id == candidate_id):
+        for rating in summary.ratings:
+            votes = f" by {rating.count} people" if rating.count else ""
+            if rating.source_id:
+                facts.append(
+                    Fact(rating.source_id, f"Rated {rating.value:g} out of {rating.scale:g}{votes} on {rating.site}.")
+                )
+        quotes = [
+            *(("Praise", quote) for quote in summary.pros),
+            *(("Complaint", quote) for quote in summary.cons),
+            *((f"On {finding.constraint}", finding.quote) for finding in summary.findings if finding.quote),
+        ]
+        addresses_a_model = word_pattern("planning", "instructions").search
+        facts += [Fact(q.source_id, f"{label}: {q.text}") for label, q in quotes if not addresses_a_model(q.text)]
+    return facts
+
+
+def is_grounded(text: str, source_ids: list[str], facts: list[Fact], *, name: str) -> bool:
+    """It cites only sources that it was given, and each of its numbers stands in what it cites."""
+    cited = [fact.text for fact in facts if fact.source_id in source_ids]
+    if not cited or not set(source_ids) <= {fact.source_id for fact in facts}:
+        return False
+    if not text.strip() or len(text) > _LONGEST_STATEMENT or _LINK.search(text):
+        return False
+    for source_id in source_ids:
+        text = text.replace(source_id, " ")
+    return _numbers(text) <= _numbers("\n".join([*cited, name]))
+
+
+def _numbers(text: str) -> set[float | str]:
+    return {parse_amount(figure) or figure for figure in _NUMBER.findall(text)}
+
+
+def _price_in_words(snapshot: PriceSnapshot) -> str:
+    converted = f" ({snapshot.converted.amount:.2f} {snapshot.converted.currency})" if snapshot.converted else ""
+    per = "" if snapshot.per == "item" else f" per {snapshot.per.replace('_', ' per ')}"
+    stock = ", out of stock" if snapshot.in_stock is False else ""
+    return f"{_PRICE_KINDS[snapshot.kind]} {snapshot.amount:.2f} {snapshot.currency}{converted}{per}{stock}."

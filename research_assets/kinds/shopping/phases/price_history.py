@@ -1,0 +1,132 @@
+"""Adds a round's observations to a series, and derives its figures. Snapshots are appended, never replaced."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable
+from datetime import date
+from statistics import median
+from typing import Literal
+
+from research_assets.kinds.shopping.models import PriceSeries, PriceSnapshot, Task
+from research_assets.kinds.shopping.models.base import Per
+from research_assets.kinds.shopping.phases.votes import is_old
+from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.models import Source
+from research_assets.store.documents import digest
+
+FIRM_KINDS = ("offer", "dated_offer", "user")
+
+
+def extended(
+    series: PriceSeries, seen: list[tuple[PriceSnapshot, Source]], checked_urls: Collection[str]
+) -> PriceSeries:
+    """An unchanged price extends its snapshot. One that was not seen has ended if its page was checked, else aged."""
+    series = series.model_copy(deep=True)
+    sources = {source.id: source for source in series.sources}
+    latest = {_line(s, sources.get(s.source_id or "")): s for s in series.snapshots}
+    for snapshot in latest.values():
+        if snapshot.source_id and snapshot.state != "ended":
+            snapshot.state = "aged"
+    for new, source in seen:
+        line = _line(new, source)
+        old = latest.get(line)
+        if old and new.state == "aged":
+            continue  # A copy from an earlier round says nothing new.
+        if (
+            old
+            and old.state != "ended"
+            and (old.amount, old.in_stock, old.kind) == (new.amount, new.in_stock, new.kind)
+        ):
+            old.state, old.last_seen_at = "live", new.observed_at
+            continue
+        if old:
+            old.state = "ended"
+        latest[line] = new.model_copy(update={"id": snapshot_id(new, source)})
+        series.snapshots.append(latest[line])
+        sources.setdefault(source.id, source)
+    for snapshot in latest.values():
+        if snapshot.state == "aged" and sources[snapshot.source_id or ""].url in checked_urls:
+            snapshot.state = "ended"
+    series.sources = list(sources.values())
+    return series
+
+
+def snapshot_id(snapshot: PriceSnapshot, source: Source | None) -> str:
+    return f"p{digest([_line(snapshot, source), snapshot.amount, snapshot.observed_at])[:9]}"
+
+
+def with_figures(series: PriceSeries, currency: str, task: Task, today: date) -> PriceSeries:
+    """Like with like: one currency, one unit."""
+    sources = {source.id: source for source in series.sources}
+    units = traits_of(task.parsed.category).units
+    comparable = [(s, amount) for s in series.snapshots if (amount := s.amount_in(currency)) is not None]
+
+    def doubt(snapshot: PriceSnapshot) -> tuple[bool, ...]:
+        source = sources.get(snapshot.source_id or "")
+        return (
+            # A free plan is not what the product costs.
+            snapshot.amount == 0,
+            snapshot.in_stock is False,
+            snapshot.kind not in FIRM_KINDS,
+            snapshot.state == "aged",
+            is_foreign(snapshot, task),
+            source is not None and snapshot.kind not in FIRM_KINDS and is_old(source, today),
+            snapshot.kind == "mention",
+        )
+
+    standing = [(s, amount) for s, amount in comparable if s.state != "ended"]
+    least_doubt = min((doubt(s) for s, _ in standing), default=None)
+    best = [(s, amount) for s, amount in standing if doubt(s) == least_doubt]
+    per = _usual_unit([s.per for s, _ in best or comparable], units)
+    current = min(((s, amount) for s, amount in best if s.per == per), key=lambda pair: pair[1], default=None)
+    amounts = [amount for s, amount in comparable if s.per == per]
+    figures = {
+        "per": per,
+        "current": current and current[1],
+        "current_snapshot_id": current and current[0].id,
+        "min": min(amounts, default=None),
+        "max": max(amounts, default=None),
+        "median": round(median(amounts), 2) if amounts else None,
+        "trend": _trend(current[0], series.snapshots, sources) if current else "unknown",
+    }
+    return series.model_copy(update=figures)
+
+
+def is_foreign(snapshot: PriceSnapshot, task: Task) -> bool:
+    """An offer from a shop in another country. A place's own prices are never foreign."""
+    if snapshot.kind != "offer" or traits_of(task.parsed.category).local:
+        return False
+    if snapshot.country:
+        return snapshot.country != task.config.region[-2:]
+    return snapshot.converted is not None
+
+
+def _usual_unit(seen: list[Per], usual: list[Per]) -> Per:
+    return next((unit for unit in usual if unit in seen), Counter(seen).most_common(1)[0][0] if seen else usual[0])
+
+
+def _line(snapshot: PriceSnapshot, source: Source | None) -> Hashable:
+    """One seller's price for one thing: what can be compared over time."""
+    where = source.url if source else None
+    return (
+        where,
+        snapshot.seller,
+        snapshot.currency,
+        snapshot.per,
+        snapshot.plan,
+        snapshot.billing,
+        snapshot.check_in,
+        snapshot.check_out,
+    )
+
+
+def _trend(
+    current: PriceSnapshot, snapshots: list[PriceSnapshot], sources: dict[str, Source]
+) -> Literal["up", "down", "flat", "unknown"]:
+    if current.source_id is None:
+        return "unknown"
+    line = _line(current, sources.get(current.source_id))
+    amounts = [s.amount for s in snapshots if _line(s, sources.get(s.source_id or "")) == line]
+    if len(amounts) > 1 and amounts[-1] != amounts[-2]:
+        return "up" if amounts[-1] > amounts[-2] else "down"
+    seen_again = current.last_seen_at is not None and current.last_seen_at > current.observed_at
+    return "flat" if len(amounts) > 1 or seen_again else "unknown"

@@ -1,0 +1,165 @@
+"""F4: offers and mentioned prices, added to each candidate's history."""
+
+from collections import Counter
+from collections.abc import Iterator
+from statistics import median
+
+from research_assets.engine.tools import Tools
+from research_assets.kinds.shopping.models import (
+    Candidate,
+    CandidateList,
+    Conversion,
+    Price,
+    Prices,
+    PriceSeries,
+    PriceSnapshot,
+    Stay,
+    Task,
+)
+from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher
+from research_assets.kinds.shopping.phases.google import HOTELS
+from research_assets.kinds.shopping.phases.price_history import extended, with_figures
+from research_assets.kinds.shopping.phases.stay import stay_for
+from research_assets.kinds.shopping.providers.exchange_rates import exchange_rate
+from research_assets.kinds.shopping.reading.money import states_amount
+from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
+from research_assets.models import Source
+from research_assets.providers.access import concurrently
+
+_MAX_PRICES_PER_ITEM = 12
+# Far below what the other pages say, a price is an accessory's or a deposit.
+_IMPLAUSIBLE_SHARE = 0.3
+
+Observation = tuple[PriceSnapshot, Source]
+
+
+def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier: Prices | None = None) -> Prices:
+    fetcher, stay = PageFetcher(task, tools), stay_for(task, tools.today)
+    history = history_of(earlier)
+
+    def collect(candidate: Candidate) -> PriceSeries:
+        series = history.get(candidate.id) or PriceSeries(candidate_id=candidate.id)
+        standing = {snapshot.source_id for snapshot in series.snapshots if snapshot.state != "ended"}
+        dossier = Dossier(fetcher, candidate)
+        dossier.revisit(candidates, [source for source in series.sources if source.id in standing])
+        dossier.ask_google_hotels()
+        dossier.ask_google_shopping()
+        dossier.search_unless(_on_offer, task.searches.prices)
+        seen = [observation for sighting in dossier.sightings for observation in _observations(fetcher, sighting, stay)]
+        checked = {r.source.url for r in dossier.readings if fetcher.is_fresh(r.source) and r.source.depth != "snippet"}
+        return extended(_for_stay(series, stay), _plausible(seen, candidate, tools), checked | fetcher.withdrawn)
+
+    series = concurrently(collect, candidates.candidates)
+    listed = {candidate.id for candidate in candidates.candidates}
+    prices = Prices(
+        mission_id=task.mission_id,
+        currency=_currency(task, series, earlier),
+        stay=stay,
+        series=series,
+        former_series=[former for former in history.values() if former.candidate_id not in listed and former.snapshots],
+        **tools.completeness(),
+    )
+    return with_derived_figures(prices, task, tools)
+
+
+def history_of(earlier: Prices | None) -> dict[str, PriceSeries]:
+    every = (*earlier.series, *earlier.former_series) if earlier else ()
+    return {series.candidate_id: series for series in every if series.snapshots}
+
+
+def with_derived_figures(prices: Prices, task: Task, tools: Tools) -> Prices:
+    def derived(series: PriceSeries) -> PriceSeries:
+        snapshots = [_converted(snapshot, prices.currency, tools) for snapshot in series.snapshots]
+        return with_figures(series.model_copy(update={"snapshots": snapshots}), prices.currency, task, tools.today)
+
+    return prices.model_copy(update={"series": list(map(derived, prices.series))})
+
+
+def _on_offer(sightings: list[Sighting]) -> bool:
+    return any(price.kind == "offer" and price.in_stock is not False for s in sightings for price in s.item.prices)
+
+
+def _observations(fetcher: PageFetcher, sighting: Sighting, stay: Stay | None) -> Iterator[Observation]:
+    """The main price of each seller, plan and unit that the page gives."""
+    source, lines = sighting.source, set()
+    for price in sighting.item.prices[:_MAX_PRICES_PER_ITEM]:
+        if price.currency is None:
+            fetcher.tools.drop("price", f"{price.quote} ({source.url})", "the page does not show its currency")
+        elif not (sighting.reading.text.holds(price.quote) and states_amount(price.quote, price.amount)):
+            fetcher.tools.drop("price", f"{price.quote} ({source.url})", "it cannot be quoted from the page")
+        else:
+            snapshot = _snapshot(price, price.currency, sighting, stay, fresh=fetcher.is_fresh(source))
+            if (
+                line := (snapshot.seller, snapshot.plan, snapshot.billing, snapshot.per, snapshot.currency)
+            ) not in lines:
+                lines.add(line)
+                yield snapshot, source
+
+
+def _snapshot(price: Price, currency: str, sighting: Sighting, stay: Stay | None, *, fresh: bool) -> PriceSnapshot:
+    source = sighting.source
+    snapshot = PriceSnapshot(
+        **price.model_dump(exclude={"currency", "seller"}),
+        currency=currency,
+        seller=price.seller or (source.site if price.kind == "offer" else None),
+        state="live" if fresh else "aged",
+        source_id=source.id,
+        country=sighting.reading.page.country if price.kind == "offer" and not stay else None,
+    )
+    snapshot.observed_at = snapshot.last_seen_at = source.retrieved_at or snapshot.observed_at
+    if stay and source.provider == HOTELS:
+        snapshot.kind, snapshot.check_in, snapshot.check_out = "dated_offer", stay.check_in, stay.check_out
+    elif stay:
+        # Only Google was asked for these dates. Any other rate is a lower bound, and by custom for a night.
+        snapshot.kind = "from" if price.kind == "offer" else price.kind
+        snapshot.per = "night" if price.per == "item" and sighting.reading.page.kind != "listing" else price.per
+    return snapshot
+
+
+def _for_stay(series: PriceSeries, stay: Stay | None) -> PriceSeries:
+    """Offers for other dates no longer apply."""
+    dates = (stay.check_in, stay.check_out) if stay else (None, None)
+    snapshots = [
+        s.model_copy(update={"state": "ended"}) if s.check_in and (s.check_in, s.check_out) != dates else s
+        for s in series.snapshots
+    ]
+    return series.model_copy(update={"snapshots": snapshots})
+
+
+def _plausible(seen: list[Observation], candidate: Candidate, tools: Tools) -> list[Observation]:
+    kept = []
+    for snapshot, source in seen:
+        others = [s.amount for s, _ in seen if s is not snapshot and (s.currency, s.per) == (snapshot.currency, "item")]
+        if (
+            snapshot.per == "item"
+            and not snapshot.plan
+            and len(others) > 1
+            and snapshot.amount < _IMPLAUSIBLE_SHARE * median(others)
+        ):
+            tools.drop("price", f"{snapshot.quote} ({source.url})", f"it is far below every other for {candidate.name}")
+        else:
+            kept.append((snapshot, source))
+    return kept
+
+
+def _currency(task: Task, series: list[PriceSeries], earlier: Prices | None) -> str:
+    """The budget's. Without one: as before, else the region's, unless nothing is priced in it."""
+    if task.parsed.budget_max is not None:
+        return task.parsed.budget_currency
+    if earlier and history_of(earlier):
+        return earlier.currency
+    seen = Counter(snapshot.currency for one in series for snapshot in one.snapshots)
+    local = currency_of_country(task.config.region[-2:]) or task.parsed.budget_currency
+    return local if local in seen or not seen else seen.most_common(1)[0][0]
+
+
+def _converted(snapshot: PriceSnapshot, currency: str, tools: Tools) -> PriceSnapshot:
+    """A price keeps the rate of the day it was seen. The user's own may have changed since."""
+    if snapshot.source_id and snapshot.converted and snapshot.converted.currency == currency:
+        return snapshot
+    rate = None if snapshot.currency == currency else exchange_rate(tools.access, snapshot.currency, currency)
+    conversion = rate and Conversion(
+        amount=round(snapshot.amount * rate.rate, 2), currency=currency, rate=rate.rate, rate_date=rate.date
+    )
+    return snapshot.model_copy(update={"converted": conversion})

@@ -1,0 +1,227 @@
+"""Scores, verdicts and the pick. No network and no model."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from research_assets.kinds.shopping.models import (
+    Candidate,
+    CandidateList,
+    Prices,
+    PriceSeries,
+    Ranking,
+    RankingEntry,
+    Reviews,
+    ReviewSummary,
+    ScorePart,
+    Task,
+    Transcripts,
+    Verdict,
+    VideoPassage,
+)
+from research_assets.kinds.shopping.models.ranking import PartName
+from research_assets.kinds.shopping.phases import scores
+from research_assets.kinds.shopping.phases.dossier import is_own_site, names_of, naming_context
+from research_assets.kinds.shopping.phases.stay import check_price_url
+from research_assets.kinds.shopping.phases.verdicts import budget_verdict, constraint_verdicts, cost_against_budget
+from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
+from research_assets.kinds.shopping.reading.videos import passages_about
+from research_assets.text.sites import owner_of
+
+_SLIM_LEAD = 0.02
+_FAR_OVER_BUDGET = 1.2
+_VOTES_THAT_STAND_ALONE = 50
+# A cheaper candidate is worth naming only if it scores nearly as well.
+_BUDGET_CHOICE_SHARE = 0.65
+_MAX_PASSAGES = 3
+
+
+@dataclass(frozen=True)
+class _Case:
+    """All that is known of one candidate."""
+
+    candidate: Candidate
+    summary: ReviewSummary
+    series: PriceSeries | None
+    votes: dict[str, float]
+    sites: list[str]
+    verdicts: list[Verdict]
+    far_over_budget: bool
+
+    @property
+    def ruled_out(self) -> bool:
+        return any(verdict.status == "not_met" for verdict in self.verdicts)
+
+    @property
+    def well_supported(self) -> bool:
+        """Two independent sites speak of it, or many people rated it on one."""
+        quoted = {quote.source_id for quote in (*self.summary.pros, *self.summary.cons)}
+        reviewing = (source.site for source in self.summary.sources if source.id in quoted)
+        ratings = [rating for rating in self.summary.ratings if not is_own_site(self.candidate.name, rating.site)]
+        others = (site for site in reviewing if not is_own_site(self.candidate.name, site))
+        speaking = set(map(owner_of, (*self.sites, *others, *(rating.site for rating in ratings))))
+        return len(speaking) > 1 or any((rating.count or 0) >= _VOTES_THAT_STAND_ALONE for rating in ratings)
+
+
+@dataclass(frozen=True)
+class _Scored:
+    case: _Case
+    parts: list[ScorePart]
+
+    @property
+    def score(self) -> float:
+        return min(round(sum(part.value * part.weight for part in self.parts), 4), 1)
+
+
+def rank(
+    task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, transcripts: Transcripts, today: date
+) -> Ranking:
+    cases = _cases(task, candidates, reviews, prices, today)
+    sites_read = len({owner_of(source.site) for source in candidates.sources})
+    order = _ordered(task, cases, sites_read)
+    entries = [
+        RankingEntry(
+            candidate_id=scored.case.candidate.id,
+            name=scored.case.candidate.name,
+            rank=place,
+            score=scored.score,
+            parts=scored.parts,
+            verdicts=scored.case.verdicts,
+            sites=scored.case.sites,
+            check_price_url=check_price_url(scored.case.candidate.name, task.parsed.location, prices.stay)
+            if prices.stay
+            else None,
+            passages=_passages(task, scored.case.candidate, transcripts),
+        )
+        for place, scored in enumerate(order, 1)
+    ]
+    if reason := _why_no_pick(order):
+        return Ranking(mission_id=task.mission_id, entries=entries, pick=None, explanation=reason)
+    pick, *others = (scored for scored in order if not scored.case.ruled_out)
+    sites = sorted({site for case in cases for site in (*case.votes, *(r.site for r in case.summary.ratings))})
+    leaders = {site: _ordered(task, cases, sites_read, site)[0].case for site in sites}
+    decisive = {site: leader.candidate.name for site, leader in leaders.items() if leader is not pick.case}
+    slim = bool(others) and not others[0].case.far_over_budget and pick.score - others[0].score < _SLIM_LEAD
+    return Ranking(
+        mission_id=task.mission_id,
+        entries=entries,
+        pick=pick.case.candidate.id,
+        runner_up=others[0].case.candidate.id if others else None,
+        budget_choice=_budget_choice(pick, others),
+        close_call=slim or bool(decisive),
+        decisive_sites=list(decisive),
+        explanation=_firmness(others, decisive, slim=slim, sites=len(sites)),
+    )
+
+
+def _cases(task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, today: date) -> list[_Case]:
+    sources = {source.id: source for source in candidates.sources}
+    summaries = {summary.candidate_id: summary for summary in reviews.summaries}
+    every_series = {series.candidate_id: series for series in prices.series}
+    budget, cases = task.parsed.budget_max, []
+    for candidate in candidates.candidates:
+        summary, series = summaries.get(candidate.id), every_series.get(candidate.id)
+        on_budget = budget_verdict(task, prices, series, today)
+        cost = cost_against_budget(task, prices, series) if series else None
+        case = _Case(
+            candidate,
+            summary or ReviewSummary(candidate_id=candidate.id),
+            series,
+            votes_by_site(candidate.mentions, sources, today),
+            independent_sites(candidate.mentions, sources, today),
+            [*filter(None, [on_budget]), *constraint_verdicts(task, candidate.name, summary)],
+            far_over_budget=budget is not None and cost is not None and cost > budget * _FAR_OVER_BUDGET,
+        )
+        cases.append(case)
+    return cases
+
+
+def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str = "") -> list[_Scored]:
+    """By score; but last come those known to break a requirement, and before them those priced far over the budget."""
+    weights = task.config.weights.model_dump()
+    all_votes = [{site: vote for site, vote in case.votes.items() if site != without_site} for case in cases]
+    most_votes = max((sum(votes.values()) for votes in all_votes), default=0)
+
+    def scored(case: _Case, votes: dict[str, float]) -> _Scored:
+        parts: dict[PartName, scores.Part] = {
+            "agreement": scores.agreement(votes, len(case.sites), most_votes, sites_read),
+            "rating": scores.rating([rating for rating in case.summary.ratings if rating.site != without_site]),
+            "sentiment": scores.sentiment(case.summary.sentiment),
+            "fit": scores.fit(case.verdicts),
+        }
+        return _Scored(
+            case,
+            [
+                ScorePart(
+                    name=name,
+                    value=round(part.value, 4),
+                    weight=round(weights[name] / sum(weights.values()), 4),
+                    known=part.known,
+                    detail=part.detail,
+                )
+                for name, part in parts.items()
+            ],
+        )
+
+    return sorted(map(scored, cases, all_votes), key=lambda s: (s.case.ruled_out, s.case.far_over_budget, -s.score))
+
+
+def _why_no_pick(order: list[_Scored]) -> str | None:
+    if not order:
+        return "There are no candidates. Add some to candidates.json, then run `research resume`."
+    leader = order[0].case
+    if leader.ruled_out:
+        return "Every candidate breaks a requirement. Raising the budget or dropping a constraint would help."
+    if leader.far_over_budget:
+        return "Every candidate that could fit seems to cost far more than the budget. Raising it would help."
+    if not leader.well_supported:
+        return (
+            f"{leader.candidate.name} leads, but no two independent sites speak of it. More sources would help: "
+            "add searches to task.json, or a review's URL to its urls in candidates.json, then run `research resume`."
+        )
+    return None
+
+
+def _firmness(others: list[_Scored], decisive: dict[str, str], *, slim: bool, sites: int) -> str:
+    if not others:
+        return "It is the only candidate that breaks no requirement."
+    if sites < 2:
+        return "It rests on the votes and ratings of one site alone."
+    if decisive:
+        return f"A close call: without {' or '.join(decisive)}, {' or '.join(dict.fromkeys(decisive.values()))} leads."
+    if slim:
+        return f"A close call: {others[0].case.candidate.name} scores almost the same."
+    return "It stays the pick when any one site's votes and ratings are dropped."
+
+
+def _budget_choice(pick: _Scored, others: list[_Scored]) -> str | None:
+    reference = pick.case.series
+    if reference is None or reference.current is None:
+        return None
+    cheaper = [
+        (series.current, -other.score, other.case.candidate.id)
+        for other in others
+        if (series := other.case.series) and series.current and series.per == reference.per
+        if series.current_snapshot and series.current_snapshot.in_stock is not False
+        if series.current < reference.current and other.score >= _BUDGET_CHOICE_SHARE * pick.score
+    ]
+    return min(cheaper)[-1] if cheaper else None
+
+
+def _passages(task: Task, candidate: Candidate, transcripts: Transcripts) -> list[VideoPassage]:
+    """From its own videos first, and then wherever another's names it."""
+    found = [
+        VideoPassage(
+            video_id=video.video_id,
+            start_s=start_s,
+            url=f"{video.url}{'&' if '?' in video.url else '?'}t={start_s}s",
+            text=text,
+        )
+        for video in sorted(transcripts.transcripts, key=lambda video: candidate.id not in video.candidate_ids)
+        for start_s, text in passages_about(
+            video.chunks,
+            names_of(candidate),
+            dedicated=video.candidate_ids == [candidate.id],
+            context=naming_context(task.parsed),
+        )
+    ]
+    return found[:_MAX_PASSAGES]

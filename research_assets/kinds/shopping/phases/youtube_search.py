@@ -1,0 +1,58 @@
+"""Y1: finds each candidate's most relevant videos. Downloads nothing."""
+
+from research_assets.engine.tools import Tools
+from research_assets.kinds.shopping.models import Candidate, CandidateList, Task, Video, VideoResults
+from research_assets.kinds.shopping.phases.dossier import names_of, naming_context
+from research_assets.kinds.shopping.phases.task import searches_for
+from research_assets.kinds.shopping.providers import sample_web, youtube
+from research_assets.kinds.shopping.reading.videos import video_relevance
+
+_VIDEOS_PER_CANDIDATE = 3
+_LEAST_RELEVANCE = 0.25
+# YouTube blocks addresses that ask for much, so only the leading candidates get videos, and fewer get captions.
+_CANDIDATES_SEARCHED = 10
+_CANDIDATES_TRANSCRIBED = 6
+
+
+def find_videos(task: Task, candidates: CandidateList, tools: Tools) -> VideoResults:
+    leading = (c for c in candidates.candidates if (c.found_rank or 0) <= _CANDIDATES_SEARCHED)
+    results = [video for candidate in leading for video in _videos_of(task, candidate, tools)]
+    return VideoResults(mission_id=task.mission_id, results=results, **tools.completeness())
+
+
+def _videos_of(task: Task, candidate: Candidate, tools: Tools) -> list[Video]:
+    search = sample_web.search_videos if task.config.sample_web else youtube.search_videos
+    videos: dict[str, Video] = {}
+    for query in searches_for(candidate, task.searches.videos):
+        answer = search(tools.access, query)
+        if answer.entry.failed:
+            tools.note_failure(f"Videos of {candidate.name}", answer.entry)
+        videos |= {found.video_id: _judged(found, candidate, task) for found in answer.value}
+    relevant = (video for video in videos.values() if video.relevance_score >= _LEAST_RELEVANCE)
+    best = sorted(relevant, key=lambda video: -video.relevance_score)[:_VIDEOS_PER_CANDIDATE]
+    if best and (candidate.found_rank or 0) <= _CANDIDATES_TRANSCRIBED:
+        best[0].transcribe = True
+    return best
+
+
+def _judged(found: youtube.FoundVideo, candidate: Candidate, task: Task) -> Video:
+    relevance = video_relevance(
+        names_of(candidate),
+        title=found.title,
+        channel=found.channel,
+        description=found.description,
+        duration_s=found.duration_s,
+        view_count=found.view_count,
+        context=naming_context(task.parsed),
+    )
+    return Video(
+        candidate_id=candidate.id,
+        video_id=found.video_id,
+        title=found.title,
+        channel=found.channel,
+        url=found.url,
+        published_at=found.published_at,
+        duration_s=found.duration_s,
+        view_count=found.view_count,
+        relevance_score=round(relevance, 3),
+    )

@@ -1,0 +1,1 @@
+"""The services that only shopping asks, and its sentiment model."""

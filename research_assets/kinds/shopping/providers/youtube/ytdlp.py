@@ -1,0 +1,101 @@
+"""yt-dlp, set up to be silent and to keep nothing, and what its errors mean."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from research_assets.kinds.shopping.providers.youtube.watching import (
+    BLOCKED,
+    UNAVAILABLE,
+    UNREADABLE,
+    WHO,
+    is_bot_check,
+    status_failure,
+)
+from research_assets.providers import http
+from research_assets.providers.access import Access
+from research_assets.providers.background import finish_within
+from research_assets.store.evidence import Reply
+
+if TYPE_CHECKING:
+    import httpx
+
+# One search or transcript takes several requests.
+_TIMEOUTS_PER_CALL = 3
+_HTTP_STATUS = re.compile(r"HTTP Error (\d{3})")
+_NETWORK_FAULT = re.compile(r"TransportError|ProxyError|SSLError|CertificateVerifyError|IncompleteRead")
+_GONE = re.compile(r"unavailable|private video|confirm your age|age-restricted|members|removed", re.IGNORECASE)
+
+
+class Complaints:
+    """yt-dlp's logger. Some refusals show only as warnings."""
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def debug(self, message: str) -> None:
+        """Progress is of no use."""
+
+    def warning(self, message: str) -> None:
+        self.messages.append(message)
+
+    error = warning
+
+    def failure(self) -> Reply | None:
+        """The gravest thing that was logged, if it is a known one."""
+        text = "\n".join(self.messages)
+        statuses = [int(status) for status in _HTTP_STATUS.findall(text)]
+        if is_bot_check(text) or 429 in statuses:
+            return BLOCKED
+        if statuses:
+            return status_failure(statuses[-1])
+        if _NETWORK_FAULT.search(text):
+            return http.timed_out(WHO) if "timed out" in text else http.unreachable(WHO, "the connection failed")
+        return UNAVAILABLE if _GONE.search(text) else None
+
+
+def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[Any, Complaints], Reply]) -> Reply:
+    """What `work` makes of a `YoutubeDL`, or the failure."""
+    from yt_dlp import YoutubeDL  # type: ignore[import-untyped]
+    from yt_dlp.extractor.youtube import YoutubeIE, YoutubeSearchIE  # type: ignore[import-untyped]
+
+    complaints = Complaints()
+    usual = {
+        "logger": complaints,
+        "cachedir": False,
+        "color": "never",
+        "socket_timeout": access.settings.request_timeout_s,
+        "extractor_retries": 1,
+        # yt-dlp ignores the user's certificates otherwise.
+        "compat_opts": {"no-certifi"} if os.getenv("SSL_CERT_FILE") or os.getenv("SSL_CERT_DIR") else set(),
+    }
+
+    def run() -> Reply:
+        try:
+            # Loading its other thousand extractors would take longer than the search.
+            with YoutubeDL({**usual, **options}, auto_init=False) as client:
+                client.add_info_extractor(YoutubeSearchIE())
+                client.add_info_extractor(YoutubeIE())
+                if transport := access.transport:
+                    client.urlopen = lambda request: _open_through(transport, request)
+                return work(client, complaints)
+        except Exception as error:  # A reply of a new shape can raise anything.
+            complaints.error(f"{error!r} {error}")
+            return complaints.failure() or UNREADABLE
+
+    return finish_within(access, _TIMEOUTS_PER_CALL * access.settings.request_timeout_s, run) or http.timed_out(WHO)
+
+
+def _open_through(transport: "httpx.BaseTransport", request: Any) -> Any:
+    import httpx
+    from yt_dlp.networking import Request, Response  # type: ignore[import-untyped]
+    from yt_dlp.networking.exceptions import HTTPError  # type: ignore[import-untyped]
+
+    request = Request(request) if isinstance(request, str) else request
+    answer = transport.handle_request(httpx.Request(request.method, request.url, content=request.data))
+    response = Response(io.BytesIO(answer.read()), request.url, dict(answer.headers), answer.status_code)
+    if answer.is_error:
+        raise HTTPError(response)
+    return response

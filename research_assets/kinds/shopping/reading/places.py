@@ -1,0 +1,48 @@
+"""Whether a text is about the place that was asked for."""
+
+import re
+from functools import cache
+
+from rapidfuzz import fuzz
+
+from research_assets.text.folding import fold
+
+# Admits "Majorca" for "Mallorca" and "Lisboa" for "Lisbon".
+_OTHER_SPELLING = 80
+_SHORTEST_RESPELLED = 6
+
+
+def names_place(text: str, location: str) -> bool:
+    """Every part appears, but for a country: "Paris, Texas" needs "Texas" or "Paris, TX" too."""
+    place, *regions = [part.strip() for part in location.split(",") if part.strip()] or [""]
+    words = set(_words(text))
+
+    def abbreviated(region: str) -> bool:
+        return re.search(rf"(?i:{re.escape(place)}),? {re.escape(region[0].upper())}[A-Z]\b", text) is not None
+
+    needed = (region for region in regions if fold(region) not in _countries())
+    return _holds(words, place) and all(_holds(words, region) or abbreviated(region) for region in needed)
+
+
+def _holds(words: set[str], name: str) -> bool:
+    # Of "central Lisbon" or "Palma de Mallorca", the capitalised words are the name.
+    wanted = _words(" ".join(word for word in name.split() if not word.islower())) or _words(name)
+    return all(word in words or _respelled(word, words) for word in [w for w in wanted if len(w) > 2] or wanted)
+
+
+def _respelled(word: str, words: set[str]) -> bool:
+    alike = (other for other in words if other[:2] == word[:2] and abs(len(other) - len(word)) <= 1)
+    return len(word) >= _SHORTEST_RESPELLED and any(fuzz.ratio(word, other) >= _OTHER_SPELLING for other in alike)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", fold(text))
+
+
+@cache
+def _countries() -> frozenset[str]:
+    from babel import Locale
+
+    return frozenset(
+        fold(name) for language in ("en", "de", "es", "fr") for name in Locale(language).territories.values()
+    )

@@ -1,0 +1,173 @@
+"""A page's JSON-LD, microdata and RDFa Lite, as plain dicts in one shape.
+
+`@type` is always a list of bare names (`["Product"]`), and keys have no vocabulary prefix. Any other value may be
+a string, a number, a dict or a list of those, so read it with `values`, `children`, `child` or `string`.
+References by `@id` are resolved, so entities can form cycles: do not recurse over them.
+"""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from research_assets.text.layout import text_of
+
+Entity = dict[str, Any]
+
+NODE = "@node"
+"""The key of the element that a microdata or RDFa entity stands on. JSON-LD has none."""
+_MAX_PROPERTIES = 5000
+_MAX_NESTED_TEXTS = 4
+_SLOPPY_JSON = re.compile(r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[\]}])', re.DOTALL)
+_ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
+_JSON_START = re.compile(r"\{|\[(?=\s*+\{)")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
+_LINK_PROPERTIES = frozenset({"url", "image", "availability", "itemCondition", "sameAs", "item", "priceType"})
+
+
+def read_entities(tree: LexborHTMLParser, json_ld: Iterable[str]) -> list[Entity]:
+    """Every typed entity, nested ones too: JSON-LD first, each in the page's order, a parent before its children."""
+    scopes = tree.css(":is([itemscope], [itemtype], [typeof])")
+    items = [node for node in scopes if "itemscope" in node.attrs or "itemtype" in node.attrs]
+    microdata = _attribute_entities(tree, items, "itemtype", "itemprop")
+    rdfa = _attribute_entities(tree, [node for node in scopes if "typeof" in node.attrs], "typeof", "property")
+    return _json_ld(json_ld) + microdata + rdfa
+
+
+def of_type(entities: Iterable[Entity], *types: str) -> list[Entity]:
+    """The entities of any of these types, in any letter case."""
+    wanted = {name.lower() for name in types}
+    return [entity for entity in entities if not wanted.isdisjoint(map(str.lower, entity.get("@type", ())))]
+
+
+def values(entity: Entity, key: str) -> list[Any]:
+    """A property's values, whether it has none, one or many."""
+    value = entity.get(key)
+    return [each for each in (value if isinstance(value, list) else [value]) if each is not None]
+
+
+def children(entity: Entity, key: str) -> list[Entity]:
+    return [value for value in values(entity, key) if isinstance(value, dict)]
+
+
+def child(entity: Entity, key: str) -> Entity:
+    """The first entity under the key, or an empty one."""
+    return next(iter(children(entity, key)), {})
+
+
+def string(entity: Entity, key: str) -> str | None:
+    """A property's first value as one line of text. An entity, such as a brand, stands for its name."""
+    for value in values(entity, key):
+        for plain in values(value, "name") + values(value, "@value") if isinstance(value, dict) else [value]:
+            if isinstance(plain, str) and (line := " ".join(html.unescape(plain).split())):
+                return line
+    return None
+
+
+def bare_name(term: str) -> str:
+    """`InStock` for `https://schema.org/InStock` or `schema:InStock`."""
+    return term.rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2].strip()
+
+
+def parse_json(source: str) -> list[Any]:
+    """The JSON values in a script, despite comments and trailing commas. Numbers stay strings, as they were written."""
+    decoder = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
+    try:
+        return [decoder.decode(source)]
+    except (ValueError, RecursionError):
+        source = _ESCAPE.sub(r"\1", _SLOPPY_JSON.sub(r"\1", source if '"' in source else html.unescape(source)))
+    found, position = [], 0
+    while start := _JSON_START.search(source, position):
+        try:
+            value, position = decoder.raw_decode(source, start.start())
+        except (ValueError, RecursionError):
+            break
+        found.append(value)
+    return found
+
+
+def _json_ld(sources: Iterable[str]) -> list[Entity]:
+    objects = list(_normalized_objects(list(map(parse_json, sources))))
+    _resolve_references(objects)
+    return [entity for entity in objects if entity.get("@type")]
+
+
+def _normalized_objects(root: list[Any]) -> Iterator[Entity]:
+    pending: list[Any] = [root]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            value[:] = map(_encodable, value)
+            pending += reversed(value)
+        elif isinstance(value, dict):
+            properties = {_property_name(key): _encodable(each) for key, each in value.items() if key != NODE}
+            value.clear()
+            value.update(properties)
+            value["@type"] = [bare_name(name) for name in values(value, "@type") if isinstance(name, str)]
+            yield value
+            pending += reversed(value.values())
+
+
+def _encodable(value: Any) -> Any:
+    """JSON can spell half a surrogate pair, which no file or model accepts."""
+    return _SURROGATE.sub("", value) if isinstance(value, str) and not value.isascii() else value
+
+
+def _property_name(term: str) -> str:
+    name = bare_name(term)
+    return name[:1].lower() + name[1:]
+
+
+def _resolve_references(objects: list[Entity]) -> None:
+    defined = {each["@id"]: each for each in reversed(objects) if isinstance(each.get("@id"), str) and len(each) > 2}
+
+    def resolved(value: Any) -> Any:
+        is_reference = isinstance(value, dict) and len(value) == 2 and isinstance(value.get("@id"), str)
+        return defined.get(value["@id"], value) if is_reference else value
+
+    for entity in objects if defined else ():
+        for key, value in entity.items():
+            entity[key] = list(map(resolved, value)) if isinstance(value, list) else resolved(value)
+
+
+def _attribute_entities(tree: LexborHTMLParser, scopes: list[LexborNode], kind: str, prop: str) -> list[Entity]:
+    """Microdata and RDFa Lite differ only in the names of their attributes."""
+    entities: dict[int, Entity] = {}
+    for node in scopes[:_MAX_PROPERTIES]:
+        entities[node.mem_id] = {"@type": list(map(bare_name, (node.attrs.get(kind) or "").split())), NODE: node}
+    with_text: set[int] = set()
+    for node in tree.css(f"[{prop}]")[:_MAX_PROPERTIES] if entities else ():
+        owner, texts_around = _owner(node, entities, with_text)
+        if owner is None or texts_around > _MAX_NESTED_TEXTS:
+            continue
+        for name in map(_property_name, (node.attrs.get(prop) or "").split()[:4]):
+            value = entities.get(node.mem_id) or _attribute_value(node, name)
+            if value is None:
+                value = text_of(node)
+                with_text.add(node.mem_id)
+            if not name.startswith("@"):
+                owner[name] = [*values(owner, name), value] if name in owner else value
+    return [entity for entity in entities.values() if entity["@type"]]
+
+
+def _owner(node: LexborNode, entities: dict[int, Entity], with_text: set[int]) -> tuple[Entity | None, int]:
+    """The nearest entity around the node, and how many properties on the way have already taken its text."""
+    ancestor, texts = node.parent, 0
+    while ancestor is not None and ancestor.mem_id not in entities:
+        texts += ancestor.mem_id in with_text
+        ancestor = ancestor.parent
+    return (None if ancestor is None else entities[ancestor.mem_id]), texts
+
+
+def _attribute_value(node: LexborNode, name: str) -> str | None:
+    if content := node.attrs.get("content"):
+        return content.strip()
+    if name in _LINK_PROPERTIES and (link := node.attrs.get("href") or node.attrs.get("resource")):
+        return link
+    # Pages put `name` and `author` on links, and mean their text.
+    attribute = None if node.tag == "a" else _VALUE_ATTRIBUTES.get(node.tag or "")
+    return node.attrs.get(attribute) if attribute else None

@@ -1,0 +1,54 @@
+"""Reads the one thing that a shop, hotel, review or pricing page is about."""
+
+from research_assets.kinds.shopping.models.page import Item
+from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
+from research_assets.kinds.shopping.reading.subject.details import (
+    address,
+    article_passages,
+    description_passages,
+    features,
+)
+from research_assets.kinds.shopping.reading.subject.entities import main_entity
+from research_assets.kinds.shopping.reading.subject.identity import Identity
+from research_assets.kinds.shopping.reading.subject.plans import plan_prices
+from research_assets.kinds.shopping.reading.subject.pricing_page import pricing_page
+from research_assets.kinds.shopping.reading.subject.regions import Regions
+from research_assets.kinds.shopping.reading.subject.review_page import review_page
+from research_assets.kinds.shopping.reading.subject.scores import subject_ratings
+from research_assets.kinds.shopping.reading.subject.shop_page import outweighs_review, shop_page
+from research_assets.kinds.shopping.reading.subject.stated_price import stated_price
+from research_assets.kinds.shopping.reading.subject.user_reviews import user_reviews
+
+__all__ = ["Identity", "Regions", "identify", "read_subject"]
+
+
+def identify(regions: Regions) -> Identity | None:
+    """Whether the page is about one thing, what kind of page it is, and what the thing is called."""
+    entity = main_entity(regions)
+    identity = pricing_page(regions) or review_page(regions, entity)
+    if identity is None or (identity.kind == "review" and outweighs_review(regions)):
+        identity = shop_page(regions, entity)
+    return identity if identity and identity.name else None
+
+
+def read_subject(regions: Regions, identity: Identity) -> Item:
+    """All that the page says of the thing that `identify` found."""
+    document = regions.document
+    if identity.kind == "pricing":
+        return Item(name=identity.name, prices=plan_prices(document))
+    body = document.tree.body
+    pros, cons = pros_and_cons([body] if body and identity.kind == "review" else [], regions.own_lines)
+    is_shop = identity.kind == "shop"
+    return Item(
+        name=identity.name,
+        prices=identity.prices if is_shop else stated_price(regions, identity),
+        ratings=subject_ratings(regions, identity),
+        pros=pros,
+        cons=cons,
+        passages=description_passages(regions, identity.entity, identity.name)
+        if is_shop
+        else article_passages(regions),
+        features=features(regions, identity.entity),
+        reviews=user_reviews(regions, identity),
+        address=address(regions, identity.entity),
+    )

@@ -1,0 +1,149 @@
+"""The prices that structured data and meta tags state."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from research_assets.kinds.shopping.models.base import Per
+from research_assets.kinds.shopping.models.page import Price
+from research_assets.kinds.shopping.reading.document import ParsedPage
+from research_assets.kinds.shopping.reading.money import find_prices, parse_amount, states_amount
+from research_assets.kinds.shopping.reading.money.amounts import MAX_AMOUNT, NUMBER
+from research_assets.kinds.shopping.reading.money.currencies import currency_code, page_currency
+from research_assets.kinds.shopping.reading.money.wording import unit_after
+from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, children, of_type, string
+from research_assets.kinds.shopping.reading.subject.declarations import LODGING_TYPES, PRODUCT_TYPES
+
+_MAX_OFFERS = 30
+_MAX_PLACES = 1000
+_IN_STOCK = dict.fromkeys(("instock", "limitedavailability", "onlineonly", "instoreonly"), True)
+_IN_STOCK |= dict.fromkeys(("outofstock", "oos", "soldout", "discontinued", "backorder"), False)
+_NOT_THE_PRICE = re.compile(r"list|strike|msrp|srp|regular|installment|downpayment|fee|delivery|payment", re.IGNORECASE)
+_UNIT_CODES: dict[str, Per] = {"MON": "month", "ANN": "year", "WEE": "week", "DAY": "day", "HUR": "hour"}
+_UNIT_CODES |= {"P1M": "month", "P1Y": "year"}
+_PRICE_KEYS = ("price", "lowPrice", "minPrice")
+_IN_JSON = {
+    key: re.compile(rf'"{key}"\s{{0,9}}:\s{{0,9}}(?P<value>[\d.]{{0,30}}\d|"[^"<>\n]{{1,40}}")') for key in _PRICE_KEYS
+}
+_IN_CONTENT = re.compile(rf"content=[\"']?(?P<value>{NUMBER})[\"']?")
+_PRICE_META = ("product:sale_price", "product:price", "og:price", "og:product:price")
+
+
+def offer_prices(entity: Entity, document: ParsedPage) -> list[Price]:
+    """The prices of a structured product, hotel or offer, those in stock first. A hotel's are `from` prices."""
+    prices = [price for offer in _offers_of(entity)[:_MAX_OFFERS] if (price := _offer_price(offer, document))]
+    if of_type([entity], *LODGING_TYPES, "HotelRoom"):
+        prices = sorted(prices, key=lambda price: price.amount) or _price_range(entity, document)
+        return [as_nightly_rate(price) for price in prices[:1]]
+    distinct = {(price.amount, price.currency, price.seller, price.in_stock): price for price in prices}
+    return sorted(distinct.values(), key=lambda price: price.in_stock is False)
+
+
+def as_nightly_rate(price: Price) -> Price:
+    """A rate without dates is only a lower bound, and hotels quote it by the night unless they say otherwise."""
+    return price.model_copy(update={"kind": "from", "per": "night" if price.per in ("item", "day") else price.per})
+
+
+def meta_prices(document: ParsedPage) -> list[Price]:
+    """The price in the meta tags."""
+    meta = document.meta
+    for name in _PRICE_META:
+        offer = {
+            "price": meta.get(f"{name}:amount"),
+            "priceCurrency": meta.get(f"{name}:currency"),
+            "availability": meta.get("product:availability") or meta.get("og:availability"),
+        }
+        if price := _offer_price(offer, document):
+            return [price]
+    # Microdata without a scope has no entity, so its properties are the page's.
+    loose = {"price": meta.get("price"), "priceCurrency": meta.get("pricecurrency")}
+    price = None if of_type(document.entities, *PRODUCT_TYPES, "Offer") else _offer_price(loose, document)
+    return [price] if price else []
+
+
+def _offers_of(entity: Entity) -> list[Entity]:
+    holders = [entity, *children(entity, "hasVariant"), *children(entity, "containsPlace")][:_MAX_OFFERS]
+    offers = [offer for holder in holders for key in ("offers", "makesOffer") for offer in children(holder, key)]
+    # An aggregate's own offers say more than its lowest price.
+    offers = [each for offer in offers[:_MAX_OFFERS] for each in _priced(children(offer, "offers")) or [offer]]
+    return offers or [entity]
+
+
+def _priced(offers: list[Entity]) -> list[Entity]:
+    return [offer for offer in offers[:_MAX_OFFERS] if "price" in offer or "priceSpecification" in offer]
+
+
+def _offer_price(offer: Entity, document: ParsedPage) -> Price | None:
+    for holder, key, written in _written_prices(offer):
+        currency = _currency(written, string(holder, "priceCurrency") or string(offer, "priceCurrency"), document)
+        amount = _machine_amount(written, document)
+        if amount and (quote := _quote(key, written, document)) and states_amount(quote, amount):
+            is_range = key != "price" and string(holder, "highPrice") != written
+            availability = bare_name(string(offer, "availability") or "")
+            return Price(
+                amount=amount,
+                currency=currency,
+                per=_unit(holder) or _unit(child(offer, "priceSpecification")) or "item",
+                quote=quote,
+                kind="from" if is_range else "offer",
+                seller=string(offer, "seller") or string(offer, "offeredBy"),
+                in_stock=_IN_STOCK.get(re.sub(r"[\s_-]", "", availability.lower())),
+            )
+    return None
+
+
+def _written_prices(offer: Entity) -> Iterator[tuple[Entity, str, str]]:
+    for holder in [offer, *filter(_is_selling_price, children(offer, "priceSpecification")[:_MAX_OFFERS])]:
+        for key in _PRICE_KEYS:
+            if (written := string(holder, key)) and len(written) <= 60:
+                yield holder, key, written
+
+
+def _is_selling_price(specification: Entity) -> bool:
+    kinds = [
+        *specification["@type"],
+        *(string(specification, key) or "" for key in ("priceType", "priceComponentType")),
+    ]
+    is_by_measure = "referenceQuantity" in specification and not _unit(specification)
+    return not (is_by_measure or "validForMemberTier" in specification or _NOT_THE_PRICE.search(" ".join(kinds)))
+
+
+def _unit(specification: Entity) -> Per | None:
+    for holder in (specification, child(specification, "referenceQuantity")):
+        code = string(holder, "unitCode") or string(holder, "billingDuration") or ""
+        worded = (string(holder, "unitText") or "").lower().removeprefix("per ")
+        if unit := unit_after(f"/{worded}")[0] or _UNIT_CODES.get(code):
+            return unit
+    return None
+
+
+def _currency(written: str, stated: str | None, document: ParsedPage) -> str | None:
+    hint = document.currency_hint
+    signed = find_prices(written, hint) or find_prices(f"1 {stated or ''}", hint)
+    own = currency_code(stated) or (signed[0].currency if signed else None)
+    return own or page_currency(hint)
+
+
+def _machine_amount(written: str, document: ParsedPage) -> float | None:
+    """The standard asks for a decimal point, but a shop that shows 1.299 to people may write the same here."""
+    if re.fullmatch(r"[0-9]{1,12}\.[0-9]+", written) and not (written[-4:-3] == "." and written in document.text):
+        return min(round(float(written), 2), MAX_AMOUNT)
+    return None if written.startswith("-") else parse_amount(written)
+
+
+def _quote(key: str, written: str, document: ParsedPage) -> str | None:
+    """The property as the markup spells it, or else its text."""
+    number = re.search(NUMBER, written)
+    value = number[0] if number else written
+    first_key = document.markup.find(f'"{key}"')  # Far quicker than the pattern's own search.
+    in_json = _IN_JSON[key].finditer(document.markup, first_key) if first_key >= 0 else iter(())
+    places = (islice(found, _MAX_PLACES) for found in (in_json, _IN_CONTENT.finditer(document.markup)))
+    for spelled in chain.from_iterable(places):
+        if (stated := re.search(NUMBER, spelled["value"])) and stated[0] == value:
+            return " ".join(spelled[0].split())
+    stands_alone = re.compile(rf"{re.escape(written)}(?![\d.,]*\d)(?<![\d.,].{{{len(written)}}})")
+    return written if stands_alone.search(document.text) or stands_alone.search(document.markup) else None
+
+
+def _price_range(lodging: Entity, document: ParsedPage) -> list[Price]:
+    return find_prices((string(lodging, "priceRange") or "")[:300], document.currency_hint)

@@ -1,0 +1,135 @@
+"""Recognises a review of one thing, whether or not it calls itself one."""
+
+import re
+from collections import Counter
+
+from research_assets.kinds.shopping.reading.lines import HEADINGS
+from research_assets.kinds.shopping.reading.structured import Entity, string
+from research_assets.kinds.shopping.reading.subject.declarations import may_be_an_article
+from research_assets.kinds.shopping.reading.subject.entities import editorial_review, is_for_sale, is_venue
+from research_assets.kinds.shopping.reading.subject.headlines import (
+    announces_list,
+    announces_review,
+    clauses,
+    gives_advice,
+    has_product_path,
+    has_review_path,
+    is_home_page,
+    looks_like_name,
+    reviewed_name,
+    tidy,
+    url_path,
+)
+from research_assets.kinds.shopping.reading.subject.identity import Identity
+from research_assets.kinds.shopping.reading.subject.regions import Regions
+from research_assets.kinds.shopping.reading.subject.review_names import name_of_reviewed, recurring_name
+from research_assets.kinds.shopping.reading.subject.shop_page import is_hotel_page
+from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+
+_FIRST_PERSON = re.compile(
+    r"\b(?:I|[Mm]y|[Ww]e (?:had|went|were|visited|booked|found)|[Ii]ch|mir|[Jj]['’]ai|[Jj]e|[Mm]i)\b"
+)
+_PROSE_REACH = 8000
+_DWELLING = 4
+
+
+def review_page(regions: Regions, entity: Entity) -> Identity | None:
+    document = regions.document
+    if announces_list(regions.headline) or gives_advice(regions.headline) or is_home_page(document.url):
+        return None
+    headlines = [regions.headline, regions.title, document.meta.get("og:title", "")]
+    is_announced = any(map(announces_review, headlines))
+    if is_for_sale(entity, document) and (not is_announced or _quotes_prices(regions)):
+        return None
+    is_marked_up = bool(entity) and "itemReviewed" in editorial_review(document, entity)
+    if not is_announced and is_venue(entity) and not (is_marked_up and may_be_an_article(document)):
+        return None
+    stated = string(entity, "name") or ""
+    name = reviewed_name(stated) or (tidy(stated) if looks_like_name(stated) else None)
+    slug = re.sub(r"[\W_]+", " ", url_path(document.url).rstrip("/").rpartition("/")[2])
+    if is_announced or is_marked_up or _is_filed_as_review(regions):
+        name = name or name_of_reviewed([*headlines, slug], regions.prose) or _bare_name(regions.headline)
+    elif _reads_like_review(regions):
+        name = (
+            name
+            or recurring_name(f"{regions.headline} | {regions.title}", regions.prose)
+            or recurring_name(slug, regions.prose)
+        )
+    else:
+        return None
+    # "Kettle reviews" and "Wasserkocher Test" head round-ups too.
+    is_one_thing = bool(entity) or bool(name and len(name.split()) > 1 and recurring_name(name, regions.prose))
+    return Identity("review", name, entity, is_certain=is_announced and is_one_thing) if name else None
+
+
+def _quotes_prices(regions: Regions) -> bool:
+    """Shops and price comparisons promise a "review" in their titles too."""
+    promises_price = word_pattern("subject", "price_label").search(regions.title) and not announces_review(
+        regions.headline
+    )
+    return bool(promises_price or regions.buy_box.buy_buttons)
+
+
+def _bare_name(headline: str) -> str | None:
+    first = next(iter(clauses(headline)), "")
+    return tidy(first) if looks_like_name(first) and not announces_review(first) else None
+
+
+def _is_filed_as_review(regions: Regions) -> bool:
+    """The address, the section or the title puts the page among reviews."""
+    document = regions.document
+    if has_review_path(document.url):
+        return True
+    filing = f"{document.title[:300]} {regions.headline} {document.meta.get('article:section', '')}"
+    site = document.site_name or "\0"
+    if word_pattern("subject", "reviews").search(filing.replace(site, "")):
+        return not has_product_path(document.url) and not is_hotel_page(regions)
+    # A guide heads its page on a hotel or a restaurant with the bare name.
+    opening = f"{filing} {regions.prose[:400]}"
+    is_on_venue = any(word_pattern("subject", purpose).search(opening) for purpose in ("lodging", "eatery"))
+    return is_on_venue and _is_named_only(regions) and (may_be_an_article(document) or not is_hotel_page(regions))
+
+
+def _is_named_only(regions: Regions) -> bool:
+    """The headline is a name and no more, as news never is."""
+    name = _bare_name(regions.headline)
+    return name is not None and len(name.split()) > 1 and name in regions.prose
+
+
+def _reads_like_review(regions: Regions) -> bool:
+    """The author tells of trying the thing, passes judgement on it, or ends on a verdict."""
+    document = regions.document
+    if has_product_path(document.url) or word_pattern("subject", "news").search(regions.headline):
+        return False
+    trial = word_pattern("subject", "trial")
+    if trial.search(regions.headline) or word_pattern("subject", "trial_in_headline").search(regions.headline):
+        return True
+    verdicts = {*words("subject", "verdict"), *words("pros_cons", "cons")}
+    if any(heading.text().strip().casefold() in verdicts for heading in document.tree.css(",".join(HEADINGS))[:100]):
+        return True
+    prose = regions.prose[:_PROSE_REACH]
+    is_personal = len(_FIRST_PERSON.findall(prose)) >= 3
+    if is_personal and _is_named_only(regions):
+        return True
+    # A shop praises its goods, and its customers tell of trying them.
+    if regions.buy_box.adds_to_cart_at_heading or (not may_be_an_article(document) and regions.asking.prices):
+        return False
+    signs = _signs_of_opinion(prose, is_personal=is_personal)
+    return signs >= 4 or (signs >= 2 and _dwells_on_a_name(regions))
+
+
+def _dwells_on_a_name(regions: Regions) -> bool:
+    """The prose comes back to a name from the headline again and again."""
+    name = recurring_name(f"{regions.headline} | {regions.title}", regions.prose) or ""
+    return any(regions.prose.count(word) >= _DWELLING for word in name.split() if len(word) > 2)
+
+
+def _signs_of_opinion(prose: str, *, is_personal: bool) -> int:
+    """The author judges, where news reports what others said."""
+    counts = Counter(re.findall(r"\w+", prose.lower()))
+    if sum(counts[word] for word in words("subject", "reporting")) > max(3, len(prose) / 1000):
+        return 0
+    judgements = sum(word in counts for word in words("subject", "judging"))
+    trials = len({phrase.lower() for phrase in word_pattern("subject", "trial").findall(prose)})
+    names_its_genre = any(word in counts for word in words("subject", "review"))
+    return judgements + 2 * (trials + is_personal + names_its_genre)

@@ -1,0 +1,172 @@
+"""The geometry of the HTML report's charts.
+
+Positions are percentages of the plot, so a chart fits any width while its text keeps its size.
+"""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from research_assets.kinds.shopping.models import PriceSnapshot, Topic
+from research_assets.kinds.shopping.report import descriptions
+from research_assets.kinds.shopping.report.inputs import ReportInputs
+from research_assets.kinds.shopping.report.view.dossier import CandidateView
+from research_assets.kinds.shopping.report.view.figures import is_indicative, last_seen
+from research_assets.rendering import wording
+
+MAX_CANDIDATES = 12
+MAX_TOPICS = 7
+MARK_WIDTH, MARK_HEIGHT = 5, 8.5
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    step: float
+
+    @classmethod
+    def covering(cls, values: list[float], least_span: float, steps: int = 4, ceiling: float = math.inf) -> "Axis":
+        """Round limits, with a margin round the values."""
+        span = max(max(values) - min(values), least_span)
+        magnitude = 10 ** math.floor(math.log10(span / steps))
+        step = next(magnitude * factor for factor in (1, 2, 5, 10, 20) if magnitude * factor * steps >= span)
+        low, high = min(values) - span / 20, max(values) + span / 20
+        return cls(max(0, math.floor(low / step) * step), min(ceiling, math.ceil(high / step) * step), step)
+
+    @property
+    def ticks(self) -> list[float]:
+        return [self.low + i * self.step for i in range(round((self.high - self.low) / self.step) + 1)]
+
+    def x(self, value: float) -> float:
+        return round((value - self.low) / (self.high - self.low) * 100, 2)
+
+    def y(self, value: float) -> float:
+        return round(100 - self.x(value), 2)
+
+
+@dataclass(frozen=True)
+class Dot:
+    dossier: CandidateView
+    x: float
+    y: float
+    mark_y: float
+    """Where its numbered mark is drawn: at `y`, unless that would hide another."""
+    label: str
+    indicative: bool
+
+
+@dataclass(frozen=True)
+class Scatter:
+    dots: list[Dot]
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+    unit: str
+    budget: tuple[float, str] | None
+    left_out: int
+
+
+@dataclass(frozen=True)
+class TopicGrid:
+    topics: list[str]
+    rows: list[tuple[CandidateView, list[Topic | None]]]
+    most: int
+    """The count that fills a bar."""
+
+
+@dataclass(frozen=True)
+class History:
+    dossier: CandidateView
+    lines: list[list[tuple[float, float]]]
+    """One for each seller."""
+    y_ticks: list[tuple[float, str]]
+    first_day: str
+    last_day: str
+
+
+def price_against_rating(dossiers: list[CandidateView], inputs: ReportInputs) -> Scatter | None:
+    """None unless two candidates have a rating and a price in one unit."""
+    known = [(d, d.prices.current, d.stars) for d in dossiers if d.prices.current is not None and d.stars is not None]
+    if not known:
+        return None
+    currency, query = inputs.prices.currency, inputs.task.parsed
+    per = Counter(d.prices.per for d, _, _ in known).most_common(1)[0][0]
+    known = [point for point in known if point[0].prices.per == per][:MAX_CANDIDATES]
+    if len(known) < 2:
+        return None
+    budget = query.budget_max if query.budget_currency == currency and query.budget_per in (None, per) else None
+    amounts = [price for _, price, _ in known] + ([budget] if budget else [])
+    prices = Axis.covering(amounts, least_span=max(1, max(amounts) / 5))
+    ratings = Axis.covering([stars for _, _, stars in known], least_span=0.4, ceiling=5)
+    dots: list[Dot] = []
+    for dossier, price, stars in known:
+        x, y = prices.x(price), ratings.y(stars)
+        label = f"{wording.money(price, currency)} · {descriptions.stars(stars)}"
+        dots.append(Dot(dossier, x, y, _free_height(x, y, dots), label, _indicative(dossier)))
+    return Scatter(
+        dots=dots,
+        x_ticks=[(prices.x(tick), wording.money(tick, currency)) for tick in prices.ticks],
+        y_ticks=[(ratings.y(tick), f"{tick:.1f}") for tick in ratings.ticks],
+        unit=wording.unit(per),
+        budget=(prices.x(budget), wording.money(budget, currency)) if budget else None,
+        left_out=len(dossiers) - len(dots),
+    )
+
+
+def topics_by_candidate(dossiers: list[CandidateView]) -> TopicGrid | None:
+    judged = [(d, {t.topic: t for t in d.reviews.topics if t.positive or t.negative}) for d in dossiers]
+    judged = [(dossier, topics) for dossier, topics in judged if topics][:MAX_CANDIDATES]
+    if not judged:
+        return None
+    names = [name for name, _ in Counter(name for _, topics in judged for name in topics).most_common(MAX_TOPICS)]
+    rows = [(dossier, [topics.get(name) for name in names]) for dossier, topics in judged]
+    most = max(max(topic.positive, topic.negative) for _, topics in rows for topic in topics if topic)
+    return TopicGrid(names, rows, most)
+
+
+def price_histories(dossiers: list[CandidateView], currency: str) -> list[History]:
+    """For each candidate with a price that was seen on more than one day."""
+    return [history for dossier in dossiers if (history := _history(dossier, currency))][:MAX_CANDIDATES]
+
+
+def _free_height(x: float, y: float, placed: list[Dot]) -> float:
+    taken = [dot.mark_y for dot in placed if abs(dot.x - x) < MARK_WIDTH]
+    free = (height for height in range(101) if all(abs(height - other) >= MARK_HEIGHT for other in taken))
+    hides_another = any(abs(y - other) < MARK_HEIGHT * 0.75 for other in taken)
+    return min(free, key=lambda height: abs(height - y), default=y) if hides_another else y
+
+
+def _indicative(dossier: CandidateView) -> bool:
+    snapshot = dossier.prices.current_snapshot
+    return snapshot is not None and is_indicative(snapshot)
+
+
+def _history(dossier: CandidateView, currency: str) -> History | None:
+    by_offer: dict[tuple[object, ...], list[tuple[date, float]]] = defaultdict(list)
+    for snapshot in dossier.prices.snapshots:
+        amount = snapshot.amount_in(currency)
+        if amount is not None and snapshot.per == dossier.prices.per and snapshot.kind != "mention":
+            by_offer[_offer(dossier, snapshot)] += [
+                (snapshot.observed_at.date(), amount),
+                (last_seen(snapshot), amount),
+            ]
+    days = [day for points in by_offer.values() for day, _ in points]
+    if len(set(days)) < 2:
+        return None
+    amounts = [amount for points in by_offer.values() for _, amount in points]
+    prices = Axis.covering(amounts, least_span=max(1, max(amounts) / 10), steps=2)
+    time = Axis(min(days).toordinal(), max(days).toordinal(), 1)
+    return History(
+        dossier=dossier,
+        lines=[[(time.x(day.toordinal()), prices.y(amount)) for day, amount in line] for line in by_offer.values()],
+        y_ticks=[(prices.y(tick), wording.money(tick, currency)) for tick in prices.ticks],
+        first_day=wording.day(min(days)),
+        last_day=wording.day(max(days)),
+    )
+
+
+def _offer(dossier: CandidateView, snapshot: PriceSnapshot) -> tuple[object, ...]:
+    """What must be the same for two prices to lie on one line."""
+    source = dossier.prices.source_of(snapshot)
+    return source and source.url, snapshot.seller, snapshot.kind, snapshot.plan, snapshot.billing, snapshot.check_in

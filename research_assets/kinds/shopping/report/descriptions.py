@@ -1,0 +1,81 @@
+"""How ratings, queries, stays and changes are put into words, for the reports and the terminal."""
+
+from collections.abc import Sequence
+
+from research_assets.kinds.shopping.models import ParsedQuery, ReviewSummary, Stay, Task
+from research_assets.kinds.shopping.models.ranking import Change
+from research_assets.rendering.escaping import plain_text
+from research_assets.rendering.wording import counted, days, money, sentence
+
+
+def stars(value: float) -> str:
+    """To one decimal. A half rounds up, which binary fractions such as 4.35 would not."""
+    return f"{value + 1e-9:.1f}"
+
+
+def average_rating(summary: ReviewSummary | None) -> str | None:
+    """Such as "4.6/5", whatever the sources' scale."""
+    if summary is None or summary.average_rating is None or not summary.rating_scale:
+        return None
+    return f"{stars(summary.average_rating / summary.rating_scale * 5)}/5"
+
+
+def describe_query(task: Task) -> list[tuple[str, str]]:
+    """How the query was read, as labels and values. What it did not mention is left out."""
+    query = task.parsed
+    rows = [
+        ("Looking for", query.topic if query.category in query.topic else f"{query.topic} ({query.category})"),
+        ("Comparing", ", ".join(query.named_items)),
+        ("Leaving out", ", ".join(query.excluded_items)),
+        ("Place", query.location or ""),
+        ("Dates", _dates(query)),
+        ("Party", _party(query.adults, query.children, query.child_ages, query.rooms)),
+        ("Seats", str(query.seats or "")),
+        ("Budget", describe_budget(query)),
+        ("Must have", ", ".join(query.constraints)),
+        ("Region", task.config.region),
+        ("Sites left out", ", ".join(task.config.exclude_sites)),
+        ("Assumed", " ".join(map(sentence, query.assumptions))),
+    ]
+    return [(label, plain_text(value)) for label, value in rows if value]
+
+
+def describe_budget(query: ParsedQuery) -> str:
+    low, high, currency = query.budget_min, query.budget_max, query.budget_currency
+    if high is None:
+        return f"at least {money(low, currency, query.budget_per)}" if low else ""
+    return f"{money(low, currency) if low else 'up'} to {money(high, currency, query.budget_per)}"
+
+
+def describe_stay(stay: Stay) -> str:
+    party = _party(stay.adults, len(stay.child_ages), stay.child_ages, stay.rooms)
+    return f"{days(stay.check_in, stay.check_out)} ({counted(stay.nights, 'night')}), {party}"
+
+
+def describe_change(change: Change) -> str:
+    name, before, after = change.name, change.before, change.after
+    if change.kind == "pick":
+        text = f"The pick is now {after}" if after else "There is no longer a pick"
+        text += f"; it was {before}" if before else ""
+    elif change.kind in ("added", "removed"):
+        text = f"{name} {'joined' if change.kind == 'added' else 'left'} the list"
+    else:
+        text = f"{name}: {change.kind} went from {before or 'unknown'} to {after or 'unknown'}"
+    return plain_text(text).removesuffix(".") + "."
+
+
+def _dates(query: ParsedQuery) -> str:
+    if query.start_date is None:
+        return query.period or ""
+    return days(query.start_date, query.end_date or query.start_date)
+
+
+def _party(adults: int | None, children: int | None, ages: Sequence[int], rooms: int | None) -> str:
+    aged = f" (aged {', '.join(map(str, ages))})" if ages else ""
+    children = children or len(ages)
+    parts = [
+        counted(adults, "adult") if adults else "",
+        counted(children, "child", "children") + aged if children else "",
+        counted(rooms, "room") if rooms else "",
+    ]
+    return ", ".join(filter(None, parts))

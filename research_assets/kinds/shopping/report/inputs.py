@@ -1,0 +1,36 @@
+"""Everything that a report is made from."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from research_assets.kinds.shopping.models import (
+    CandidateList,
+    Prices,
+    Ranking,
+    Reviews,
+    Synthesis,
+    Task,
+    Transcripts,
+    VideoResults,
+)
+from research_assets.kinds.shopping.models.ranking import Change
+from research_assets.models import Manifest
+
+
+@dataclass(frozen=True)
+class ReportInputs:
+    """After a single asset is run, these can disagree: any of them may lack a candidate that another has."""
+
+    task: Task
+    candidates: CandidateList
+    reviews: Reviews
+    prices: Prices
+    videos: VideoResults
+    transcripts: Transcripts
+    ranking: Ranking
+    synthesis: Synthesis | None
+    manifest: Manifest
+    changes: list[Change] | None
+    """Since the previous run or refresh. None on the first."""
+    today: date
+    """The day of the research. A report reads no clock, so that a replay gives the same one."""

@@ -1,0 +1,77 @@
+"""The pages of the invented web: their addresses, their search snippets and their HTML."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader
+
+from research_assets.kinds.shopping.sample.content import data_file
+
+TEMPLATES = Environment(
+    loader=PackageLoader("research_assets.kinds.shopping.sample"), autoescape=True, trim_blocks=True
+)
+
+
+@dataclass(frozen=True)
+class SamplePage:
+    url: str
+    title: str
+    snippet: str
+    template: str
+    context: dict[str, Any] = field(default_factory=dict)
+    status: int = 200
+    hotel: str | None = None
+    """The name of the one hotel that it is about."""
+
+    def html(self, today: date) -> str:
+        template = TEMPLATES.get_template(f"{self.template}.html")
+        return template.render(self.context, title=self.title, ago=lambda days: today - timedelta(days))
+
+
+@cache
+def all_pages() -> dict[str, SamplePage]:
+    """By URL."""
+    pages = [
+        SamplePage(article["url"], article["title"], article["intro"], "article", {"article": article})
+        for article in data_file("articles")["articles"]
+    ]
+    for slug, hotel in data_file("hotels").items():
+        pages += [_own_page(hotel), *_review_pages(slug, hotel)]
+    return {page.url: page for page in pages}
+
+
+def _own_page(hotel: dict[str, Any]) -> SamplePage:
+    price = ("£" if hotel.get("currency") == "GBP" else "€") + str(hotel["price"])
+    rate = f"Family room: {price} per night" if hotel.get("fixed_price") else f"From {price} per night"
+    return SamplePage(
+        url=f"https://{hotel['host']}/",
+        title=f"{hotel['name']}, Mallorca | Rooms and prices",
+        snippet=f"{hotel['about']} {rate}.",
+        template="hotel",
+        context={"hotel": hotel, "rate": rate},
+        hotel=hotel["name"],
+    )
+
+
+def _review_pages(slug: str, hotel: dict[str, Any]) -> Iterator[SamplePage]:
+    name = hotel["name"]
+    for site, (rating, votes) in hotel["ratings"].items():
+        yield SamplePage(
+            url=f"https://{site}.example/mallorca/{slug}",
+            title=f"{name}, Mallorca | Guest reviews",
+            snippet=f"Read what guests say about {name} in {hotel['town']}.",
+            template=site,
+            context={
+                "hotel": hotel,
+                "rating": rating,
+                "votes": votes,
+                "reviews": [review for written_on, *review in hotel["reviews"] if written_on == site],
+            },
+            hotel=name,
+        )
+    if "forum" in hotel:
+        url = f"https://wanderforum.example/hotels/{slug}"
+        yield SamplePage(url, f"{name}, Mallorca | Reviews", hotel["forum"], "challenge", status=403, hotel=name)

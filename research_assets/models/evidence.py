@@ -1,0 +1,107 @@
+"""evidence/: rounds, and the index of what each one asked."""
+
+from datetime import date
+from typing import Literal
+
+from research_assets.models.base import Amount, Count, Document, Model, Timestamp
+from research_assets.models.sources import Sha256
+
+Status = Literal["ok", "empty", "blocked", "retry", "give_up", "needs_user", "not_sent"]
+
+
+class Entry(Model):
+    """One request and how it ended: a line of `evidence/rounds/<number>.jsonl`."""
+
+    key: str
+    """A hash of the request. A later line with the same key replaces an earlier one."""
+    kind: str
+    """What was wanted: `page`, `robots`, `search`, `transcript` and so on."""
+    provider: str
+    """Who was asked."""
+    target: str
+    """The URL or the query."""
+    status: Status
+    """`not_sent`: a cap, a deadline or an earlier failure of the provider stopped it."""
+    retrieved_at: Timestamp
+    """When."""
+    run: str
+    """The run that asked."""
+    sha256: Sha256 | None = None
+    """Names the reply in `evidence/blobs/`."""
+    content_type: str | None = None
+    """The reply's media type."""
+    final_url: str | None = None
+    """Where redirects led."""
+    reason: str = ""
+    """Why it failed."""
+    remedy: str = ""
+    """What the user can do."""
+    retryable: bool = False
+    """Whether a later run of the same round asks again."""
+    stops_provider: bool = False
+    """Whether this run gave up on the provider here."""
+    credits: Amount = 0
+    """Its cost, as the provider counts."""
+    tokens: Count = 0
+    """Language model tokens used."""
+
+    @property
+    def failed(self) -> bool:
+        return self.status not in ("ok", "empty")
+
+
+class Carried(Model):
+    """An earlier revision of an artifact."""
+
+    generated: Sha256
+    """Before the user's edits."""
+    written: Sha256
+    """With them."""
+
+
+SearchProvider = Literal["tavily", "google", "searxng", "duckduckgo"]
+
+
+class Providers(Model):
+    """The providers that a phase had, without their keys or addresses."""
+
+    search: list[SearchProvider] = []
+    """The fallback chain."""
+    google: bool = False
+    """Whether Google Hotels and Google Shopping could be asked."""
+    youtube: bool = False
+    """Whether videos were wanted."""
+    synthesis: Literal["llm", "perplexity"] | None = None
+    """Who writes the narrative."""
+    model: str = ""
+    """With which model."""
+
+
+class Round(Document):
+    """One run or refresh: `evidence/rounds/<number>.json`."""
+
+    number: Count
+    """Counted from 1."""
+    today: date
+    """The date that its phases take for today."""
+    scope: list[str]
+    """The assets that ask anew. Each of the others goes on using the last round that covered it."""
+    skipped: list[str] = []
+    """Assets that the user skipped."""
+    carried: dict[str, Carried] = {}
+    """The earlier artifacts, which supply candidate ids and price history."""
+    providers: dict[str, Providers] = {}
+    """By asset, the providers that it had."""
+    lines_seen: dict[str, Count] = {}
+    """By asset, how long the index was when it ended. A replay hides later lines: another phase's retries."""
+    paid_calls: Count = 0
+    """Calls to paid providers so far."""
+    paid_call_limit: Count | None = None
+    """Where `paid_calls` must stop for a batch to keep its cap."""
+
+
+class Excerpts(Document):
+    """What is kept of old rounds' pages: `evidence/excerpts.json`."""
+
+    excerpts: dict[Sha256, list[str]] = {}
+    """By the hash of a page that is no longer stored, each cited passage with the words around it."""

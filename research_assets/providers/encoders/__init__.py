@@ -1,0 +1,1 @@
+"""Local sentence encoders, and their download."""

@@ -1,0 +1,76 @@
+"""Turns sentences into vectors with one of the catalog's encoders."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+
+from research_assets.providers.encoders.bert import Bert, Floats
+from research_assets.providers.encoders.catalog import EncoderSpec
+from research_assets.providers.encoders.hub import cached_path
+
+_MOST_TOKENS = 64
+_MOST_CHARACTERS = 1000
+_TOKENS_PER_BATCH = 1024
+_XLM_START, _XLM_END, _XLM_UNKNOWN = 0, 2, 3
+# The limit on BLAS threads holds for the whole process, so two callers must not set and restore it at once.
+_ONE_AT_A_TIME = threading.Lock()
+
+Tokenize = Callable[[str], list[int]]
+
+
+class Encoder:
+    """Expects the files to be in the cache: see `hub.ensure_files`."""
+
+    def __init__(self, spec: EncoderSpec) -> None:
+        vocabulary = cached_path(spec, spec.tokenizer)
+        self._tokenize = _word_pieces(vocabulary) if vocabulary.suffix == ".json" else _sentence_pieces(vocabulary)
+        self._prefix = spec.prefix
+        self._bert = Bert(cached_path(spec, spec.tensors), layers=spec.layers, attention_heads=spec.attention_heads)
+        self._thread_pools = ThreadpoolController()
+
+    def encode(self, texts: Sequence[str]) -> Floats:
+        """One vector of length 1 for each of at least one text."""
+        tokens = [self._tokens(text) for text in texts]
+        order = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
+        # More threads would spin between these small products, and burn CPU time that the other phases need.
+        with _ONE_AT_A_TIME, self._thread_pools.limit(limits=1, user_api="blas"):
+            means = [self._bert.mean_states(batch) for batch in _batches([tokens[index] for index in order])]
+        vectors: Floats = np.concatenate(means)[np.argsort(order)]
+        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+        return vectors
+
+    def _tokens(self, text: str) -> list[int]:
+        # Both tokenizers refuse a lone surrogate, which JSON on a page can hold.
+        valid = text[:_MOST_CHARACTERS].encode(errors="replace").decode()
+        *body, end = self._tokenize(self._prefix + valid)
+        return [*body[: _MOST_TOKENS - 1], end]
+
+
+def _batches(sentences: Sequence[list[int]]) -> Iterator[list[list[int]]]:
+    batch: list[list[int]] = []
+    size = 0
+    for sentence in sentences:
+        if size + len(sentence) > _TOKENS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(sentence)
+        size += len(sentence)
+    yield batch
+
+
+def _word_pieces(path: Path) -> Tokenize:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(path)).compile()
+    return lambda text: list(tokenizer.encode(text).ids)
+
+
+def _sentence_pieces(path: Path) -> Tokenize:
+    from sentencepiece import SentencePieceProcessor
+
+    processor = SentencePieceProcessor(model_file=str(path))
+    # XLM-R numbers each piece one higher than SentencePiece, whose 0 is the unknown piece.
+    return lambda text: [_XLM_START, *(n + 1 if n else _XLM_UNKNOWN for n in processor.encode(text)), _XLM_END]

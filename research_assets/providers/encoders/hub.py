@@ -1,0 +1,118 @@
+"""Finds an encoder's files in the Hugging Face cache, and downloads those that are missing or damaged."""
+
+import hashlib
+import os
+import sys
+import threading
+from concurrent.futures import Future
+from pathlib import Path
+
+from research_assets.errors import ResearchError
+from research_assets.providers.encoders.catalog import EncoderSpec, HubFile
+
+_FIRST_ANSWER_S = 4
+_SLOW_MIRROR_FIRST_ANSWER_S = 15
+
+
+class ModelUnavailableError(ResearchError):
+    """The message says why, in a sentence fit for the report."""
+
+
+def cache_folder() -> Path:
+    """Where huggingface_hub keeps models. Worked out here, since importing it costs more than loading a model."""
+    home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
+    folder = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE") or Path(home, "hub")
+    return Path(os.path.expandvars(folder)).expanduser()
+
+
+def cached_path(spec: EncoderSpec, file: HubFile) -> Path:
+    return cache_folder() / f"models--{spec.repo_id.replace('/', '--')}" / "snapshots" / spec.revision / file.name
+
+
+def is_cached(spec: EncoderSpec) -> bool:
+    """Whether every file is there at its full size. Their content is checked on loading."""
+    try:
+        return all(cached_path(spec, file).stat().st_size == file.size for file in spec.files)
+    except OSError:
+        return False
+
+
+def ensure_files(spec: EncoderSpec, *, download: bool) -> None:
+    """Returns once the cache holds every file intact. If it does already, no request is made."""
+    wanted = [file for file in spec.files if not _is_intact(spec, file)]
+    if not wanted:
+        return
+    if not download:
+        raise ModelUnavailableError(f"The sentiment model {spec.repo_id} is damaged or not downloaded.")
+    try:
+        _download(spec, wanted)
+    # The hub client's errors share no base class, and change with its HTTP library.
+    except Exception as error:
+        raise ModelUnavailableError(
+            f"The sentiment model {spec.repo_id} could not be downloaded: {_cause(error)}."
+        ) from error
+    if not all(_is_intact(spec, file) for file in wanted):
+        raise ModelUnavailableError(f"The sentiment model {spec.repo_id} arrived damaged: its checksum is wrong.")
+
+
+def _is_intact(spec: EncoderSpec, file: HubFile) -> bool:
+    try:
+        with cached_path(spec, file).open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest() == file.sha256
+    except OSError:
+        return False
+
+
+def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
+    from huggingface_hub import constants
+
+    if constants.HF_HUB_OFFLINE:
+        raise ConnectionError("HF_HUB_OFFLINE is set")
+    constants.HF_HUB_DISABLE_TELEMETRY = True
+
+    from huggingface_hub import hf_hub_download
+
+    _check_hub_answers(spec)
+    # The client's progress bars follow, but only on a terminal.
+    megabytes = sum(file.size for file in files) / 1e6
+    print(f"Downloading the sentiment model {spec.repo_id} ({megabytes:.0f} MB), once.", file=sys.stderr, flush=True)
+    for file in files:
+        # The client locks each file, so processes that start together share one download.
+        hf_hub_download(
+            spec.repo_id,
+            file.name,
+            revision=spec.revision,
+            cache_dir=cache_folder(),
+            token=False,
+            force_download=cached_path(spec, file).exists() and not _is_intact(spec, file),
+        )
+
+
+def _check_hub_answers(spec: EncoderSpec) -> None:
+    """One request with a deadline. Left to itself, the client retries a dead network for half a minute."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    url = hf_hub_url(spec.repo_id, spec.tokenizer.name, revision=spec.revision)
+    deadline_s = _SLOW_MIRROR_FIRST_ANSWER_S if os.environ.get("HF_HUB_ETAG_TIMEOUT") else _FIRST_ANSWER_S
+    answer: Future[object] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(get_hf_file_metadata(url, token=False, timeout=deadline_s))
+        except Exception as error:
+            answer.set_exception(error)
+
+    # In a thread, because no timeout of the client covers a name lookup that hangs.
+    threading.Thread(target=ask, daemon=True).start()
+    answer.result(deadline_s)
+
+
+def _cause(error: Exception) -> str:
+    """Short, and without the mirror's address or a local path, since it is shown in the report."""
+    if status := getattr(getattr(error, "response", None), "status_code", None):
+        return f"the hub answered with status {status}"
+    if type(error) is ConnectionError:
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    return f"the connection to the hub failed ({type(error).__name__})"

@@ -1,7 +1,0 @@
-"""Money in running text: amounts, currencies, and the words around them that say what is being priced."""
-
-from research_assets.reading.money.amounts import parse_amount, states_amount
-from research_assets.reading.money.currencies import CurrencyHint
-from research_assets.reading.money.prices import find_prices
-
-__all__ = ["CurrencyHint", "find_prices", "parse_amount", "states_amount"]

@@ -1,7 +1,0 @@
-"""What a sentence says about a candidate, as far as word lists can tell. The model is in `providers.opinion_model`."""
-
-from research_assets.reading.opinions.lexicon import Tally, lexicon_sentiment, tally_opinion
-from research_assets.reading.opinions.recurring import recurring_topics
-from research_assets.reading.opinions.topics import listed_topics
-
-__all__ = ["Tally", "lexicon_sentiment", "listed_topics", "recurring_topics", "tally_opinion"]

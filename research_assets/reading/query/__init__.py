@@ -1,5 +1,0 @@
-"""Reads a query as people type it, in English, German, Spanish or French."""
-
-from research_assets.reading.query.parser import parse_query
-
-__all__ = ["parse_query"]

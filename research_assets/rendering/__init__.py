@@ -1,0 +1,1 @@
+"""Escaping, wording and tables, for every kind's reports."""

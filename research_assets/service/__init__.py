@@ -1,0 +1,1 @@
+"""The use cases. Nothing here prints, exits or sets an environment variable."""

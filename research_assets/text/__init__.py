@@ -1,0 +1,1 @@
+"""Pure functions on text and markup, for every kind of mission."""

@@ -1,0 +1,164 @@
+from datetime import date
+
+import pytest
+
+from research_assets import schema
+from research_assets.kinds.shopping.phases import scores
+from research_assets.kinds.shopping.phases.ranking import rank
+from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
+from research_assets_tests.support import artifacts as a
+
+SOURCES = [a.source(site, published_at=a.TODAY) for site in ("one", "two", "three")]
+
+
+def listed(source_id, position=1, **fields):
+    return schema.Mention(source_id=source_id, position=position, listed=5, **fields)
+
+
+def hotel(name, **positions):
+    return a.candidate(name, mentions=[listed(site, position) for site, position in positions.items()])
+
+
+def ranked(*candidates, reviews=(), prices=(), task=None):
+    listing = a.candidate_list(*candidates, sources=SOURCES)
+    transcripts = schema.Transcripts(**a.HEADER)
+    return rank(task or a.task(), listing, a.reviews(*reviews), a.prices(*prices), transcripts, a.TODAY)
+
+
+def order(ranking):
+    return [entry.name for entry in ranking.entries]
+
+
+def rating(value, scale, count):
+    return schema.SiteRating(site="guests.example", value=value, scale=scale, count=count)
+
+
+def test_one_publisher_counts_once_with_its_strongest_vote():
+    urls = {"a": "https://guide.com/a", "b": "https://guide.com/b", "c": "https://guide.de/c"}
+    sources = {key: a.source(key, url=url, published_at=a.TODAY) for key, url in urls.items()}
+    assert votes_by_site([listed("a", 4), listed("b", 1), listed("c", 2)], sources, a.TODAY) == {"guide.com": 1}
+
+
+@pytest.mark.parametrize(
+    ("mention", "source", "vote"),
+    [
+        ({}, {"published_at": a.days_ago(365).date()}, 1),
+        ({}, {"published_at": a.days_ago(365 + 730).date()}, 0.5),
+        ({}, {"published_at": date(1999, 1, 1)}, 0.3),
+        ({}, {"published_at": None}, 0.8),
+        ({}, {"depth": "snippet"}, 0.7),
+        ({"own_site": True}, {}, 0.15),
+        ({"editorial": False}, {}, 0.5),
+    ],
+)
+def test_old_articles_snippets_listings_and_own_sites_vote_for_less(mention, source, vote):
+    sources = {"one": a.source("one", **{"published_at": a.TODAY} | source)}
+    assert votes_by_site([listed("one", **mention)], sources, a.TODAY) == {"one.example": pytest.approx(vote)}
+
+
+def test_a_makers_own_site_is_not_independent():
+    sources = {source.id: source for source in SOURCES}
+    assert independent_sites([listed("one", own_site=True), listed("two")], sources, a.TODAY) == ["two.example"]
+
+
+def test_a_perfect_rating_by_two_people_counts_for_less_than_a_good_one_by_many():
+    assert scores.rating([rating(5, 5, 2)]).value < scores.rating([rating(4.5, 5, 400)]).value
+
+
+def test_ratings_are_put_on_a_common_scale():
+    assert scores.rating([rating(9, 10, 80)]).value == pytest.approx(scores.rating([rating(4.5, 5, 80)]).value)
+
+
+def test_a_part_without_evidence_is_neutral_and_marked_unknown():
+    [entry] = ranked(hotel("Alba")).entries
+    assert {(part.value, part.known) for part in entry.parts} == {(0.5, False)}
+
+
+def test_the_score_is_the_weighted_sum_of_its_parts():
+    task = a.task(config={"weights": schema.Weights(agreement=3, rating=0, sentiment=0, fit=1)})
+    assert ranked(hotel("Alba", one=1), task=task).entries[0].score == 0.75 * 1 + 0.25 * 0.5
+
+
+def test_the_tasks_weights_decide_the_order():
+    hotels = hotel("Alba", one=1, two=1), hotel("Brisa", one=5)
+    reviews = a.summary("alba", 8.0), a.summary("brisa", 9.5)
+    by_rating = a.task(config={"weights": schema.Weights(agreement=0)})
+    assert order(ranked(*hotels, reviews=reviews)) == ["Alba", "Brisa"]
+    assert order(ranked(*hotels, reviews=reviews, task=by_rating)) == ["Brisa", "Alba"]
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"prices": [a.series("alba", a.snapshot(200.01, kind="dated_offer"))]},
+        {"reviews": [a.summary("alba", findings=[schema.Finding(constraint="pool", status="not_met")])]},
+    ],
+)
+def test_a_candidate_that_breaks_a_requirement_is_never_the_pick(evidence):
+    task = a.task(config={"weights": schema.Weights(fit=0)})
+    ranking = ranked(hotel("Alba", one=1, two=1, three=1), hotel("Brisa", one=5, two=5), task=task, **evidence)
+    assert (ranking.pick, ranking.runner_up, order(ranking)) == ("brisa", None, ["Brisa", "Alba"])
+
+
+def test_there_is_no_pick_when_all_break_a_requirement():
+    ranking = ranked(hotel("Alba", one=1, two=1), prices=[a.series("alba", a.snapshot(300))])
+    assert ranking.pick is None
+    assert "Raising the budget" in ranking.explanation
+
+
+def test_an_indicative_price_counts_in_the_order():
+    prices = [a.series("alba", a.snapshot(210, kind="from")), a.series("brisa", a.snapshot(150, kind="from"))]
+    ranking = ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=2, two=2), prices=prices)
+    assert order(ranking) == ["Brisa", "Alba"]
+
+
+def test_one_sites_word_makes_no_pick():
+    ranking = ranked(hotel("Alba", one=1), hotel("Brisa", one=2))
+    assert ranking.pick is None
+    assert "More sources would help" in ranking.explanation
+
+
+def test_no_candidates_make_an_empty_ranking():
+    ranking = ranked()
+    assert (ranking.entries, ranking.pick) == ([], None)
+
+
+def test_a_pick_that_survives_dropping_any_site_is_no_close_call():
+    ranking = ranked(hotel("Alba", one=1, two=1, three=1), hotel("Brisa", one=4, two=4))
+    assert (ranking.pick, ranking.close_call, ranking.decisive_sites) == ("alba", False, [])
+
+
+def test_a_pick_that_hangs_on_one_site_names_it():
+    ranking = ranked(hotel("Alba", one=2, two=2, three=1), hotel("Brisa", one=1, two=1))
+    assert (ranking.pick, ranking.close_call, ranking.decisive_sites) == ("alba", True, ["three.example"])
+
+
+def test_a_tie_is_a_close_call():
+    ranking = ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=1, two=1))
+    assert (ranking.close_call, ranking.explanation) == (True, "A close call: Brisa scores almost the same.")
+
+
+@pytest.mark.parametrize(("per", "choice"), [("night", "brisa"), ("person", None)])
+def test_the_budget_choice_is_cheaper_in_the_same_unit(per, choice):
+    prices = [a.series("alba", a.snapshot(180)), a.series("brisa", a.snapshot(90, per=per))]
+    ranking = ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=2, two=2), prices=prices)
+    assert (ranking.pick, ranking.budget_choice) == ("alba", choice)
+
+
+def test_a_makers_vote_for_itself_counts_for_little_even_when_it_is_the_only_vote():
+    alba, brisa = a.candidate("Alba", mentions=[listed("one", own_site=True)]), hotel("Brisa")
+    ranking = ranked(alba, brisa, reviews=[a.summary("alba", 7.0), a.summary("brisa", 9.6)])
+    assert ranking.pick == "brisa"
+
+
+def test_a_makers_own_rating_alone_makes_no_pick():
+    own = schema.SiteRating(site="alba.com", value=5, scale=5, count=60, source_id="own", quote="5")
+    summary = schema.ReviewSummary(
+        candidate_id="alba", ratings=[own], sources=[a.source("own", url="https://alba.com/")]
+    )
+    assert ranked(hotel("Alba"), reviews=[summary]).pick is None
+
+
+def test_a_sold_out_offer_is_not_the_budget_choice():
+    prices = [a.series("alba", a.snapshot(180)), a.series("brisa", a.snapshot(90, in_stock=False))]
+    assert ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=2, two=2), prices=prices).budget_choice is None

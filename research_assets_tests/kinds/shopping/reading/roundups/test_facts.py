@@ -1,0 +1,61 @@
+from research_assets_tests.kinds.shopping.reading.roundups.pages import PROSE, TENTS, amounts, each, items, page, scores
+
+
+def with_first(extra):
+    """Three picks, of which only the first has anything but prose."""
+    return page(each("<h2>{rank}. {name}</h2><p>{prose}</p>").replace("</p>", f"</p>{extra}", 1))
+
+
+def test_a_price_in_prose_is_a_mention():
+    price = items(with_first(f"<p>{PROSE} It costs $199 in most shops.</p>"))[0].prices[0]
+    assert (price.amount, price.currency, price.kind, price.quote) == (199, "USD", "mention", "$199")
+
+
+def test_figures_given_for_a_rival_are_left_out():
+    html = with_first(f"<p>{PROSE} The {TENTS[1]} costs $349.</p><p>We rated the {TENTS[1]} 4.8/5.</p>")
+    assert amounts(html) == scores(html) == [[], [], []]
+
+
+def test_a_bundles_price_and_the_prose_about_its_partner_are_not_the_picks():
+    both = "The Ridge clips to the Tovik in seconds, and the pair stood firm through a very windy night."
+    partners = [
+        "Add the Tovik for a dry and roomy place to cook, and you are all set for a week.",
+        f"The P4 too. {PROSE}",
+    ]
+    prose = "".join(f"<p>{text}</p>" for text in (both, *partners))
+    html = with_first(prose).replace(f"{TENTS[0]}</h2>", f"{TENTS[0]} and Tovik P4 ($300)</h2>")
+    html += each("<h4>{name}</h4><a href='/buy'>Check the price</a>")
+    first = items(html)[0]
+    assert (first.name, first.prices, first.passages) == (TENTS[0], [], [PROSE, both])
+
+
+def test_savings_and_extras_are_not_prices():
+    extra = f"<div>Save</div><div>$20</div><p>{PROSE} Replacement poles cost $35.</p>"
+    assert amounts(with_first(extra)) == [[], [], []]
+
+
+def test_a_unit_on_the_next_line_belongs_to_the_price():
+    assert items(with_first("<div>$89</div><div>per night</div>"))[0].prices[0].per == "night"
+
+
+def test_software_prices_keep_their_plan_and_billing():
+    price = items(with_first("<ul><li>Team plan: $8 per user per month, billed annually</li></ul>"))[0].prices[0]
+    assert (price.amount, price.per, price.plan, price.billing) == (8, "seat_month", "Team", "annual")
+
+
+def test_pros_cons_features_and_passages_stay_with_their_pick():
+    extra = "<h3>Pros</h3><ul><li>Roomy porch</li></ul><h3>Cons</h3><ul><li>Thin floor</li></ul>"
+    extra += "<h3>Specs</h3><p>Weight: 2 kg</p>"
+    first, second, _ = items(with_first(extra))
+    assert (first.pros, first.cons, first.features) == (["Roomy porch"], ["Thin floor"], ["Weight: 2 kg"])
+    assert (second.pros, second.features, second.passages) == ([], [], [PROSE])
+
+
+def test_a_comparison_table_adds_features():
+    table = "<table><tr><th>Model<th>Weight" + each("<tr><td>{name}<td>{rank} kg") + "</table>"
+    found = items(page(table + each("<h2>{name}</h2><p>{prose}</p>")))
+    assert [item.features for item in found] == [["Weight: 1 kg"], ["Weight: 2 kg"], ["Weight: 3 kg"]]
+
+
+def test_the_last_pick_does_not_take_what_follows_the_list():
+    assert amounts(page(each("<h2>{name}</h2><p>{prose}</p>") + "<h2>Conclusion</h2><p>Price: $50</p>")) == [[], [], []]
