@@ -12,16 +12,16 @@ import dagster as dg
 from benchmarks.commands import QUERY, with_model
 from benchmarks.measuring import Figure, seconds
 from research_assets.definitions import defs
-from research_assets.missions.creation import task_for_query
-from research_assets.missions.holding import create
-from research_assets.missions.watching import WATCH_FILE
+from research_assets.engine.creation import task_for_query
+from research_assets.engine.lifecycle import create
+from research_assets.kinds.shopping.kind import KIND
 from research_assets.models.base import now
-from research_assets.orchestration.automation import refresh_watched
+from research_assets.orchestration.environment import environment_for
 from research_assets.orchestration.instance import open_instance
-from research_assets.orchestration.runs import PARTITIONS_NAME
 from research_assets.schema import Watch
 from research_assets.settings import Settings
 from research_assets.store.documents import serialised
+from research_assets.store.ledger import WATCH_FILE
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.dagster_ui import DagsterUi
 
@@ -38,19 +38,19 @@ def tick_figures(folder: Path) -> Iterator[Figure]:
         )
         (settings.runs_dir / name).mkdir(parents=True)
         (settings.runs_dir / name / WATCH_FILE).write_bytes(serialised(watch, WATCH_FILE))
-    with patch.dict(os.environ), open_instance(settings) as instance:
-        instance.add_dynamic_partitions(PARTITIONS_NAME, names)
+    with patch.dict(os.environ, environment_for(settings)), open_instance(settings) as instance:
+        instance.add_dynamic_partitions("missions", names)
         context = dg.build_schedule_context(instance, now(), repository_def=defs.get_repository_def())
-        took = seconds(lambda: refresh_watched.evaluate_tick(context))
+        took = seconds(lambda: defs.get_schedule_def("refresh_watched").evaluate_tick(context))
     yield Figure("The schedule's tick, 10,000 watched missions, all due", f"{took:.1f} s", "10 s", took < 10)
 
 
 def backfill_figures(folder: Path, web: dict[str, str]) -> Iterator[Figure]:
     settings, names = Settings(home=folder / "backfill"), [f"m{number}" for number in range(_BACKFILLED)]
     for name in names:
-        create(RunDir.of(settings.runs_dir, name), task_for_query(QUERY, settings, mission_id=name), "bench")
-    with patch.dict(os.environ), open_instance(settings) as instance:
-        instance.add_dynamic_partitions(PARTITIONS_NAME, names)
+        create(RunDir.of(settings.runs_dir, name), task_for_query(KIND, QUERY, settings, mission_id=name), "bench")
+    with patch.dict(os.environ, environment_for(settings)), open_instance(settings) as instance:
+        instance.add_dynamic_partitions("missions", names)
     repository = {"repositoryLocationName": "research_assets", "repositoryName": "__repository__"}
     backfill = {
         "selector": {"partitionSetName": "mission_partition_set", "repositorySelector": repository},

@@ -15,16 +15,16 @@ from pathlib import Path
 import httpx
 
 from benchmarks.measuring import Figure
+from research_assets.engine.claims import verify
+from research_assets.engine.creation import task_for_query
+from research_assets.engine.lifecycle import create, open_mission
+from research_assets.kinds.shopping.kind import KIND
 from research_assets.kinds.shopping.phases.candidates import find_candidates
 from research_assets.kinds.shopping.phases.prices import collect_prices
 from research_assets.kinds.shopping.phases.ranking import rank
 from research_assets.kinds.shopping.phases.report import write_report
 from research_assets.kinds.shopping.phases.reviews import collect_reviews
-from research_assets.kinds.shopping.report.inputs import ReportInputs
-from research_assets.missions.creation import task_for_query
-from research_assets.missions.holding import create, hold
-from research_assets.missions.verifying import verify
-from research_assets.schema import Manifest, Prices, Transcripts, VideoResults
+from research_assets.schema import Prices, Transcripts, VideoResults
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir
 
@@ -132,10 +132,10 @@ def _with_history(prices: Prices, length: int) -> Prices:
 def _mission_cpu_s(size: Size, seed: int) -> float:
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(home=Path(home), searxng_url="https://search.example", search_providers=("searxng",))
-        task = task_for_query("espresso machine under $500", settings, [f"max_candidates={size.candidates}"])
+        task = task_for_query(KIND, "espresso machine under $500", settings, [f"max_candidates={size.candidates}"])
         run_dir = RunDir.of(settings.runs_dir, task.mission_id)
         create(run_dir, task, "bench")
-        with hold(run_dir, settings, "bench") as mission:
+        with open_mission(KIND, run_dir, settings, "bench") as mission:
             tools = mission.tools_for("prices")
             tools = replace(tools, access=replace(tools.access, transport=_web(size, seed)))
             started = time.process_time()
@@ -145,15 +145,12 @@ def _mission_cpu_s(size: Size, seed: int) -> float:
             if size.history:
                 earlier, started = _with_history(prices, size.history), time.process_time()
                 prices = collect_prices(task, candidates, tools, earlier)
-            mission.replace("prices", prices, prices)
-            videos, transcripts, manifest = (
-                model(mission_id=task.mission_id) for model in (VideoResults, Transcripts, Manifest)
-            )
+            mission.save("prices", prices, prices)
+            videos, transcripts = (model(mission_id=task.mission_id) for model in (VideoResults, Transcripts))
             ranking = rank(task, candidates, reviews, prices, transcripts, tools.today)
-            inputs = ReportInputs(
-                task, candidates, reviews, prices, videos, transcripts, ranking, None, manifest, None, tools.today
-            )
-            assert not verify(run_dir, write_report(inputs).inputs).failed
+            results = mission.results(task, candidates, reviews, prices, videos, transcripts, ranking)
+            write_report(results)
+            assert not verify(results).failed
             return time.process_time() - started
 
 

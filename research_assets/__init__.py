@@ -1,3 +1,3 @@
-"""Research Assets. Public: the `research` command, `api`, `schema` and `definitions`. The rest is internal."""
+"""Research Assets. Public: the `research` command, `api`, `schema`, `plugins` and `definitions`."""
 
 __version__ = "0.1.0"

@@ -5,5 +5,16 @@ from research_assets.kinds.shopping.reading.names import same_item
 from research_assets.kinds.shopping.reading.page import read_page
 from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.schema import Item, Opinion, Page, ParsedQuery
+from research_assets.service.reading import load_mission
 
-__all__ = ["Item", "Opinion", "Page", "ParsedQuery", "judge_sentences", "parse_query", "read_page", "same_item"]
+__all__ = [
+    "Item",
+    "Opinion",
+    "Page",
+    "ParsedQuery",
+    "judge_sentences",
+    "load_mission",
+    "parse_query",
+    "read_page",
+    "same_item",
+]

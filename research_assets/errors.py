@@ -27,3 +27,7 @@ class InvalidArtifactError(BadInputError):
     def __init__(self, problems: Iterable[str]) -> None:
         self.problems = list(problems)
         super().__init__("Invalid data; correct each of these and try again:\n  " + "\n  ".join(self.problems))
+
+    def __reduce__(self) -> tuple[type["InvalidArtifactError"], tuple[list[str]]]:
+        """So that a child process can hand it back."""
+        return type(self), (self.problems,)

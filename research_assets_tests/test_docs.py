@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from research_assets.cli.main import app
-from research_assets.missions.contract import markdown
+from research_assets.engine.contracts import markdown
+from research_assets.kinds.shopping.kind import KIND
 from research_assets.settings import Settings
 from research_assets_tests.support.command import EXECUTABLE
 
@@ -20,7 +21,7 @@ def page(name):
 
 
 def test_the_contract_page_matches_the_models():
-    assert page("contracts.md") == markdown(), "Run: research schema --md > docs/contracts.md"
+    assert page("contracts.md") == markdown(KIND), "Run: research schema --md > docs/contracts.md"
 
 
 def test_every_recipe_runs_and_prints_what_the_page_shows(research):

@@ -7,41 +7,36 @@ from dataclasses import asdict
 from pathlib import Path
 
 from research_assets.cli.output import say, say_json
-from research_assets.errors import BadInputError, ResearchError
-from research_assets.kinds.shopping.models.ranking import Change
-from research_assets.kinds.shopping.phases.changes import changes_between
-from research_assets.kinds.shopping.report.comparison_csv import render_csv
-from research_assets.kinds.shopping.report.descriptions import describe_change
-from research_assets.missions.comparing import changes_since_last_revision, findings_of, results_of
-from research_assets.missions.verifying import verify
+from research_assets.engine.changes import changes_between, changes_since_last_revision, describe_changes
+from research_assets.engine.claims import verify
+from research_assets.engine.results import Results
+from research_assets.errors import ResearchError
+from research_assets.rendering.tables import csv_text
+from research_assets.service.exporting import write_table
+from research_assets.service.reading import results_of
 from research_assets.settings import load_settings
-from research_assets.store.atomic import write_atomically
-from research_assets.store.run_dir import RunDir, find_mission
+from research_assets.store.run_dir import find_mission
 
 
 def show_changes(wanted: str, other: str | None, as_json: bool) -> None:
-    run_dir = _find(wanted)
-    changes: list[Change] | None
-    if other:
-        changes = changes_between(findings_of(run_dir), findings_of(_find(other)))
-    else:
-        changes = changes_since_last_revision(run_dir)
+    results = _find(wanted)
+    changes = changes_between(results, _find(other)) if other else changes_since_last_revision(results)
     if as_json:
         say_json([change.model_dump() for change in changes or ()])
     elif changes is None:
-        say(f"{run_dir.name} has only one revision so far.")
+        say(f"{results.run_dir.name} has only one revision so far.")
     else:
-        say("\n".join(map(describe_change, changes)) or "No change in candidates, prices, ratings or ranks.")
+        say(describe_changes(results, changes))
 
 
 def verify_mission(wanted: str, as_json: bool) -> None:
-    run_dir = _find(wanted)
-    result = verify(run_dir, results_of(run_dir))
+    results = _find(wanted)
+    run_dir, result = results.run_dir, verify(results)
     total = result.confirmed + len(result.failed)
     if as_json:
         say_json({"mission_id": run_dir.name, "status": "failed" if result.failed else "verified", **asdict(result)})
     else:
-        say(f"Confirmed {result.confirmed} of {total} prices, ratings and quotes against the evidence.")
+        say(f"Confirmed {result.confirmed} of {total} {results.kind.claims_noun} against the evidence.")
         for line in (
             *(f"Entered by you: {claim}" for claim in result.entered),
             *(f"Failed: {claim}" for claim in result.failed),
@@ -54,9 +49,10 @@ def verify_mission(wanted: str, as_json: bool) -> None:
 
 
 def export_mission(wanted: str, out: Path | None, as_json: bool) -> None:
-    text = render_csv(results_of(_find(wanted)))
+    table = _find(wanted).table()
+    text = csv_text([table.headers, *table.rows])
     if out:
-        write_csv(out, text)
+        write_table(out, table)
     if as_json:
         say_json(list(csv.DictReader(io.StringIO(text))))
     elif out:
@@ -65,12 +61,5 @@ def export_mission(wanted: str, out: Path | None, as_json: bool) -> None:
         sys.stdout.buffer.write(text.encode())
 
 
-def write_csv(path: Path, text: str) -> None:
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise BadInputError(f"This writes CSV, which spreadsheets open too. Name the file {path.stem}.csv.")
-    # Without the byte order mark, Excel takes UTF-8 for a legacy code page.
-    write_atomically(path, text.encode("utf-8-sig"))
-
-
-def _find(wanted: str) -> RunDir:
-    return find_mission(load_settings().runs_dir, wanted)
+def _find(wanted: str) -> Results:
+    return results_of(find_mission(load_settings().runs_dir, wanted))

@@ -22,6 +22,7 @@ app = typer.Typer(
 
 Mission = Annotated[str, typer.Argument(help="A mission's id, a unique prefix of one, or a run directory.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value on stdout.")]
+Kind = Annotated[str | None, typer.Option("--kind", metavar="NAME", help="The kind of mission. Default: shopping.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Set a field of the task, such as budget_max=300."),
@@ -42,7 +43,7 @@ def run(
     assignments: Assignments = None,
     task: Annotated[Path | None, typer.Option(metavar="FILE", help="Start from a task.json.")] = None,
     from_file: Annotated[
-        Path | None, typer.Option("--from", metavar="FILE", help="Many queries, from a text file or CSV.")
+        Path | None, typer.Option("--from", metavar="FILE", help="Many queries, from text, CSV or Excel.")
     ] = None,
     summary: Annotated[
         Path | None, typer.Option(metavar="FILE", help="With --from: where the summary CSV goes.")
@@ -56,6 +57,7 @@ def run(
             min=0, max=1440, metavar="MINUTES", help="With --from: when search is blocked, wait and try again."
         ),
     ] = 0,
+    kind: Kind = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a whole mission. Running a query again resumes or refreshes it."""
@@ -66,11 +68,11 @@ def run(
             raise BadInputError("--id names one mission. With --from, give the file an `id` column.")
         from research_assets.cli.batch import run_batch
 
-        run_batch(from_file, assignments or [], summary, max_paid_calls, wait, as_json)
+        run_batch(kind, from_file, assignments or [], summary, max_paid_calls, wait, as_json)
     else:
         from research_assets.cli.running import run_one
 
-        run_one(query, task, assignments or [], mission_id, as_json)
+        run_one(kind, query, task, assignments or [], mission_id, as_json)
 
 
 @app.command()
@@ -206,11 +208,11 @@ def verify(mission: Mission, as_json: AsJson = False) -> None:
 def export(
     mission: Mission,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write here, ready for a spreadsheet. Default: stdout.")
+        Path | None, typer.Option(metavar="FILE", help="A .csv or .xlsx file. Default: CSV on stdout.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Write the comparison as CSV."""
+    """Write the comparison as CSV or for Excel."""
     from research_assets.cli.inspecting import export_mission
 
     export_mission(mission, out, as_json)
@@ -229,13 +231,14 @@ def validate(
 @app.command()
 def schema(
     name: Annotated[str | None, typer.Option(metavar="MODEL", help="One model or file. Default: all.")] = None,
+    kind: Kind = None,
     md: Annotated[bool, typer.Option("--md", help="Markdown in place of JSON Schema.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="JSON Schema, which is the default.")] = False,
 ) -> None:
     """Print the contracts."""
     from research_assets.cli.contracts import print_schema
 
-    print_schema(name, md and not as_json)
+    print_schema(kind, name, md and not as_json)
 
 
 @app.command()

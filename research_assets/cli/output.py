@@ -42,10 +42,6 @@ def report_error(error: ResearchError, *, as_json: bool) -> None:
         say_json({"status": "failed", "error": str(error), **problems})
 
 
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
 def table(headers: Sequence[str] | None, rows: Sequence[Sequence[object]]) -> str:
     lines = [[" ".join(str(cell).split()) for cell in row] for row in ([headers, *rows] if headers else rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

@@ -5,12 +5,12 @@ import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 
-from research_assets.cli.output import printable, tell
+from research_assets.cli.output import printable, table, tell
+from research_assets.engine.mission import Mission
+from research_assets.engine.stored import ledger_of
 from research_assets.errors import ResearchError
-from research_assets.missions.stored import ledger_of
 from research_assets.models import PhaseRecord
 from research_assets.store.ledger import PHASE_FILE
-from research_assets.store.run_dir import RunDir
 
 _LOOK_EVERY_S = 0.1
 _COLOURS = {
@@ -26,7 +26,18 @@ Started = dict[str, PhaseRecord | None]
 
 
 @contextmanager
-def progress(run_dir: RunDir, assets: Collection[str]) -> Iterator[None]:
+def introduced_progress(mission: Mission, assets: Collection[str]) -> Iterator[None]:
+    """Says first how the query was read."""
+    tell(table(None, [("Mission", mission.run_dir.name), *mission.kind.describe(mission.task())]) + "\n")
+    with progress(mission, assets):
+        yield
+
+
+@contextmanager
+def progress(mission: Mission, assets: Collection[str]) -> Iterator[None]:
+    run_dir = mission.run_dir
+    if mission.edited:
+        tell(f"Kept your changes to {', '.join(mission.kind.graph[name].file_name for name in mission.edited)}.")
     attempts = {name: record.attempts for name, record in ledger_of(run_dir).phases.items()}
     done = threading.Event()
 

@@ -2,45 +2,51 @@
 
 import shlex
 import sys
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from pathlib import Path
 
+from research_assets.cli.environment import settings_for_dagster
 from research_assets.cli.output import say, say_json, tell
-from research_assets.cli.running import Ending, advance, conclude
-from research_assets.errors import BadInputError, CancelledError, ResearchError
-from research_assets.kinds.shopping.report.descriptions import describe_change
-from research_assets.missions.alerts import start_watch
-from research_assets.missions.comparing import results_of
-from research_assets.missions.watching import due_at, due_missions, unwatch
+from research_assets.cli.progress import progress
+from research_assets.cli.running import conclude
+from research_assets.engine.changes import changes_in_this_round, describe_changes
+from research_assets.engine.mission import Mission
+from research_assets.engine.watches import due_at, due_missions, unwatch
+from research_assets.errors import CancelledError, ResearchError
 from research_assets.models.base import now
-from research_assets.settings import Settings, load_settings
+from research_assets.service import watching
+from research_assets.service.reading import results_of
+from research_assets.service.running import RunOptions, run
+from research_assets.settings import load_settings
 from research_assets.store.documents import as_json as json_of
-from research_assets.store.lease import MissionBusyError
-from research_assets.store.run_dir import RunDir, find_mission
+from research_assets.store.run_dir import find_mission
 
 
 def refresh_one(wanted: str, rediscover: bool, as_json: bool) -> None:
-    settings = load_settings()
-    ending = _refresh(find_mission(settings.runs_dir, wanted), settings, rediscover)
-    if not (as_json or ending.error) and (changes := results_of(ending.run_dir).changes) is not None:
-        say("\n" + ("\n".join(map(describe_change, changes)) or "No change in candidates, prices, ratings or ranks."))
+    settings = settings_for_dagster()
+    run_dir = find_mission(settings.runs_dir, wanted)
+    ending = run(RunOptions(run_dir, refresh="rediscover" if rediscover else "refresh"), settings, progress)
+    results = results_of(run_dir)
+    if not (as_json or ending.error) and (changes := changes_in_this_round(results)) is not None:
+        say(f"\n{describe_changes(results, changes)}")
     conclude(ending, as_json)
 
 
 def refresh_due(rediscover: bool, as_json: bool) -> None:
-    """One mission's trouble stops no other."""
-    settings = load_settings()
+    def announced(mission: Mission, assets: Collection[str]) -> AbstractContextManager[None]:
+        tell(f"Refreshing {mission.run_dir.name}")
+        return progress(mission, assets)
+
+    settings = settings_for_dagster()
     due, problems = due_missions(settings.runs_dir, now())
     endings = []
-    for run_dir in due:
-        tell(f"Refreshing {run_dir.name}")
-        try:
-            endings.append(_refresh(run_dir, settings, rediscover))
-        except MissionBusyError:
-            endings.append(Ending(run_dir, "running"))
-        except ResearchError as error:
-            endings.append(Ending(run_dir, "failed", error=error))
-        if isinstance(stopped := endings[-1].error, CancelledError):
-            raise stopped
+    for ending in watching.refresh_each(due, settings, "rediscover" if rediscover else "refresh", announced):
+        for notice in ending.notices:
+            tell(notice)
+        if isinstance(ending.error, CancelledError):
+            raise ending.error
+        endings.append(ending)
     if as_json:
         say_json([ending.as_json() for ending in endings])
     else:
@@ -52,9 +58,7 @@ def refresh_due(rediscover: bool, as_json: bool) -> None:
 def watch_mission(wanted: str, every: str, below: float | None, as_json: bool) -> None:
     settings = load_settings()
     run_dir = find_mission(settings.runs_dir, wanted)
-    if run_dir.path.resolve().parent != settings.runs_dir.resolve():
-        raise BadInputError(f"Only missions in {settings.runs_dir} are refreshed. Move this one there first.")
-    watch = start_watch(run_dir, every, below)
+    watch = watching.watch(run_dir, settings, every, below)
     note = tell if as_json else say
     note(f"Watching {run_dir.name} every {watch.every}; the next refresh is due at {due_at(watch):%Y-%m-%d %H:%M} UTC.")
     note("The daemon of `research ui` does the refreshes. Without it, have cron call `research refresh --due`:")
@@ -73,7 +77,3 @@ def unwatch_mission(wanted: str, as_json: bool) -> None:
         say_json({"mission_id": run_dir.name, "was_watched": was_watched})
     else:
         say(f"{run_dir.name} is no longer watched." if was_watched else f"{run_dir.name} was not watched.")
-
-
-def _refresh(run_dir: RunDir, settings: Settings, rediscover: bool) -> Ending:
-    return advance(run_dir, settings, refresh="rediscover" if rediscover else "refresh")

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import date, datetime
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from research_assets.models import Decision, Gap
 from research_assets.models.evidence import Entry, Providers
 from research_assets.providers.access import Access
-
-DecisionKind = Literal["candidate", "page", "price"]
 
 
 class Completeness(TypedDict):
@@ -28,12 +26,19 @@ class Tools:
     kept: list[Decision] = field(default_factory=list)
     dropped: list[Decision] = field(default_factory=list)
     _gaps: list[Gap] = field(default_factory=list)
+    _ranked: set[str] = field(default_factory=set)
 
-    def keep(self, kind: DecisionKind, name: str, reason: str) -> None:
-        self.kept.append(Decision(phase=self.phase, kind=kind, name=name, reason=reason))
+    def keep(self, kind: str, name: str, reason: str, *, ranked: bool = False) -> None:
+        """`ranked` says that decisions of this kind are made one after another, in an order worth keeping."""
+        self.kept.append(self._decision(kind, name, reason, ranked))
 
-    def drop(self, kind: DecisionKind, name: str, reason: str) -> None:
-        self.dropped.append(Decision(phase=self.phase, kind=kind, name=name, reason=reason))
+    def drop(self, kind: str, name: str, reason: str, *, ranked: bool = False) -> None:
+        self.dropped.append(self._decision(kind, name, reason, ranked))
+
+    def in_stable_order(self, decisions: list[Decision]) -> list[Decision]:
+        """Each once. Those that are not ranked were made in parallel, and are sorted."""
+        distinct = {(d.kind, d.name, d.reason): d for d in decisions}
+        return [distinct[key] for key in sorted(distinct, key=lambda key: () if key[0] in self._ranked else key)]
 
     def note(self, gap: Gap) -> None:
         self._gaps.append(gap)
@@ -45,3 +50,8 @@ class Tools:
         """The gaps so far, each once, in an order that does not depend on timing."""
         distinct = {gap.model_dump_json(): gap for gap in self._gaps}
         return {"partial": bool(distinct), "gaps": [distinct[key] for key in sorted(distinct)]}
+
+    def _decision(self, kind: str, name: str, reason: str, ranked: bool) -> Decision:
+        if ranked:
+            self._ranked.add(kind)
+        return Decision(phase=self.phase, kind=kind, name=name, reason=reason)

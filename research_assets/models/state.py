@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
-from research_assets.models.base import Amount, Count, Document, Model, Timestamp
+from research_assets.models.base import DEFAULT_KIND, Amount, Count, Document, Model, Timestamp
 from research_assets.models.evidence import Status
 from research_assets.models.sources import Sha256
 
@@ -49,6 +49,8 @@ class PhaseRecord(Model):
 class Phases(Document):
     """The state of every phase."""
 
+    kind: str = DEFAULT_KIND
+    """The kind of mission, which is known from here even while task.json is broken."""
     phases: dict[str, PhaseRecord] = {}
     """By asset name."""
     reported: dict[str, Sha256] = {}
@@ -90,8 +92,8 @@ class Decision(Model):
 
     phase: str
     """The asset that decided."""
-    kind: Literal["candidate", "page", "price"]
-    """What it is."""
+    kind: str
+    """What it is, such as `candidate`, `page` or `price`."""
     name: str
     """Its name or URL."""
     reason: str
@@ -165,5 +167,7 @@ class Watch(Document):
     """The pick that the user knows of: empty if there was none, and null before the first report."""
     alerted_prices: dict[str, Amount] = {}
     """By candidate id, the low price that the user knows of."""
+    alerted_result: str | None = None
+    """For a kind with no alerts of its own: a hash of the result that the user knows of."""
     alerted_failure: bool = False
     """Whether the user knows of the current run of failures."""

@@ -1,99 +1,98 @@
-"""The assets. Each is wiring; the work is in `phases`."""
+"""Makes a Dagster asset of each phase. Its inputs, versions, checks and metadata come from the declaration."""
 
-from research_assets.kinds.shopping.models import (
-    CandidateList,
-    Prices,
-    Ranking,
-    Reviews,
-    Synthesis,
-    Task,
-    Transcripts,
-    VideoResults,
-)
-from research_assets.kinds.shopping.phases.candidates import find_candidates
-from research_assets.kinds.shopping.phases.changes import Findings
-from research_assets.kinds.shopping.phases.prices import collect_prices
-from research_assets.kinds.shopping.phases.ranking import rank
-from research_assets.kinds.shopping.phases.report import Report, write_report
-from research_assets.kinds.shopping.phases.reviews import collect_reviews
-from research_assets.kinds.shopping.phases.synthesis import write_narratives
-from research_assets.kinds.shopping.phases.task import plan_task
-from research_assets.kinds.shopping.phases.transcripts import collect_transcripts
-from research_assets.kinds.shopping.phases.youtube_search import find_videos
-from research_assets.missions.comparing import report_inputs
-from research_assets.missions.steps import Step
-from research_assets.missions.stored import task_of
-from research_assets.orchestration.mission_asset import mission_asset
+import inspect
+import warnings
+from collections.abc import Iterator
+from typing import Any
 
+import dagster as dg
 
-@mission_asset
-def task(step: Step) -> Task:
-    """The query, how it was read, the mission's options and the planned searches."""
-    return plan_task(task_of(step.mission.run_dir))
+from research_assets.engine.checks import Check, checks_of, verified
+from research_assets.engine.commit import stop_if_failed
+from research_assets.engine.execution import Outcome, run_phase
+from research_assets.engine.failures import failures_recorded
+from research_assets.engine.kind import MissionKind
+from research_assets.engine.mission import Mission
+from research_assets.engine.phase import TASK, Phase
+from research_assets.engine.results import Results
+from research_assets.models.sources import Gathered
+from research_assets.orchestration.naming import asset_key, partitions_name, prefixed
+from research_assets.orchestration.resources import as_step_failure
+from research_assets.rendering.escaping import markdown_table, markdown_text
+
+# Checks on partitioned assets are a preview feature of the pinned release.
+warnings.filterwarnings("ignore", category=dg.PreviewWarning)
+warnings.filterwarnings("ignore", category=dg.BetaWarning)
+
+_PREVIEW_ROWS = 25
+_PROBLEMS_SHOWN = 30
 
 
-@mission_asset
-def candidates(step: Step, task: Task) -> CandidateList:
-    """The things to choose between: what round-ups and listings name, merged across sites."""
-    earlier = (step.earlier(CandidateList), step.earlier(CandidateList, edited=True))
-    return find_candidates(task, step.tools, [listing for listing in earlier if listing])
+def assets_of(kind: MissionKind[Any]) -> list[dg.AssetsDefinition]:
+    partitions = dg.DynamicPartitionsDefinition(name=partitions_name(kind.name))
+    return [_asset(kind, phase, partitions) for phase in kind.graph.values()]
 
 
-@mission_asset
-def reviews(step: Step, task: Task, candidates: CandidateList) -> Reviews:
-    """Each candidate's ratings, sentiment, topics, pros and cons."""
-    return collect_reviews(task, candidates, step.tools, step.earlier(Reviews))
+def _asset(
+    kind: MissionKind[Any], phase: Phase[Any], partitions: dg.DynamicPartitionsDefinition
+) -> dg.AssetsDefinition:
+    key, checks = asset_key(kind.name, phase.name), checks_of(kind, phase)
+    needs = () if phase.name == TASK else (TASK, *phase.needs)
+
+    @dg.asset(
+        key=key,
+        description=inspect.getdoc(phase.run),
+        group_name=prefixed(kind.name, "mission"),
+        code_version=phase.code_version,
+        partitions_def=partitions,
+        ins={name: dg.AssetIn(asset_key(kind.name, name)) for name in needs},
+        check_specs=[
+            dg.AssetCheckSpec(check.__name__, asset=key, description=check.__doc__, partitions_def=partitions)
+            for check in checks
+        ],
+        kinds={"json" if phase.model else "markdown"},
+    )
+    def asset(mission: dg.ResourceParam[Mission], **inputs: Any) -> Iterator[dg.MaterializeResult[Outcome]]:
+        with as_step_failure():
+            outcome = run_phase(mission, phase.name, inputs)
+            stop_if_failed(mission, outcome)
+            with failures_recorded(mission, phase.name):
+                results = mission.results(*inputs.values(), outcome.artifact)
+                metadata = _metadata(outcome, results)
+                check_results = [_check_result(check, outcome, results) for check in checks]
+        yield dg.MaterializeResult(
+            value=outcome, data_version=dg.DataVersion(outcome.version), metadata=metadata, check_results=check_results
+        )
+
+    return asset
 
 
-@mission_asset
-def prices(step: Step, task: Task, candidates: CandidateList) -> Prices:
-    """What each candidate costs, and how that has moved."""
-    return collect_prices(task, candidates, step.tools, step.earlier(Prices))
+def _metadata(outcome: Outcome, results: Results) -> dict[str, Any]:
+    phase, artifact, folder = outcome.phase, outcome.artifact, results.run_dir.path
+    metadata: dict[str, Any] = {"summary": outcome.summary}
+    if artifact is None:
+        return metadata
+    metadata["path"] = dg.MetadataValue.path(folder / phase.file_name)
+    for name, text in artifact.items() if isinstance(artifact, dict) else ():
+        if name.endswith(".html"):
+            metadata["html"] = dg.MetadataValue.path(folder / name)
+        elif name.endswith(".md"):
+            metadata[name.removesuffix(".md")] = dg.MetadataValue.md(text)
+    if phase.preview:
+        headers, rows = phase.preview(artifact, results)
+        metadata["dagster/row_count"] = len(rows)
+        metadata["preview"] = dg.MetadataValue.md(markdown_table(headers, rows[:_PREVIEW_ROWS]))
+    if isinstance(artifact, Gathered):
+        metadata["gaps"] = len(artifact.gaps)
+    return metadata
 
 
-@mission_asset
-def youtube_search(step: Step, task: Task, candidates: CandidateList) -> VideoResults:
-    """The most relevant videos about each candidate."""
-    return find_videos(task, candidates, step.tools)
-
-
-@mission_asset
-def transcripts(step: Step, task: Task, youtube_search: VideoResults) -> Transcripts:
-    """The captions of the leading candidates' best videos."""
-    return collect_transcripts(task, youtube_search, step.tools)
-
-
-@mission_asset
-def ranking(
-    step: Step, task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, transcripts: Transcripts
-) -> Ranking:
-    """Scores with their parts, a verdict on the budget and each constraint, and the pick."""
-    return rank(task, candidates, reviews, prices, transcripts, step.today)
-
-
-@mission_asset
-def synthesis(
-    step: Step, task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, ranking: Ranking
-) -> Synthesis:
-    """A language model's narrative for the top candidates, checked against the evidence. Absent without a provider."""
-    return write_narratives(task, candidates, reviews, prices, ranking, step.tools)
-
-
-@mission_asset
-def report(
-    step: Step,
-    task: Task,
-    candidates: CandidateList,
-    reviews: Reviews,
-    prices: Prices,
-    youtube_search: VideoResults,
-    transcripts: Transcripts,
-    ranking: Ranking,
-    synthesis: Synthesis | None,
-) -> Report:
-    """report.md and report.html: the decision, with a source for every figure and a remedy for every gap."""
-    findings, run_dir = Findings(reviews, prices, ranking), step.mission.run_dir
-    return write_report(report_inputs(run_dir, task, candidates, findings, youtube_search, transcripts, synthesis))
-
-
-ASSETS = [task, candidates, reviews, prices, youtube_search, transcripts, ranking, synthesis, report]
+def _check_result(check: Check, outcome: Outcome, results: Results) -> dg.AssetCheckResult:
+    problems = [] if outcome.artifact is None else check(outcome.artifact, results)
+    listed = "\n".join(f"- {markdown_text(problem)}" for problem in problems[:_PROBLEMS_SHOWN])
+    return dg.AssetCheckResult(
+        check_name=check.__name__,
+        passed=not problems,
+        severity=dg.AssetCheckSeverity.ERROR if check is verified else dg.AssetCheckSeverity.WARN,
+        metadata={"problems": len(problems), "details": dg.MetadataValue.md(listed)} if problems else {},
+    )

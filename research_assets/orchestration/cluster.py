@@ -2,13 +2,20 @@
 
 import os
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
 import dagster as dg
 
+from research_assets.engine.mission import Mission
 from research_assets.errors import BadInputError, ResearchError
-from research_assets.missions.mission import Mission
-from research_assets.orchestration.internals import ExecutionPlan, PlanOrchestrationContext, RetryMode
+from research_assets.orchestration.internals import (
+    DEFINITIONS_MODULE,
+    ExecutionPlan,
+    PlanOrchestrationContext,
+    RetryMode,
+    add_run_tags,
+)
 from research_assets.orchestration.runs import FORCED_TAG
 from research_assets.settings import Settings, reveal
 
@@ -44,7 +51,7 @@ def execute_on_workers(
     except ResearchError as error:
         mission.errors.append(error)
         raise
-    context.instance.add_run_tags(context.run_id, {FORCED_TAG: ",".join(mission.forced)})
+    add_run_tags(context.instance, context.run_id, {FORCED_TAG: ",".join(mission.forced)})
     yield from celery_executor(mission.settings).execute(context, plan)
 
 
@@ -67,7 +74,7 @@ def count_workers(settings: Settings) -> int:
 
 def serve_as_worker(settings: Settings, concurrency: int) -> None:
     # Loaded before the pool forks, so that its processes share the memory and start at once.
-    import research_assets.orchestration.assets  # noqa: F401
+    import_module(DEFINITIONS_MODULE)
 
     check_broker(settings)
     app = make_app(celery_executor(settings).app_args())

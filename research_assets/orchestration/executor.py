@@ -7,14 +7,15 @@ from typing import Any
 
 import dagster as dg
 
+from research_assets.engine.mission import Mission
 from research_assets.errors import ResearchError
-from research_assets.missions.mission import Mission
 from research_assets.orchestration.internals import (
     ExecutionPlan,
     PlanOrchestrationContext,
     RetryMode,
     execute_in_threads,
-    in_background,
+    forward_events,
+    mark_cancelling,
     pop_captured_interrupt,
 )
 from research_assets.orchestration.runs import MISSION_DEADLINE_S, mission_of_run
@@ -34,7 +35,7 @@ class MissionExecutor(dg.Executor):
     ) -> Iterator[dg.DagsterEvent]:
         with mission_of_run(plan_context.instance, plan_context.dagster_run) as mission:
             arrivals: queue.Queue[dg.DagsterEvent | BaseException | None] = queue.Queue()
-            in_background(lambda: self._events(mission, plan_context, execution_plan), arrivals, None)
+            forward_events(lambda: self._events(mission, plan_context, execution_plan), arrivals, None)
             deadline = time.monotonic() + MISSION_DEADLINE_S
             while True:
                 try:
@@ -83,7 +84,7 @@ def _cancel(mission: Mission, context: PlanOrchestrationContext) -> None:
     mission.cancelled = True
     run = context.instance.get_run_by_id(context.run_id)
     if run and run.status == dg.DagsterRunStatus.STARTED:
-        context.instance.report_run_canceling(run)
+        mark_cancelling(context.instance, run)
     raise dg.DagsterExecutionInterruptedError
 
 

@@ -1,7 +1,6 @@
-"""Every use of Dagster's private modules. The release is pinned, and the tests exercise each of these."""
+"""Every use of what Dagster does not mark as public. The release is pinned, and the tests exercise each of these."""
 
 import queue
-import threading
 from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,8 @@ from dagster._core.execution.retries import RetryMode as RetryMode
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 from dagster._utils.interrupts import pop_captured_interrupt as pop_captured_interrupt
 
+from research_assets.providers.background import in_background
+
 LOCATION_NAME = "research_assets"
 DEFINITIONS_MODULE = "research_assets.definitions"
 PARTITION_TAG = "dagster/partition"
@@ -26,11 +27,11 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def execute_here(
-    instance: dg.DagsterInstance, job_name: str, run_id: str, partition: str, assets: Collection[str] | None
+    instance: dg.DagsterInstance, job_name: str, run_id: str, partition: str, assets: Collection[dg.AssetKey] | None
 ) -> bool:
     """Runs a job in this process. With an origin, the UI can re-execute the run."""
     job = ReconstructableRepository.for_module(DEFINITIONS_MODULE, "defs").get_reconstructable_job(job_name)
-    selection = None if assets is None else frozenset(map(dg.AssetKey, assets))
+    selection = None if assets is None else frozenset(assets)
     repository = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(LOCATION_NAME), "__repository__")
     run = instance.create_run_for_job(
         job.get_subset(asset_selection=selection).get_definition(),
@@ -43,18 +44,29 @@ def execute_here(
     return execute_run(job, run, instance).success
 
 
-def enqueue_beside(instance: dg.DagsterInstance, launcher: dg.DagsterRun, job: dg.JobDefinition, partition: str) -> str:
-    """Queues a run of another job in the launcher's code location, and returns its id."""
-    assert launcher.remote_job_origin is not None
-    assert launcher.job_code_origin is not None
-    run = instance.create_run_for_job(
-        job,
-        tags={**job.run_tags, PARTITION_TAG: partition},
-        remote_job_origin=launcher.remote_job_origin._replace(job_name=job.name),
-        job_code_origin=launcher.job_code_origin._replace(job_name=job.name),
-    )
-    instance.report_dagster_event(dg.DagsterEvent.job_enqueue(run), run_id=run.run_id)
-    return run.run_id
+def instance_at(home: Path) -> dg.DagsterInstance:
+    return dg.DagsterInstance.from_config(str(home))
+
+
+def add_run_tags(instance: dg.DagsterInstance, run_id: str, tags: dict[str, str]) -> None:
+    instance.add_run_tags(run_id, tags)
+
+
+def mark_failed(instance: dg.DagsterInstance, run: dg.DagsterRun, message: str) -> None:
+    instance.report_run_failed(run, message)
+
+
+def mark_cancelling(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
+    instance.report_run_canceling(run)
+
+
+def mark_cancelled(instance: dg.DagsterInstance, run: dg.DagsterRun, message: str) -> None:
+    instance.report_run_canceled(run, message)
+
+
+def last_event_time(instance: dg.DagsterInstance, run_id: str) -> float:
+    latest = instance.get_records_for_run(run_id, limit=1, ascending=False).records
+    return latest[0].timestamp if latest else 0
 
 
 def delete_run(instance: dg.DagsterInstance, run_id: str) -> None:
@@ -79,10 +91,10 @@ def execute_in_threads(context: PlanOrchestrationContext) -> Iterator[dg.Dagster
     yield from ExecuteRunWithPlanIterable(context.execution_plan, _threaded_steps, manager)
 
 
-def in_background(events: Callable[[], Iterator[dg.DagsterEvent]], into: "queue.Queue[Any]", last: object) -> None:
-    """Puts each event into the queue, then any exception, then `last`."""
+def forward_events(events: Callable[[], Iterator[dg.DagsterEvent]], into: "queue.Queue[Any]", last: object) -> None:
+    """In a thread, puts each event into the queue, then any exception, then `last`."""
 
-    def pump() -> None:
+    def forward() -> None:
         try:
             for event in events():
                 into.put(event)
@@ -91,7 +103,7 @@ def in_background(events: Callable[[], Iterator[dg.DagsterEvent]], into: "queue.
         finally:
             into.put(last)
 
-    threading.Thread(target=pump, daemon=True).start()
+    in_background(forward)
 
 
 def _threaded_steps(job_context: PlanExecutionContext, execution_plan: ExecutionPlan) -> Iterator[dg.DagsterEvent]:
@@ -100,7 +112,7 @@ def _threaded_steps(job_context: PlanExecutionContext, execution_plan: Execution
 
         def start(step: ExecutionStep) -> None:
             step_context = job_context.for_step(step, active.get_known_state())
-            in_background(lambda: dagster_event_sequence_for_step(step_context), arrivals, step)
+            forward_events(lambda: dagster_event_sequence_for_step(step_context), arrivals, step)
 
         running = 0
         while running or not active.is_complete:

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 import dagster as dg
 
+from research_assets.engine.commit import commit
+from research_assets.engine.execution import Outcome, load_input
+from research_assets.engine.mission import Mission
 from research_assets.errors import ResearchError
-from research_assets.missions.committing import commit
-from research_assets.missions.mission import Mission
-from research_assets.missions.steps import Outcome, failures_recorded, load
 from research_assets.orchestration.runs import mission_of_run
 
 
@@ -33,8 +33,8 @@ class ArtifactIOManager(dg.ConfigurableIOManager):
             commit(self.mission, obj)
 
     def load_input(self, context: dg.InputContext) -> object:
-        with as_step_failure(), failures_recorded(self.mission, context.op_def.name):
-            return load(self.mission, context.asset_key.path[-1])
+        with as_step_failure():
+            return load_input(self.mission, context.asset_key.path[-1])
 
 
 _mission = MissionResource()

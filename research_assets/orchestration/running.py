@@ -1,38 +1,42 @@
-"""Runs a mission's assets in this process, for the command line."""
+"""Runs a mission's assets in this process."""
 
 from collections.abc import Collection
 
 import dagster as dg
 
-from research_assets.missions.graph import PHASES
-from research_assets.missions.mission import Mission
-from research_assets.orchestration.assets import ASSETS
+from research_assets.engine.mission import Mission
+from research_assets.orchestration.assets import assets_of
 from research_assets.orchestration.instance import open_instance
 from research_assets.orchestration.internals import QUIET, execute_here
+from research_assets.orchestration.naming import asset_key, partitions_name, prefixed
 from research_assets.orchestration.resources import RESOURCES
-from research_assets.orchestration.runs import PARTITIONS_NAME, settle_in
+from research_assets.orchestration.runs import update_instance
 
 
-def run_assets(mission: Mission, job_name: str, assets: Collection[str]) -> bool:
+def run_assets(mission: Mission, job_name: str, phases: Collection[str]) -> bool:
     """True if every step succeeded. The run's id is the lease's token."""
+    kind, keys = mission.kind, [asset_key(mission.kind.name, name) for name in phases]
     if mission.replaying or mission.run_dir.path.resolve().parent != mission.settings.runs_dir.resolve():
-        return _run_unrecorded(mission, assets)
+        return _run_unrecorded(mission, keys)
     with open_instance(mission.settings) as instance:
-        settle_in(instance, mission)
-        selection = None if set(assets) == set(PHASES) else assets
-        return execute_here(instance, job_name, mission.lease.token, mission.run_dir.name, selection)
+        update_instance(instance, mission)
+        selection = None if set(phases) == set(kind.graph) else keys
+        return execute_here(
+            instance, prefixed(kind.name, job_name), mission.lease.token, mission.run_dir.name, selection
+        )
 
 
-def _run_unrecorded(mission: Mission, assets: Collection[str]) -> bool:
+def _run_unrecorded(mission: Mission, keys: list[dg.AssetKey]) -> bool:
     """A directory elsewhere is no partition of this home, so its run leaves no trace in Dagster's history."""
-    job = dg.Definitions(ASSETS, resources=RESOURCES).resolve_implicit_global_asset_job_def()
+    job = dg.define_asset_job("unrecorded")
+    definitions = dg.Definitions(assets_of(mission.kind), jobs=[job], resources=RESOURCES)
     with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
-        instance.add_dynamic_partitions(PARTITIONS_NAME, [mission.mission_id])
-        result = job.execute_in_process(
+        instance.add_dynamic_partitions(partitions_name(mission.kind.name), [mission.mission_id])
+        result = definitions.resolve_job_def(job.name).execute_in_process(
             run_config=QUIET,
             instance=instance,
             partition_key=mission.mission_id,
-            asset_selection=[dg.AssetKey(name) for name in assets],
+            asset_selection=keys,
             run_id=mission.lease.token,
             raise_on_error=False,
         )

@@ -2,25 +2,42 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import dagster as dg
 
+from research_assets.engine.creation import task_for_query
+from research_assets.engine.kind import MissionKind
+from research_assets.engine.lifecycle import (
+    Refresh,
+    create,
+    mission_open_here,
+    open_mission,
+    record_invalid,
+    set_skipped,
+)
+from research_assets.engine.mission import Mission
+from research_assets.engine.results import Results
+from research_assets.engine.stored import kind_name_of, ledger_of
 from research_assets.errors import BadInputError, InvalidArtifactError, ResearchError
-from research_assets.missions.creation import task_for_query
-from research_assets.missions.holding import Refresh, create, held_mission, hold, record_invalid, set_skipped
-from research_assets.missions.mission import Mission
-from research_assets.missions.stored import ledger_of, task_of
-from research_assets.orchestration.internals import PARTITION_TAG, delete_run
+from research_assets.orchestration.internals import (
+    PARTITION_TAG,
+    delete_run,
+    last_event_time,
+    mark_cancelled,
+    mark_failed,
+)
+from research_assets.orchestration.naming import asset_key, kind_name_of_run, partitions_name, prefixed
+from research_assets.registry import kind_named
 from research_assets.settings import Settings, load_settings
 from research_assets.store.lease import Lease, LeaseLostError
 from research_assets.store.run_dir import RunDir, is_mission_id
 
-PARTITIONS_NAME = "missions"
 MISSION_DEADLINE_S = 1800
 FORCED_TAG = "research/forced"
-REFRESH_OF_JOB: dict[str, Refresh] = {"refresh": "refresh", "rediscover": "rediscover"}
+LAUNCHER_TAG = "research/launcher"
 
 _REFRESH_RUNS_KEPT = 30
 # A run takes its lease within moments of starting, and ends within moments of letting go.
@@ -32,84 +49,96 @@ _WAITING = [dg.DagsterRunStatus.QUEUED, dg.DagsterRunStatus.NOT_STARTED, dg.Dags
 @contextmanager
 def mission_of_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Iterator[Mission]:
     """The run's mission: as this process already holds it, as another does for a worker, or else taken now."""
-    if mission := held_mission(run.run_id):
+    if mission := mission_open_here(run.run_id):
         yield mission
         return
     settings = load_settings()
     if PARTITION_TAG not in run.tags:
         raise BadInputError("Choose one mission, the partition, to run this for.")
-    run_dir = RunDir.of(settings.runs_dir, run.tags[PARTITION_TAG])
+    kind, run_dir = kind_named(kind_name_of_run(run)), RunDir.of(settings.runs_dir, run.tags[PARTITION_TAG])
     if FORCED_TAG in run.tags and (lease := Lease(run_dir, run.run_id)).valid:
         with lease.attended():
-            yield Mission(lease, settings, task_of(run_dir).mission_id, forced=run.tags[FORCED_TAG].split(","))
+            yield Mission(
+                kind, lease, settings, Results(kind, run_dir).task.mission_id, forced=run.tags[FORCED_TAG].split(",")
+            )
         return
     with ExitStack() as stack:
-        yield _take(stack, instance, run, run_dir, settings)
+        yield _open_for_run(stack, instance, run, kind, run_dir, settings)
 
 
-def settle_in(instance: dg.DagsterInstance, mission: Mission) -> None:
+def update_instance(instance: dg.DagsterInstance, mission: Mission) -> None:
     """Tells Dagster what it may not know: the partition, the death of the last run, and the edits just taken in."""
-    name = mission.run_dir.name
-    instance.add_dynamic_partitions(PARTITIONS_NAME, [name])
+    kind_name, name = mission.kind.name, mission.run_dir.name
+    instance.add_dynamic_partitions(partitions_name(kind_name), [name])
     if (
         dead := mission.lease.predecessor and instance.get_run_by_id(mission.lease.predecessor)
     ) and not dead.is_finished:
-        instance.report_run_failed(dead, "Its process died.")
+        mark_failed(instance, dead, "Its process died.")
     records = ledger_of(mission.run_dir).phases
-    for asset in mission.edited:
-        report_version(instance, name, asset, records[asset].output or "", "Edited by hand.")
-    refreshes = dg.RunsFilter(job_name="refresh", tags={PARTITION_TAG: name})
-    for run_id in instance.get_run_ids(refreshes)[_REFRESH_RUNS_KEPT:]:
-        delete_run(instance, run_id)
+    for phase in mission.edited:
+        edit = new_version(asset_key(kind_name, phase), name, records[phase].output or "", "Edited by hand.")
+        instance.report_runless_asset_event(edit)
+    refreshes = dg.RunsFilter(job_name=prefixed(kind_name, "refresh"), tags={PARTITION_TAG: name})
+    for run in _runs(instance, refreshes)[_REFRESH_RUNS_KEPT:]:
+        delete_run(instance, run.run_id)
 
 
-def report_version(instance: dg.DagsterInstance, partition: str, asset: str, version: str, description: str) -> None:
+def new_version(asset: dg.AssetKey, partition: str, version: str, description: str) -> dg.AssetMaterialization:
     """A materialization outside any run. Unlike an observation, it marks the asset's children as unsynced."""
     tags = {"dagster/data_version": version, "dagster/data_version_is_user_provided": "true"}
-    instance.report_runless_asset_event(dg.AssetMaterialization(asset, description, partition=partition, tags=tags))
+    return dg.AssetMaterialization(asset, description, partition=partition, tags=tags)
 
 
 def fail_dead_runs(instance: dg.DagsterInstance, settings: Settings, *, quiet_s: float = _QUIET_FOR_DEAD_S) -> int:
     """Dagster does not notice a killed run, which would keep its place in the queue for good."""
     dead = [
-        run
-        for run in instance.get_runs(dg.RunsFilter(statuses=_UNDER_WAY))
-        if _is_dead(instance, run, settings, quiet_s)
+        run for run in _runs(instance, dg.RunsFilter(statuses=_UNDER_WAY)) if _is_dead(instance, run, settings, quiet_s)
     ]
     for run in dead:
-        instance.report_run_failed(run, "Its process died. `research resume` continues the mission.")
+        mark_failed(instance, run, "Its process died. `research resume` continues the mission.")
     return len(dead)
 
 
 def busy_partitions(instance: dg.DagsterInstance) -> set[str]:
-    return {run.tags.get(PARTITION_TAG, "") for run in instance.get_runs(dg.RunsFilter(statuses=_WAITING + _UNDER_WAY))}
+    return {run.tags.get(PARTITION_TAG, "") for run in _runs(instance, dg.RunsFilter(statuses=_WAITING + _UNDER_WAY))}
 
 
 def cancel_queued_runs(instance: dg.DagsterInstance, partition: str) -> int:
-    queued = instance.get_runs(dg.RunsFilter(statuses=[dg.DagsterRunStatus.QUEUED], tags={PARTITION_TAG: partition}))
+    queued = _runs(instance, dg.RunsFilter(statuses=[dg.DagsterRunStatus.QUEUED], tags={PARTITION_TAG: partition}))
     for run in queued:
-        instance.report_run_canceled(run, "Cancelled with `research cancel`.")
+        mark_cancelled(instance, run, "Cancelled with `research cancel`.")
     return len(queued)
 
 
-def _take(
-    stack: ExitStack, instance: dg.DagsterInstance, run: dg.DagsterRun, run_dir: RunDir, settings: Settings
+def _open_for_run(
+    stack: ExitStack,
+    instance: dg.DagsterInstance,
+    run: dg.DagsterRun,
+    kind: MissionKind[Any],
+    run_dir: RunDir,
+    settings: Settings,
 ) -> Mission:
     if (stored := instance.get_run_by_id(run.run_id)) and stored.is_finished:
         raise LeaseLostError("This step's run has already ended.")
     if not run_dir.exists():
         # A partition added in the UI has no task, so its key serves as the query.
-        create(run_dir, task_for_query(_as_query(run_dir.name), settings, mission_id=run_dir.name), run.run_id)
+        create(run_dir, task_for_query(kind, _as_query(run_dir.name), settings, mission_id=run_dir.name), run.run_id)
+    if (actual := kind_name_of(run_dir)) != kind.name:
+        raise BadInputError(f"{run_dir.name} is a {actual} mission, and these assets are for {kind.name} missions.")
+    refreshes: dict[str, Refresh] = {
+        prefixed(kind.name, "refresh"): "refresh",
+        prefixed(kind.name, "rediscover"): "rediscover",
+    }
     # Re-executing part of a refresh continues its round.
-    refresh = None if run.parent_run_id and run.step_keys_to_execute else REFRESH_OF_JOB.get(run.job_name)
+    refresh = None if run.parent_run_id and run.step_keys_to_execute else refreshes.get(run.job_name)
     try:
-        mission = stack.enter_context(hold(run_dir, settings, run.run_id, refresh=refresh))
+        mission = stack.enter_context(open_mission(kind, run_dir, settings, run.run_id, refresh=refresh))
     except InvalidArtifactError as error:
-        record_invalid(run_dir, settings, run.run_id, error)
+        record_invalid(kind, run_dir, settings, run.run_id, error)
         raise
-    if len(selected := _names(run.asset_selection or ())) == 1:
+    if len(selected := [key.path[-1] for key in run.asset_selection or ()]) == 1:
         set_skipped(mission, (), selected)
-    settle_in(instance, mission)
+    update_instance(instance, mission)
     return mission
 
 
@@ -119,16 +148,16 @@ def _as_query(key: str) -> str:
     return re.sub(r"[-_]+", " ", key)
 
 
-def _names(keys: Iterable[dg.AssetKey]) -> list[str]:
-    return [key.path[-1] for key in keys]
-
-
 def _is_dead(instance: dg.DagsterInstance, run: dg.DagsterRun, settings: Settings, quiet_s: float) -> bool:
     partition = run.tags.get(PARTITION_TAG, "")
     run_dir = RunDir.of(settings.runs_dir, partition) if is_mission_id(partition) else None
     # The instance may be shared with other code locations, whose runs are none of our business.
-    is_ours = run.job_name == "new_mission" or (run_dir is not None and run_dir.exists())
+    is_ours = run.job_name == "new_mission" or LAUNCHER_TAG in run.tags or (run_dir is not None and run_dir.exists())
     if not is_ours or (run_dir and Lease(run_dir, run.run_id).valid):
         return False
-    latest = instance.get_records_for_run(run.run_id, limit=1, ascending=False).records
-    return not latest or time.time() - latest[0].timestamp >= quiet_s
+    return time.time() - last_event_time(instance, run.run_id) >= quiet_s
+
+
+def _runs(instance: dg.DagsterInstance, wanted: dg.RunsFilter) -> list[dg.DagsterRun]:
+    """Newest first."""
+    return [record.dagster_run for record in instance.get_run_records(wanted)]

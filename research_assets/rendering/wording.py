@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from datetime import date
 
+from research_assets.models.changes import Change
+from research_assets.rendering.escaping import plain_text
+
 SYMBOLS = {"EUR": "€", "GBP": "£", "USD": "$"}
 UNITS = {"seat_month": "seat per month", "seat_year": "seat per year"}
 # Not strftime, which follows the locale.
@@ -66,3 +69,15 @@ def capitalized(text: str) -> str:
 def sentence(text: str) -> str:
     text = capitalized(text.strip())
     return text if not text or text.rstrip('"”)').endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def describe_change(change: Change) -> str:
+    if change.kind in ("added", "removed"):
+        text = f"{change.name} {'joined' if change.kind == 'added' else 'left'} the list"
+    else:
+        text = f"{change.name}: {change.kind} went from {change.before or 'unknown'} to {change.after or 'unknown'}"
+    return plain_text(text).removesuffix(".") + "."
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

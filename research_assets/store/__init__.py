@@ -1,1 +1,1 @@
-"""The run directory: atomic writes, lease, staleness, edits, history, evidence. It knows nothing of shopping."""
+"""The run directory: atomic writes, lease, hashes, edits, history and evidence."""

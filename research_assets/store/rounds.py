@@ -25,8 +25,14 @@ def all_rounds(run_dir: RunDir) -> list[Round]:
 
 
 def round_covering(rounds: list[Round], asset: str) -> Round | None:
-    """The round whose evidence the asset uses."""
-    return next((round_ for round_ in reversed(rounds) if asset in round_.scope), None)
+    """The round whose evidence the asset uses. One that a later release added uses the latest."""
+    return next((round_ for round_ in reversed(rounds) if asset in round_.scope), rounds[-1] if rounds else None)
+
+
+def rounds_in_use(run_dir: RunDir) -> list[Round]:
+    """Those that are the last to cover some asset."""
+    rounds = all_rounds(run_dir)
+    return [round_ for round_ in rounds if any(round_covering(rounds, asset) is round_ for asset in round_.scope)]
 
 
 def save_round(lease: Lease, round_: Round) -> None:

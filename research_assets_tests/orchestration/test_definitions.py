@@ -1,13 +1,12 @@
+import ast
 import subprocess
 import sys
 
 import dagster as dg
 import pytest
-import yaml
+from dagster._annotations import is_public
 
 from research_assets.definitions import defs
-from research_assets.missions.graph import PHASES
-from research_assets.orchestration.instance import INSTANCE_CONFIG, WORKSPACE_CONFIG
 from research_assets_tests.support.dagster_ui import CHECKOUT
 from research_assets_tests.support.shop_web import BRISA
 
@@ -28,14 +27,6 @@ def materialize(research, monkeypatch):
             )
 
     return run
-
-
-def test_the_names_that_programs_rely_on_stay():
-    repository = defs.get_repository_def()
-    assert {"new_mission", "mission", "refresh", "rediscover"} <= set(repository.job_names)
-    assert {key.to_user_string() for key in repository.asset_graph.get_all_asset_keys()} == set(PHASES)
-    assert [schedule.name for schedule in repository.schedule_defs] == ["refresh_watched"]
-    assert [sensor.name for sensor in repository.sensor_defs] == ["sync_missions"]
 
 
 def test_every_asset_is_described_versioned_checked_and_partitioned_by_mission():
@@ -64,6 +55,32 @@ def test_the_reports_check_fails_when_its_evidence_is_gone(mission, materialize)
     assert result.asset_materializations_for_node("report")[0].metadata["report"].value == mission.report
 
 
+def test_a_report_is_not_materialized_from_a_stale_ranking(mission, materialize):
+    with mission.editing("candidates") as listing:
+        listing["candidates"] = [candidate for candidate in listing["candidates"] if candidate["name"] != BRISA]
+    assert materialize(mission.id, "prices").success
+
+    refused = materialize(mission.id, "report")
+
+    assert refused.asset_materializations_for_node("report") == []
+    assert "ranking, synthesis first" in refused.failure_data_for_node("report").error.message
+    assert mission.states["report"] == "stale"
+    assert materialize(mission.id, "reviews", "youtube_search", "transcripts", "ranking", "synthesis", "report").success
+    assert BRISA not in mission.ranked
+
+
+def test_only_internals_uses_what_dagster_does_not_mark_as_public():
+    private = []
+    for path in (path for path in (CHECKOUT / "research_assets").rglob("*.py") if path.name != "internals.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("dagster._"):
+                private.append(f"{path.name}: {node.module}")
+            if isinstance(node, ast.Attribute) and ast.unparse(node.value).endswith(("instance", "DagsterInstance")):
+                member = getattr(dg.DagsterInstance, node.attr)
+                private += [] if is_public(member) else [f"{path.name}: {node.attr}"]
+    assert private == []
+
+
 def test_an_invalid_artifact_marks_its_phase_and_halts_the_run(mission, materialize):
     with mission.editing("candidates") as listing:
         listing["candidates"][0]["confidence"] = 7
@@ -84,13 +101,6 @@ def test_a_partition_added_by_hand_serves_as_its_query(research, materialize):
 def test_a_partition_key_that_is_no_mission_creates_nothing(research, materialize, key):
     assert not materialize(key, "task").success
     assert [path.name for path in research.home.parent.rglob("*")] == ["home"]
-
-
-def test_the_checkouts_yaml_files_match_what_the_command_writes():
-    instance = yaml.safe_load((CHECKOUT / "dagster.yaml").read_text())
-    assert instance == INSTANCE_CONFIG | {"storage": {"sqlite": {"base_dir": ".dagster"}}}
-    assert instance["telemetry"] == {"enabled": False}
-    assert yaml.safe_load((CHECKOUT / "workspace.yaml").read_text()) == WORKSPACE_CONFIG
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import pytest
 
 from research_assets.errors import InvalidArtifactError
 from research_assets.schema import CandidateList, Task
-from research_assets.store.documents import as_json, content_hash, read_document, serialised, validated
+from research_assets.store.documents import as_json, read_document, serialised, validated
+from research_assets.store.hashing import content_hash
 from research_assets_tests.support import artifacts as a
 
 
@@ -43,4 +44,5 @@ def test_a_file_reads_the_same_as_windows_saves_it(tmp_path, encoding):
 
 def test_the_content_hash_ignores_only_the_time_of_writing():
     rewritten = a.task().model_copy(update={"created_at": a.days_ago(3)})
-    assert content_hash(rewritten) == content_hash(a.task()) != content_hash(a.task(budget_max=201))
+    assert content_hash(as_json(rewritten)) == content_hash(as_json(a.task()))
+    assert content_hash(as_json(a.task())) != content_hash(as_json(a.task(budget_max=201)))

@@ -1,7 +1,7 @@
 """Report inputs in which every field that the web can fill holds the same text."""
 
 from research_assets import schema
-from research_assets.kinds.shopping.models.ranking import Change
+from research_assets.models.changes import Change
 from research_assets_tests.support import artifacts as build
 
 HOSTILE = (

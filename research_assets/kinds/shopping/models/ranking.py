@@ -134,16 +134,3 @@ class Synthesis(Gathered):
     """Input and output tokens."""
     dropped_statements: Count = 0
     """Statements whose source or numbers were not in the evidence."""
-
-
-class Change(Model):
-    """One difference between two revisions of a mission, or two missions."""
-
-    kind: Literal["pick", "added", "removed", "price", "rating", "rank"]
-    """What changed."""
-    name: str
-    """The candidate's name."""
-    before: str | None
-    """The earlier value, formatted."""
-    after: str | None
-    """The later value, formatted."""

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from research_assets.kinds.shopping.models.query import ParsedQuery
-from research_assets.models.base import Count, Document, Model
+from research_assets.models.base import Count, Model
+from research_assets.models.task import DEFAULT_REGION, MAX_QUERY_CHARS, BaseTask, Options
 
-MAX_QUERY_CHARS = 1000
 MAX_CANDIDATES = 200
 REGION_PATTERN = r"^[a-z]{2}-[A-Z]{2}$"
 
@@ -34,25 +34,19 @@ class Weights(Model):
         return self
 
 
-class MissionConfig(Model):
+class MissionConfig(Options):
     """The options of one mission."""
 
-    allow_partial: bool = True
-    """When false, any gap fails its phase."""
     max_candidates: Annotated[int, Field(ge=1, le=MAX_CANDIDATES)] = 10
     """How many of the candidates found are researched."""
-    region: Annotated[str, Field(pattern=REGION_PATTERN)] = "en-US"
+    region: Annotated[str, Field(pattern=REGION_PATTERN)] = DEFAULT_REGION
     """Where the user shops, as language-COUNTRY."""
     exclude_sites: list[Annotated[str, Field(pattern=r"\S")]] = []
     """Domains never to read, subdomains included."""
     weights: Weights = Field(default_factory=Weights)
     """The ranking's weights."""
-    max_paid_calls: Count = 40
-    """The most calls to paid providers in one run or refresh."""
     max_synthesis_tokens: Count = 20_000
     """The most tokens that the narrative may use."""
-    sample_web: bool = False
-    """Research the demo's invented web in place of the real one."""
 
 
 class PlannedSearches(Model):
@@ -68,11 +62,9 @@ class PlannedSearches(Model):
     """YouTube searches for one candidate."""
 
 
-class Task(Document):
+class Task(BaseTask):
     """The question, how it was read, and the plan."""
 
-    raw_query: Annotated[str, Field(pattern=r"\S", max_length=MAX_QUERY_CHARS)]
-    """The query, verbatim."""
     parsed: ParsedQuery
     """How it was read."""
     config: MissionConfig = Field(default_factory=MissionConfig)

@@ -180,13 +180,13 @@ def _best_supported(
             sites, f"listed by {sites} sites"
         )
         if is_bundle(name):
-            tools.drop("candidate", name, "it is a bundle of several things")
+            tools.drop("candidate", name, "it is a bundle of several things", ranked=True)
         elif any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in task.parsed.excluded_items):
-            tools.drop("candidate", name, "the query asks for alternatives to it")
+            tools.drop("candidate", name, "the query asks for alternatives to it", ranked=True)
         elif len(chosen) == limit:
-            tools.drop("candidate", name, f"{backing}; {limit} others have as much support or more")
+            tools.drop("candidate", name, f"{backing}; {limit} others have as much support or more", ranked=True)
         else:
-            tools.keep("candidate", name, backing)
+            tools.keep("candidate", name, backing, ranked=True)
             chosen.append(([name, *thing.spellings], thing.mentions))
     return chosen
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from research_assets.engine.sources import identified, page_source
 from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import Page, Task
 from research_assets.models import Source
@@ -14,7 +15,6 @@ from research_assets.providers.http import is_gone
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
 from research_assets.store.blobs import MissingEvidenceError, put_blob, read_blob
-from research_assets.store.documents import digest
 from research_assets.text.quotes import PageText
 from research_assets.text.sites import is_within, site_of
 
@@ -111,19 +111,8 @@ class PageFetcher:
         self.tools.note_failure(f"A page of {site_of(url)}", entry, url)
 
     def _fetched(self, url: str, entry: Entry, body: bytes) -> Reading | None:
-        final_url = entry.final_url or url
-        if is_within(final_url, self.task.config.exclude_sites):
-            return None
-        source = Source(
-            id="",
-            url=final_url,
-            depth="page",
-            provider="web",
-            retrieved_at=entry.retrieved_at,
-            content_type=entry.content_type,
-            evidence=entry.sha256,
-        )
-        return self._read(source, body)
+        source = page_source(url, entry)
+        return None if is_within(source.url, self.task.config.exclude_sites) else self._read(source, body)
 
     def _read(self, source: Source, body: bytes) -> Reading:
         query = " ".join(filter(None, (self.task.parsed.topic, self.task.parsed.location)))
@@ -134,12 +123,6 @@ class PageFetcher:
             "published_at": page.modified or page.published or source.published_at,
         }
         return Reading(identified(source.model_copy(update=learned)), page, text)
-
-
-def identified(source: Source) -> Source:
-    return source.model_copy(
-        update={"id": f"s{digest([source.url, source.evidence])[:9]}", "site": site_of(source.url)}
-    )
 
 
 def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:

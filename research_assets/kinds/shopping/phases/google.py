@@ -2,8 +2,9 @@
 
 from urllib.parse import urlencode
 
+from research_assets.engine.sources import identified
 from research_assets.kinds.shopping.models import Item, Page
-from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, identified
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
 from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.providers.google import hotel_offers, shopping_offers
 from research_assets.kinds.shopping.reading.categories import traits_of

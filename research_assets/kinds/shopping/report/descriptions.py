@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from research_assets.kinds.shopping.models import ParsedQuery, ReviewSummary, Stay, Task
-from research_assets.kinds.shopping.models.ranking import Change
+from research_assets.models.changes import Change
+from research_assets.rendering import wording
 from research_assets.rendering.escaping import plain_text
 from research_assets.rendering.wording import counted, days, money, sentence
 
@@ -53,14 +54,10 @@ def describe_stay(stay: Stay) -> str:
 
 
 def describe_change(change: Change) -> str:
-    name, before, after = change.name, change.before, change.after
-    if change.kind == "pick":
-        text = f"The pick is now {after}" if after else "There is no longer a pick"
-        text += f"; it was {before}" if before else ""
-    elif change.kind in ("added", "removed"):
-        text = f"{name} {'joined' if change.kind == 'added' else 'left'} the list"
-    else:
-        text = f"{name}: {change.kind} went from {before or 'unknown'} to {after or 'unknown'}"
+    if change.kind != "pick":
+        return wording.describe_change(change)
+    text = f"The pick is now {change.after}" if change.after else "There is no longer a pick"
+    text += f"; it was {change.before}" if change.before else ""
     return plain_text(text).removesuffix(".") + "."
 
 

@@ -13,8 +13,8 @@ from research_assets.kinds.shopping.models import (
     Transcripts,
     VideoResults,
 )
-from research_assets.kinds.shopping.models.ranking import Change
 from research_assets.models import Manifest
+from research_assets.models.changes import Change
 
 
 @dataclass(frozen=True)

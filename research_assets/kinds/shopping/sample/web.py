@@ -5,11 +5,10 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
+from research_assets.kinds.shopping.sample import SEARCH_URL
 from research_assets.kinds.shopping.sample.content import best_matches, names_hotel
 from research_assets.kinds.shopping.sample.pages import all_pages
 
-QUERY = "family hotel in Mallorca in July with pool under 200 EUR"
-SEARCH_URL = "https://search.example"
 ROBOTS = "User-agent: *\nDisallow: /account/\n"
 
 

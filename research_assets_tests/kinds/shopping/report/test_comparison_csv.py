@@ -3,14 +3,15 @@ import io
 
 import pytest
 
-from research_assets.kinds.shopping.report.comparison_csv import render_csv
+from research_assets.kinds.shopping.report.comparison_table import comparison_table
 from research_assets.rendering.tables import csv_text
 from research_assets_tests.support import artifacts as build
 from research_assets_tests.support.hostile_report import HOSTILE, inputs_full_of
 
 
 def records(inputs):
-    return list(csv.DictReader(io.StringIO(render_csv(inputs))))
+    headers, rows = comparison_table(inputs)
+    return list(csv.DictReader(io.StringIO(csv_text([headers, *rows]))))
 
 
 def test_a_row_has_plain_numbers_with_units_and_sources_beside_them():

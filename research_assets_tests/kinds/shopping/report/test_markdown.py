@@ -4,8 +4,8 @@ from datetime import date
 import pytest
 
 from research_assets import schema
-from research_assets.kinds.shopping.models.ranking import Change
 from research_assets.kinds.shopping.report.markdown import render_markdown
+from research_assets.models.changes import Change
 from research_assets_tests.support import artifacts as build
 
 

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from research_assets.kinds.shopping.models.ranking import Change
 from research_assets.kinds.shopping.report import descriptions
+from research_assets.models.changes import Change
 from research_assets.rendering import wording
 from research_assets_tests.support import artifacts as build
 

@@ -1,0 +1,62 @@
+"""`--set KEY=VALUE`: changes a task without an editor."""
+
+import json
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
+from difflib import get_close_matches
+from typing import get_args, get_origin
+
+from pydantic import BaseModel
+
+from research_assets.errors import BadInputError
+from research_assets.models.task import BaseTask
+from research_assets.store.documents import Json
+
+
+def assigned(model: type[BaseTask], task: Json, assignments: Iterable[str]) -> Json:
+    """The task's data with each assignment made. Whether the values are valid is for the schema to say."""
+    fields = {path: kind for path, kind in _fields(model, "") if path not in BaseTask.model_fields}
+    task = deepcopy(task)
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not equals:
+            raise BadInputError(f"--set takes KEY=VALUE, such as budget_max=300, not {assignment[:80]!r}.")
+        path = _full_path(key.lower().replace("-", "_"), list(fields))
+        *way, last = path.split(".")
+        parent: object = task
+        for step in way:
+            parent = parent.setdefault(step, {}) if isinstance(parent, dict) else {}
+        if isinstance(parent, dict):
+            parent[last] = _value(text, fields[path])
+    return task
+
+
+def _fields(model: type[BaseModel], prefix: str) -> Iterator[tuple[str, object]]:
+    for name, field in model.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            yield from _fields(field.annotation, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", field.annotation
+
+
+def _full_path(key: str, paths: list[str]) -> str:
+    """A path's first part, such as `config.`, may be left out."""
+    short = {path.partition(".")[2] or path: path for path in reversed(paths)}
+    if path := key if key in paths else short.get(key):
+        return path
+    close = get_close_matches(key, short, n=3, cutoff=0.5)
+    hint = f"Did you mean {' or '.join(close)}?" if close else "`research schema --name Task --md` lists them."
+    raise BadInputError(f"The task has no field {key[:80]!r}. {hint}")
+
+
+def _value(text: str, kind: object) -> object:
+    if get_origin(kind) is list and not text.startswith("["):
+        return [_value(part.strip(), get_args(kind)[0]) for part in text.split(",") if part.strip()]
+    if text.lower() == "null":
+        return None
+    if kind is str or str in get_args(kind):
+        return text
+    try:
+        return json.loads(text.lower() if text.lower() in ("true", "false") else text)
+    except (ValueError, RecursionError):
+        return text

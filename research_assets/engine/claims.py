@@ -1,0 +1,79 @@
+"""Reopens the evidence, and confirms each claim that the artifacts make."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from research_assets.engine.results import Results
+from research_assets.models import Source
+from research_assets.models.evidence import Excerpts
+from research_assets.store.blobs import MissingEvidenceError, read_blob
+from research_assets.store.run_dir import RunDir
+from research_assets.text.quotes import PageText
+
+EXCERPTS_FILE = "evidence/excerpts.json"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Words that an artifact says stand in a source."""
+
+    label: str
+    source: Source | None
+    quote: str | None
+    """None for a value that the user entered."""
+    problem: str | None = None
+    """What is wrong whatever the source says, such as an amount that its own quote does not state."""
+    test: Callable[[bytes], str | None] | None = None
+    """Returns what is wrong with the stored source, in place of a search for the quote. It is then kept whole."""
+
+
+@dataclass
+class Verification:
+    confirmed: int = 0
+    failed: list[str] = field(default_factory=list)
+    entered: list[str] = field(default_factory=list)
+    """Values that the user entered, which have no source."""
+
+
+def verify(results: Results) -> Verification:
+    verification, evidence = Verification(), _StoredEvidence(results.run_dir)
+    for phase in results.kind.graph.values():
+        artifact = results.of_phase(phase.name)
+        for claim in phase.claims(artifact, results) if artifact else ():
+            if claim.quote is None and not claim.problem:
+                verification.entered.append(claim.label)
+            elif problem := claim.problem or evidence.problem_with(claim):
+                verification.failed.append(f"{claim.label}: {problem}")
+            else:
+                verification.confirmed += 1
+    return verification
+
+
+class _StoredEvidence:
+    def __init__(self, run_dir: RunDir) -> None:
+        self._run_dir = run_dir
+        self._texts: dict[str, PageText] = {}
+        stored = run_dir.read_if_present(EXCERPTS_FILE, Excerpts)
+        self._excerpts = stored.excerpts if stored else {}
+
+    def problem_with(self, claim: Claim) -> str | None:
+        source = claim.source
+        if source is None or source.evidence is None:
+            return "its source has no evidence"
+        try:
+            if claim.test:
+                return claim.test(read_blob(self._run_dir, source.evidence))
+            text = self._text(source.evidence, source.content_type)
+        except MissingEvidenceError as error:
+            return str(error)
+        return None if text.holds(claim.quote or "") else f"the words are not on {source.url}"
+
+    def _text(self, sha256: str, content_type: str | None) -> PageText:
+        if sha256 not in self._texts:
+            try:
+                self._texts[sha256] = PageText(read_blob(self._run_dir, sha256), content_type)
+            except MissingEvidenceError:
+                if sha256 not in self._excerpts:
+                    raise
+                self._texts[sha256] = PageText("\n".join(self._excerpts[sha256]).encode(), "text/plain; charset=utf-8")
+        return self._texts[sha256]

@@ -1,0 +1,66 @@
+"""Stores a phase's outcome: its artifact, then the manifest, the ledger and the log."""
+
+from research_assets.engine.execution import Outcome
+from research_assets.engine.failures import failures_recorded
+from research_assets.engine.manifest import record_in_manifest
+from research_assets.engine.mission import Mission
+from research_assets.engine.tools import Tools
+from research_assets.errors import ResearchError
+from research_assets.models.base import Document, now
+from research_assets.store.evidence import NO_RECORDING
+
+
+def commit(mission: Mission, outcome: Outcome) -> None:
+    if (tools := outcome.tools) is None:
+        return
+    name = outcome.phase.name
+    with failures_recorded(mission, name):
+        _write(mission, outcome)
+        record_in_manifest(mission, tools)
+        _record_for_replay(mission, tools)
+        with mission.ledger() as ledger:
+            record = ledger.phases[name]
+            record.state, record.error, record.finished_at = outcome.state, outcome.error, now()
+            record.inputs, record.summary = outcome.inputs, outcome.summary
+            record.retryable = any(gap.retryable for gap in outcome.gaps)
+            record.switched_off = outcome.state == "skipped" and name not in mission.round_of(name).skipped
+            behind = {other: written for other in mission.kind.carried if (written := ledger.phases[other].written)}
+            if name == mission.kind.last.name and behind != ledger.reported:
+                ledger.reported_before, ledger.reported = ledger.reported, behind
+        for gap in outcome.gaps:
+            mission.log(name, "gap", f"{gap.what}: {gap.reason}" + (f" ({gap.url})" if gap.url else ""))
+        mission.log(name, outcome.state, outcome.error or record.summary)
+
+
+def stop_if_failed(mission: Mission, outcome: Outcome) -> None:
+    """Raises for a phase that found too little. Its artifact is stored first, for the user to complete."""
+    if outcome.error:
+        commit(mission, outcome)
+        mission.errors.append(error := ResearchError(outcome.error))
+        raise error
+
+
+def _write(mission: Mission, outcome: Outcome) -> None:
+    phase, artifact, path = outcome.phase, outcome.artifact, mission.run_dir.path
+    if isinstance(artifact, Document):
+        assert isinstance(outcome.generated, Document)
+        mission.save(phase.name, artifact, outcome.generated)
+        return
+    files = {name: text.encode("utf-8", "replace") for name, text in (artifact or {}).items()}
+    if not (path / phase.file_name).exists() or (path / phase.file_name).read_bytes() != files.get(phase.file_name):
+        mission.archive(phase.file_name)
+    for file_name, content in files.items():
+        mission.lease.write(path / file_name, content)
+    if artifact is None:
+        mission.lease.remove(path / phase.file_name)
+    with mission.record(phase.name) as record:
+        record.output, record.written, record.generated = outcome.version if artifact else None, None, None
+
+
+def _record_for_replay(mission: Mission, tools: Tools) -> None:
+    evidence = tools.access.evidence
+    if mission.replaying:
+        mission.unrecorded += [entry for entry in evidence.used if entry.reason == NO_RECORDING]
+    elif evidence.used:
+        with mission.changing_round_of(tools.phase) as round_:
+            round_.lines_seen[tools.phase] = evidence.lines_seen

@@ -1,0 +1,127 @@
+"""From a query or a task file to a task with its mission id."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Generic
+
+from pydantic_core import to_jsonable_python
+
+from research_assets.engine.assignments import assigned
+from research_assets.engine.kind import MissionKind, T
+from research_assets.engine.stored import kind_name_of
+from research_assets.errors import BadInputError
+from research_assets.models.base import DEFAULT_KIND, Document
+from research_assets.models.task import BaseTask
+from research_assets.settings import Settings
+from research_assets.store.documents import Json, as_json, digest, read_json, validated
+from research_assets.store.run_dir import TASK_FILE, RunDir
+from research_assets.text.folding import fold
+
+_SLUG_CHARS = 48
+
+
+@dataclass(frozen=True)
+class Draft(Generic[T]):
+    """What was typed, for a kind to make its task of."""
+
+    kind: MissionKind[T]
+    data: Json
+    """The query as `raw_query`, or all that a task file holds."""
+    settings: Settings
+    assignments: Sequence[str]
+    given_id: str | None
+    file_name: str
+
+    @property
+    def query(self) -> str:
+        return str(self.data.get("raw_query", ""))
+
+    def typed(self) -> Json:
+        return assigned(self.kind.task_model, self.data, self.assignments)
+
+    def task(self, **fields: Any) -> T:
+        """The valid task with those fields. What the user set by hand overrules them."""
+        model = self.kind.task_model
+        data = assigned(model, to_jsonable_python(fields) | self.data, self.assignments)
+        task = validated(data | {"kind": self.kind.name, "mission_id": "new"}, model, self.file_name)
+        # Without defaults, so that a release with a new option keeps the ids.
+        options = task.model_dump(mode="json", exclude_defaults=True, exclude={*Document.model_fields, "raw_query"})
+        task.mission_id = self.mission_id(options)
+        return task
+
+    def mission_id(self, *identity: object) -> str:
+        """The id that was given, else the query's slug and a hash of all that sets this mission apart."""
+        slug = "-".join(re.findall(r"[a-z0-9]+", fold(self.query).replace("ß", "ss")))[:_SLUG_CHARS].strip("-")
+        return self.given_id or f"{slug or 'mission'}-{digest([_plain(self.query), *identity])[:6]}"
+
+
+def local_today() -> date:
+    return datetime.now().astimezone().date()
+
+
+def task_for_query(
+    kind: MissionKind[T], query: str, settings: Settings, assignments: Sequence[str] = (), mission_id: str | None = None
+) -> T:
+    return _planned(kind, {"raw_query": query}, settings, assignments, mission_id, TASK_FILE)
+
+
+def task_from_file(
+    kind: MissionKind[T], path: Path, settings: Settings, assignments: Sequence[str] = (), mission_id: str | None = None
+) -> T:
+    """The file need hold only `raw_query`."""
+    data = read_json(path)
+    if data.get("kind", kind.name) != kind.name:
+        raise BadInputError(f"{path.name} is not a {kind.name} task. Leave out --kind.")
+    task = _planned(kind, data, settings, assignments, mission_id, path.name)
+    if (run_dir := run_dir_for(task, settings)).exists():
+        stored = assigned(kind.task_model, as_json(run_dir.read(TASK_FILE, kind.task_model)), assignments)
+        given = as_json(task)
+        if any(stored[part] != given[part] for part in data.keys() - {*Document.model_fields, "raw_query"}):
+            raise BadInputError(
+                f"The mission {run_dir.name} exists, and its task differs from {path.name}. "
+                "Edit its own task.json and resume it, or choose another --id."
+            )
+    return task
+
+
+def demo_task(kind: MissionKind[T], settings: Settings) -> T:
+    if kind.demo is None:
+        raise BadInputError(f"The kind {kind.name} has no demo.")
+    mission_id = "demo" if kind.name == DEFAULT_KIND else f"demo-{kind.name}"
+    return task_for_query(kind, kind.demo.query, settings, ["sample_web=true", *kind.demo.assignments], mission_id)
+
+
+def run_dir_for(task: BaseTask, settings: Settings) -> RunDir:
+    """Refuses an id that holds another query or another kind of mission."""
+    run_dir = RunDir.of(settings.runs_dir, task.mission_id)
+    if run_dir.exists():
+        held = read_json(run_dir.path / TASK_FILE).get("raw_query")
+        if _plain(str(held)) != _plain(task.raw_query):
+            raise BadInputError(f"The mission {run_dir.name} holds another query, {held!r}. Choose another --id.")
+        if (kind_name := kind_name_of(run_dir)) != task.kind:
+            raise BadInputError(f"The mission {run_dir.name} is of the kind {kind_name}. Choose another --id.")
+    return run_dir
+
+
+def _planned(
+    kind: MissionKind[T],
+    data: Json,
+    settings: Settings,
+    assignments: Sequence[str],
+    mission_id: str | None,
+    file_name: str,
+) -> T:
+    given_id = mission_id if mission_id is not None else data.get("mission_id")
+    if given_id is not None:
+        RunDir.of(settings.runs_dir, given_id := str(given_id))
+    if isinstance(query := data.get("raw_query"), str):
+        # Bytes that were not text on the command line cannot be stored.
+        data = data | {"raw_query": query.encode("utf-8", "replace").decode()}
+    return kind.plan(Draft(kind, data, settings, assignments, given_id, file_name))
+
+
+def _plain(query: str) -> str:
+    return " ".join(query.casefold().split())

@@ -1,0 +1,145 @@
+"""What `research doctor` examines. Each provider gets one cheap, real call."""
+
+import tempfile
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import partial
+from importlib.metadata import Distribution, distribution
+from pathlib import Path
+from shutil import disk_usage
+from typing import Any, Literal
+
+from research_assets.engine.creation import local_today
+from research_assets.engine.kind import MissionKind
+from research_assets.models.evidence import Entry, Round, SearchProvider
+from research_assets.models.task import DEFAULT_REGION, Options
+from research_assets.providers.access import Access, concurrently
+from research_assets.providers.alerts import invalid_alert_urls
+from research_assets.providers.language_model import complete
+from research_assets.providers.search import search
+from research_assets.rendering.wording import sentence
+from research_assets.settings import Settings, locale_region
+from research_assets.store.atomic import StorageError, draft_of
+from research_assets.store.evidence import Evidence
+from research_assets.store.lease import hold_lease
+from research_assets.store.rounds import save_round
+from research_assets.store.run_dir import RunDir
+
+PROBE_QUERY = "espresso machine review"
+_LEAST_FREE_MB = 200
+_OLD_AFTER_DAYS = 90
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    subject: str
+    state: Literal["ok", "off", "warning", "problem"]
+    """`problem`: no mission can succeed."""
+    detail: str
+
+
+def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagnosis]:
+    home = _home(settings)
+    # Pacing is kept in the home, which may be the very thing that is broken.
+    with _scratch_access(settings) as access:
+        providers = list(settings.search_chain)
+        if settings.serpapi_api_key and "google" not in providers:
+            providers.append("google")
+        probes: list[Callable[[], Diagnosis]] = [partial(_search, access, name) for name in providers]
+        probes += [partial(probe, access) for probe in (_narrative, *(p for kind in kinds for p in kind.probes))]
+        found = concurrently(lambda probe: probe(), probes)
+    if not any(diagnosis.state == "ok" for diagnosis in found[: len(settings.search_chain)]):
+        found.insert(
+            len(providers),
+            Diagnosis("search", "problem", "No search provider works, so no mission can find candidates."),
+        )
+    return [home, *found, _alerts(settings), package_age("ddgs", "ddgs", installed_on("ddgs"))]
+
+
+@contextmanager
+def _scratch_access(settings: Settings) -> Iterator[Access]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        hold_lease(RunDir(Path(folder, "doctor")), str(uuid.uuid4())) as lease,
+    ):
+        save_round(lease, Round(mission_id="doctor", number=1, today=local_today(), scope=[]))
+        scratch = settings.model_copy(update={"home": Path(folder), "broker_url": None})
+        yield Access(scratch, Evidence(lease, 1, secrets=settings.secrets()), Options().max_paid_calls)
+
+
+def _home(settings: Settings) -> Diagnosis:
+    try:
+        with draft_of(settings.runs_dir / "probe", b"probe"):
+            free_mb = disk_usage(settings.runs_dir).free // 2**20
+    except StorageError as error:
+        return Diagnosis("home", "problem", str(error))
+    if free_mb < _LEAST_FREE_MB:
+        return Diagnosis("home", "warning", f"Only {free_mb} MB are free in {settings.home}. Free some disk space.")
+    return Diagnosis("home", "ok", f"{settings.home} is writable.")
+
+
+def _search(access: Access, name: SearchProvider) -> Diagnosis:
+    region = access.settings.region or locale_region() or DEFAULT_REGION
+    answer = search(access, PROBE_QUERY, chain=[name], region=region)
+    return diagnosis_of(name, answer.entry, f"A search gave {len(answer.value)} results.")
+
+
+def _narrative(access: Access) -> Diagnosis:
+    provider, model = access.settings.synthesis_provider, access.settings.synthesis_model
+    if provider is None:
+        return Diagnosis("narrative", "off", "Optional: set RESEARCH_LLM_URL or PERPLEXITY_API_KEY.")
+    schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
+    answer = complete(
+        access,
+        provider=provider,
+        model=model,
+        instructions="Reply in JSON.",
+        data='Say {"ok": true}.',
+        schema=schema,
+        max_output_tokens=300,
+        timeout_s=60,
+    )
+    return diagnosis_of("narrative", answer.entry, f"{model} answers.")
+
+
+def diagnosis_of(subject: str, entry: Entry, working: str) -> Diagnosis:
+    if not entry.failed:
+        return Diagnosis(subject, "ok", working)
+    remedy = entry.remedy.replace("research resume", "research doctor")
+    return Diagnosis(subject, "warning", f"{sentence(entry.reason)} {remedy}".strip())
+
+
+def _alerts(settings: Settings) -> Diagnosis:
+    if not settings.notify_urls:
+        return Diagnosis("alerts", "off", "Optional: set RESEARCH_NOTIFY to Apprise URLs.")
+    if problems := invalid_alert_urls(settings):
+        return Diagnosis("alerts", "warning", f"{'; '.join(problems)}. Correct RESEARCH_NOTIFY.")
+    return Diagnosis("alerts", "ok", "Apprise accepts every URL. Nothing was sent.")
+
+
+def installed_on(package: str) -> date:
+    """The release date where the version is one, else the day of installing."""
+    installed = distribution(package)
+    try:
+        return (
+            date(*map(int, installed.version.split(".")[:3]))
+            if installed.version.startswith("20")
+            else _file_date(installed)
+        )
+    except (TypeError, ValueError):
+        return _file_date(installed)
+
+
+def _file_date(installed: Distribution) -> date:
+    record = next(path for path in installed.files or () if path.name == "RECORD")
+    return datetime.fromtimestamp(Path(record.locate()).stat().st_mtime, UTC).date()
+
+
+def package_age(subject: str, package: str, since: date) -> Diagnosis:
+    days = max((local_today() - since).days, 0)
+    if days > _OLD_AFTER_DAYS:
+        return Diagnosis(subject, "warning", f"{days} days old. Run `pip install --upgrade {package}`.")
+    return Diagnosis(subject, "ok", f"{days} days old.")

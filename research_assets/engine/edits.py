@@ -1,0 +1,113 @@
+"""Before anything runs: finds what the user edited, validates all of it, and keeps it in edits.json."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from research_assets.engine.assignments import assigned
+from research_assets.engine.kind import MissionKind
+from research_assets.engine.mission import Mission
+from research_assets.engine.phase import TASK, Phase
+from research_assets.engine.status import inputs_of
+from research_assets.engine.stored import ledger_of, revision_as
+from research_assets.engine.validation import read_mission
+from research_assets.errors import InvalidArtifactError
+from research_assets.models import PhaseRecord
+from research_assets.models.base import Document, now
+from research_assets.store.blobs import has_blob, read_blob
+from research_assets.store.documents import as_json, read_json
+from research_assets.store.edits import differences, merged
+from research_assets.store.hashing import content_hash, stored_hash
+from research_assets.store.history import archive
+from research_assets.store.ledger import EDITS_FILE
+from research_assets.store.run_dir import TASK_FILE, RunDir
+
+
+def valid_documents(kind: MissionKind[Any], run_dir: RunDir, assignments: Sequence[str] = ()) -> dict[str, Document]:
+    """Every file of the mission, or an error that names every problem. Changes nothing."""
+    replaced = {}
+    if assignments:
+        replaced[TASK_FILE] = assigned(kind.task_model, read_json(run_dir.path / TASK_FILE), assignments)
+    documents, problems = read_mission(kind, run_dir, replaced)
+    problems = problems or [
+        problem
+        for phase, edited, before in _changed_files(kind, run_dir, documents)
+        if before
+        for problem in phase.editing.problems(edited, before)
+    ]
+    if problems:
+        raise InvalidArtifactError(problems)
+    return documents
+
+
+def record_edits(mission: Mission, documents: dict[str, Document]) -> None:
+    run_dir = mission.run_dir
+    for phase, edited, before in _changed_files(mission.kind, run_dir, documents):
+        record = ledger_of(run_dir).phases.get(phase.name, PhaseRecord())
+        being_replaced = revision_as(run_dir, record.replacing, type(edited))
+        if before is None:
+            # Nothing to compare with: a new task, or phase.json or the stored copy is gone.
+            document = phase.editing.complete(edited.model_copy(deep=True), edited, [])
+            mission.save(phase.name, document, document)
+        elif any(known and _same_values(edited, known) for known in (before, being_replaced)):
+            # No edit: a default was typed or deleted, or a crash came between the ledger and the file.
+            mission.lease.write(run_dir.path / phase.file_name, read_blob(run_dir, record.written or ""))
+            with mission.record(phase.name) as restored:
+                restored.replacing = None
+        else:
+            _record(mission, phase, edited, before, read_blob(run_dir, record.written or ""))
+
+
+def record_late_edit(mission: Mission, phase: Phase[Any]) -> bool:
+    """An edit saved while the phase ran, which its result would replace. An invalid one goes to history/."""
+    record = ledger_of(mission.run_dir).phases[phase.name]
+    if phase.model is None or record.output is None or mission.file_matches(phase.name, record.output):
+        return False
+    edited = read_mission(mission.kind, mission.run_dir)[0].get(phase.file_name)
+    if edited is None or (before := revision_as(mission.run_dir, record.written, phase.model)) is None:
+        return False
+    with mission.lease.turn(EDITS_FILE):
+        _record(mission, phase, edited, before, read_blob(mission.run_dir, record.written or ""))
+    return True
+
+
+def _changed_files(
+    kind: MissionKind[Any], run_dir: RunDir, documents: dict[str, Document]
+) -> list[tuple[Phase[Any], Document, Document | None]]:
+    """Each artifact that is not as it was written, with the revision that was."""
+    records, found = ledger_of(run_dir).phases, []
+    for phase in kind.graph.values():
+        record, document = records.get(phase.name, PhaseRecord()), documents.get(phase.file_name)
+        intact = all(sha and has_blob(run_dir, sha) for sha in {record.written, record.generated})
+        if document and not (intact and record.output == stored_hash(document)):
+            found.append((phase, document, revision_as(run_dir, record.written, type(document)) if intact else None))
+    return found
+
+
+def _same_values(one: Document, other: Document) -> bool:
+    return content_hash(as_json(one)) == content_hash(as_json(other))
+
+
+def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Document, earlier_content: bytes) -> None:
+    edits, rules = mission.edits(), phase.editing
+    earlier_edits = [edit for edit in edits.edits if edit.artifact == phase.name]
+    document = rules.complete(edited.model_copy(deep=True), before, earlier_edits)
+    # What was planned anew in a task is not the user's edit.
+    new = differences(
+        phase.name,
+        as_json(before),
+        as_json(edited if phase.name == TASK else document),
+        identifying=rules.identifying_keys,
+        ignored=("created_at", "mission_id", *rules.derived_keys),
+    )
+    if rules.derive:
+        document = rules.derive(document, mission.task(), mission.tools_for(phase.name))
+    edits.edits, edits.created_at = merged(edits.edits, new), now()
+    mission.lease.write_document(EDITS_FILE, edits)
+    archive(mission.lease, phase.file_name, earlier_content)
+    mission.save(phase.name, document)
+    with mission.record(phase.name) as record:
+        # The file already holds these edits, so they do not make its own phase stale.
+        if "edits" in record.inputs:
+            record.inputs["edits"] = inputs_of(phase, mission.task(), {}, [], edits)["edits"]
+    mission.edited.append(phase.name)
+    mission.log(phase.name, "edited", f"{len(new)} changes kept in {EDITS_FILE}")

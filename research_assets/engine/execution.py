@@ -1,0 +1,190 @@
+"""Runs one phase: whether it may and must, what it is given, and how it ended. `commit` stores the outcome."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from research_assets.engine.edits import record_late_edit
+from research_assets.engine.failures import failures_recorded
+from research_assets.engine.mission import Mission
+from research_assets.engine.phase import STEP, TASK, Phase
+from research_assets.engine.status import FINISHED, inputs_of, why_stale
+from research_assets.engine.step import Step
+from research_assets.engine.stored import ledger_of
+from research_assets.engine.tools import Tools
+from research_assets.errors import ResearchError
+from research_assets.models import Gap, PhaseRecord
+from research_assets.models.base import Document, now
+from research_assets.models.evidence import Carried
+from research_assets.models.sources import Gathered
+from research_assets.models.state import PhaseState
+from research_assets.rendering.wording import counted
+from research_assets.store.documents import as_json, digest, validated
+from research_assets.store.edits import applied
+from research_assets.store.hashing import content_hash
+from research_assets.store.rounds import all_rounds
+
+Artifact = Document | dict[str, str] | None
+"""A JSON document, text files by name, or nothing from an optional phase."""
+
+
+class StaleInputsError(ResearchError):
+    """A phase was to be built on others that are out of date."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    phase: Phase[Any]
+    artifact: Artifact
+    """With the user's edits applied."""
+    version: str
+    generated: Artifact = None
+    tools: Tools | None = None
+    """None when the artifact was up to date, and nothing ran."""
+    inputs: dict[str, str] = field(default_factory=dict)
+    state: PhaseState = "done"
+    error: str | None = None
+    """Why the artifact is too little to go on with."""
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return _gaps_of(self.artifact)
+
+    @property
+    def summary(self) -> str:
+        """What the artifact holds, in a few words."""
+        if self.artifact is None:
+            return self.phase.absent
+        words = self.phase.summary(self.artifact) if self.phase.summary else ", ".join(self.phase.file_names)
+        if len(self.gaps) == 1 and not self.gaps[0].url and words.startswith("0 "):
+            return f"{words}: {self.gaps[0].reason}"
+        return words + (f"; {counted(len(self.gaps), 'gap')}" if self.gaps else "")
+
+
+def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | None]) -> Outcome:
+    """Runs the phase on the artifacts that it needs, unless it is up to date, skipped or switched off."""
+    phase = mission.kind.graph[name]
+    with failures_recorded(mission, name):
+        task, records = mission.task(), ledger_of(mission.run_dir).phases
+        hashes = {other: record.output or "" for other, record in records.items()}
+        rounds, edits = all_rounds(mission.run_dir), mission.edits()
+        step = Step(mission, task, mission.tools_for(name))
+
+    def is_current(other: Phase[Any]) -> bool:
+        record, inputs = records[other.name], inputs_of(other, task, hashes, rounds, edits)
+        providers = mission.providers_for(other.name, task)
+        return record.state in FINISHED and not why_stale(mission.run_dir, other, record, inputs, providers)
+
+    # Outside the block below, since a phase that is refused has not failed: it stays as it was.
+    require_fresh(
+        mission, name, [other for other in mission.kind.ancestors(name) if not is_current(mission.kind.graph[other])]
+    )
+    with failures_recorded(mission, name):
+        # Text files cannot be loaded for the phases below, so they are always written.
+        if name not in mission.forced and phase.model and is_current(phase):
+            return Outcome(phase, mission.results().of_phase(name), records[name].output or "absent")
+        _begin(mission, phase, step.tools)
+        if (why_empty := _why_empty(mission, phase, step.tools)) and phase.empty:
+            empty = phase.empty(step, why_empty)
+            inputs = inputs_of(phase, task, hashes, rounds, edits)
+            return Outcome(phase, empty, _version_of(empty), empty, step.tools, inputs, "skipped")
+        generated = _generate(phase, step, artifacts)
+        if record_late_edit(mission, phase):
+            edits = mission.edits()
+        artifact = _with_edits(mission, phase, generated, step.tools)
+        inputs = inputs_of(phase, task, hashes, rounds, edits)
+        state, error = _verdict(phase, artifact, step)
+        return Outcome(phase, artifact, _version_of(artifact), generated, step.tools, inputs, state, error)
+
+
+def load_input(mission: Mission, name: str) -> Document | None:
+    """An artifact for the phase that needs it. That phase has not failed if it is missing: it stays as it was."""
+    try:
+        return mission.results().of_phase(name)
+    except ResearchError as error:
+        mission.errors.append(error)
+        raise
+
+
+def require_fresh(mission: Mission, name: str, stale: Collection[str], running_too: Collection[str] = ()) -> None:
+    """Refuses the phase if it depends on any of `stale`, unless that and all in between run with it."""
+    behind = mission.kind.with_descendants(stale)
+    if needed := [other for other in mission.kind.ancestors(name) if other in behind and other not in running_too]:
+        error = StaleInputsError(
+            f"{name} would be built from inputs that are out of date. Materialize {', '.join(needed)} "
+            f"first or with it, or run `research resume {mission.run_dir.name}`."
+        )
+        mission.errors.append(error)
+        raise error
+
+
+def _begin(mission: Mission, phase: Phase[Any], tools: Tools) -> None:
+    with mission.record(phase.name) as record:
+        record.state, record.started_at, record.finished_at, record.error = "running", now(), None, None
+        record.attempts += 1
+    with mission.changing_round_of(phase.name) as round_:
+        if phase.cumulative and not mission.replaying and (carried := _carried_on(phase, record, round_.carried)):
+            round_.carried[phase.name] = carried
+        round_.providers = dict(sorted({**round_.providers, phase.name: tools.providers}.items()))
+    mission.log(phase.name, "started", f"attempt {record.attempts}")
+
+
+def _carried_on(phase: Phase[Any], record: PhaseRecord, carried: dict[str, Carried]) -> Carried | None:
+    """The last result, for a phase that builds on it."""
+    if not (record.generated and record.written):
+        return None
+    # A refresh's report compares with `written`, which must stay as it was when the round opened.
+    is_compared = phase.refreshed and phase.name in carried
+    return Carried(generated=record.generated, written=carried[phase.name].written if is_compared else record.written)
+
+
+def _why_empty(mission: Mission, phase: Phase[Any], tools: Tools) -> Gap | None:
+    if phase.name in mission.round_of(phase.name).skipped:
+        remedy = f"Run it with `research resume --only {phase.name}`."
+        return Gap(what=phase.name, reason="you skipped this phase", remedy=remedy)
+    return phase.unavailable(tools.providers)
+
+
+def _generate(phase: Phase[Any], step: Step, artifacts: Mapping[str, Document | None]) -> Artifact:
+    given = {STEP: step, TASK: step.task, **artifacts}
+    generated: Artifact = phase.run(**{name: given[name] for name in phase.parameters})
+    if phase.model is None:
+        if not isinstance(generated, dict) or generated.keys() != set(phase.file_names):
+            raise TypeError(f"it must return the text of {' and '.join(phase.file_names)}, by file name")
+    elif not isinstance(generated, phase.model):
+        raise TypeError(f"it must return a {phase.model.__name__}")
+    if isinstance(generated, Gathered) and not generated.gaps:
+        return generated.model_copy(update=step.tools.completeness())
+    return generated
+
+
+def _with_edits(mission: Mission, phase: Phase[Any], generated: Artifact, tools: Tools) -> Artifact:
+    edits = [edit for edit in mission.edits().edits if edit.artifact == phase.name]
+    # The task is never generated anew, so its file already holds its edits.
+    if not edits or not isinstance(generated, Document) or phase.name == TASK:
+        return generated
+    file_name = f"{phase.file_name} with edits.json applied"
+    edited = validated(applied(as_json(generated), edits), type(generated), file_name)
+    return phase.editing.derive(edited, mission.task(), tools) if phase.editing.derive else edited
+
+
+def _verdict(phase: Phase[Any], artifact: Artifact, step: Step) -> tuple[PhaseState, str | None]:
+    gaps = _gaps_of(artifact)
+    failed: PhaseState = "failed_retryable" if any(gap.retryable for gap in gaps) else "failed_terminal"
+    if phase.failure and (error := phase.failure(artifact, step.tools)):
+        return failed, error
+    if gaps and not step.task.config.allow_partial:
+        first = f"{gaps[0].what}: {gaps[0].reason}" + (f", and {len(gaps) - 1} more" if len(gaps) > 1 else "")
+        remedy = "Fix that and resume, or accept gaps with `research resume --set allow_partial=true`."
+        return failed, f"{phase.name} has gaps, and allow_partial is false. {first}. {remedy}"
+    return "partial" if gaps else "done", None
+
+
+def _gaps_of(artifact: Artifact) -> list[Gap]:
+    return artifact.gaps if isinstance(artifact, Gathered) else []
+
+
+def _version_of(artifact: Artifact) -> str:
+    if artifact is None:
+        return "absent"
+    return content_hash(as_json(artifact)) if isinstance(artifact, Document) else digest(artifact)

@@ -1,0 +1,155 @@
+"""A kind of mission, declared once. Its assets, jobs, validation and verbs all follow from this."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from research_assets.engine.phase import STEP, TASK, Phase
+from research_assets.errors import BadInputError
+from research_assets.models import Watch
+from research_assets.models.changes import Change
+from research_assets.models.task import BaseTask
+from research_assets.store.documents import Json
+from research_assets.store.ledger import EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
+
+if TYPE_CHECKING:
+    import httpx
+
+    from research_assets.engine.creation import Draft
+    from research_assets.engine.doctor import Diagnosis
+    from research_assets.engine.results import Result, Results
+    from research_assets.engine.step import Step
+    from research_assets.providers.access import Access
+    from research_assets.rendering.tables import Table
+
+T = TypeVar("T", bound=BaseTask)
+JsonPath = tuple[str | int, ...]
+
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
+# Parameters of `run` and of the asset that wraps it.
+_RESERVED = (STEP, "mission", "context", "config")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Demo:
+    """A mission on an invented web, which opens no connection."""
+
+    query: str
+    assignments: tuple[str, ...] = ()
+    notice: str
+    search_url: str
+    transport: "Callable[[date], httpx.BaseTransport]"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """What `diff` and `refresh` say of two revisions."""
+
+    changes: "Callable[[Results, Results], list[Change]]"
+    describe: Callable[[Change], str]
+    unchanged: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alerting:
+    """What a watch tells."""
+
+    news: "Callable[[Results, Watch], tuple[list[str], Watch]]"
+    """What the user does not know yet, and the watch as it stands once they do."""
+    failure: "Callable[[Results], str | None]"
+    """Why a refresh that finished still counts as failed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class MissionKind(Generic[T]):
+    name: str
+    task_model: type[T]
+    phases: Sequence[Phase[Any]]
+    """Each after those that it needs. The last one finishes a revision."""
+    result: "Callable[[Results], Result]"
+    plan: "Callable[[Draft[T]], T]" = lambda draft: draft.task()
+    """The task, from what was typed. It uses no network."""
+
+    describe: Callable[[T], list[tuple[str, str]]] = lambda task: [("Query", task.raw_query)]
+    export: "Callable[[Results], Table] | None" = None
+    """By default, the result's table."""
+    comparison: Comparison | None = None
+    """By default, the results' tables are compared."""
+    alerting: Alerting | None = None
+    """By default, any change in the result is told."""
+    references: Callable[[Json, Mapping[str, Json]], Iterable[tuple[JsonPath, str]]] = lambda _data, _files: ()
+    """The ids in a file that lead nowhere, given the mission's other files."""
+    probes: "Sequence[Callable[[Access], Diagnosis]]" = ()
+    demo: Demo | None = None
+    claims_noun: str = "figures and quotes"
+
+    def __post_init__(self) -> None:
+        if problems := list(self._problems()):
+            raise BadInputError(f"The kind {self.name!r} is declared wrongly: {'; '.join(problems)}.")
+
+    @cached_property
+    def graph(self) -> dict[str, Phase[Any]]:
+        """Every phase by name, the task's first."""
+        task: Phase[Any] = Phase(name=TASK, output=self.task_model, run=_task, refreshed=False, carried=False)
+        return {TASK: task} | {phase.name: phase for phase in self.phases}
+
+    @property
+    def last(self) -> Phase[Any]:
+        return self.phases[-1]
+
+    @property
+    def carried(self) -> list[str]:
+        return [name for name, phase in self.graph.items() if phase.carried and phase.model]
+
+    def phase_of(self, model: type) -> Phase[Any]:
+        return {phase.output: phase for phase in self.graph.values()}[model]
+
+    def with_descendants(self, names: Collection[str]) -> list[str]:
+        """The named phases and all that depend on them."""
+        reached: list[str] = []
+        for phase in self.graph.values():
+            if phase.name in names or any(need in reached for need in phase.needs):
+                reached.append(phase.name)
+        return reached
+
+    def ancestors(self, name: str) -> list[str]:
+        """All that the phase depends on, apart from the task."""
+        return [other for other in self.graph if other != name and name in self.with_descendants([other])]
+
+    def _problems(self) -> Iterable[str]:
+        if not self.phases:
+            yield "it has no phase"
+        names = [phase.name for phase in self.phases]
+        for name in (self.name, *names):
+            if not _NAME.fullmatch(name) or name in _RESERVED:
+                yield f"{name!r} is reserved, or not made of small letters, digits and underscores"
+        taken: set[object] = {PHASE_FILE, MANIFEST_FILE, EDITS_FILE, WATCH_FILE}
+        for place, phase in enumerate(self.phases):
+            own = {phase.name, phase.output, *phase.file_names}
+            if own & taken:
+                yield f"the name, model or file of {phase.name} is already in use"
+            taken |= own
+            if isinstance(phase.output, type) and phase.model is None:
+                yield f"the output of {phase.name} is neither a Document nor Files"
+            for need in phase.needs:
+                if need not in names[:place] or self.graph[need].model is None:
+                    yield f"{phase.name} needs {need}, which is no earlier phase with a JSON artifact"
+            for path in phase.task_fields or ():
+                if not _has_field(self.task_model, path):
+                    yield f"{phase.name} reads {path}, which the task does not have"
+
+
+def _task(step: "Step") -> BaseTask:
+    """The query and the mission's options."""
+    return step.task
+
+
+def _has_field(model: Any, path: str) -> bool:
+    for name in path.split("."):
+        if name not in (fields := getattr(model, "model_fields", {})):
+            return False
+        model = fields[name].annotation
+    return True

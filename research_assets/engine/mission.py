@@ -1,0 +1,169 @@
+"""A mission while a run file_matches it: its ledger, its rounds, and the writing of its artifacts."""
+
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from research_assets.engine.creation import local_today
+from research_assets.engine.kind import MissionKind
+from research_assets.engine.phase import TASK
+from research_assets.engine.results import Results
+from research_assets.engine.status import providers_from
+from research_assets.engine.stored import ledger_of, revision_as
+from research_assets.engine.tools import Tools
+from research_assets.errors import InvalidArtifactError, ResearchError
+from research_assets.models import Edits, PhaseRecord, Phases
+from research_assets.models.base import Document
+from research_assets.models.evidence import Carried, Entry, Providers, Round
+from research_assets.models.task import BaseTask
+from research_assets.providers.access import Access
+from research_assets.settings import Settings
+from research_assets.store.blobs import put_blob
+from research_assets.store.documents import as_json, serialised
+from research_assets.store.evidence import Evidence
+from research_assets.store.hashing import as_stored, content_hash, stored_hash
+from research_assets.store.history import archive
+from research_assets.store.lease import Lease
+from research_assets.store.ledger import EDITS_FILE, PHASE_FILE, changing
+from research_assets.store.logs import log
+from research_assets.store.rounds import all_rounds, changing_round, round_covering, save_round
+from research_assets.store.run_dir import RunDir
+
+
+@dataclass
+class Mission:
+    kind: MissionKind[Any]
+    lease: Lease
+    settings: Settings
+    mission_id: str
+    replaying: bool = False
+    forced: Collection[str] = ()
+    """The assets that run even if they are up to date."""
+    cancelled: bool = False
+    edited: list[str] = field(default_factory=list)
+    """The artifacts whose edits this run took in."""
+    errors: list[ResearchError] = field(default_factory=list)
+    """Why steps in this process failed. A full disk can keep that out of phase.json."""
+    unrecorded: list[Entry] = field(default_factory=list)
+    """The requests that a replay found no recording for."""
+    notices: list[str] = field(default_factory=list)
+    """Alerts raised when the run ended, and trouble in sending them."""
+
+    @property
+    def run_dir(self) -> RunDir:
+        return self.lease.run_dir
+
+    def results(self, *in_hand: object) -> Results:
+        """The artifacts on disk. Those `in_hand` need not be read again."""
+        loaded = (document for document in in_hand if isinstance(document, Document))
+        return Results(self.kind, self.run_dir, {self.kind.phase_of(type(d)).name: d for d in loaded})
+
+    def task(self) -> BaseTask:
+        return self.results().task
+
+    def log(self, asset: str | None, event: str, message: str = "") -> None:
+        log(self.lease, asset, event, self.settings.redact(message))
+
+    def edits(self) -> Edits:
+        return self.run_dir.read_if_present(EDITS_FILE, Edits) or Edits(mission_id=self.mission_id)
+
+    @contextmanager
+    def ledger(self) -> Iterator[Phases]:
+        with changing(self.lease, PHASE_FILE, Phases, self.mission_id) as ledger:
+            ledger.kind = self.kind.name
+            ledger.phases = {
+                name: ledger.phases.get(name) or PhaseRecord(code=phase.short_code)
+                for name, phase in self.kind.graph.items()
+            }
+            yield ledger
+
+    @contextmanager
+    def record(self, name: str) -> Iterator[PhaseRecord]:
+        with self.ledger() as ledger:
+            yield ledger.phases[name]
+
+    def open_round(self, scope: Collection[str]) -> None:
+        rounds, records = all_rounds(self.run_dir), ledger_of(self.run_dir).phases
+        carried = {
+            name: Carried(generated=record.generated, written=record.written)
+            for name, record in records.items()
+            if name in self.kind.carried and record.generated and record.written
+        }
+        number = rounds[-1].number + 1 if rounds else 1
+        round_ = Round(
+            mission_id=self.mission_id, number=number, today=local_today(), scope=list(scope), carried=carried
+        )
+        save_round(self.lease, round_)
+        self.log(None, "round", f"round {number} opened for {', '.join(scope)}")
+
+    def limit_paid_calls(self, calls_left: int | None) -> None:
+        """A batch's allowance, which file_matches until the next run. None lifts it."""
+        with changing_round(self.lease, all_rounds(self.run_dir)[-1].number) as round_:
+            round_.paid_call_limit = None if calls_left is None else round_.paid_calls + calls_left
+
+    def round_of(self, name: str) -> Round:
+        if (round_ := round_covering(all_rounds(self.run_dir), name)) is None:
+            raise ResearchError(f"evidence/rounds has no round for {name}. Run the query again to open one.")
+        return round_
+
+    def changing_round_of(self, name: str) -> AbstractContextManager[Round]:
+        return changing_round(self.lease, self.round_of(name).number)
+
+    def providers_for(self, name: str, task: BaseTask) -> Providers:
+        """Those configured now, or on replay those that the phase had."""
+        configured = providers_from(self.settings, task)
+        return self.round_of(name).providers.get(name, configured) if self.replaying else configured
+
+    def tools_for(self, name: str) -> Tools:
+        task, round_ = self.task(), self.round_of(name)
+        settings, transport = self.settings, None
+        if task.config.sample_web and (demo := self.kind.demo):
+            settings = Settings(home=settings.home, searxng_url=demo.search_url)
+            transport = demo.transport(round_.today)
+        lines = round_.lines_seen.get(name) if self.replaying else None
+        evidence = Evidence(
+            self.lease, round_.number, replaying=self.replaying, secrets=settings.secrets(), lines=lines
+        )
+        access = Access(settings, evidence, task.config.max_paid_calls, transport=transport)
+        return Tools(name, access, self.providers_for(name, task), round_.today, round_.created_at)
+
+    def save(self, name: str, document: Document, generated: Document | None = None) -> None:
+        """Writes an artifact. The ledger names it first, so that a crash halfway can be completed."""
+        file_name = self.kind.graph[name].file_name
+        content, output = serialised(document, file_name), content_hash(as_json(document))
+        written = put_blob(self.lease, content, durable=True)
+        as_generated = generated and (
+            written if generated is document else put_blob(self.lease, serialised(generated, file_name), durable=True)
+        )
+        with self.ledger() as ledger:
+            record = ledger.phases[name]
+            if name == TASK:
+                self._rehash_task_fields(ledger)
+            record.replacing, record.written, record.output = record.written, written, output
+            record.generated = as_generated or record.generated
+        if generated and not self.file_matches(name, output):
+            self.archive(file_name)
+        self.lease.write(self.run_dir.path / file_name, content)
+        with self.record(name) as record:
+            record.replacing = None
+
+    def archive(self, file_name: str) -> None:
+        if (path := self.run_dir.path / file_name).exists():
+            archive(self.lease, file_name, path.read_bytes())
+
+    def file_matches(self, name: str, output: str) -> bool:
+        """Whether the file, as it is now, has that content hash."""
+        phase = self.kind.graph[name]
+        try:
+            return phase.model is not None and stored_hash(self.run_dir.read(phase.file_name, phase.model)) == output
+        except InvalidArtifactError:
+            return False
+
+    def _rehash_task_fields(self, ledger: Phases) -> None:
+        """Saving the task spells out the fields that a later release added, which must make no phase stale."""
+        if before := revision_as(self.run_dir, ledger.phases[TASK].written, self.kind.task_model):
+            stored, whole = as_stored(before), as_json(before)
+            for name, phase in self.kind.graph.items():
+                if ledger.phases[name].inputs.get(TASK) == phase.task_hash(stored):
+                    ledger.phases[name].inputs[TASK] = phase.task_hash(whole)

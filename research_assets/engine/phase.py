@@ -1,0 +1,129 @@
+"""One phase of a mission's graph: what it reads, what it writes, and how that is checked, shown and edited."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from research_assets.models import Edit, Gap, Source
+from research_assets.models.base import Document
+from research_assets.models.evidence import Providers
+from research_assets.store.documents import Json, digest
+from research_assets.store.hashing import content_hash
+
+if TYPE_CHECKING:
+    from research_assets.engine.claims import Claim
+    from research_assets.engine.results import Results
+    from research_assets.engine.step import Step
+    from research_assets.engine.tools import Tools
+    from research_assets.rendering.tables import Table
+
+A = TypeVar("A")
+
+TASK = "task"
+STEP = "step"
+
+
+class Files:
+    """The output of a phase that writes text files for people. The phase returns each file's text by its name."""
+
+    def __init__(self, main: str, *others: str) -> None:
+        self.names = (main, *others)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Editing(Generic[A]):
+    """How a user's edits to an artifact are understood. By default they are taken as typed."""
+
+    complete: Callable[[A, A, list[Edit]], A] = lambda edited, _before, _earlier_edits: edited
+    """Fills in what the user left out. It is given a copy, which it may change."""
+    derive: "Callable[[A, Any, Tools], A] | None" = None
+    """Recomputes the derived values, given the task."""
+    problems: Callable[[A, A], list[str]] = lambda _edited, _before: []
+    """Edits that are valid, but would have no effect."""
+    identifying_keys: tuple[str, ...] = ()
+    """What tells apart the elements of a list that have no `id`."""
+    derived_keys: tuple[str, ...] = ()
+    """A difference in these is no edit."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Phase(Generic[A]):
+    name: str
+    """The asset's name, and the stem of its JSON file."""
+    output: type[A] | Files
+    run: Callable[..., A]
+    """Its parameters are `step`, `task` and the names of the phases that it needs. Its docstring describes it."""
+    task_fields: tuple[str, ...] | None = None
+    """The parts of the task that make it stale, as dotted paths. None means all."""
+    claims: "Callable[[A, Results], Iterable[Claim]]" = lambda _artifact, _results: ()
+    """What `verify` checks, and so which evidence outlives its round."""
+    code_version: str = "1"
+    """Raise it when the same inputs would now give another result."""
+    refreshed: bool = True
+    """Whether a refresh makes its requests anew."""
+
+    short_code: str = ""
+    optional: bool = False
+    """Its file may rightly be absent."""
+    carried: bool = True
+    """Whether a new round inherits its artifact, and two revisions are compared by it."""
+    cumulative: bool = False
+    """Whether it builds on its own last result within a round too."""
+    rereads: Callable[[A], Iterable[Source]] = lambda _artifact: ()
+    """The sources whose stored copy a later round reads if the page is refused. They are kept whole."""
+    empty: "Callable[[Step, Gap], A | None] | None" = None
+    """What it writes when it is skipped. Without this it cannot be."""
+    unavailable: Callable[[Providers], Gap | None] = lambda _providers: None
+    """Why it cannot run with these providers."""
+    failure: "Callable[[A, Tools], str | None] | None" = None
+    """Why its artifact is too little to go on with."""
+    checks: "Sequence[Callable[[A, Results], list[str]]]" = ()
+    """Each returns what is wrong, and becomes an asset check that only warns."""
+    summary: Callable[[A], str] | None = None
+    absent: str = "nothing to write"
+    """The summary of an optional artifact that is absent."""
+    preview: "Callable[[A, Results], Table] | None" = None
+    editing: Editing[A] = field(default_factory=Editing)
+
+    @cached_property
+    def parameters(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.run).parameters)
+
+    @cached_property
+    def needs(self) -> tuple[str, ...]:
+        """The artifacts that it reads, apart from the task."""
+        return tuple(name for name in self.parameters if name not in (STEP, TASK))
+
+    @property
+    def model(self) -> type[Document] | None:
+        return self.output if isinstance(self.output, type) and issubclass(self.output, Document) else None
+
+    @property
+    def file_names(self) -> tuple[str, ...]:
+        return self.output.names if isinstance(self.output, Files) else (f"{self.name}.json",)
+
+    @property
+    def file_name(self) -> str:
+        return self.file_names[0]
+
+    def inputs(self, task: Json, hashes: Mapping[str, str]) -> dict[str, str]:
+        """What the phase would read now. It is stale when this differs from what it last read."""
+        needs = {name: hashes.get(name, "") for name in self.needs}
+        return {"code": self.code_version, TASK: self.task_hash(task), **needs}
+
+    def task_hash(self, task: Json) -> str:
+        """A field that the file lacks is left out, so that adding one to the model makes nothing stale."""
+        if self.task_fields is None:
+            return content_hash(task)
+        return digest([value for path in self.task_fields for value in _value_at(task, path)])
+
+
+def _value_at(data: Any, path: str) -> list[object]:
+    """The value in a list, which is empty if there is none."""
+    for key in path.split("."):
+        if not isinstance(data, dict) or key not in data:
+            return []
+        data = data[key]
+    return [data]

@@ -1,0 +1,27 @@
+"""Makes the `Source` that a figure or a quote is traced to."""
+
+from research_assets.models import Source
+from research_assets.models.evidence import Entry
+from research_assets.store.documents import digest
+from research_assets.text.sites import site_of
+
+
+def page_source(url: str, entry: Entry) -> Source:
+    """Of a page that was fetched."""
+    return identified(
+        Source(
+            id="",
+            url=entry.final_url or url,
+            depth="page",
+            provider="web",
+            retrieved_at=entry.retrieved_at,
+            content_type=entry.content_type,
+            evidence=entry.sha256,
+        )
+    )
+
+
+def identified(source: Source) -> Source:
+    return source.model_copy(
+        update={"id": f"s{digest([source.url, source.evidence])[:9]}", "site": site_of(source.url)}
+    )

@@ -1,0 +1,120 @@
+"""Where each phase of a mission stands, and what a resume has to run."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from research_assets.engine.kind import MissionKind
+from research_assets.engine.phase import TASK, Phase
+from research_assets.engine.validation import read_mission
+from research_assets.models import Edits, PhaseRecord, Phases
+from research_assets.models.evidence import Providers, Round
+from research_assets.models.state import PhaseState
+from research_assets.models.task import BaseTask
+from research_assets.settings import Settings
+from research_assets.store.documents import as_json, digest
+from research_assets.store.hashing import as_stored, stored_hash
+from research_assets.store.lease import is_leased
+from research_assets.store.ledger import EDITS_FILE, PHASE_FILE
+from research_assets.store.rounds import all_rounds, round_covering
+from research_assets.store.run_dir import TASK_FILE, RunDir
+
+MissionStatus = Literal["done", "partial", "stale", "pending", "running", "failed", "cancelled"]
+
+FINISHED = ("done", "partial", "skipped")
+INTERRUPTED = "its run was interrupted"
+_WHAT_CHANGED = {
+    "code": "its code changed",
+    "task": "the task changed",
+    "round": "a refresh began",
+    "edits": "edits.json changed",
+}
+
+
+@dataclass(frozen=True)
+class PhaseStatus:
+    name: str
+    state: PhaseState
+    note: str
+    retryable: bool = False
+    inherited: bool = False
+    """Stale only because a phase above it is."""
+
+    @property
+    def must_run(self) -> bool:
+        return self.retryable or (self.state not in FINISHED and not self.inherited)
+
+
+def providers_from(settings: Settings, task: BaseTask) -> Providers:
+    if task.config.sample_web:
+        return Providers(search=["searxng"], youtube=True)
+    return Providers(
+        search=list(settings.search_chain),
+        google=settings.serpapi_api_key is not None,
+        youtube=settings.youtube,
+        synthesis=settings.synthesis_provider,
+        model=settings.synthesis_model,
+    )
+
+
+def inputs_of(
+    phase: Phase[Any], task: BaseTask, hashes: Mapping[str, str], rounds: list[Round], edits: Edits | None
+) -> dict[str, str]:
+    if phase.name == TASK:
+        return {"code": phase.code_version}
+    round_ = round_covering(rounds, phase.name)
+    own_edits = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact == phase.name]
+    return phase.inputs(as_stored(task), hashes) | {
+        "round": str(round_.number if round_ else 0),
+        "edits": digest(own_edits),
+    }
+
+
+def why_stale(
+    run_dir: RunDir, phase: Phase[Any], record: PhaseRecord, inputs: dict[str, str], providers: Providers
+) -> str:
+    if changed := [key for key, value in inputs.items() if record.inputs.get(key) != value]:
+        return _WHAT_CHANGED.get(changed[0], f"{changed[0]} changed")
+    if record.switched_off and not phase.unavailable(providers):
+        return "its provider is now available"
+    missing = next((name for name in phase.file_names if not (run_dir.path / name).exists()), None)
+    return f"{missing} is missing" if missing and record.output else ""
+
+
+def assess(kind: MissionKind[Any], run_dir: RunDir, settings: Settings) -> list[PhaseStatus]:
+    """From the files as they are now, so that an edit shows before it is resumed."""
+    documents, problems = read_mission(kind, run_dir)
+    ledger, task, edits = (documents.get(name) for name in (PHASE_FILE, TASK_FILE, EDITS_FILE))
+    records = ledger.phases if isinstance(ledger, Phases) else {}
+    hashes = {name: stored_hash(documents[p.file_name]) for name, p in kind.graph.items() if p.file_name in documents}
+    rounds, running = all_rounds(run_dir), is_leased(run_dir)
+    statuses: dict[str, PhaseStatus] = {}
+    for phase in kind.graph.values():
+        record, name = records.get(phase.name, PhaseRecord()), phase.name
+        status = PhaseStatus(name, record.state, record.error or record.summary, record.retryable)
+        if invalid := [problem for problem in problems if problem.startswith(phase.file_name)]:
+            status = PhaseStatus(name, "failed_terminal", "; ".join(invalid))
+        elif record.state == "running" and not running:
+            status = PhaseStatus(name, "failed_retryable", INTERRUPTED)
+        elif record.state in (*FINISHED, "stale") and isinstance(task, BaseTask):
+            inputs = inputs_of(phase, task, hashes, rounds, edits if isinstance(edits, Edits) else None)
+            above = next((need for need in phase.needs if statuses[need].state not in FINISHED), None)
+            if reason := why_stale(run_dir, phase, record, inputs, providers_from(settings, task)):
+                status = PhaseStatus(name, "stale", reason)
+            elif above and record.state != "stale":
+                status = PhaseStatus(name, "stale", f"it waits for {above}", record.retryable, inherited=True)
+        statuses[name] = status
+    return list(statuses.values())
+
+
+def overall(states: Iterable[str]) -> MissionStatus:
+    seen = set(states)
+    by_precedence: tuple[tuple[MissionStatus, set[str]], ...] = (
+        ("running", {"running"}),
+        ("failed", {"failed_retryable", "failed_terminal"}),
+        ("cancelled", {"cancelled"}),
+        ("pending", {"pending"}),
+        ("stale", {"stale"}),
+        ("partial", {"partial"}),
+    )
+    return next((status for status, signs in by_precedence if seen & signs), "done")

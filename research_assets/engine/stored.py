@@ -1,0 +1,40 @@
+"""Reads what a run directory holds, without changing it."""
+
+import json
+from contextlib import suppress
+from typing import TypeVar
+
+from research_assets.errors import InvalidArtifactError
+from research_assets.models import Phases
+from research_assets.models.base import DEFAULT_KIND, Document
+from research_assets.store.blobs import MissingEvidenceError, read_blob
+from research_assets.store.documents import Json, read_json, validated
+from research_assets.store.ledger import PHASE_FILE
+from research_assets.store.run_dir import TASK_FILE, RunDir
+
+D = TypeVar("D", bound=Document)
+
+
+def kind_name_of(run_dir: RunDir) -> str:
+    """The ledger has the first word, so that a mistake in task.json cannot turn a mission into another kind."""
+    for file_name in (PHASE_FILE, TASK_FILE):
+        with suppress(InvalidArtifactError):
+            return str(read_json(run_dir.path / file_name).get("kind", DEFAULT_KIND))
+    return DEFAULT_KIND
+
+
+def ledger_of(run_dir: RunDir) -> Phases:
+    return run_dir.read_if_present(PHASE_FILE, Phases) or Phases(mission_id="new")
+
+
+def revision(run_dir: RunDir, sha256: str | None) -> Json | None:
+    """An artifact's copy in the evidence, or None if that has been removed."""
+    try:
+        return dict(json.loads(read_blob(run_dir, sha256))) if sha256 else None
+    except MissingEvidenceError:
+        return None
+
+
+def revision_as(run_dir: RunDir, sha256: str | None, model: type[D]) -> D | None:
+    data = revision(run_dir, sha256)
+    return None if data is None else validated(data, model, f"evidence/blobs/{sha256}.gz")

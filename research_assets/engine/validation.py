@@ -1,0 +1,81 @@
+"""Checks a mission's files: against their models, and their references to one another."""
+
+from pathlib import Path
+from typing import Any
+
+from research_assets.engine.kind import MissionKind
+from research_assets.engine.stored import ledger_of, revision
+from research_assets.errors import BadInputError, InvalidArtifactError
+from research_assets.models import Edits, Manifest, Phases, Watch
+from research_assets.models.base import Document
+from research_assets.models.task import BaseTask
+from research_assets.store.documents import Json, path_text, read_json, validated
+from research_assets.store.ledger import EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
+from research_assets.store.run_dir import RunDir
+
+
+def models_by_file(kind: MissionKind[Any]) -> dict[str, type[Document]]:
+    artifacts = {phase.file_name: phase.model for phase in kind.graph.values() if phase.model}
+    return artifacts | {PHASE_FILE: Phases, MANIFEST_FILE: Manifest, EDITS_FILE: Edits, WATCH_FILE: Watch}
+
+
+def read_mission(
+    kind: MissionKind[Any], run_dir: RunDir, replaced: dict[str, Json] | None = None
+) -> tuple[dict[str, Document], list[str]]:
+    """The valid files by name, and every problem in the others. `replaced` stands in for files on disk."""
+    problems: list[str] = []
+    models, contents = models_by_file(kind), dict(replaced or {})
+    for file_name in models:
+        if file_name not in contents and (run_dir.path / file_name).exists():
+            try:
+                contents[file_name] = read_json(run_dir.path / file_name)
+            except InvalidArtifactError as error:
+                problems += error.problems
+    documents = {}
+    for file_name, data in contents.items():
+        found = []
+        try:
+            document = validated(data, models[file_name], file_name)
+            if isinstance(document, BaseTask) and document.kind != kind.name:
+                found = [f"{file_name}: kind: must stay {kind.name!r}"]
+        except InvalidArtifactError as error:
+            found = error.problems
+        if not (found := found + _new_reference_problems(kind, run_dir, file_name, contents)):
+            documents[file_name] = document
+        problems += found
+    return documents, problems
+
+
+def problems_in_file(kind: MissionKind[Any], path: Path) -> list[str]:
+    """The file's name says what it should hold; a revision in history/ counts as its artifact."""
+    models, file_name = models_by_file(kind), f"{path.name.lower().split('.')[0]}.json"
+    if file_name not in models:
+        raise BadInputError(f"{path.name} is not one of a mission's files: {', '.join(models)}.")
+    run_dir = RunDir(path.parent)
+    if run_dir.exists() and path.name == file_name:
+        return [problem for problem in read_mission(kind, run_dir)[1] if problem.startswith(file_name)]
+    try:
+        data = read_json(path)
+        problems = [f"{path.name}: {path_text(steps)}: {text}" for steps, text in kind.references(data, {})]
+    except InvalidArtifactError as error:
+        return error.problems
+    try:
+        validated(data, models[file_name], path.name)
+    except InvalidArtifactError as error:
+        return error.problems + problems
+    return problems
+
+
+def _new_reference_problems(
+    kind: MissionKind[Any], run_dir: RunDir, file_name: str, contents: dict[str, Json]
+) -> list[str]:
+    """Only what an edit brought in. A reference that was left dangling by a change upstream is merely stale."""
+    if not (found := list(kind.references(contents[file_name], contents))):
+        return []
+    try:
+        record = ledger_of(run_dir).phases.get(file_name.removesuffix(".json"))
+    except InvalidArtifactError:
+        return []
+    before = revision(run_dir, record.written) if record else None
+    inherited = {text for _, text in kind.references(before or {}, contents)}
+    return [f"{file_name}: {path_text(steps)}: {text}" for steps, text in found if text not in inherited]

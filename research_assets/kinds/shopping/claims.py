@@ -1,0 +1,104 @@
+"""The prices, ratings and quotes that `verify` checks. The readers are imported late, as they are slow to load."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from research_assets.engine.claims import Claim
+from research_assets.engine.results import Results
+from research_assets.kinds.shopping.models import (
+    Prices,
+    PriceSnapshot,
+    Ranking,
+    Reviews,
+    Transcript,
+    Transcripts,
+    VideoPassage,
+)
+from research_assets.kinds.shopping.result import candidate_names
+from research_assets.models import Quote, Source
+from research_assets.rendering.wording import money
+
+_CENT = 0.011
+
+
+def of_prices(prices: Prices, results: Results) -> Iterator[Claim]:
+    names = candidate_names(results)
+    for series in (*prices.series, *prices.former_series):
+        name = names.get(series.candidate_id, series.candidate_id)
+        for snapshot in series.snapshots:
+            label = f"{name}, price {money(snapshot.amount, snapshot.currency, snapshot.per)}"
+            yield Claim(label, series.source_of(snapshot), snapshot.quote, _price_problem(snapshot))
+    for series in prices.series:
+        current = series.current_snapshot
+        if series.current is not None and (current is None or current.amount_in(prices.currency) != series.current):
+            name = names.get(series.candidate_id, series.candidate_id)
+            label = f"{name}, current price {money(series.current, prices.currency)}"
+            yield Claim(label, None, None, "no snapshot has that amount")
+
+
+def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
+    from research_assets.kinds.shopping.phases.reviews import with_average
+    from research_assets.kinds.shopping.reading.ratings import states_rating
+
+    names = candidate_names(results)
+    for summary in reviews.summaries:
+        name, sources = names.get(summary.candidate_id, summary.candidate_id), _by_id(summary.sources)
+        for rating in summary.ratings:
+            stated = rating.quote is None or states_rating(rating.quote, rating.value, rating.scale)
+            yield Claim(
+                f"{name}, rating {rating.value:g}/{rating.scale:g} on {rating.site}",
+                sources.get(rating.source_id),
+                rating.quote,
+                None if stated else f"the value does not match its quote “{rating.quote}”",
+            )
+        if summary.average_rating != with_average(summary).average_rating:
+            yield Claim(
+                f"{name}, average rating {summary.average_rating}", None, None, "it is not the mean of the ratings"
+            )
+        others = [*(topic.quote for topic in summary.topics), *(finding.quote for finding in summary.findings)]
+        yield from _quoted(name, [*summary.pros, *summary.cons, *others], sources)
+
+
+def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
+    names, prices, reviews = candidate_names(results), results.get(Prices), results.get(Reviews)
+    holders = (*(reviews.summaries if reviews else ()), *(prices.series if prices else ()))
+    sources = _by_id(source for holder in holders for source in holder.sources)
+    captions = results.get(Transcripts)
+    videos = {video.video_id: _as_source(video) for video in captions.transcripts} if captions else {}
+    for entry in (entry for entry in ranking.entries if entry.candidate_id in names):
+        yield from _quoted(entry.name, (verdict.quote for verdict in entry.verdicts), sources)
+        for passage in entry.passages:
+            label = f"{entry.name}, video passage {passage.url}"
+            yield Claim(label, videos.get(passage.video_id), passage.text, test=partial(_passage_problem, passage))
+
+
+def _price_problem(snapshot: PriceSnapshot) -> str | None:
+    from research_assets.kinds.shopping.reading.money import states_amount
+
+    if snapshot.quote is None:
+        return None
+    if not states_amount(snapshot.quote, snapshot.amount):
+        return f"the amount does not match its quote “{snapshot.quote}”"
+    if snapshot.converted and abs(snapshot.amount * snapshot.converted.rate - snapshot.converted.amount) > _CENT:
+        return "the converted amount does not follow from the rate"
+    return None
+
+
+def _passage_problem(passage: VideoPassage, captions: bytes) -> str | None:
+    from research_assets.kinds.shopping.reading.captions import stored_captions
+
+    said = " ".join(chunk.text for chunk in stored_captions(captions).chunks if chunk.start_s >= passage.start_s)
+    return None if passage.text in said else "the captions do not say this at that time"
+
+
+def _quoted(name: str, quotes: Iterable[Quote | None], sources: dict[str | None, Source]) -> Iterator[Claim]:
+    for quote in filter(None, quotes):
+        yield Claim(f"{name}, quote “{quote.text[:80]}”", sources.get(quote.source_id), quote.text)
+
+
+def _by_id(sources: Iterable[Source]) -> dict[str | None, Source]:
+    return {source.id: source for source in sources}
+
+
+def _as_source(video: Transcript) -> Source:
+    return Source(id=video.video_id, url=video.url, depth="api", evidence=video.evidence)

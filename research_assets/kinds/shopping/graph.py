@@ -1,0 +1,243 @@
+"""Shopping's phases. Each function imports its work late, so that the verbs that only read stay quick."""
+
+from typing import Any
+
+from research_assets.engine.phase import Files, Phase
+from research_assets.engine.step import Step
+from research_assets.engine.tools import Tools
+from research_assets.kinds.shopping import checks, claims, editing, previews, skipping
+from research_assets.kinds.shopping.models import (
+    CandidateList,
+    Prices,
+    Ranking,
+    Reviews,
+    Synthesis,
+    Task,
+    Transcripts,
+    VideoResults,
+)
+
+_SUBJECT = ("parsed.topic", "parsed.category", "parsed.language", "parsed.location", "parsed.excluded_items")
+_WEB = ("config.allow_partial", "config.region", "config.exclude_sites", "config.max_paid_calls", "config.sample_web")
+_STAY = tuple(
+    f"parsed.{name}"
+    for name in ("start_date", "end_date", "adults", "children", "child_ages", "rooms", "budget_currency")
+)
+_VIDEO = ("config.allow_partial", "config.sample_web")
+_SELECTION = ("parsed.named_items", "parsed.budget_max", "config.max_candidates")
+
+
+def _task(task: Task) -> Task:
+    """The query, how it was read, the mission's options and the planned searches."""
+    from research_assets.kinds.shopping.phases.task import plan_task
+
+    return plan_task(task)
+
+
+def _candidates(step: Step, task: Task) -> CandidateList:
+    """The things to choose between: what round-ups and listings name, merged across sites."""
+    from research_assets.kinds.shopping.phases.candidates import find_candidates
+
+    _preload_model(step, task)
+    earlier = (step.earlier(CandidateList), step.earlier(CandidateList, edited=True))
+    return find_candidates(task, step.tools, [listing for listing in earlier if listing])
+
+
+def _reviews(step: Step, task: Task, candidates: CandidateList) -> Reviews:
+    """Each candidate's ratings, sentiment, topics, pros and cons."""
+    from research_assets.kinds.shopping.phases.reviews import collect_reviews
+
+    _preload_model(step, task)
+    return collect_reviews(task, candidates, step.tools, step.earlier(Reviews))
+
+
+def _prices(step: Step, task: Task, candidates: CandidateList) -> Prices:
+    """What each candidate costs, and how that has moved."""
+    from research_assets.kinds.shopping.phases.prices import collect_prices
+
+    return collect_prices(task, candidates, step.tools, step.earlier(Prices))
+
+
+def _youtube_search(step: Step, task: Task, candidates: CandidateList) -> VideoResults:
+    """The most relevant videos about each candidate."""
+    from research_assets.kinds.shopping.phases.youtube_search import find_videos
+
+    return find_videos(task, candidates, step.tools)
+
+
+def _transcripts(step: Step, task: Task, youtube_search: VideoResults) -> Transcripts:
+    """The captions of the leading candidates' best videos."""
+    from research_assets.kinds.shopping.phases.transcripts import collect_transcripts
+
+    return collect_transcripts(task, youtube_search, step.tools)
+
+
+def _ranking(
+    step: Step, task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, transcripts: Transcripts
+) -> Ranking:
+    """Scores with their parts, a verdict on the budget and each constraint, and the pick."""
+    from research_assets.kinds.shopping.phases.ranking import rank
+
+    return rank(task, candidates, reviews, prices, transcripts, step.today)
+
+
+def _synthesis(
+    step: Step, task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, ranking: Ranking
+) -> Synthesis:
+    """A language model's narrative for the top candidates, checked against the evidence. Absent without a provider."""
+    from research_assets.kinds.shopping.phases.synthesis import write_narratives
+
+    return write_narratives(task, candidates, reviews, prices, ranking, step.tools)
+
+
+def _report(
+    step: Step,
+    task: Task,
+    candidates: CandidateList,
+    reviews: Reviews,
+    prices: Prices,
+    youtube_search: VideoResults,
+    transcripts: Transcripts,
+    ranking: Ranking,
+    synthesis: Synthesis | None,
+) -> dict[str, str]:
+    """report.md and report.html: the decision, with a source for every figure and a remedy for every gap."""
+    from research_assets.kinds.shopping.phases.report import write_report
+
+    artifacts = (task, candidates, reviews, prices, youtube_search, transcripts, ranking, synthesis)
+    return write_report(step.mission.results(*artifacts))
+
+
+def _why_no_candidates(found: CandidateList, tools: Tools) -> str | None:
+    from research_assets.kinds.shopping.phases.candidates import why_no_candidates
+
+    return None if found.candidates else why_no_candidates(found, tools)
+
+
+def _preload_model(step: Step, task: Task) -> None:
+    """Loads the sentiment model during the waits for the web, if this round has sentences yet to judge."""
+    from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
+    from research_assets.providers.background import in_background
+
+    if not step.mission.replaying and model_is_downloaded(task.parsed.language) and not step.has_run("reviews"):
+        in_background(lambda: load_judge(task.parsed.language, download=False))
+
+
+PHASES: tuple[Phase[Any], ...] = (
+    Phase(
+        name="task",
+        short_code="F0",
+        output=Task,
+        run=_task,
+        refreshed=False,
+        carried=False,
+        checks=[checks.searches_planned],
+        summary=previews.task_summary,
+        preview=previews.task_table,
+        editing=editing.TASK,
+    ),
+    Phase(
+        name="candidates",
+        short_code="F1",
+        output=CandidateList,
+        run=_candidates,
+        task_fields=(*_SUBJECT, *_WEB, *_STAY, *_SELECTION, "searches.candidates"),
+        refreshed=False,
+        cumulative=True,
+        rereads=lambda found: found.sources,
+        failure=_why_no_candidates,
+        checks=[checks.sites_agree],
+        summary=previews.candidates_summary,
+        preview=previews.candidates_table,
+        editing=editing.CANDIDATES,
+    ),
+    Phase(
+        name="reviews",
+        short_code="F2",
+        output=Reviews,
+        run=_reviews,
+        task_fields=(*_SUBJECT, *_WEB, *_STAY, "parsed.constraints", "searches.reviews"),
+        claims=claims.of_reviews,
+        rereads=lambda reviews: [source for summary in reviews.summaries for source in summary.sources],
+        empty=skipping.no_reviews,
+        summary=previews.reviews_summary,
+        preview=previews.reviews_table,
+        editing=editing.REVIEWS,
+    ),
+    Phase(
+        name="prices",
+        short_code="F4",
+        output=Prices,
+        run=_prices,
+        task_fields=(*_SUBJECT, *_WEB, *_STAY, "parsed.budget_max", "searches.prices"),
+        claims=claims.of_prices,
+        cumulative=True,
+        empty=skipping.no_prices,
+        checks=[checks.most_priced],
+        summary=previews.prices_summary,
+        preview=previews.prices_table,
+        editing=editing.PRICES,
+    ),
+    Phase(
+        name="youtube_search",
+        short_code="Y1",
+        output=VideoResults,
+        run=_youtube_search,
+        task_fields=(*_SUBJECT, *_VIDEO, "searches.videos"),
+        refreshed=False,
+        carried=False,
+        empty=skipping.no_videos,
+        unavailable=skipping.without_youtube,
+        summary=previews.videos_summary,
+        preview=previews.videos_table,
+        editing=editing.AS_TYPED,
+    ),
+    Phase(
+        name="transcripts",
+        short_code="Y2",
+        output=Transcripts,
+        run=_transcripts,
+        task_fields=(*_VIDEO, "parsed.language"),
+        refreshed=False,
+        carried=False,
+        empty=skipping.no_transcripts,
+        unavailable=skipping.without_youtube,
+        summary=previews.transcripts_summary,
+        preview=previews.transcripts_table,
+        editing=editing.AS_TYPED,
+    ),
+    Phase(
+        name="ranking",
+        output=Ranking,
+        run=_ranking,
+        task_fields=("parsed", "config.weights", "config.region"),
+        claims=claims.of_ranking,
+        checks=[checks.has_pick],
+        summary=previews.ranking_summary,
+        preview=previews.ranking_table,
+        editing=editing.AS_TYPED,
+    ),
+    Phase(
+        name="synthesis",
+        short_code="P3",
+        output=Synthesis,
+        run=_synthesis,
+        task_fields=(*_VIDEO, "raw_query", "config.max_synthesis_tokens", "config.max_paid_calls"),
+        optional=True,
+        carried=False,
+        empty=lambda _step, _why: None,
+        unavailable=skipping.without_language_model,
+        checks=[checks.grounded],
+        summary=previews.synthesis_summary,
+        absent="no language model is in use",
+        preview=previews.synthesis_table,
+        editing=editing.AS_TYPED,
+    ),
+    Phase(
+        name="report",
+        short_code="F6",
+        output=Files("report.md", "report.html"),
+        run=_report,
+        task_fields=("raw_query", "parsed", "config"),
+    ),
+)

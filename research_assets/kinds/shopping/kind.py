@@ -1,0 +1,44 @@
+"""Shopping, as the engine sees it. What is slow to import is imported when it is first called."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from research_assets.engine.kind import Alerting, Comparison, Demo, MissionKind
+from research_assets.kinds.shopping.graph import PHASES
+from research_assets.kinds.shopping.models import Task
+from research_assets.kinds.shopping.references import dangling_references
+from research_assets.kinds.shopping.report.descriptions import describe_change, describe_query
+from research_assets.kinds.shopping.result import result_of
+from research_assets.kinds.shopping.sample import QUERY, SEARCH_URL
+
+
+def _late(module: str, function: str) -> Callable[..., Any]:
+    return lambda *arguments: getattr(import_module(f"{__package__}.{module}"), function)(*arguments)
+
+
+KIND = MissionKind(
+    name="shopping",
+    task_model=Task,
+    plan=_late("planning", "plan"),
+    phases=PHASES,
+    result=result_of,
+    describe=describe_query,
+    export=_late("phases.report", "export_table"),
+    comparison=Comparison(
+        changes=_late("changes", "changes_between"),
+        describe=describe_change,
+        unchanged="No change in candidates, prices, ratings or ranks.",
+    ),
+    alerting=Alerting(news=_late("alerts", "price_and_pick_news"), failure=_late("alerts", "why_no_price_was_checked")),
+    references=dangling_references,
+    probes=[_late("probes", name) for name in ("youtube", "sentiment_model", "yt_dlp", "exchange_rates")],
+    demo=Demo(
+        query=QUERY,
+        assignments=("region=en-IE",),
+        notice="The demo researches an invented web. None of its hotels exists.",
+        search_url=SEARCH_URL,
+        transport=_late("providers.sample_web", "sample_transport"),
+    ),
+    claims_noun="prices, ratings and quotes",
+)

@@ -1,0 +1,110 @@
+"""Each artifact in a few words, for the terminal, and as a table, for Dagster's UI."""
+
+from research_assets.engine.results import Results
+from research_assets.kinds.shopping.models import (
+    CandidateList,
+    Prices,
+    Ranking,
+    Reviews,
+    Synthesis,
+    Task,
+    Transcripts,
+    VideoResults,
+)
+from research_assets.kinds.shopping.report.descriptions import average_rating, describe_query
+from research_assets.kinds.shopping.result import candidate_names
+from research_assets.rendering.tables import Table
+from research_assets.rendering.wording import counted, money
+
+
+def task_summary(task: Task) -> str:
+    return f"{counted(len(task.searches.candidates), 'search', 'searches')} planned"
+
+
+def task_table(task: Task, _: Results) -> Table:
+    return Table(["Field", "Value"], [*describe_query(task), *(("Search", s) for s in task.searches.candidates)])
+
+
+def candidates_summary(found: CandidateList) -> str:
+    sites = {source.site for source in found.sources}
+    return f"{counted(len(found.candidates), 'candidate')} from {counted(len(sites), 'site')}"
+
+
+def candidates_table(found: CandidateList, _: Results) -> Table:
+    rows = [(c.name, len(c.source_ids), c.confidence, c.id) for c in found.candidates]
+    return Table(["Name", "Pages", "Confidence", "Id"], rows)
+
+
+def reviews_summary(reviews: Reviews) -> str:
+    read = sum(summary.total_reviews for summary in reviews.summaries)
+    return f"{counted(read, 'review')} read, {sum(bool(s.ratings) for s in reviews.summaries)} rated"
+
+
+def reviews_table(reviews: Reviews, results: Results) -> Table:
+    names = candidate_names(results)
+    rows = [
+        (
+            names.get(s.candidate_id),
+            average_rating(s) or "unknown",
+            s.total_reviews,
+            s.sentiment.positive,
+            s.sentiment.negative,
+        )
+        for s in reviews.summaries
+    ]
+    return Table(["Candidate", "Rating", "Reviews read", "Praise", "Complaints"], rows)
+
+
+def prices_summary(prices: Prices) -> str:
+    return f"{sum(series.current is not None for series in prices.series)} of {len(prices.series)} priced"
+
+
+def prices_table(prices: Prices, results: Results) -> Table:
+    names = candidate_names(results)
+    rows = [
+        (
+            names.get(s.candidate_id),
+            "unknown" if s.current is None else money(s.current, prices.currency, s.per),
+            len(s.snapshots),
+            s.trend,
+        )
+        for s in prices.series
+    ]
+    return Table(["Candidate", "Price", "Snapshots", "Trend"], rows)
+
+
+def videos_summary(videos: VideoResults) -> str:
+    return counted(len(videos.results), "video")
+
+
+def videos_table(videos: VideoResults, results: Results) -> Table:
+    names = candidate_names(results)
+    rows = [(names.get(v.candidate_id), v.title, v.channel, v.relevance_score) for v in videos.results]
+    return Table(["Candidate", "Video", "Channel", "Relevance"], rows)
+
+
+def transcripts_summary(found: Transcripts) -> str:
+    return counted(len(found.transcripts), "transcript")
+
+
+def transcripts_table(found: Transcripts, _: Results) -> Table:
+    rows = [(t.title, t.language, len(t.chunks), t.source) for t in found.transcripts]
+    return Table(["Video", "Language", "Lines", "Source"], rows)
+
+
+def ranking_summary(ranking: Ranking) -> str:
+    return next((f"pick: {e.name}" for e in ranking.entries if e.candidate_id == ranking.pick), "no pick")
+
+
+def ranking_table(ranking: Ranking, _: Results) -> Table:
+    rows = [(e.rank, e.name, f"{e.score:.2f}", len(e.sites)) for e in ranking.entries]
+    return Table(["Rank", "Name", "Score", "Sites"], rows)
+
+
+def synthesis_summary(synthesis: Synthesis) -> str:
+    return f"{counted(len(synthesis.summaries), 'narrative')}, {counted(synthesis.tokens_used, 'token')}"
+
+
+def synthesis_table(synthesis: Synthesis, results: Results) -> Table:
+    names = candidate_names(results)
+    return Table(["Candidate", "Summary"], [(names.get(n.candidate_id), n.summary) for n in synthesis.summaries])

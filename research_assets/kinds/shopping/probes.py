@@ -1,0 +1,40 @@
+"""What `research doctor` examines for shopping."""
+
+from research_assets.engine.doctor import PROBE_QUERY, Diagnosis, diagnosis_of, installed_on, package_age
+from research_assets.kinds.shopping.providers.exchange_rates import rates_date
+from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
+from research_assets.kinds.shopping.providers.youtube import fetch_transcript, search_videos
+from research_assets.providers.access import Access
+
+
+def youtube(access: Access) -> Diagnosis:
+    if not access.settings.youtube:
+        return Diagnosis("youtube", "off", "RESEARCH_YOUTUBE is false.")
+    videos = search_videos(access, PROBE_QUERY)
+    if not videos.value:
+        return diagnosis_of("youtube", videos.entry, "Search answers, but found no video to try captions on.")
+    return diagnosis_of(
+        "youtube",
+        fetch_transcript(access, videos.value[0].video_id, language="en").entry,
+        "Search and captions answer.",
+    )
+
+
+def sentiment_model(_access: Access) -> Diagnosis:
+    if not model_is_downloaded("en"):
+        detail = (
+            "Not downloaded. The first mission fetches it (134 MB) from huggingface.co; failing that, a lexicon serves."
+        )
+        return Diagnosis("sentiment model", "warning", detail)
+    judge = load_judge("en", download=False)
+    return Diagnosis(
+        "sentiment model", "warning" if judge.fallback_reason else "ok", judge.fallback_reason or f"{judge.name} loads."
+    )
+
+
+def yt_dlp(_access: Access) -> Diagnosis:
+    return package_age("yt-dlp", "yt-dlp", installed_on("yt-dlp"))
+
+
+def exchange_rates(_access: Access) -> Diagnosis:
+    return package_age("exchange rates", "CurrencyConverter", rates_date())

@@ -1,0 +1,32 @@
+"""task.json: what the task of every kind of mission holds."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from research_assets.models.base import DEFAULT_KIND, Count, Document, Model
+
+MAX_QUERY_CHARS = 1000
+DEFAULT_REGION = "en-US"
+
+
+class Options(Model):
+    """The options that every mission has."""
+
+    allow_partial: bool = True
+    """When false, any gap fails its phase."""
+    max_paid_calls: Count = 40
+    """The most calls to paid providers in one run or refresh."""
+    sample_web: bool = False
+    """Research the demo's invented web in place of the real one."""
+
+
+class BaseTask(Document):
+    """The question, and the mission's options."""
+
+    kind: str = DEFAULT_KIND
+    """The kind of mission. It cannot be changed."""
+    raw_query: Annotated[str, Field(pattern=r"\S", max_length=MAX_QUERY_CHARS)]
+    """The query, verbatim."""
+    config: Options = Field(default_factory=Options)
+    """The mission's options."""

@@ -1,0 +1,28 @@
+"""Builds Dagster's definitions from the kinds of mission."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import dagster as dg
+
+from research_assets.engine.kind import MissionKind
+from research_assets.orchestration.assets import assets_of
+from research_assets.orchestration.executor import mission_executor
+from research_assets.orchestration.jobs import jobs_of
+from research_assets.orchestration.launcher import launch_sensor, launcher_of
+from research_assets.orchestration.resources import RESOURCES
+from research_assets.orchestration.schedules import schedule_of
+from research_assets.orchestration.syncing import sync_missions
+
+
+def build_definitions(kinds: Sequence[MissionKind[Any]]) -> dg.Definitions:
+    jobs = {kind.name: jobs_of(kind) for kind in kinds}
+    mission_jobs = [job for of_kind in jobs.values() for job in of_kind.values()]
+    return dg.Definitions(
+        assets=[asset for kind in kinds for asset in assets_of(kind)],
+        jobs=[*map(launcher_of, kinds), *mission_jobs],
+        schedules=[schedule_of(kind.name, jobs[kind.name]["refresh"]) for kind in kinds],
+        sensors=[sync_missions, launch_sensor(mission_jobs)],
+        resources=RESOURCES,
+        executor=mission_executor,
+    )

@@ -1,0 +1,21 @@
+"""The environment variables that Dagster needs. Whoever starts a process sets them; nothing here does."""
+
+import re
+
+from research_assets.settings import Settings, reveal, setting_variables
+
+DATABASE_VARIABLE = "RESEARCH_DAGSTER_POSTGRES_URL"
+"""dagster.yaml names this, so that the password reaches neither that file nor the database."""
+
+
+def environment_for(settings: Settings) -> dict[str, str]:
+    """It repeats the settings, since Dagster's processes have another working directory and so another `.env`."""
+    variables = setting_variables() | {
+        "RESEARCH_HOME": str(settings.home),
+        "DAGSTER_HOME": str(settings.dagster_home),
+        "DAGSTER_DISABLE_TELEMETRY": "1",
+    }
+    if settings.database_url:
+        url = reveal(settings.database_url)
+        variables[DATABASE_VARIABLE] = re.sub(r"^postgres(ql)?://", "postgresql+psycopg2://", url)
+    return variables

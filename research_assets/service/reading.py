@@ -1,0 +1,82 @@
+"""Reads a mission: where it stands, what it found, and whether its files are valid."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from research_assets.engine.results import MissingArtifactError, Result, Results
+from research_assets.engine.status import MissionStatus, PhaseStatus, assess, overall
+from research_assets.engine.validation import models_by_file, problems_in_file, read_mission
+from research_assets.errors import BadInputError, InvalidArtifactError
+from research_assets.registry import all_kinds, kind_of
+from research_assets.rendering.tables import data_frame
+from research_assets.settings import Settings, load_settings
+from research_assets.store.lease import is_leased
+from research_assets.store.rounds import all_rounds
+from research_assets.store.run_dir import RunDir, find_mission
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class State:
+    status: MissionStatus
+    phases: list[PhaseStatus]
+
+
+class StoredMission:
+    """A mission on disk, as `api.load_mission` returns it."""
+
+    def __init__(self, run_dir: RunDir) -> None:
+        self._run_dir = run_dir
+
+    def table(self) -> "pd.DataFrame":
+        """The comparison, with the columns of `research export`."""
+        return data_frame(results_of(self._run_dir).table())
+
+
+def load_mission(mission: str | Path) -> StoredMission:
+    """By its id, a unique prefix of one, or its run directory. Raises `ValueError` if there is none."""
+    return StoredMission(find_mission(load_settings().runs_dir, str(mission)))
+
+
+def results_of(run_dir: RunDir) -> Results:
+    return Results(kind_of(run_dir), run_dir)
+
+
+def result_so_far(results: Results) -> Result | None:
+    """None while a file that it needs is missing or invalid, which the mission's state shows."""
+    try:
+        return results.kind.result(results)
+    except (MissingArtifactError, BadInputError):
+        return None
+
+
+def state_of(run_dir: RunDir, settings: Settings) -> State:
+    phases = assess(kind_of(run_dir), run_dir, settings)
+    return State("running" if is_leased(run_dir) else overall(phase.state for phase in phases), phases)
+
+
+def validate_mission(run_dir: RunDir) -> list[str]:
+    """The names of its files, or an error that lists every problem."""
+    documents, problems = read_mission(kind_of(run_dir), run_dir)
+    try:
+        all_rounds(run_dir)
+    except InvalidArtifactError as error:
+        problems += [f"evidence/rounds/{problem}" for problem in error.problems]
+    if problems:
+        raise InvalidArtifactError(problems)
+    return list(documents)
+
+
+def validate_file(path: Path) -> None:
+    """As a file of the mission that it lies in, or else of the first kind that has one of that name."""
+    if not path.is_file():
+        raise BadInputError(f"There is no file {path}.")
+    # The second folder is the mission of a revision in history/.
+    around = next((run_dir for run_dir in map(RunDir, path.resolve().parents[:2]) if run_dir.exists()), None)
+    kinds = [kind_of(around)] if around else all_kinds()
+    name = f"{path.name.lower().split('.')[0]}.json"
+    if problems := problems_in_file(next((kind for kind in kinds if name in models_by_file(kind)), kinds[0]), path):
+        raise InvalidArtifactError(problems)

@@ -1,0 +1,32 @@
+"""Watches missions, and refreshes those that are due."""
+
+from collections.abc import Iterator, Sequence
+
+from research_assets.engine.alerts import start_watch
+from research_assets.engine.lifecycle import Refresh
+from research_assets.errors import BadInputError, ResearchError
+from research_assets.models import Watch
+from research_assets.service.reading import results_of
+from research_assets.service.running import Ending, Observer, RunOptions, run, unobserved
+from research_assets.settings import Settings
+from research_assets.store.lease import MissionBusyError
+from research_assets.store.run_dir import RunDir
+
+
+def watch(run_dir: RunDir, settings: Settings, every: str, below: float | None) -> Watch:
+    if run_dir.path.resolve().parent != settings.runs_dir.resolve():
+        raise BadInputError(f"Only missions in {settings.runs_dir} are refreshed. Move this one there first.")
+    return start_watch(results_of(run_dir), every, below)
+
+
+def refresh_each(
+    missions: Sequence[RunDir], settings: Settings, refresh: Refresh, observer: Observer = unobserved
+) -> Iterator[Ending]:
+    """One mission's trouble stops no other."""
+    for run_dir in missions:
+        try:
+            yield run(RunOptions(run_dir, refresh=refresh), settings, observer)
+        except MissionBusyError:
+            yield Ending(run_dir, "running")
+        except ResearchError as error:
+            yield Ending(run_dir, "failed", error=error)
