@@ -6,14 +6,23 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import quote, quote_plus, unquote, urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    create_model,
+    field_validator,
+    model_validator,
+)
 
 from research_assets.errors import BadInputError
 from research_assets.models.evidence import SearchProvider as SearchProvider
-from research_assets.text_files import read_text
+from research_assets.text_files import decode_file, read_bytes
 
 _UNPREFIXED = ("TAVILY_API_KEY", "SERPAPI_API_KEY", "PERPLEXITY_API_KEY")
 _REGION = re.compile(r"([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
@@ -23,7 +32,10 @@ _SHORTEST_SECRET = 6
 
 
 class Settings(BaseModel):
-    """Each field is the variable of that name, in capitals and with `RESEARCH_` before it; provider keys go without."""
+    """Each field is set by the variable `RESEARCH_<FIELD>`; the providers' keys have no prefix.
+
+    Only `load_settings` reads the environment. `Settings(...)` holds its arguments and the defaults.
+    """
 
     model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
 
@@ -109,7 +121,7 @@ class Settings(BaseModel):
         return [url for url in re.split(r"\s+|,(?=\w+://)", reveal(self.notify)) if url.strip(",")]
 
     def secrets(self) -> list[str]:
-        """Every string that must not be stored or shown, longest first, also as a URL would spell it."""
+        """Every string that must not be stored or shown, plain and URL-encoded, longest first."""
         keys = (self.tavily_api_key, self.serpapi_api_key, self.perplexity_api_key, self.llm_api_key)
         urls = (self.searxng_url, self.llm_url, reveal(self.broker_url), reveal(self.database_url), *self.notify_urls)
         passwords = [unquote(found[1]) for url in urls if (found := re.search(r"://[^/:@]*:([^/]+)@", url or ""))]
@@ -140,9 +152,21 @@ def locale_region() -> str | None:
 
 def setting_variables() -> dict[str, str]:
     """Our variables, from the environment, then `.env` here, then `.env` in the home directory."""
-    nearer = _env_file(Path.cwd()) | _ours(os.environ)
-    home = Path(nearer.get("RESEARCH_HOME") or ".").expanduser()
-    return _env_file(home) | nearer
+    from pydantic_settings import BaseSettings, DotEnvSettingsSource, EnvSettingsSource
+
+    class EnvFileSource(DotEnvSettingsSource):
+        def _read_env_file(self, file_path: Path) -> Mapping[str, str | None]:
+            return _parse_env_file(file_path)
+
+    fields: dict[str, Any] = {_variable_of(name): (str, "") for name in Settings.model_fields}
+    model = create_model("Variables", __base__=BaseSettings, __cls_kwargs__={"defer_build": True}, **fields)
+
+    def from_env_file(folder: Path) -> dict[str, str]:
+        return EnvFileSource(model, folder / ".env", dotenv_filtering="only_existing")()
+
+    nearer = from_env_file(Path.cwd()) | EnvSettingsSource(model)()
+    home = Path(nearer.get("RESEARCH_HOME", "").strip() or ".").expanduser()
+    return {name: value.strip() for name, value in (from_env_file(home) | nearer).items()}
 
 
 def load_settings() -> Settings:
@@ -162,20 +186,13 @@ def _variable_of(field: str) -> str:
     return field.upper() if field.upper() in _UNPREFIXED else f"RESEARCH_{field.upper()}"
 
 
-def _ours(variables: Mapping[str, str | None]) -> dict[str, str]:
-    known = set(map(_variable_of, Settings.model_fields))
-    return {name.upper(): (value or "").strip() for name, value in variables.items() if name.upper() in known}
-
-
-def _env_file(folder: Path) -> dict[str, str]:
-    path = folder / ".env"
-    if not path.is_file():
-        return {}
+def _parse_env_file(path: Path) -> dict[str, str]:
+    """Replaces the library's parser, which needs UTF-8, skips a broken line and expands `${...}` in a password."""
     from dotenv.parser import parse_stream
 
     # In double quotes, the backslashes of a Windows path would be escapes.
-    text = _QUOTED_PATH.sub(r"\1'\2'", read_text(path, legacy_encoding="cp1252"))
+    text = _QUOTED_PATH.sub(r"\1'\2'", decode_file(read_bytes(path), str(path)))
     lines = list(parse_stream(io.StringIO(text)))
     if broken := [str(line.original.line) for line in lines if line.error]:
         raise BadInputError(f"{path}: line {', '.join(broken)} is not of the form NAME=value.")
-    return _ours({line.key: line.value for line in lines if line.key})
+    return {line.key.lower(): line.value or "" for line in lines if line.key}

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from research_assets.errors import BadInputError
@@ -57,3 +59,31 @@ def test_a_quoted_windows_path_keeps_its_backslashes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / ".env").write_text('RESEARCH_HOME="D:\\tools\\research"\n')
     assert setting_variables()["RESEARCH_HOME"] == "D:\\tools\\research"
+
+
+def test_the_homes_env_file_comes_last(env_file, tmp_path, monkeypatch):
+    monkeypatch.delenv("RESEARCH_HOME", raising=False)
+    (tmp_path / "home").mkdir()
+    (tmp_path / "home/.env").write_text("RESEARCH_REGION=fr-FR\nRESEARCH_YOUTUBE=false\nTAVILY_API_KEY=invented-key\n")
+    env_file.write_text("RESEARCH_HOME=home\nresearch_region=de-DE\nOTHER_PROGRAM=1\n")
+    monkeypatch.setenv("TAVILY_API_KEY", "")
+    settings = load_settings()
+    assert (settings.home, settings.region, settings.youtube) == (tmp_path / "home", "de-DE", False)
+    assert settings.tavily_api_key is None
+    assert "OTHER_PROGRAM" not in setting_variables()
+
+
+def test_a_value_is_taken_literally(env_file):
+    env_file.write_text("TAVILY_API_KEY=pa${ss}word\n")
+    assert reveal(load_settings().tavily_api_key) == "pa${ss}word"
+
+
+def test_settings_built_directly_ignore_the_environment(env_file, monkeypatch):
+    env_file.write_text("SERPAPI_API_KEY=invented-key")
+    monkeypatch.setenv("TAVILY_API_KEY", "invented-key")
+    assert Settings(region="de-DE").secrets() == []
+
+
+def test_loaded_settings_can_be_pickled(env_file):
+    env_file.write_text("SERPAPI_API_KEY=invented-key")
+    assert reveal(pickle.loads(pickle.dumps(load_settings())).serpapi_api_key) == "invented-key"

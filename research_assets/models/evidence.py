@@ -1,12 +1,18 @@
 """evidence/: rounds, and the index of what each one asked."""
 
 from datetime import date
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from research_assets.models.base import Amount, Count, Document, Model, Timestamp
 from research_assets.models.sources import Sha256
 
 Status = Literal["ok", "empty", "blocked", "retry", "give_up", "needs_user", "not_sent"]
+FailureCode = Literal["gone", "unreachable", "unrecorded"]
+
+# Earlier releases stored no code. These are the words that they wrote in `reason`; new messages may differ.
+_LEGACY_REASONS: dict[str, FailureCode] = {"has no such page": "gone", "the network cannot be reached": "unreachable"}
 
 
 class Entry(Model):
@@ -32,8 +38,10 @@ class Entry(Model):
     """The reply's media type."""
     final_url: str | None = None
     """Where redirects led."""
+    code: FailureCode | None = None
+    """Why it failed. `gone`: HTTP 404 or 410. `unreachable`: no connection. `unrecorded`: not replayable."""
     reason: str = ""
-    """Why it failed."""
+    """Why it failed, in words."""
     remedy: str = ""
     """What the user can do."""
     retryable: bool = False
@@ -44,6 +52,12 @@ class Entry(Model):
     """Its cost, as the provider counts."""
     tokens: Count = 0
     """Language model tokens used."""
+
+    @model_validator(mode="after")
+    def _derive_legacy_code(self) -> Self:
+        if self.reason and "code" not in self.model_fields_set:
+            self.code = next((code for words, code in _LEGACY_REASONS.items() if words in self.reason), None)
+        return self
 
     @property
     def failed(self) -> bool:

@@ -1,4 +1,4 @@
-"""The one gate that every request passes: evidence, deadline, paid-call cap, pacing, and providers given up on."""
+"""Every request goes through here. It is recorded, paced, and held to the deadline and the cap on paid calls."""
 
 import time
 from collections.abc import Callable, Iterable
@@ -32,7 +32,7 @@ class Answer(Generic[T]):
 
 @dataclass(frozen=True)
 class Access:
-    """One phase's way to the network. Safe to share between threads."""
+    """One phase's access to the network. Safe to share between threads."""
 
     settings: Settings
     evidence: Evidence
@@ -77,7 +77,7 @@ class Access:
 
     def _refusal(self, request: Request) -> Reply | None:
         if stop := self.evidence.stopped_by(request.provider):
-            return Reply("not_sent", reason=stop.reason, remedy=stop.remedy, retryable=stop.retryable)
+            return Reply("not_sent", code=stop.code, reason=stop.reason, remedy=stop.remedy, retryable=stop.retryable)
         if not self.remaining_s:
             return Reply("not_sent", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
         return None

@@ -1,12 +1,13 @@
-"""A total deadline for client libraries that time each read apart, or nothing at all."""
+"""Runs work in a thread that the caller can stop waiting for."""
 
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from research_assets.providers.access import Access
+if TYPE_CHECKING:
+    from research_assets.providers.access import Access
 
 T = TypeVar("T")
 
@@ -14,21 +15,21 @@ _LEASE_POLL_S = 0.25
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
-    """Runs `work` in a thread that can be left behind: unlike an executor's, it does not delay the exit."""
+    """Runs `work` in a daemon thread. Unlike an executor's thread, it does not delay the exit of the process."""
     outcome: Future[T] = Future()
 
     def run() -> None:
         try:
             outcome.set_result(work())
-        except Exception as error:
+        except BaseException as error:
             outcome.set_exception(error)
 
     threading.Thread(target=run, daemon=True).start()
     return outcome
 
 
-def finish_within(access: Access, timeout_s: float, work: Callable[[], T]) -> T | None:
-    """`work`'s result, or None if it comes late. Raises if the run is cancelled meanwhile."""
+def finish_within(access: "Access", timeout_s: float, work: Callable[[], T]) -> T | None:
+    """`work`'s result, or None after `timeout_s`. Raises if the run is cancelled meanwhile."""
     until = time.monotonic() + min(timeout_s, access.remaining_s)
     outcome = in_background(work)
     while not outcome.done() and (left_s := until - time.monotonic()) > 0:

@@ -9,12 +9,20 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
+from pydantic import AliasChoices, AliasPath, Field, OnErrorOmit
+
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access, Answer
 from research_assets.providers.background import finish_within
 from research_assets.providers.http.addresses import is_loopback
 from research_assets.providers.http.bodies import BodyError, read_body
-from research_assets.providers.loose_json import Object, as_count, as_object, as_objects, as_text, parse_object
+from research_assets.providers.replies import (
+    JsonObject,
+    ReplyModel,
+    Text,
+    WholeNumber,
+    parse_object,
+)
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
@@ -26,7 +34,7 @@ _SCHEMA_NAME = "answer"
 _MAX_REPLY_BYTES = 2_000_000
 _CHARS_PER_TOKEN = 4
 _SENT_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
-_CLIENTS_NOTE_TO_ITSELF = "x-stainless-raw-response"
+_CLIENT_INTERNAL_HEADER = "x-stainless-raw-response"
 _FORMAT_REFUSED = re.compile(r"response.format|json.schema|json.object|grammar|structured", re.IGNORECASE)
 
 
@@ -35,13 +43,50 @@ class _Prompt:
     model: str
     instructions: str
     data: str
-    schema: Object
+    schema: JsonObject
     max_output_tokens: int
 
 
 class _Output(NamedTuple):
     text: str
     ending: Literal["finished", "truncated", "failed"]
+
+
+class _Part(ReplyModel):
+    type: str = ""
+    text: str = ""
+
+
+class _Message(ReplyModel):
+    type: str = ""
+    content: str | list[OnErrorOmit[_Part]] = ""
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, str):
+            return self.content
+        return "".join(part.text for part in self.content if part.type in ("text", "output_text"))
+
+
+class _Choice(ReplyModel):
+    message: _Message = Field(default_factory=_Message)
+    finish_reason: str = ""
+
+
+class _Usage(ReplyModel):
+    total_tokens: WholeNumber = 0
+    input_tokens: WholeNumber = Field(0, validation_alias=AliasChoices("input_tokens", "prompt_tokens"))
+    output_tokens: WholeNumber = Field(0, validation_alias=AliasChoices("output_tokens", "completion_tokens"))
+
+
+class _Completion(ReplyModel):
+    """Perplexity fills `status` and `output`; an OpenAI-compatible server fills `choices`."""
+
+    status: str = ""
+    output: list[OnErrorOmit[_Message]] = Field(default_factory=list)
+    choices: list[OnErrorOmit[_Choice]] = Field(default_factory=list)
+    usage: _Usage = Field(default_factory=_Usage)
+    error: Text = Field("", validation_alias=AliasChoices(AliasPath("error", "message"), "error"))
 
 
 def complete(
@@ -51,7 +96,7 @@ def complete(
     model: str,
     instructions: str,
     data: str,
-    schema: Object,
+    schema: JsonObject,
     max_output_tokens: int,
     timeout_s: float = 120,
 ) -> Answer[str]:
@@ -64,7 +109,7 @@ def complete(
     )
     if entry.status != "ok":
         return Answer(entry, "")
-    return Answer(entry, _json_in(_output(provider, parse_object(access.evidence.body(entry)) or {}).text))
+    return Answer(entry, _json_in(_output(provider, _Completion.from_body(access.evidence.body(entry))).text))
 
 
 def _fetch(access: Access, provider: Provider, prompt: _Prompt, timeout_s: float) -> Reply:
@@ -77,12 +122,12 @@ def _fetch(access: Access, provider: Provider, prompt: _Prompt, timeout_s: float
         client = connect(access, timeout_s)
     except (ValueError, ImportError, OSError):
         return _needs_user("the proxy or certificate setting cannot be used", "Correct HTTPS_PROXY or SSL_CERT_FILE")
-    # Closing the client also ends a call that was left behind.
+    # Closing the client also ends a call that timed out.
     with client:
         outcome = finish_within(access, timeout_s, lambda: ask(client, prompt)) or http.timed_out(_WHO[provider])
     if isinstance(outcome, Reply):
         return outcome
-    return _judged(provider, prompt, outcome.body) if outcome.status == 200 else _refusal(provider, outcome)
+    return _checked_reply(provider, prompt, outcome.body) if outcome.status == 200 else _refusal(provider, outcome)
 
 
 def _perplexity(access: Access, timeout_s: float) -> Any:
@@ -118,7 +163,7 @@ def _compatible(access: Access, timeout_s: float) -> Any:
 
     def only_our_headers(request: Any) -> None:
         """The client adds the account, project and headers of any OPENAI_ variables, whatever the server."""
-        for name in set(request.headers).difference(_SENT_HEADERS, [_CLIENTS_NOTE_TO_ITSELF]):
+        for name in set(request.headers).difference(_SENT_HEADERS, [_CLIENT_INTERNAL_HEADER]):
             del request.headers[name]
         if authorization:
             request.headers["authorization"] = authorization
@@ -131,20 +176,20 @@ def _compatible(access: Access, timeout_s: float) -> Any:
         http_client=openai.DefaultHttpxClient(
             event_hooks={"request": [only_our_headers]},
             follow_redirects=False,
-            # A proxy's loopback is not ours.
+            # A server on loopback is reached directly, never through a proxy.
             mounts={f"all://{url.netloc.rpartition('@')[2]}": None} if is_loopback(url.hostname or "") else None,
         ),
     )
 
 
 def _ask_compatible(client: Any, prompt: _Prompt) -> http.Response | Reply:
-    """Asks again, more plainly, while the server rejects an option. A rejected request costs no tokens."""
+    """Retries with simpler options while the server rejects one. A rejected request costs no tokens."""
     import openai
 
     # Spelled out as well, since some servers only enforce the schema and others ignore it.
     rules = f"{prompt.instructions}\n\nReply with one JSON object that fits this schema:\n{json.dumps(prompt.schema)}"
     messages = [{"role": "system", "content": rules}, {"role": "user", "content": prompt.data}]
-    formats: list[Object] = [
+    formats: list[JsonObject] = [
         {"response_format": {"type": "json_schema", "json_schema": {"name": _SCHEMA_NAME, "schema": prompt.schema}}},
         {"response_format": {"type": "json_object"}},
         {},
@@ -156,10 +201,10 @@ def _ask_compatible(client: Any, prompt: _Prompt) -> http.Response | Reply:
         return client.chat.completions.with_streaming_response.create(model=prompt.model, messages=messages, **options)
 
     while isinstance(outcome := _exchange("llm", openai, send), http.Response) and outcome.status != 200:
-        complaint = outcome.body.decode("utf-8", "replace")
-        if limit == "max_tokens" and "max_completion_tokens" in complaint:
+        error_text = outcome.body.decode("utf-8", "replace")
+        if limit == "max_tokens" and "max_completion_tokens" in error_text:
             limit = "max_completion_tokens"
-        elif len(formats) > 1 and (outcome.status in (400, 422) or _FORMAT_REFUSED.search(complaint)):
+        elif len(formats) > 1 and (outcome.status in (400, 422) or _FORMAT_REFUSED.search(error_text)):
             formats.pop(0)
         else:
             break
@@ -190,8 +235,7 @@ def _refusal(provider: Provider, response: http.Response) -> Reply:
         return _needs_user(f"{who} refused the key, or its credit is used up", f"Check {_KEY_VARIABLE[provider]}")
     if response.status == 404 and provider == "llm":
         return _needs_user(f"{who} has no such model or path", "Check RESEARCH_LLM_MODEL and RESEARCH_LLM_URL")
-    error = (parse_object(response.body) or {}).get("error")
-    if response.status in (400, 413, 422) and (message := as_text(as_object(error).get("message", error))):
+    if response.status in (400, 413, 422) and (message := _Completion.from_body(response.body).error):
         return Reply("give_up", reason=f"{who} rejected the request ({message})")
     return http.status_failure(response.status, who)
 
@@ -201,13 +245,14 @@ def _needs_user(reason: str, action: str) -> Reply:
     return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
 
 
-def _judged(provider: Provider, prompt: _Prompt, body: bytes) -> Reply:
-    """A status of 200 promises little: the body may be a login page, a failure or half an answer."""
+def _checked_reply(provider: Provider, prompt: _Prompt, body: bytes) -> Reply:
+    """Checks a response of status 200, whose body may still be a login page, a failure or half an answer."""
     another_try = Reply("retry", body, "application/json", remedy=RESUME_LATER, retryable=True)
-    if (reply := parse_object(body)) is None:
+    if (document := parse_object(body)) is None:
         return replace(another_try, body=None, reason=f"{_WHO[provider]} did not answer with JSON")
+    reply = _Completion.model_validate(document)
     output = _output(provider, reply)
-    tokens = _tokens(as_object(reply.get("usage")), prompt, output)
+    tokens = _tokens(reply.usage, prompt, output)
     if output.ending == "failed":
         return replace(another_try, reason=f"{_WHO[provider]} could not finish the answer", tokens=tokens)
     if _json_in(output.text) and output.ending == "finished":
@@ -218,25 +263,16 @@ def _judged(provider: Provider, prompt: _Prompt, body: bytes) -> Reply:
     return replace(another_try, reason="the model's answer was not a JSON object", tokens=tokens)
 
 
-def _output(provider: Provider, reply: Object) -> _Output:
+def _output(provider: Provider, reply: _Completion) -> _Output:
     if provider == "perplexity":
-        messages = (item for item in as_objects(reply.get("output")) if item.get("type") == "message")
-        text = "".join(_joined(message.get("content")) for message in messages)
-        status = reply.get("status")
-        return _Output(
-            text, "finished" if status == "completed" else "truncated" if status == "incomplete" else "failed"
-        )
-    if not (choices := as_objects(reply.get("choices"))):
+        text = "".join(message.text for message in reply.output if message.type == "message")
+        if reply.status == "completed":
+            return _Output(text, "finished")
+        return _Output(text, "truncated" if reply.status == "incomplete" else "failed")
+    if not reply.choices:
         return _Output("", "failed")
-    text = _joined(as_object(choices[0].get("message")).get("content"))
-    return _Output(text, "truncated" if choices[0].get("finish_reason") == "length" else "finished")
-
-
-def _joined(content: object) -> str:
-    if isinstance(content, str):
-        return content
-    parts = (part for part in as_objects(content) if part.get("type") in ("text", "output_text"))
-    return "".join(text for part in parts if isinstance(text := part.get("text"), str))
+    choice = reply.choices[0]
+    return _Output(choice.message.text, "truncated" if choice.finish_reason == "length" else "finished")
 
 
 def _json_in(text: str) -> str:
@@ -247,10 +283,9 @@ def _json_in(text: str) -> str:
     return next((found.strip() for found in (text, braced) if parse_object(found) is not None), "")
 
 
-def _tokens(usage: Object, prompt: _Prompt, output: _Output) -> int:
+def _tokens(usage: _Usage, prompt: _Prompt, output: _Output) -> int:
     """As reported, else estimated from the length of what was read and written."""
-    parts = ("input_tokens", "output_tokens", "prompt_tokens", "completion_tokens")
-    reported = as_count(usage.get("total_tokens")) or sum(as_count(usage.get(part)) or 0 for part in parts)
+    reported = usage.total_tokens or usage.input_tokens + usage.output_tokens
     if reported or output.ending == "failed":
         return reported
     return sum(map(len, (prompt.instructions, json.dumps(prompt.schema), prompt.data, output.text))) // _CHARS_PER_TOKEN

@@ -14,7 +14,7 @@ from research_assets.store.lease import brief_lock
 # A slot further off than this comes from a clock that was set back.
 _LONGEST_QUEUE_S = 3600
 
-# Redis's own clock serves, so that the workers' clocks need not agree.
+# Uses Redis's clock, so that the workers' clocks need not agree.
 _BOOK_SLOT = """
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)

@@ -2,9 +2,16 @@
 
 from collections.abc import Mapping
 
+from pydantic import AliasPath, Field
+
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access, Answer
-from research_assets.providers.loose_json import Object, as_object, as_text, parse_object
+from research_assets.providers.replies import (
+    JsonObject,
+    ReplyModel,
+    Text,
+    parse_object,
+)
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
@@ -16,7 +23,12 @@ _JSON = "application/json"
 _TIMEOUTS_PER_CALL = 2
 
 
-def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> Answer[Object]:
+class _Outcome(ReplyModel):
+    status: Text | None = Field(None, validation_alias=AliasPath("search_metadata", "status"))
+    error: Text = ""
+
+
+def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> Answer[JsonObject]:
     """SerpApi's reply to `params`, which name the `engine` and the query `q`."""
     has_key = bool(access.settings.serpapi_api_key)
     entry = access.ask(
@@ -51,13 +63,13 @@ def _success(body: bytes) -> Reply:
     reply = parse_object(body)
     if not reply:
         return Reply("retry", reason="SerpApi's reply was not the JSON expected", remedy=RESUME_LATER, retryable=True)
-    status = as_object(reply.get("search_metadata")).get("status")
-    error = as_text(reply.get("error"))
+    outcome = _Outcome.model_validate(reply)
+    status, error = outcome.status, outcome.error
     if not error and status in (None, "Success"):
         return Reply("ok", body, _JSON, credits=1)
     if status == "Success":  # A search without results sets `error` too.
         return Reply("empty", body, _JSON, credits=1)
-    reason = f"SerpApi could not finish the search ({error or as_text(status)})"
+    reason = f"SerpApi could not finish the search ({error or status})"
     return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True)
 
 
@@ -72,12 +84,12 @@ def _refusal(response: http.Response) -> Reply:
 
 
 def _is_used_up(response: http.Response) -> bool:
-    """The same status stands for the hourly limit, which passes."""
+    """SerpApi answers 429 both for a used-up account and for its hourly limit. Only its message tells which."""
     return response.status == 429 and "run out" in _error_of(response).lower()
 
 
 def _error_of(response: http.Response) -> str:
-    return as_text((parse_object(response.body) or {}).get("error"))
+    return _Outcome.from_body(response.body).error
 
 
 def _needs_user(reason: str, action: str) -> Reply:

@@ -8,13 +8,13 @@ from pathlib import Path
 from research_assets.errors import ResearchError
 from research_assets.store.lease import Lease
 from research_assets.store.run_dir import RunDir
-from research_assets.text_files import read_just_past
+from research_assets.text_files import read_limited
 
 _MAX_BLOB_BYTES = 128 * 2**20
 
 
 class MissingEvidenceError(ResearchError):
-    """A blob is absent, or is not what its name says."""
+    """A blob is missing, or its content does not match its hash."""
 
 
 def blob_path(run_dir: RunDir, sha256: str) -> Path:
@@ -26,7 +26,7 @@ def all_blobs(run_dir: RunDir) -> list[str]:
 
 
 def put_blob(lease: Lease, content: bytes, *, durable: bool = False) -> str:
-    """A reply need not be durable: one lost to a power cut fails its hash, and is fetched again."""
+    """`durable` syncs the blob to disk. Replies do without: a damaged one fails its hash and is fetched again."""
     sha256 = hashlib.sha256(content).hexdigest()
     if not has_blob(lease.run_dir, sha256):
         lease.write(blob_path(lease.run_dir, sha256), gzip.compress(content, 4, mtime=0), durable=durable)
@@ -37,7 +37,7 @@ def read_blob(run_dir: RunDir, sha256: str) -> bytes:
     path = blob_path(run_dir, sha256)
     try:
         with gzip.open(path) as file:
-            content = read_just_past(file, _MAX_BLOB_BYTES)
+            content = read_limited(file, _MAX_BLOB_BYTES)
     except FileNotFoundError:
         raise MissingEvidenceError(f"evidence/blobs/{path.name} is missing.") from None
     except (OSError, EOFError, zlib.error):

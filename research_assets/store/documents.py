@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models.base import SCHEMA_VERSION
-from research_assets.text_files import MAX_FILE_BYTES, read_text
+from research_assets.text_files import MAX_FILE_BYTES, read_bytes
 
 M = TypeVar("M", bound=BaseModel)
 Json = dict[str, Any]
@@ -22,13 +22,16 @@ _MAX_DEPTH = 64
 def read_json(path: Path) -> Json:
     """The object in a file, not yet validated against a model."""
     try:
-        text = read_text(path)
+        content = read_bytes(path)
     except BadInputError as error:
         raise InvalidArtifactError([str(error)]) from error
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeated_keys)
+        data = json.loads(content, object_pairs_hook=_without_repeated_keys)
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        problem = f"line {line} is not UTF-8. Save the file as UTF-8."
     except RecursionError:
         problem = "nested too deeply"
     except ValueError as error:
@@ -60,7 +63,7 @@ def as_json(document: BaseModel) -> Json:
 
 
 def serialised(document: BaseModel, file_name: str) -> bytes:
-    """The bytes of a file that is known to read back."""
+    """The document as a file's bytes. Raises unless they would pass validation when read."""
     data = as_json(document)
     validated(data, type(document), file_name)
     content = (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from research_assets.models.base import now
-from research_assets.models.evidence import Entry, Status
+from research_assets.models.evidence import Entry, FailureCode, Status
 from research_assets.store.blobs import has_blob, put_blob, read_blob
 from research_assets.store.documents import digest
 from research_assets.store.lease import Lease
@@ -21,7 +21,7 @@ _MAX_REASON_CHARS = 400
 
 @dataclass(frozen=True)
 class Request:
-    """What is asked, in terms that hold no secret and are the same on any machine."""
+    """Identifies a request. It holds no secret and nothing that depends on the machine."""
 
     kind: str
     provider: str
@@ -41,6 +41,7 @@ class Reply:
     body: bytes | None = None
     content_type: str | None = None
     final_url: str | None = None
+    code: FailureCode | None = None
     reason: str = ""
     remedy: str = ""
     retryable: bool = False
@@ -84,7 +85,7 @@ class Index:
             if self.lines_seen == self._max_lines:
                 return
             self.lines_seen += 1
-            with suppress(ValidationError):  # A line torn by a crash: its request is simply made again.
+            with suppress(ValidationError):  # A crash cut this line short, so its request is made again.
                 entry = Entry.model_validate_json(line)
                 self._entries[entry.key] = entry
 
@@ -110,10 +111,10 @@ class Evidence:
         self._used: dict[str, Entry] = {}
 
     def recorded(self, request: Request, fetch: Callable[[], Reply], *, offline: bool = False) -> Entry:
-        """The round's answer. `fetch` runs only if none still stands; in a replay, only if it works `offline`."""
+        """The recorded entry, or else `fetch`'s reply, now recorded. A replay calls `fetch` only if `offline`."""
         entry = self.peek(request)
         if entry is None and self.replaying and not offline:
-            entry = self._entry(request, Reply("give_up", reason=NO_RECORDING), None)
+            entry = self._entry(request, Reply("give_up", code="unrecorded", reason=NO_RECORDING), None)
         elif entry is None:
             with self.lease.turn(request.key):
                 entry = self.peek(request) or self._record(request, fetch)
@@ -121,7 +122,7 @@ class Evidence:
         return entry
 
     def peek(self, request: Request) -> Entry | None:
-        """The recorded answer, unless it is an earlier run's failure that deserves another try."""
+        """The recorded entry. None if an earlier run's failure should be retried, or its blob is lost."""
         entry = self._index.get(request.key)
         if entry is None or entry.run == self.lease.token:
             return entry
@@ -165,7 +166,7 @@ class Evidence:
             sha256 = put_blob(self.lease, body)
         entry = self._entry(request, reply, sha256)
         self.lease.append(self._path, entry.model_dump_json(exclude_defaults=True))
-        self._index.entries()  # It may replace a success whose blob was lost.
+        self._index.entries()  # Reads the new line, which may replace a success whose blob was lost.
         return entry
 
     def _entry(self, request: Request, reply: Reply, sha256: str | None) -> Entry:
@@ -180,6 +181,7 @@ class Evidence:
             sha256=sha256,
             content_type=reply.content_type and self._storable(reply.content_type),
             final_url=reply.final_url and self._storable(reply.final_url),
+            code=reply.code,
             reason=self._storable(reply.reason)[:_MAX_REASON_CHARS],
             remedy=self._storable(reply.remedy),
             retryable=reply.retryable,

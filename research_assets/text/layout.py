@@ -77,7 +77,7 @@ def text_of(node: LexborNode | None) -> str:
 def _text_runs(roots: list[LexborNode]) -> Iterator[tuple[str, str, LexborNode]]:
     """Each text node that shows, with the white space before it and its own text."""
     gap = ""
-    # The parser's own walk is far the fastest, but does not say where an element ends.
+    # The parser's traversal is the fastest, but it does not say where an element ends.
     gaps_before: dict[int, str] = {}
     walk = chain.from_iterable([root] if root.is_text_node else root.traverse(include_text=True) for root in roots)
     for node in walk:
@@ -88,7 +88,7 @@ def _text_runs(roots: list[LexborNode]) -> Iterator[tuple[str, str, LexborNode]]
         elif node.is_text_node:
             raw = node.text_content or ""
             piece = raw.strip()
-            # No invisible character is printable, nor is any white space but the plain one.
+            # `isprintable` is false for invisible characters and for all white space except the plain space.
             if "  " in piece or not piece.isprintable():
                 raw = raw if raw.isascii() else _INVISIBLE_CHARACTERS.sub("", raw)
                 piece = " ".join(raw.split())
@@ -117,7 +117,7 @@ def _node_after(last_child: LexborNode, edge: str) -> LexborNode | None:
 
 
 def _joined(earlier: list[str], gap: str, piece: str, node: LexborNode) -> tuple[str, str]:
-    """Mends a price that is spread over elements. `earlier` alternates between pieces and their gaps."""
+    """Joins a price that is split across elements. `earlier` alternates between pieces and their gaps."""
     last = earlier[-1]
     if last.rstrip(".,")[-1:].isdecimal():
         return _after_number(last, gap, piece, node)
@@ -131,7 +131,7 @@ def _joined(earlier: list[str], gap: str, piece: str, node: LexborNode) -> tuple
 
 
 def _after_number(last: str, gap: str, piece: str, node: LexborNode) -> tuple[str, str]:
-    """Draws a sign or cents to the number, and parts it from another that only an element's edge divides."""
+    """Attaches a sign or cents to their number, and separates two numbers in adjacent elements."""
     if piece in _TRAILING_SIGNS:
         return gap and " ", piece
     has_cents = last[-3:-2] in (".", ",") and last[-1].isdecimal()

@@ -21,7 +21,7 @@ BLOCK_TAGS = frozenset(
 _HARMLESS_TAGS = 2500
 _STRETCH_TAGS = 1000
 _USUAL_DEPTH = 32
-"""A stretch that stops in the middle of an ordinary page leaves up to this many elements open."""
+"""The most elements that are open at any point of an ordinary page."""
 _REOPENED_TAGS = frozenset({"b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"})
 """While one of these is left open, the parser copies it into every later paragraph."""
 _FLAT_TAGS = frozenset({"html", "title", "meta", "link", "script", "style", "h1"})
@@ -34,12 +34,9 @@ _STRAY_BRACKET = re.compile(r"<(?=<)")
 _CROWDED_TAG = re.compile(r"""([a-zA-Z]\w*+(?:\s++[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){256})[^<>]*+""")
 
 
-def parse_html(markup: str, utf8: bytes | None = None) -> LexborHTMLParser:
-    """The tree of the markup. From where it is absurdly deep or long it is flattened, and keeps only its text.
-
-    `utf8` is the same markup as the parser needs it, if the caller has that.
-    """
-    utf8 = utf8 or markup.encode(errors="ignore")
+def parse_html(markup: str) -> LexborHTMLParser:
+    """The tree of the markup. Markup past the limits on depth and length keeps only its text."""
+    utf8 = markup.encode(errors="ignore")
     tags = utf8.count(b"<")
     # The parser also compares each attribute with the tag's others, and each option with the list's others.
     is_crowded = any(_CROWDED_TAG.match(markup, start) for start in _long_tags(markup))

@@ -38,7 +38,7 @@ class PageText:
         return self._find(quote) is not None
 
     def excerpt(self, quote: str) -> str | None:
-        """The quote among its neighbouring words, as plain text that holds it in turn."""
+        """The quote and its neighbouring words, as plain text in which the quote can still be verified."""
         if (found := self._find(quote)) is None:
             return None
         view, start, end = found
@@ -70,7 +70,7 @@ class PageText:
 
     @cached_property
     def _rendered(self) -> "_View":
-        """The text as the reader had it, which differs where a script or a broken tag stands inside a quote."""
+        """The page's visible text. Needed where a script or a broken tag interrupts a quote in the source."""
         from research_assets.text.layout import Layout
         from research_assets.text.markup import parse_html
 
@@ -78,7 +78,7 @@ class PageText:
 
 
 class _View:
-    """One reading of the page, searched without its white space."""
+    """One version of the page's text, searched without its white space."""
 
     def __init__(self, text: str) -> None:
         self._text = text
@@ -126,5 +126,5 @@ def _unescaped_json(source: str) -> str:
 
 
 def _squeezed(text: str) -> str:
-    """Without white space, but for a mark where it parted two digits: "4 99" is not "499"."""
+    """Removes white space, but leaves a marker between two digits: "4 99" is not "499"."""
     return _IGNORED_RUN.sub("", _BETWEEN_DIGITS.sub(_BREAK, text))

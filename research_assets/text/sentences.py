@@ -10,7 +10,7 @@ from research_assets.text.word_lists import COMMON
 _STOP = re.compile(r"[.!?…。！？]+[\"'”’»)\]]*")
 _NEXT_WORD = re.compile(r"\s{0,9}[\"'“„‘«(\[¿¡]?(\w{1,2}|\S)")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
-# "Hotel de la Plage" is called that in every language.
+# Names such as "Hotel de la Plage" say nothing about the language.
 _NAME = re.compile(r"\b[A-Z]\w{2,20}(?: (?:[dly]\w{0,2} ){1,2}[A-Z]\w{2,20}){1,3}")
 _LOOK_BACK = 24
 # One shared word proves nothing: "La Palma is lovely" is not Spanish.
@@ -44,7 +44,7 @@ def _ends_sentence(line: str, stop: re.Match[str], start: int) -> bool:
         # Hurried reviewers leave out the space: "Great pool.The bar was shut."
         return len(before) > 2 and before.isalpha() and before.islower() and len(after) == 2 and after.istitle()
     if after[0].islower():
-        # They leave out capitals too, but after a short word or an ellipsis the sentence more likely goes on.
+        # Reviewers also leave out capitals, but after a short word or an ellipsis the sentence more likely goes on.
         return stop[0].strip("!?") in ("", ".") and before.isalpha() and len(before) > 3
     return True
 

@@ -26,7 +26,7 @@ def site_of(url: str) -> str:
 
 
 def owner_of(site: str) -> str:
-    """One publisher's national sites share this, and count once."""
+    """The name that one publisher's national sites share, so that they count as one source."""
     return site if _is_address(site) else site.split(".")[0]
 
 

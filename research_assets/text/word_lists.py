@@ -43,12 +43,12 @@ def any_of(phrases: Iterable[str]) -> str:
         endings.setdefault(phrase[:1], []).append(re.escape(phrase[1:]))
     if "" in endings or len(endings) > len({initial.lower() for initial in endings}):
         return "(?:" + "|".join(map(re.escape, ordered)) + ")"
-    # The engine tries alternatives one by one. Grouped by initial, most are never tried.
+    # `re` tries alternatives one by one. Grouping them by first letter skips most.
     return (
         "(?:" + ("|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items()) or "(?!)") + ")"
     )
 
 
 def starting_a_word(phrases: Collection[str]) -> str:
-    """`any_of`, but not from the middle of a word. The engine tests a boundary far faster than it looks behind."""
+    """`any_of`, but not from the middle of a word. A word boundary is much faster to test than a lookbehind."""
     return (r"\b" if all(phrase[:1].isalnum() for phrase in phrases) else r"(?<!\w)") + any_of(phrases)

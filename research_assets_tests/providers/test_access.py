@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from research_assets.providers.access import concurrently
+from research_assets.providers.http import unreachable
 from research_assets.store.evidence import Reply, Request
 from research_assets.store.lease import LeaseLostError, revoke_lease
 
@@ -43,3 +44,10 @@ def test_a_cancelled_run_stops_waiting_and_asks_nothing(new_access, run_dir):
         access.wait(30)
     with pytest.raises(LeaseLostError):
         access.ask(Request("search", "engine", "late"), pytest.fail)
+
+
+def test_a_request_that_is_not_sent_has_the_code_of_the_failure_that_stopped_it(new_access):
+    access = new_access()
+    access.ask(Request("search", "engine", "first"), lambda: unreachable("the engine", "no route"))
+    entry = access.ask(Request("search", "engine", "second"), lambda: Reply("ok"))
+    assert (entry.status, entry.code) == ("not_sent", "unreachable")

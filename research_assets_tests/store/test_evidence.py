@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 
@@ -78,3 +79,27 @@ def test_neither_a_secret_nor_a_lone_surrogate_is_stored(new_access):
     evidence = new_access(serpapi_api_key="planted-key").evidence
     entry = evidence.recorded(PAGE, lambda: Reply("give_up", b"key=planted-key", reason="bad planted-key \ud83d"))
     assert (evidence.body(entry), entry.reason) == (b"key=***", "bad *** ?")
+
+
+def test_a_request_that_a_replay_cannot_find_has_a_code(new_access):
+    assert new_access(replaying=True).evidence.recorded(PAGE, lambda: Reply("ok")).code == "unrecorded"
+
+
+def test_a_code_is_stored_whatever_the_wording(new_access, run_dir):
+    new_access().evidence.recorded(PAGE, lambda: Reply("give_up", code="gone", reason="other words"))
+    assert Index(index_path(run_dir, 1)).get(PAGE.key).code == "gone"
+
+
+@pytest.mark.parametrize(
+    ("reason", "code"),
+    [
+        ("the site has no such page (HTTP 404)", "gone"),
+        ("the network cannot be reached, or Tavily is down (the name lookup failed)", "unreachable"),
+        ("the site refused access (HTTP 403)", None),
+    ],
+)
+def test_an_entry_stored_without_a_code_gets_it_from_its_reason(tmp_path, reason, code):
+    line = {"key": "k", "kind": "page", "provider": "web", "target": "t", "status": "give_up", "run": "r"}
+    path = tmp_path / "0001.jsonl"
+    path.write_text(json.dumps(line | {"retrieved_at": "2027-03-10T00:00:00Z", "reason": reason}) + "\n")
+    assert Index(path).get("k").code == code

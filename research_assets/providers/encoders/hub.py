@@ -3,11 +3,10 @@
 import hashlib
 import os
 import sys
-import threading
-from concurrent.futures import Future
 from pathlib import Path
 
 from research_assets.errors import ResearchError
+from research_assets.providers.background import in_background
 from research_assets.providers.encoders.catalog import EncoderSpec, HubFile
 
 _FIRST_ANSWER_S = 4
@@ -18,15 +17,11 @@ class ModelUnavailableError(ResearchError):
     """The message says why, in a sentence fit for the report."""
 
 
-def cache_folder() -> Path:
-    """Where huggingface_hub keeps models. Worked out here, since importing it costs more than loading a model."""
-    home = os.environ.get("HF_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "huggingface")
-    folder = os.environ.get("HF_HUB_CACHE") or os.environ.get("HUGGINGFACE_HUB_CACHE") or Path(home, "hub")
-    return Path(os.path.expandvars(folder)).expanduser()
-
-
 def cached_path(spec: EncoderSpec, file: HubFile) -> Path:
-    return cache_folder() / f"models--{spec.repo_id.replace('/', '--')}" / "snapshots" / spec.revision / file.name
+    """Where `hf_hub_download` puts the file. Its own lookup is slow to import, and can make a request."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE, f"models--{spec.repo_id.replace('/', '--')}", "snapshots", spec.revision, file.name)
 
 
 def is_cached(spec: EncoderSpec) -> bool:
@@ -64,47 +59,23 @@ def _is_intact(spec: EncoderSpec, file: HubFile) -> bool:
 
 
 def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
-    from huggingface_hub import constants
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     if constants.HF_HUB_OFFLINE:
         raise ConnectionError("HF_HUB_OFFLINE is set")
     constants.HF_HUB_DISABLE_TELEMETRY = True
 
-    from huggingface_hub import hf_hub_download
+    # `hf_hub_download` retries a dead network for half a minute, and has no timeout for the name lookup.
+    url = hf_hub_url(spec.repo_id, spec.tokenizer.name, revision=spec.revision)
+    deadline_s = _SLOW_MIRROR_FIRST_ANSWER_S if os.environ.get("HF_HUB_ETAG_TIMEOUT") else _FIRST_ANSWER_S
+    in_background(lambda: get_hf_file_metadata(url, token=False, timeout=deadline_s)).result(deadline_s)
 
-    _check_hub_answers(spec)
-    # The client's progress bars follow, but only on a terminal.
     megabytes = sum(file.size for file in files) / 1e6
     print(f"Downloading the sentiment model {spec.repo_id} ({megabytes:.0f} MB), once.", file=sys.stderr, flush=True)
     for file in files:
+        is_damaged = cached_path(spec, file).exists() and not _is_intact(spec, file)
         # The client locks each file, so processes that start together share one download.
-        hf_hub_download(
-            spec.repo_id,
-            file.name,
-            revision=spec.revision,
-            cache_dir=cache_folder(),
-            token=False,
-            force_download=cached_path(spec, file).exists() and not _is_intact(spec, file),
-        )
-
-
-def _check_hub_answers(spec: EncoderSpec) -> None:
-    """One request with a deadline. Left to itself, the client retries a dead network for half a minute."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    url = hf_hub_url(spec.repo_id, spec.tokenizer.name, revision=spec.revision)
-    deadline_s = _SLOW_MIRROR_FIRST_ANSWER_S if os.environ.get("HF_HUB_ETAG_TIMEOUT") else _FIRST_ANSWER_S
-    answer: Future[object] = Future()
-
-    def ask() -> None:
-        try:
-            answer.set_result(get_hf_file_metadata(url, token=False, timeout=deadline_s))
-        except Exception as error:
-            answer.set_exception(error)
-
-    # In a thread, because no timeout of the client covers a name lookup that hangs.
-    threading.Thread(target=ask, daemon=True).start()
-    answer.result(deadline_s)
+        hf_hub_download(spec.repo_id, file.name, revision=spec.revision, token=False, force_download=is_damaged)
 
 
 def _cause(error: Exception) -> str:

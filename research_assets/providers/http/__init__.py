@@ -4,7 +4,6 @@ from research_assets.providers.http.deadlines import connect_timeout_s, connecti
 from research_assets.providers.http.exchange import AGENT, Limits, Response, get, post
 from research_assets.providers.http.faults import (
     is_gone,
-    is_unreachable,
     status_failure,
     timed_out,
     unreachable,
@@ -20,7 +19,6 @@ __all__ = [
     "connecting_within",
     "get",
     "is_gone",
-    "is_unreachable",
     "post",
     "status_failure",
     "timed_out",

@@ -1,11 +1,11 @@
 """Which addresses belong to the public internet, and a name lookup that cannot hang."""
 
 import socket
-import threading
-from concurrent.futures import Future
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from itertools import zip_longest
+
+from research_assets.providers.background import in_background
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -41,20 +41,14 @@ def is_local_name(host: str) -> bool:
 
 
 def resolve(host: str, timeout_s: float) -> list[str]:
-    """The host's addresses, IPv4 and IPv6 in turn, since one of the two is often broken."""
+    """The host's addresses, alternating IPv4 and IPv6, since one of the two is often broken."""
     with suppress(ValueError):
         return [str(ip_address(host))]
-    found: Future[list[str]] = Future()
-
-    def look_up() -> None:
-        try:
-            found.set_result([str(info[4][0]) for info in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)])
-        except (OSError, UnicodeError) as error:
-            found.set_exception(socket.gaierror(str(error)))
-
-    # The system's resolver takes no timeout, so it runs in a thread that can be left behind.
-    threading.Thread(target=look_up, daemon=True).start()
-    addresses = list(dict.fromkeys(found.result(timeout_s)))
+    # The system's resolver takes no timeout.
+    lookup = in_background(lambda: socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
+    if error := lookup.exception(timeout_s):
+        raise socket.gaierror(str(error)) from error
+    addresses = list(dict.fromkeys(str(info[4][0]) for info in lookup.result()))
     in_turn = zip_longest((a for a in addresses if ":" not in a), (a for a in addresses if ":" in a))
     return [address for pair in in_turn for address in pair if address]
 

@@ -39,7 +39,7 @@ class Network(httpx.BaseTransport):
         proxy = proxy_for(url)
         if proxy and self._public_only:
             _refuse_private_behind_proxy(url.raw_host.decode())
-        # Loading the trusted certificates is slow, and plain HTTP does without.
+        # Loading the trusted certificates is slow, and plain HTTP does not need them.
         trust = (os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")) if url.scheme == "https" else None
         with _creating:
             pool = _pool(proxy, trust, public_only=self._public_only and not proxy)
@@ -56,7 +56,7 @@ class Network(httpx.BaseTransport):
 
 
 def proxy_for(url: httpx.URL) -> str | None:
-    """The user's proxy for this URL. A proxy's loopback is not ours, so that is never sent to one."""
+    """The user's proxy for this URL. Requests to loopback never go through a proxy."""
     proxies = getproxies()
     proxy = proxies.get(url.scheme) or proxies.get("all")
     if not proxy or addresses.is_loopback(url.raw_host.decode()) or proxy_bypass(url.netloc.decode()):
@@ -65,7 +65,7 @@ def proxy_for(url: httpx.URL) -> str | None:
 
 
 def _refuse_private_behind_proxy(host: str) -> None:
-    """The proxy makes the connection, so all that can be checked is what the name means here."""
+    """The proxy makes the connection, so only the local resolution of the name can be checked."""
     if addresses.is_local_name(host):
         raise addresses.PrivateAddressError
     with suppress(OSError):  # Often only the proxy can resolve outside names.
@@ -120,7 +120,7 @@ class _Sockets(httpcore.NetworkBackend):
         local_address: str | None = None,
         socket_options: Iterable[Any] | None = None,
     ) -> httpcore.NetworkStream:
-        """Connects to the very address that was checked, so a name cannot change its meaning in between."""
+        """Connects to the address that was checked, without a second lookup. This prevents DNS rebinding."""
         deadline, backend = current_deadline.get(), httpcore.SyncBackend()
         found = addresses.resolve(host, deadline.left_s)
         allowed = [address for address in found if not self._public_only or addresses.is_public(address)]

@@ -1,4 +1,4 @@
-"""The time that an exchange has left, where the sockets under a shared pool can see it."""
+"""The deadline of each thread's current request, which the sockets of the shared pools read."""
 
 import time
 from collections.abc import Iterator

@@ -68,10 +68,10 @@ class Limits:
     wants_body: Callable[[Response], bool] = lambda _head: True
     """Asked once the headers are in."""
     is_final: Callable[[Response], bool] = lambda _response: False
-    """Whether a throttle or a server error is one that asking again will not mend."""
+    """Whether a throttle or a server error is permanent, so that it is not retried."""
 
 
-_USUAL = Limits()
+_DEFAULT_LIMITS = Limits()
 
 
 def get(
@@ -81,14 +81,14 @@ def get(
     who: str,
     params: Mapping[str, str] | None = None,
     headers: Mapping[str, str] | None = None,
-    limits: Limits = _USUAL,
+    limits: Limits = _DEFAULT_LIMITS,
 ) -> Response | Reply:
     """The server's response of any status, or a `Reply` that says why there is none. `who` names it there."""
     return _send(access, "GET", url, params, headers or {}, None, who, limits)
 
 
 def post(
-    access: Access, url: str, body: bytes, *, who: str, headers: Mapping[str, str], limits: Limits = _USUAL
+    access: Access, url: str, body: bytes, *, who: str, headers: Mapping[str, str], limits: Limits = _DEFAULT_LIMITS
 ) -> Response | Reply:
     return _send(access, "POST", url, None, headers, body, who, limits)
 
@@ -153,7 +153,7 @@ def _attempt(access: Access, request: "httpx.Request", who: str, limits: Limits)
         try:
             return replace(head, body=_body(head, cast("Iterable[bytes]", response.stream), limits))
         except faults as error:
-            if head.status >= 300:  # The status says all that matters.
+            if head.status >= 300:  # The status is enough without the body.
                 return head
             return body_failure(error, who) if access.remaining_s else _OUT_OF_TIME
 

@@ -12,22 +12,18 @@ from research_assets.providers.http.addresses import PrivateAddressError
 from research_assets.providers.http.bodies import BodyError, cut_short
 from research_assets.store.evidence import Reply
 
-_NO_SUCH_PAGE = "has no such page"
-_NO_NETWORK = "the network cannot be reached"
 _CHECK_CONNECTION = "Check your connection and any proxy, then run `research resume`."
 
 
-def unreachable(who: str, sign: str) -> Reply:
-    reason = f"{_NO_NETWORK}, or {who} is down ({sign})"
-    return Reply("retry", reason=reason, remedy=_CHECK_CONNECTION, retryable=True, stops_provider=True)
+def unreachable(who: str, detail: str) -> Reply:
+    reason = f"the network cannot be reached, or {who} is down ({detail})"
+    return Reply(
+        "retry", code="unreachable", reason=reason, remedy=_CHECK_CONNECTION, retryable=True, stops_provider=True
+    )
 
 
-def is_unreachable(outcome: Entry | Reply) -> bool:
-    return outcome.reason.startswith(_NO_NETWORK)
-
-
-def is_gone(outcome: Entry) -> bool:
-    return _NO_SUCH_PAGE in outcome.reason
+def is_gone(entry: Entry) -> bool:
+    return entry.code == "gone"
 
 
 def timed_out(who: str) -> Reply:
@@ -56,7 +52,7 @@ def status_failure(status: int, who: str) -> Reply:
     if status in (401, 402, 403, 451):
         return Reply("blocked", reason=f"{who} refused access (HTTP {status})")
     if status in (404, 410):
-        return Reply("give_up", reason=f"{who} {_NO_SUCH_PAGE} (HTTP {status})")
+        return Reply("give_up", code="gone", reason=f"{who} has no such page (HTTP {status})")
     return Reply("give_up", reason=f"{who} gave an unexpected answer (HTTP {status})")
 
 
@@ -82,7 +78,7 @@ def error_failure(error: Exception, who: str, *, connected: bool) -> Reply:
         return timed_out(who) if late else _transient(f"{who} hung up or did not speak HTTP")
     if isinstance(cause, ssl.SSLError):
         return _transient(f"{who} could not set up a secure connection", stops_provider=True)
-    return unreachable(who, "no answer to the connection" if late else _sign_of(cause))
+    return unreachable(who, "no answer to the connection" if late else _connection_problem(cause))
 
 
 def body_failure(error: Exception, who: str) -> Reply:
@@ -94,7 +90,7 @@ def body_failure(error: Exception, who: str) -> Reply:
     return error_failure(error if isinstance(error, BodyError) else cut_short(), who, connected=True)
 
 
-def _sign_of(cause: Exception) -> str:
+def _connection_problem(cause: Exception) -> str:
     import httpcore
 
     if isinstance(cause, socket.gaierror):

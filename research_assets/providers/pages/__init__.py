@@ -1,4 +1,4 @@
-"""Fetches the pages that searches point to: politely, once per round, and never taking an error page for one."""
+"""Fetches result pages once per round. Obeys robots.txt, paces each host and recognises error pages."""
 
 from research_assets.providers.pages.fetch import fetch_page
 

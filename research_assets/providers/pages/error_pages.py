@@ -1,4 +1,4 @@
-"""Recognises what stands in for a page: a bot challenge, an error sent as a success, or a file of another kind."""
+"""Recognises responses that are not the page: bot challenges, errors sent with status 200, and other file types."""
 
 import html
 import re
@@ -51,15 +51,15 @@ def file_kind(response: Response) -> str | None:
     return next((kind for start, kind in _SIGNATURES.items() if response.body.startswith(start)), None)
 
 
-class Appearance:
-    """How a response would look to a person. An article may quote any of these signs, so most need a thin page too."""
+class ResponseCheck:
+    """Looks for signs of a challenge or an error. Articles can quote them, so most count only on a short page."""
 
     def __init__(self, response: Response) -> None:
         self._response = response
 
     @property
     def challenge(self) -> str | None:
-        """Whose bot challenge this is."""
+        """The vendor of the bot challenge, if the response is one."""
         for header, vendor in _CHALLENGE_HEADERS.items():
             if header in self._response.headers:
                 return vendor
@@ -76,7 +76,7 @@ class Appearance:
         )
 
     def is_error(self, purpose: str) -> bool:
-        """Whether the title, or a thin page's heading or whole text, is one of the list's phrases."""
+        """Whether the title, or a short page's heading or whole text, is one of the list's phrases."""
         if self._says(self._title, purpose):
             return True
         if len(self._response.body) > _HEAD_BYTES or not self._is_thin:
@@ -95,7 +95,7 @@ class Appearance:
 
     @cached_property
     def _text(self) -> str:
-        """As much of it as shows whether the page is thin."""
+        """Enough of the text to tell whether the page is short."""
         return _visible(self._markup)
 
     @property
@@ -114,7 +114,7 @@ class Appearance:
 
 
 def _visible(markup: str) -> str:
-    """The text outside tags, scripts and styles, up to where it stops being thin."""
+    """The text outside tags, scripts and styles, up to the length of a short page."""
     pieces, length, start = [], 0, 0
     for unseen in _UNSEEN.finditer(markup + "<>"):
         if piece := markup[start : unseen.start()].strip():

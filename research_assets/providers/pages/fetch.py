@@ -15,9 +15,9 @@ def fetch_page(access: Access, url: str) -> Answer[bytes]:
     """The page's bytes, or none and the reason. The entry's `final_url` is where redirects led, if anywhere."""
     try:
         first = parse_url(url)
-    except UnusableUrlError as complaint:
+    except UnusableUrlError as error:
         shown = url[:MAX_URL_CHARS].encode("utf-8", "replace").decode()
-        return Answer(_refused(access, "web", shown, Reply("give_up", reason=f"the address {complaint}")), b"")
+        return Answer(_refused(access, "web", shown, Reply("give_up", reason=f"the address {error}")), b"")
     trail = [first]
     entry = _visit(access, trail)
     while entry.final_url:
@@ -45,5 +45,5 @@ def _visit(access: Access, trail: list[Url]) -> Entry:
 
 
 def _refused(access: Access, host: str, url: str, refusal: Reply) -> Entry:
-    """Records a failure that no request of its own produced, under a key that no request has."""
+    """Records why a URL was not fetched, under a key of its own so that it replaces no real request."""
     return access.evidence.recorded(Request("page", host, url, {"refused": refusal.reason}), lambda: refusal)

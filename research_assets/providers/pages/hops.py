@@ -6,7 +6,7 @@ from functools import cache
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access
-from research_assets.providers.pages.error_pages import Appearance, file_kind
+from research_assets.providers.pages.error_pages import ResponseCheck, file_kind
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
@@ -28,14 +28,14 @@ def hop(access: Access, url: Url, *, interval_s: float = 0) -> Entry:
 
     if access.evidence.replaying or access.evidence.peek(request):
         return ask()
-    # Always the host's lock and then the request's, and never one hop inside another: so no deadlock.
-    with _queue_for(url.host), access.evidence.lease.turn(digest(["host", url.host])):
+    # To avoid a deadlock, the host's lock is always taken before the request's, and hops are never nested.
+    with _host_lock(url.host), access.evidence.lease.turn(digest(["host", url.host])):
         return ask()
 
 
 @cache
-def _queue_for(_host: str) -> threading.Lock:
-    """This process's threads sleep here, instead of each polling the file lock."""
+def _host_lock(_host: str) -> threading.Lock:
+    """A lock per host, so that only one thread of this process polls the host's file lock."""
     return threading.Lock()
 
 
@@ -46,20 +46,20 @@ def _download(access: Access, url: Url) -> Reply:
         truncate=is_robots,
         public_only=not access.settings.allow_private_hosts,
         wants_body=lambda head: is_robots or head.status >= 300 or not file_kind(head),
-        is_final=lambda response: bool(Appearance(response).challenge),
+        is_final=lambda response: bool(ResponseCheck(response).challenge),
     )
     response = http.get(access, str(url), who=_WHO, headers=_ACCEPT, limits=limits)
     if isinstance(response, Reply):
         return response
-    appearance = Appearance(response)
-    if vendor := appearance.challenge:
+    check = ResponseCheck(response)
+    if vendor := check.challenge:
         reason = f"the site answered with a bot challenge ({vendor})"
         return Reply("blocked", reason=reason, remedy=_OPEN_IT_YOURSELF, stops_provider=True)
     if response.status in _REDIRECTS:
         return _redirect(url, response.headers.get("location"))
     if is_robots:
         return _robots(response)
-    return _not_a_page(response, appearance) or Reply("ok", response.body, response.content_type)
+    return _not_a_page(response, check) or Reply("ok", response.body, response.content_type)
 
 
 def _redirect(url: Url, location: str | None) -> Reply:
@@ -67,8 +67,8 @@ def _redirect(url: Url, location: str | None) -> Reply:
         return Reply("give_up", reason="the site redirects without saying where")
     try:
         return Reply("ok", final_url=str(parse_url(location, str(url))))
-    except UnusableUrlError as complaint:
-        return Reply("give_up", reason=f"the site redirects to an address that {complaint}")
+    except UnusableUrlError as error:
+        return Reply("give_up", reason=f"the site redirects to an address that {error}")
 
 
 def _robots(response: http.Response) -> Reply:
@@ -78,17 +78,17 @@ def _robots(response: http.Response) -> Reply:
     return failure if failure.retryable else Reply("empty")
 
 
-def _not_a_page(response: http.Response, appearance: Appearance) -> Reply | None:
+def _not_a_page(response: http.Response, check: ResponseCheck) -> Reply | None:
     if response.status not in (200, 203):
         return http.status_failure(response.status, _WHO)
     if kind := file_kind(response):
         return Reply("give_up", content_type=response.content_type, reason=f"it is {kind}, not a web page")
     if not response.body.strip():
         return Reply("give_up", reason="the site sent an empty page")
-    if appearance.is_error("missing"):
+    if check.is_error("missing"):
         return Reply("give_up", reason="the site sent a 'not found' page")
-    if appearance.is_error("denied"):
+    if check.is_error("denied"):
         return Reply("blocked", reason="the site sent an 'access denied' page", remedy=_OPEN_IT_YOURSELF)
-    if appearance.is_error("broken"):
+    if check.is_error("broken"):
         return Reply("retry", reason="the site sent an error page", remedy=RESUME_LATER, retryable=True)
     return None

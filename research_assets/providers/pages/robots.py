@@ -46,10 +46,10 @@ def _robots_entry(access: Access, url: Url) -> Entry:
 
 
 def _unknown_rules(failure: Entry) -> Reply:
-    """Rules that exist but cannot be had forbid everything."""
+    """When robots.txt cannot be fetched, every page of the site counts as disallowed."""
     whole_site_failed = failure.stops_provider or failure.status != "retry"
     reason = failure.reason if whole_site_failed else f"robots.txt could not be read: {failure.reason}"
-    return Reply(failure.status, reason=reason, remedy=failure.remedy, retryable=failure.retryable)
+    return Reply(failure.status, code=failure.code, reason=reason, remedy=failure.remedy, retryable=failure.retryable)
 
 
 @lru_cache(maxsize=32)

@@ -14,7 +14,7 @@ from research_assets.store.evidence import Request
 # Together these keep a chain of four under twelve seconds where connections are silently dropped.
 _CONNECT_S = 4
 _CONNECT_WHEN_OFFLINE_S = 1.5
-_MOST_TELLING_FIRST = ("blocked", "unreachable", "needs_user", "retry", "give_up", "not_sent", "empty")
+_MOST_USEFUL_FIRST = ("blocked", "unreachable", "needs_user", "retry", "give_up", "not_sent", "empty")
 
 
 class Adapter(Protocol):
@@ -41,14 +41,14 @@ def search(access: Access, query: str, *, chain: Sequence[SearchProvider], regio
             return answer
     failures: list[Entry] = []
     for adapter in adapters:
-        seems_offline = any(map(http.is_unreachable, failures))
+        seems_offline = any(failure.code == "unreachable" for failure in failures)
         with http.connecting_within(_CONNECT_WHEN_OFFLINE_S if seems_offline else _CONNECT_S):
             answer = adapter.search(access, query, region)
         if answer.value:
             return answer
         failures.append(answer.entry)
-    return Answer(min(failures, key=_telling_rank), [])
+    return Answer(min(failures, key=_usefulness_rank), [])
 
 
-def _telling_rank(entry: Entry) -> int:
-    return _MOST_TELLING_FIRST.index("unreachable" if http.is_unreachable(entry) else entry.status)
+def _usefulness_rank(entry: Entry) -> int:
+    return _MOST_USEFUL_FIRST.index("unreachable" if entry.code == "unreachable" else entry.status)

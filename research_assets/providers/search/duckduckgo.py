@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.search.hits import Hit
-from research_assets.providers.search.keyless_engines import LAYOUT, ask_engine
+from research_assets.providers.search.hits import Hit, SearchReply
+from research_assets.providers.search.keyless_engines import ask_engine
 from research_assets.store.evidence import Reply, Request
 
 _INTERVAL_S = 1.5
 # These have indexes of their own, and heed the region.
-_STAND_INS = ("brave", "mojeek")
+_FALLBACK_ENGINES = ("brave", "mojeek")
 # By run: the engines that this process no longer asks, and why.
 _given_up: dict[tuple[str, str], Reply] = {}
 
@@ -23,10 +23,10 @@ def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
     if access.evidence.replaying or access.evidence.peek(request):
         entry = access.ask(request, lambda: _fetch(access, query, region))
     else:
-        # One at a time, so that the searches queued behind a block end at once and unsent.
+        # One at a time, so that no further search is sent after a block.
         with access.evidence.lease.turn("duckduckgo"):
             entry = access.ask(request, lambda: _fetch(access, query, region), interval_s=_INTERVAL_S)
-    return Answer(entry, LAYOUT.stored_hits(access.evidence.body(entry)))
+    return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
 def _fetch(access: Access, query: str, region: str) -> Reply:
@@ -37,7 +37,7 @@ def _fetch(access: Access, query: str, region: str) -> Reply:
     if reply.status != "blocked" or access.settings.search_providers:
         return reply
     one_is_left = False
-    for engine in _STAND_INS:
+    for engine in _FALLBACK_ENGINES:
         other = _ask_unless_given_up(access, engine, query, region)
         if other.status == "ok":
             return other

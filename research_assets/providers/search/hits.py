@@ -1,4 +1,4 @@
-"""A search result, how one is read from a provider's JSON, and the failures that all providers share."""
+"""A search result, the model of the providers' replies, and the failures that all providers share."""
 
 import re
 from contextlib import suppress
@@ -7,8 +7,13 @@ from datetime import date
 from email.utils import parsedate
 from urllib.parse import urlsplit
 
+from pydantic import AliasChoices, Field, OnErrorOmit
+
 from research_assets.providers.access import RESUME_LATER
-from research_assets.providers.loose_json import Object, as_objects, as_text, parse_object
+from research_assets.providers.replies import (
+    ReplyModel,
+    Text,
+)
 from research_assets.store.evidence import Reply
 
 _MAX_HITS = 30
@@ -29,35 +34,37 @@ class Hit:
     published: date | None = None
 
 
-@dataclass(frozen=True)
-class ResultFields:
-    """The names that a provider gives to its list of results and to their fields."""
+class _Result(ReplyModel):
+    """One result, under the field names of any of the providers."""
 
-    results: str = "results"
-    url: str = "url"
-    snippet: str = "content"
-    markdown: str = ""
-    published: str = ""
+    url: Text = Field("", validation_alias=AliasChoices("url", "link", "href"))
+    title: Text = ""
+    snippet: Text = Field("", validation_alias=AliasChoices("content", "snippet", "body"))
+    raw_content: str = ""
+    published: Text = Field("", validation_alias=AliasChoices("published_date", "publishedDate", "date"))
 
-    def hits(self, document: Object) -> list[Hit]:
-        """Without advertisements, repeats and what is not on the web."""
-        by_url: dict[str, Hit] = {}
-        for row in as_objects(document.get(self.results)):
-            if _is_organic(url := as_text(row.get(self.url))):
-                by_url.setdefault(url.partition("#")[0], self._hit(url, row))
-        return list(by_url.values())[:_MAX_HITS]
-
-    def stored_hits(self, body: bytes) -> list[Hit]:
-        return self.hits(parse_object(body) or {})
-
-    def _hit(self, url: str, row: Object) -> Hit:
+    def hit(self) -> Hit:
         return Hit(
-            url=url,
-            title=as_text(row.get("title"))[:_MAX_LINE_CHARS],
-            snippet=as_text(row.get(self.snippet))[:_MAX_LINE_CHARS],
-            markdown=_markdown(row.get(self.markdown)),
-            published=_date(as_text(row.get(self.published))),
+            url=self.url,
+            title=self.title[:_MAX_LINE_CHARS],
+            snippet=self.snippet[:_MAX_LINE_CHARS],
+            markdown=self.raw_content.replace("\0", "").encode("utf-8", "replace").decode().strip() or None,
+            published=_date(self.published),
         )
+
+
+class SearchReply(ReplyModel):
+    results: list[OnErrorOmit[_Result]] | None = Field(
+        None, validation_alias=AliasChoices("results", "organic_results")
+    )
+
+    def hits(self) -> list[Hit]:
+        """Without advertisements, repeats and addresses that are not http or https."""
+        by_url: dict[str, Hit] = {}
+        for result in self.results or []:
+            if _is_organic(result.url):
+                by_url.setdefault(result.url.partition("#")[0], result.hit())
+        return list(by_url.values())[:_MAX_HITS]
 
 
 def unreadable(who: str) -> Reply:
@@ -66,11 +73,6 @@ def unreadable(who: str) -> Reply:
 
 def needs_user(reason: str, remedy: str) -> Reply:
     return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
-
-
-def _markdown(value: object) -> str | None:
-    text = value.replace("\0", "").encode("utf-8", "replace").decode() if isinstance(value, str) else ""
-    return text.strip() or None
 
 
 def _is_organic(url: str) -> bool:

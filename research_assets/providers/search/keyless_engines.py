@@ -8,10 +8,8 @@ from urllib.parse import parse_qs, unquote, urlsplit
 
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access
-from research_assets.providers.search.hits import ResultFields, unreadable
+from research_assets.providers.search.hits import SearchReply, unreadable
 from research_assets.store.evidence import Reply
-
-LAYOUT = ResultFields(url="href", snippet="body")
 
 _NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave Search", "mojeek": "Mojeek"}
 _BLOCK_STATUSES = (202, 403, 418, 429)
@@ -45,7 +43,7 @@ def _ask_once(access: Access, name: str, query: str, region: str) -> Reply:
     try:
         engine = ENGINES["text"][name]()
         engine.http_client.client = _client(access, engine.search_url)
-        responses = _watched(engine.http_client)
+        responses = _collect_responses(engine.http_client)
         results = engine.search(query, region=_ddgs_region(region)) or []
     except (DDGSException, primp.PrimpError) as error:
         return _transport_failure(error.__cause__ or error, who)
@@ -59,7 +57,7 @@ def _ask_once(access: Access, name: str, query: str, region: str) -> Reply:
 
 def _reply(who: str, status: int, page: str, document: dict[str, Any]) -> Reply:
     body = json.dumps(document).encode()
-    if LAYOUT.hits(document):
+    if SearchReply.model_validate(document).hits():
         return Reply("ok", body, "application/json")
     if status in _BLOCK_STATUSES or _CHALLENGE.search(page):
         reason = f"{who} blocked the search ({'a bot challenge' if status == 200 else f'HTTP {status}'})"
@@ -87,7 +85,7 @@ def _client(access: Access, url: str) -> Any:
     )
 
 
-def _watched(client: Any) -> list[Any]:
+def _collect_responses(client: Any) -> list[Any]:
     """The list that the client's responses will be added to."""
     responses: list[Any] = []
     send = client.request

@@ -1,13 +1,22 @@
 """A SearXNG instance of the user's own. It takes searches concurrently and unpaced."""
 
+from pydantic import Field, OnErrorOmit
+
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access, Answer
-from research_assets.providers.loose_json import Object, as_texts, parse_object
-from research_assets.providers.search.hits import Hit, ResultFields, needs_user, unreadable
+from research_assets.providers.replies import (
+    Text,
+    Texts,
+)
+from research_assets.providers.search.hits import Hit, SearchReply, needs_user, unreadable
 from research_assets.store.evidence import Reply, Request
 
 _WHO = "SearXNG"
-_LAYOUT = ResultFields(published="publishedDate")
+
+
+class _SearxngReply(SearchReply):
+    unresponsive_engines: list[OnErrorOmit[Texts | Text]] = Field(default_factory=list)
+    """Each is a name and a cause, or only a name."""
 
 
 def request_for(query: str, region: str) -> Request:
@@ -16,7 +25,7 @@ def request_for(query: str, region: str) -> Request:
 
 def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
     entry = access.ask(request_for(query, region), lambda: _fetch(access, query, region))
-    return Answer(entry, _LAYOUT.stored_hits(access.evidence.body(entry)))
+    return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
 def _fetch(access: Access, query: str, region: str) -> Reply:
@@ -28,12 +37,12 @@ def _fetch(access: Access, query: str, region: str) -> Reply:
         return response
     if response.status != 200:
         return _failure(response.status)
-    document = parse_object(response.body) or {}
-    if not isinstance(document.get("results"), list):
+    reply = _SearxngReply.from_body(response.body)
+    if reply.results is None:
         return unreadable(_WHO)
-    if _LAYOUT.hits(document):
+    if reply.hits():
         return Reply("ok", response.body, response.content_type)
-    if engines := _unresponsive_engines(document):
+    if engines := _unresponsive_engines(reply):
         reason = f"SearXNG's engines did not answer ({engines})"
         return Reply("blocked", reason=reason, remedy=RESUME_LATER, retryable=True)
     return Reply("empty", response.body, response.content_type)
@@ -49,7 +58,6 @@ def _failure(status: int) -> Reply:
     return http.status_failure(status, _WHO)
 
 
-def _unresponsive_engines(document: Object) -> str:
-    engines = document.get("unresponsive_engines")
-    pairs = (e if isinstance(e, list) else [e] for e in engines[:5]) if isinstance(engines, list) else ()
-    return ", ".join(": ".join(as_texts(pair[:2])) or "unnamed" for pair in pairs)
+def _unresponsive_engines(reply: _SearxngReply) -> str:
+    names = (engine if isinstance(engine, str) else ": ".join(engine[:2]) for engine in reply.unresponsive_engines[:5])
+    return ", ".join(name or "unnamed" for name in names)

@@ -2,21 +2,30 @@
 
 import json
 
+from pydantic import AliasPath, Field
+
 from research_assets.providers import http
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.loose_json import Object, as_number, as_object, as_text
-from research_assets.providers.search.hits import Hit, ResultFields, needs_user, unreadable
+from research_assets.providers.replies import (
+    JsonObject,
+    Number,
+    one_line,
+)
+from research_assets.providers.search.hits import Hit, SearchReply, needs_user, unreadable
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
 _WHO = "Tavily"
-_LAYOUT = ResultFields(markdown="raw_content", published="published_date")
 _MAX_QUERY_CHARS = 400
 # A development key allows 100 requests a minute.
 _INTERVAL_S = 0.6
 # Tavily fetches the pages while the request waits, and sends them all back.
 _TIMEOUTS_PER_CALL = 2
 _MAX_REPLY_BYTES = 30_000_000
+
+
+class _TavilyReply(SearchReply):
+    credits: Number = Field(1, validation_alias=AliasPath("usage", "credits"))
 
 
 def request_for(query: str, region: str) -> Request:
@@ -26,7 +35,7 @@ def request_for(query: str, region: str) -> Request:
 def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
     paid = bool(access.settings.tavily_api_key)
     entry = access.ask(request_for(query, region), lambda: _fetch(access, query), interval_s=_INTERVAL_S, paid=paid)
-    return Answer(entry, _LAYOUT.stored_hits(access.evidence.body(entry)))
+    return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
 def _fetch(access: Access, query: str) -> Reply:
@@ -65,15 +74,15 @@ def _fetch(access: Access, query: str) -> Reply:
     return _reply(document, paid=bool(access.settings.tavily_api_key))
 
 
-def _reply(document: Object, *, paid: bool) -> Reply:
-    credits = as_number(as_object(document.get("usage")).get("credits"))
+def _reply(document: JsonObject, *, paid: bool) -> Reply:
+    reply = _TavilyReply.model_validate(document)
     return Reply(
-        "ok" if _LAYOUT.hits(document) else "empty",
+        "ok" if reply.hits() else "empty",
         json.dumps(document).encode(),
         "application/json",
-        credits=(1 if credits is None else credits) if paid else 0,
+        credits=reply.credits if paid else 0,
     )
 
 
 def _explained(reason: str, error: Exception) -> str:
-    return f"{reason} ({detail})" if (detail := as_text(str(error))) else reason
+    return f"{reason} ({detail})" if (detail := one_line(str(error))) else reason

@@ -14,7 +14,7 @@ FILES = {"tokenizer.json": b"pieces", "model.safetensors": b"tensors"}
 
 FETCH_SMALL_MODEL = f"""
 import hashlib
-from research_assets.providers.opinion_model import catalog, hub
+from research_assets.providers.encoders import catalog, hub
 files = [catalog.HubFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in {FILES}.items()]
 spec = catalog.EncoderSpec("small", "acme/small", "{REVISION}", *files)
 try:
@@ -25,7 +25,7 @@ except hub.ModelUnavailableError as error:
 """
 
 JUDGE_TWICE = """
-from research_assets.providers.opinion_model import judge_sentences, load_judge
+from research_assets.kinds.shopping.providers.sentiment import judge_sentences, load_judge
 print(judge_sentences(["A filthy room."], category="hotel")[0].sentiment, load_judge("en").name)
 """
 
@@ -112,7 +112,7 @@ def test_when_the_hub_fails_the_lexicon_serves_after_one_request(hub, start):
 
 def test_a_silent_hub_is_given_up_on(hub, start):
     hub.may_answer.clear()
-    impatient = "from research_assets.providers.opinion_model import hub; hub._FIRST_ANSWER_S = 0.2"
+    impatient = "from research_assets.providers.encoders import hub; hub._FIRST_ANSWER_S = 0.2"
     out, err = start(impatient + JUDGE_TWICE).communicate()
     assert out == "negative lexicon\n"
     assert "the connection to the hub failed" in err
@@ -128,7 +128,7 @@ def test_offline_mode_makes_no_request(hub, start):
 def test_loading_without_download_makes_no_request_and_does_not_prevent_a_later_one(hub, start):
     hub.status = 404
     code = """
-from research_assets.providers.opinion_model import load_judge, model_is_downloaded
+from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
 print(model_is_downloaded("en"), load_judge("en", download=False).fallback_reason)
 print(load_judge("en").fallback_reason)
 """

@@ -1,13 +1,13 @@
 import pytest
 
 from research_assets.providers.http import Response
-from research_assets.providers.pages.error_pages import Appearance
+from research_assets.providers.pages.error_pages import ResponseCheck
 
 PROSE = "<p>This kettle boils a litre in three minutes and pours well.</p>" * 40
 
 
 def verdict(markup):
-    appearance = Appearance(Response(200, {}, markup.encode()))
+    appearance = ResponseCheck(Response(200, {}, markup.encode()))
     return appearance.challenge or next(filter(appearance.is_error, ("missing", "denied", "broken")), None)
 
 

@@ -2,9 +2,11 @@ from datetime import date
 
 import pytest
 
-from research_assets.providers.search.hits import Hit, ResultFields
+from research_assets.providers.search.hits import Hit, SearchReply
 
-LAYOUT = ResultFields(markdown="page", published="date")
+
+def hits_of(document):
+    return SearchReply.model_validate(document).hits()
 
 
 def test_advertisements_repeats_and_what_is_not_on_the_web_are_dropped():
@@ -17,13 +19,18 @@ def test_advertisements_repeats_and_what_is_not_on_the_web_are_dropped():
         "https://shop.example/a",
         "https://shop.example/a#reviews",
     ]
-    hits = LAYOUT.hits({"results": [7, *({"url": url} for url in urls)]})
+    hits = hits_of({"results": [7, *({"url": url} for url in urls)]})
     assert hits == [Hit("https://shop.example/a", "", "")]
 
 
 def test_text_is_made_safe_to_store():
-    row = {"url": "https://shop.example/", "title": "A\0\n kettle\ud800", "content": 5, "page": "# A\0\n\nB\ud800"}
-    assert LAYOUT.hits({"results": [row]}) == [Hit("https://shop.example/", "A kettle", "", "# A\n\nB?")]
+    row = {
+        "url": "https://shop.example/",
+        "title": "A\0\n kettle\ud800",
+        "content": 5,
+        "raw_content": "# A\0\n\nB\ud800",
+    }
+    assert hits_of({"results": [row]}) == [Hit("https://shop.example/", "A kettle", "", "# A\n\nB?")]
 
 
 @pytest.mark.parametrize(
@@ -37,4 +44,4 @@ def test_text_is_made_safe_to_store():
     ],
 )
 def test_only_an_absolute_date_is_read(text, published):
-    assert LAYOUT.hits({"results": [{"url": "https://shop.example/", "date": text}]})[0].published == published
+    assert hits_of({"results": [{"url": "https://shop.example/", "date": text}]})[0].published == published

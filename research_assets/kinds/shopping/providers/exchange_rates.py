@@ -20,7 +20,7 @@ class Rate(NamedTuple):
 
 def exchange_rate(access: Access, source: str, target: str) -> Rate | None:
     """None for a currency that the ECB does not quote, or no longer does."""
-    # Recorded, so that a replay agrees after the library is upgraded. No deadline applies: nobody is asked.
+    # Recorded, so that a replay agrees after the library is upgraded. It makes no request, so it has no deadline.
     entry = access.evidence.recorded(Request("rate", "ecb", f"{source}/{target}"), lambda: _look_up(source, target))
     if entry.status != "ok":
         return None

@@ -17,7 +17,7 @@ from research_assets.kinds.shopping.reading.locales import page_country, page_la
 from research_assets.kinds.shopping.reading.money import CurrencyHint
 from research_assets.kinds.shopping.reading.money.currencies import currency_code, currency_in_scripts
 from research_assets.kinds.shopping.reading.structured import Entity, of_type, read_entities, string
-from research_assets.text.charset import decode_keeping_utf8
+from research_assets.text.charset import decode
 from research_assets.text.layout import Layout, text_of
 from research_assets.text.markup import parse_html
 
@@ -102,8 +102,8 @@ class ParsedPage:
 
 def parse_document(html: bytes, url: str, content_type: str | None = None) -> ParsedPage:
     """Any bytes give a document, though it may be empty."""
-    markup, utf8 = decode_keeping_utf8(html, content_type)
-    tree = parse_html(markup, utf8)
+    markup = decode(html, content_type)
+    tree = parse_html(markup)
     # Each search walks the whole tree, so one serves all three.
     found: dict[str | None, list[LexborNode]] = defaultdict(list)
     for node in tree.css("script, style, meta"):

@@ -61,15 +61,18 @@ def test_absurd_nesting_is_flattened_and_keeps_its_text(opening):
     ("body", "content_type", "expected"),
     [
         ("<p>Größe 5 €".encode("utf-16"), "text/html; charset=utf-8", "Größe 5 €"),
-        ("<p>Größe 5 €".encode("utf-16-be"), None, "Größe 5 €"),
-        ("<meta charset=iso-8859-1><p>Größe 5 €".encode(), None, "Größe 5 €"),
-        ("<meta charset=utf-8><p>Größe 5 €".encode("cp1252"), None, "Größe 5 €"),
+        ("<meta charset=iso-8859-1><p>Größe 5 €".encode("cp1252"), None, "Größe 5 €"),
+        ("<p>Größe 5 €".encode(), None, "Größe 5 €"),
+        ("<p>Größe 5 €".encode("cp1252"), None, "Größe 5 €"),
+        ("<p>Kettle £25".encode("cp1252"), None, "Kettle £25"),
+        ("<p>Электрический чайник".encode("cp1251"), None, "Электрический чайник"),
+        ("<p>電気ケトルのおすすめ".encode("shift_jis"), "text/html", "電気ケトルのおすすめ"),
         ("<meta charset=koi8-r><p>Чайник".encode("cp1251"), "text/html; charset=windows-1251", "Чайник"),
         ("<meta charset=Shift_JIS><p>電気ケトル".encode("cp932"), "text/html; charset=nonsense", "電気ケトル"),
-        ("<p>Größe 5 €".encode() + b"\xff", None, "Größe 5 €\ufffd"),
+        ("<p>Größe 5 €".encode() + b"\xff", "text/html; charset=utf-8", "Größe 5 €\ufffd"),
     ],
 )
-def test_the_bytes_overrule_a_wrong_charset(body, content_type, expected):
+def test_a_page_is_decoded_as_a_browser_decodes_it(body, content_type, expected):
     assert parse_document(body, URL, content_type).text == expected
 
 

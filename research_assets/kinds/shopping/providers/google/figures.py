@@ -6,7 +6,6 @@ from collections.abc import Callable
 from research_assets.kinds.shopping.models.base import Per
 from research_assets.kinds.shopping.models.page import Price, Rating
 from research_assets.kinds.shopping.reading.money import CurrencyHint, find_prices, states_amount
-from research_assets.providers.loose_json import Object, as_count, as_number, as_text
 from research_assets.text.quotes import PageText
 
 _GOOGLE_SCALE = 5
@@ -20,29 +19,29 @@ class FigureReader:
         self._hint = hint
         self._holds: Callable[[str], bool] = PageText(body, "application/json").holds
         fields = _NUMBER_FIELD.finditer(body.decode("utf-8", "replace"))
-        self._spelled = {(field[1], float(field[2])): field[0] for field in fields}
+        self._source_text = {(field[1], float(field[2])): field[0] for field in fields}
 
-    def price(self, holder: Object, key: str, per: Per, seller: str | None) -> Price | None:
-        """The price that `holder` shows under `key`, and gives as a number under `extracted_<key>`."""
-        shown, amount = as_text(holder.get(key))[:_LONGEST_PRICE], as_number(holder.get(f"extracted_{key}"))
+    def price(self, shown: str, amount: float | None, key: str, per: Per, seller: str | None) -> Price | None:
+        """The price that the reply shows as text under `key`, and gives as `amount` under `extracted_<key>`."""
+        shown = shown[:_LONGEST_PRICE]
         if not amount:
             return None
         if re.search(r"\d", shown):
-            # A number that contradicts the words beside it has had its separators misread.
+            # If the number and the text disagree, SerpApi misread the separators.
             quote = shown if states_amount(shown, amount) and self._holds(shown) else None
         else:
-            quote = self._spelled.get((f"extracted_{key}", amount))
+            quote = self._source_text.get((f"extracted_{key}", amount))
         currency = next((price.currency for price in find_prices(shown, self._hint)), None) or self._hint.currency
         if not (quote and currency):
             return None
         return Price(amount=amount, currency=currency, per=per, quote=quote, kind="offer", seller=seller)
 
-    def ratings(self, holder: Object, key: str) -> list[Rating]:
-        value = as_number(holder.get(key))
-        if not value or value > _GOOGLE_SCALE or not (quote := self._spelled.get((key, value))):
+    def ratings(self, value: float | None, key: str, count: int | None) -> list[Rating]:
+        """The rating that the reply gives under `key`, if it is a valid one."""
+        if not value or value > _GOOGLE_SCALE or not (quote := self._source_text.get((key, value))):
             return []
-        return [Rating(value=value, scale=_GOOGLE_SCALE, count=as_count(holder.get("reviews")), quote=quote)]
+        return [Rating(value=value, scale=_GOOGLE_SCALE, count=count, quote=quote)]
 
 
-def first_link(holder: Object, *keys: str) -> str | None:
-    return next((link for key in keys if _WEB_ADDRESS.fullmatch(link := as_text(holder.get(key)))), None)
+def first_link(*links: str) -> str | None:
+    return next(filter(_WEB_ADDRESS.fullmatch, links), None)

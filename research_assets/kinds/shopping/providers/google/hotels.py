@@ -3,16 +3,51 @@
 import math
 import re
 
+from pydantic import AliasPath, Field, OnErrorOmit
+
 from research_assets.kinds.shopping.models.page import Item, Price
 from research_assets.kinds.shopping.models.prices import Stay
 from research_assets.kinds.shopping.providers.google.figures import FigureReader, first_link
 from research_assets.kinds.shopping.reading.money import CurrencyHint
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.loose_json import Object, as_object, as_objects, as_text, as_texts
+from research_assets.providers.replies import (
+    Number,
+    ReplyModel,
+    Text,
+    Texts,
+    WholeNumber,
+)
 from research_assets.providers.serpapi import ask_serpapi, locale_params
 
 _UNNAMED_SELLER = "Google Hotels"
 _NEGATED = re.compile(r"(?:no|not)\b", re.IGNORECASE)
+
+
+class _Offer(ReplyModel):
+    source: Text = ""
+    shown_rate: Text = Field("", validation_alias=AliasPath("rate_per_night", "lowest"))
+    rate: Number | None = Field(None, validation_alias=AliasPath("rate_per_night", "extracted_lowest"))
+
+
+class _Hotel(_Offer):
+    name: Text = ""
+    description: Text = ""
+    link: Text = ""
+    address: Text = ""
+    overall_rating: Number | None = None
+    reviews: WholeNumber | None = None
+    hotel_class: Text = ""
+    essential_info: Texts = Field(default_factory=list)
+    amenities: Texts = Field(default_factory=list)
+    excluded_amenities: Texts = Field(default_factory=list)
+    featured_prices: list[OnErrorOmit[_Offer]] = Field(default_factory=list)
+    prices: list[OnErrorOmit[_Offer]] = Field(default_factory=list)
+
+
+class _HotelsReply(_Hotel):
+    """A search for an exact name gives one hotel, with its fields at the top level."""
+
+    properties: list[OnErrorOmit[_Hotel]] = Field(default_factory=list)
 
 
 def hotel_offers(access: Access, query: str, stay: Stay, *, currency: str, region: str | None) -> Answer[list[Item]]:
@@ -25,14 +60,13 @@ def hotel_offers(access: Access, query: str, stay: Stay, *, currency: str, regio
         "currency": currency,
         **_fullest_room(stay),
         **locale_params(region),
-        # Only in English can an amenity that is lacking be worded as such.
+        # English, because `_features` puts "No" before an amenity that is lacking.
         "hl": "en",
     }
     answer = ask_serpapi(access, "hotels", params)
     figures = FigureReader(access.evidence.body(answer.entry), CurrencyHint(currency=currency))
-    # An exact name gives one hotel, with its fields at the top level.
-    hotels = as_objects(answer.value.get("properties")) or [answer.value]
-    return Answer(answer.entry, [_item(hotel, figures) for hotel in hotels if as_text(hotel.get("name"))])
+    reply = _HotelsReply.model_validate(answer.value)
+    return Answer(answer.entry, [_item(hotel, figures) for hotel in reply.properties or [reply] if hotel.name])
 
 
 def _fullest_room(stay: Stay) -> dict[str, str]:
@@ -44,26 +78,26 @@ def _fullest_room(stay: Stay) -> dict[str, str]:
     return {"adults": str(max(math.ceil(stay.adults / rooms), 1)), **children}
 
 
-def _item(hotel: Object, figures: FigureReader) -> Item:
+def _item(hotel: _Hotel, figures: FigureReader) -> Item:
     return Item(
-        name=as_text(hotel.get("name")),
+        name=hotel.name,
         prices=_prices(hotel, figures),
-        ratings=figures.ratings(hotel, "overall_rating"),
-        passages=as_texts([hotel.get("description")]),
+        ratings=figures.ratings(hotel.overall_rating, "overall_rating", hotel.reviews),
+        passages=[hotel.description] if hotel.description else [],
         features=_features(hotel),
-        url=first_link(hotel, "link"),
-        address=as_text(hotel.get("address")) or None,
+        url=first_link(hotel.link),
+        address=hotel.address or None,
     )
 
 
-def _prices(hotel: Object, figures: FigureReader) -> list[Price]:
+def _prices(hotel: _Hotel, figures: FigureReader) -> list[Price]:
     """`lowest` includes taxes and fees wherever Google knows them."""
 
-    def nightly(offer: Object, seller: str) -> Price | None:
-        return figures.price(as_object(offer.get("rate_per_night")), "lowest", "night", seller)
+    def nightly(offer: _Offer, seller: str) -> Price | None:
+        return figures.price(offer.shown_rate, offer.rate, "lowest", "night", seller)
 
-    offers = as_objects(hotel.get("featured_prices")) + as_objects(hotel.get("prices"))
-    prices = list(filter(None, (nightly(offer, as_text(offer.get("source")) or _UNNAMED_SELLER) for offer in offers)))
+    offers = hotel.featured_prices + hotel.prices
+    prices = list(filter(None, (nightly(offer, offer.source or _UNNAMED_SELLER) for offer in offers)))
     if (best := nightly(hotel, _UNNAMED_SELLER)) and all(price.amount != best.amount for price in prices):
         prices.append(best)
     cheapest: dict[str | None, Price] = {}
@@ -72,7 +106,6 @@ def _prices(hotel: Object, figures: FigureReader) -> list[Price]:
     return list(cheapest.values())
 
 
-def _features(hotel: Object) -> list[str]:
-    lacking = (text if _NEGATED.match(text) else f"No {text}" for text in as_texts(hotel.get("excluded_amenities")))
-    described = as_texts([hotel.get("hotel_class")]) + as_texts(hotel.get("essential_info"))
-    return list(dict.fromkeys([*described, *as_texts(hotel.get("amenities")), *lacking]))
+def _features(hotel: _Hotel) -> list[str]:
+    lacking = (text if _NEGATED.match(text) else f"No {text}" for text in hotel.excluded_amenities)
+    return list(dict.fromkeys(filter(None, [hotel.hotel_class, *hotel.essential_info, *hotel.amenities, *lacking])))

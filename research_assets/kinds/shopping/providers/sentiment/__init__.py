@@ -1,4 +1,4 @@
-"""Sentiment and topics per sentence, from a small local model or, where that cannot be had, from a lexicon.
+"""Sentiment and topics per sentence, from a small local model or, if that is unavailable, from a lexicon.
 
 Nothing heavy is imported until a model is loaded.
 """
@@ -68,7 +68,7 @@ def model_is_downloaded(language: str) -> bool:
 
 
 def load_judge(language: str, *, download: bool = True) -> SentimentJudge:
-    """The best judge to be had for `language`, kept for the life of the process. Only `download` allows a request."""
+    """The best available judge for `language`, kept for the life of the process. Only `download` allows a request."""
     return _LOADERS[encoder_for(language)].judge(download=download)
 
 
@@ -76,7 +76,7 @@ def judge_sentences(texts: Iterable[str], *, category: str, language: str = "en"
     """The sentiment and topics of each sentence, in order.
 
     `category` chooses the topics: `hotel`, `restaurant`, `software`, `service`, or anything else for a product.
-    The first call downloads the model for `language`. If that fails, a lexicon serves and a warning is logged.
+    The first call downloads the model for `language`. If that fails, a lexicon is used and a warning is logged.
     """
     sentences = checked_sentences(texts)
     if not sentences:

@@ -34,11 +34,11 @@ class SentimentJudge:
     name: str = LEXICON
     """The model's id on the hub, or `lexicon`."""
     fallback_reason: str | None = None
-    """Why the lexicon serves, as a sentence."""
+    """Why the lexicon is used, as a sentence."""
     classifier: "Classifier | None" = None
 
     def judge(self, texts: Iterable[str], *, category: str, language: str = "en") -> list[Opinion]:
-        """One opinion for each text, in order. The other texts have no bearing on it."""
+        """One opinion for each text, in order. Each text is judged independently."""
         sentences = checked_sentences(texts)
         language = primary_language(language)
         worded = [text for text in dict.fromkeys(sentences) if _LETTER.search(text)]

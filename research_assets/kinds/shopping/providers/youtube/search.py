@@ -6,13 +6,20 @@ from datetime import UTC, date, datetime
 from itertools import islice
 from typing import Any
 
+from pydantic import Field, OnErrorOmit
+
 from research_assets.kinds.shopping.providers.youtube.watching import UNREADABLE, VIDEO_ID, watch_url
-from research_assets.kinds.shopping.providers.youtube.ytdlp import Complaints, with_ytdlp
+from research_assets.kinds.shopping.providers.youtube.ytdlp import WarningLog, with_ytdlp
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.loose_json import Object, as_count, as_objects, as_text, parse_object
+from research_assets.providers.replies import (
+    JsonObject,
+    ReplyModel,
+    Text,
+    WholeNumber,
+)
 from research_assets.store.evidence import Reply, Request
 
-# Fewer than YouTube's first page holds, so that one page does.
+# Fewer than YouTube's first page holds, so that one request is enough.
 _RESULTS = 12
 _INTERVAL_S = 0.5
 _OPTIONS = {"extract_flat": True, "extractor_args": {"youtubetab": {"approximate_date": [""]}}}
@@ -34,44 +41,59 @@ class FoundVideo:
     view_count: int | None
 
 
+class _Result(ReplyModel):
+    id: str = ""
+    ie_key: str = ""
+    live_status: str = ""
+    title: Text = ""
+    channel: Text = ""
+    uploader: Text = ""
+    description: Text = ""
+    timestamp: WholeNumber | None = None
+    duration: WholeNumber | None = None
+    view_count: WholeNumber | None = None
+
+
+class _Listing(ReplyModel):
+    entries: list[OnErrorOmit[_Result]] = Field(default_factory=list)
+
+
 def search_videos(access: Access, query: str) -> Answer[list[FoundVideo]]:
     """Finished videos, in YouTube's order: no live streams, channels or playlists."""
     entry = access.ask(
         Request("videos", "youtube", query),
-        lambda: with_ytdlp(access, _OPTIONS, lambda client, complaints: _search(client, complaints, query)),
+        lambda: with_ytdlp(access, _OPTIONS, lambda client, log: _search(client, log, query)),
         interval_s=_INTERVAL_S,
     )
-    stored = parse_object(access.evidence.body(entry)) or {}
-    return Answer(entry, [_video(result) for result in as_objects(stored.get("entries"))])
+    stored = _Listing.from_body(access.evidence.body(entry))
+    return Answer(entry, [_video(result) for result in stored.entries])
 
 
-def _search(client: Any, complaints: Complaints, query: str) -> Reply:
+def _search(client: Any, log: WarningLog, query: str) -> Reply:
     listing = client.extract_info(f"ytsearch{_RESULTS}:{query}", download=False, process=False)
     results = filter(_is_finished_video, islice(listing["entries"], _RESULTS))
     videos = {result["id"]: {name: result.get(name) for name in _KEPT_FIELDS} for result in results}
-    if not videos and complaints.messages:
-        return complaints.failure() or UNREADABLE
+    if not videos and log.messages:
+        return log.failure() or UNREADABLE
     body = json.dumps({"entries": list(videos.values())}).encode()
     return Reply("ok" if videos else "empty", body, "application/json")
 
 
-def _is_finished_video(result: Object) -> bool:
-    is_video = result.get("ie_key") == "Youtube" and VIDEO_ID.fullmatch(str(result.get("id")))
-    return bool(is_video and as_text(result.get("title"))) and result.get("live_status") not in (
-        "is_live",
-        "is_upcoming",
-    )
+def _is_finished_video(found: JsonObject) -> bool:
+    result = _Result.model_validate(found)
+    is_video = result.ie_key == "Youtube" and VIDEO_ID.fullmatch(result.id)
+    return bool(is_video and result.title) and result.live_status not in ("is_live", "is_upcoming")
 
 
-def _video(result: Object) -> FoundVideo:
-    timestamp = as_count(result.get("timestamp"))
+def _video(result: _Result) -> FoundVideo:
+    timestamp = result.timestamp
     return FoundVideo(
-        video_id=result["id"],
-        title=as_text(result.get("title")),
-        channel=as_text(result.get("channel") or result.get("uploader")),
-        url=watch_url(result["id"]),
-        description=as_text(result.get("description")),
+        video_id=result.id,
+        title=result.title,
+        channel=result.channel or result.uploader,
+        url=watch_url(result.id),
+        description=result.description,
         published_at=datetime.fromtimestamp(timestamp, UTC).date() if timestamp and timestamp < _YEAR_2100 else None,
-        duration_s=as_count(result.get("duration")),
-        view_count=as_count(result.get("view_count")),
+        duration_s=result.duration,
+        view_count=result.view_count,
     )

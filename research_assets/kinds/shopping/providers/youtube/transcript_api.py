@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import requests
 import youtube_transcript_api as library
 from requests.adapters import HTTPAdapter
+from urllib3.exceptions import MaxRetryError
 
 from research_assets.kinds.shopping.providers.youtube import watching
 from research_assets.kinds.shopping.providers.youtube.watching import WHO, base_language, captions_reply, track_order
@@ -22,7 +23,7 @@ _REQUESTS_PER_TRANSCRIPT = 3
 
 
 def captions_by_api(access: Access, video_id: str, language: str) -> Reply | None:
-    """None where yt-dlp may fare better."""
+    """None if the reply cannot be read, so that the caller tries yt-dlp."""
     timeout_s = access.settings.request_timeout_s
 
     def run() -> Reply:
@@ -70,7 +71,7 @@ def _failure(error: Exception) -> Reply:
 
 def _never_connected(error: requests.ConnectionError) -> bool:
     """urllib3 wraps only a failure to connect in its `MaxRetryError`."""
-    return "Max retries exceeded" in str(error)
+    return any(isinstance(cause, MaxRetryError) for cause in error.args)
 
 
 class _Adapter(HTTPAdapter):

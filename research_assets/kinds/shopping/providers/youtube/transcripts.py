@@ -4,12 +4,17 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
+from pydantic import Field, OnErrorOmit
+
 from research_assets.kinds.shopping.providers.youtube import watching
 from research_assets.kinds.shopping.providers.youtube.watching import base_language, captions_reply, track_order
-from research_assets.kinds.shopping.providers.youtube.ytdlp import Complaints, with_ytdlp
+from research_assets.kinds.shopping.providers.youtube.ytdlp import WarningLog, with_ytdlp
 from research_assets.kinds.shopping.reading.captions import Captions, parse_captions, stored_captions
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.loose_json import Object, as_object, as_objects, as_text
+from research_assets.providers.replies import (
+    ReplyModel,
+    Text,
+)
 from research_assets.store.evidence import Reply, Request
 
 # Not the search's provider: YouTube refuses captions long before it refuses a search.
@@ -26,6 +31,18 @@ _OPTIONS = {
     # No video is wanted, so neither are its manifests or the script that unlocks them.
     "extractor_args": {"youtube": {"skip": ["hls", "dash", "translated_subs"], "player_skip": ["js"]}},
 }
+
+
+class _CaptionFile(ReplyModel):
+    ext: str = ""
+    url: Text = ""
+
+
+class _Video(ReplyModel):
+    """The caption files by language code."""
+
+    subtitles: dict[str, OnErrorOmit[list[OnErrorOmit[_CaptionFile]]]] = Field(default_factory=dict)
+    automatic_captions: dict[str, OnErrorOmit[list[OnErrorOmit[_CaptionFile]]]] = Field(default_factory=dict)
 
 
 class _Track(NamedTuple):
@@ -49,33 +66,34 @@ def _fetch(access: Access, video_id: str, language: str) -> Reply:
     if not watching.VIDEO_ID.fullmatch(video_id):
         return Reply("give_up", reason="that is not the id of a YouTube video")
     return captions_by_api(access, video_id, language) or with_ytdlp(
-        access, _OPTIONS, lambda client, complaints: _captions_by_ytdlp(client, complaints, video_id, language)
+        access, _OPTIONS, lambda client, log: _captions_by_ytdlp(client, log, video_id, language)
     )
 
 
-def _captions_by_ytdlp(client: Any, complaints: Complaints, video_id: str, language: str) -> Reply:
-    tracks = _tracks(client.extract_info(watching.watch_url(video_id), download=False, process=False))
-    withheld = any(_TRACKS_WITHHELD.search(message) for message in complaints.messages)
+def _captions_by_ytdlp(client: Any, log: WarningLog, video_id: str, language: str) -> Reply:
+    info = client.extract_info(watching.watch_url(video_id), download=False, process=False)
+    tracks = _tracks(_Video.model_validate(info))
+    withheld = any(_TRACKS_WITHHELD.search(message) for message in log.messages)
     if withheld and all(base_language(track.code) != language for track in tracks):
         return watching.NEEDS_TOKEN
     if not tracks:
-        return complaints.failure() or watching.NO_CAPTIONS
+        return log.failure() or watching.NO_CAPTIONS
     spoken = {base_language(track.code) for track in tracks if track.generated}
     best = min(tracks, key=lambda t: track_order(t.code, generated=t.generated, wanted=language, spoken=spoken))
     with client.urlopen(best.url) as response:
         chunks = parse_captions(response.read(_MAX_CAPTION_BYTES))
-    # YouTube lists the track, so a file without lines is a refusal and no proof of silence.
+    # YouTube lists the track, so an empty file means that it was refused.
     return captions_reply(best.code, "yt_dlp", chunks) if chunks else watching.UNREADABLE
 
 
-def _tracks(video: Object) -> list[_Track]:
-    """Those that are no translation, the better formats first."""
+def _tracks(video: _Video) -> list[_Track]:
+    """The tracks that are not translations, the better formats first."""
     tracks = [
-        _Track(code.removesuffix("-orig"), group == "automatic_captions", file["ext"], url)
-        for group in ("subtitles", "automatic_captions")
-        for code, files in as_object(video.get(group)).items()
-        for file in as_objects(files)
-        if file.get("ext") in _FORMATS and _is_original(url := as_text(file.get("url")))
+        _Track(code.removesuffix("-orig"), generated, file.ext, file.url)
+        for generated, by_language in ((False, video.subtitles), (True, video.automatic_captions))
+        for code, files in by_language.items()
+        for file in files
+        if file.ext in _FORMATS and _is_original(file.url)
     ]
     return sorted(tracks, key=lambda track: _FORMATS.index(track.format))
 

@@ -29,14 +29,14 @@ _NETWORK_FAULT = re.compile(r"TransportError|ProxyError|SSLError|CertificateVeri
 _GONE = re.compile(r"unavailable|private video|confirm your age|age-restricted|members|removed", re.IGNORECASE)
 
 
-class Complaints:
+class WarningLog:
     """yt-dlp's logger. Some refusals show only as warnings."""
 
     def __init__(self) -> None:
         self.messages: list[str] = []
 
     def debug(self, message: str) -> None:
-        """Progress is of no use."""
+        """Discards progress messages."""
 
     def warning(self, message: str) -> None:
         self.messages.append(message)
@@ -44,7 +44,7 @@ class Complaints:
     error = warning
 
     def failure(self) -> Reply | None:
-        """The gravest thing that was logged, if it is a known one."""
+        """The most serious failure that was logged, if it is a known one."""
         text = "\n".join(self.messages)
         statuses = [int(status) for status in _HTTP_STATUS.findall(text)]
         if is_bot_check(text) or 429 in statuses:
@@ -56,14 +56,14 @@ class Complaints:
         return UNAVAILABLE if _GONE.search(text) else None
 
 
-def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[Any, Complaints], Reply]) -> Reply:
-    """What `work` makes of a `YoutubeDL`, or the failure."""
+def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[Any, WarningLog], Reply]) -> Reply:
+    """Calls `work` with a `YoutubeDL`, and returns its reply or the failure."""
     from yt_dlp import YoutubeDL  # type: ignore[import-untyped]
     from yt_dlp.extractor.youtube import YoutubeIE, YoutubeSearchIE  # type: ignore[import-untyped]
 
-    complaints = Complaints()
+    log = WarningLog()
     usual = {
-        "logger": complaints,
+        "logger": log,
         "cachedir": False,
         "color": "never",
         "socket_timeout": access.settings.request_timeout_s,
@@ -80,10 +80,10 @@ def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[An
                 client.add_info_extractor(YoutubeIE())
                 if transport := access.transport:
                     client.urlopen = lambda request: _open_through(transport, request)
-                return work(client, complaints)
+                return work(client, log)
         except Exception as error:  # A reply of a new shape can raise anything.
-            complaints.error(f"{error!r} {error}")
-            return complaints.failure() or UNREADABLE
+            log.error(f"{error!r} {error}")
+            return log.failure() or UNREADABLE
 
     return finish_within(access, _TIMEOUTS_PER_CALL * access.settings.request_timeout_s, run) or http.timed_out(WHO)
 

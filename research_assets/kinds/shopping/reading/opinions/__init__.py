@@ -1,4 +1,4 @@
-"""What a sentence says about a candidate, as far as word lists can tell. The model is in `providers.opinion_model`."""
+"""What a sentence says about a candidate, as far as word lists can tell. The model is in `providers.sentiment`."""
 
 from research_assets.kinds.shopping.reading.opinions.lexicon import Tally, lexicon_sentiment, tally_opinion
 from research_assets.kinds.shopping.reading.opinions.recurring import recurring_topics
