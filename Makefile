@@ -24,8 +24,9 @@ run: export RESEARCH_MAKE_QUERY := $(value Q)
 run: setup
 	@$(BIN)/research run -- "$$RESEARCH_MAKE_QUERY"
 
+# More workers than a small machine has cores, since many tests wait on servers.
 test: setup
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .

@@ -14,6 +14,7 @@ from research_assets.store.rounds import round_path, save_round
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support import loopback_only
 from research_assets_tests.support.command import Research
+from research_assets_tests.support.preloaded import preloaded_command
 from research_assets_tests.support.servers import Proxy
 from research_assets_tests.support.shop_web import QUERY, ShopWeb
 
@@ -22,6 +23,13 @@ loopback_only.install()
 for name in [name for name in os.environ if re.match(r"RESEARCH_|DAGSTER_|.*_API_KEY$", name)]:
     del os.environ[name]
 
+# These take longest. Starting them first keeps every worker busy to the end.
+SLOW_FILES = ("test_ui.py", "test_unreliable_machine.py", "test_cluster.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: (item.path.name not in SLOW_FILES, item.path.parent.name != "cli"))
+
 
 @pytest.fixture
 def web():
@@ -29,15 +37,22 @@ def web():
         yield ShopWeb(proxy)
 
 
+@pytest.fixture(scope="session")
+def preloaded():
+    with preloaded_command() as executable:
+        yield executable
+
+
 @pytest.fixture
-def research(tmp_path, web):
-    return Research(tmp_path / "home", web.environment)
+def research(tmp_path, web, preloaded):
+    return Research(tmp_path / "home", web.environment, preloaded)
 
 
 @pytest.fixture(scope="session")
-def finished_elsewhere(tmp_path_factory):
+def finished_elsewhere(tmp_path_factory, preloaded):
     with Proxy() as proxy:
-        return Research(tmp_path_factory.mktemp("elsewhere"), ShopWeb(proxy).environment).run(QUERY, "--id", "espresso")
+        research = Research(tmp_path_factory.mktemp("elsewhere"), ShopWeb(proxy).environment, preloaded)
+        return research.run(QUERY, "--id", "espresso")
 
 
 @pytest.fixture

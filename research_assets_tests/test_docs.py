@@ -10,7 +10,6 @@ from research_assets.cli.main import app
 from research_assets.engine.contracts import markdown
 from research_assets.kinds.shopping.kind import KIND
 from research_assets.settings import Settings
-from research_assets_tests.support.command import EXECUTABLE
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,7 +26,7 @@ def test_the_contract_page_matches_the_models():
 def test_every_recipe_runs_and_prints_what_the_page_shows(research):
     if not shutil.which("jq"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The recipes need jq.")
-    research.environment["PATH"] = f"{Path(EXECUTABLE).parent}{os.pathsep}{os.environ['PATH']}"
+    research.environment["PATH"] = f"{Path(research.executable).parent}{os.pathsep}{os.environ['PATH']}"
     recipes = re.findall(r"```sh\n(.*?)```\n(?:```text\n(.*?)```)?", page("recipes.md"), re.DOTALL)
     assert len(recipes) >= 10
     for script, shown in recipes:

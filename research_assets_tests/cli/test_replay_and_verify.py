@@ -42,6 +42,7 @@ def test_a_replay_on_another_machine_gives_the_same_content(research, web, tmp_p
     for name in ("task.json", "edits.json"):
         shutil.copy(mission.path / name, sent)
     web.take_requests()
+    # Cold, so that it has another hash seed too.
     Research(tmp_path / "other", web.proxy.environment)("replay", sent, "--out", tmp_path / "again")
 
     replayed = Mission(tmp_path / "again")

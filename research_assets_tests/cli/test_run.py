@@ -11,7 +11,7 @@ from research_assets_tests.support.shop_web import BRISA, CHALLENGE, NOVA, QUERY
 
 
 def test_a_mission_says_how_it_read_the_query_and_ends_on_the_ranked_table(research, web):
-    done = research("run", QUERY)
+    done = research("run", QUERY, cold=True)
     (mission,) = map(Mission, (research.home / "runs").iterdir())
 
     assert "up to $500" in done.stderr
@@ -91,8 +91,8 @@ def test_with_no_candidates_it_says_why_and_the_same_query_recovers(research, we
     assert research.run(QUERY, "--id", "m").pick == BRISA
 
 
-def test_with_no_network_it_says_so_and_never_falls_back_on_the_demo(tmp_path):
-    research = Research(tmp_path, {"RESEARCH_SEARXNG_URL": closed_port_url(), "RESEARCH_YOUTUBE": "false"})
+def test_with_no_network_it_says_so_and_never_falls_back_on_the_demo(tmp_path, preloaded):
+    research = Research(tmp_path, {"RESEARCH_SEARXNG_URL": closed_port_url(), "RESEARCH_YOUTUBE": "false"}, preloaded)
     result = research.json("run", "family hotel in Mallorca", code=1)
 
     assert "cannot be reached" in result["error"]

@@ -116,11 +116,12 @@ def test_no_key_or_alert_url_reaches_a_file_a_database_or_the_terminal(research,
     ]
 
 
-def test_result_pages_on_a_private_address_are_refused_by_default(tmp_path):
+def test_result_pages_on_a_private_address_are_refused_by_default(tmp_path, preloaded):
     with Server() as server:
         hit = {"url": f"{server.url}/secret", "title": "Best espresso machines", "content": ""}
         server.routes["/search"] = Response.of_json({"results": [hit]})
-        research = Research(tmp_path, {"RESEARCH_SEARCH_PROVIDERS": "searxng", "RESEARCH_SEARXNG_URL": server.url})
+        settings = {"RESEARCH_SEARCH_PROVIDERS": "searxng", "RESEARCH_SEARXNG_URL": server.url}
+        research = Research(tmp_path, settings, preloaded)
         mission = research.run(QUERY, code=1)
 
     assert set(server.paths) == {"/search"}

@@ -121,12 +121,13 @@ def test_twenty_missions_at_once_leak_nothing_into_each_other(research, web):
     web.prices = {name: float(name.split()[-1]) for pair in names.values() for name in pair}
     web.lists = {}
     research.environment["RESEARCH_REQUEST_TIMEOUT_S"] = "200"
+    # At a low priority, so as not to starve the tests beside this one.
+    run = ("-n", "10", research.executable, "run")
     with ExitStack() as stack:
         processes = [
-            stack.enter_context(research.started("run", " vs ".join(names[id_]), "--id", id_)) for id_ in names
+            stack.enter_context(research.started(*run, " vs ".join(pair), "--id", id_, executable="nice"))
+            for id_, pair in names.items()
         ]
-        for process in processes:
-            os.setpriority(os.PRIO_PGRP, process.pid, 19)  # So as not to starve the tests beside this one.
         assert [process.wait(1200) for process in processes] == [0] * 20
     missions = map(research.mission, names)
 

@@ -25,8 +25,8 @@ def servers():
 
 
 @pytest.fixture
-def cluster(tmp_path, web, servers):
-    return Research(tmp_path / "cluster", web.environment | servers)
+def cluster(tmp_path, web, servers, preloaded):
+    return Research(tmp_path / "cluster", web.environment | servers, preloaded)
 
 
 def timeless(mission):

@@ -1,10 +1,15 @@
-"""Dagster's real UI and daemon, started by `research ui`."""
+"""Dagster's real UI and daemon, in one home.
+
+Starting them is slow, so it happens twice: plain `dagster dev` is killed during a run, and then `research ui` serves
+every test.
+"""
 
 import os
 import re
 import signal
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -16,14 +21,75 @@ from research_assets_tests.support.shop_web import BRISA, QUERY, ShopWeb, shop_u
 
 
 @pytest.fixture(scope="module")
-def shared(tmp_path_factory):
+def home(tmp_path_factory, preloaded):
     with Proxy() as proxy, Server({"*": Response()}) as receiver:
         web = ShopWeb(proxy)
-        notify = {"RESEARCH_NOTIFY": f"json://127.0.0.1:{receiver.port}/alerts"}
-        research = Research(tmp_path_factory.mktemp("home"), web.environment | notify)
-        research.run(QUERY, "--id", "before-the-ui")
-        with DagsterUi.started(research) as ui:
-            yield research, web, ui, receiver
+        settings = {"RESEARCH_NOTIFY": f"json://127.0.0.1:{receiver.port}/alerts", "RESEARCH_REQUEST_TIMEOUT_S": "120"}
+        research = Research(tmp_path_factory.mktemp("home"), web.environment | settings, preloaded)
+        for name in ("earlier", "before-the-ui", "watched"):
+            research.run(QUERY, "--id", name)
+        yield research, web, receiver
+
+
+@pytest.fixture(scope="module")
+def killed(home):
+    """What was seen of plain `dagster dev`, which refreshed one mission and was killed while it ran another."""
+    research, web, _ = home
+    seen, release = SimpleNamespace(), threading.Event()
+    for name in ("dagster.yaml", "workspace.yaml"):
+        (research.home / name).write_bytes((CHECKOUT / name).read_bytes())
+    with DagsterUi.started(research, "-m", "dagster", "dev", executable=sys.executable) as ui:
+        ui.launch("refresh", {}, partition="earlier")
+        seen.refreshed = ui.finished_runs("earlier", 2)
+
+        web.faults["shop.example"] = lambda _request: release.wait(120) and None
+        ui.launch("new_mission", {"query": QUERY, "watch_every": "1w"})
+        seen.mission = Mission(wait_for(lambda: next(research.home.glob("runs/espresso-machine*"), None)))
+        wait_for(lambda: seen.mission.states.get("prices") == "running")
+        seen.second_run = research("resume", seen.mission.id, code=None)
+        holder = re.search(r'"pid": (\d+)', (seen.mission.path / ".locks/holder").read_text())
+        seen.run_died_too = os.getpgid(int(holder[1])) == ui.process.pid
+        kill_group(ui.process)
+    release.set()
+    for name in ("dagster.yaml", "workspace.yaml"):
+        (research.home / name).unlink()
+    return seen
+
+
+@pytest.fixture(scope="module")
+def shared(home, killed):
+    research, web, receiver = home
+    # Overdue from the start, so that the wait for the schedule's minute passes during the other tests.
+    research("watch", "watched", "--every", "1h", "--below", "100")
+    web.prices[BRISA] = 99.0
+    with research.mission("watched").editing("watch") as watch:
+        watch["last_attempt_at"] = "2020-01-01T00:00:00Z"
+    with DagsterUi.started(research) as ui:
+        yield research, web, ui, receiver
+        ui.process.send_signal(signal.SIGINT)
+        assert ui.process.wait(60) == 0, "Ctrl-C must stop the UI cleanly"
+
+
+def test_plain_dagster_dev_works_with_the_checkouts_files(home, killed):
+    research, _, _ = home
+    assert [run["status"] for run in killed.refreshed] == ["SUCCESS", "SUCCESS"]
+    assert research.mission("earlier").series(BRISA)["trend"] == "flat"
+
+
+def test_the_command_refuses_a_mission_that_the_ui_is_running(killed):
+    assert killed.second_run.returncode == 1
+    assert "already running" in killed.second_run.stderr
+
+
+def test_after_the_whole_ui_is_killed_its_run_is_failed_and_the_mission_resumes(shared, killed):
+    _, _, ui, _ = shared
+    mission = killed.mission
+    assert killed.run_died_too
+    assert [run["status"] for run in ui.finished_runs(mission.id, 1)] == ["FAILURE"]
+
+    ui.launch("mission", {}, partition=mission.id)
+    assert ui.finished_runs(mission.id, 2)[0]["status"] == "SUCCESS"
+    assert (mission.pick, mission.read("watch")["every"]) == (BRISA, "1w")
 
 
 def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(shared):
@@ -77,52 +143,12 @@ def test_the_sensor_registers_a_copied_mission_and_reports_its_edits(shared, fin
 
 
 def test_the_schedule_refreshes_an_overdue_mission_once_and_an_alert_arrives(shared):
-    research, web, ui, receiver = shared
-    mission = research.run(QUERY, "--id", "watched")
-    research("watch", "watched", "--every", "1h", "--below", "100")
-    web.prices[BRISA] = 99.0
-    with mission.editing("watch") as watch:
-        watch["last_attempt_at"] = "2020-01-01T00:00:00Z"
+    research, _, ui, receiver = shared
 
-    (alert,) = wait_for(lambda: receiver.requests, 240)
-    assert shop_url(BRISA) in alert.json["message"]
+    (alert,) = wait_for(lambda: [r.json["message"] for r in receiver.requests if "$100" in r.json["message"]], 240)
+    assert shop_url(BRISA) in alert
     assert [(run["jobName"], run["status"]) for run in ui.finished_runs("watched", 2)] == [
         ("refresh", "SUCCESS"),
         ("mission", "SUCCESS"),
     ]
     assert not next(m for m in research.json("list") if m["mission_id"] == "watched")["watch"]["overdue"]
-
-
-def test_after_the_whole_ui_is_killed_its_run_is_failed_and_the_mission_resumes(research, web):
-    release = threading.Event()
-    web.faults["shop.example"] = lambda _request: release.wait(120) and None
-    research.environment["RESEARCH_REQUEST_TIMEOUT_S"] = "120"
-    with DagsterUi.started(research) as ui:
-        ui.launch("new_mission", {"query": QUERY, "watch_every": "1w"})
-        mission = Mission(wait_for(lambda: next(research.home.glob("runs/*"), None)))
-        wait_for(lambda: mission.states.get("prices") == "running")
-        assert "already running" in research("resume", mission.id, code=1).stderr
-        assert (
-            os.getpgid(int(re.search(r'"pid": (\d+)', (mission.path / ".locks/holder").read_text())[1]))
-            == ui.process.pid
-        )
-        kill_group(ui.process)
-
-    release.set()
-    with DagsterUi.started(research) as ui:
-        assert [run["status"] for run in ui.finished_runs(mission.id, 1)] == ["FAILURE"]
-        ui.launch("mission", {}, partition=mission.id)
-        assert ui.finished_runs(mission.id, 2)[0]["status"] == "SUCCESS"
-        ui.process.send_signal(signal.SIGINT)
-        assert ui.process.wait(60) == 0
-    assert (mission.pick, mission.read("watch")["every"]) == (BRISA, "1w")
-
-
-def test_plain_dagster_dev_works_with_the_checkouts_files(research):
-    for name in ("dagster.yaml", "workspace.yaml"):
-        (research.home / name).write_bytes((CHECKOUT / name).read_bytes())
-    research.run(QUERY, "--id", "earlier")
-    with DagsterUi.started(research, "-m", "dagster", "dev", executable=sys.executable) as ui:
-        ui.launch("refresh", {}, partition="earlier")
-        assert [run["status"] for run in ui.finished_runs("earlier", 2)] == ["SUCCESS", "SUCCESS"]
-    assert research.mission("earlier").series(BRISA)["trend"] == "flat"

@@ -24,15 +24,25 @@ def wait_for(condition, timeout_s=120, every_s=0.05):
 
 
 class Research:
-    def __init__(self, home, environment=None):
-        self.home = home
+    """Starts each command cold, unless it is given `preloaded`, the quick stand-in from `support.preloaded`."""
+
+    def __init__(self, home, environment=None, preloaded=None):
+        self.home, self.preloaded = home, preloaded
         home.mkdir(parents=True, exist_ok=True)
         # No model in this cache, so the lexicon serves and each run saves a second.
         self.environment = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(home / "no-models"), **(environment or {})}
 
-    def __call__(self, *arguments, code=0, **options):
+    @property
+    def executable(self):
+        """Cold if a variable is set that Python reads as it starts, such as a PYTHONPATH with a plug-in."""
+        needs_cold = any(name.startswith(("PYTHON", "LC_", "LANG", "TZ")) for name in self.environment)
+        return EXECUTABLE if needs_cold or not self.preloaded else self.preloaded
+
+    def __call__(self, *arguments, code=0, cold=False, **options):
+        # Limits that `preexec_fn` sets would not reach a fork of another process.
+        executable = EXECUTABLE if cold or "preexec_fn" in options else self.executable
         done = subprocess.run(
-            [EXECUTABLE, *map(str, arguments)], **self.options, capture_output=True, timeout=300, **options
+            [executable, *map(str, arguments)], **self.options, capture_output=True, timeout=300, **options
         )
         assert "Traceback" not in done.stderr, done.stderr
         assert code is None or done.returncode == code, done.stdout + done.stderr
@@ -50,7 +60,7 @@ class Research:
 
     @contextmanager
     def started(self, *arguments, executable=EXECUTABLE):
-        """The command in the background, in a process group that ends with the block. Its output goes to `.log`."""
+        """A cold command in the background, in a process group that ends with the block. Output goes to `.log`."""
         log = self.home / f"output-{time.monotonic_ns()}.log"
         with log.open("w") as output:
             command = [executable, *map(str, arguments)]
