@@ -50,7 +50,11 @@ class Research:
 
     @property
     def options(self):
-        return {"cwd": self.home, "env": os.environ | self.environment, "encoding": "utf-8"}
+        environment = os.environ | self.environment
+        if "PYTHONPATH" in self.environment and "PYTHONPATH" in os.environ:
+            # The tests' own entries hold the guard on sockets.
+            environment["PYTHONPATH"] += os.pathsep + os.environ["PYTHONPATH"]
+        return {"cwd": self.home, "env": environment, "encoding": "utf-8"}
 
     def json(self, *arguments, code=0):
         return json.loads(self(*arguments, "--json", code=code).stdout)
