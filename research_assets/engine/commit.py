@@ -7,7 +7,6 @@ from research_assets.engine.mission import Mission
 from research_assets.engine.tools import Tools
 from research_assets.errors import ResearchError
 from research_assets.models.base import Document, now
-from research_assets.store.evidence import NO_RECORDING
 
 
 def commit(mission: Mission, outcome: Outcome) -> None:
@@ -60,7 +59,7 @@ def _write(mission: Mission, outcome: Outcome) -> None:
 def _record_for_replay(mission: Mission, tools: Tools) -> None:
     evidence = tools.access.evidence
     if mission.replaying:
-        mission.unrecorded += [entry for entry in evidence.used if entry.reason == NO_RECORDING]
+        mission.unrecorded += [entry for entry in evidence.used if entry.code == "unrecorded"]
     elif evidence.used:
         with mission.changing_round_of(tools.phase) as round_:
             round_.lines_seen[tools.phase] = evidence.lines_seen

@@ -118,7 +118,13 @@ def workbook(tmp_path, **sheets):
 
 
 def test_a_workbook_is_read_from_the_sheet_with_the_heading(tmp_path):
-    wishes = [["Queries", None, None], [None] * 3, ["ID", "Query", "Budget"], [7, HOTEL, 200], [None, "laptop under $1", 200]]
+    wishes = [
+        ["Queries", None, None],
+        [None] * 3,
+        ["ID", "Query", "Budget"],
+        [7, HOTEL, 200],
+        [None, "laptop under $1", 200],
+    ]
     path = workbook(tmp_path, Notes=[["Read me"]], Wishes=wishes)
     assert read_queries(path) == [QueryRow(4, HOTEL, "7"), QueryRow(5, "laptop under $1")]
 
