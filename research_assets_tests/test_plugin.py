@@ -27,9 +27,8 @@ def register(folder, entries):
 
 @pytest.fixture
 def research(research, web, tmp_path):
-    entries = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]["entry-points"][
-        "research_assets.kinds"
-    ]
+    project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
+    entries = project["entry-points"]["research_assets.kinds"]
     research.environment["PYTHONPATH"] = register(tmp_path / "site", entries | {"broken": "no_such_module:KIND"})
     publish(web, "one.example", "A quiet kettle")
     publish(web, "two.example", "A loud toaster")
@@ -109,7 +108,8 @@ with dg.DagsterInstance.ephemeral() as instance:
     key = request.tags["dagster/partition"]
     run = defs.resolve_job_def(request.job_name).execute_in_process(instance=instance, partition_key=key)
     instance.add_dynamic_partitions("missions", [key])
-    wrong = defs.resolve_job_def("mission").execute_in_process(instance=instance, partition_key=key, raise_on_error=False)
+    shopping = defs.resolve_job_def("mission")
+    wrong = shopping.execute_in_process(instance=instance, partition_key=key, raise_on_error=False)
     print(json.dumps({
         "jobs": {
             name: sorted(key.to_user_string() for key in repository.get_job(name).asset_layer.executable_asset_keys)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from research_assets.engine.kind import Comparison
+from research_assets.engine.kind import Diffing
 from research_assets.engine.results import Results
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError
@@ -39,8 +39,8 @@ def describe_changes(results: Results, changes: list[Change]) -> str:
     return "\n".join(map(comparison.describe, changes)) or comparison.unchanged
 
 
-def _comparison_of(results: Results) -> Comparison:
-    return results.kind.comparison or Comparison(
+def _comparison_of(results: Results) -> Diffing:
+    return results.kind.comparison or Diffing(
         changes=lambda before, after: list(_table_changes(before, after)),
         describe=describe_change,
         unchanged="No change in the result.",

@@ -24,7 +24,7 @@ _SLUG_CHARS = 48
 
 
 @dataclass(frozen=True)
-class Draft(Generic[T]):
+class TaskDraft(Generic[T]):
     """What was typed, for a kind to make its task of."""
 
     kind: MissionKind[T]
@@ -120,7 +120,7 @@ def _planned(
     if isinstance(query := data.get("raw_query"), str):
         # Bytes that were not text on the command line cannot be stored.
         data = data | {"raw_query": query.encode("utf-8", "replace").decode()}
-    return kind.plan(Draft(kind, data, settings, assignments, given_id, file_name))
+    return kind.plan(TaskDraft(kind, data, settings, assignments, given_id, file_name))
 
 
 def _plain(query: str) -> str:

@@ -18,7 +18,7 @@ from research_assets.store.ledger import EDITS_FILE, MANIFEST_FILE, PHASE_FILE, 
 if TYPE_CHECKING:
     import httpx
 
-    from research_assets.engine.creation import Draft
+    from research_assets.engine.creation import TaskDraft
     from research_assets.engine.doctor import Diagnosis
     from research_assets.engine.results import Result, Results
     from research_assets.engine.step import Step
@@ -45,7 +45,7 @@ class Demo:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class Diffing:
     """What `diff` and `refresh` say of two revisions."""
 
     changes: "Callable[[Results, Results], list[Change]]"
@@ -70,13 +70,13 @@ class MissionKind(Generic[T]):
     phases: Sequence[Phase[Any]]
     """Each after those that it needs. The last one finishes a revision."""
     result: "Callable[[Results], Result]"
-    plan: "Callable[[Draft[T]], T]" = lambda draft: draft.task()
+    plan: "Callable[[TaskDraft[T]], T]" = lambda draft: draft.task()
     """The task, from what was typed. It uses no network."""
 
     describe: Callable[[T], list[tuple[str, str]]] = lambda task: [("Query", task.raw_query)]
     export: "Callable[[Results], Table] | None" = None
     """By default, the result's table."""
-    comparison: Comparison | None = None
+    comparison: Diffing | None = None
     """By default, the results' tables are compared."""
     alerting: Alerting | None = None
     """By default, any change in the result is told."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from research_assets.engine.kind import Alerting, Comparison, Demo, MissionKind
+from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind
 from research_assets.kinds.shopping.graph import PHASES
 from research_assets.kinds.shopping.models import Task
 from research_assets.kinds.shopping.references import dangling_references
@@ -25,7 +25,7 @@ KIND = MissionKind(
     result=result_of,
     describe=describe_query,
     export=_late("phases.report", "export_table"),
-    comparison=Comparison(
+    comparison=Diffing(
         changes=_late("changes", "changes_between"),
         describe=describe_change,
         unchanged="No change in candidates, prices, ratings or ranks.",

@@ -1,6 +1,6 @@
 """From what was typed to a shopping task. No network."""
 
-from research_assets.engine.creation import Draft, local_today
+from research_assets.engine.creation import TaskDraft, local_today
 from research_assets.kinds.shopping.models import ParsedQuery, Task
 from research_assets.kinds.shopping.phases.task import plan_task
 from research_assets.kinds.shopping.reading.categories import traits_of
@@ -13,7 +13,7 @@ from research_assets.store.documents import as_json
 _HOME_OF_CURRENCY = {"GBP": "GB", "CAD": "CA", "AUD": "AU", "NZD": "NZ", "INR": "IN", "CHF": "CH", "MXN": "MX"}
 
 
-def plan(draft: Draft[Task]) -> Task:
+def plan(draft: TaskDraft[Task]) -> Task:
     region, reading = draft.settings.region, {}
     if isinstance(draft.data.get("raw_query"), str) and "parsed" not in draft.data:
         currency = region and currency_of_country(region[-2:])
