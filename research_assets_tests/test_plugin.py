@@ -70,12 +70,15 @@ def test_it_runs_takes_edits_refreshes_replays_and_verifies(research, web):
 
 def test_the_evidence_that_its_claims_cite_outlives_the_round(research, web):
     mission = research.run("--kind", "headlines", QUERY)
+    # The first round stays whole, as the last to cover the phases that no refresh runs.
+    publish(web, "one.example", "A second kettle")
+    research("refresh", mission.id)
     cited = mission.read("pages")["headlines"][0]["source"]["evidence"]
     publish(web, "one.example", "A new kettle")
     research("refresh", mission.id)
     assert not (mission.path / f"evidence/blobs/{cited}.gz").exists()
     (excerpt,) = json.loads((mission.path / "evidence/excerpts.json").read_text())["excerpts"][cited]
-    assert "A quiet kettle" in excerpt
+    assert "A second kettle" in excerpt
 
 
 def test_a_refused_page_is_a_gap_and_a_broken_task_leaves_the_mission_its_kind(research, web):

@@ -122,7 +122,9 @@ def _create(kind: MissionKind[Any], context: dg.OpExecutionContext, config: NewM
         start_watch(Results(kind, run_dir), config.watch_every, config.alert_below)
     job_name = prefixed(kind.name, "rediscover" if is_finished(kind, run_dir) else "mission")
     context.instance.add_dynamic_partitions(partitions_name(kind.name), [run_dir.name])
-    add_run_tags(context.instance, context.run_id, {_MISSION_TAG: run_dir.name, _JOB_TAG: job_name})
+    # A launch through GraphQL lacks the job's own tags.
+    tags = {LAUNCHER_TAG: "true", _MISSION_TAG: run_dir.name, _JOB_TAG: job_name}
+    add_run_tags(context.instance, context.run_id, tags)
     runs = f"/runs?q%5B0%5D={quote(f'tag:{PARTITION_TAG}={run_dir.name}', safe='')}"
     report = f"/assets/{asset_key(kind.name, kind.last.name).to_user_string()}?view=partitions&partition={run_dir.name}"
     context.log.info(f"Mission {run_dir.name} starts in a few seconds: {runs}")

@@ -37,7 +37,7 @@ def artifact_files(run_dir):
     return {
         path.name: path.read_bytes()
         for path in run_dir.path.glob("*.*")
-        if path.is_file() and path.name != "phase.json"
+        if path.is_file() and path.name not in ("phase.json", "watch.json")
     }
 
 

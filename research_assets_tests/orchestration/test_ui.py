@@ -108,6 +108,7 @@ def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(share
 
         mission = Mission(wait_for(lambda: next((research.home / "runs").glob("1-espresso*"), None)))
         (run,) = ui.finished_runs(mission.id, 1)
+        page.get_by_role("link", name=run["id"][:8]).first.click()
         page.wait_for_url(f"**/runs/{run['id']}*")
         page.get_by_text("Success", exact=True).first.wait_for()
         assert (mission.read("task")["raw_query"], mission.pick) == (query, BRISA)

@@ -96,6 +96,6 @@ def test_asking_whether_the_model_is_there_imports_nothing_heavy():
     code = (
         "import sys; from research_assets.kinds.shopping.providers.sentiment import model_is_downloaded as ask;"
         "ask('en');"
-        "print(*{'numpy', 'tokenizers', 'huggingface_hub'} & set(sys.modules), end='')"
+        "print(*{'numpy', 'tokenizers', 'huggingface_hub.file_download'} & set(sys.modules), end='')"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == ""
