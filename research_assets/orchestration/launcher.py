@@ -130,8 +130,8 @@ def _create(kind: MissionKind[Any], context: dg.OpExecutionContext, config: NewM
     context.log.info(f"Mission {run_dir.name} starts in a few seconds: {runs}")
     context.add_output_metadata(
         {
-            "mission run": dg.MetadataValue.md(f"[Runs of {run_dir.name}]({runs})"),
-            "report": dg.MetadataValue.md(f"[{run_dir.name}]({report})"),
+            "mission run": dg.MetadataValue.url(runs),
+            "report": dg.MetadataValue.url(report),
             "directory": dg.MetadataValue.path(run_dir.path),
         }
     )

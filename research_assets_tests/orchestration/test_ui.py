@@ -97,14 +97,15 @@ def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(share
     query = """#1 espresso machine: "café" quality, Mum's birthday, under $500"""
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 1400, "height": 900})
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(60_000)
         page.goto(re.search(r"http\S+/setup\S+", ui.process.log.read_text())[0])
         page.get_by_text("Type your query in place of this line").click()
         page.keyboard.press("End")
         page.keyboard.press("Shift+Home")
         page.keyboard.insert_text(query)
         page.get_by_role("button", name="Launch Run").click()
-        page.get_by_role("row").filter(has_text="mission run").get_by_role("link").last.click()
+        link = page.get_by_role("row").filter(has_text="mission run").get_by_role("link").last
+        page.goto(ui.url + link.get_attribute("href"))
 
         mission = Mission(wait_for(lambda: next((research.home / "runs").glob("1-espresso*"), None)))
         (run,) = ui.finished_runs(mission.id, 1)
