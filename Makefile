@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo ui run test lint bench constraints
+.PHONY: setup demo ui run test lint bench leave-sites-out constraints
 
 setup: .venv/installed
 
@@ -37,6 +37,11 @@ lint: setup
 bench: setup
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt trafilatura
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# DATA is a folder of labelled pages; see training/README.md.
+DATA ?= ../shared/data
+leave-sites-out: setup
+	$(BIN)/python training/fit_reader.py $(DATA) --leave-sites-out
 
 constraints:
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt

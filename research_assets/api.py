@@ -1,8 +1,8 @@
 """The public Python API. These are the very functions that a mission's phases call."""
 
+from research_assets.kinds.shopping.providers.local_model import read_page
 from research_assets.kinds.shopping.providers.sentiment import judge_sentences
 from research_assets.kinds.shopping.reading.names import same_item
-from research_assets.kinds.shopping.reading.page import read_page
 from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.schema import Item, Opinion, Page, ParsedQuery
 from research_assets.service.reading import load_mission

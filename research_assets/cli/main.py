@@ -242,6 +242,22 @@ def schema(
 
 
 @app.command()
+def explain(
+    target: Annotated[str, typer.Argument(metavar="URL_OR_FILE", help="A page on the web, or one that was saved.")],
+    query: Annotated[str | None, typer.Option(help="What a mission would be looking for.")] = None,
+    url: Annotated[str | None, typer.Option(help="Where a file was saved from.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how a page is read: the names proposed, their scores and the facts attached."""
+    from research_assets.cli.output import say, say_json
+    from research_assets.service.explaining import explain_page
+    from research_assets.settings import load_settings
+
+    found = explain_page(target, query, url, load_settings())
+    say_json(found.data) if as_json else say(found.text)
+
+
+@app.command()
 def doctor(as_json: AsJson = False) -> None:
     """Try each configured provider, and say what to fix."""
     from research_assets.cli.doctor import run_doctor

@@ -44,7 +44,7 @@ class Diagnosis:
 def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagnosis]:
     home = _home(settings)
     # Pacing is kept in the home, which may be the very thing that is broken.
-    with _scratch_access(settings) as access:
+    with scratch_access(settings) as access:
         providers = list(settings.search_chain)
         if settings.serpapi_api_key and "google" not in providers:
             providers.append("google")
@@ -60,7 +60,8 @@ def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagn
 
 
 @contextmanager
-def _scratch_access(settings: Settings) -> Iterator[Access]:
+def scratch_access(settings: Settings) -> Iterator[Access]:
+    """Access to the network for a few requests that belong to no mission."""
     with (
         tempfile.TemporaryDirectory() as folder,
         hold_lease(RunDir(Path(folder, "doctor")), str(uuid.uuid4())) as lease,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from research_assets.engine.phase import STEP, TASK, Phase
 from research_assets.errors import BadInputError
@@ -63,6 +63,11 @@ class Alerting:
     """Why a refresh that finished still counts as failed."""
 
 
+class PageExplanation(NamedTuple):
+    data: Json
+    text: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class MissionKind(Generic[T]):
     name: str
@@ -84,6 +89,8 @@ class MissionKind(Generic[T]):
     """The ids in a file that lead nowhere, given the mission's other files."""
     probes: "Sequence[Callable[[Access], Diagnosis]]" = ()
     demo: Demo | None = None
+    explain: Callable[[bytes, str, str | None, str | None], PageExplanation] | None = None
+    """How it reads a page, given the bytes, the URL, a query and the content type."""
     claims_noun: str = "figures and quotes"
 
     def __post_init__(self) -> None:

@@ -46,6 +46,10 @@ class Layout:
             length += len(piece)
         self.text = "".join(pieces)
 
+    def runs(self) -> Iterator[tuple[int, int, LexborNode]]:
+        """Each text node, after the offsets of its start and of the next one's."""
+        return zip(self._starts, [*self._starts[1:], len(self.text)], self._nodes, strict=False)
+
     def element_at(self, offset: int) -> LexborNode:
         """The innermost element around a character of `text`."""
         node = self._nodes[bisect_right(self._starts, offset) - 1]

@@ -40,5 +40,6 @@ KIND = MissionKind(
         search_url=SEARCH_URL,
         transport=_late("providers.sample_web", "sample_transport"),
     ),
+    explain=_late("explaining", "explain_page"),
     claims_noun="prices, ratings and quotes",
 )

@@ -1,4 +1,4 @@
-"""The two sentence encoders, pinned to the very files that the shipped weights were fitted on."""
+"""The sentence encoders, pinned to the very files that the shipped weights were fitted on."""
 
 from dataclasses import dataclass
 
@@ -25,6 +25,12 @@ class EncoderSpec:
     layers: int = 12
     """How many of its layers to run."""
     attention_heads: int = 12
+    purpose: str = "sentiment"
+    most_tokens: int = 64
+
+    @property
+    def title(self) -> str:
+        return f"The {self.purpose} model {self.repo_id}"
 
     @property
     def files(self) -> tuple[HubFile, HubFile]:
@@ -55,4 +61,16 @@ MULTILINGUAL = EncoderSpec(
     ),
     # The last three serve paraphrasing, and cross-validation finds sentiment clearer without them.
     layers=9,
+)
+
+MEANING = EncoderSpec(
+    key="meaning",
+    repo_id="Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    tokenizer=HubFile("tokenizer.json", 711_661, "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0"),
+    tensors=HubFile(
+        "onnx/model_quantized.onnx", 22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
+    ),
+    purpose="meaning",
+    most_tokens=128,
 )

@@ -11,7 +11,6 @@ from research_assets.providers.encoders.bert import Bert, Floats
 from research_assets.providers.encoders.catalog import EncoderSpec
 from research_assets.providers.encoders.hub import cached_path
 
-_MOST_TOKENS = 64
 _MOST_CHARACTERS = 1000
 _TOKENS_PER_BATCH = 1024
 _XLM_START, _XLM_END, _XLM_UNKNOWN = 0, 2, 3
@@ -27,8 +26,8 @@ class Encoder:
     def __init__(self, spec: EncoderSpec) -> None:
         vocabulary = cached_path(spec, spec.tokenizer)
         self._tokenize = _word_pieces(vocabulary) if vocabulary.suffix == ".json" else _sentence_pieces(vocabulary)
-        self._prefix = spec.prefix
-        self._bert = Bert(cached_path(spec, spec.tensors), layers=spec.layers, attention_heads=spec.attention_heads)
+        self._prefix, self._most_tokens = spec.prefix, spec.most_tokens
+        self._mean_states = _network(spec)
         self._thread_pools = ThreadpoolController()
 
     def encode(self, texts: Sequence[str]) -> Floats:
@@ -37,7 +36,7 @@ class Encoder:
         order = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
         # More threads would spin between these small products, and burn CPU time that the other phases need.
         with _ONE_AT_A_TIME, self._thread_pools.limit(limits=1, user_api="blas"):
-            means = [self._bert.mean_states(batch) for batch in _batches([tokens[index] for index in order])]
+            means = [self._mean_states(batch) for batch in _batches([tokens[index] for index in order])]
         vectors: Floats = np.concatenate(means)[np.argsort(order)]
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
@@ -46,7 +45,16 @@ class Encoder:
         # Both tokenizers refuse a lone surrogate, which JSON on a page can hold.
         valid = text[:_MOST_CHARACTERS].encode(errors="replace").decode()
         *body, end = self._tokenize(self._prefix + valid)
-        return [*body[: _MOST_TOKENS - 1], end]
+        return [*body[: self._most_tokens - 1], end]
+
+
+def _network(spec: EncoderSpec) -> Callable[[Sequence[Sequence[int]]], Floats]:
+    path = cached_path(spec, spec.tensors)
+    if path.suffix != ".onnx":
+        return Bert(path, layers=spec.layers, attention_heads=spec.attention_heads).mean_states
+    from research_assets.providers.encoders.onnx import OnnxBert
+
+    return OnnxBert(path).mean_states
 
 
 def _batches(sentences: Sequence[list[int]]) -> Iterator[list[list[int]]]:
@@ -64,8 +72,10 @@ def _batches(sentences: Sequence[list[int]]) -> Iterator[list[list[int]]]:
 def _word_pieces(path: Path) -> Tokenize:
     from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(str(path)).compile()
-    return lambda text: list(tokenizer.encode(text).ids)
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.padding = None
+    encode = tokenizer.compile().encode
+    return lambda text: list(encode(text).ids)
 
 
 def _sentence_pieces(path: Path) -> Tokenize:

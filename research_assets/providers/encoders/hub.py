@@ -38,16 +38,14 @@ def ensure_files(spec: EncoderSpec, *, download: bool) -> None:
     if not wanted:
         return
     if not download:
-        raise ModelUnavailableError(f"The sentiment model {spec.repo_id} is damaged or not downloaded.")
+        raise ModelUnavailableError(f"{spec.title} is damaged or not downloaded.")
     try:
         _download(spec, wanted)
     # The hub client's errors share no base class, and change with its HTTP library.
     except Exception as error:
-        raise ModelUnavailableError(
-            f"The sentiment model {spec.repo_id} could not be downloaded: {_cause(error)}."
-        ) from error
+        raise ModelUnavailableError(f"{spec.title} could not be downloaded: {_cause(error)}.") from error
     if not all(_is_intact(spec, file) for file in wanted):
-        raise ModelUnavailableError(f"The sentiment model {spec.repo_id} arrived damaged: its checksum is wrong.")
+        raise ModelUnavailableError(f"{spec.title} arrived damaged: its checksum is wrong.")
 
 
 def _is_intact(spec: EncoderSpec, file: HubFile) -> bool:
@@ -71,7 +69,9 @@ def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
     in_background(lambda: get_hf_file_metadata(url, token=False, timeout=deadline_s)).result(deadline_s)
 
     megabytes = sum(file.size for file in files) / 1e6
-    print(f"Downloading the sentiment model {spec.repo_id} ({megabytes:.0f} MB), once.", file=sys.stderr, flush=True)
+    print(
+        f"Downloading the {spec.purpose} model {spec.repo_id} ({megabytes:.0f} MB), once.", file=sys.stderr, flush=True
+    )
     for file in files:
         is_damaged = cached_path(spec, file).exists() and not _is_intact(spec, file)
         # The client locks each file, so processes that start together share one download.

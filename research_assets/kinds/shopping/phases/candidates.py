@@ -10,6 +10,7 @@ from research_assets.kinds.shopping.models import Candidate, CandidateList, Ment
 from research_assets.kinds.shopping.phases.dossier import is_in_place, is_own_site, names_of, naming_context
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, distinct_readings
 from research_assets.kinds.shopping.phases.google import hotel_listing
+from research_assets.kinds.shopping.phases.prose_names import with_known_names
 from research_assets.kinds.shopping.phases.votes import focus_of, independent_sites, votes_by_site
 from research_assets.kinds.shopping.reading.names import (
     best_spelling,
@@ -102,7 +103,8 @@ def _lists(fetcher: PageFetcher) -> list[Reading]:
     task, tools = fetcher.task, fetcher.tools
     results = fetcher.search(task.searches.candidates)[: _PAGES_PER_SEARCH * len(task.searches.candidates)]
     kept: dict[tuple[str, ...], Reading] = {}
-    for reading in distinct_readings([*concurrently(fetcher.open, results), hotel_listing(fetcher)]):
+    readings = distinct_readings([*concurrently(fetcher.open, results), hotel_listing(fetcher)])
+    for reading in with_known_names(fetcher, readings):
         url, names = reading.source.url, tuple(name_key(item.name) for item in reading.page.items)
         key = names if len(names) >= _SHORTEST_TELLING_LIST else (url,)
         if not names:

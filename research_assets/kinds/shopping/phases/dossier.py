@@ -57,7 +57,7 @@ class Dossier:
         urls = list(dict.fromkeys([*self.candidate.urls, *earlier]))
         readings = concurrently(lambda url: self.fetcher.visit(url, earlier.get(url)), urls)
         self._vouched = {reading.source.url for reading in readings[: len(self.candidate.urls)] if reading}
-        self._add(readings)
+        self._add(self.fetcher.with_names(reading, self._names) for reading in readings if reading)
 
     def ask_google_hotels(self) -> None:
         """By name only if the listing for the whole topic has no price for it."""

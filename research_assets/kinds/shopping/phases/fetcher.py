@@ -1,25 +1,23 @@
 """Searches, fetches and reads pages for a phase. Each result comes with its source."""
 
-import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from research_assets.engine.sources import identified, page_source
 from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import Page, Task
-from research_assets.models import Source
+from research_assets.kinds.shopping.phases.parsing import parse, parse_snippet
+from research_assets.models import Gap, Source
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import concurrently
+from research_assets.providers.encoders.hub import ModelUnavailableError
+from research_assets.providers.encoders.similarity import recorded_similarities
 from research_assets.providers.http import is_gone
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
 from research_assets.store.blobs import MissingEvidenceError, put_blob, read_blob
 from research_assets.text.quotes import PageText
 from research_assets.text.sites import is_within, site_of
-
-# Parsing is CPU-bound, so threads gain nothing. The lock lets a second phase find the page in the cache.
-_parsing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,8 @@ class Reading:
     page: Page
     text: PageText
     """Confirms quotes, as `research verify` will."""
+    is_prose: bool = False
+    """The page has neither a list nor a subject, so any picks stand in its sentences."""
 
 
 @dataclass(frozen=True)
@@ -92,11 +92,17 @@ class PageFetcher:
             self._note_refusal(url, answer.entry)
         return self.reread(earlier) if earlier else None
 
-    def reread(self, source: Source) -> Reading | None:
+    def reread(self, source: Source, names: tuple[str, ...] = ()) -> Reading | None:
         try:
-            return self._read(source, read_blob(self.tools.access.evidence.lease.run_dir, source.evidence or ""))
+            return self._read(source, read_blob(self.tools.access.evidence.lease.run_dir, source.evidence or ""), names)
         except MissingEvidenceError:
             return None
+
+    def with_names(self, reading: Reading, names: Iterable[str]) -> Reading:
+        """A page of prose, read again if it mentions names that are known from elsewhere and that it did not yield."""
+        mentioned = sorted({name for name in names if name.strip() and name in reading.page.text})
+        is_news = reading.is_prose and set(mentioned) - {item.name for item in reading.page.items}
+        return (self.reread(reading.source, tuple(mentioned)) if is_news else None) or reading
 
     def is_fresh(self, source: Source) -> bool:
         return source.retrieved_at is not None and source.retrieved_at >= self.tools.round_opened_at
@@ -114,15 +120,27 @@ class PageFetcher:
         source = page_source(url, entry)
         return None if is_within(source.url, self.task.config.exclude_sites) else self._read(source, body)
 
-    def _read(self, source: Source, body: bytes) -> Reading:
+    def _read(self, source: Source, body: bytes, names: tuple[str, ...] = ()) -> Reading:
         query = " ".join(filter(None, (self.task.parsed.topic, self.task.parsed.location)))
-        with _parsing:
-            page, text = _parsed(body, source.url, query, source.content_type, source.depth == "snippet")
+        if source.depth == "snippet":
+            page, text, is_prose = parse_snippet(body, source.url, query, source.content_type)
+        else:
+            page, text, is_prose = parse(body, source.url, query, source.content_type, self._nearness, names)
         learned = {
             "title": (page.title or source.title)[:300],
             "published_at": page.modified or page.published or source.published_at,
         }
-        return Reading(identified(source.model_copy(update=learned)), page, text)
+        return Reading(identified(source.model_copy(update=learned)), page, text, is_prose)
+
+    def _nearness(self, kind: str, sentences: list[str]) -> list[float] | None:
+        if self.task.config.sample_web:
+            return None
+        try:
+            return recorded_similarities(self.tools.access.evidence, kind, sentences)
+        except ModelUnavailableError as error:
+            reason = f"they were told apart by words alone. {error}".removesuffix(".")
+            self.tools.note(Gap(what="Names in running text", reason=reason))
+            return None
 
 
 def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:
@@ -137,17 +155,3 @@ def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:
 
 def _standing(source: Source) -> tuple[bool, str]:
     return source.depth != "snippet", str(source.retrieved_at)
-
-
-@lru_cache(maxsize=96)
-def _parsed(body: bytes, url: str, query: str, content_type: str | None, is_snippet: bool) -> tuple[Page, PageText]:
-    # Imported here: a run that only ranks again reads no page, and the reader is slow to load.
-    from research_assets.kinds.shopping.reading.page import read_page
-    from research_assets.kinds.shopping.reading.snippets import read_snippet
-
-    if is_snippet:
-        title, _, snippet = body.decode().partition("\n")
-        page = read_snippet(title, snippet, url, query)
-    else:
-        page = read_page(body, url, query, content_type=content_type)
-    return page, PageText(body, content_type)

@@ -9,7 +9,7 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.lines import ancestors, hooks_of
+from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
 from research_assets.kinds.shopping.reading.structured import of_type, string
 from research_assets.kinds.shopping.reading.word_lists import data_file, word_pattern
 

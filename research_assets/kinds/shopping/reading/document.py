@@ -6,6 +6,7 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from research_assets.kinds.shopping.reading.blocks import Blocks
 from research_assets.kinds.shopping.reading.heading import (
     LONGEST_HEADLINE,
     main_heading,
@@ -42,6 +43,10 @@ class ParsedPage:
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.tree.body)
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return Blocks(self.layout)
 
     @property
     def text(self) -> str:

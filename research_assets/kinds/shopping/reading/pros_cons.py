@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.lines import HEADINGS, Line, ancestors, holding, hooks_of, placed_lines
+from research_assets.kinds.shopping.reading.blocks import Block
+from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors, holding, hooks_of
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.word_lists import any_of
 
@@ -39,10 +40,9 @@ class _Label(NamedTuple):
     """What follows the colon in "Pros: light, quiet"."""
 
 
-def pros_and_cons(nodes: Sequence[LexborNode], lines: Sequence[Line] | None = None) -> tuple[list[str], list[str]]:
-    """The first pros and the first cons in consecutive nodes. `lines` are theirs, if the caller has them."""
-    lines = placed_lines(nodes) if lines is None else lines
-    sides = _under_labels(lines) or _in_named_lists(nodes) or _by_signs(lines)
+def pros_and_cons(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> tuple[list[str], list[str]]:
+    """The first pros and the first cons in consecutive nodes, whose blocks are `lines`."""
+    sides = _under_labels(lines) or _in_named_lists(nodes, lines) or _by_signs(lines)
     return sides.get("pros", []), sides.get("cons", [])
 
 
@@ -63,7 +63,7 @@ def _label_with_name() -> re.Pattern[str]:
     return re.compile(rf"({label}) {any_of(words('pros_cons', 'about'))} .+|.+(?<!\band)(?<!&) (pros|cons)")
 
 
-def _label(line: Line) -> _Label | None:
+def _label(line: Block) -> _Label | None:
     head, _, rest = line.text[: _LONGEST_POINT * 2].partition(":")
     if len(head) > 70:
         return None
@@ -72,7 +72,7 @@ def _label(line: Line) -> _Label | None:
     known = label_words.get(name.strip()) or label_words.get(_undecorated(name))
     if known:
         return _Label(*known, rest.strip())
-    if not rest and (line.block.tag in HEADINGS or line.text.endswith(":")):
+    if not rest and (line.node.tag in HEADINGS or line.text.endswith(":")):
         named = _label_with_name().fullmatch(name.strip())
         if named and not (named[2] and "pros" in name and "cons" in name):
             return _Label(label_words[named[1] or named[2]][0], True, "")
@@ -86,7 +86,7 @@ def _undecorated(name: str) -> str:
     return core[1] if core else ""
 
 
-def _under_labels(lines: Sequence[Line]) -> Sides:
+def _under_labels(lines: Sequence[Block]) -> Sides:
     lines = [part for line in lines for part in _parted(line)]
     labels = dict(islice(((n, label) for n, line in enumerate(lines) if (label := _label(line))), _MOST_LABELS))
     lists = list(_labelled_lists(lines, labels))
@@ -97,11 +97,11 @@ def _under_labels(lines: Sequence[Line]) -> Sides:
     return {label.side: points for _, label, points in reversed(lists) if not label.is_weak}
 
 
-def _parted(line: Line) -> list[Line]:
+def _parted(line: Block) -> list[Block]:
     """Gives each side of "Pros: light. Cons: dear" a line of its own."""
     if line.text.count(":") < 2 or not _label(line):
         return [line]
-    return [Line(text, line.block) for text in _run_in_cons().split(line.text, maxsplit=1)]
+    return [Block(line.index, text, line.box) for text in _run_in_cons().split(line.text, maxsplit=1)]
 
 
 @cache
@@ -109,8 +109,8 @@ def _run_in_cons() -> re.Pattern[str]:
     return re.compile(rf"\.? (?={any_of(words('pros_cons', 'cons'))} ?:)", re.IGNORECASE)
 
 
-def _labelled_lists(lines: Sequence[Line], labels: dict[int, _Label]) -> Iterator[tuple[int, _Label, list[str]]]:
-    columns: dict[int, list[Line]] = {}
+def _labelled_lists(lines: Sequence[Block], labels: dict[int, _Label]) -> Iterator[tuple[int, _Label, list[str]]]:
+    columns: dict[int, list[Block]] = {}
     for index, label in labels.items():
         neighbour = labels.get(index + 1)
         if neighbour and neighbour.side != label.side and not label.rest and not neighbour.rest:
@@ -128,20 +128,20 @@ def _labelled_lists(lines: Sequence[Line], labels: dict[int, _Label]) -> Iterato
             yield index, label, points
 
 
-def _until_label(lines: Sequence[Line], start: int, labels: dict[int, _Label]) -> list[Line]:
+def _until_label(lines: Sequence[Block], start: int, labels: dict[int, _Label]) -> list[Block]:
     indexes = range(start, min(start + _REACH, len(lines)))
     return [lines[index] for index in takewhile(lambda index: index not in labels, indexes)]
 
 
-def _enclosing(line: Line, *tags: str) -> LexborNode | None:
-    return next((node for node in ancestors(line.block, 5) if node.tag in tags), None)
+def _enclosing(line: Block, *tags: str) -> LexborNode | None:
+    return next((node for node in ancestors(line.node, 5) if node.tag in tags), None)
 
 
-def _is_within(line: Line, container: LexborNode) -> bool:
-    return any(node.mem_id == container.mem_id for node in ancestors(line.block, 8))
+def _is_within(line: Block, container: LexborNode) -> bool:
+    return any(node.mem_id == container.mem_id for node in ancestors(line.node, 8))
 
 
-def _columns(lines: Sequence[Line], index: int, labels: dict[int, _Label]) -> tuple[list[Line], list[Line]]:
+def _columns(lines: Sequence[Block], index: int, labels: dict[int, _Label]) -> tuple[list[Block], list[Block]]:
     """The points under two labels that stand side by side, as a table's head does."""
     below = _until_label(lines, index + 2, labels)
     head = _enclosing(lines[index], "td", "th")
@@ -149,14 +149,16 @@ def _columns(lines: Sequence[Line], index: int, labels: dict[int, _Label]) -> tu
         rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in table.css("tr")[:_MOST_POINTS]]
         column = next((n for row in rows for n, cell in enumerate(row) if cell.mem_id == head.mem_id), 0)
         full = [row for row in rows[1:] if len(row) > column + 1]
-        left, right = ([line for row in full for line in placed_lines([row[n]])] for n in (column, column + 1))
+        left, right = (
+            [line for row in full for line in below if _is_within(line, row[n])] for n in (column, column + 1)
+        )
         return left, right
     first = _one_list(lines[index + 1], below)
     second = _one_list(lines[index + 1], below[len(first) :])
     return (first, second) if second else ([], first)
 
 
-def _one_list(label: Line, below: Sequence[Line]) -> list[Line]:
+def _one_list(label: Block, below: Sequence[Block]) -> list[Block]:
     """The lines of the list element that `below` starts with."""
     holder = _enclosing(below[0], "ul", "ol") if below else None
     if holder is None:
@@ -166,24 +168,22 @@ def _one_list(label: Line, below: Sequence[Line]) -> list[Line]:
     return list(takewhile(lambda line: _is_within(line, holder), below))
 
 
-def _bulleted(below: Sequence[Line]) -> list[Line]:
+def _bulleted(below: Sequence[Block]) -> list[Block]:
     return list(takewhile(lambda line: _BULLET.match(line.text), below))
 
 
-def _subheadings(label: Line, below: Sequence[Line]) -> list[str]:
+def _subheadings(label: Block, below: Sequence[Block]) -> list[str]:
     """An article may give each point a section of its own, under a heading one level down."""
-    level = label.block.tag or ""
+    level = label.node.tag or ""
     if level not in HEADINGS or not below or _enclosing(below[0], "li") or _BULLET.match(below[0].text):
         return []
-    headings = takewhile(lambda line: str(line.block.tag) > level, (x for x in below if x.block.tag in HEADINGS))
-    titles = [
-        re.sub(r"^#?\d\d?[.):] ", "", line.text) for line in headings if line.block.tag == f"h{int(level[1]) + 1}"
-    ]
-    starts_soon = any(line.block.tag in HEADINGS for line in below[:4])
+    headings = takewhile(lambda line: str(line.node.tag) > level, (x for x in below if x.node.tag in HEADINGS))
+    titles = [re.sub(r"^#?\d\d?[.):] ", "", line.text) for line in headings if line.node.tag == f"h{int(level[1]) + 1}"]
+    starts_soon = any(line.node.tag in HEADINGS for line in below[:4])
     return titles if len(titles) > 1 and starts_soon else []
 
 
-def _list_below(label: Line, below: Sequence[Line]) -> list[Line]:
+def _list_below(label: Block, below: Sequence[Block]) -> list[Block]:
     below = [line for line in below if re.search(r"\w", line.text)]
     if not below:
         return []
@@ -192,20 +192,20 @@ def _list_below(label: Line, below: Sequence[Line]) -> list[Line]:
     return _one_list(label, below) or _bulleted(below) or _look_alikes(label, below)
 
 
-def _look_alikes(label: Line, below: Sequence[Line]) -> list[Line]:
+def _look_alikes(label: Block, below: Sequence[Block]) -> list[Block]:
     """Lines marked up like the first one, inside the smallest element that holds both it and the label."""
-    first = below[0].block
-    box = next((node for node in ancestors(label.block, 5) if _is_within(below[0], node)), None)
-    if box is None or (first.tag in HEADINGS and first.tag <= str(label.block.tag) and label.block.tag in HEADINGS):
+    first = below[0].node
+    box = next((node for node in ancestors(label.node, 5) if _is_within(below[0], node)), None)
+    if box is None or (first.tag in HEADINGS and first.tag <= str(label.node.tag) and label.node.tag in HEADINGS):
         return []
 
-    def is_alike(line: Line) -> bool:
-        same_markup = (line.block.tag, line.block.attributes.get("class")) == (first.tag, first.attributes.get("class"))
+    def is_alike(line: Block) -> bool:
+        same_markup = (line.node.tag, line.node.attributes.get("class")) == (first.tag, first.attributes.get("class"))
         return same_markup and _is_within(line, box) and (line is below[0] or not _OTHER_LABEL.match(line.text))
 
     alike = list(takewhile(is_alike, below))
-    in_first_block = [line for line in alike if line.block.mem_id == first.mem_id]
-    if len(in_first_block) > 1 or first.mem_id == label.block.mem_id:
+    in_first_block = [line for line in alike if line.node.mem_id == first.mem_id]
+    if len(in_first_block) > 1 or first.mem_id == label.node.mem_id:
         return in_first_block
     # Article paragraphs look just like points, except for their length.
     return list(takewhile(lambda line: len(line.text) <= (260 if line is below[0] else 160), alike))
@@ -227,22 +227,22 @@ def _points(texts: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(text for text in kept if text.casefold().rstrip(".!") not in nothing))[:_MOST_POINTS]
 
 
-def _in_named_lists(nodes: Sequence[LexborNode]) -> Sides:
+def _in_named_lists(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> Sides:
     """Lists whose label is an icon, and whose class says which side they are."""
     sides: Sides = {}
     named = [found for node in nodes if node.is_element_node for found in node.css(_NAMED_LISTS)]
-    for element in named[: 4 * _MOST_POINTS]:
+    for element in named[: 2 * _MOST_POINTS]:
         hooks = hooks_of(element)
         # In "pros-cons__cons", the last word decides; "pros-and-cons" holds both.
         hooks = re.sub(r"pros[\W_]{0,2}(?:and|n)?[\W_]{0,2}cons", "", hooks, flags=re.IGNORECASE)
         matching = [side for side in _SIDES if _CLASS_NAMES[side].search(hooks)]
         if len(matching) == 1 and (element.tag == "li" or matching[0] not in sides):
-            texts = [line.text for line in placed_lines([element]) if not _label(line)]
+            texts = [line.text for line in lines if _is_within(line, element) and not _label(line)]
             sides[matching[0]] = _points([*sides.get(matching[0], []), *texts])
     return sides if all(sides.get(side) for side in _SIDES) else {}
 
 
-def _by_signs(lines: Sequence[Line]) -> Sides:
+def _by_signs(lines: Sequence[Block]) -> Sides:
     """A run of "+" lines followed at once by a run of "-" lines."""
     sides: dict[Side, list[str]] = {"pros": [], "cons": []}
     for line in lines:

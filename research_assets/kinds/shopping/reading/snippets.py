@@ -13,7 +13,9 @@ from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.kinds.shopping.reading.ratings import ratings_in_text
 from research_assets.kinds.shopping.reading.ratings.figures import VOTES, to_count
 from research_assets.kinds.shopping.reading.roundups.relevance import in_place, is_about, wish_of
-from research_assets.kinds.shopping.reading.roundups.titles import TitleReader
+from research_assets.kinds.shopping.reading.roundups.setting import Vocabulary
+from research_assets.kinds.shopping.reading.roundups.signals import is_name
+from research_assets.kinds.shopping.reading.roundups.spellings import read_title
 from research_assets.kinds.shopping.reading.subject.headlines import (
     announces_list,
     announces_review,
@@ -136,9 +138,9 @@ def _entries(text: str) -> Iterator[list[str]]:
 
 
 def _enumerated_items(headline: str, text: str, query: str | None, hint: CurrencyHint) -> list[Item]:
-    reader = TitleReader(f"{headline.lower()} {text}")
+    vocabulary = Vocabulary([headline.lower(), text])
     for entries in _entries(text):
-        named = {name: entry for entry in reversed(entries) if (name := _entry_name(entry, reader))}
+        named = {name: entry for entry in reversed(entries) if (name := _entry_name(entry, vocabulary))}
         if len(named) >= max(2 if _RANK.search(text) else 3, len(entries) / 2):
             names, sections = list(named)[::-1], list(named.values())[::-1]
             break
@@ -169,12 +171,13 @@ def _wants_products(query: str) -> bool:
         return False
 
 
-def _entry_name(entry: str, reader: TitleReader) -> str | None:
+def _entry_name(entry: str, vocabulary: Vocabulary) -> str | None:
     first = _SEPARATOR.split(entry.strip(), maxsplit=1)[0].replace("**", "")
     lead, colon, rest = first.rpartition(": ")
     head, *cut = _ELLIPSIS.split(rest if colon and _is_phrase(lead) else first, maxsplit=1)
     if cut and not (_FIGURES.search(head) or head.rstrip().endswith(".")):
         return None
-    title = reader.read(re.split(r"(?:(?<=\w\w\w)|(?<=\d))\.(?:\s|$)|\s(?=[$€£]|\d[.,]\d\b)", head)[0].strip())
-    is_name = title.shape >= 0.6 and not _is_phrase(title.name)
-    return title.name if is_name and title.name.casefold() not in words("subject", "more") else None
+    title = read_title(re.split(r"(?:(?<=\w\w\w)|(?<=\d))\.(?:\s|$)|\s(?=[$€£]|\d[.,]\d\b)", head)[0].strip())
+    names = (spelling.name for spelling in title.spellings if spelling.cut in ("part", "before a comma"))
+    name = next((name for name in names if is_name(name, vocabulary) and not _is_phrase(name)), "")
+    return name if name and name.casefold() not in words("subject", "more") else None

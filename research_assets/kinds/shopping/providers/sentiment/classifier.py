@@ -17,11 +17,11 @@ _MOST_SIGNS_COUNTED = 3
 
 
 class Classifier:
-    def __init__(self, spec: EncoderSpec) -> None:
+    def __init__(self, spec: EncoderSpec, encoder: Encoder) -> None:
         fitted = json.loads((files(__package__) / "weights" / f"{spec.key}.json").read_text("utf-8"))
         self._weights = np.array([fitted["weights"][label] for label in LABELS]).T
         self._bias = np.array([fitted["bias"][label] for label in LABELS])
-        self._encoder = Encoder(spec)
+        self._encoder = encoder
 
     def sentiments(self, texts: Sequence[str], language: str) -> list[Sentiment]:
         if not texts:

@@ -98,11 +98,21 @@ class _Name:
         word = words[position]
         if position > 1 and words[position - 1].text in listed("by") and word.text in listed("brands", "hotel_groups"):
             return True
+        if self._is_vendor(position):
+            return True
         if position > self.end or listed("premises") & {*kinds_among(words), *(other.text for other in words)}:
             return False
         if word.text in listed("brands", "families"):
             return any(not own.text.isdigit() and own.text not in listed("variants") for own in self.model)
         return self._is_unlisted_maker(word) if position == 0 else self._is_line_before_code(position)
+
+    def _is_vendor(self, position: int) -> bool:
+        """The last words of "Chatterly by Acme.com", unless the other name has an owner of its own."""
+        texts = [word.text for word in self.side.words]
+        by = next((i for i, text in enumerate(texts) if text in listed("by")), len(texts))
+        is_unowned = listed("by").isdisjoint(word.text for word in self.other.words)
+        is_company = len(texts) - by <= 3 and texts[by + 1 : by + 2] != ["the"]
+        return self.end < by < position and is_unowned and is_company and texts[by - 1] not in listed("chains")
 
     def _is_line_before_code(self, position: int) -> bool:
         """A long model number needs no line: "Dell UltraSharp U2723QE" is the "Dell U2723QE"."""

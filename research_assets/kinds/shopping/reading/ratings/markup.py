@@ -9,7 +9,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Rating
-from research_assets.kinds.shopping.reading.lines import HEADINGS, Line, ancestors, holding, hooks_of, placed_lines
+from research_assets.kinds.shopping.reading.blocks import Block
+from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors, holding, hooks_of
 from research_assets.kinds.shopping.reading.ratings.attributes import (
     class_name_rating,
     data_attribute_rating,
@@ -70,9 +71,8 @@ class Widget(NamedTuple):
     """Stars round a score, so a figure in words is the better witness."""
 
 
-def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[Line] | None = None) -> list[Rating]:
-    """The overall scores in consecutive nodes, those in words first. `lines` are theirs, if the caller has them."""
-    lines = placed_lines(nodes) if lines is None else lines
+def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> list[Rating]:
+    """The overall scores in consecutive nodes, whose blocks are `lines`. Those in words come first."""
     text = "\n".join(line.text for line in lines)
     written = ratings_in_text(text) or emphasized_fractions(lines)
     widgets = without_hotel_class(widgets_in(nodes), written, text)
@@ -81,13 +81,13 @@ def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[Line] | None =
     return distinct(stated + [rating for rating in drawn if not any(is_rounded(rating, other) for other in stated)])
 
 
-def emphasized_fractions(lines: Sequence[Line]) -> list[Rating]:
+def emphasized_fractions(lines: Sequence[Block]) -> list[Rating]:
     """A "9/10" with no word beside it, if it is set in bold or as a heading. A gallery's counter is not."""
     bare = [line for line in lines if _BARE_FRACTION.fullmatch(line.text)]
-    if len(bare) != 1 or not (bare[0].block.tag in HEADINGS or bare[0].block.css_first("strong, b")):
+    if len(bare) != 1 or not (bare[0].node.tag in HEADINGS or bare[0].node.css_first("strong, b")):
         return []
     return (
-        [] if re.search("count|slide|gallery", hooks_of(bare[0].block)) else ratings_in_text(bare[0].text, trusted=True)
+        [] if re.search("count|slide|gallery", hooks_of(bare[0].node)) else ratings_in_text(bare[0].text, trusted=True)
     )
 
 

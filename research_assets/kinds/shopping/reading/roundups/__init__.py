@@ -1,5 +1,6 @@
-"""Reads the items of a round-up ("the 10 best tents") or of a shop's or portal's listing."""
+"""Reads the picks of a round-up, a listing or an article: blocks, then names, then sections, then facts."""
 
-from research_assets.kinds.shopping.reading.roundups.reader import find_list
+from research_assets.kinds.shopping.reading.roundups.choice import Hints
+from research_assets.kinds.shopping.reading.roundups.reader import PickList, find_list
 
-__all__ = ["find_list"]
+__all__ = ["Hints", "PickList", "find_list"]

@@ -1,224 +1,202 @@
-"""Chooses, among the groups of similarly marked-up entries, the one that holds the page's picks."""
+"""Decides which names are picks. Each step scores named signals, and the next step's signals use those scores."""
 
 import math
-import re
-from bisect import bisect
-from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import accumulate, groupby
-from statistics import fmean, median_low
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, pstdev
 
-from research_assets.kinds.shopping.reading.roundups.entries import Form, Group, ListEntry
-from research_assets.kinds.shopping.reading.roundups.outline import Outline
-from research_assets.kinds.shopping.reading.roundups.sections import sections_of
-from research_assets.kinds.shopping.reading.roundups.titles import name_words
-from research_assets.kinds.shopping.reading.word_lists import word_pattern
-
-_FIGURE = re.compile(
-    r"[$€£¥₹]\s?\d|\d\s?(?:[€$£★]|EUR|USD|CHF|Euro|euros|kr\b|zł)|\d\s?(?:/|out of|von|sur|de)\s?(?:5|10)\b"
+from research_assets.kinds.shopping.reading.roundups.proposals import (
+    Place,
+    Proposal,
+    Series,
+    find_places,
+    gather,
+    places_of,
 )
-_DIGIT = re.compile(r"\d")
-_PROMISE = word_pattern("roundups", "promises")
-_PHONE = re.compile(r"(?:\+\d\d|\(\d{3}\)|\b0\d\d|\b\d{3}[-.]\d{3}[-.])[\d ./()-]{4,14}\d{3}\b")
-_PRIOR: dict[Form, float] = {"heading": 1.0, "row": 0.75, "column": 0.7, "line": 0.7}
-_MOST_ENTRIES = 500
-_LEAST_STANDING = 0.55
+from research_assets.kinds.shopping.reading.roundups.series_signals import member_signals, series_signals
+from research_assets.kinds.shopping.reading.roundups.setting import Setting
+from research_assets.kinds.shopping.reading.roundups.signals import NameSignals
+from research_assets.kinds.shopping.reading.roundups.spellings import VARIANT, name_key
+from research_assets.kinds.shopping.reading.scorer import Signals, Weights, chance, score, softmax
+
+KindJudge = Callable[[str, list[str]], Sequence[float] | None]
+"""How near in meaning each sentence is to a kind of thing; None if there is no model to say."""
+
+_OF_MEMBERS = (
+    *("named_in_its_section", "links_to_another_site", "only_in_asides", "opens_with_a_common_word"),
+    *("lower_case_words", "capitalized_in_prose", "model_code", "reads_as_a_sentence"),
+)
+_HOPELESS = 0.01
+_SHARE_OF_THE_BEST = 0.5
+_LEAST_BEST_CHANCE = 0.28
+_FEWEST = 2
+_USUAL_LIST = 12
+_MOST_ALIKE = 30
+_MOST_JUDGED = 40
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
+class Hints:
+    """What is known from outside the page."""
+
+    judge: KindJudge | None = None
+    names: Sequence[str] = ()
+    """Those that another source lists, or that a language model proposes."""
+
+
 class Choice:
-    """A group without its stray members, and what speaks for it."""
+    """The steps run in the order of their methods. `decide` runs them all."""
 
-    group: Group
-    score: float
-    standing: float
-    """How much the entries look like picks, from 0 to 1."""
-    with_figures: float
-    """The share of the entries that have a price, a rating or a phone number."""
-    coverage: float
-    """The share of the page's text that the entries' sections hold."""
-    rest: tuple[str, ...] = ()
-    """Further picks, which the page marks up in another way."""
+    def __init__(self, setting: Setting, declared: Sequence[str], hints: Hints) -> None:
+        self.setting, self._declared, self._hints = setting, declared, hints
+        self._signals = NameSignals(setting)
+        self.places, self.series = find_places(setting)
+        self.proposals: dict[str, Proposal] = {}
+        self.finalists: list[Proposal] = []
+        self.leading: Series | None = None
+        """The page's list, if it has one."""
 
+    def decide(self, weights: Mapping[str, Weights]) -> list[Proposal]:
+        self.spell(weights["spelling"])
+        self.score_names(weights["name"])
+        self.score_series(weights["list"])
+        return self.picks(weights["pick"])
 
-class GroupScorer:
-    """Weighs the groups of one page."""
+    def readings(self) -> Iterator[tuple[Place, list[Signals]]]:
+        """Each place that can be read in several ways, with the signals of each way."""
+        uses = Counter(name_key(spelling.name) for place in self.places for spelling in place.spellings)
+        plain: dict[Place, float] = defaultdict(float)
+        for series in sorted(self.series, key=lambda series: len(series.places)):
+            share = fmean([not any(spelling.position for spelling in place.spellings) for place in series.places])
+            plain.update(dict.fromkeys(series.places, share))
+        for place in self.places:
+            if len(place.spellings) > 1:
+                yield (
+                    place,
+                    [self._signals.of_spelling(place, spelling, uses, plain[place]) for spelling in place.spellings],
+                )
 
-    def __init__(self, outline: Outline, groups: list[Group], asides: list[bool], promised: int | None) -> None:
-        self._outline = outline
-        self._promised = promised
-        self._headings = [line for line in outline.lines if line.box.heading]
-        self._length_before = [0, *accumulate(len(line.text) for line in outline.lines)]
-        self._main_length = 1 + sum(len(line.text) for line in outline.lines if not asides[line.index])
-        self._figures_before = [0, *accumulate(_states_figure(line.text) for line in outline.lines)]
-        self._listings = Counter(key for key, _ in {(e.key, e.line.index) for g in groups for e in g.entries})
+    def spell(self, weights: Weights) -> None:
+        """Settles which name each place holds, and gathers the signals of names and series."""
+        for place, readings in self.readings():
+            scores = [score(signals, weights) for signals in readings]
+            place.spellings = [place.spellings[at] for at in sorted(range(len(scores)), key=lambda at: -scores[at])]
+        known = {place.key for place in self.places}
+        hinted = [p for name in self._hints.names if name_key(name) not in known for p in places_of(name, self.setting)]
+        self.proposals = gather([*self.places, *hinted], self._declared)
+        # A place's section ends at the next member of its longest series.
+        for series in sorted(self.series, key=lambda series: len(series.places)):
+            series.signals = series_signals(series, self.setting)
+        for proposal in self.proposals.values():
+            proposal.signals = self._signals.of_proposal(proposal)
 
-    def weigh(self, group: Group) -> Choice | None:
-        entries = _ranked_ones(self._promised_chapter(group.entries[:_MOST_ENTRIES]))
-        if len({entry.key for entry in entries}) < max(2, len(entries) / 3.5):
-            return None
-        sections = self._sections(Group(group.form, entries))
-        standings = [self._standing(entry, section) for entry, section in zip(entries, sections, strict=True)]
-        standings = self._with_template(entries, sections, standings)
-        kept = _members(entries, standings)
-        best_of = {entries[i].key: standings[i] for i in sorted(kept, key=standings.__getitem__)}
-        if len(best_of) < 2:
-            return None
-        standing = min(fmean(best_of.values()), 1.3) / 1.3
-        lengths = [self._length_before[sections[i].stop] - self._length_before[sections[i].start] for i in kept]
-        # One entry that happens to stand before a long text says nothing for the group.
-        usual = median_low(lengths)
-        is_announced = self._is_announced(entries[kept[0]])
-        if group.form == "line" and not is_announced and _is_menu([entries[i] for i in kept], usual):
-            return None
-        coverage = min(sum(min(length, 3 * usual) for length in lengths) / self._main_length, 1)
-        score = (
-            _PRIOR[group.form]
-            * standing**2
-            * (math.log2(1 + min(len(best_of), 24)) + len(best_of) / 1000)
-            * (1.2 if is_announced else 1)
-            * (0.15 + math.sqrt(coverage))
-            * (len(kept) / len(entries)) ** 0.25
-            * (1.5 if len(best_of) == self._promised else 1)
-        )
-        with_figures = fmean(self._has_figure(sections[i]) for i in kept)
-        return Choice(Group(group.form, [entries[i] for i in kept]), score, standing, with_figures, coverage)
+    def score_names(self, weights: Weights) -> None:
+        """Each name by itself, and from that what each series' members are like."""
+        _rescore(self.proposals.values(), weights)
+        for series in self.series:
+            members = self.members(series)
+            chances = sorted([chance(member.score) for member in members])
+            series.signals |= {
+                "members_are_likely": fmean(chances),
+                "members_score": fmean([min(max(member.score, -8), 2) for member in members]) / 4,
+                "likely_members": math.log(sum(chances[-_USUAL_LIST:]) + 0.1),
+                **{f"members_{name}": fmean([m.signals.get(name, 0) for m in members]) for name in _OF_MEMBERS},
+            }
 
-    def _promised_chapter(self, entries: list[ListEntry]) -> list[ListEntry]:
-        """The entries under one higher heading, if they are just as many as the title promises."""
-        level = entries[0].line.box.heading if entries else 0
-        if not level or not self._promised or not 2 < self._promised < len(entries):
-            return entries
-        starts = [line.index for line in self._headings if line.box.heading < level]
-        chapters = [list(run) for _, run in groupby(entries, key=lambda entry: bisect(starts, entry.line.index))]
-        fitting = [run for run in chapters if len(run) == self._promised and _mean_shape(run) >= _mean_shape(entries)]
-        return fitting[0] if len(fitting) == 1 else entries
+    def score_series(self, weights: Weights) -> None:
+        """The series compete to be the page's list, with each other and with there being none."""
+        _rescore(self.series, weights)
+        *shares, no_list = softmax([*(series.score for series in self.series), 0])
+        listed: dict[Proposal, float] = defaultdict(float)
+        for series, share in zip(self.series, shares, strict=True):
+            for member in self.members(series) if share > _HOPELESS else ():
+                listed[member] += share
+        self.leading = max(self.series, key=lambda series: series.score) if no_list < 0.5 else None
+        members = member_signals(self.leading, self.members(self.leading), self.setting) if self.leading else {}
+        hinted = set(map(name_key, self._hints.names))
+        # Structured data that shares nothing with the visible list describes a carousel beside it.
+        trusts_data = not members or any(member.is_declared for member in members)
+        self.finalists = []
+        for proposal in sorted(self.proposals.values(), key=lambda proposal: -proposal.score):
+            outside = {
+                "declared_as_an_item": proposal.is_declared and trusts_data,
+                "named_by_another_source": name_key(proposal.name) in hinted,
+            }
+            if proposal in members:
+                proposal.verdict = (
+                    members[proposal]
+                    | outside
+                    | {"in_lists_that_agree": listed[proposal], "its_list_is_doubtful": no_list}
+                )
+            elif any(outside.values()) or chance(proposal.score) >= _HOPELESS:
+                proposal.verdict = outside | {
+                    "outside_the_list": 1,
+                    "score_by_itself": proposal.score,
+                    "page_has_a_list": 1 - no_list,
+                    "in_a_rival_list": listed[proposal],
+                    "only_in_sentences": not proposal.titles,
+                    "title_gives_advice": self.setting.purpose.gives_advice,
+                }
+            else:
+                continue
+            self.finalists.append(proposal)
+        if self.setting.is_general:
+            self._judge_kinds()
 
-    def _is_announced(self, first: ListEntry) -> bool:
-        above = self._outline.lines[max(first.line.index - 3, 0) : first.line.index]
-        return any(line.box.heading > 1 and _PROMISE.search(line.text) for line in above)
+    def picks(self, weights: Weights) -> list[Proposal]:
+        """The best names that do not clash, in the page's order."""
+        for proposal in self.finalists:
+            proposal.chance = chance(score(proposal.verdict, weights))
+        ranked = sorted(self.finalists, key=lambda proposal: -proposal.chance)
+        best = fmean([proposal.chance for proposal in ranked[:_FEWEST]] or [0])
+        main = {self.proposals[place.key]: place for place in reversed(self.leading.places if self.leading else [])}
+        chosen: list[Proposal] = []
+        by_word: dict[str, list[Proposal]] = defaultdict(list)
+        for proposal in sorted(ranked, key=lambda proposal: proposal not in main):
+            alike = (other for word in proposal.words for other in by_word[word][:_MOST_ALIKE])
+            if proposal.chance >= _SHARE_OF_THE_BEST * best and not any(_is_same(proposal, o, main) for o in alike):
+                chosen.append(proposal)
+                for word in set(proposal.words):
+                    by_word[word].append(proposal)
+        order = {proposal: at for at, proposal in enumerate(self.proposals.values())}
 
-    def _sections(self, group: Group) -> list[range]:
-        if group.form == "column":
-            return [range(entry.line.index, entry.line.index + 1) for entry in group.entries]
-        return sections_of(group, self._outline)
+        def position(proposal: Proposal) -> tuple[float, int]:
+            place = main.get(proposal) or next(iter(proposal.titles or proposal.places), None)
+            return (place.block.index, place.span.start) if place else (math.inf, order[proposal])
 
-    def _standing(self, entry: ListEntry, section: range) -> float:
-        """The name's shape, plus each sign that the page treats it as a pick."""
-        title = entry.title
-        is_echoed = self._is_echoed(entry, section)
-        signs = (
-            0.2 * (title.rank is not None)
-            + 0.2 * title.has_award
-            + 0.15 * self._has_figure(section)
-            + 0.1 * bool(entry.href and not entry.href.startswith("#"))
-            + 0.1 * (self._listings[entry.key] > 1)
-            + 0.2 * is_echoed
-        )
-        # Sloppy heading levels can put the picks under "How we tested".
-        is_sure = title.shape >= 0.9 and (title.has_award or (title.rank is not None and is_echoed))
-        shape = max(title.shape, 0.65) if is_echoed and " " in entry.name and title.shape >= 0.4 else title.shape
-        return (shape + signs) * (0.4 if entry.in_aside and not is_sure else 1)
+        is_enough = len(chosen) >= _FEWEST or any(proposal.verdict["named_by_another_source"] for proposal in chosen)
+        return sorted(chosen, key=position) if is_enough and best >= _LEAST_BEST_CHANCE else []
 
-    def _with_template(self, entries: list[ListEntry], sections: list[range], standings: list[float]) -> list[float]:
-        """Picks are built from the same parts, such as an address or a button, which a stray heading lacks."""
-        if len(entries) < 4 or not (entries[0].line.box.heading or entries[0].line.box.is_titled):
-            return standings
-        lines = self._outline.lines
-        parts = [
-            {lines[i].box.style for i in section[:30] if lines[i].box.tag != "p" and i != entry.line.index}
-            for entry, section in zip(entries, sections, strict=True)
-        ]
-        strongest = sorted(range(len(entries)), key=standings.__getitem__)[len(entries) // 3 :]
-        counts = Counter(style for i in strongest for style in parts[i])
-        template = {style for style, count in counts.items() if count >= 0.75 * len(strongest)} - {"li."}
-        if not template:
-            return standings
-        fits = [len(own & template) / len(template) for own in parts]
-        # A card that has every part of a rich template is a pick, however odd its name.
-        floor = standings[strongest[0]] if len(template) > 2 and len(entries) > 7 else 0
-        return [
-            max(standing, floor * (fit == 1 and not entry.in_aside)) + 0.35 * fit - 0.2
-            for entry, standing, fit in zip(entries, standings, fits, strict=True)
-        ]
+    def members(self, series: Series) -> list[Proposal]:
+        return list(dict.fromkeys(self.proposals[place.key] for place in series.places))
 
-    def _has_figure(self, section: range) -> bool:
-        return self._figures_before[section.stop] > self._figures_before[section.start]
-
-    def _is_echoed(self, entry: ListEntry, section: range) -> bool:
-        """Whether the prose under a title calls the thing by the start of its name, capitals and all."""
-        start = " ".join(entry.name.removeprefix("The ").split()[:2])
-        lines = self._outline.lines[entry.line.index + 1 : min(section.stop, entry.line.index + 25)]
-        return any(start in line.text for line in lines if len(line.text) > len(entry.name) + 30)
-
-
-def completed(choices: list[Choice], promised: int | None) -> Choice:
-    """The best choice, joined by a second kind of entry if the two make up exactly the count that the title gives."""
-    best = choices[0]
-    known = {entry.key for entry in best.group.entries}
-    for other in choices[1:]:
-        new = [entry for entry in other.group.entries if entry.key not in known]
-        follows = bool(new) and new[0].line.index > best.group.entries[-1].line.index
-        if follows and other.standing >= 0.9 and len(known) + len({entry.key for entry in new}) == promised:
-            return replace(best, rest=tuple(entry.name for entry in new))
-    return best
-
-
-def _is_menu(entries: list[ListEntry], section_length: int) -> bool:
-    """Links and nothing else: no rank, no award, and not a word about any of them."""
-    bare = sum(bool(e.href) and e.title.rank is None and not e.title.has_award for e in entries)
-    return bare >= 0.8 * len(entries) and section_length <= median_low(len(entry.line.text) for entry in entries)
+    def _judge_kinds(self) -> None:
+        """The model is slow, so it is asked only on a general page, whose title does not say what its names are."""
+        judged = [proposal for proposal in self.finalists if proposal.places][:_MOST_JUDGED]
+        kind = self.setting.wish.topic
+        if not (self._hints.judge and kind and len(judged) > _FEWEST):
+            return
+        nearness = self._hints.judge(kind, [(p.titles or p.places)[0].sentence(self.setting) for p in judged])
+        if nearness and (spread := pstdev(nearness)):
+            for proposal, value in zip(judged, nearness, strict=True):
+                name = "member_of_the_kind_by_the_model" if "in_the_list" in proposal.verdict else "kind_by_the_model"
+                proposal.verdict[name] = (value - fmean(nearness)) / spread
 
 
-def _states_figure(text: str) -> bool:
-    return bool(_DIGIT.search(text) and (_FIGURE.search(text) or (len(text) < 120 and _PHONE.search(text))))
+def _rescore(scored: Iterable[Proposal | Series], weights: Weights) -> None:
+    for each in scored:
+        each.score = score(each.signals, weights)
 
 
-def _ranked_ones(entries: list[ListEntry]) -> list[ListEntry]:
-    """Where picks are numbered, an unnumbered heading is one only if it has an award, or fills a gap in the count."""
-    runs = _numbered_runs(entries)
-    if not runs:
-        return entries
-    best = max(map(_mean_shape, runs))
-    ranked = {entry.line.index for run in runs if _mean_shape(run) >= 0.8 * best for entry in run}
-    unranked = [entry for entry in entries if entry.title.rank is None]
-    if len(ranked) < 3 or sum(entry.title.shape >= 0.85 for entry in unranked) > len(ranked):
-        return [entry for entry in entries if entry.line.index in ranked or entry.title.rank is None]
-    ranked |= {
-        entry.line.index
-        for before, entry, after in zip(entries, entries[1:], entries[2:], strict=False)
-        if before.title.rank and after.title.rank and abs(after.title.rank - before.title.rank) == 2
-    }
-    return [entry for entry in entries if entry.line.index in ranked or entry.title.has_award]
-
-
-def _numbered_runs(entries: list[ListEntry]) -> list[list[ListEntry]]:
-    """The numbered entries, split wherever the count drops and then rises again."""
-    numbered = [entry for entry in entries if entry.title.rank is not None]
-    ranks = [entry.title.rank or 0 for entry in numbered]
-    runs: list[list[ListEntry]] = []
-    for i, entry in enumerate(numbered):
-        if not runs or (ranks[i] <= ranks[i - 1] and ranks[i + 1 : i + 2] == [ranks[i] + 1]):
-            runs.append([])
-        runs[-1].append(entry)
-    return runs
-
-
-def _mean_shape(run: list[ListEntry]) -> float:
-    return fmean(entry.title.shape * (0.6 if entry.in_aside else 1) for entry in run)
-
-
-def _members(entries: list[ListEntry], standings: list[float]) -> list[int]:
-    """The positions of the real picks. One between two others gets the benefit of the doubt."""
-    typical = sorted(standings)[len(standings) * 2 // 3]
-    sure = [i for i, standing in enumerate(standings) if standing >= max(_LEAST_STANDING, 0.72 * typical)]
-    if not sure:
-        return []
-    certain = set(sure)
-    return [
-        i
-        for i, (entry, standing) in enumerate(zip(entries, standings, strict=True))
-        if i in certain
-        or (entry.title.rank is not None and not entry.in_aside and entry.title.shape >= 0.2)
-        or (sure[0] < i < sure[-1] and standing >= 0.45 and len(name_words(entry.name)) <= 6)
-    ]
+def _is_same(one: Proposal, other: Proposal, listed: Mapping[Proposal, Place]) -> bool:
+    """One name is the other with words added, or with a description exchanged."""
+    a, b = set(one.words), set(other.words)
+    has_variant = any(map(VARIANT.search, a ^ b))
+    if one in listed and other in listed:
+        # Two like entries of the page's own list are two things, however alike their names.
+        return not has_variant and (a < b or b < a) and listed[one].block.box.style != listed[other].block.box.style
+    if one.is_declared and other.is_declared:
+        return False
+    is_reworded = len(a & b) >= max(2, min(len(a), len(b)) * 2 / 3) and not (has_variant and (one.titles or not listed))
+    return a <= b or b <= a or is_reworded

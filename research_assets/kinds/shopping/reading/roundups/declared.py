@@ -4,7 +4,8 @@ from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.ratings import entity_ratings
 from research_assets.kinds.shopping.reading.roundups.facts import absolute_url
-from research_assets.kinds.shopping.reading.roundups.titles import TitleReader
+from research_assets.kinds.shopping.reading.roundups.signals import is_name
+from research_assets.kinds.shopping.reading.roundups.spellings import read_title
 from research_assets.kinds.shopping.reading.structured import Entity, child, children, of_type, string, values
 from research_assets.kinds.shopping.reading.subject.offers import offer_prices
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
@@ -24,11 +25,11 @@ _ADDRESS_PARTS = ("streetAddress", "postalCode", "addressLocality", "addressRegi
 _MOST_ITEMS = 200
 
 
-def declared_items(document: ParsedPage, reader: TitleReader) -> list[Item]:
+def declared_items(document: ParsedPage) -> list[Item]:
     """The members of the page's longest `ItemList`, or else the things that it describes side by side."""
     lists = [_members(entity) for entity in of_type(document.entities, "ItemList", "OfferCatalog") if _is_main(entity)]
     for entities in (*sorted(lists, key=len, reverse=True), _free_standing(document)):
-        items = [item for entity in entities[:_MOST_ITEMS] if (item := _item(entity, document, reader))]
+        items = [item for entity in entities[:_MOST_ITEMS] if (item := _item(entity, document))]
         if len({item.name for item in items}) > 1 and 2 * len(items) > len(entities[:_MOST_ITEMS]):
             return items
     return []
@@ -72,16 +73,15 @@ def _free_standing(document: ParsedPage) -> list[Entity]:
     return [_reviewed(reviews.get(id(thing), thing)) for thing in things]
 
 
-def _item(entity: Entity, document: ParsedPage, reader: TitleReader) -> Item | None:
+def _item(entity: Entity, document: ParsedPage) -> Item | None:
     stated = string(entity, "name") or ""
-    title = reader.read(stated)
-    is_thing = bool(of_type([entity], *_THINGS))
-    if not title.name or title.shape < (0.1 if is_thing else 0.6):
+    name = next((spelling.name for spelling in read_title(stated).spellings if spelling.cut == "part"), None)
+    if name is None or not (of_type([entity], *_THINGS) or is_name(name)):
         return None
     review = child(entity, "review")
     description = string(entity, "description")
     return Item(
-        name=title.name,
+        name=name,
         prices=offer_prices(entity, document),
         ratings=entity_ratings(entity, document),
         pros=_notes(review, "positiveNotes") or _notes(entity, "positiveNotes"),

@@ -2,16 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 from urllib.parse import urljoin
 
 from research_assets.kinds.shopping.models.page import Item, Rating
+from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.lines import placed_lines
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
-from research_assets.kinds.shopping.reading.ratings import ratings_in_nodes, ratings_in_text
-from research_assets.kinds.shopping.reading.roundups.outline import Outline, OutlineLine
-from research_assets.kinds.shopping.reading.roundups.prices import as_offers, prices_in, stated_prices, with_nights
+from research_assets.kinds.shopping.reading.ratings import ratings_in_nodes
+from research_assets.kinds.shopping.reading.ratings.sub_scores import sub_scores, without_sub_scores
+from research_assets.kinds.shopping.reading.roundups.gathering import Pick
+from research_assets.kinds.shopping.reading.roundups.prices import (
+    as_offers,
+    prices_in,
+    prose_prices,
+    stated_prices,
+    with_nights,
+)
 from research_assets.kinds.shopping.reading.roundups.tables import Cell
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.word_lists import any_of
@@ -30,6 +38,7 @@ _PRICE_COLUMN = word_pattern("roundups", "price_columns")
 _NOT_ITS_PRICE = word_pattern("roundups", "not_its_price")
 _NOT_A_FEATURE = word_pattern("roundups", "credits")
 _BUNDLE = re.compile(r" (?:and|\+|&) (?P<maker>[A-Z][\w'’-]*)(?P<model>(?: [A-Z\d][\w-]*)*)")
+_DETAILS = re.compile(r",? \(([^();]{6,80})")
 _NAME_WORD = re.compile(r"\w[\w'’-]+")
 _BARE_SCORE = re.compile(r"\d{1,2}(?:[.,]\d{1,2})?")
 _STATED_SCALE = re.compile(r"\b(5|10|100)\b")
@@ -38,49 +47,66 @@ _MOST_FEATURES = 40
 _LONGEST_LINE = 5000
 
 
-def section_item(
-    name: str, section: range, outline: Outline, document: ParsedPage, is_foreign: Callable[[str], bool], listed: bool
+def item_of(pick: Pick, document: ParsedPage, is_foreign: Callable[[str], bool], listed: bool) -> Item:
+    """`is_foreign` tells a text that is about another pick."""
+    parts = [_section_item(pick.name, section, document, is_foreign, listed) for section in pick.sections]
+    parts += [_table_item(pick.name, pick.cells, document), _sentences_item(pick, document, is_foreign)]
+    return merged(pick.name, [*parts, Item(name=pick.name, url=absolute_url(pick.href, document.url))])
+
+
+def _sentences_item(pick: Pick, document: ParsedPage, is_foreign: Callable[[str], bool]) -> Item:
+    """What stands before the name in its sentence may be said of another."""
+    after = [replace(block, text=block.text[max(block.text.find(pick.name), 0) :]) for block in pick.sentences]
+    details = (_DETAILS.match(block.text, len(pick.name)) for block in after)
+    return Item(
+        name=pick.name,
+        prices=prose_prices(after, document.currency_hint, is_foreign, pick.name)[:1],
+        passages=[block.text for block in pick.sentences if len(block.text) >= _SHORTEST_PASSAGE],
+        address=next((found[1] for found in details if found and _ADDRESS.match(found[1])), None),
+    )
+
+
+def _section_item(
+    name: str, section: range, document: ParsedPage, is_foreign: Callable[[str], bool], listed: bool
 ) -> Item:
-    """What a run of lines says of the pick. `is_foreign` tells a text that is about another pick."""
-    lines = [line for line in outline.lines[section.start : section.stop] if len(line.text) <= _LONGEST_LINE]
-    nodes = outline.nodes_between(section.start, section.stop)
-    placed = placed_lines(nodes)
-    pros, cons = pros_and_cons(nodes, placed) if len(lines) > 2 else ([], [])
+    blocks = [b for b in document.blocks[section.start : section.stop] if b.is_content and len(b.text) <= _LONGEST_LINE]
+    nodes = document.blocks.nodes_in(section)
+    pros, cons = pros_and_cons(nodes, blocks) if len(blocks) > 2 else ([], [])
     # A title like "Nimbus X2 and Porch Kit ($300)" prices a bundle.
     bundles = {
-        line.index: found
-        for line in lines
-        if line.box.heading and (found := _BUNDLE.match(line.text.partition(name)[2]))
+        block.index: found
+        for block in blocks
+        if block.box.level and (found := _BUNDLE.match(block.text.partition(name)[2]))
     }
-    alone = [line for line in lines if line.index not in bundles]
-    prices = with_nights(stated_prices(alone, document.currency_hint, is_foreign), lines)
-    # Lines that only `<br>` divides from a neighbour's have no element of their own.
-    loose = [line.text for line in lines if line.box.start < section.start or line.box.end > section.stop]
-    ratings = ratings_in_nodes(nodes, placed) or (ratings_in_text("\n".join(loose)) if loose else [])
+    alone = [block for block in blocks if block.index not in bundles]
+    prices = with_nights(stated_prices(alone, document.currency_hint, is_foreign, name), blocks)
+    partial_scores = sub_scores(blocks, name)
+    ratings = without_sub_scores(ratings_in_nodes(nodes, blocks), partial_scores, blocks)
     if listed and any(rating.scale == 10 for rating in ratings):
         # Beside a portal's score out of ten, whole stars are a class.
         ratings = [rating for rating in ratings if rating.scale != 5 or rating.value % 1]
     verdicts = {*pros, *cons}
-    own = [line for line in lines if not line.box.heading and line.text not in verdicts]
-    passages = [line.text for line in own if _is_prose(line) and not is_foreign(line.text)]
+    own = [block for block in blocks if not block.box.level and block.text not in verdicts]
+    passages = [block.text for block in own if _is_prose(block) and not is_foreign(block.text)]
+    features = [feature for block in own for feature in _features(block) if name not in feature][:_MOST_FEATURES]
     return Item(
         name=name,
         prices=as_offers(prices) if listed else prices,
-        ratings=[rating for rating in ratings if not _is_anothers(rating, lines, is_foreign)],
+        ratings=[rating for rating in ratings if not _is_anothers(rating, blocks, is_foreign)],
         pros=pros,
         cons=cons,
         passages=[text for text in passages if not any(_is_the_partners(text, name, b) for b in bundles.values())],
-        features=[feature for line in own for feature in _features(line) if name not in feature][:_MOST_FEATURES],
+        features=features + [f"{score.label}: {score.score}" for score in partial_scores],
         address=next(filter(None, map(_address, own)), None),
     )
 
 
-def table_item(name: str, cells: Sequence[Cell], outline: Outline, document: ParsedPage) -> Item:
+def _table_item(name: str, cells: Sequence[Cell], document: ParsedPage) -> Item:
     item = Item(name=name)
     for cell in cells:
-        text = outline.text_in(cell.box)[:_LONGEST_LINE]
+        text = document.blocks.text_in(cell.box)[:_LONGEST_LINE]
         prices = [] if _NOT_ITS_PRICE.search(cell.label) else prices_in(text, document.currency_hint)
-        ratings = _cell_ratings(cell, text)
+        ratings = _cell_ratings(cell, text, document.blocks[cell.box.start : cell.box.end])
         if len(text) < 60 or _PRICE_COLUMN.search(cell.label):
             item.prices += prices
         item.ratings += ratings
@@ -134,45 +160,49 @@ def _is_the_partners(text: str, name: str, bundle: re.Match[str]) -> bool:
     return names_partner and found.isdisjoint(_NAME_WORD.findall(name))
 
 
-def _is_anothers(rating: Rating, lines: Sequence[OutlineLine], is_foreign: Callable[[str], bool]) -> bool:
-    holders = [line.text for line in lines if rating.quote in line.text]
+def _is_anothers(rating: Rating, blocks: Sequence[Block], is_foreign: Callable[[str], bool]) -> bool:
+    holders = [block.text for block in blocks if rating.quote in block.text]
     return bool(holders) and all(map(is_foreign, holders))
 
 
-def _cell_ratings(cell: Cell, text: str) -> list[Rating]:
+def _cell_ratings(cell: Cell, text: str, blocks: Sequence[Block]) -> list[Rating]:
     """Under any other label than a rating's, a score is for one aspect only."""
     is_rating = bool(_RATING_COLUMN.search(cell.label))
     if not is_rating:
-        return [] if cell.label and not cell.holds_name else ratings_in_nodes([cell.box.node])
+        return [] if cell.label and not cell.holds_name else ratings_in_nodes([cell.box.node], blocks)
     if not _BARE_SCORE.fullmatch(text):
-        return ratings_in_nodes([cell.box.node])
+        return ratings_in_nodes([cell.box.node], blocks)
     value = float(text.replace(",", "."))
     stated = _STATED_SCALE.search(cell.label)
     scale = float(stated[1]) if stated else 5.0 if value <= 5 else 10.0 if value <= 10 else 100.0
     return [Rating(value=value, scale=scale, quote=text)] if 0 < value <= scale else []
 
 
-def _is_prose(line: OutlineLine) -> bool:
-    is_all_link = line.box.href is None and any(m.box.href and m.text == line.text for m in line.marks)
+def _is_prose(block: Block) -> bool:
+    is_all_link = block.box.href is None and any(
+        mark.href and end - start >= len(block.text) for mark, (start, end) in block.marks.items()
+    )
     return (
-        len(line.text) >= _SHORTEST_PASSAGE and line.box.tag != "figcaption" and not (is_all_link or " | " in line.text)
+        len(block.text) >= _SHORTEST_PASSAGE
+        and block.box.tag != "figcaption"
+        and not (is_all_link or " | " in block.text)
     )
 
 
-def _features(line: OutlineLine) -> list[str]:
+def _features(block: Block) -> list[str]:
     """Specifications ("Weight: 2 kg | Colours: 3") and short bullet points."""
-    if _NOT_A_FEATURE.match(line.text) or "://" in line.text:
+    if _NOT_A_FEATURE.match(block.text) or "://" in block.text:
         return []
-    if specifications := [part for part in line.text.split(" | ") if _SPECIFICATION.fullmatch(part)]:
+    if specifications := [part for part in block.text.split(" | ") if _SPECIFICATION.fullmatch(part)]:
         return specifications
-    return [line.text] if line.box.tag == "li" and 2 < len(line.text) < 100 and not line.href else []
+    return [block.text] if block.box.tag == "li" and 2 < len(block.text) < 100 and not block.href else []
 
 
-def _address(line: OutlineLine) -> str | None:
-    if len(line.text) > 160:
+def _address(block: Block) -> str | None:
+    if len(block.text) > 160:
         return None
-    if labelled := _ADDRESS_LABEL.fullmatch(line.text):
+    if labelled := _ADDRESS_LABEL.fullmatch(block.text):
         return labelled[1]
-    is_marked = any(box.tag == "address" or "address" in box.classes for box in line.box.lineage(2))
-    may_be_one = len(line.text) < 100 and _DIGIT.search(line.text)
-    return line.text if is_marked or (may_be_one and _ADDRESS.match(line.text)) else None
+    is_marked = any(box.tag == "address" or "address" in box.classes for box in block.box.lineage(2))
+    may_be_one = len(block.text) < 100 and _DIGIT.search(block.text)
+    return block.text if is_marked or (may_be_one and _ADDRESS.match(block.text)) else None

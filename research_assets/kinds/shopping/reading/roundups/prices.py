@@ -1,11 +1,13 @@
-"""The prices that a pick's own lines state for it."""
+"""The prices that a pick's own blocks state for it."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 
 from research_assets.kinds.shopping.models.page import Price
+from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.money import CurrencyHint, find_prices
-from research_assets.kinds.shopping.reading.roundups.outline import OutlineLine
+from research_assets.kinds.shopping.reading.names.vocabulary import listed
+from research_assets.kinds.shopping.reading.roundups.spellings import name_words
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.sentences import split_sentences
 from research_assets.text.word_lists import any_of
@@ -22,40 +24,51 @@ _PLAN_AFTER = re.compile(r"[^.;$€£]{0,40}? for (?:the |its )?([A-Z][\w+]*(?: 
 _NOT_A_PLAN = word_pattern("roundups", "price_columns")
 _SEVERAL_NIGHTS = re.compile(rf"\b(?:[2-9]|[12]\d) {any_of(words('roundups', 'nights'))}\b", re.IGNORECASE)
 _ONE_NIGHT = word_pattern("roundups", "nightly")
+_OPTIONAL = word_pattern("roundups", "optional")
+_SERVICE = word_pattern("roundups", "services")
+_INCLUDED = word_pattern("names", "with")
+_SUBJECT_REACH = 45
 _LONGEST_TAG = 70
 
 
-def stated_prices(lines: Sequence[OutlineLine], hint: CurrencyHint, is_foreign: Callable[[str], bool]) -> list[Price]:
+def stated_prices(
+    blocks: Sequence[Block], hint: CurrencyHint, is_foreign: Callable[[str], bool], name: str
+) -> list[Price]:
     """Price tags and labelled prices. Only where there are none, the first price that the prose gives."""
     tagged: list[Price] = []
-    for at, line in enumerate(lines):
-        if not _DIGIT.search(line.text):
+    for at, block in enumerate(blocks):
+        if not _DIGIT.search(block.text):
             continue
-        if len(line.text) <= _LONGEST_TAG:
-            prices = _tag_prices(lines, at, hint)
-        elif line.box.heading or _PRICE_LABEL.match(line.text):
-            prices = prices_in(line.text, hint)
+        if len(block.text) <= _LONGEST_TAG:
+            prices = _tag_prices(blocks, at, hint)
+        elif block.box.level or _PRICE_LABEL.match(block.text):
+            prices = prices_in(block.text, hint)
         else:
-            prices = prices_in(line.text, hint)[:1] if _LABELLED_AMOUNT.match(line.text) else []
-        if prices and not is_foreign(line.text):
+            prices = prices_in(block.text, hint)[:1] if _LABELLED_AMOUNT.match(block.text) else []
+        if prices and not is_foreign(block.text) and not _prices_an_extra(block.text, prices[0], name):
             tagged += prices
-    return tagged or _prose_prices([line for line in lines if _DIGIT.search(line.text)], hint, is_foreign)
+    return tagged or prose_prices(
+        [block for block in blocks if len(block.text) > _LONGEST_TAG and _DIGIT.search(block.text)],
+        hint,
+        is_foreign,
+        name,
+    )
 
 
-def _tag_prices(lines: Sequence[OutlineLine], at: int, hint: CurrencyHint) -> list[Price]:
-    """A lone amount takes its meaning from the lines around it: "Save" above, "per night" below."""
-    text = lines[at].text
+def _tag_prices(blocks: Sequence[Block], at: int, hint: CurrencyHint) -> list[Price]:
+    """A lone amount takes its meaning from the blocks around it: "Save" above, "per night" below."""
+    text = blocks[at].text
     prices = prices_in(text, hint)
     if len(prices) != 1 or len(text) > len(prices[0].quote) + 2:
         return prices
-    before = [line.text for line in lines[max(at - 1, 0) : at] if _is_caption(line)]
-    after = [line.text for line in lines[at + 1 : at + 2] if _is_caption(line) and not line.text[0].isupper()]
+    before = [block.text for block in blocks[max(at - 1, 0) : at] if _is_caption(block)]
+    after = [block.text for block in blocks[at + 1 : at + 2] if _is_caption(block) and not block.text[0].isupper()]
     in_context = prices_in(" ".join([*before, text, *after]), hint)
     return [price.model_copy(update={"quote": text}) for price in in_context if price.amount == prices[0].amount]
 
 
-def _is_caption(line: OutlineLine) -> bool:
-    return len(line.text) < 45 and not line.box.heading and not _DIGIT.search(line.text)
+def _is_caption(block: Block) -> bool:
+    return len(block.text) < 45 and not block.box.level and not _DIGIT.search(block.text)
 
 
 def prices_in(text: str, hint: CurrencyHint) -> list[Price]:
@@ -68,12 +81,12 @@ def prices_in(text: str, hint: CurrencyHint) -> list[Price]:
     ]
 
 
-def with_nights(prices: Iterable[Price], lines: Sequence[OutlineLine]) -> list[Price]:
+def with_nights(prices: Iterable[Price], blocks: Sequence[Block]) -> list[Price]:
     """On a card for "7 nights", an amount without a unit pays for the stay; on one for "1 night", for a night."""
     prices = list(prices)
     if all(price.per != "item" for price in prices):
         return prices
-    tags = " | ".join(line.text for line in lines if len(line.text) <= _LONGEST_TAG)
+    tags = " | ".join(block.text for block in blocks if len(block.text) <= _LONGEST_TAG)
     per = "night" if _ONE_NIGHT.search(tags) else "item"
     if _SEVERAL_NIGHTS.search(tags) and (per == "item" or any(price.per == "night" for price in prices)):
         per = "stay"
@@ -85,15 +98,28 @@ def as_offers(prices: Iterable[Price]) -> list[Price]:
     return [price.model_copy(update={"kind": "offer"}) if price.kind == "mention" else price for price in prices]
 
 
-def _prose_prices(lines: Sequence[OutlineLine], hint: CurrencyHint, is_foreign: Callable[[str], bool]) -> list[Price]:
-    for line in lines:
-        if len(line.text) <= _LONGEST_TAG or not find_prices(line.text, hint):
+def prose_prices(
+    blocks: Sequence[Block], hint: CurrencyHint, is_foreign: Callable[[str], bool], name: str
+) -> list[Price]:
+    for block in blocks:
+        if not find_prices(block.text, hint):
             continue
-        for sentence in split_sentences(line.text):
+        for sentence in split_sentences(block.text):
             prices = [p for p in prices_in(sentence, hint) if p.per != "item" or _is_beside(_COSTS, p, sentence)]
-            if prices and not is_foreign(sentence):
+            if prices and not is_foreign(sentence) and not _prices_an_extra(sentence, prices[0], name):
                 return prices if prices[0].per != "item" else prices[:1]
     return []
+
+
+def _prices_an_extra(text: str, price: Price, name: str) -> bool:
+    """The last thing that is named before the amount is an accessory or a service, and not the pick."""
+    before = text[: text.find(price.quote)].rpartition(name)[2][-_SUBJECT_REACH:]
+    found = set(name_words(before)) - set(name_words(name))
+    if price.per.endswith(("month", "year")):
+        return bool(_OPTIONAL.search(before))
+    return not (found.isdisjoint(listed("accessories")) and not _SERVICE.search(before)) and not _INCLUDED.search(
+        before
+    )
 
 
 def _is_beside(wording: re.Pattern[str], price: Price, sentence: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.roundups.titles import name_words
+from research_assets.kinds.shopping.reading.roundups.spellings import name_words
 from research_assets.kinds.shopping.reading.structured import children, of_type, string
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 
@@ -20,6 +20,7 @@ _OPENING_COUNT = re.compile(
     r"(?:(?:the|our|my|these|die|los|las|les) )?(?:[2-9]|[1-9]\d)\+? (?:\S+ ){0,5}\S{3,}(?:s|en|x)\b", re.IGNORECASE
 )
 _BEST_PRICE = re.compile(r"(?:best|beste[nr]?|mejor|meilleur) (?:price|preis|precio|prix)\b(?!-)", re.IGNORECASE)
+_ASKS_FOR_THE_BEST = re.compile(r"\bwh(?:at|ich) (?:is|are) the (?=best)", re.IGNORECASE)
 _VERSUS = re.compile(r"\s(?:vs\.?|versus)\s", re.IGNORECASE)
 _SITE_SUFFIX = re.compile(r"\s[|–—-]\s[^|–—-]*$")
 
@@ -56,7 +57,7 @@ def _promises_picks(headline: str) -> bool:
     for clause in re.split(r"[:?(|]|\s[–—-]\s|\s(?:and|&|\+)\s(?=[Hh]ow|[Ww]h)", headline):
         if (
             _OPENING_COUNT.match(clause.strip()) or _PROMISE.search(_BEST_PRICE.sub("", clause))
-        ) and not _ADVICE.search(clause):
+        ) and not _ADVICE.search(_ASKS_FOR_THE_BEST.sub("", clause)):
             return True
     return False
 

@@ -30,12 +30,18 @@ class Wish:
     rivals: tuple[Term, ...] = ()
     """Things that the query names: to compare them, or to find alternatives to them."""
     stems: frozenset[str] = frozenset()
+    topic: str = ""
+    """The kind of thing in the query's words, if they are English, as the model needs."""
+
+    def is_named_by(self, name: str) -> bool:
+        """A page called so is about the whole kind of thing, or the whole place, and not about one thing."""
+        return bool(self.kind) and not self.rivals and self.stems.issuperset(stems(name))
 
 
 @lru_cache(maxsize=64)
-def wish_of(query: str) -> Wish:
+def wish_of(query: str | None) -> Wish:
     try:
-        parsed = parse_query(query)
+        parsed = parse_query(query or "")
     except ResearchError:
         return Wish()
     named = [*parsed.excluded_items, *parsed.named_items]
@@ -49,12 +55,19 @@ def wish_of(query: str) -> Wish:
         tuple(_with_synonyms(stem, "kinds", "varieties") for stem in kind),
         frozenset().union(*(_with_synonyms(stem, "places") for stem in place if len(stem) > 3 or stem == place[-1])),
         rivals,
-        frozenset(stems(query)),
+        frozenset(stems(query or "")),
+        parsed.topic if parsed.language == "en" else "",
     )
 
 
-def is_about(wish: Wish, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str]) -> bool:
-    """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections."""
+def is_about(
+    wish: Wish, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str], *, loosely: bool = False
+) -> bool:
+    """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections.
+
+    `loosely` is for names that were picked out of a general article for their kind: any of them may bear it out, and
+    a kind with no known synonyms need not be named.
+    """
     subjects = [_subject(headline) for headline in headlines]
     # Alternatives to something else may well include the rival.
     witnesses = headlines if any("alternativ" in fold(text) for text in headlines) else (*headlines, *names)
@@ -66,18 +79,31 @@ def is_about(wish: Wish, headlines: Sequence[str], names: Sequence[str], section
     wished = head.union(*modifiers)
     if any(_is_accessory(subject, head, wish) for subject in subjects[:1]):
         return False
+    if loosely and not _is_known(head):
+        return not any(_has(subject, kind) for subject in subjects for kind in _synonyms("kinds"))
     # "Management" or "fan" says little without the word before it; "vacuum" says enough, but for "robot".
     needed = [term for term in modifiers if term in _synonyms("varieties")] if _is_known(head) else modifiers[-1:]
-    if not all(_share(headlines, term) or _share(sections, term) >= 0.25 for term in needed):
+    if not all(_share(headlines, term) or _share(sections, term) >= (0.01 if loosely else 0.25) for term in needed):
         return False
     if any(_has(subject, head) for subject in subjects) or _share(names, head) >= 0.3:
         return True
     if any(_has(subject, kind) for subject in subjects for kind in _synonyms("kinds") if kind.isdisjoint(wished)):
         return False
+    if loosely:
+        return _share(sections, head) > 0
     in_headline = any(_holds(headline, head) for headline in headlines)
     if any(_has(subject, modifier) for subject in subjects for modifier in modifiers):
         return in_headline or _share(sections, head) >= 0.2 or not _is_known(head)
     return not any(map(any, subjects)) or (not in_headline and _share(sections, head) >= 0.5)
+
+
+def is_about_the_kind(wish: Wish, headlines: Sequence[str]) -> bool:
+    """Not so for "A weekend in Porto", which names restaurants among much else."""
+    terms = [*wish.kind, *wish.rivals]
+    if wish.kind and not _is_known(wish.kind[-1]):
+        # The headline may have another word for it, so any other word of the query will do.
+        terms += [frozenset({stem}) for stem in wish.stems - wish.place - _listed("fillers") if len(stem) > 4]
+    return any(_holds(headline, term) for headline in headlines for term in terms)
 
 
 def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
@@ -91,10 +117,17 @@ def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
     return [_holds(section[:_OPENING_LENGTH], wish.place) for section in sections]
 
 
+@lru_cache(maxsize=64)
+def kind_pattern(wish: Wish) -> re.Pattern[str]:
+    """Matches a word for the wished kind of thing."""
+    return re.compile(_pattern(wish.kind[-1]).pattern if wish.kind else "(?!)", re.IGNORECASE)
+
+
 def stems(text: str) -> list[str]:
     return [_stem(word) for word in _WORD.findall(fold(text))]
 
 
+@lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     return _PLURAL.sub("", word)
 

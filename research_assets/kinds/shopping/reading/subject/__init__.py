@@ -2,6 +2,8 @@
 
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
+from research_assets.kinds.shopping.reading.ratings.sub_scores import sub_scores
+from research_assets.kinds.shopping.reading.scorer import Weights
 from research_assets.kinds.shopping.reading.subject.details import (
     address,
     article_passages,
@@ -22,10 +24,10 @@ from research_assets.kinds.shopping.reading.subject.user_reviews import user_rev
 __all__ = ["Identity", "Regions", "identify", "read_subject"]
 
 
-def identify(regions: Regions) -> Identity | None:
+def identify(regions: Regions, weights: Weights) -> Identity | None:
     """Whether the page is about one thing, what kind of page it is, and what the thing is called."""
     entity = main_entity(regions)
-    identity = pricing_page(regions) or review_page(regions, entity)
+    identity = pricing_page(regions) or review_page(regions, entity, weights)
     if identity is None or (identity.kind == "review" and outweighs_review(regions)):
         identity = shop_page(regions, entity)
     return identity if identity and identity.name else None
@@ -37,8 +39,9 @@ def read_subject(regions: Regions, identity: Identity) -> Item:
     if identity.kind == "pricing":
         return Item(name=identity.name, prices=plan_prices(document))
     body = document.tree.body
-    pros, cons = pros_and_cons([body] if body and identity.kind == "review" else [], regions.own_lines)
+    pros, cons = pros_and_cons([body] if body and identity.kind == "review" else [], regions.own_blocks)
     is_shop = identity.kind == "shop"
+    partial_scores = [] if is_shop else sub_scores(regions.own_blocks, identity.name)
     return Item(
         name=identity.name,
         prices=identity.prices if is_shop else stated_price(regions, identity),
@@ -48,7 +51,7 @@ def read_subject(regions: Regions, identity: Identity) -> Item:
         passages=description_passages(regions, identity.entity, identity.name)
         if is_shop
         else article_passages(regions),
-        features=features(regions, identity.entity),
+        features=features(regions, identity.entity) + [f"{score.label}: {score.score}" for score in partial_scores],
         reviews=user_reviews(regions, identity),
         address=address(regions, identity.entity),
     )

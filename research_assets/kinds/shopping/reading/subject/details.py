@@ -7,7 +7,8 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.lines import HEADINGS, Line, ancestors, element_after, hooks_of
+from research_assets.kinds.shopping.reading.blocks import Block
+from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors, element_after, hooks_of
 from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, string, values
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
@@ -25,7 +26,7 @@ _STRUCK_OUT = re.compile(r"unavailable|disabled|not-?available|strike|line-throu
 
 def article_passages(regions: Regions) -> list[str]:
     """The paragraphs of the smallest element that holds most of the prose, which leaves out boxes around it."""
-    paragraphs = [(line, ancestors(line.block, 12)[1:]) for line in regions.own_lines if _is_prose(line)][:300]
+    paragraphs = [(line, ancestors(line.node, 12)[1:]) for line in regions.own_blocks if _is_prose(line)][:300]
     held: Counter[int] = Counter()
     for line, boxes in paragraphs:
         held.update(dict.fromkeys((box.mem_id for box in boxes), len(line.text)))
@@ -40,8 +41,8 @@ def description_passages(regions: Regions, entity: Entity, name: str) -> list[st
     stated = string(entity, "description") or ""
     found = []
     is_below_label = False
-    for line in regions.own_lines:
-        if line.block.tag in HEADINGS:
+    for line in regions.own_blocks:
+        if line.node.tag in HEADINGS:
             is_below_label = bool(word_pattern("subject", "description").match(line.text))
         elif _is_prose(line) and (is_below_label or line.text[:60] in stated or _describes(line, name)):
             found.append(line.text)
@@ -50,13 +51,13 @@ def description_passages(regions: Regions, entity: Entity, name: str) -> list[st
     return list(dict.fromkeys(found))[:_MOST_PASSAGES]
 
 
-def _describes(line: Line, name: str) -> bool:
+def _describes(line: Block, name: str) -> bool:
     names_it = " ".join(name.split()[:2]) in line.text
-    return names_it or any(_DESCRIPTION.search(hooks_of(node)) for node in ancestors(line.block, 5))
+    return names_it or any(_DESCRIPTION.search(hooks_of(node)) for node in ancestors(line.node, 5))
 
 
-def _is_prose(line: Line) -> bool:
-    text, block = line
+def _is_prose(line: Block) -> bool:
+    text, block = line.text, line.node
     if len(text) < _SHORTEST_PASSAGE or block.tag in HEADINGS or block.tag in ("figcaption", "button", "option"):
         return False
     if (
@@ -73,7 +74,7 @@ def _is_prose(line: Line) -> bool:
 
 def features(regions: Regions, entity: Entity) -> list[str]:
     """What the subject has. A structured amenity that it lacks reads "Pool: no"; a struck-out one is left out."""
-    found = [*_structured_features(entity), *_listed_features(regions.own_lines)]
+    found = [*_structured_features(entity), *_listed_features(regions.own_blocks)]
     return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MOST_FEATURES]
 
 
@@ -101,33 +102,33 @@ def _named_value(name: str, entity: Entity, key: str) -> str:
     return " ".join(filter(None, [f"{name}:", value, string(entity, "unitText")]))
 
 
-def _listed_features(lines: list[Line]) -> Iterator[str]:
+def _listed_features(lines: list[Block]) -> Iterator[str]:
     """The list items and table rows under headings such as "Amenities" and "Specifications"."""
     end = 0
     for index, line in enumerate(lines):
         if index < end or not _heads_features(line):
             continue
-        level = line.block.tag if line.block.tag in HEADINGS else "h6"
+        level = line.node.tag if line.node.tag in HEADINGS else "h6"
         below = lines[index + 1 : index + 2 * _MOST_FEATURES]
-        ends = (n for n, each in enumerate(below) if each.block.tag in HEADINGS and each.block.tag <= level)
+        ends = (n for n, each in enumerate(below) if each.node.tag in HEADINGS and each.node.tag <= level)
         section = below[: next(ends, None)]
         found = list(_entries(section))
         end = index + len(section) if found else end
         yield from found
 
 
-def _heads_features(line: Line) -> bool:
-    if len(line.text) > 60 or line.block.tag in ("li", "td"):
+def _heads_features(line: Block) -> bool:
+    if len(line.text) > 60 or line.node.tag in ("li", "td"):
         return False
     pattern = word_pattern("subject", "features")
-    return bool(pattern.search(line.text) if line.block.tag in HEADINGS else pattern.fullmatch(line.text.rstrip(":")))
+    return bool(pattern.search(line.text) if line.node.tag in HEADINGS else pattern.fullmatch(line.text.rstrip(":")))
 
 
-def _entries(section: list[Line]) -> Iterator[str]:
+def _entries(section: list[Block]) -> Iterator[str]:
     seen: set[int] = set()
     misses = 0
     for line in section:
-        around = ancestors(line.block, 4)
+        around = ancestors(line.node, 4)
         entry = next((node for node in around if node.tag in ("li", "tr", "dt", "dd")), None)
         misses = 0 if entry else misses + 1
         if misses > 3:

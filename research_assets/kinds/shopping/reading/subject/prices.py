@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.lines import holding
+from research_assets.kinds.shopping.reading.elements import holding
 from research_assets.kinds.shopping.reading.structured import Entity, children, of_type, string
 from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, has_cart, seller_near, stock_near
 from research_assets.kinds.shopping.reading.subject.declarations import (

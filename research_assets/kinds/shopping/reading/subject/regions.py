@@ -7,14 +7,13 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
+from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.lines import (
+from research_assets.kinds.shopping.reading.elements import (
     HEADINGS,
-    Line,
     ancestors,
     holding,
     hooks_of,
-    laid_out_lines,
     neighbours,
 )
 from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_buy_box
@@ -68,16 +67,16 @@ class Regions:
         return subject_prices(self.document, self.buy_box)
 
     @cached_property
-    def lines(self) -> list[Line]:
-        """The lines from just above the main heading to the end of the page."""
-        layout = self.document.layout
-        start = max(0, layout.text.count("\n", 0, self.document.heading_offset) - 3)
-        lines = islice(laid_out_lines(layout, start), _MOST_LINES)
-        return [line for line in lines if line.block.tag not in ("option", "select")]
+    def blocks(self) -> list[Block]:
+        """The blocks from just above the main heading to the end of the page."""
+        blocks = self.document.blocks
+        headed = blocks.within(self.heading) if self.heading else []
+        start = max(0, headed[0].index - 3) if headed else 0
+        return [block for block in blocks[start : start + _MOST_LINES] if block.box.tag not in ("option", "select")]
 
     @cached_property
-    def own_lines(self) -> list[Line]:
-        return [line for line in self.lines if self.zone(line.block) == "own"]
+    def own_blocks(self) -> list[Block]:
+        return [block for block in self.blocks if self.zone(block.node) == "own"]
 
     @cached_property
     def review_cards(self) -> list[LexborNode]:

@@ -1,74 +1,147 @@
-"""The name of the thing that an article reviews: proposed by its headlines, and confirmed by its prose."""
+"""The names that an article may be reviewing, from its headlines, data and prose. The scorer chooses among them."""
 
+import math
 import re
-from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from research_assets.kinds.shopping.reading.heading import LONGEST_HEADLINE
+from research_assets.kinds.shopping.reading.heading import site_labels
+from research_assets.kinds.shopping.reading.names.vocabulary import listed
+from research_assets.kinds.shopping.reading.roundups.setting import Vocabulary
+from research_assets.kinds.shopping.reading.roundups.signals import spelling_signals
+from research_assets.kinds.shopping.reading.roundups.spellings import name_key, name_words, proper_names
+from research_assets.kinds.shopping.reading.scorer import Signals
+from research_assets.kinds.shopping.reading.structured import Entity, of_type, string
 from research_assets.kinds.shopping.reading.subject.headlines import (
     clauses,
     looks_like_name,
     reviewed_name,
     tidy,
-    words_in,
+    url_path,
 )
-from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.kinds.shopping.reading.subject.regions import Regions
+from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.text.word_lists import any_of
 
-_JOINTS = (" ", "'s ", "’s ", ": ")
+_OF_SPELLING = ("many_words", "lower_case_words", "only_section_words", "place_name", "web_address", "model_code")
+_PERSONS = frozenset(words("roundups", "persons"))
+_QUOTED = re.compile('[“„«"‘]([A-Z][^“”„«»"‘’]{2,60})[”“»"’]')
+_JOINT = re.compile(rf" {any_of(words('subject', 'beyond_a_name'))} ")
+_SHORTEST_NAME = 8
+_BUSINESSES = ("Organization", "LocalBusiness")
 _LONGEST_NAME = 8
-_MOST_WORDS = 30
+_MOST_FROM_PROSE = 8
+_OPENING_CHARS = 1500
 
 
-def name_of_reviewed(headlines: Sequence[str], prose: str) -> str | None:
-    """`headlines` come in order of trust. One that is a sentence, or a pun, may still hold the name."""
-    proposed = [(name, headline) for headline in headlines if (name := reviewed_name(headline))]
-    for name, headline in proposed:
-        if confirmed := _confirmed(_with_subtitle(name, headline, prose), prose):
-            return confirmed
-    recurring = recurring_name(" | ".join(headlines), prose)
-    return recurring or next((name for name, _ in proposed), None)
+def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
+    """Each name that the page may be about, with its signals."""
+    document, prose = regions.document, regions.prose
+    headlines = list(dict.fromkeys([regions.headline, regions.title, document.meta.get("og:title", "")]))
+    vocabulary = Vocabulary(prose.split("\n"))
+    stated = string(entity, "name") or ""
+    businesses = filter(None, (string(each, "name") for each in of_type(document.entities, *_BUSINESSES)[:5]))
+    runs = list(proper_names(prose, vocabulary.is_common))
+    in_prose = Counter(re.sub("['’]s$", "", run.name) for run in runs)
+    emphases = (
+        block.text[start:end]
+        for block in regions.own_blocks
+        for mark, (start, end) in block.marks.items()
+        if mark.tag in ("em", "i", "cite") and end - start < len(block.text) / 2
+    )
+    sources = {
+        "declared_as_the_subject": [reviewed_name(stated) or stated],
+        "beside_a_review_word": [
+            _with_subtitle(n, each, prose) for each in headlines if (n := _bare(reviewed_name(each)))
+        ],
+        "opens_the_headline": clauses(regions.headline)[:1],
+        "set_as_a_works_title": [
+            name for name, _ in Counter([*_QUOTED.findall(" | ".join(headlines)), *emphases]).most_common(3)
+        ],
+        "": [
+            *(name for each in headlines for name in _shared_with(prose, each)),
+            *(name for name in businesses if name_key(name) in name_key(regions.headline)),
+            *(name for name, _ in in_prose.most_common(_MOST_FROM_PROSE)),
+            *[name for name in in_prose if " " in name][:_MOST_FROM_PROSE],
+        ],
+    }
+    found: dict[str, Signals] = {}
+    for source, names in sources.items():
+        for name in filter(looks_like_name, map(tidy, names)):
+            found.setdefault(name, {})[source] = 1
+    said = {
+        "in_the_headline": set(name_words(regions.headline)),
+        "in_the_title": set(name_words(" ".join(headlines[1:]))),
+        "in_the_address": set(name_words(url_path(document.url))),
+        "in_the_description": set(
+            name_words(document.meta.get("description") or document.meta.get("og:description", ""))
+        ),
+    }
+    site = site_labels(document.url, document.site_name)
+    credited = {
+        run.name for run in runs if prose[max(run.start - 16, 0) : run.start - 1].rpartition(" ")[2] in _PERSONS
+    }
+    uses = {name: prose.count(name) for name in found}
+    in_titles = said["in_the_headline"] | said["in_the_title"]
+    titled = [name for name in found if uses[name] and in_titles.issuperset(name_words(name))]
+    for name, signals in found.items():
+        own, spelling = name_words(name) or ("",), spelling_signals(name, vocabulary)
+        longer = sum(count for other, count in in_prose.items() if name in other != name)
+        signals.pop("", None)
+        is_name = uses[name] > 0 or "beside_a_review_word" in signals or "declared_as_the_subject" in signals
+        signals |= {signal: spelling[signal] for signal in _OF_SPELLING}
+        signals |= {signal: len(there.intersection(own)) / len(set(own)) for signal, there in said.items()}
+        signals |= {
+            "words_in_the_name": math.log(min(len(own), 5)),
+            # After its first use, a name is often cut short.
+            "times_in_the_prose": is_name * math.log1p(max(count for other, count in uses.items() if other in name)),
+            "whole_in_the_prose": uses[name] > 0,
+            "last_word_in_the_prose": math.log1p(vocabulary.capitalized[own[-1]]),
+            "named_early": name in prose[:_OPENING_CHARS],
+            "mostly_part_of_a_longer_name": longer / (longer + in_prose[name] + 1),
+            "part_of_a_longer_name_in_the_titles": any(name in other != name for other in titled),
+            "maker_alone": len(own) <= 2 and own[0] in listed("brands") and listed("brands").issuperset(own),
+            "holds_a_review_word": bool(word_pattern("subject", "review").search(name)),
+            "after_a_person_word": name in credited,
+            "name_of_the_site": name_key(name) in site,
+        }
+    return found
 
 
-def recurring_name(headline: str, prose: str) -> str | None:
-    """The run of a headline's words that the prose keeps writing with capitals, in the prose's spelling."""
-    found = [re.sub("['’]s$", "", word) for word in words_in(headline[: 2 * LONGEST_HEADLINE])][:_MOST_WORDS]
-    folded = prose.lower()
-    if len(folded) != len(prose):
-        folded = "".join(character.lower()[0] for character in prose)
-    best, best_weight = None, 0.0
-    for start in range(len(found)):
-        for end in range(start + 1, min(start + _LONGEST_NAME, len(found)) + 1):
-            uses = [] if _is_filler(found[start]) else _capitalized_uses(found[start:end], prose, folded)
-            if not uses:
+def _bare(name: str | None) -> str | None:
+    """Without a place or a second product: "Casa Lumo on the harbour", "Alto Shampoo and Alto Rinse"."""
+    joint = _JOINT.search(name or "")
+    return name[: joint.start()] if name and joint and joint.start() > _SHORTEST_NAME else name
+
+
+def _shared_with(prose: str, headline: str) -> Iterator[str]:
+    """The longest runs of a headline's words that the prose writes with capitals, in the prose's spelling."""
+    tokens = re.findall(r"[\w&](?:[\w.+&/-]*[\w+])?", re.sub("['’]s\\b", "", headline))[: _LONGEST_NAME * 4]
+    folded, covered = "".join(character.lower()[0] for character in prose) if not prose.isascii() else prose.lower(), 0
+    for start, first in enumerate(tokens):
+        best = None
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1):
+            run = " ".join(tokens[start:end]).lower()
+            uses = [prose[at : at + len(run)] for at in _offsets(f" {run}", folded)]
+            if not uses or first.lower() in words("subject", "function"):
                 break
-            weight = (end - start) ** 2 * len(uses) ** 0.5
-            if not _is_filler(found[end - 1]) and weight > max(best_weight, 1):
-                best, best_weight = uses[0], weight
-    return best
+            proper = (use for use in uses if not (use.split()[0].islower() or use.split()[-1].islower()))
+            if end > covered and run.split()[-1] not in words("subject", "function") and (use := next(proper, None)):
+                best = use, end
+        if best:
+            yield best[0]
+            covered = best[1]
 
 
-def _is_filler(word: str) -> bool:
-    plain = word.casefold().replace("’", "'")
-    return plain == "&" or any(plain in words("subject", purpose) for purpose in ("function", "review", "reviews"))
-
-
-def _capitalized_uses(run: list[str], prose: str, folded: str) -> list[str]:
-    """A lone word counts only inside a sentence, and only if it is mostly written so."""
-    lowered = [word.lower() for word in run]
-    # Compiling the pattern costs far more than finding that it cannot match.
-    are_adjacent = (any(one + joint + other in folded for joint in _JOINTS) for one, other in pairwise(lowered))
-    if lowered[-1] not in folded or not all(are_adjacent):
-        return []
-    pattern = f"(?:{'|'.join(_JOINTS)})".join(map(re.escape, lowered)) + r"(?!\w)"
-    spans = [
-        found.span() for found in re.finditer(pattern, folded) if not prose[found.start() - 1 : found.start()].isalnum()
-    ]
-    if len(run) == 1:
-        spans = [(start, end) for start, end in spans if re.match(r"[\w,] ", prose[max(start - 2, 0) : start])]
-    uses = [prose[start:end] for start, end in spans]
-    proper = [use for use in uses if not use.split()[0].islower() and not use[0].isdigit()]
-    proper = [use for use in proper if all(not word.islower() or _is_filler(word) for word in use.split())]
-    return proper if 2 * len(proper) > len(uses) else []
+def _offsets(text: str, within: str) -> Sequence[int]:
+    """Of the first few uses as whole words, after the space that opens `text`."""
+    found, at = [], within.find(text)
+    while at >= 0 and len(found) < _LONGEST_NAME:
+        if not within[at + len(text) : at + len(text) + 1].isalnum():
+            found.append(at + 1)
+        at = within.find(text, at + 1)
+    return found
 
 
 def _with_subtitle(name: str, headline: str, prose: str) -> str:
@@ -76,28 +149,3 @@ def _with_subtitle(name: str, headline: str, prose: str) -> str:
     parts = [tidy(reviewed_name(part) or part) for part in clauses(headline)]
     joined = (f"{first}: {second}" for first, second in pairwise(parts) if name in (first, second))
     return next((whole for whole in joined if whole in prose and looks_like_name(whole)), name)
-
-
-def _confirmed(name: str, prose: str) -> str | None:
-    """The name without a tail that the prose never uses, or None if the prose does not know it at all."""
-    # German joins a name to its noun with hyphens: "Alto-3-Test".
-    if spelled := next((each for each in (name, name.replace("-", " ")) if each in prose), None):
-        return spelled
-    core = recurring_name(name, prose)
-    start = name.lower().find(core.lower()) if core else -1
-    if core is None or start < 0:
-        return core
-    head, tail = name[:start].split(), name[start + len(core) :].split()
-    if any(map(_is_filler, head)):
-        return core
-    if len(tail) < 3 and not any(map(_is_filler, tail)) and not name.startswith(",", start + len(core)):
-        return name
-    is_complete = len(head) + len(core.split()) > 1
-    kept = takewhile(lambda word: _is_model_word(word, prose) if is_complete else not _is_filler(word), tail)
-    return tidy(" ".join([name[: start + len(core)], *kept]))
-
-
-def _is_model_word(word: str, prose: str) -> bool:
-    """The word may tell one model from another, as "65L", "Pro" and a word that the prose capitalizes do."""
-    is_code = any(map(str.isdigit, word)) or word.isupper() or word.lower() in words("names", "variants")
-    return is_code or (word.istitle() and not _is_filler(word) and f" {word}" in prose)

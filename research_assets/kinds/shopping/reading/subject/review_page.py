@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
-from research_assets.kinds.shopping.reading.lines import HEADINGS
-from research_assets.kinds.shopping.reading.structured import Entity, string
+from research_assets.kinds.shopping.reading.elements import HEADINGS
+from research_assets.kinds.shopping.reading.scorer import Weights, score
+from research_assets.kinds.shopping.reading.structured import Entity
 from research_assets.kinds.shopping.reading.subject.declarations import may_be_an_article
 from research_assets.kinds.shopping.reading.subject.entities import editorial_review, is_for_sale, is_venue
 from research_assets.kinds.shopping.reading.subject.headlines import (
@@ -16,13 +17,11 @@ from research_assets.kinds.shopping.reading.subject.headlines import (
     has_review_path,
     is_home_page,
     looks_like_name,
-    reviewed_name,
     tidy,
-    url_path,
 )
 from research_assets.kinds.shopping.reading.subject.identity import Identity
 from research_assets.kinds.shopping.reading.subject.regions import Regions
-from research_assets.kinds.shopping.reading.subject.review_names import name_of_reviewed, recurring_name
+from research_assets.kinds.shopping.reading.subject.review_names import propose_subjects
 from research_assets.kinds.shopping.reading.subject.shop_page import is_hotel_page
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 
@@ -31,9 +30,11 @@ _FIRST_PERSON = re.compile(
 )
 _PROSE_REACH = 8000
 _DWELLING = 4
+_SHORTEST_CRITIQUE = 2000
+_SOME_OPINION, _SURE_OPINION = 2, 4
 
 
-def review_page(regions: Regions, entity: Entity) -> Identity | None:
+def review_page(regions: Regions, entity: Entity, weights: Weights) -> Identity | None:
     document = regions.document
     if announces_list(regions.headline) or gives_advice(regions.headline) or is_home_page(document.url):
         return None
@@ -44,22 +45,20 @@ def review_page(regions: Regions, entity: Entity) -> Identity | None:
     is_marked_up = bool(entity) and "itemReviewed" in editorial_review(document, entity)
     if not is_announced and is_venue(entity) and not (is_marked_up and may_be_an_article(document)):
         return None
-    stated = string(entity, "name") or ""
-    name = reviewed_name(stated) or (tidy(stated) if looks_like_name(stated) else None)
-    slug = re.sub(r"[\W_]+", " ", url_path(document.url).rstrip("/").rpartition("/")[2])
-    if is_announced or is_marked_up or _is_filed_as_review(regions):
-        name = name or name_of_reviewed([*headlines, slug], regions.prose) or _bare_name(regions.headline)
-    elif _reads_like_review(regions):
-        name = (
-            name
-            or recurring_name(f"{regions.headline} | {regions.title}", regions.prose)
-            or recurring_name(slug, regions.prose)
-        )
-    else:
+    is_filed = is_announced or is_marked_up or _is_filed_as_review(regions)
+    opinion = _SURE_OPINION if is_filed else _signs_of_a_review(regions)
+    if opinion is None or (opinion < _SOME_OPINION and len(regions.prose) < _SHORTEST_CRITIQUE):
+        return None
+    proposed = propose_subjects(regions, entity)
+    name = max(proposed, key=lambda name: score(proposed[name], weights), default="")
+    uses = max((regions.prose.count(word) for word in name.split() if len(word) > 2), default=0)
+    # A critic need not praise or blame in everyday words, but sets the work's title apart.
+    is_judged = opinion >= _SOME_OPINION or "set_as_a_works_title" in proposed.get(name, {})
+    if not (name and is_judged) or uses < (0 if is_filed else 1 if opinion >= _SURE_OPINION else _DWELLING):
         return None
     # "Kettle reviews" and "Wasserkocher Test" head round-ups too.
-    is_one_thing = bool(entity) or bool(name and len(name.split()) > 1 and recurring_name(name, regions.prose))
-    return Identity("review", name, entity, is_certain=is_announced and is_one_thing) if name else None
+    is_one_thing = bool(entity) or (" " in name and not name.split()[-1].islower() and uses > 0)
+    return Identity("review", name, entity, is_announced and is_one_thing, proposed=proposed)
 
 
 def _quotes_prices(regions: Regions) -> bool:
@@ -96,39 +95,32 @@ def _is_named_only(regions: Regions) -> bool:
     return name is not None and len(name.split()) > 1 and name in regions.prose
 
 
-def _reads_like_review(regions: Regions) -> bool:
-    """The author tells of trying the thing, passes judgement on it, or ends on a verdict."""
+def _signs_of_a_review(regions: Regions) -> int | None:
+    """The author tells of trying the thing, passes judgement on it, or ends on a verdict. None for news and shops."""
     document = regions.document
     if has_product_path(document.url) or word_pattern("subject", "news").search(regions.headline):
-        return False
+        return None
     trial = word_pattern("subject", "trial")
     if trial.search(regions.headline) or word_pattern("subject", "trial_in_headline").search(regions.headline):
-        return True
+        return _SURE_OPINION
     verdicts = {*words("subject", "verdict"), *words("pros_cons", "cons")}
     if any(heading.text().strip().casefold() in verdicts for heading in document.tree.css(",".join(HEADINGS))[:100]):
-        return True
+        return _SURE_OPINION
     prose = regions.prose[:_PROSE_REACH]
     is_personal = len(_FIRST_PERSON.findall(prose)) >= 3
     if is_personal and _is_named_only(regions):
-        return True
+        return _SURE_OPINION
     # A shop praises its goods, and its customers tell of trying them.
     if regions.buy_box.adds_to_cart_at_heading or (not may_be_an_article(document) and regions.asking.prices):
-        return False
-    signs = _signs_of_opinion(prose, is_personal=is_personal)
-    return signs >= 4 or (signs >= 2 and _dwells_on_a_name(regions))
+        return None
+    return _signs_of_opinion(prose, is_personal=is_personal)
 
 
-def _dwells_on_a_name(regions: Regions) -> bool:
-    """The prose comes back to a name from the headline again and again."""
-    name = recurring_name(f"{regions.headline} | {regions.title}", regions.prose) or ""
-    return any(regions.prose.count(word) >= _DWELLING for word in name.split() if len(word) > 2)
-
-
-def _signs_of_opinion(prose: str, *, is_personal: bool) -> int:
+def _signs_of_opinion(prose: str, *, is_personal: bool) -> int | None:
     """The author judges, where news reports what others said."""
     counts = Counter(re.findall(r"\w+", prose.lower()))
     if sum(counts[word] for word in words("subject", "reporting")) > max(3, len(prose) / 1000):
-        return 0
+        return None
     judgements = sum(word in counts for word in words("subject", "judging"))
     trials = len({phrase.lower() for phrase in word_pattern("subject", "trial").findall(prose)})
     names_its_genre = any(word in counts for word in words("subject", "review"))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Rating
-from research_assets.kinds.shopping.reading.lines import Line, ancestors
+from research_assets.kinds.shopping.reading.blocks import Block
+from research_assets.kinds.shopping.reading.elements import ancestors
 from research_assets.kinds.shopping.reading.ratings import ratings_in_text
 from research_assets.kinds.shopping.reading.ratings.entities import structured_rating
 from research_assets.kinds.shopping.reading.ratings.figures import (
@@ -74,7 +75,7 @@ def _structured_average(regions: Regions, entity: Entity) -> Rating | None:
     return None
 
 
-def _in_lines(lines: Sequence[Line]) -> list[Rating]:
+def _in_lines(lines: Sequence[Block]) -> list[Rating]:
     short = (line.text if len(line.text) <= _LONGEST_SCORE_LINE else "." * 40 for line in lines)
     return ratings_in_text("\n".join(short))
 
@@ -105,11 +106,11 @@ def _stated_and_drawn(widgets: list[Widget]) -> tuple[list[Rating], list[Rating]
 
 
 def _visible_average(regions: Regions) -> Rating | None:
-    lines = regions.own_lines
+    lines = regions.own_blocks
     near = lines[:_LINES_NEAR_HEADING]
     if any(VOTES.fullmatch(line.text.strip("()")) and line.text.strip("(")[0] == "0" for line in near):
         return None
-    written = _in_lines([line for line in near if not regions.is_in_teaser(line.block)])
+    written = _in_lines([line for line in near if not regions.is_in_teaser(line.node)])
     stated, drawn = _stated_and_drawn(without_hotel_class(_own_widgets(regions), written, regions.headline))
     found = written + stated + drawn
     if not found or found[0] in drawn:
@@ -123,15 +124,15 @@ def _visible_average(regions: Regions) -> Rating | None:
     return found[0] if found else None
 
 
-def _may_hold_summary(line: Line, regions: Regions) -> bool:
+def _may_hold_summary(line: Block, regions: Regions) -> bool:
     if len(line.text) > _LONGEST_SCORE_LINE:
         return False
     has_sign = re.search(r"\d", line.text) or word_pattern("ratings", "cue").search(line.text)
-    return bool(has_sign) and not regions.is_in_teaser(line.block)
+    return bool(has_sign) and not regions.is_in_teaser(line.node)
 
 
 def _reviewer_score(regions: Regions) -> Rating | None:
-    lines = regions.own_lines
+    lines = regions.own_blocks
     stated, drawn = _stated_and_drawn([widget for widget in _own_widgets(regions) if (widget.rating.count or 0) < 2])
     found = stated or [r for r in _in_lines(lines) if not r.count] or drawn or emphasized_fractions(lines)
     if found:

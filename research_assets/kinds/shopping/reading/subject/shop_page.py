@@ -89,8 +89,8 @@ def _priced_heading(regions: Regions) -> Identity | None:
     is_named = regions.heading is not None and len(name.split()) > 1 and looks_like_name(name)
     if not is_named or may_be_an_article(regions.document):
         return None
-    below = list(dropwhile(lambda line: line.text != regions.headline, regions.lines[:7]))[1:4]
-    labels = (line.text for line in below if len(line.text.split()) <= 6 and not regions.is_in_teaser(line.block))
+    below = list(dropwhile(lambda line: line.text != regions.headline, regions.blocks[:7]))[1:4]
+    labels = (line.text for line in below if len(line.text.split()) <= 6 and not regions.is_in_teaser(line.node))
     price = next((price for label in labels for price in find_prices(label, regions.document.currency_hint)), None)
     sells_a_model = word_pattern("subject", "shop_prefix").match(regions.headline) and re.search(r"\d", name)
     return Identity("shop", name, {}, bool(sells_a_model), [price]) if price else None

@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import UserReview
 from research_assets.kinds.shopping.reading.dates import parse_date
-from research_assets.kinds.shopping.reading.lines import hooks_of, placed_lines
+from research_assets.kinds.shopping.reading.elements import hooks_of
 from research_assets.kinds.shopping.reading.ratings.entities import structured_rating
 from research_assets.kinds.shopping.reading.ratings.markup import ratings_in_nodes
 from research_assets.kinds.shopping.reading.structured import Entity, child, children, of_type, string
@@ -81,8 +81,8 @@ def _from_card(card: LexborNode, regions: Regions) -> UserReview | None:
         if _REPLY.search(hooks_of(box))
         for inner in box.traverse()
     }
-    placed = placed_lines([card])
-    lines = [line for line in placed if line.block.mem_id not in replies]
+    placed = regions.document.blocks.within(card)
+    lines = [line for line in placed if line.node.mem_id not in replies]
     bodies = (node for node in card.css(_BODY) if node.mem_id not in replies and _BODY_NAME.search(hooks_of(node)))
     text = text_of(next(bodies, None)) or max((line.text for line in lines), key=len, default="")
     dates = (parse_date(line.text, regions.document.country) for line in lines if len(line.text) < 100)

@@ -1,7 +1,6 @@
 """Builds invented pages and reads them."""
 
-from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.roundups import find_list
+from research_assets.kinds.shopping.reading import page as reader
 
 URL = "https://example.org/guides/page"
 TENTS = ["Fjellby Ridge 2", "Norvane Dome X3", "Kestrova Trail Lite"]
@@ -21,19 +20,18 @@ def each(template, names=TENTS):
     return "".join(template.format(rank=i, name=n, price=p, score=s, prose=PROSE) for i, (n, p, s) in rows)
 
 
-def read(html, query=None):
-    listed = find_list(parse_document(html.encode(), URL))
-    wanted = listed.items_for(query) if listed else []
-    return (listed.kind, wanted) if wanted else None
+def read(html, query=None, hints=None):
+    found = reader.read(html.encode(), URL, query, hints=hints).page
+    return (found.kind, found.items) if found.items else None
 
 
-def items(html, query=None):
-    listed = read(html, query)
+def items(html, query=None, hints=None):
+    listed = read(html, query, hints)
     return listed[1] if listed else []
 
 
-def names(html, query=None):
-    return [item.name for item in items(html, query)]
+def names(html, query=None, hints=None):
+    return [item.name for item in items(html, query, hints)]
 
 
 def amounts(html):

@@ -1,10 +1,12 @@
 import pytest
 
-from research_assets.kinds.shopping.reading.roundups.titles import TitleReader
+from research_assets_tests.kinds.shopping.reading.roundups.pages import PROSE, each, names, page
 
-READER = TitleReader(
-    ["We took the Norvane, a light tent with a roomy porch and good ventilation, to small teams and families."]
+INTRODUCTION = (
+    "<p>We took the Norvane, a light tent with a roomy porch and good ventilation, to small teams and families.</p>"
 )
+BEFORE = ["Fjellby Ridge X2", "Orsk Tunnel 3", "Kestrova Trail Lite"]
+AFTER = ["Brisko Family 6", "Altavia Cabin 4", "Tundrik Base 8"]
 
 
 @pytest.mark.parametrize(
@@ -40,8 +42,6 @@ READER = TitleReader(
     ],
 )
 def test_a_title_is_reduced_to_its_name(title, name):
-    assert READER.read(title).name == name
-
-
-def test_words_that_the_page_writes_in_lower_case_make_a_weaker_name():
-    assert READER.shape_of("Roomy Porch") < 0.5 < READER.shape_of("Osteria Velluto")
+    before, after = (each("<h2>{name}</h2><p>{prose}</p>", three) for three in (BEFORE, AFTER))
+    found = names(page(f"{INTRODUCTION}{before}<h2>{title}</h2><p>{PROSE}</p>{after}"))
+    assert found == [*BEFORE, *filter(None, [name]), *AFTER]

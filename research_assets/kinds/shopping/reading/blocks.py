@@ -1,0 +1,260 @@
+"""The model of a page: its text as blocks, each with its role, its links and its place in the DOM."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from research_assets.kinds.shopping.reading.elements import HEADINGS
+from research_assets.text.layout import Layout
+from research_assets.text.markup import BLOCK_TAGS
+
+Role = Literal["heading", "text", "item", "cell", "caption", "control", "struck"]
+
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(HEADINGS, "heading"),
+    **dict.fromkeys(("td", "th"), "cell"),
+    **dict.fromkeys(("figcaption", "caption"), "caption"),
+    **dict.fromkeys(("button", "label", "option"), "control"),
+    **dict.fromkeys(("del", "s", "strike"), "struck"),
+    "li": "item",
+}
+_PARTS_OF_A_LINE = frozenset({"td", "th", "label", "del", "s", "strike"})
+_EMPHASES = frozenset({"a", "b", "strong", "em", "i", "cite"})
+_NEVER_CONTENT = frozenset({"nav", "noscript", "svg", "select", "dialog"})
+_FURNITURE_ROLES = frozenset({"navigation", "contentinfo", "banner", "dialog", "search", "menu"})
+_FURNITURE = re.compile(
+    r"(?<![a-z])(?<!has-)(?<!no-)(?<!with-)"
+    r"(?:related|sidebar|(?:site|page|global|main)[-_]?footer|comments|comment-list|breadcrumbs?|(?:sub|mega)-?menu|"
+    r"menu-item|navbar|newsletter|cookie|consent|recirc\w*|trending|upsells?|cross-?sells?|recently[-_]?viewed|"
+    r"(?:recent|latest|popular)[-_]posts|author[-_](?:bio|box|name)|(?:customer|user)[-_]reviews?|"
+    r"review(?:s?[-_]list|er)|testimonials?|facets?|mini-?cart|outbrain|taboola)(?![a-z])"
+)
+_FORMER_PRICE = re.compile(
+    r"^(?!.*(?<![a-z-])(?:sales?|current)(?![a-z-])).*?"
+    r"(?:(?:old|was|former|original|compare(?:-at)?)[-_]*price"
+    r"|price[-_]*(?:old|was|before|compare)|line-through|strike)"
+)
+_TITLE = re.compile(r"title|name|heading|headline")
+_SERIAL = re.compile(r"\d")
+# A layout's wrapper is often named after the sidebar that it makes room for, but holds this share of the text.
+_WRAPPER_SHARE = 0.4
+_MOST_WRAPPERS = 12
+_MOST_NESTED_MARKS = 3
+
+
+class _Naming(NamedTuple):
+    """What an element's class or id says of it."""
+
+    first: str
+    is_furniture: bool
+    is_former_price: bool
+    is_title: bool
+
+
+@lru_cache(maxsize=4096)
+def _naming(names: str) -> _Naming:
+    first = _SERIAL.sub("", names.partition(" ")[0])
+    return _Naming(first, *(bool(pattern.search(names)) for pattern in (_FURNITURE, _FORMER_PRICE, _TITLE)))
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    """An element with text in it, and the blocks `start` to `end` (exclusive) that hold that text."""
+
+    node: LexborNode
+    tag: str
+    classes: str
+    parent: "Box | None"
+    start: int
+    end: int = 0
+    role: Role = "text"
+    level: int = 0
+    """That of the heading which this is or lies in; 0 for none."""
+    href: str | None = None
+    is_furniture: bool = False
+    """It lies in a menu, a sidebar, the comments or the like."""
+    holder: "Box | None" = None
+    """For an inline element, the box of the block that it lies in."""
+    divider: "Box | None" = None
+    """The nearest element that has a block to itself within a line of the layout, as a table's cell has."""
+    emphases: tuple["Box", ...] = ()
+    children: list["Box"] = field(default_factory=list)
+
+    @property
+    def style(self) -> str:
+        """The tag and first class, which the elements of one template share."""
+        return f"{self.tag}.{_naming(self.classes).first}"
+
+    @property
+    def is_titled(self) -> bool:
+        return _naming(self.classes).is_title
+
+    def lineage(self, most: int) -> Iterator["Box"]:
+        """This box and its ancestors, innermost first."""
+        box: Box | None = self
+        while box and most:
+            yield box
+            box, most = box.parent, most - 1
+
+
+@dataclass(slots=True, eq=False)
+class Block:
+    """The text between two block boundaries."""
+
+    index: int
+    text: str
+    box: Box
+    marks: dict[Box, tuple[int, int]] = field(default_factory=dict)
+    """The bold, italic, linked or title-classed stretches of the text."""
+    seams: list[int] = field(default_factory=list)
+    """Where two styled elements meet. A style sheet may set them apart, though the text runs on."""
+
+    @property
+    def node(self) -> LexborNode:
+        return self.box.node
+
+    @property
+    def href(self) -> str | None:
+        return self.box.href or next((mark.href for mark in self.marks if mark.href), None)
+
+    @property
+    def is_content(self) -> bool:
+        return not self.box.is_furniture and self.box.role != "struck"
+
+
+class Blocks(list[Block]):
+    """A page's blocks, in reading order."""
+
+    def __init__(self, layout: Layout) -> None:
+        super().__init__()
+        self._boxes: dict[int, Box] = {}
+        self._length = len(layout.text)
+        self._wrappers = 0
+        self._divide(layout)
+        for box in reversed(self._boxes.values()):
+            if box.parent and box.end > box.parent.end:
+                box.parent.end = box.end
+
+    def within(self, node: LexborNode) -> list[Block]:
+        box = self._boxes.get(node.mem_id)
+        return self[box.start : box.end] if box else []
+
+    def text_in(self, box: Box) -> str:
+        return " ".join(block.text for block in self[box.start : box.end] if block.is_content)
+
+    def nodes_in(self, span: range) -> list[LexborNode]:
+        """The outermost elements that lie wholly within these blocks, in the page's order."""
+        nodes, pending = [], list(self._boxes.values())[:1]
+        while pending:
+            box = pending.pop()
+            if span.start > box.start or box.end > span.stop:
+                first = bisect_left(box.children, span.start + 1, key=lambda child: child.end)
+                last = bisect_left(box.children, span.stop, key=lambda child: child.start)
+                pending.extend(reversed(box.children[first:last]))
+            elif not box.is_furniture:
+                nodes += [box.node, *self._textless_after(box.node)]
+        return nodes
+
+    def _textless_after(self, node: LexborNode) -> Iterator[LexborNode]:
+        """Such as a row of stars, which may close a section but never opens one."""
+        following = node.next
+        while following is not None and following.mem_id not in self._boxes:
+            if following.is_element_node:
+                yield following
+            following = following.next
+
+    def _divide(self, layout: Layout) -> None:
+        text, offset, last = layout.text, 0, None
+        for start, end, node in layout.runs():
+            element = node.parent or node
+            opens_line = last is None or text[start - 1] == "\n"
+            known = self._boxes.get(element.mem_id)
+            box, new = (known, []) if known else self._open(element)
+            if last is None or opens_line or box.divider is not last.divider:
+                if self:
+                    self[-1].text = text[offset:start].rstrip()
+                self.append(Block(len(self), "", box.holder or box))
+                offset = start
+            elif box is not last and _are_set_apart(last, box, text[start - 1 : start + 1]):
+                self[-1].seams.append(start - offset)
+            for opened in new:
+                opened.start = len(self) - 1
+            for mark in box.emphases:
+                marks = self[-1].marks
+                marks[mark] = (marks[mark][0] if mark in marks else start - offset, end - offset)
+            box.end, last = len(self), box
+        if self:
+            self[-1].text = text[offset:]
+
+    def _open(self, element: LexborNode) -> tuple[Box, list[Box]]:
+        """The element's box, and all that had to be made for it."""
+        unknown, node = [element], element.parent
+        while node is not None and node.mem_id not in self._boxes and node.tag != "html":
+            unknown.append(node)
+            node = node.parent
+        parent, made = self._boxes.get(node.mem_id) if node else None, []
+        for node in reversed(unknown):
+            parent = self._boxes[node.mem_id] = self._box(node, parent) if parent else Box(node, "body", "", None, 0)
+            made.append(parent)
+        return made[-1], made
+
+    def _box(self, node: LexborNode, parent: Box) -> Box:
+        tag, attributes = node.tag or "", node.attributes
+        classes = (attributes.get("class") or "").strip().lower()
+        naming = _naming(classes)
+        role = "struck" if naming.is_former_price else _ROLES.get(tag, parent.role)
+        box = Box(node, tag, classes, parent, 0, 0, role, parent.level, parent.href, parent.is_furniture)
+        parent.children.append(box)
+        if tag == "a":
+            box.href = attributes.get("href") or parent.href
+        elif tag in HEADINGS:
+            box.level = int(tag[1])
+        divides = tag in _PARTS_OF_A_LINE or naming.is_former_price or (bool(classes) and _stands_alone(box, parent))
+        box.divider = box if divides else parent.divider
+        if divides or tag in BLOCK_TAGS or tag in _NEVER_CONTENT:
+            box.is_furniture = box.is_furniture or self._opens_furniture(box, attributes)
+        else:
+            box.holder, box.emphases = parent.holder or parent, parent.emphases
+            if (tag in _EMPHASES or naming.is_title) and len(box.emphases) < _MOST_NESTED_MARKS:
+                box.emphases += (box,)
+        return box
+
+    def _opens_furniture(self, box: Box, attributes: dict[str, str | None]) -> bool:
+        if box.tag in _NEVER_CONTENT:
+            return True
+        if box.tag in ("aside", "footer"):
+            is_marked = not any(outer.tag in ("article", "li") for outer in box.lineage(9))
+        else:
+            is_marked = attributes.get("role") in _FURNITURE_ROLES
+        own_id = attributes.get("id") or ""
+        if not (is_marked or _naming(box.classes).is_furniture or (own_id and _FURNITURE.search(own_id))):
+            return False
+        is_wrapper = self._wrappers < _MOST_WRAPPERS and (
+            box.node.css_first("h1, main") is not None
+            or (
+                "comment" not in box.classes + own_id and len(box.node.text(strip=True)) > _WRAPPER_SHARE * self._length
+            )
+        )
+        self._wrappers += is_wrapper
+        return not is_wrapper
+
+
+def _stands_alone(box: Box, parent: Box) -> bool:
+    """A styled link or title with no text beside it is a card, or a line of one, whatever its tag."""
+    if box.tag in BLOCK_TAGS or not (box.tag == "a" or box.is_titled):
+        return False
+    holder = parent.holder or parent
+    if holder.level or holder.tag == "p" or (holder.is_titled and box.tag != "a"):
+        return False
+    return not any(side and side.is_text_node and side.text(strip=True) for side in (box.node.prev, box.node.next))
+
+
+def _are_set_apart(before: Box, after: Box, meeting: str) -> bool:
+    """`meeting` is the last character of one element's text and the first of the next."""
+    is_glued = meeting[0].isalnum() and meeting[1].isupper() and not meeting[0].isupper()
+    return is_glued or any(box.holder and box.classes and box.tag == "span" for box in (before, after))

@@ -1,0 +1,237 @@
+"""Proposes names generously: from headings, short lines, cells, emphasis, sentences and structured data."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, Literal
+
+from research_assets.kinds.shopping.reading.blocks import Block, Box
+from research_assets.kinds.shopping.reading.elements import elements_after
+from research_assets.kinds.shopping.reading.roundups.setting import LONGEST_LINE, Setting
+from research_assets.kinds.shopping.reading.roundups.spellings import (
+    Spelling,
+    name_key,
+    name_words,
+    proper_names,
+    read_title,
+    split_rank,
+)
+from research_assets.kinds.shopping.reading.scorer import Signals
+
+Form = Literal["heading", "line", "cell", "lead", "mark", "prose"]
+"""`lead`: the words that open a paragraph and are set apart from it. `mark`: emphasis further on."""
+
+_LONGEST_HEADING = 220
+_SHORTEST_SENTENCE = 60
+_LONGEST_LEAD_IN = 40
+_MOST_PER_BLOCK = 40
+_BEFORE, _AFTER = 80, 130
+_BRACKETS = re.compile(r" \([^()]*\)")
+_OPENING_END = re.compile(r": | [–—-] ")
+_BRAND = re.compile(r"brand|manufacturer|vendor")
+_LEAD_IN = re.compile(r"(?:\w{2,3} |\W*|.*[:–—.)-]\W*)", re.DOTALL)
+
+
+@dataclass(slots=True, eq=False)
+class Place:
+    """A stretch of a block that may hold one name."""
+
+    block: Block
+    form: Form
+    start: int
+    spellings: Sequence[Spelling]
+    """The rival readings of it, with offsets from `start`. The scorer puts the best first."""
+    href: str | None = None
+    mark: Box | None = None
+    rank: int | None = None
+    has_award: bool = False
+    section: range | None = None
+    """Roughly the blocks that it heads, if it is in a series."""
+
+    @property
+    def name(self) -> str:
+        return self.spellings[0].name
+
+    @property
+    def key(self) -> str:
+        return name_key(self.spellings[0].name)
+
+    @property
+    def span(self) -> range:
+        """Where the name stands in the block's text."""
+        return range(self.start + self.spellings[0].start, self.start + self.spellings[0].end)
+
+    def sentence(self, setting: Setting) -> str:
+        """The name with the words around it, or with the first of those below it. Asides in brackets are left out."""
+        text, span = self.block.text, self.span
+        if len(text) < len(self.name) + _LONGEST_LEAD_IN:
+            below = setting.blocks[self.block.index + 1 : self.block.index + 5]
+            return f"{self.name}. {next((b.text for b in below if len(b.text) > _SHORTEST_SENTENCE), '')[:_AFTER]}"
+        start = max(text.rfind(". ", 0, span.start) + 1, span.start - _BEFORE)
+        return (text[start : span.stop] + _BRACKETS.sub("", text[span.stop : span.stop + 2 * _AFTER])[:_AFTER]).strip()
+
+
+@dataclass(slots=True, eq=False)
+class Series:
+    """Places that are marked up alike, in the page's order."""
+
+    form: Literal["heading", "line", "list", "column", "row", "mark", "labelled"]
+    places: list[Place] = field(default_factory=list)
+    signals: Signals = field(default_factory=dict)
+    score: float = 0.0
+
+
+@dataclass(slots=True, eq=False)
+class Proposal:
+    """A name, and every place where the page has it."""
+
+    name: str
+    places: list[Place] = field(default_factory=list)
+    titles: list[Place] = field(default_factory=list)
+    """The places where it heads something."""
+    is_declared: bool = False
+    signals: Signals = field(default_factory=dict)
+    score: float = 0.0
+    """Of the name by itself, from `signals`."""
+    verdict: Signals = field(default_factory=dict)
+    chance: float = 0.0
+    """Of being a pick, from `verdict`, which weighs `score` with the page's list and what is known from outside."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return name_words(self.name)
+
+
+def find_places(setting: Setting) -> tuple[list[Place], list[Series]]:
+    places: list[Place] = []
+    series: dict[tuple[object, ...], Series] = {}
+    for before, block in zip([None, *setting.content], setting.content, strict=False):
+        for place in (
+            _places_in(block, before, setting)
+            if block.box.role != "control" and block.text not in setting.purpose.headlines
+            else ()
+        ):
+            places.append(place)
+            for form, *style in _styles(place):
+                series.setdefault((form, *style), Series(form)).places.append(place)
+    distinct = {tuple(each.places): each for each in reversed(series.values()) if len(each.places) > 1}
+    return places, list(distinct.values())[::-1]
+
+
+def places_of(name: str, setting: Setting) -> list[Place]:
+    """Where a name that was proposed from outside stands verbatim."""
+    pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+    found = ((block, pattern.search(block.text)) for block in setting.content if name in block.text)
+    return [Place(block, "prose", 0, [Spelling(name, *match.span())]) for block, match in found if match]
+
+
+def gather(places: Iterable[Place], declared: Iterable[str]) -> dict[str, Proposal]:
+    """One proposal for each name, by its key, in the spelling of its first title."""
+    found: dict[str, Proposal] = {}
+    for place in places:
+        proposal = found.get(key := place.key) or found.setdefault(key, Proposal(place.name))
+        proposal.places.append(place)
+        if place.form not in ("mark", "prose"):
+            if not (proposal.titles or place.name.isupper()) or proposal.name.isupper():
+                proposal.name = place.name
+            proposal.titles.append(place)
+    for name in declared:
+        found.setdefault(name_key(name), Proposal(name)).is_declared = True
+    return found
+
+
+def _places_in(block: Block, before: Block | None, setting: Setting) -> Iterator[Place]:
+    text, box = block.text, block.box
+    is_sentence = text[-1] in ".!?" and len(text) > _SHORTEST_SENTENCE
+    is_title = len(text) <= _LONGEST_HEADING if box.level else len(text) <= LONGEST_LINE and not is_sentence
+    marks = [(mark, *span) for mark, span in block.marks.items() if span[1] - span[0] <= LONGEST_LINE][:_MOST_PER_BLOCK]
+    if is_title:
+        title = read_title(text, _seams(block, marks))
+        form: Form = "heading" if box.level else "cell" if box.role == "cell" else "line"
+        opening = marks[0][0] if marks and not marks[0][1] else None
+        place: Place | None = Place(block, form, 0, title.spellings, block.href, opening, title.rank, title.has_award)
+    else:
+        place = _lead(block, marks)
+    if place and place.spellings and not _shows_its_address(place):
+        yield _labelled(place, before)
+    if len(text) > _SHORTEST_SENTENCE and not box.level:
+        taken = [place.span] if place and place.spellings and place.form == "lead" else []
+        for mark, start, end in marks:
+            if (spellings := read_title(text[start:end].rstrip()).spellings) and not (place and place.mark is mark):
+                taken.append(range(start, end))
+                if not _shows_its_address(marked := Place(block, "mark", start, spellings, mark.href, mark)):
+                    yield marked
+        for spelling in proper_names(text, setting.vocabulary.is_common):
+            if setting.capitalizes_nouns and spelling.name.isalpha() and spelling.name.istitle():
+                continue
+            if not any(spelling.start in span and abs(len(span) - len(spelling.name)) < 3 for span in taken):
+                yield Place(block, "prose", 0, [spelling])
+
+
+def _shows_its_address(place: Place) -> bool:
+    name = place.spellings[-1].name
+    return place.form != "heading" and "." in name and name in (place.href or "")
+
+
+def _seams(block: Block, marks: Sequence[tuple[Box, int, int]]) -> tuple[int, ...]:
+    """Where markup alone may part a name from its label. Two styled spans with a space between are often one name."""
+    text = block.text
+    edges = {edge for mark, *span in marks[:2] for edge in span if 0 < edge < len(text) and mark.tag != "span"}
+    for at in block.seams[:3]:
+        if text[at - 1] != " " or any(not read_title(side).spellings for side in (text[:at], text[at:])):
+            edges.add(at)
+    return tuple(sorted(edges))
+
+
+def _labelled(place: Place, before: Block | None) -> Place:
+    """A rank, an award or a brand may stand before the name, or on the line above it."""
+    for label in (place.block.text[: place.start], before.text if before else ""):
+        if 0 < len(label) <= _SHORTEST_SENTENCE and not (above := read_title(label)).spellings:
+            place.rank = above.rank if place.rank is None else place.rank
+            place.has_award = place.has_award or above.has_award
+    if before and len(brand := before.text) <= _LONGEST_LEAD_IN and _BRAND.search(before.box.classes):
+        place.spellings = [s if brand in s.name else s._replace(name=f"{brand} {s.name}") for s in place.spellings]
+    return place
+
+
+def _lead(block: Block, marks: Sequence[tuple[Box, int, int]]) -> Place | None:
+    """The emphasis that opens a paragraph, after at most a label or an article; or the words before a colon."""
+    for mark, start, end in marks[:3]:
+        is_first = start <= _LONGEST_LEAD_IN and _LEAD_IN.fullmatch(block.text, 0, start)
+        if is_first and (title := read_title(block.text[start:end].rstrip())).spellings:
+            href = mark.href or next((other.href for other, at, _ in marks if start <= at < end), None)
+            return Place(block, "lead", start, title.spellings, href, mark, title.rank, title.has_award)
+    if opening := _OPENING_END.search(block.text, split_rank(block.text)[1], LONGEST_LINE // 2):
+        title = read_title(block.text[: opening.start()])
+        return Place(block, "lead", 0, title.spellings, None, None, title.rank, title.has_award)
+    return None
+
+
+def _styles(place: Place) -> Iterator[tuple[Any, ...]]:
+    """The keys of the series that the place belongs to. Each opens with the series' form."""
+    box, index = place.block.box, place.block.index
+    if place.form in ("mark", "prose"):
+        yield from [("mark", place.mark.style, box.style)] if place.mark else ()
+        return
+    if place.form == "cell" and (cell := cell_of(box)) and (row := cell.parent):
+        column = sum(1 for _ in islice(elements_after(cell.node), _MOST_PER_BLOCK))
+        yield "column", row.parent, column, index - cell.start
+        yield "row", row, index - cell.start
+        return
+    style = (box.style, box.parent.style if box.parent else "")
+    if place.form == "heading":
+        yield "heading", box.level
+        yield "heading", *style
+    else:
+        yield "line", *style, place.mark.style if place.mark else min(index - box.start, 2)
+        if box.tag == "li":
+            yield "list", box.parent
+    if place.rank is not None:
+        yield "labelled", "rank", box.tag
+    if place.has_award:
+        yield "labelled", "award", box.tag
+
+
+def cell_of(box: Box) -> Box | None:
+    return next((outer for outer in box.lineage(6) if outer.tag in ("td", "th")), None)

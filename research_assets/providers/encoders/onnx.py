@@ -1,0 +1,28 @@
+"""A BERT encoder's forward pass on ONNX Runtime."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import onnxruntime  # type: ignore[import-untyped]
+
+from research_assets.providers.encoders.bert import Floats
+
+
+class OnnxBert:
+    def __init__(self, path: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+    def mean_states(self, sentences: Sequence[Sequence[int]]) -> Floats:
+        """The mean of each sentence's last hidden states. Neighbours of one length run together, with no padding."""
+        means = []
+        for _, run in groupby(sentences, key=len):
+            ids = np.array(list(run), dtype=np.int64)
+            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            means.append(self._session.run(None, inputs)[0].mean(axis=1))
+        return np.concatenate(means)
