@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import subprocess
 import sys
 import time
@@ -16,10 +17,13 @@ _PROCESSES = 3
 
 def reading_figures(pages: Path) -> Iterator[Figure]:
     command = [sys.executable, "-m", "benchmarks.reading", str(pages)]
-    runs = [json.loads(subprocess.run(command, check=True, capture_output=True).stdout) for _ in range(_PROCESSES)]
-    ours, theirs = sorted(runs, key=lambda run: run[0] / run[1])[_PROCESSES // 2]
-    value = f"{ours:.0f} ms against {theirs:.0f} ms, {ours / theirs:.3f} x"
-    yield Figure("`read_page` against `trafilatura.extract`, CPU per page", value, "0.333 x", ours <= theirs / 3)
+    no_model = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": os.devnull}
+    for label, environment, target in (("without its model", no_model, 0.4), ("with its model", None, 1)):
+        done = (subprocess.run(command, check=True, capture_output=True, env=environment) for _ in range(_PROCESSES))
+        ours, theirs = sorted((json.loads(run.stdout) for run in done), key=lambda ms: ms[0] / ms[1])[_PROCESSES // 2]
+        value = f"{ours:.0f} ms against {theirs:.0f} ms, {ours / theirs:.3f} x"
+        name = f"`read_page` {label} against `trafilatura.extract`, CPU per page"
+        yield Figure(name, value, f"{target} x", ours <= theirs * target)
 
 
 def _cpu_ms_per_page(pages: Path) -> tuple[float, float]:

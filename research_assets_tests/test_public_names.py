@@ -32,6 +32,7 @@ VERBS = {
     "validate": "mission_or_file --json",
     "schema": "--name --md --json",
     "doctor": "--json",
+    "explain": "--query --url --json",
     "worker": "--concurrency",
 }
 

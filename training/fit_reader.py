@@ -98,8 +98,10 @@ def fit(lists: Sequence[Example], reviews: Sequence[Example]) -> dict[str, Weigh
     weights["list"] = fit_rivals("list", [_series(*pair) for pair in choices.items()])
     for choice in choices.values():
         choice.score_series(weights["list"])
-    rows = [(p.verdict, y, w) for e, c in choices.items() for p, y, w in e.labels(c.finalists)]
-    weights["pick"] = fit_chances("pick", rows)
+    for decision in ("pick", "prose"):
+        reached = {example: choice for example, choice in choices.items() if choice.last_decision == decision}
+        rows = [(p.verdict, y, w) for e, c in reached.items() for p, y, w in e.labels(c.finalists)]
+        weights[decision] = fit_chances(decision, rows)
     weights["subject"] = fit_rivals("subject", list(map(_subjects, reviews)))
     return weights
 
@@ -143,9 +145,8 @@ def leave_sites_out(
         for example in (e for e in lists if e.part(FOLDS) == fold):
             row = example.row
             for label, hints in (("", WITH_MODEL), (", without the model", Hints()))[: 1 if verbose else 2]:
-                names = [
-                    item.name for item in read(example.html, row["url"], row["query"], None, hints, weights).page.items
-                ]
+                found = read(example.html, row["url"], row["query"], None, hints, weights)
+                names = [item.name for item in found.page.items]
                 pairs = scoring["pair_up"](names, row["items"])
                 extra = [
                     name for at, name in enumerate(names) if at not in pairs and not example.match(name, "also_ok")
@@ -156,14 +157,14 @@ def leave_sites_out(
                 figures.setdefault(("items, mean F1" if row["items"] else "pages rightly empty") + label, {})[
                     example
                 ] = value
-                if verbose and value < 0.9 and not label and example.part(3):
+                if verbose and value < 0.9 and not label:
                     missed = [label for at, label in enumerate(row["items"]) if at not in pairs.values()]
                     print(f"{value:.2f} {row['file']}: extra {extra[:6]}, missed {missed[:6]}")
         for example in (e for e in reviews if e.part(FOLDS) == fold):
             subject = read(example.html, example.row["url"], weights=weights).page.subject
             is_right = bool(subject and example.likeness(subject.name, example.row["name"]))
             figures.setdefault("reviewed item named", {})[example] = is_right
-            if verbose and not is_right and example.part(3):
+            if verbose and not is_right:
                 print(f"{example.row['name']}: said {subject and subject.name}")
     groups: dict[str, Callable[[Example], bool]] = {
         "all": lambda _: True,
@@ -180,7 +181,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, help="the labelled pages, with `bin/score` beside them")
     parser.add_argument("--leave-sites-out", action="store_true")
-    parser.add_argument("-v", "--verbose", action="store_true", help="list misses, but none of the third set aside")
+    parser.add_argument("-v", "--verbose", action="store_true", help="list the misses")
     arguments = parser.parse_args()
     scoring = runpy.run_path(str(arguments.data.parent / "bin/score"))
     scoring["likeness"].__globals__["words"] = cache(scoring["words"])

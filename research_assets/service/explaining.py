@@ -5,6 +5,7 @@ from pathlib import Path
 from research_assets.engine.doctor import scratch_access
 from research_assets.engine.kind import PageExplanation
 from research_assets.errors import BadInputError, ResearchError
+from research_assets.models.base import DEFAULT_KIND
 from research_assets.providers.pages import fetch_page
 from research_assets.registry import kind_named
 from research_assets.settings import Settings
@@ -16,7 +17,7 @@ _MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 def explain_page(target: str, query: str | None, url: str | None, settings: Settings) -> PageExplanation:
     """`target` is a web address or a file. `url` is where a file was saved from."""
-    explain = kind_named(None).explain
+    explain = kind_named(DEFAULT_KIND).explain
     assert explain is not None
     if not target.lower().startswith(("http://", "https://")):
         path = Path(target)

@@ -2,7 +2,7 @@
 
 import json
 
-from research_assets.kinds.shopping.reading.page import read_page
+from research_assets.api import read_page
 
 
 def json_ld(kind, **properties):

@@ -13,7 +13,13 @@ from research_assets.kinds.shopping.reading.roundups import Hints
 _WIDTH = 100
 _LISTS_SHOWN = 3
 _REJECTED_SHOWN = 12
-_DECISIONS = {"name": "by itself", "list": "as a list", "pick": "as a pick", "subject": "as the subject"}
+_DECISIONS = {
+    "name": "by itself",
+    "list": "as a list",
+    "pick": "as a pick",
+    "prose": "as a pick",
+    "subject": "as the subject",
+}
 
 
 def explain_page(body: bytes, url: str, query: str | None, content_type: str | None) -> PageExplanation:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
@@ -26,13 +27,16 @@ _ROLES: dict[str, Role] = {
 _PARTS_OF_A_LINE = frozenset({"td", "th", "label", "del", "s", "strike"})
 _EMPHASES = frozenset({"a", "b", "strong", "em", "i", "cite"})
 _NEVER_CONTENT = frozenset({"nav", "noscript", "svg", "select", "dialog"})
+_OPENS_A_BLOCK = BLOCK_TAGS | _NEVER_CONTENT
+_FURNITURE_TAGS = _NEVER_CONTENT | {"aside", "footer"}
+_LEVELS = {tag: int(tag[1]) for tag in HEADINGS}
 _FURNITURE_ROLES = frozenset({"navigation", "contentinfo", "banner", "dialog", "search", "menu"})
 _FURNITURE = re.compile(
     r"(?<![a-z])(?<!has-)(?<!no-)(?<!with-)"
     r"(?:related|sidebar|(?:site|page|global|main)[-_]?footer|comments|comment-list|breadcrumbs?|(?:sub|mega)-?menu|"
     r"menu-item|navbar|newsletter|cookie|consent|recirc\w*|trending|upsells?|cross-?sells?|recently[-_]?viewed|"
     r"(?:recent|latest|popular)[-_]posts|author[-_](?:bio|box|name)|(?:customer|user)[-_]reviews?|"
-    r"review(?:s?[-_]list|er)|testimonials?|facets?|mini-?cart|outbrain|taboola)(?![a-z])"
+    r"review(?:s?[-_]list|er)|testimonials?|mini-?cart|outbrain|taboola)(?![a-z])"
 )
 _FORMER_PRICE = re.compile(
     r"^(?!.*(?<![a-z-])(?:sales?|current)(?![a-z-])).*?"
@@ -84,6 +88,8 @@ class Box:
     """The nearest element that has a block to itself within a line of the layout, as a table's cell has."""
     emphases: tuple["Box", ...] = ()
     children: list["Box"] = field(default_factory=list)
+    is_menu: bool = False
+    """Half of a page can be menus. Nothing reads them, so they get no blocks."""
 
     @property
     def style(self) -> str:
@@ -130,26 +136,27 @@ class Block:
 class Blocks(list[Block]):
     """A page's blocks, in reading order."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, span: range | None = None) -> None:
+        """`span` limits them to a stretch of the layout's text."""
         super().__init__()
         self._boxes: dict[int, Box] = {}
         self._length = len(layout.text)
         self._wrappers = 0
-        self._divide(layout)
+        self._divide(layout, span or range(len(layout.text)))
         for box in reversed(self._boxes.values()):
             if box.parent and box.end > box.parent.end:
                 box.parent.end = box.end
 
     def within(self, node: LexborNode) -> list[Block]:
         box = self._boxes.get(node.mem_id)
-        return self[box.start : box.end] if box else []
+        return self[box.start : box.end] if box and not box.is_menu else []
 
     def text_in(self, box: Box) -> str:
         return " ".join(block.text for block in self[box.start : box.end] if block.is_content)
 
     def nodes_in(self, span: range) -> list[LexborNode]:
         """The outermost elements that lie wholly within these blocks, in the page's order."""
-        nodes, pending = [], list(self._boxes.values())[:1]
+        nodes, pending = [], list(islice(self._boxes.values(), 1))
         while pending:
             box = pending.pop()
             if span.start > box.start or box.end > span.stop:
@@ -168,63 +175,88 @@ class Blocks(list[Block]):
                 yield following
             following = following.next
 
-    def _divide(self, layout: Layout) -> None:
-        text, offset, last = layout.text, 0, None
-        for start, end, node in layout.runs():
-            element = node.parent or node
-            opens_line = last is None or text[start - 1] == "\n"
-            known = self._boxes.get(element.mem_id)
-            box, new = (known, []) if known else self._open(element)
-            if last is None or opens_line or box.divider is not last.divider:
-                if self:
-                    self[-1].text = text[offset:start].rstrip()
-                self.append(Block(len(self), "", box.holder or box))
-                offset = start
+    def _divide(self, layout: Layout, span: range) -> None:
+        text, offset, end, last, block = layout.text, 0, 0, None, None
+        for start, end, node in layout.runs(span):
+            box = self._box_of(node.parent or node)
+            if box.is_menu:
+                if block:
+                    block.text, block = text[offset:start].rstrip(), None
+                continue
+            if last is None or block is None or text[start - 1] == "\n" or box.divider is not last.divider:
+                if block:
+                    block.text = text[offset:start].rstrip()
+                block, offset = Block(len(self), "", box.holder or box, {}, []), start
+                self.append(block)
             elif box is not last and _are_set_apart(last, box, text[start - 1 : start + 1]):
-                self[-1].seams.append(start - offset)
-            for opened in new:
-                opened.start = len(self) - 1
+                block.seams.append(start - offset)
+            opened: Box | None = box
+            while opened and opened.start < 0:
+                if opened.parent:
+                    opened.parent.children.append(opened)
+                opened.start, opened = block.index, opened.parent
             for mark in box.emphases:
-                marks = self[-1].marks
-                marks[mark] = (marks[mark][0] if mark in marks else start - offset, end - offset)
-            box.end, last = len(self), box
-        if self:
-            self[-1].text = text[offset:]
+                block.marks[mark] = (block.marks[mark][0] if mark in block.marks else start - offset, end - offset)
+            box.end, last = block.index + 1, box
+        if block:
+            block.text = text[offset:end].rstrip()
 
-    def _open(self, element: LexborNode) -> tuple[Box, list[Box]]:
-        """The element's box, and all that had to be made for it."""
-        unknown, node = [element], element.parent
-        while node is not None and node.mem_id not in self._boxes and node.tag != "html":
-            unknown.append(node)
+    def _box_of(self, element: LexborNode) -> Box:
+        """Makes the boxes of the element and its ancestors, where they have none yet."""
+        boxes, unknown = self._boxes, []
+        node: LexborNode | None = element
+        box = None
+        while node is not None and (box := boxes.get(key := node.mem_id)) is None:
+            unknown.append((key, node))
             node = node.parent
-        parent, made = self._boxes.get(node.mem_id) if node else None, []
-        for node in reversed(unknown):
-            parent = self._boxes[node.mem_id] = self._box(node, parent) if parent else Box(node, "body", "", None, 0)
-            made.append(parent)
-        return made[-1], made
+        for key, node in reversed(unknown):
+            if box is None:
+                box = Box(node, "", "", None, -1)
+            elif not box.is_menu:
+                box = self._new_box(node, box)
+            boxes[key] = box
+        assert box is not None
+        return box
 
-    def _box(self, node: LexborNode, parent: Box) -> Box:
-        tag, attributes = node.tag or "", node.attributes
+    def _new_box(self, node: LexborNode, parent: Box) -> Box:
+        tag = node.tag or ""
+        attributes = node.attributes
         classes = (attributes.get("class") or "").strip().lower()
         naming = _naming(classes)
-        role = "struck" if naming.is_former_price else _ROLES.get(tag, parent.role)
-        box = Box(node, tag, classes, parent, 0, 0, role, parent.level, parent.href, parent.is_furniture)
-        parent.children.append(box)
-        if tag == "a":
-            box.href = attributes.get("href") or parent.href
-        elif tag in HEADINGS:
-            box.level = int(tag[1])
-        divides = tag in _PARTS_OF_A_LINE or naming.is_former_price or (bool(classes) and _stands_alone(box, parent))
-        box.divider = box if divides else parent.divider
-        if divides or tag in BLOCK_TAGS or tag in _NEVER_CONTENT:
-            box.is_furniture = box.is_furniture or self._opens_furniture(box, attributes)
-        else:
-            box.holder, box.emphases = parent.holder or parent, parent.emphases
-            if (tag in _EMPHASES or naming.is_title) and len(box.emphases) < _MOST_NESTED_MARKS:
-                box.emphases += (box,)
+        box = Box(
+            node,
+            tag,
+            classes,
+            parent,
+            -1,
+            0,
+            "struck" if naming.is_former_price else _ROLES.get(tag, parent.role),
+            _LEVELS.get(tag, parent.level),
+            (attributes.get("href") if tag == "a" else None) or parent.href,
+            parent.is_furniture,
+            None,
+            parent.divider,
+            (),
+            [],
+        )
+        if tag in _PARTS_OF_A_LINE or naming.is_former_price:
+            box.divider = box
+        elif tag not in _OPENS_A_BLOCK:
+            if not (classes and (tag == "a" or naming.is_title) and _stands_alone(box, parent)):
+                box.holder, box.emphases = parent.holder or parent, parent.emphases
+                if (tag in _EMPHASES or naming.is_title) and len(box.emphases) < _MOST_NESTED_MARKS:
+                    box.emphases += (box,)
+                return box
+            box.divider = box
+        may_be_furniture = naming.is_furniture or tag in _FURNITURE_TAGS or "id" in attributes or "role" in attributes
+        if may_be_furniture and not box.is_furniture:
+            box.is_furniture = self._opens_furniture(box, attributes)
+        box.is_menu = box.is_furniture and (tag in ("nav", "select") or "menu" in classes or "navbar" in classes)
         return box
 
     def _opens_furniture(self, box: Box, attributes: dict[str, str | None]) -> bool:
+        if box.tag in ("body", "html"):
+            return False
         if box.tag in _NEVER_CONTENT:
             return True
         if box.tag in ("aside", "footer"):
@@ -246,8 +278,6 @@ class Blocks(list[Block]):
 
 def _stands_alone(box: Box, parent: Box) -> bool:
     """A styled link or title with no text beside it is a card, or a line of one, whatever its tag."""
-    if box.tag in BLOCK_TAGS or not (box.tag == "a" or box.is_titled):
-        return False
     holder = parent.holder or parent
     if holder.level or holder.tag == "p" or (holder.is_titled and box.tag != "a"):
         return False

@@ -3,6 +3,7 @@
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.page import PageReading
 from research_assets.kinds.shopping.reading.roundups import PickList
+from research_assets.kinds.shopping.reading.roundups.proposals import Proposal
 from research_assets.kinds.shopping.reading.scorer import Signals, chance, parts_of, score, shipped_weights, softmax
 from research_assets.models.base import Model
 
@@ -11,7 +12,7 @@ class Scored(Model):
     name: str
     taken: bool
     chance: float
-    found_as: list[str] = []
+    found_as: list[str]
     parts: dict[str, dict[str, float]]
     """By decision and signal, largest first. A decision's parts add up to its log-odds."""
 
@@ -32,7 +33,7 @@ def explain(reading: PageReading) -> Explanation:
         proposed = identity.proposed if identity else {}
         shares = softmax([score(signals, shipped_weights()["subject"]) for signals in proposed.values()] or [0])
         names = [
-            Scored(name=name, taken=name == page.subject.name, chance=share, parts=_parts(subject=signals))
+            Scored(name=name, taken=name == page.subject.name, chance=share, found_as=[], parts=_parts(subject=signals))
             for (name, signals), share in zip(proposed.items(), shares, strict=False)
         ]
     else:
@@ -48,13 +49,18 @@ def explain(reading: PageReading) -> Explanation:
 
 
 def _names(listed: PickList, taken: set[str]) -> list[Scored]:
+    def decisions(proposal: Proposal) -> dict[str, Signals]:
+        last = listed.choice.last_decision
+        is_rescored = last == "prose" and proposal.verdict
+        return {last: proposal.verdict} if is_rescored else {"name": proposal.signals, last: proposal.verdict}
+
     return [
         Scored(
             name=proposal.name,
             taken=proposal.name in taken,
             chance=proposal.chance if proposal.verdict else chance(proposal.score),
             found_as=[*dict.fromkeys(place.form for place in proposal.places), *["data"] * proposal.is_declared],
-            parts=_parts(name=proposal.signals, pick=proposal.verdict),
+            parts=_parts(**decisions(proposal)),
         )
         for proposal in listed.choice.proposals.values()
     ]

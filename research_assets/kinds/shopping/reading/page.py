@@ -37,11 +37,11 @@ def read(
     page = _bare_page(document)
     regions = Regions(document)
     identity = identify(regions, weights["subject"])
-    if identity and wish_of(query).is_named_by(identity.name):
+    if identity and wish_of(query).is_named_by(identity.name.partition(" | ")[0]):
         identity = None
     listed = None if identity and identity.is_certain else find_list(document, query, hints or Hints(), weights)
     # A list of something else than the query is still a list, not one thing.
-    if listed and listed.chosen and (not identity or listed.outweighs(identity.name)):
+    if listed and listed.chosen and (not identity or listed.outweighs(identity.name, identity.kind == "review")):
         page.items = listed.items()
         page.kind = listed.kind if page.items else "other"
     elif identity:

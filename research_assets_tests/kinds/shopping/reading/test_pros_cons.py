@@ -8,8 +8,8 @@ AFTER = "<p>We boiled forty litres with it.</p>"
 
 
 def read(html):
-    body = parse_document(html.encode(), "https://example.org/").tree.body
-    return pros_and_cons(list(body.iter(include_text=True)))
+    document = parse_document(html.encode(), "https://example.org/")
+    return pros_and_cons([document.tree.body], document.blocks)
 
 
 @pytest.mark.parametrize(

@@ -27,9 +27,11 @@ _OF_MEMBERS = (
     *("named_in_its_section", "links_to_another_site", "only_in_asides", "opens_with_a_common_word"),
     *("lower_case_words", "capitalized_in_prose", "model_code", "reads_as_a_sentence"),
 )
-_HOPELESS = 0.01
+_HOPELESS = 0.008
 _SHARE_OF_THE_BEST = 0.5
-_LEAST_BEST_CHANCE = 0.28
+_ALWAYS_ENOUGH = 0.45
+_LEAST_BEST_CHANCE = {"pick": 0.28, "prose": 0.35}
+_DOUBT_ON_A_GENERAL_PAGE = 0.3
 _FEWEST = 2
 _USUAL_LIST = 12
 _MOST_ALIKE = 30
@@ -61,20 +63,16 @@ class Choice:
         self.spell(weights["spelling"])
         self.score_names(weights["name"])
         self.score_series(weights["list"])
-        return self.picks(weights["pick"])
+        return self.picks(weights[self.last_decision])
 
     def readings(self) -> Iterator[tuple[Place, list[Signals]]]:
         """Each place that can be read in several ways, with the signals of each way."""
         uses = Counter(name_key(spelling.name) for place in self.places for spelling in place.spellings)
-        plain: dict[Place, float] = defaultdict(float)
-        for series in sorted(self.series, key=lambda series: len(series.places)):
-            share = fmean([not any(spelling.position for spelling in place.spellings) for place in series.places])
-            plain.update(dict.fromkeys(series.places, share))
         for place in self.places:
             if len(place.spellings) > 1:
                 yield (
                     place,
-                    [self._signals.of_spelling(place, spelling, uses, plain[place]) for spelling in place.spellings],
+                    [self._signals.of_spelling(place, spelling, uses) for spelling in place.spellings],
                 )
 
     def spell(self, weights: Weights) -> None:
@@ -85,6 +83,11 @@ class Choice:
         known = {place.key for place in self.places}
         hinted = [p for name in self._hints.names if name_key(name) not in known for p in places_of(name, self.setting)]
         self.proposals = gather([*self.places, *hinted], self._declared)
+        for series in self.series:
+            # What recurs under every pick, such as "Pros", is a label.
+            counts = Counter(place.key for place in series.places)
+            series.places = [p for p in series.places if counts[p.key] == 1 or not self._signals.is_label(p.name)]
+        self.series = [series for series in self.series if len(series.places) > 1]
         # A place's section ends at the next member of its longest series.
         for series in sorted(self.series, key=lambda series: len(series.places)):
             series.signals = series_signals(series, self.setting)
@@ -97,7 +100,11 @@ class Choice:
         for series in self.series:
             members = self.members(series)
             chances = sorted([chance(member.score) for member in members])
+            is_backed = self.setting.purpose.promises_picks or series.signals["series_has_figures"] > 0.5
             series.signals |= {
+                "nothing_says_they_are_picks": not (
+                    is_backed or any(m.signals.get("named_in_its_section") for m in members)
+                ),
                 "members_are_likely": fmean(chances),
                 "members_score": fmean([min(max(member.score, -8), 2) for member in members]) / 4,
                 "likely_members": math.log(sum(chances[-_USUAL_LIST:]) + 0.1),
@@ -112,7 +119,9 @@ class Choice:
         for series, share in zip(self.series, shares, strict=True):
             for member in self.members(series) if share > _HOPELESS else ():
                 listed[member] += share
-        self.leading = max(self.series, key=lambda series: series.score) if no_list < 0.5 else None
+        likeliest = max(self.series, key=lambda series: series.score, default=None)
+        # The headings of a general article are seldom its picks.
+        self.leading = likeliest if no_list < (_DOUBT_ON_A_GENERAL_PAGE if self.setting.is_general else 0.5) else None
         members = member_signals(self.leading, self.members(self.leading), self.setting) if self.leading else {}
         hinted = set(map(name_key, self._hints.names))
         # Structured data that shares nothing with the visible list describes a carousel beside it.
@@ -129,20 +138,27 @@ class Choice:
                     | outside
                     | {"in_lists_that_agree": listed[proposal], "its_list_is_doubtful": no_list}
                 )
-            elif any(outside.values()) or chance(proposal.score) >= _HOPELESS:
+            elif not (any(outside.values()) or chance(proposal.score) >= _HOPELESS):
+                continue
+            elif members:
                 proposal.verdict = outside | {
                     "outside_the_list": 1,
                     "score_by_itself": proposal.score,
                     "page_has_a_list": 1 - no_list,
                     "in_a_rival_list": listed[proposal],
                     "only_in_sentences": not proposal.titles,
-                    "title_gives_advice": self.setting.purpose.gives_advice,
                 }
             else:
-                continue
+                proposal.verdict = outside | proposal.signals | {"in_a_rival_list": listed[proposal]}
             self.finalists.append(proposal)
-        if self.setting.is_general:
+        purpose = self.setting.purpose
+        if self.setting.is_general or (purpose.promises_picks and not members):
             self._judge_kinds()
+
+    @property
+    def last_decision(self) -> str:
+        """Without a list, the same signals weigh otherwise: a heading says little, and a sentence much."""
+        return "pick" if self.leading else "prose"
 
     def picks(self, weights: Weights) -> list[Proposal]:
         """The best names that do not clash, in the page's order."""
@@ -155,7 +171,9 @@ class Choice:
         by_word: dict[str, list[Proposal]] = defaultdict(list)
         for proposal in sorted(ranked, key=lambda proposal: proposal not in main):
             alike = (other for word in proposal.words for other in by_word[word][:_MOST_ALIKE])
-            if proposal.chance >= _SHARE_OF_THE_BEST * best and not any(_is_same(proposal, o, main) for o in alike):
+            if proposal.chance >= min(_SHARE_OF_THE_BEST * best, _ALWAYS_ENOUGH) and not any(
+                _is_same(proposal, o, main) for o in alike
+            ):
                 chosen.append(proposal)
                 for word in set(proposal.words):
                     by_word[word].append(proposal)
@@ -166,13 +184,13 @@ class Choice:
             return (place.block.index, place.span.start) if place else (math.inf, order[proposal])
 
         is_enough = len(chosen) >= _FEWEST or any(proposal.verdict["named_by_another_source"] for proposal in chosen)
-        return sorted(chosen, key=position) if is_enough and best >= _LEAST_BEST_CHANCE else []
+        return sorted(chosen, key=position) if is_enough and best >= _LEAST_BEST_CHANCE[self.last_decision] else []
 
     def members(self, series: Series) -> list[Proposal]:
         return list(dict.fromkeys(self.proposals[place.key] for place in series.places))
 
     def _judge_kinds(self) -> None:
-        """The model is slow, so it is asked only on a general page, whose title does not say what its names are."""
+        """The model is slow, so it is asked only where neither the title nor a list says what the names are."""
         judged = [proposal for proposal in self.finalists if proposal.places][:_MOST_JUDGED]
         kind = self.setting.wish.topic
         if not (self._hints.judge and kind and len(judged) > _FEWEST):
@@ -193,7 +211,7 @@ def _is_same(one: Proposal, other: Proposal, listed: Mapping[Proposal, Place]) -
     """One name is the other with words added, or with a description exchanged."""
     a, b = set(one.words), set(other.words)
     has_variant = any(map(VARIANT.search, a ^ b))
-    if one in listed and other in listed:
+    if one in listed and other in listed and listed[one].form != "mark":
         # Two like entries of the page's own list are two things, however alike their names.
         return not has_variant and (a < b or b < a) and listed[one].block.box.style != listed[other].block.box.style
     if one.is_declared and other.is_declared:

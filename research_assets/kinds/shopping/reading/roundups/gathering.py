@@ -85,11 +85,12 @@ class Picks:
             named = [self.called(place.name) for place in each.places]
             if len(set(named) - {None}) < 2:
                 continue
+            picked = [place for pick, place in zip(named, each.places, strict=True) if pick]
             is_table = each.form in ("column", "row")
             sections = [range(0)] * len(named) if is_table else sections_of(each.places, blocks)
             for pick, place, section in zip(named, each.places, sections, strict=True):
                 if pick and is_table:
-                    pick.cells += cells_of(place, each, blocks)
+                    pick.cells += cells_of(place, picked, blocks, in_a_column=each.form == "column")
                 elif pick:
                     found.append((pick, place, section))
             if is_table:
@@ -109,7 +110,8 @@ class Picks:
 
     def _sentences(self, pick: Pick, place: Place) -> Iterator[Block]:
         """The sentence with the name, and the next ones while they name nothing else."""
-        text, end, own = place.block.text, 0, []
+        text, end = place.block.text, 0
+        own: list[tuple[int, int]] = []
         for sentence in split_sentences(text):
             start = text.find(sentence, end)
             end = start + len(sentence)

@@ -28,6 +28,8 @@ _LONGEST_LEAD_IN = 40
 _MOST_PER_BLOCK = 40
 _BEFORE, _AFTER = 80, 130
 _BRACKETS = re.compile(r" \([^()]*\)")
+_DETAILS = re.compile(r"\([^()]{0,100}[;,][^()]{0,100}(?:\d{3}|[a-z]\.[a-z]{2})[^()]{0,100}\)")
+"""An address with a phone number or a web address."""
 _OPENING_END = re.compile(r": | [–—-] ")
 _BRAND = re.compile(r"brand|manufacturer|vendor")
 _LEAD_IN = re.compile(r"(?:\w{2,3} |\W*|.*[:–—.)-]\W*)", re.DOTALL)
@@ -162,7 +164,10 @@ def _places_in(block: Block, before: Block | None, setting: Setting) -> Iterator
                 taken.append(range(start, end))
                 if not _shows_its_address(marked := Place(block, "mark", start, spellings, mark.href, mark)):
                     yield marked
-        for spelling in proper_names(text, setting.vocabulary.is_common):
+        details = [range(*found.span()) for found in _DETAILS.finditer(text)]
+        for spelling in proper_names(text, setting.vocabulary.is_common, setting.vocabulary.capitalized.get):
+            if any(spelling.start in span for span in details):
+                continue
             if setting.capitalizes_nouns and spelling.name.isalpha() and spelling.name.istitle():
                 continue
             if not any(spelling.start in span and abs(len(span) - len(spelling.name)) < 3 for span in taken):
@@ -187,7 +192,7 @@ def _seams(block: Block, marks: Sequence[tuple[Box, int, int]]) -> tuple[int, ..
 def _labelled(place: Place, before: Block | None) -> Place:
     """A rank, an award or a brand may stand before the name, or on the line above it."""
     for label in (place.block.text[: place.start], before.text if before else ""):
-        if 0 < len(label) <= _SHORTEST_SENTENCE and not (above := read_title(label)).spellings:
+        if 0 < len(label) <= _SHORTEST_SENTENCE and not (above := read_title(label, ())).spellings:
             place.rank = above.rank if place.rank is None else place.rank
             place.has_award = place.has_award or above.has_award
     if before and len(brand := before.text) <= _LONGEST_LEAD_IN and _BRAND.search(before.box.classes):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import takewhile
+from statistics import fmean
 from typing import Literal
 
 from research_assets.kinds.shopping.models.page import Item
@@ -15,7 +16,7 @@ from research_assets.kinds.shopping.reading.roundups.facts import item_of, merge
 from research_assets.kinds.shopping.reading.roundups.gathering import Pick, Picks
 from research_assets.kinds.shopping.reading.roundups.proposals import Proposal
 from research_assets.kinds.shopping.reading.roundups.purpose import purpose_of
-from research_assets.kinds.shopping.reading.roundups.relevance import in_place, is_about, wish_of
+from research_assets.kinds.shopping.reading.roundups.relevance import in_place, is_about, is_about_another_kind, wish_of
 from research_assets.kinds.shopping.reading.roundups.setting import LONGEST_LINE, Setting
 from research_assets.kinds.shopping.reading.roundups.spellings import name_words
 from research_assets.kinds.shopping.reading.scorer import Weights
@@ -25,6 +26,9 @@ Kind = Literal["roundup", "listing"]
 _LONE_PRICE = re.compile(r"(?:\w+:? )?[A-Z]{0,2}[$€£¥₹] ?[1-9][\d.,]*|[1-9][\d., ]*(?:[€$£]|kr|zł)\*?(?: \D{1,25})?")
 # The log-odds of a series being the list, from which it outweighs a doubtful subject.
 _SURE_LIST, _SURE_EMPHASIS = 1.5, 3
+_LEAST_PROSE = 0.1
+_SHARE_OF_THE_KIND = 0.5
+_LONG_LIST = 12
 _BUY_BOX_BLOCKS = 12
 _MOST_PROSE_ON_A_CARD = 350
 _INTRODUCTION_LENGTH = 1500
@@ -44,11 +48,15 @@ class PickList:
         leading = self.choice.leading
         return bool(self.declared or (leading and leading.form != "mark"))
 
-    def outweighs(self, subject: str) -> bool:
+    def outweighs(self, subject: str, is_article: bool) -> bool:
         """Whether this is the better reading of a page that may also be about one thing."""
         setting, leading = self.choice.setting, self.choice.leading
         is_sure = leading is not None and leading.score >= (_SURE_LIST if self.is_marked_up else _SURE_EMPHASIS)
-        if is_sure or (self.is_marked_up and (self.declared or setting.purpose.promises_picks)):
+        is_sure = is_sure or (self.is_marked_up and len(self.chosen) >= _LONG_LIST and not is_article)
+        if is_sure and leading and is_article:
+            # Cards that the prose passes by are an article's advertisements.
+            is_sure = leading.signals["series_covers_the_prose"] >= _LEAST_PROSE
+        if is_sure or self.declared or (setting.purpose.promises_picks and not setting.is_general):
             return True
         # A review names rivals too, but its subject is then among the names of the kind.
         own = set(name_words(subject))
@@ -76,9 +84,7 @@ class PickList:
         """In the page's order; none if they are of something else than the query."""
         setting, picks = self.choice.setting, self.picks.all
         texts = [pick.text(setting.blocks) for pick in picks]
-        is_chosen_by_kind = setting.is_general and not self.is_marked_up
-        names = [pick.name for pick in picks]
-        if not (picks and is_about(setting.wish, setting.purpose.headlines, names, texts, loosely=is_chosen_by_kind)):
+        if not (picks and self._are_of_the_kind([pick.name for pick in picks], texts)):
             return []
         first = min((section.start for pick in picks for section in pick.sections), default=len(setting.blocks))
         introduction = " ".join(
@@ -86,8 +92,20 @@ class PickList:
         )
         page = setting.document
         framing = [page.title, *setting.purpose.headlines, page.url, page.meta.get("description", "")]
+        framing += [] if self.is_marked_up else [setting.prose]
         are_there = in_place(setting.wish, " ".join([*framing, introduction[:_INTRODUCTION_LENGTH]]), texts)
         return [pick for pick, is_there in zip(picks, are_there, strict=True) if is_there]
+
+    def _are_of_the_kind(self, names: Sequence[str], texts: Sequence[str]) -> bool:
+        setting, headlines = self.choice.setting, self.choice.setting.purpose.headlines
+        if is_about(setting.wish, headlines, names, texts):
+            return True
+        # A general article's title does not say what it lists, so its text must.
+        if not setting.is_general or is_about_another_kind(setting.wish, headlines):
+            return False
+        if self.is_marked_up:
+            return fmean(bool(setting.kind_or_sign.search(text)) for text in texts) >= _SHARE_OF_THE_KIND
+        return len(setting.kind_or_sign.findall(" ".join(block.text for block in setting.content))) > 1
 
     def items(self) -> list[Item]:
         stated = {self.picks.called(item.name): item for item in reversed(self.declared)}

@@ -60,14 +60,8 @@ def wish_of(query: str | None) -> Wish:
     )
 
 
-def is_about(
-    wish: Wish, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str], *, loosely: bool = False
-) -> bool:
-    """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections.
-
-    `loosely` is for names that were picked out of a general article for their kind: any of them may bear it out, and
-    a kind with no known synonyms need not be named.
-    """
+def is_about(wish: Wish, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str]) -> bool:
+    """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections."""
     subjects = [_subject(headline) for headline in headlines]
     # Alternatives to something else may well include the rival.
     witnesses = headlines if any("alternativ" in fold(text) for text in headlines) else (*headlines, *names)
@@ -76,21 +70,16 @@ def is_about(
     if not wish.kind:
         return not wish.rivals
     *modifiers, head = wish.kind
-    wished = head.union(*modifiers)
     if any(_is_accessory(subject, head, wish) for subject in subjects[:1]):
         return False
-    if loosely and not _is_known(head):
-        return not any(_has(subject, kind) for subject in subjects for kind in _synonyms("kinds"))
     # "Management" or "fan" says little without the word before it; "vacuum" says enough, but for "robot".
     needed = [term for term in modifiers if term in _synonyms("varieties")] if _is_known(head) else modifiers[-1:]
-    if not all(_share(headlines, term) or _share(sections, term) >= (0.01 if loosely else 0.25) for term in needed):
+    if not all(_share(headlines, term) or _share(sections, term) >= 0.25 for term in needed):
         return False
     if any(_has(subject, head) for subject in subjects) or _share(names, head) >= 0.3:
         return True
-    if any(_has(subject, kind) for subject in subjects for kind in _synonyms("kinds") if kind.isdisjoint(wished)):
+    if is_about_another_kind(wish, headlines):
         return False
-    if loosely:
-        return _share(sections, head) > 0
     in_headline = any(_holds(headline, head) for headline in headlines)
     if any(_has(subject, modifier) for subject in subjects for modifier in modifiers):
         return in_headline or _share(sections, head) >= 0.2 or not _is_known(head)
@@ -101,9 +90,15 @@ def is_about_the_kind(wish: Wish, headlines: Sequence[str]) -> bool:
     """Not so for "A weekend in Porto", which names restaurants among much else."""
     terms = [*wish.kind, *wish.rivals]
     if wish.kind and not _is_known(wish.kind[-1]):
-        # The headline may have another word for it, so any other word of the query will do.
+        # The headline may have another word for it, so any other word of the query will do, or a "best".
         terms += [frozenset({stem}) for stem in wish.stems - wish.place - _listed("fillers") if len(stem) > 4]
+        terms.append(frozenset(stems(" ".join(words("subject", "superlative")))))
     return any(_holds(headline, term) for headline in headlines for term in terms)
+
+
+def is_about_another_kind(wish: Wish, headlines: Sequence[str]) -> bool:
+    others = [kind for kind in _synonyms("kinds") if all(map(kind.isdisjoint, wish.kind))]
+    return any(_has(_subject(headline), kind) for headline in headlines for kind in others)
 
 
 def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
@@ -118,9 +113,19 @@ def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
 
 
 @lru_cache(maxsize=64)
-def kind_pattern(wish: Wish) -> re.Pattern[str]:
-    """Matches a word for the wished kind of thing."""
-    return re.compile(_pattern(wish.kind[-1]).pattern if wish.kind else "(?!)", re.IGNORECASE)
+def kind_pattern(wish: Wish, *, or_signs: bool = False) -> re.Pattern[str]:
+    """Matches a word for the wished kind of thing, `or_signs` of one, as "menu" is of a restaurant."""
+    if not wish.kind:
+        return re.compile("(?!)")
+    signs = [term for term in _synonyms("signs") if or_signs and term & wish.kind[-1]]
+    return re.compile(_pattern(wish.kind[-1].union(*signs)).pattern, re.IGNORECASE)
+
+
+@lru_cache(maxsize=64)
+def other_signs(wish: Wish) -> re.Pattern[str]:
+    """Matches the signs of the other kinds that a general article tells of."""
+    signs = [term for term in _synonyms("signs") if all(map(term.isdisjoint, wish.kind))]
+    return re.compile(_pattern(frozenset().union(*signs)).pattern, re.IGNORECASE)
 
 
 def stems(text: str) -> list[str]:

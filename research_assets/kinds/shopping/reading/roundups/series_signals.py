@@ -9,6 +9,7 @@ from statistics import fmean, median_high
 from research_assets.kinds.shopping.reading.roundups.proposals import Proposal, Series
 from research_assets.kinds.shopping.reading.roundups.setting import Setting
 from research_assets.kinds.shopping.reading.roundups.spellings import name_key
+from research_assets.kinds.shopping.reading.roundups.tables import table_of
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 
@@ -83,8 +84,14 @@ def member_signals(series: Series, members: Sequence[Proposal], setting: Setting
 def _sections(series: Series, setting: Setting) -> list[range]:
     """Roughly: up to the next member or heading. Nothing marks the end of the last, so it is as long as the longest."""
     starts = [place.block.index for place in series.places]
-    sections = [
-        range(start, max(min(following, setting.end_of_section(place.block)), start + 1))
-        for place, start, following in zip(series.places, starts, [*starts[1:], len(setting.blocks)], strict=True)
-    ]
+    if series.form == "row" and starts[0] <= (table := table_of(series.places[0])).start + 1:
+        # Names that head columns have their figures in the rows below.
+        return [range(start, max(table.end, start + 1)) for start in starts]
+    sections, edges = [], [-1, *starts, len(setting.blocks)]
+    for place, before, start, following in zip(series.places, edges, starts, edges[2:], strict=False):
+        card = place.block.box.parent if place.form == "heading" else None
+        # A card may open with its price or badge.
+        is_card = card is not None and max(before, start - _OPENING_BLOCKS) < card.start and card.end <= following
+        stop = max(min(following, setting.end_of_section(place.block)), start + 1)
+        sections.append(range(card.start if card and is_card else start, stop))
     return [*sections[:-1], sections[-1][: max(map(len, sections[:-1]))]]

@@ -11,7 +11,7 @@ from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.heading import site_labels
 from research_assets.kinds.shopping.reading.roundups.purpose import Purpose
-from research_assets.kinds.shopping.reading.roundups.relevance import Wish, is_about_the_kind, kind_pattern
+from research_assets.kinds.shopping.reading.roundups.relevance import Wish, is_about_the_kind, kind_pattern, other_signs
 from research_assets.kinds.shopping.reading.roundups.spellings import FIGURE, split_rank
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
@@ -57,7 +57,8 @@ class Vocabulary:
 class Setting:
     def __init__(self, document: ParsedPage, purpose: Purpose, wish: Wish) -> None:
         self.document, self.purpose, self.wish = document, purpose, wish
-        self.kind = kind_pattern(wish)
+        self.kind, self.kind_or_sign = kind_pattern(wish), kind_pattern(wish, or_signs=True)
+        self.other_signs = other_signs(wish)
         self.site = site_labels(document.url, document.site_name)
         self.capitalizes_nouns = document.language == "de"
         self.is_general = bool(wish.kind) and not is_about_the_kind(wish, purpose.headlines)
@@ -111,6 +112,10 @@ class Setting:
         at = bisect_right(self._heading_starts, block.index + 1)
         below = (each for each in self.headings[at : at + _MOST_HEADINGS] if each.box.level <= (block.box.level or 6))
         return next((each.index for each in below if not _SUBHEADING.match(each.text)), len(self.blocks))
+
+    @cached_property
+    def prose(self) -> str:
+        return "\n".join(block.text for block in self.content if len(block.text) > LONGEST_LINE)
 
     @cached_property
     def headline_index(self) -> int:

@@ -20,7 +20,10 @@ _ADDRESSEES = frozenset(words("roundups", "addressees"))
 _STREETS = frozenset(words("roundups", "streets"))
 _COMMON_ENDINGS = words("roundups", "common_endings")
 _OPENER = re.compile(rf"{any_of(words('roundups', 'openers'))}(?:[ ,:]|$)", re.IGNORECASE)
-_MODEL_CODE = re.compile(r"[^\W\d_]-?\d|\d[A-Z]|[a-z][A-Z]|[a-z]\.[a-zA-Z]{2}")
+_MODEL_CODE = re.compile(r"[^\W\d_]-?\d|\d[A-Z]|[a-z][A-Z]|[a-z]\.[a-zA-Z]{2}|^[A-Z].*[a-z] \d{1,3}$")
+_SECOND_MODEL = re.compile(r" (?:and|with) [A-Z]\w+ (?:\w+ )?\w*\d")
+_TOWN = re.compile(r", [A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?(?:$|\W{2})")
+_MAKER_AND_CODE = re.compile(r"[A-Z]\S+ [-–] [A-Z]+-?\d")
 _TIME = re.compile(r"\d\s?(?:[ap]\.?m\b|uhr\b|min\b|%)|\d:\d\d|\b(?:19|20)\d\d\b", re.IGNORECASE)
 _DOMAIN = re.compile(r"[a-z\d-]+(?:\.[a-z]{2,7}){1,2}")
 _CREDIT = re.compile(r"author|byline|credit|caption|profile|user-?name|badge|label|tag|categor|meta|date|btn|button")
@@ -31,6 +34,7 @@ _AFTER = {
 }
 _PREDICATE = re.compile(rf",? (?:\w+ly |also )?{any_of(words('roundups', 'predicates'))}\b")
 _NOUN = re.compile(rf"[ -](?!{any_of(COMMON.words('sentences', 'function_words'))} )[a-z]{{3,}}(?<!s)(?<!ed)\b")
+_SENTENCE_END = re.compile(r"(?:[a-z]{3}|[\d)])[.!?] [A-Z]")
 _CONTACT = re.compile(
     r"(?:, [A-Z][\w ]{0,25})?,? \([^()]{0,90}(?:\d[ -]\d{3}[ -]\d{2,4}|[a-z]\.[a-z]{2,7}\b)",
 )
@@ -80,20 +84,23 @@ class NameSignals:
         self._topic = setting.wish.stems | set(stems(" ".join(setting.purpose.headlines)))
         self._known: dict[str, Signals] = {}
 
-    def of_spelling(self, place: Place, spelling: Spelling, uses: Counter[str], plain: float) -> Signals:
-        """For choosing among the readings of one place. `uses` counts the places that each key may be read in.
-
-        `plain` is the share of its series that is a bare name, where a separator is more likely part of a name.
-        """
+    def of_spelling(self, place: Place, spelling: Spelling, uses: Counter[str]) -> Signals:
+        """For choosing among the readings of one place. `uses` counts the places that each key may be read in."""
         first, last = place.start + spelling.start, place.start + spelling.end
-        links = (span for mark, span in place.block.marks.items() if mark.href)
+        marks = place.block.marks.items()
+        exact = [mark for mark, (start, end) in marks if abs(start - first) <= 4 and abs(end - last) <= 2]
         return self._of_name(spelling.name) | {
             "cut_before_a_comma": spelling.cut == "before a comma",
+            "cut_before_a_town": spelling.cut == "before a comma" and bool(_TOWN.match(place.block.text, last)),
+            "maker_joined_to_its_code": spelling.cut == "joined" and bool(_MAKER_AND_CODE.match(spelling.name)),
             "cut_before_a_word": spelling.cut == "before a word",
             "spans_a_separator": spelling.cut == "joined",
-            "whole_among_bare_names": plain * (last - first >= len(place.block.text) - 6),
+            "whole_in_the_prose": spelling.cut == "joined" and spelling.name in self._setting.prose,
+            "leaves_out_a_second_model": spelling.cut == "before a word"
+            and bool(_SECOND_MODEL.match(place.block.text, last)),
             "later_part_of_its_title": spelling.position > 0,
-            "exactly_a_link": any(abs(start - first) <= 4 and abs(end - last) <= 2 for start, end in links),
+            "exactly_a_link": any(mark.href for mark in exact),
+            "exactly_in_italics": any(mark.tag in ("em", "i", "cite") for mark in exact),
             "named_elsewhere": uses[name_key(spelling.name)] > 1,
             "opens_many_titles": math.log(max(uses[name_key(spelling.name)] - 2, 1)),
         }
@@ -106,6 +113,7 @@ class NameSignals:
         main = titles or proposal.places
         labels = Counter([place.block.box.style for place in titles if not place.span.start]) if titles[2:] else {}
         found |= {
+            "model_named_in_sentences": not titles and found["model_code"] and not found["one_word"],
             "times_named": math.log(len({place.block for place in proposal.places})),
             "only_in_asides": all(place.block.index in setting.asides for place in main),
             "only_above_the_headline": proposal.places[-1].block.index <= setting.headline_index,
@@ -118,6 +126,9 @@ class NameSignals:
                 if value and value > found.get(signal, 0):
                     found[signal] = value
         return found
+
+    def is_label(self, name: str) -> bool:
+        return bool(self._of_name(name)["only_section_words"])
 
     def _of_name(self, name: str) -> Signals:
         if name not in self._known:
@@ -157,13 +168,17 @@ class NameSignals:
 
     def _in_sentence(self, place: Place, *, is_rare: bool) -> Signals:
         setting, text, span = self._setting, place.block.text, place.span
-        near_kind = setting.kind.search(text, max(span.start - _SENTENCE_REACH, 0), span.stop + _SENTENCE_REACH)
+        start = max(text.rfind(". ", 0, span.start), span.start - _SENTENCE_REACH, 0)
+        stop = _SENTENCE_END.search(text, span.stop, span.stop + 2 * _SENTENCE_REACH)
+        sentence = text[start : stop.end() if stop else span.stop + 2 * _SENTENCE_REACH]
+        near_kind = setting.kind_or_sign.search(sentence)
         signals: Signals = {
             "subject_of_a_sentence": bool(_PREDICATE.match(text, span.stop)),
             "describes_the_next_word": is_rare and " " not in place.name and bool(_NOUN.match(text, span.stop)),
             "contact_follows": bool(_CONTACT.match(text, span.stop)),
             "kind_in_its_sentence": bool(near_kind),
             "kind_in_its_sentence_on_a_general_page": bool(near_kind) and setting.is_general,
+            "another_kind_in_its_sentence": setting.is_general and bool(setting.other_signs.search(sentence)),
             "emphasized": place.mark is not None and not place.href,
             "links_to_another_site": setting.leads_away(place.href),
         }
@@ -175,8 +190,6 @@ class NameSignals:
     def _is_echoed(self, proposal: Proposal, place: Place, section: range) -> bool:
         """Whether the prose under a title uses the name, or a word that only the name has."""
         setting, vocabulary, tokens = self._setting, self._setting.vocabulary, proposal.name.split()
-        if not setting.prose_in(section):
-            return False
         telling = [" ".join(tokens[:3])] + [
             token
             for token in tokens[:4]
@@ -184,7 +197,11 @@ class NameSignals:
             if setting.wish.rivals or not setting.wish.stems.issuperset(stems(word))
         ]
         below = setting.blocks[section.start : section.stop]
-        texts = [b.text[place.span.stop :] if b is place.block else b.text for b in below if len(b.text) > 60]
+        texts = [
+            b.text[place.span.stop :] if b is place.block else b.text
+            for b in below
+            if len(b.text) > len(proposal.name) + 30
+        ]
         return not proposal.name.islower() and any(t in text or t.title() in text for text in texts for t in telling)
 
 

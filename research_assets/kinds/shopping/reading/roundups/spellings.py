@@ -41,7 +41,7 @@ _JOINT = re.compile(rf",\s|\s{any_of(words('roundups', 'pairings'))}\s")
 _VARIANT_IN_BRACKETS = re.compile(r"\s?\((?:[A-Z]\w*|[^()$€£]{0,15}\d[^()$€£]{0,15})\)")
 _AWARD = re.compile(
     rf"(?!best western){any_of(words('roundups', 'awards'))}(?![\w'’-])"
-    rf"|(?:\S+ ){{0,2}}\S*(?<![a-z]){any_of(words('roundups', 'award_nouns'))}$",
+    rf"|(?:\S++ ){{0,2}}(?:\w++-)*{any_of(words('roundups', 'award_nouns'))}$",
     re.IGNORECASE,
 )
 _AFTER_AWARD = re.compile(rf"(?:\w+ ){{1,2}}(?i:{any_of(words('roundups', 'award_adjectives'))}) (?=[A-Z]\S* \S)")
@@ -93,6 +93,8 @@ def split_rank(text: str) -> tuple[int | None, int]:
 @lru_cache(maxsize=2048)
 def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     """Every way to cut a name out of a title. `seams` are further places where it may part."""
+    if text.isalpha() and not seams and not is_award(text):
+        return Title((Spelling(text, 0, len(text)),) * (len(text) > 1), None, False)
     rank, start = split_rank(text)
     if rank is None and seams and text[: seams[0]].strip().isdecimal() and seams[0] <= 3:
         rank, start = int(text[: seams[0]]), seams[0]
@@ -117,13 +119,16 @@ def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     return Title(tuple(found.values()), rank, has_award)
 
 
-def proper_names(text: str, is_common: Callable[[str], bool]) -> Iterator[Spelling]:
-    """The runs of capitalized words in running text. A common word's capital at a sentence's start does not count."""
+def proper_names(text: str, is_common: Callable[[str], bool], is_proper: Callable[[str], object]) -> Iterator[Spelling]:
+    """The runs of capitalized words in running text.
+
+    A capital that opens a sentence does not count for a common word, nor for a lone one that never has it elsewhere.
+    """
     for run in _PROPER_NAME.finditer(text):
         start, end = run.span()
         if text[max(start - 4, 0) : start].rstrip(' "“”)')[-1:] in ("", ".", "!", "?", ":"):
             first, _, rest = run[0].partition(" ")
-            if is_common(first.lower()) or (not rest and first.endswith(("ing", "ly", "ed"))):
+            if is_common(first.lower()) or not (rest or is_proper(first.lower()) or text.startswith(" (", end)):
                 if not rest[:1].isupper():
                     continue
                 start += len(first) + 1
@@ -156,7 +161,14 @@ def _add(found: dict[str, Spelling], text: str, start: int, end: int, cut: Cut, 
     name = text[start:end]
     if name[-1:] in "\"”’'" and not re.search("[\"“„‘'].|\\d.$", name):
         name = name[:-1]
-    if len(name) > 1 and name.count(" ") < _MOST_WORDS and not FIGURE.search(name) and not _WEB_ADDRESS.search(name):
+    is_question = name.endswith("?") and name.count(" ") > 2
+    if (
+        len(name) > 1
+        and not is_question
+        and name.count(" ") < _MOST_WORDS
+        and not FIGURE.search(name)
+        and not _WEB_ADDRESS.search(name)
+    ):
         found.setdefault(name, Spelling(name, start, end, cut, position))
 
 

@@ -1,9 +1,10 @@
 """What a comparison table says of each name, whether its items run down the rows or across the columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.reading.blocks import Blocks, Box
-from research_assets.kinds.shopping.reading.roundups.proposals import Place, Series, cell_of
+from research_assets.kinds.shopping.reading.roundups.proposals import Place, cell_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,14 +20,14 @@ def table_of(place: Place) -> Box:
     return next((box for box in place.block.box.lineage(10) if box.tag == "table"), place.block.box)
 
 
-def cells_of(place: Place, series: Series, blocks: Blocks) -> list[Cell]:
+def cells_of(place: Place, picked: Sequence[Place], blocks: Blocks, *, in_a_column: bool) -> list[Cell]:
     """The other cells of the name's row if the names form a column, and of its column if they form a row."""
     table, own = table_of(place), cell_of(place.block.box)
     rows = [row for part in table.children for row in (part, *part.children) if row.tag == "tr"]
     if own is None or own.parent not in rows:
         return []
-    if series.form == "column":
-        has_head = not any(rows[0].start <= member.block.index < rows[0].end for member in series.places)
+    if in_a_column:
+        has_head = not any(rows[0].start <= member.block.index < rows[0].end for member in picked)
         heads, cells = _slots(rows[0]) if has_head else {}, _slots(own.parent)
         pairs = [(heads.get(slot), cell) for slot, cell in cells.items()]
     else:

@@ -115,7 +115,14 @@ def _beside_review_word(parts: list[str]) -> Iterator[str]:
             earlier = parts[:1] if index > 1 and parts[index - 1][0] in "‘“'\"" else parts[max(0, index - 1) : index]
             yield from [rest.partition(", ")[0]] if rest else earlier + parts[index + 1 :][:1]
         elif before := _BEFORE_REVIEW.match(part):
+            # In "Kettle on test: the Alto 3" the kind comes first, and the name after an article.
+            yield from [following for following in parts[index + 1 :][:1] if _is_named_after_article(following)]
             yield before[1]
+
+
+def _is_named_after_article(clause: str) -> bool:
+    article = _LEADING_ARTICLE.match(clause)
+    return bool(article) and len(rest := clause.split()[1:]) > 1 and not any(word.islower() for word in rest)
 
 
 def looks_like_name(text: str) -> bool:

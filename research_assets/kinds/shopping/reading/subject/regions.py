@@ -7,7 +7,7 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.blocks import Block
+from research_assets.kinds.shopping.reading.blocks import Block, Blocks
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.elements import (
     HEADINGS,
@@ -22,7 +22,8 @@ from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.text.markup import MAX_DEPTH
 
 Zone = Literal["own", "user", "other"]
-_MOST_LINES = 5000
+_LINES_ABOVE = 3
+_MOST_CHARS = 150_000
 _OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
 _BOXES = frozenset({"div", "section", "aside"})
 _HEADER_ENDS = HEADINGS | {"a", "p"}
@@ -67,12 +68,12 @@ class Regions:
         return subject_prices(self.document, self.buy_box)
 
     @cached_property
-    def blocks(self) -> list[Block]:
-        """The blocks from just above the main heading to the end of the page."""
-        blocks = self.document.blocks
-        headed = blocks.within(self.heading) if self.heading else []
-        start = max(0, headed[0].index - 3) if headed else 0
-        return [block for block in blocks[start : start + _MOST_LINES] if block.box.tag not in ("option", "select")]
+    def blocks(self) -> Blocks:
+        """From just above the main heading on. The site's header before that is a third of a shop's page."""
+        text, start = self.document.text, self.document.heading_offset
+        for _ in range(_LINES_ABOVE + 1):
+            start = max(text.rfind("\n", 0, start), 0)
+        return Blocks(self.document.layout, range(start, start + _MOST_CHARS))
 
     @cached_property
     def own_blocks(self) -> list[Block]:

@@ -27,7 +27,7 @@ from research_assets.text.word_lists import any_of
 _OF_SPELLING = ("many_words", "lower_case_words", "only_section_words", "place_name", "web_address", "model_code")
 _PERSONS = frozenset(words("roundups", "persons"))
 _QUOTED = re.compile('[“„«"‘]([A-Z][^“”„«»"‘’]{2,60})[”“»"’]')
-_JOINT = re.compile(rf" {any_of(words('subject', 'beyond_a_name'))} ")
+_JOINT = re.compile(rf", (?=\D)| {any_of(words('subject', 'beyond_a_name'))} ")
 _SHORTEST_NAME = 8
 _BUSINESSES = ("Organization", "LocalBusiness")
 _LONGEST_NAME = 8
@@ -42,8 +42,9 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
     vocabulary = Vocabulary(prose.split("\n"))
     stated = string(entity, "name") or ""
     businesses = filter(None, (string(each, "name") for each in of_type(document.entities, *_BUSINESSES)[:5]))
-    runs = list(proper_names(prose, vocabulary.is_common))
+    runs = list(proper_names(prose, vocabulary.is_common, vocabulary.capitalized.get))
     in_prose = Counter(re.sub("['’]s$", "", run.name) for run in runs)
+    folded = prose.replace("İ", "I").lower()  # The one letter whose lower case is longer.
     emphases = (
         block.text[start:end]
         for block in regions.own_blocks
@@ -53,14 +54,14 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
     sources = {
         "declared_as_the_subject": [reviewed_name(stated) or stated],
         "beside_a_review_word": [
-            _with_subtitle(n, each, prose) for each in headlines if (n := _bare(reviewed_name(each)))
+            _as_in_prose(n, each, prose) for each in headlines if (n := _bare(reviewed_name(each)))
         ],
-        "opens_the_headline": clauses(regions.headline)[:1],
+        "opens_the_headline": [_bare(clause) or "" for clause in clauses(regions.headline)[:1]],
         "set_as_a_works_title": [
             name for name, _ in Counter([*_QUOTED.findall(" | ".join(headlines)), *emphases]).most_common(3)
         ],
         "": [
-            *(name for each in headlines for name in _shared_with(prose, each)),
+            *(name for each in headlines for name in _shared_with(prose, folded, each)),
             *(name for name in businesses if name_key(name) in name_key(regions.headline)),
             *(name for name, _ in in_prose.most_common(_MOST_FROM_PROSE)),
             *[name for name in in_prose if " " in name][:_MOST_FROM_PROSE],
@@ -69,7 +70,10 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
     found: dict[str, Signals] = {}
     for source, names in sources.items():
         for name in filter(looks_like_name, map(tidy, names)):
-            found.setdefault(name, {})[source] = 1
+            if name.casefold() in words("ratings", "cue"):
+                continue
+            is_article = name.startswith("The ") and f"the {name[4:]}" in prose
+            found.setdefault(name[4:] if is_article else name, {})[source] = 1
     said = {
         "in_the_headline": set(name_words(regions.headline)),
         "in_the_title": set(name_words(" ".join(headlines[1:]))),
@@ -89,15 +93,20 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
         own, spelling = name_words(name) or ("",), spelling_signals(name, vocabulary)
         longer = sum(count for other, count in in_prose.items() if name in other != name)
         signals.pop("", None)
+        # A headline in title case looks like one long name.
         is_name = uses[name] > 0 or "beside_a_review_word" in signals or "declared_as_the_subject" in signals
         signals |= {signal: spelling[signal] for signal in _OF_SPELLING}
         signals |= {signal: len(there.intersection(own)) / len(set(own)) for signal, there in said.items()}
         signals |= {
-            "words_in_the_name": math.log(min(len(own), 5)),
+            "words_in_the_name": is_name * math.log(min(len(own), 5)),
             # After its first use, a name is often cut short.
             "times_in_the_prose": is_name * math.log1p(max(count for other, count in uses.items() if other in name)),
             "whole_in_the_prose": uses[name] > 0,
             "last_word_in_the_prose": math.log1p(vocabulary.capitalized[own[-1]]),
+            "last_words_unknown_to_the_prose": sum(
+                word.isalpha() and not vocabulary.capitalized[word] for word in own[2:][-3:]
+            )
+            * (not uses[name]),
             "named_early": name in prose[:_OPENING_CHARS],
             "mostly_part_of_a_longer_name": longer / (longer + in_prose[name] + 1),
             "part_of_a_longer_name_in_the_titles": any(name in other != name for other in titled),
@@ -115,10 +124,10 @@ def _bare(name: str | None) -> str | None:
     return name[: joint.start()] if name and joint and joint.start() > _SHORTEST_NAME else name
 
 
-def _shared_with(prose: str, headline: str) -> Iterator[str]:
+def _shared_with(prose: str, folded: str, headline: str) -> Iterator[str]:
     """The longest runs of a headline's words that the prose writes with capitals, in the prose's spelling."""
     tokens = re.findall(r"[\w&](?:[\w.+&/-]*[\w+])?", re.sub("['’]s\\b", "", headline))[: _LONGEST_NAME * 4]
-    folded, covered = "".join(character.lower()[0] for character in prose) if not prose.isascii() else prose.lower(), 0
+    covered = 0
     for start, first in enumerate(tokens):
         best = None
         for end in range(start + 1, min(start + _LONGEST_NAME, len(tokens)) + 1):
@@ -136,7 +145,8 @@ def _shared_with(prose: str, headline: str) -> Iterator[str]:
 
 def _offsets(text: str, within: str) -> Sequence[int]:
     """Of the first few uses as whole words, after the space that opens `text`."""
-    found, at = [], within.find(text)
+    found: list[int] = []
+    at = within.find(text)
     while at >= 0 and len(found) < _LONGEST_NAME:
         if not within[at + len(text) : at + len(text) + 1].isalnum():
             found.append(at + 1)
@@ -144,8 +154,11 @@ def _offsets(text: str, within: str) -> Sequence[int]:
     return found
 
 
-def _with_subtitle(name: str, headline: str, prose: str) -> str:
+def _as_in_prose(name: str, headline: str, prose: str) -> str:
     """Puts "Harbour Lights: Ebb" together again, if the prose shows that the colon is part of the name."""
+    # German joins a name to its noun with hyphens: "Alto-3-Test".
+    if name not in prose and name.replace("-", " ") in prose:
+        return name.replace("-", " ")
     parts = [tidy(reviewed_name(part) or part) for part in clauses(headline)]
     joined = (f"{first}: {second}" for first, second in pairwise(parts) if name in (first, second))
     return next((whole for whole in joined if whole in prose and looks_like_name(whole)), name)

@@ -81,7 +81,7 @@ def _from_card(card: LexborNode, regions: Regions) -> UserReview | None:
         if _REPLY.search(hooks_of(box))
         for inner in box.traverse()
     }
-    placed = regions.document.blocks.within(card)
+    placed = regions.blocks.within(card)
     lines = [line for line in placed if line.node.mem_id not in replies]
     bodies = (node for node in card.css(_BODY) if node.mem_id not in replies and _BODY_NAME.search(hooks_of(node)))
     text = text_of(next(bodies, None)) or max((line.text for line in lines), key=len, default="")

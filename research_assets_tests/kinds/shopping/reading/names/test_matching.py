@@ -11,6 +11,7 @@ def pairs(table):
 
 SAME = pairs("""
 Base.Camp | BaseCamp
+Chatterly by ACME.com | Chatterly
 monday.com | Monday
 Harbour Light Movers, LLC | Harbour Light Movers
 Möbel Lindqvist GmbH & Co. KG | Mobel Lindqvist
@@ -144,6 +145,7 @@ Zoho CRM | Zoho Desk
 Zoho | Zoho CRM
 Adobe Photoshop | Adobe Photoshop Elements
 Notion | Notion Calendar
+Chatterly by Acme | Chatterly by Brightside
 Proton VPN | Proton Mail
 Proton | Proton Mail
 Visual Studio | Visual Studio Code

@@ -21,8 +21,8 @@ def proved(ratings, html):
 
 
 def scores(html):
-    body = parse_document(html.encode(), "https://example.org/").tree.body
-    return proved(ratings_in_nodes(list(body.iter(include_text=True))), html)
+    document = parse_document(html.encode(), "https://example.org/")
+    return proved(ratings_in_nodes(list(document.tree.body.iter(include_text=True)), document.blocks), html)
 
 
 def icons(*names):

@@ -1,3 +1,5 @@
+import pytest
+
 from research_assets_tests.kinds.shopping.reading.roundups.pages import PROSE, TENTS, amounts, each, items, page, scores
 
 
@@ -59,3 +61,38 @@ def test_a_comparison_table_adds_features():
 
 def test_the_last_pick_does_not_take_what_follows_the_list():
     assert amounts(page(each("<h2>{name}</h2><p>{prose}</p>") + "<h2>Conclusion</h2><p>Price: $50</p>")) == [[], [], []]
+
+
+def test_sub_scores_are_named_values_and_not_ratings():
+    card = "<div>Overall score: 9.1/10</div><div>Battery</div><div class=score>8.8</div>"
+    card += "<div>Pitching</div><div class=score>7.5</div><p>Headroom: 6/10</p>"
+    first = items(with_first(card))[0]
+    assert [rating.value for rating in first.ratings] == [9.1]
+    assert {"Battery: 8.8", "Pitching: 7.5", "Headroom: 6/10"} <= set(first.features)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "<p>Carry bag: $25</p>",
+        f"<p>{PROSE} A matching cover costs $30.</p>",
+        "<p>Optional repair plan: $4 per month</p>",
+    ],
+)
+def test_the_price_of_an_accessory_or_a_service_is_not_the_picks(extra):
+    assert amounts(with_first(f"<p>Price: $199</p>{extra}")) == [[199], [], []]
+    assert amounts(with_first(extra)) == [[], [], []]
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [
+        ("<a href='/t'>Fjellby Ridge 2</a><span>Roomy and dry</span>", "Fjellby Ridge 2"),
+        (
+            "Fjellby: North Ridge</h2><p>" + f"{PROSE} {PROSE} We loved Fjellby: North Ridge.</p><h2>",
+            "Fjellby: North Ridge",
+        ),
+    ],
+)
+def test_a_name_is_neither_glued_to_its_neighbour_nor_cut_at_its_own_colon(heading, name):
+    assert items(with_first("").replace(f"{TENTS[0]}</h2>", f"{heading}</h2>"))[0].name == name

@@ -31,7 +31,7 @@ AFTER = ["Brisko Family 6", "Altavia Cabin 4", "Tundrik Base 8"]
         ("Sleekest Silhouette: Norvane Dome X3", "Norvane Dome X3"),
         ("Best Overall Norvane Dome X3", "Norvane Dome X3"),
         ("2.1 Norvane Dome X3", "Norvane Dome X3"),
-        ("Norvane - DX-300 Dome", "Norvane DX-300 Dome"),
+        ("Norvane - DX-300 Dome", "Norvane - DX-300 Dome"),
         ("Taskwell for small teams", "Taskwell"),
         ("Our Hearth Skillet", "Our Hearth Skillet"),
         ("Best Budget 4K Projector", ""),
