@@ -7,14 +7,13 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
+from research_assets.kinds.shopping.reading.blocks import Block, Blocks
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.lines import (
+from research_assets.kinds.shopping.reading.elements import (
     HEADINGS,
-    Line,
     ancestors,
     holding,
     hooks_of,
-    laid_out_lines,
     neighbours,
 )
 from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_buy_box
@@ -23,7 +22,8 @@ from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.text.markup import MAX_DEPTH
 
 Zone = Literal["own", "user", "other"]
-_MOST_LINES = 5000
+_LINES_ABOVE = 3
+_MOST_CHARS = 150_000
 _OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
 _BOXES = frozenset({"div", "section", "aside"})
 _HEADER_ENDS = HEADINGS | {"a", "p"}
@@ -68,16 +68,16 @@ class Regions:
         return subject_prices(self.document, self.buy_box)
 
     @cached_property
-    def lines(self) -> list[Line]:
-        """The lines from just above the main heading to the end of the page."""
-        layout = self.document.layout
-        start = max(0, layout.text.count("\n", 0, self.document.heading_offset) - 3)
-        lines = islice(laid_out_lines(layout, start), _MOST_LINES)
-        return [line for line in lines if line.block.tag not in ("option", "select")]
+    def blocks(self) -> Blocks:
+        """From just above the main heading on. The site's header before that is a third of a shop's page."""
+        text, start = self.document.text, self.document.heading_offset
+        for _ in range(_LINES_ABOVE + 1):
+            start = max(text.rfind("\n", 0, start), 0)
+        return Blocks(self.document.layout, range(start, start + _MOST_CHARS))
 
     @cached_property
-    def own_lines(self) -> list[Line]:
-        return [line for line in self.lines if self.zone(line.block) == "own"]
+    def own_blocks(self) -> list[Block]:
+        return [block for block in self.blocks if self.zone(block.node) == "own"]
 
     @cached_property
     def review_cards(self) -> list[LexborNode]:
