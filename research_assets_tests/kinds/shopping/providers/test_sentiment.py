@@ -19,6 +19,7 @@ from research_assets.kinds.shopping.providers.sentiment import (
 )
 from research_assets.providers.encoders.catalog import ENGLISH, MULTILINGUAL
 from research_assets.providers.encoders.encoder import Encoder
+from research_assets.providers.encoders.loading import load_encoder
 
 
 def real_judge(language, *, download=True):
@@ -50,10 +51,10 @@ def test_the_english_model_leaves_other_languages_to_the_lexicon():
     assert sentiments(real_judge("en"), ["Sucio y ruidoso.", "Muy limpio."], "es") == ["negative", "positive"]
 
 
-def test_threads_and_spellings_of_a_language_share_one_judge():
+def test_threads_and_spellings_of_a_language_share_one_encoder():
     with ThreadPoolExecutor() as pool:
         judges = list(pool.map(real_judge, ["en", "EN", "en-GB", "en_US"]))
-    assert {id(judge) for judge in judges} == {id(load_judge("en", download=False))}
+    assert {judge.classifier._encoder for judge in judges} == {load_encoder(ENGLISH, download=False)}
     assert judges[0].name == ENGLISH.repo_id
     assert model_is_downloaded("en")
 

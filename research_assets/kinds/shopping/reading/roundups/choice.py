@@ -183,8 +183,10 @@ class Choice:
             place = main.get(proposal) or next(iter(proposal.titles or proposal.places), None)
             return (place.block.index, place.span.start) if place else (math.inf, order[proposal])
 
-        is_enough = len(chosen) >= _FEWEST or any(proposal.verdict["named_by_another_source"] for proposal in chosen)
-        return sorted(chosen, key=position) if is_enough and best >= _LEAST_BEST_CHANCE[self.last_decision] else []
+        least = _LEAST_BEST_CHANCE[self.last_decision]
+        if len(chosen) < _FEWEST or best < least:
+            chosen = [pick for pick in chosen if pick.verdict["named_by_another_source"] and pick.chance >= least]
+        return sorted(chosen, key=position)
 
     def members(self, series: Series) -> list[Proposal]:
         return list(dict.fromkeys(self.proposals[place.key] for place in series.places))

@@ -16,7 +16,7 @@ Lunch is better at Tasca Nilo (2 Well Street; 555-310-3300), which serves one st
 def test_a_travel_article_gives_the_things_of_the_kind_asked_for():
     assert names(page(TRIP, TITLE), "restaurants in Valmora") == ["Brasa Velha", "Tasca Nilo"]
     assert names(page(TRIP, TITLE), "hotel in Valmora") == ["Lantern House", "Quinta Orvalho"]
-    assert names(page(TRIP, TITLE), "cordless drill") == names(page(TRIP, TITLE)) == []
+    assert names(page(TRIP, TITLE), "cordless drill") == []
 
 
 def test_a_pick_in_a_paragraph_gets_only_its_own_sentences():
