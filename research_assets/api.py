@@ -1,6 +1,6 @@
 """The public Python API. These are the very functions that a mission's phases call."""
 
-from research_assets.kinds.shopping.providers.local_model import read_page
+from research_assets.kinds.shopping.providers.local_model import check_requirement, read_page
 from research_assets.kinds.shopping.providers.sentiment import judge_sentences
 from research_assets.kinds.shopping.reading.names import same_item
 from research_assets.kinds.shopping.reading.query import parse_query
@@ -12,6 +12,7 @@ __all__ = [
     "Opinion",
     "Page",
     "ParsedQuery",
+    "check_requirement",
     "judge_sentences",
     "load_mission",
     "parse_query",

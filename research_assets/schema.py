@@ -5,6 +5,7 @@ from research_assets.kinds.shopping.models.page import Item, Opinion, Page, Pric
 from research_assets.kinds.shopping.models.prices import Conversion, Prices, PriceSeries, PriceSnapshot, Stay
 from research_assets.kinds.shopping.models.query import ParsedQuery
 from research_assets.kinds.shopping.models.ranking import (
+    Cost,
     Narrative,
     Ranking,
     RankingEntry,
@@ -20,6 +21,8 @@ from research_assets.kinds.shopping.models.reviews import (
     ReviewSummary,
     SentimentCounts,
     SiteRating,
+    Specification,
+    Suitability,
     Topic,
 )
 from research_assets.kinds.shopping.models.task import MissionConfig, PlannedSearches, Task, Weights
@@ -45,6 +48,7 @@ __all__ = [
     "CandidateList",
     "Chunk",
     "Conversion",
+    "Cost",
     "Decision",
     "Edit",
     "Edits",
@@ -77,8 +81,10 @@ __all__ = [
     "SentimentCounts",
     "SiteRating",
     "Source",
+    "Specification",
     "Statement",
     "Stay",
+    "Suitability",
     "Synthesis",
     "Task",
     "Topic",

@@ -21,7 +21,6 @@ from typing import Any
 from regression import Rivals, fit_chances, fit_rivals
 
 from research_assets.kinds.shopping import reading
-from research_assets.kinds.shopping.providers.local_model import nearness
 from research_assets.kinds.shopping.reading.document import ParsedPage, parse_document
 from research_assets.kinds.shopping.reading.page import read
 from research_assets.kinds.shopping.reading.roundups.choice import Choice, Hints
@@ -31,6 +30,7 @@ from research_assets.kinds.shopping.reading.scorer import Signals, Weights
 from research_assets.kinds.shopping.reading.subject import Regions
 from research_assets.kinds.shopping.reading.subject.entities import main_entity
 from research_assets.kinds.shopping.reading.subject.review_names import propose_subjects
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.sites import site_of
 
 FOLDS = 5
@@ -41,12 +41,7 @@ NO_LIST_F1 = 0.45
 USUAL_COUNT = 8
 
 
-@cache
-def _nearness(kind: str, sentences: tuple[str, ...]) -> list[float] | None:
-    return nearness(kind, sentences)
-
-
-WITH_MODEL = Hints(judge=lambda kind, sentences: _nearness(kind, tuple(sentences)))
+WITH_MODEL = Hints(judge=LocalModels().nearness)
 
 
 @dataclass(eq=False)

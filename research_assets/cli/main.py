@@ -122,6 +122,42 @@ def resume(
 
 
 @app.command()
+def refine(
+    mission: Mission,
+    words: Annotated[str, typer.Argument(help="Such as 'actually under $300, and no manual levers'.")],
+    as_json: AsJson = False,
+) -> None:
+    """Change what you asked for, in words."""
+    from research_assets.cli.amending import amend_mission
+
+    amend_mission(mission, "refine", words, as_json)
+
+
+@app.command()
+def add(mission: Mission, name_or_url: str, as_json: AsJson = False) -> None:
+    """Add a candidate, by its name or by a page about it."""
+    from research_assets.cli.amending import amend_mission
+
+    amend_mission(mission, "add", name_or_url, as_json)
+
+
+@app.command()
+def drop(mission: Mission, name: str, as_json: AsJson = False) -> None:
+    """Leave a candidate out."""
+    from research_assets.cli.amending import amend_mission
+
+    amend_mission(mission, "drop", name, as_json)
+
+
+@app.command("open")
+def open_(mission: Mission, as_json: AsJson = False) -> None:
+    """Open the report in a browser."""
+    from research_assets.cli.amending import open_report
+
+    open_report(mission, as_json)
+
+
+@app.command()
 def cancel(mission: Mission, as_json: AsJson = False) -> None:
     """Stop a mission, and keep what is finished."""
     from research_assets.cli.running import cancel_mission

@@ -4,8 +4,12 @@ import io
 import json
 import sys
 from collections.abc import Sequence
+from textwrap import wrap
 
 from research_assets.errors import InvalidArtifactError, ResearchError
+
+WIDTH = 100
+_NARROWEST_COLUMN = 30
 
 _printed_json = False
 
@@ -45,4 +49,9 @@ def report_error(error: ResearchError, *, as_json: bool) -> None:
 def table(headers: Sequence[str] | None, rows: Sequence[Sequence[object]]) -> str:
     lines = [[" ".join(str(cell).split()) for cell in row] for row in ([headers, *rows] if headers else rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    indent = sum(widths[:-1]) + 2 * len(widths[:-1])
+    for line in lines if WIDTH - indent >= _NARROWEST_COLUMN else ():
+        # The last column is wrapped, but never inside a path or an id.
+        pieces = wrap(line[-1], WIDTH - indent, break_long_words=False, break_on_hyphens=False)
+        line[-1] = ("\n" + " " * indent).join(pieces)
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -4,8 +4,9 @@ import sys
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from textwrap import fill
 
-from research_assets.cli.output import printable, table, tell
+from research_assets.cli.output import WIDTH, printable, table, tell
 from research_assets.engine.mission import Mission
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import ResearchError
@@ -36,7 +37,9 @@ def introduced_progress(mission: Mission, assets: Collection[str]) -> Iterator[N
 @contextmanager
 def progress(mission: Mission, assets: Collection[str]) -> Iterator[None]:
     run_dir = mission.run_dir
-    if mission.edited:
+    if mission.understood:
+        tell(fill(mission.understood, WIDTH))
+    elif mission.edited:
         tell(f"Kept your changes to {', '.join(mission.kind.graph[name].file_name for name in mission.edited)}.")
     attempts = {name: record.attempts for name, record in ledger_of(run_dir).phases.items()}
     done = threading.Event()

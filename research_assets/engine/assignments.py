@@ -21,7 +21,8 @@ def assigned(model: type[BaseTask], task: Json, assignments: Iterable[str]) -> J
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise BadInputError(f"--set takes KEY=VALUE, such as budget_max=300, not {assignment[:80]!r}.")
-        path = _full_path(key.lower().replace("-", "_"), list(fields))
+        key = "_".join(key.lower().replace("-", " ").split())
+        path = model.labels.get(key) or _full_path(key, list(fields))
         *way, last = path.split(".")
         parent: object = task
         for step in way:

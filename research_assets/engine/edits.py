@@ -1,20 +1,20 @@
 """Before anything runs: finds what the user edited, validates all of it, and keeps it in edits.json."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from research_assets.engine.assignments import assigned
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import TASK, Phase
 from research_assets.engine.status import inputs_of
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.engine.validation import read_mission
-from research_assets.errors import InvalidArtifactError
+from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models import PhaseRecord
 from research_assets.models.base import Document, now
 from research_assets.store.blobs import has_blob, read_blob
-from research_assets.store.documents import as_json, read_json
+from research_assets.store.documents import Json, as_json, read_json
 from research_assets.store.edits import differences, merged
 from research_assets.store.hashing import content_hash, stored_hash
 from research_assets.store.history import archive
@@ -22,9 +22,11 @@ from research_assets.store.ledger import EDITS_FILE
 from research_assets.store.run_dir import TASK_FILE, RunDir
 
 
-def valid_documents(kind: MissionKind[Any], run_dir: RunDir, assignments: Sequence[str] = ()) -> dict[str, Document]:
-    """Every file of the mission, or an error that names every problem. Changes nothing."""
-    replaced = {}
+def valid_documents(
+    kind: MissionKind[Any], run_dir: RunDir, assignments: Sequence[str] = (), files: Mapping[str, Json] | None = None
+) -> dict[str, Document]:
+    """Every file of the mission, or an error that names every problem. `files` stand in for those on disk."""
+    replaced = dict(files or {})
     if assignments:
         replaced[TASK_FILE] = assigned(kind.task_model, read_json(run_dir.path / TASK_FILE), assignments)
     documents, problems = read_mission(kind, run_dir, replaced)
@@ -55,6 +57,16 @@ def record_edits(mission: Mission, documents: dict[str, Document]) -> None:
                 restored.replacing = None
         else:
             _record(mission, phase, edited, before, read_blob(run_dir, record.written or ""))
+
+
+def amend(mission: Mission, amendment: Amendment) -> None:
+    """Made under the lease, on the files as they are then, so that two amendments cannot undo each other."""
+    kind = mission.kind
+    if amendment.verb not in kind.amendments:
+        raise BadInputError(f"A {kind.name} mission has no `{amendment.verb}`. Edit its files and resume it.")
+    document, mission.understood = kind.amendments[amendment.verb](mission, amendment.words)
+    files = {kind.phase_of(type(document)).file_name: as_json(document)}
+    record_edits(mission, valid_documents(kind, mission.run_dir, files=files))
 
 
 def record_late_edit(mission: Mission, phase: Phase[Any]) -> bool:

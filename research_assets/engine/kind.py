@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from research_assets.engine.phase import STEP, TASK, Phase
 from research_assets.errors import BadInputError
 from research_assets.models import Watch
+from research_assets.models.base import Document
 from research_assets.models.changes import Change
 from research_assets.models.task import BaseTask
 from research_assets.store.documents import Json
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
     from research_assets.engine.creation import TaskDraft
     from research_assets.engine.doctor import Diagnosis
+    from research_assets.engine.mission import Mission
     from research_assets.engine.results import Result, Results
     from research_assets.engine.step import Step
     from research_assets.providers.access import Access
@@ -63,6 +65,19 @@ class Alerting:
     """Why a refresh that finished still counts as failed."""
 
 
+class Amendment(NamedTuple):
+    """A change of mind in one line, such as `refine` and "under $300"."""
+
+    verb: str
+    words: str
+
+
+class Amended(NamedTuple):
+    document: Document
+    """The artifact as the user would have edited it."""
+    understood: str
+
+
 class PageExplanation(NamedTuple):
     data: Json
     text: str
@@ -91,6 +106,8 @@ class MissionKind(Generic[T]):
     demo: Demo | None = None
     explain: Callable[[bytes, str, str | None, str | None], PageExplanation] | None = None
     """How it reads a page, given the bytes, the URL, a query and the content type."""
+    amendments: "Mapping[str, Callable[[Mission, str], Amended]]" = field(default_factory=dict)
+    """By verb."""
     claims_noun: str = "figures and quotes"
 
     def __post_init__(self) -> None:

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from research_assets.engine.alerts import raise_alerts
 from research_assets.engine.compaction import compact_old_rounds
-from research_assets.engine.edits import record_edits, valid_documents
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.edits import amend, record_edits, valid_documents
+from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.status import FINISHED, INTERRUPTED, assess
 from research_assets.engine.stored import ledger_of
@@ -40,6 +40,7 @@ def open_mission(
     assignments: Sequence[str] = (),
     refresh: Refresh | None = None,
     replaying: bool = False,
+    amendment: Amendment | None = None,
 ) -> Iterator[Mission]:
     """Takes the lease, takes in the user's edits and opens a round if one is due."""
     with hold_lease(run_dir, token) as lease:
@@ -50,6 +51,8 @@ def open_mission(
             if first := not all_rounds(run_dir):
                 mission.open_round(kind.graph)
             record_edits(mission, documents)
+            if amendment:
+                amend(mission, amendment)
             if refresh and not first:
                 mission.open_round([name for name, p in kind.graph.items() if p.refreshed or refresh == "rediscover"])
             mission.forced = () if refresh else tuple(kind.graph)

@@ -1,4 +1,4 @@
-"""A mission while a run file_matches it: its ledger, its rounds, and the writing of its artifacts."""
+"""A mission while a run holds it: its ledger, its rounds, and the writing of its artifacts."""
 
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -43,6 +43,8 @@ class Mission:
     cancelled: bool = False
     edited: list[str] = field(default_factory=list)
     """The artifacts whose edits this run took in."""
+    understood: str = ""
+    """What an amendment was taken to mean."""
     errors: list[ResearchError] = field(default_factory=list)
     """Why steps in this process failed. A full disk can keep that out of phase.json."""
     unrecorded: list[Entry] = field(default_factory=list)
@@ -98,7 +100,7 @@ class Mission:
         self.log(None, "round", f"round {number} opened for {', '.join(scope)}")
 
     def limit_paid_calls(self, calls_left: int | None) -> None:
-        """A batch's allowance, which file_matches until the next run. None lifts it."""
+        """A batch's allowance, which holds until the next run. None lifts it."""
         with changing_round(self.lease, all_rounds(self.run_dir)[-1].number) as round_:
             round_.paid_call_limit = None if calls_left is None else round_.paid_calls + calls_left
 
@@ -126,7 +128,7 @@ class Mission:
             self.lease, round_.number, replaying=self.replaying, secrets=settings.secrets(), lines=lines
         )
         access = Access(settings, evidence, task.config.max_paid_calls, transport=transport)
-        return Tools(name, access, self.providers_for(name, task), round_.today, round_.created_at)
+        return Tools(name, access, self.providers_for(name, task), round_.today, round_.created_at, self.mission_id)
 
     def save(self, name: str, document: Document, generated: Document | None = None) -> None:
         """Writes an artifact. The ledger names it first, so that a crash halfway can be completed."""

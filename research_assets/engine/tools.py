@@ -1,5 +1,6 @@
 """What a phase is given besides its inputs, and where it notes gaps and decisions."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import TypedDict
@@ -7,6 +8,8 @@ from typing import TypedDict
 from research_assets.models import Decision, Gap
 from research_assets.models.evidence import Entry, Providers
 from research_assets.providers.access import Access
+
+_RESUME = re.compile("`research resume(?=`| --)")
 
 
 class Completeness(TypedDict):
@@ -23,6 +26,7 @@ class Tools:
     providers: Providers
     today: date
     round_opened_at: datetime
+    mission_id: str = ""
     kept: list[Decision] = field(default_factory=list)
     dropped: list[Decision] = field(default_factory=list)
     _gaps: list[Gap] = field(default_factory=list)
@@ -41,7 +45,9 @@ class Tools:
         return [distinct[key] for key in sorted(distinct, key=lambda key: () if key[0] in self._ranked else key)]
 
     def note(self, gap: Gap) -> None:
-        self._gaps.append(gap)
+        """A command in its remedy gets the mission's id, ready to paste."""
+        remedy = _RESUME.sub(f"`research resume {self.mission_id}", gap.remedy) if self.mission_id else gap.remedy
+        self._gaps.append(gap.model_copy(update={"remedy": remedy}))
 
     def note_failure(self, what: str, entry: Entry, url: str | None = None) -> None:
         self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))

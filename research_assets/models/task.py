@@ -1,6 +1,7 @@
 """task.json: what the task of every kind of mission holds."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -30,3 +31,6 @@ class BaseTask(Document):
     """The query, verbatim."""
     config: Options = Field(default_factory=Options)
     """The mission's options."""
+
+    labels: ClassVar[Mapping[str, str]] = {}
+    """The paths of fields that are shown under another name, which `--set` accepts too."""

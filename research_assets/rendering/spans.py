@@ -7,7 +7,7 @@ from typing import Literal
 from research_assets.rendering.escaping import plain_text, safe_url
 
 MAX_QUOTE_CHARS = 420
-COMMAND_OR_SETTING = re.compile(r"`((?:research |[A-Z]+_)[\w .=/-]*)`", re.ASCII)
+COMMAND_OR_SETTING = re.compile(r"`((?:research |[A-Z]+_)[\w .=/'-]*)`", re.ASCII)
 
 Style = Literal["plain", "strong", "note", "quote", "code", "cite", "met", "not_met", "unknown"]
 

@@ -10,7 +10,7 @@ from research_assets.engine import lifecycle
 from research_assets.engine.creation import run_dir_for
 from research_assets.engine.edits import valid_documents
 from research_assets.engine.execution import require_fresh
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.lifecycle import Refresh
 from research_assets.engine.mission import Mission
 from research_assets.engine.status import FINISHED, MissionStatus, assess, overall
@@ -35,6 +35,7 @@ class RunOptions:
     skip: Collection[str] = ()
     assignments: Sequence[str] = ()
     paid_call_limit: int | None = None
+    amendment: Amendment | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Ending:
     error: ResearchError | None = None
     notices: Sequence[str] = ()
     """The alerts that it raised, and any trouble in sending them."""
+    understood: str = ""
 
     def as_json(self) -> dict[str, object]:
         about = {
@@ -55,7 +57,8 @@ class Ending:
             "status": self.status,
             "ran": self.ran,
         }
-        return about | ({"error": str(self.error)} if self.error else {})
+        extras = {"error": str(self.error or ""), "understood": self.understood}
+        return about | {key: text for key, text in extras.items() if text}
 
 
 @dataclass(frozen=True)
@@ -82,13 +85,19 @@ def run(options: RunOptions, settings: Settings, observer: Observer = unobserved
     run_dir, kind = options.run_dir, kind_of(options.run_dir)
     _check_phase_names(kind, options)
     with lifecycle.open_mission(
-        kind, run_dir, settings, new_run_id(), assignments=options.assignments, refresh=options.refresh
+        kind,
+        run_dir,
+        settings,
+        new_run_id(),
+        assignments=options.assignments,
+        refresh=options.refresh,
+        amendment=options.amendment,
     ) as mission:
         phases = select_phases(mission, options)
         with observer(mission, phases):
             error = execute(mission, options.refresh or "mission", phases) if phases else None
     status = "cancelled" if mission.cancelled else "failed" if error else status_of(run_dir, settings)
-    return Ending(run_dir, status, phases, error, mission.notices)
+    return Ending(run_dir, status, phases, error, mission.notices, mission.understood)
 
 
 def select_phases(mission: Mission, options: RunOptions) -> list[str]:

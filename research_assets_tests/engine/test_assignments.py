@@ -28,7 +28,7 @@ def test_a_value_takes_the_type_of_its_field(assignment, result):
 
 @pytest.mark.parametrize(
     ("assignment", "words"),
-    [("budget_max", "KEY=VALUE"), ("budget=3", "Did you mean budget_"), ("mission_id=other", "no field")],
+    [("budget_max", "KEY=VALUE"), ("budget_mx=3", "Did you mean budget_"), ("mission_id=other", "no field")],
 )
 def test_a_wrong_assignment_is_refused_with_a_hint(assignment, words):
     with pytest.raises(BadInputError, match=words):

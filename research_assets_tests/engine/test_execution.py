@@ -54,7 +54,7 @@ def test_a_task_field_makes_stale_only_the_phases_that_read_it(espresso):
     for change, stale in [
         (lambda task: task.update(created_at="2020-01-01T00:00:00Z"), []),
         (lambda task: task["config"]["weights"].update(fit=1), ["ranking", "report"]),
-        (lambda task: task["parsed"].update(constraints=["grinder"]), ["reviews", "ranking", "report"]),
+        (lambda task: task["parsed"].update(constraints=["grinder"]), ["candidates", "reviews", "ranking", "report"]),
         (lambda task: task["searches"].update(prices=["{name} deal"]), ["prices"]),
     ]:
         path.write_bytes(original)

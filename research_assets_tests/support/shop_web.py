@@ -25,6 +25,8 @@ class ShopWeb:
         self.prices = {BRISA: 449.0, NOVA: 379.0, TERRA: 640.0, SOLO: 129.0}
         self.ratings = {BRISA: 4.7, NOVA: 4.4, TERRA: 4.8, SOLO: 3.6}
         self.sold_out = set()
+        self.details = {}
+        """By name: more markup for its section in every list."""
         self.lists = {
             "beanlab.example": [BRISA, NOVA, TERRA],
             "cremanotes.example": [BRISA, TERRA, NOVA, SOLO],
@@ -71,6 +73,7 @@ class ShopWeb:
         sections = "".join(
             f"<h2>{place}. {escape(name)}</h2>"
             f"<p>The {escape(name)} espresso machine heats up quickly and makes excellent coffee every morning.</p>"
+            f"{self.details.get(name, '')}"
             f"<h4>Pros</h4><ul><li>Pulls a sweet shot, number {place}</li></ul>"
             "<h4>Cons</h4><ul><li>Small drip tray</li></ul>"
             for place, name in enumerate(names, 1)

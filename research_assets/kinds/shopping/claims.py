@@ -6,6 +6,7 @@ from functools import partial
 from research_assets.engine.claims import Claim
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import (
+    CandidateList,
     Prices,
     PriceSnapshot,
     Ranking,
@@ -19,6 +20,14 @@ from research_assets.models import Quote, Source
 from research_assets.rendering.wording import money
 
 _CENT = 0.011
+
+
+def of_candidates(found: CandidateList, _: Results) -> Iterator[Claim]:
+    sources = _by_id(found.sources)
+    yield from _quoted("Comparison", found.comparisons, sources)
+    for candidate in found.candidates:
+        awards = (Quote(text=m.award, source_id=m.source_id) for m in candidate.mentions if m.award)
+        yield from _quoted(candidate.name, awards, sources)
 
 
 def of_prices(prices: Prices, results: Results) -> Iterator[Claim]:
@@ -55,7 +64,8 @@ def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
             yield Claim(
                 f"{name}, average rating {summary.average_rating}", None, None, "it is not the mean of the ratings"
             )
-        others = [*(topic.quote for topic in summary.topics), *(finding.quote for finding in summary.findings)]
+        others = [each.quote for part in (summary.topics, summary.uses, summary.specifications) for each in part]
+        others += [quote for finding in summary.findings for quote in (finding.quote, finding.conflict) if quote]
         yield from _quoted(name, [*summary.pros, *summary.cons, *others], sources)
 
 

@@ -22,7 +22,11 @@ def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
 
     if task.raw_query != before.raw_query and task.parsed == before.parsed:
         task.parsed = read_query(task.raw_query, before.parsed.budget_currency)
-    elif task.parsed != before.parsed and _CORRECTED not in task.parsed.assumptions:
+    elif (
+        task.parsed != before.parsed
+        and task.refinements == before.refinements
+        and _CORRECTED not in task.parsed.assumptions
+    ):
         task.parsed.assumptions.append(_CORRECTED)
     if (task.parsed, task.config.region) != (before.parsed, before.config.region):
         planned = plan_searches(task.parsed, task.config)
@@ -80,7 +84,7 @@ def _mark_own_findings(edited: Reviews, before: Reviews) -> None:
         for finding in summary.findings:
             original = originals.get((summary.candidate_id, finding.constraint))
             if original and original.status != finding.status and original.quote == finding.quote:
-                finding.quote = None
+                finding.quote = finding.conflict = finding.plan = None
 
 
 def _with_own_prices(edited: Prices, before: Prices, _: list[Edit]) -> Prices:
@@ -141,10 +145,16 @@ def _averages_changed_alone(edited: Reviews, before: Reviews) -> list[str]:
 
 
 AS_TYPED: Editing[Any] = Editing(
-    identifying_keys=("candidate_id", "video_id", "site", "topic", "constraint", "text"),
+    identifying_keys=("candidate_id", "video_id", "site", "topic", "constraint", "text", "use"),
     derived_keys=("converted", "average_rating", "rating_scale", *_PRICE_FIGURES),
 )
 TASK = replace(AS_TYPED, complete=_replanned)
 CANDIDATES = replace(AS_TYPED, complete=_with_ids, problems=_added_twice)
 PRICES = replace(AS_TYPED, complete=_with_own_prices, derive=_with_price_figures, problems=_figures_changed_alone)
-REVIEWS = replace(AS_TYPED, complete=_with_own_reviews, derive=_with_averages, problems=_averages_changed_alone)
+REVIEWS = replace(
+    AS_TYPED,
+    identifying_keys=(*AS_TYPED.identifying_keys, "name"),
+    complete=_with_own_reviews,
+    derive=_with_averages,
+    problems=_averages_changed_alone,
+)

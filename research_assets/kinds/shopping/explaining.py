@@ -5,10 +5,9 @@ from textwrap import wrap
 
 from research_assets.engine.kind import PageExplanation
 from research_assets.kinds.shopping.models.page import Item
-from research_assets.kinds.shopping.providers.local_model import nearness
+from research_assets.kinds.shopping.providers.local_model import HINTS
 from research_assets.kinds.shopping.reading.explanation import Explanation, Scored, explain
 from research_assets.kinds.shopping.reading.page import read
-from research_assets.kinds.shopping.reading.roundups import Hints
 
 _WIDTH = 100
 _LISTS_SHOWN = 3
@@ -23,7 +22,7 @@ _DECISIONS = {
 
 
 def explain_page(body: bytes, url: str, query: str | None, content_type: str | None) -> PageExplanation:
-    found = explain(read(body, url, query, content_type, Hints(judge=nearness)))
+    found = explain(read(body, url, query, content_type, HINTS))
     return PageExplanation(found.model_dump(mode="json"), "\n".join(_lines(found)))
 
 

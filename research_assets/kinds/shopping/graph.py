@@ -25,6 +25,7 @@ _STAY = tuple(
 )
 _VIDEO = ("config.allow_partial", "config.sample_web")
 _SELECTION = ("parsed.named_items", "parsed.budget_max", "config.max_candidates")
+_NEED = ("parsed.constraints", "parsed.uses", "parsed.seats")
 
 
 def _task(task: Task) -> Task:
@@ -141,7 +142,9 @@ PHASES: tuple[Phase[Any], ...] = (
         short_code="F1",
         output=CandidateList,
         run=_candidates,
-        task_fields=(*_SUBJECT, *_WEB, *_STAY, *_SELECTION, "searches.candidates"),
+        task_fields=(*_SUBJECT, *_WEB, *_STAY, *_SELECTION, *_NEED, "searches.candidates"),
+        claims=claims.of_candidates,
+        code_version="2",
         refreshed=False,
         cumulative=True,
         rereads=lambda found: found.sources,
@@ -156,9 +159,10 @@ PHASES: tuple[Phase[Any], ...] = (
         short_code="F2",
         output=Reviews,
         run=_reviews,
-        task_fields=(*_SUBJECT, *_WEB, *_STAY, "parsed.constraints", "searches.reviews"),
+        task_fields=(*_SUBJECT, *_WEB, *_STAY, *_NEED, "searches.reviews"),
+        code_version="2",
         claims=claims.of_reviews,
-        rereads=lambda reviews: [source for summary in reviews.summaries for source in summary.sources],
+        rereads=lambda reviews: [s for one in reviews.summaries for s in (*one.sources, one.picture) if s],
         empty=skipping.no_reviews,
         summary=previews.reviews_summary,
         preview=previews.reviews_table,
@@ -170,6 +174,7 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Prices,
         run=_prices,
         task_fields=(*_SUBJECT, *_WEB, *_STAY, "parsed.budget_max", "searches.prices"),
+        code_version="2",
         claims=claims.of_prices,
         cumulative=True,
         empty=skipping.no_prices,
@@ -211,6 +216,7 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Ranking,
         run=_ranking,
         task_fields=("parsed", "config.weights", "config.region"),
+        code_version="2",
         claims=claims.of_ranking,
         checks=[checks.has_pick],
         summary=previews.ranking_summary,
@@ -238,6 +244,7 @@ PHASES: tuple[Phase[Any], ...] = (
         short_code="F6",
         output=Files("report.md", "report.html"),
         run=_report,
-        task_fields=("raw_query", "parsed", "config"),
+        task_fields=("raw_query", "parsed", "config", "refinements"),
+        code_version="2",
     ),
 )

@@ -41,5 +41,6 @@ KIND = MissionKind(
         transport=_late("providers.sample_web", "sample_transport"),
     ),
     explain=_late("explaining", "explain_page"),
+    amendments={verb: _late("amending", verb) for verb in ("refine", "add", "drop")},
     claims_noun="prices, ratings and quotes",
 )

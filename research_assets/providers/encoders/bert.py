@@ -18,26 +18,27 @@ _ROWS_IN_CPU_CACHE = 32
 
 
 class Bert:
-    def __init__(self, path: Path, *, layers: int, attention_heads: int) -> None:
+    def __init__(self, path: Path, *, layers: int, attention_heads: int, prefix: str = "") -> None:
         self._layers = layers
         self._heads = attention_heads
         with path.open("rb") as file:
             header_length = int.from_bytes(file.read(_HEADER_LENGTH_BYTES), "little")
-            self._index = json.loads(file.read(header_length))
+            self._index = {name.removeprefix(prefix): at for name, at in json.loads(file.read(header_length)).items()}
             self._data_start = file.tell()
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
     def mean_states(self, sentences: Sequence[Sequence[int]]) -> Floats:
-        """The mean of each sentence's last hidden states. Fastest when sentences of one length are neighbours.
+        """The mean of each sentence's last hidden states. Fastest when sentences of one length are neighbours."""
+        return np.stack([rows.mean(axis=0) for rows in self._last_states(sentences)])
 
-        The tokens of all sentences form one matrix, so no work goes into padding.
-        """
+    def _last_states(self, sentences: Sequence[Sequence[int]]) -> list[Floats]:
+        """The tokens of all sentences form one matrix, so no work goes into padding."""
         lengths = [len(sentence) for sentence in sentences]
         states = self._embed(sentences)
         for layer in range(self._layers):
             states = self._encode(states, lengths, f"encoder.layer.{layer}")
             self._release_pages()
-        return np.stack([rows.mean(axis=0) for rows in np.split(states, np.cumsum(lengths)[:-1])])
+        return np.split(states, np.cumsum(lengths)[:-1])
 
     def _embed(self, sentences: Sequence[Sequence[int]]) -> Floats:
         words = self._tensor("embeddings.word_embeddings.weight")
@@ -54,7 +55,7 @@ class Bert:
         attended += states
         states = self._normalize(attended, f"{layer}.attention.output.LayerNorm")
         widened = self._dense(states, f"{layer}.intermediate.dense")
-        _apply_gelu(widened)
+        apply_gelu(widened)
         output = self._dense(widened, f"{layer}.output.dense")
         output += states
         return self._normalize(output, f"{layer}.output.LayerNorm")
@@ -67,7 +68,7 @@ class Bert:
             count = len(list(run))
             rows = slice(start, start + count * length)
             query, key, value = (p[rows].reshape(count, length, self._heads, -1).swapaxes(1, 2) for p in projections)
-            shares = _softmax(query @ key.swapaxes(2, 3) / math.sqrt(query.shape[-1]))
+            shares = softmax(query @ key.swapaxes(2, 3) / math.sqrt(query.shape[-1]))
             context[rows] = (shares @ value).swapaxes(1, 2).reshape(count * length, -1)
             start = rows.stop
         return context
@@ -96,13 +97,13 @@ class Bert:
             self._map.madvise(mmap.MADV_DONTNEED)
 
 
-def _softmax(scores: Floats) -> Floats:
+def softmax(scores: Floats) -> Floats:
     shares: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares /= shares.sum(axis=-1, keepdims=True)
     return shares
 
 
-def _apply_gelu(states: Floats) -> None:
+def apply_gelu(states: Floats) -> None:
     """GELU in place, in its tanh form since numpy has no erf, written as the equal and faster x * sigmoid(2u)."""
     scale = -2 * math.sqrt(2 / math.pi)
     with np.errstate(over="ignore"):

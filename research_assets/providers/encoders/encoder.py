@@ -8,10 +8,12 @@ import numpy as np
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from research_assets.providers.encoders.bert import Bert, Floats
-from research_assets.providers.encoders.catalog import EncoderSpec
+from research_assets.providers.encoders.catalog import INFERENCE, EncoderSpec
+from research_assets.providers.encoders.deberta import Deberta
 from research_assets.providers.encoders.hub import cached_path
 
 _MOST_CHARACTERS = 1000
+_MOST_REMEMBERED = 20_000
 _TOKENS_PER_BATCH = 1024
 _XLM_START, _XLM_END, _XLM_UNKNOWN = 0, 2, 3
 # The limit on BLAS threads holds for the whole process, so two callers must not set and restore it at once.
@@ -27,19 +29,40 @@ class Encoder:
         vocabulary = cached_path(spec, spec.tokenizer)
         self._tokenize = _word_pieces(vocabulary) if vocabulary.suffix == ".json" else _sentence_pieces(vocabulary)
         self._prefix, self._most_tokens = spec.prefix, spec.most_tokens
-        self._mean_states = _network(spec)
+        self._run = _network(spec)
+        self._remembered: dict[str, Floats] = {}
         self._thread_pools = ThreadpoolController()
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One vector of length 1 for each of at least one text."""
-        tokens = [self._tokens(text) for text in texts]
-        order = sorted(range(len(texts)), key=lambda index: len(tokens[index]))
-        # More threads would spin between these small products, and burn CPU time that the other phases need.
-        with _ONE_AT_A_TIME, self._thread_pools.limit(limits=1, user_api="blas"):
-            means = [self._mean_states(batch) for batch in _batches([tokens[index] for index in order])]
-        vectors: Floats = np.concatenate(means)[np.argsort(order)]
+        vectors = self._outputs([self._tokens(text) for text in texts])
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
+
+    def remembered(self, texts: Sequence[str]) -> Floats:
+        """As `encode`, for texts that are asked about again and again."""
+        known = self._remembered if len(self._remembered) < _MOST_REMEMBERED else {}
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, self.encode(new), strict=True))
+        self._remembered = known
+        return np.stack([known[text] for text in texts])
+
+    def classify(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """For a model that judges pairs: the chance of each of its labels. Only the first text is cut short."""
+        joined = []
+        for first, second in pairs:
+            *body, end = self._tokens(first)
+            tail = self._tokens(second)[1:][-self._most_tokens // 2 :]
+            joined.append([*body[: self._most_tokens - len(tail) - 1], end, *tail])
+        return self._outputs(joined)
+
+    def _outputs(self, tokens: list[list[int]]) -> Floats:
+        order = sorted(range(len(tokens)), key=lambda index: len(tokens[index]))
+        # More threads would spin between these small products, and burn CPU time that the other phases need.
+        with _ONE_AT_A_TIME, self._thread_pools.limit(limits=1, user_api="blas"):
+            means = [self._run(batch) for batch in _batches([tokens[index] for index in order])]
+        outputs: Floats = np.concatenate(means)[np.argsort(order)]
+        return outputs
 
     def _tokens(self, text: str) -> list[int]:
         # Both tokenizers refuse a lone surrogate, which JSON on a page can hold.
@@ -50,6 +73,8 @@ class Encoder:
 
 def _network(spec: EncoderSpec) -> Callable[[Sequence[Sequence[int]]], Floats]:
     path = cached_path(spec, spec.tensors)
+    if spec is INFERENCE:
+        return Deberta(path, layers=spec.layers, attention_heads=spec.attention_heads).label_chances
     if path.suffix != ".onnx":
         return Bert(path, layers=spec.layers, attention_heads=spec.attention_heads).mean_states
     from research_assets.providers.encoders.onnx import OnnxBert

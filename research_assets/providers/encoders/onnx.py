@@ -1,7 +1,6 @@
 """A BERT encoder's forward pass on ONNX Runtime."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +18,13 @@ class OnnxBert:
         self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
     def mean_states(self, sentences: Sequence[Sequence[int]]) -> Floats:
-        """The mean of each sentence's last hidden states. Neighbours of one length run together, with no padding."""
+        """The mean of each sentence's last hidden states.
+
+        One at a time: the model scales its integers by the whole batch, so a vector would depend on its neighbours.
+        """
         means = []
-        for _, run in groupby(sentences, key=len):
-            ids = np.array(list(run), dtype=np.int64)
+        for sentence in sentences:
+            ids = np.array([sentence], dtype=np.int64)
             inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
             means.append(self._session.run(None, inputs)[0].mean(axis=1))
         return np.concatenate(means)

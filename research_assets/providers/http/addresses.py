@@ -40,6 +40,14 @@ def is_local_name(host: str) -> bool:
     return not {".", ":"} & set(name) or name.endswith(_LOCAL_SUFFIXES)
 
 
+def is_local_host(host: str) -> bool:
+    """Whether the address or name itself shows that it is not on the public internet. Nothing is looked up."""
+    try:
+        return not is_public(host)
+    except ValueError:
+        return is_local_name(host)
+
+
 def resolve(host: str, timeout_s: float) -> list[str]:
     """The host's addresses, alternating IPv4 and IPv6, since one of the two is often broken."""
     with suppress(ValueError):

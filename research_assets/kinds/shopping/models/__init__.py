@@ -5,6 +5,7 @@ from research_assets.kinds.shopping.models.page import Item, Opinion, Page, Pric
 from research_assets.kinds.shopping.models.prices import Conversion, Prices, PriceSeries, PriceSnapshot, Stay
 from research_assets.kinds.shopping.models.query import ParsedQuery
 from research_assets.kinds.shopping.models.ranking import (
+    Cost,
     Narrative,
     Ranking,
     RankingEntry,
@@ -20,6 +21,8 @@ from research_assets.kinds.shopping.models.reviews import (
     ReviewSummary,
     SentimentCounts,
     SiteRating,
+    Specification,
+    Suitability,
     Topic,
 )
 from research_assets.kinds.shopping.models.task import MissionConfig, PlannedSearches, Task, Weights
@@ -30,6 +33,7 @@ __all__ = [
     "CandidateList",
     "Chunk",
     "Conversion",
+    "Cost",
     "Finding",
     "Item",
     "Mention",
@@ -51,8 +55,10 @@ __all__ = [
     "ScorePart",
     "SentimentCounts",
     "SiteRating",
+    "Specification",
     "Statement",
     "Stay",
+    "Suitability",
     "Synthesis",
     "Task",
     "Topic",

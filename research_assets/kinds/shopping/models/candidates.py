@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from research_assets.kinds.shopping.models.base import Category
 from research_assets.kinds.shopping.models.task import MAX_CANDIDATES
 from research_assets.models.base import Model, Name, Share
-from research_assets.models.sources import Gathered, Source
+from research_assets.models.sources import Gathered, Quote, Source
 
 Position = Annotated[int, Field(ge=1)]
 
@@ -29,6 +29,8 @@ class Mention(Model):
     """How much of the query's topic and budget the page's title repeats."""
     own_site: bool = False
     """True when the page belongs to the candidate's maker."""
+    award: str | None = None
+    """What the page names it best for, verbatim."""
 
 
 class Candidate(Model):
@@ -63,3 +65,7 @@ class CandidateList(Gathered):
     """Best supported first."""
     sources: list[Source] = []
     """The round-ups and listings that were read."""
+    broadened_to: Name | None = None
+    """The topic that was searched for, when the query's own found nothing."""
+    comparisons: list[Quote] = []
+    """For "A vs B": the sentences that compare them."""

@@ -63,6 +63,10 @@ class Item(Model):
     url: str | None = None
     """Where the page links the item's name to."""
     address: str | None = None
+    award: str | None = None
+    """What the page names it best for, verbatim: "Best for travel"."""
+    image: str | None = None
+    """The address of its picture."""
 
 
 class Page(Model):

@@ -105,6 +105,12 @@ class PriceSeries(Model):
     def current_snapshot(self) -> PriceSnapshot | None:
         return next((s for s in self.snapshots if s.id == self.current_snapshot_id), None)
 
+    def priced_by(self, snapshot_id: str | None, currency: str) -> "PriceSeries":
+        """With that snapshot as the current price."""
+        chosen = next((s for s in self.snapshots if s.id == snapshot_id), None)
+        current = {"current": chosen and chosen.amount_in(currency), "current_snapshot_id": chosen and chosen.id}
+        return self.model_copy(update=current | {"per": chosen.per if chosen else self.per})
+
     def source_of(self, snapshot: PriceSnapshot) -> Source | None:
         return next((source for source in self.sources if source.id == snapshot.source_id), None)
 

@@ -46,6 +46,8 @@ class ParsedQuery(Model):
     """What the budget pays for. Null means the category's usual unit."""
     constraints: list[Name] = []
     """Further requirements, each in the user's words: "free parking", "under 7 kg"."""
+    uses: list[Name] = []
+    """What it is for: "lattes", "small kitchen". These rank the candidates, and rule none out."""
     named_items: list[Name] = []
     """Items named outright ("A vs B"). Exactly these are compared."""
     excluded_items: list[Name] = []

@@ -4,10 +4,10 @@ from typing import Literal
 
 from research_assets.kinds.shopping.models.candidates import Position
 from research_assets.kinds.shopping.models.reviews import ConstraintStatus
-from research_assets.models.base import Count, Document, Model, Share
+from research_assets.models.base import Amount, Count, Document, Model, Share
 from research_assets.models.sources import Gathered, Quote
 
-PartName = Literal["agreement", "rating", "sentiment", "fit"]
+PartName = Literal["agreement", "rating", "sentiment", "fit", "use"]
 
 
 class ScorePart(Model):
@@ -38,6 +38,21 @@ class Verdict(Model):
     """Why, in words."""
     quote: Quote | None = None
     """The evidence. Its source stands in reviews.json or prices.json."""
+    conflict: Quote | None = None
+    """A source that says the opposite of `quote`."""
+
+
+class Cost(Model):
+    """What a candidate costs for this need."""
+
+    plan: str | None = None
+    """The plan that has the must-haves, where one is named."""
+    snapshot_id: str | None = None
+    """Its price in prices.json. Null when no source prices that plan."""
+    total: Amount | None = None
+    """For all the seats or nights, in the mission's currency."""
+    total_for: str = ""
+    """Such as "12 seats a month" or "2 nights"."""
 
 
 class VideoPassage(Model):
@@ -61,13 +76,15 @@ class RankingEntry(Model):
     name: str
     """Its name."""
     rank: Position
-    """1 is best. Candidates known to break a requirement come last."""
+    """1 is best. Confirmed must-haves come first, and candidates known to break a requirement last."""
     score: Share
     """From 0 to 1."""
     parts: list[ScorePart]
     """What the score is made of."""
     verdicts: list[Verdict] = []
     """The budget, then each constraint."""
+    cost: Cost | None = None
+    """Null where the current price says it all."""
     sites: list[str] = []
     """The independent sites that list it."""
     check_price_url: str | None = None
@@ -86,11 +103,13 @@ class Ranking(Document):
     entries: list[RankingEntry]
     """In rank order."""
     pick: str | None
-    """A candidate id, or null when the evidence is too thin."""
+    """A candidate id, or null when none leads or all break a requirement."""
+    provisional: bool = False
+    """True when the pick leads, but a must-have is unconfirmed or only one site speaks of it."""
     runner_up: str | None = None
     """The next best candidate that breaks no requirement."""
     budget_choice: str | None = None
-    """The cheapest candidate in stock that scores nearly as well, if it costs less than the pick."""
+    """The cheapest candidate in stock with as many must-haves confirmed, if it costs less than the pick."""
     close_call: bool = False
     """True when the lead is slim, or dropping one site changes the pick."""
     decisive_sites: list[str] = []

@@ -72,6 +72,36 @@ class Finding(Model):
     """Whether the candidate meets it."""
     quote: Quote | None = None
     """The words that decide it."""
+    conflict: Quote | None = None
+    """With `unknown`: `quote` says that it is met, and this says that it is not."""
+    plan: str | None = None
+    """The plan that it comes with, where the quote names one."""
+
+
+class Specification(Model):
+    """One named value of a candidate."""
+
+    name: str
+    """Such as "Weight"."""
+    value: str
+    """As written."""
+    number: Amount | None = None
+    """Its first figure."""
+    unit: str | None = None
+    """That figure's unit, as written, in lower case."""
+    quote: Quote
+    """The words that state it."""
+
+
+class Suitability(Model):
+    """What the pages say of one of the query's uses."""
+
+    use: str
+    """The use, as in the task."""
+    strength: Annotated[float, Field(ge=-1, le=1)]
+    """1 for a source's award, less for a mention, and below 0 where a source advises against it."""
+    quote: Quote
+    """The words that say so."""
 
 
 class ReviewSummary(Model):
@@ -97,6 +127,14 @@ class ReviewSummary(Model):
     """Complaints, likewise."""
     findings: list[Finding] = []
     """One for each constraint."""
+    uses: list[Suitability] = []
+    """One for each use that a page speaks of."""
+    specifications: list[Specification] = []
+    """One for each name, from the most reliable page."""
+    link: Annotated[str, Field(pattern=r"^(?i:https?)://")] | None = None
+    """A page that sells it, or where a list links its name to."""
+    picture: Source | None = None
+    """Its picture, kept in `evidence/`."""
     sources: list[Source] = []
     """The pages behind all this."""
 

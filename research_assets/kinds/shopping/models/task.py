@@ -1,11 +1,12 @@
 """task.json: the question, and how to research it."""
 
-from typing import Annotated, Self
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
 from research_assets.kinds.shopping.models.query import ParsedQuery
-from research_assets.models.base import Count, Model
+from research_assets.models.base import Count, Model, Name
 from research_assets.models.task import DEFAULT_REGION, MAX_QUERY_CHARS, BaseTask, Options
 
 MAX_CANDIDATES = 200
@@ -26,6 +27,8 @@ class Weights(Model):
     """What reviews say of it."""
     fit: Weight = 0.25
     """How well it meets the budget and the constraints."""
+    use: Weight = 0.35
+    """How well sources say that it suits the query's uses. It counts only when there are any."""
 
     @model_validator(mode="after")
     def _something_counts(self) -> Self:
@@ -71,3 +74,17 @@ class Task(BaseTask):
     """The mission's options."""
     searches: PlannedSearches = Field(default_factory=PlannedSearches)
     """Planned anew when `parsed` changes, unless they were edited too."""
+    refinements: list[Name] = []
+    """What was said to `research refine`, oldest first. `parsed` already holds it."""
+
+    labels: ClassVar[Mapping[str, str]] = {
+        "looking_for": "parsed.topic",
+        "comparing": "parsed.named_items",
+        "leaving_out": "parsed.excluded_items",
+        "place": "parsed.location",
+        "budget": "parsed.budget_max",
+        "must_have": "parsed.constraints",
+        "for": "parsed.uses",
+        "sites_left_out": "config.exclude_sites",
+        "weights.reviews": "config.weights.sentiment",
+    }

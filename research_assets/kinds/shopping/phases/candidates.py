@@ -2,24 +2,25 @@
 
 import uuid
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from research_assets.engine.tools import Tools
-from research_assets.kinds.shopping.models import Candidate, CandidateList, Mention, ParsedQuery, Task
+from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, Mention, ParsedQuery, Task
 from research_assets.kinds.shopping.phases.dossier import is_in_place, is_own_site, names_of, naming_context
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, distinct_readings
 from research_assets.kinds.shopping.phases.google import hotel_listing
+from research_assets.kinds.shopping.phases.head_to_head import comparing_sentences
 from research_assets.kinds.shopping.phases.prose_names import with_known_names
-from research_assets.kinds.shopping.phases.votes import focus_of, independent_sites, votes_by_site
+from research_assets.kinds.shopping.phases.selection import Listed, best_suited
+from research_assets.kinds.shopping.phases.task import broader_tasks
+from research_assets.kinds.shopping.phases.votes import focus_of, votes_by_site
 from research_assets.kinds.shopping.reading.names import (
-    best_spelling,
     group_names,
-    is_bundle,
     mentions,
     name_key,
     same_item,
 )
+from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.models import Gap, Source
 from research_assets.providers.access import concurrently
 from research_assets.text.folding import fold
@@ -30,22 +31,18 @@ _LONGEST_NAME = 300
 _SHORTEST_TELLING_LIST = 5
 
 
-@dataclass(frozen=True)
-class _Listed:
-    """One thing, under all its spellings."""
-
-    spellings: list[str]
-    mentions: list[Mention]
-
-    @property
-    def name(self) -> str:
-        return best_spelling(self.spellings)
-
-
 def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] = ()) -> CandidateList:
     """`earlier` holds the last round's list, as generated and then as edited. Their ids are kept."""
-    readings = _lists(PageFetcher(task, tools))
-    sources = {reading.source.id: reading.source for reading in readings}
+    fetcher = PageFetcher(task, tools)
+    opened = _opened(fetcher)
+    readings = _lists(fetcher, opened)
+    comparisons, compared_on = comparing_sentences(task.parsed.named_items, opened)
+    for broader in broader_tasks(task):
+        if readings or not any(e.kind == "search" and not e.failed for e in tools.access.evidence.used):
+            break
+        fetcher = PageFetcher(broader, tools)
+        readings = _lists(fetcher, _opened(fetcher))
+    sources = {source.id: source for source in (*(reading.source for reading in readings), *compared_on)}
     listed = _merged(readings, task.parsed)
     if earlier and earlier[0].candidates and not listed and tools.completeness()["partial"]:
         tools.note(
@@ -57,7 +54,7 @@ def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] =
             sources=earlier[0].sources,
             **tools.completeness(),
         )
-    chosen = _named(task, listed) if task.parsed.named_items else _best_supported(task, tools, listed, sources)
+    chosen = _named(task, listed) if task.parsed.named_items else best_suited(PageFetcher(task, tools), listed, sources)
     known = [candidate for listing in earlier for candidate in listing.candidates]
     ids = _ids([candidate_names for candidate_names, _ in chosen], known, naming_context(task.parsed))
     candidates = [
@@ -74,7 +71,25 @@ def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] =
         for rank, (candidate_id, (names, listings)) in enumerate(zip(ids, chosen, strict=True), 1)
     ]
     return CandidateList(
-        mission_id=task.mission_id, candidates=candidates, sources=list(sources.values()), **tools.completeness()
+        mission_id=task.mission_id,
+        candidates=candidates,
+        sources=list(sources.values()),
+        broadened_to=fetcher.task.parsed.topic if candidates and fetcher.task is not task else None,
+        comparisons=comparisons,
+        **tools.completeness(),
+    )
+
+
+def as_listed(fetcher: PageFetcher, name: str, listing: CandidateList) -> Candidate:
+    """A candidate that the user names, with the votes of the lists that were read."""
+    readings = list(filter(None, map(fetcher.reread, listing.sources)))
+    parsed = fetcher.task.parsed.model_copy(update={"named_items": [name]})
+    [(names, listings)] = _named(fetcher.task.model_copy(update={"parsed": parsed}), _merged(readings, parsed))
+    return Candidate(
+        name=name,
+        aliases=list(dict.fromkeys(names)),
+        source_ids=list(dict.fromkeys(mention.source_id for mention in listings)),
+        mentions=listings,
     )
 
 
@@ -94,16 +109,21 @@ def why_no_candidates(found: CandidateList, tools: Tools) -> str:
     refused = f" {len(found.gaps)} searches or pages failed; manifest.json says why." if found.gaps else ""
     return (
         f"No candidates: search found nothing that lists things to choose for this query.{refused} "
-        "Try other words, name the things to compare (“A vs B”), or add them to candidates.json and resume."
+        "Try other words, name the things to compare (“A vs B”), "
+        f"or add one with `research add {found.mission_id} NAME`."
     )
 
 
-def _lists(fetcher: PageFetcher) -> list[Reading]:
+def _opened(fetcher: PageFetcher) -> list[Reading]:
+    searches = fetcher.task.searches.candidates
+    results = fetcher.search(searches)[: _PAGES_PER_SEARCH * len(searches)]
+    return distinct_readings([*concurrently(fetcher.open, results), hotel_listing(fetcher)])
+
+
+def _lists(fetcher: PageFetcher, readings: list[Reading]) -> list[Reading]:
     """The pages that list candidates, less those about another place and copies of one another."""
     task, tools = fetcher.task, fetcher.tools
-    results = fetcher.search(task.searches.candidates)[: _PAGES_PER_SEARCH * len(task.searches.candidates)]
     kept: dict[tuple[str, ...], Reading] = {}
-    readings = distinct_readings([*concurrently(fetcher.open, results), hotel_listing(fetcher)])
     for reading in with_known_names(fetcher, readings):
         url, names = reading.source.url, tuple(name_key(item.name) for item in reading.page.items)
         key = names if len(names) >= _SHORTEST_TELLING_LIST else (url,)
@@ -133,10 +153,10 @@ def _is_alphabetical(reading: Reading) -> bool:
     return len(set(initials)) >= _SHORTEST_TELLING_LIST and in_order >= 0.9 * (len(initials) - 1)
 
 
-def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[_Listed]:
+def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
     found = [
         (
-            item.name,
+            item,
             Mention(
                 source_id=reading.source.id,
                 position=position,
@@ -145,51 +165,30 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[_Listed]:
                 editorial=reading.page.kind != "listing",
                 focus=focus_of(reading.source.title, parsed),
                 own_site=is_own_site(item.name, reading.source.site, reading.page.site_name),
+                award=_award(item, reading),
             ),
         )
         for reading, ranked in ((reading, not _is_alphabetical(reading)) for reading in readings)
         for position, item in enumerate(reading.page.items, 1)
         if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
     ]
-    groups = group_names([name for name, _ in found], context=naming_context(parsed))
-    return [_Listed([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
+    groups = group_names([item.name for item, _ in found], context=naming_context(parsed))
+    return [Listed([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
 
 
-def _named(task: Task, listed: list[_Listed]) -> list[tuple[list[str], list[Mention]]]:
+def _award(item: Item, reading: Reading) -> str | None:
+    """Not a bare label, whose value stands elsewhere."""
+    is_whole = item.award and fold(item.award).strip(": ") not in words("needs", "awards")
+    return item.award if is_whole and reading.text.holds(item.award or "") else None
+
+
+def _named(task: Task, listed: list[Listed]) -> list[tuple[list[str], list[Mention]]]:
     context, chosen = naming_context(task.parsed), []
     for name in dict.fromkeys(task.parsed.named_items):
         same = [thing for thing in listed if same_item(name, thing.name, context=context)]
         chosen.append(
             ([name, *(s for thing in same for s in thing.spellings)], [m for thing in same for m in thing.mentions])
         )
-    return chosen
-
-
-def _best_supported(
-    task: Task, tools: Tools, listed: list[_Listed], sources: dict[str, Source]
-) -> list[tuple[list[str], list[Mention]]]:
-    """Those that several sites agree on first. One site's picks only fill the places left."""
-
-    def support(thing: _Listed) -> tuple[bool, float]:
-        agreed = len(independent_sites(thing.mentions, sources, tools.today)) > 1
-        return agreed, sum(votes_by_site(thing.mentions, sources, tools.today).values())
-
-    limit = task.config.max_candidates
-    chosen: list[tuple[list[str], list[Mention]]] = []
-    for thing in sorted(listed, key=support, reverse=True):
-        name, sites = thing.name, len(independent_sites(thing.mentions, sources, tools.today))
-        backing = {0: "listed only by its own site", 1: "listed by one site only"}.get(
-            sites, f"listed by {sites} sites"
-        )
-        if is_bundle(name):
-            tools.drop("candidate", name, "it is a bundle of several things", ranked=True)
-        elif any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in task.parsed.excluded_items):
-            tools.drop("candidate", name, "the query asks for alternatives to it", ranked=True)
-        elif len(chosen) == limit:
-            tools.drop("candidate", name, f"{backing}; {limit} others have as much support or more", ranked=True)
-        else:
-            tools.keep("candidate", name, backing, ranked=True)
-            chosen.append(([name, *thing.spellings], thing.mentions))
     return chosen
 
 

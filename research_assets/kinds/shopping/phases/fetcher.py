@@ -10,8 +10,7 @@ from research_assets.kinds.shopping.phases.parsing import parse, parse_snippet
 from research_assets.models import Gap, Source
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import concurrently
-from research_assets.providers.encoders.hub import ModelUnavailableError
-from research_assets.providers.encoders.similarity import recorded_similarities
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.providers.http import is_gone
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
@@ -133,14 +132,16 @@ class PageFetcher:
         return Reading(identified(source.model_copy(update=learned)), page, text, is_prose)
 
     def _nearness(self, kind: str, sentences: list[str]) -> list[float] | None:
-        if self.task.config.sample_web:
-            return None
-        try:
-            return recorded_similarities(self.tools.access.evidence, kind, sentences)
-        except ModelUnavailableError as error:
-            reason = f"they were told apart by words alone. {error}".removesuffix(".")
-            self.tools.note(Gap(what="Names in running text", reason=reason))
-            return None
+        models = self.models("Names in running text")
+        return models.nearness(kind, sentences) if models else None
+
+    def models(self, what: str) -> LocalModels | None:
+        """None for the demo, which downloads nothing. A model that is missing is a gap in `what`."""
+
+        def note(reason: str) -> None:
+            self.tools.note(Gap(what=what, reason=f"it went by words alone. {reason}".removesuffix(".")))
+
+        return None if self.task.config.sample_web else LocalModels(self.tools.access.evidence, note)
 
 
 def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
 from research_assets.engine.tools import Tools
@@ -11,6 +11,7 @@ from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.phases.dossier import Sighting, naming_context
 from research_assets.kinds.shopping.providers.sentiment import load_judge
 from research_assets.kinds.shopping.reading.opinions import recurring_topics, tally_opinion
+from research_assets.kinds.shopping.reading.opinions.quotable import informs, side_by_heading
 from research_assets.models import Quote
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
@@ -24,6 +25,7 @@ _MAX_SENTENCES_PER_REVIEW = 16
 _SENTENCE_CHARS = range(12, 400)
 _SAME_REVIEW_CHARS = 80
 _MAX_TOPICS = 8
+_MAX_SOUGHT = 5
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class Sentence:
     review: int
     """Which review it belongs to."""
     by_editor: bool
+    sampled: bool = True
+    """False for one that was sought out as a complaint, and so must not be counted."""
+    headed: Sentiment | None = None
+    """What its own heading says it is. That outranks the model."""
+    informs: bool = True
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,8 @@ class Judged:
 
 def judge_reviews(task: Task, tools: Tools, candidate: Candidate, sightings: list[Sighting]) -> list[Judged]:
     sentences = _sentences(sightings, task.parsed.language)
+    sentences += _complaints(sightings, task.parsed.language, sentences)
+    sentences = [_placed(sentence, sightings, task.parsed.topic) for sentence in sentences]
     judged: list[Judged] = []
     for language in _languages_needed(task, sentences):
         group = [sentence for sentence in sentences if sentence.language == language]
@@ -52,29 +61,37 @@ def judge_reviews(task: Task, tools: Tools, candidate: Candidate, sightings: lis
         model, opinions = _recorded_opinions(task, tools, texts, language)
         recurring = recurring_topics(texts, language=language, ignore=[candidate.name, naming_context(task.parsed)])
         judged += [
-            Judged(sentence, opinion.sentiment, opinion.topics or more, model)
+            Judged(sentence, sentence.headed or opinion.sentiment, opinion.topics or more, model)
             for sentence, opinion, more in zip(group, opinions, recurring, strict=True)
         ]
     return judged
 
 
 def sentiment_counts(judged: list[Judged]) -> SentimentCounts:
-    return SentimentCounts.model_validate(Counter(one.sentiment for one in judged))
+    return SentimentCounts.model_validate(Counter(one.sentiment for one in judged if one.sentence.sampled))
 
 
 def topics_of(judged: list[Judged]) -> list[Topic]:
+    judged = [one for one in judged if one.sentence.sampled]
     counts = Counter(topic for one in judged for topic in one.topics)
     topics = (_topic(name, [one for one in judged if name in one.topics]) for name, _ in counts.most_common())
     return [topic for topic in topics if topic.positive or topic.negative][:_MAX_TOPICS]
 
 
 def telling_quotes(judged: list[Judged], sentiment: Sentiment) -> list[Quote]:
-    """Sentences of that sentiment about some topic, a new topic each."""
+    """Sentences of that sentiment that can stand alone, a new topic each. One of no known topic comes last."""
     by_topic: dict[str, Quote] = {}
-    for one in sorted(judged, key=_quotability):
-        if one.sentiment == sentiment and one.topics and _is_plain(one):
-            by_topic.setdefault(one.topics[0], one.sentence.quote)
+    for one in sorted(
+        judged, key=lambda one: (not one.sentence.headed, not one.topics, -_force(one), _quotability(one))
+    ):
+        if one.sentiment == sentiment and one.sentence.informs and (one.sentence.headed or _is_plain(one)):
+            by_topic.setdefault(next(iter(one.topics), ""), one.sentence.quote)
     return list(by_topic.values())
+
+
+def _force(one: Judged) -> float:
+    tally = tally_opinion(one.sentence.quote.text, one.sentence.language)
+    return min(abs(tally.praise - tally.complaints), 2)
 
 
 def _is_plain(one: Judged) -> bool:
@@ -125,6 +142,34 @@ def _sentences(sightings: list[Sighting], default_language: str) -> list[Sentenc
         in_turn = filter(None, chain.from_iterable(zip_longest(*split)))
         sample += islice({sentence.quote.text: sentence for sentence in in_turn}.values(), limit)
     return sample
+
+
+def _complaints(sightings: list[Sighting], language: str, sample: list[Sentence]) -> list[Sentence]:
+    """Editors come to the faults last, where the sample does not reach."""
+    known = {sentence.quote.text for sentence in sample}
+    found = [
+        (side_by_heading(text) != "negative", -tally.complaints, Quote(text=text, source_id=sighting.source.id))
+        for sighting in sightings
+        if sighting.reading.page.kind in ("roundup", "review") and not sighting.own_site
+        for text in split_sentences("\n".join(sighting.item.passages))
+        if len(text) in _SENTENCE_CHARS and text not in known
+        if (
+            (tally := tally_opinion(text, language)).complaints >= 1 > tally.praise
+            or side_by_heading(text) == "negative"
+        )
+        and sighting.reading.text.holds(text)
+    ]
+    quotes = [quote for *_, quote in sorted(found, key=lambda each: each[:2])[:_MAX_SOUGHT]]
+    review = sample[-1].review if sample else 0
+    return [Sentence(q, guess_language(q.text, language), review, by_editor=True, sampled=False) for q in quotes]
+
+
+def _placed(sentence: Sentence, sightings: list[Sighting], topic: str) -> Sentence:
+    text = sentence.quote.text
+    item = next(sighting.item for sighting in sightings if sighting.source.id == sentence.quote.source_id)
+    under_pros, under_cons = (any(text in point for point in points) for points in (item.pros, item.cons))
+    headed = "positive" if under_pros else "negative" if under_cons else side_by_heading(text)
+    return replace(sentence, headed=headed, informs=informs(text, item.name, topic, by_editor=sentence.by_editor))
 
 
 def _quotes(sighting: Sighting, text: str) -> list[Quote]:

@@ -21,6 +21,7 @@ from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.google import HOTELS
 from research_assets.kinds.shopping.phases.price_history import extended, with_figures
 from research_assets.kinds.shopping.phases.stay import stay_for
+from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.providers.exchange_rates import exchange_rate
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
@@ -35,7 +36,7 @@ Observation = tuple[PriceSnapshot, Source]
 
 
 def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier: Prices | None = None) -> Prices:
-    fetcher, stay = PageFetcher(task, tools), stay_for(task, tools.today)
+    fetcher, stay = PageFetcher(as_searched(task, candidates.broadened_to), tools), stay_for(task, tools.today)
     history = history_of(earlier)
 
     def collect(candidate: Candidate) -> PriceSeries:

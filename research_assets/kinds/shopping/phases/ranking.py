@@ -6,6 +6,7 @@ from datetime import date
 from research_assets.kinds.shopping.models import (
     Candidate,
     CandidateList,
+    Cost,
     Prices,
     PriceSeries,
     Ranking,
@@ -20,18 +21,21 @@ from research_assets.kinds.shopping.models import (
 )
 from research_assets.kinds.shopping.models.ranking import PartName
 from research_assets.kinds.shopping.phases import scores
+from research_assets.kinds.shopping.phases.cost import as_needed, cost_of
 from research_assets.kinds.shopping.phases.dossier import is_own_site, names_of, naming_context
 from research_assets.kinds.shopping.phases.stay import check_price_url
-from research_assets.kinds.shopping.phases.verdicts import budget_verdict, constraint_verdicts, cost_against_budget
+from research_assets.kinds.shopping.phases.verdicts import (
+    FAR_OVER_BUDGET,
+    budget_verdict,
+    constraint_verdicts,
+    cost_against_budget,
+)
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
 from research_assets.kinds.shopping.reading.videos import passages_about
 from research_assets.text.sites import owner_of
 
 _SLIM_LEAD = 0.02
-_FAR_OVER_BUDGET = 1.2
 _VOTES_THAT_STAND_ALONE = 50
-# A cheaper candidate is worth naming only if it scores nearly as well.
-_BUDGET_CHOICE_SHARE = 0.65
 _MAX_PASSAGES = 3
 
 
@@ -46,6 +50,17 @@ class _Case:
     sites: list[str]
     verdicts: list[Verdict]
     far_over_budget: bool
+    cost: Cost | None
+
+    @property
+    def unconfirmed(self) -> list[str]:
+        """A budget that an indicative price meets is not among them."""
+        return [v.constraint for v in self.verdicts if v.status == "unknown" and v.leaning != "likely"]
+
+    @property
+    def standing(self) -> tuple[bool, bool, int]:
+        """What outranks the score. Lower is better."""
+        return self.ruled_out, self.far_over_budget, len(self.unconfirmed)
 
     @property
     def ruled_out(self) -> bool:
@@ -86,6 +101,7 @@ def rank(
             score=scored.score,
             parts=scored.parts,
             verdicts=scored.case.verdicts,
+            cost=scored.case.cost,
             sites=scored.case.sites,
             check_price_url=check_price_url(scored.case.candidate.name, task.parsed.location, prices.stay)
             if prices.stay
@@ -94,22 +110,24 @@ def rank(
         )
         for place, scored in enumerate(order, 1)
     ]
-    if reason := _why_no_pick(order):
+    if reason := _why_no_pick(order, task.mission_id):
         return Ranking(mission_id=task.mission_id, entries=entries, pick=None, explanation=reason)
     pick, *others = (scored for scored in order if not scored.case.ruled_out)
     sites = sorted({site for case in cases for site in (*case.votes, *(r.site for r in case.summary.ratings))})
     leaders = {site: _ordered(task, cases, sites_read, site)[0].case for site in sites}
     decisive = {site: leader.candidate.name for site, leader in leaders.items() if leader is not pick.case}
-    slim = bool(others) and not others[0].case.far_over_budget and pick.score - others[0].score < _SLIM_LEAD
+    slim = bool(others) and others[0].case.standing == pick.case.standing and pick.score - others[0].score < _SLIM_LEAD
+    to_check = _to_check(pick.case, task.mission_id)
     return Ranking(
         mission_id=task.mission_id,
         entries=entries,
         pick=pick.case.candidate.id,
+        provisional=bool(to_check),
         runner_up=others[0].case.candidate.id if others else None,
         budget_choice=_budget_choice(pick, others),
         close_call=slim or bool(decisive),
         decisive_sites=list(decisive),
-        explanation=_firmness(others, decisive, slim=slim, sites=len(sites)),
+        explanation=f"{to_check} {_firmness(others, decisive, slim=slim, sites=len(sites))}".strip(),
     )
 
 
@@ -117,10 +135,13 @@ def _cases(task: Task, candidates: CandidateList, reviews: Reviews, prices: Pric
     sources = {source.id: source for source in candidates.sources}
     summaries = {summary.candidate_id: summary for summary in reviews.summaries}
     every_series = {series.candidate_id: series for series in prices.series}
+    names = [candidate.name for candidate in candidates.candidates]
     budget, cases = task.parsed.budget_max, []
     for candidate in candidates.candidates:
         summary, series = summaries.get(candidate.id), every_series.get(candidate.id)
-        on_budget = budget_verdict(task, prices, series, today)
+        needed = cost_of(task, prices, series, summary)
+        series = series and as_needed(series, needed, prices.currency)
+        on_budget = budget_verdict(task, prices, series, today, needed.plan if needed else None)
         cost = cost_against_budget(task, prices, series) if series else None
         case = _Case(
             candidate,
@@ -128,16 +149,17 @@ def _cases(task: Task, candidates: CandidateList, reviews: Reviews, prices: Pric
             series,
             votes_by_site(candidate.mentions, sources, today),
             independent_sites(candidate.mentions, sources, today),
-            [*filter(None, [on_budget]), *constraint_verdicts(task, candidate.name, summary)],
-            far_over_budget=budget is not None and cost is not None and cost > budget * _FAR_OVER_BUDGET,
+            [*filter(None, [on_budget]), *constraint_verdicts(task, candidate.name, summary, names)],
+            far_over_budget=budget is not None and cost is not None and cost > budget * FAR_OVER_BUDGET,
+            cost=needed,
         )
         cases.append(case)
     return cases
 
 
 def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str = "") -> list[_Scored]:
-    """By score; but last come those known to break a requirement, and before them those priced far over the budget."""
-    weights = task.config.weights.model_dump()
+    """By standing, and then by score."""
+    weights = task.config.weights.model_dump(exclude=None if task.parsed.uses else {"use"})
     all_votes = [{site: vote for site, vote in case.votes.items() if site != without_site} for case in cases]
     most_votes = max((sum(votes.values()) for votes in all_votes), default=0)
 
@@ -148,6 +170,8 @@ def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str 
             "sentiment": scores.sentiment(case.summary.sentiment),
             "fit": scores.fit(case.verdicts),
         }
+        if task.parsed.uses:
+            parts["use"] = scores.use(task.parsed.uses, case.summary.uses)
         return _Scored(
             case,
             [
@@ -162,30 +186,38 @@ def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str 
             ],
         )
 
-    return sorted(map(scored, cases, all_votes), key=lambda s: (s.case.ruled_out, s.case.far_over_budget, -s.score))
+    return sorted(map(scored, cases, all_votes), key=lambda s: (s.case.standing, -s.score))
 
 
-def _why_no_pick(order: list[_Scored]) -> str | None:
+def _why_no_pick(order: list[_Scored], mission_id: str) -> str | None:
+    add = f"`research add {mission_id} NAME_OR_URL`"
+    refine = f"Change the budget or a must-have with `research refine {mission_id} 'forget the budget'`."
     if not order:
-        return "There are no candidates. Add some to candidates.json, then run `research resume`."
-    leader = order[0].case
-    if leader.ruled_out:
-        return "Every candidate breaks a requirement. Raising the budget or dropping a constraint would help."
-    if leader.far_over_budget:
-        return "Every candidate that could fit seems to cost far more than the budget. Raising it would help."
-    if not leader.well_supported:
-        return (
-            f"{leader.candidate.name} leads, but no two independent sites speak of it. More sources would help: "
-            "add searches to task.json, or a review's URL to its urls in candidates.json, then run `research resume`."
-        )
+        return f"There are no candidates. Add one with {add}."
+    leader, second = order[0], next(iter(order[1:]), None)
+    if leader.case.ruled_out:
+        return f"Every candidate breaks a requirement. {refine}"
+    if leader.case.far_over_budget:
+        return f"Every candidate that could fit seems to cost far more than the budget. {refine}"
+    is_level = second and (second.case.standing, second.score) == (leader.case.standing, leader.score)
+    if is_level and not leader.case.well_supported:
+        return f"Nothing in the sources sets the first candidates apart. Add a review's address with {add}."
     return None
+
+
+def _to_check(pick: _Case, mission_id: str) -> str:
+    """Why the pick is only provisional, if it is."""
+    doubts = [f"Check before you decide: {', '.join(pick.unconfirmed)}."] * bool(pick.unconfirmed)
+    if not pick.well_supported:
+        doubts.append(f"No two independent sites speak of it; add a review with `research add {mission_id} URL`.")
+    return " ".join(doubts)
 
 
 def _firmness(others: list[_Scored], decisive: dict[str, str], *, slim: bool, sites: int) -> str:
     if not others:
         return "It is the only candidate that breaks no requirement."
     if sites < 2:
-        return "It rests on the votes and ratings of one site alone."
+        return "It rests on the votes and ratings of one site alone." if sites else ""
     if decisive:
         return f"A close call: without {' or '.join(decisive)}, {' or '.join(dict.fromkeys(decisive.values()))} leads."
     if slim:
@@ -202,7 +234,8 @@ def _budget_choice(pick: _Scored, others: list[_Scored]) -> str | None:
         for other in others
         if (series := other.case.series) and series.current and series.per == reference.per
         if series.current_snapshot and series.current_snapshot.in_stock is not False
-        if series.current < reference.current and other.score >= _BUDGET_CHOICE_SHARE * pick.score
+        if series.current < reference.current and set(other.case.unconfirmed) <= set(pick.case.unconfirmed)
+        if not other.case.far_over_budget
     ]
     return min(cheaper)[-1] if cheaper else None
 

@@ -1,5 +1,9 @@
 """F6: report.md and report.html, and the table that `export` writes. No network."""
 
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import suppress
+
 from research_assets.engine.changes import changes_in_this_round
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import (
@@ -17,7 +21,9 @@ from research_assets.kinds.shopping.report.html import render_html
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.markdown import render_markdown
 from research_assets.models import Manifest
+from research_assets.providers.pages.pictures import picture_type
 from research_assets.rendering.tables import Table
+from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.ledger import MANIFEST_FILE
 from research_assets.store.rounds import all_rounds
 
@@ -45,4 +51,15 @@ def _inputs(results: Results) -> ReportInputs:
         manifest=results.run_dir.read_if_present(MANIFEST_FILE, Manifest) or Manifest(mission_id=task.mission_id),
         changes=changes_in_this_round(results),
         today=rounds[-1].today if rounds else task.created_at.date(),
+        pictures=dict(_pictures(results)),
     )
+
+
+def _pictures(results: Results) -> Iterator[tuple[str, str]]:
+    ranking = results[Ranking]
+    for summary in results[Reviews].summaries:
+        if summary.picture and summary.candidate_id in (ranking.pick, ranking.runner_up, ranking.budget_choice):
+            with suppress(MissingEvidenceError):
+                body = read_blob(results.run_dir, summary.picture.evidence or "")
+                if kind := picture_type(body):
+                    yield summary.candidate_id, f"data:{kind};base64,{b64encode(body).decode()}"

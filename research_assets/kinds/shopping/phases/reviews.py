@@ -8,7 +8,6 @@ from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import (
     Candidate,
     CandidateList,
-    Finding,
     Reviews,
     ReviewSummary,
     SiteRating,
@@ -16,14 +15,16 @@ from research_assets.kinds.shopping.models import (
 )
 from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
+from research_assets.kinds.shopping.phases.findings import finding_on, specifications_in, suitability_for
 from research_assets.kinds.shopping.phases.google import is_google
 from research_assets.kinds.shopping.phases.opinions import judge_reviews, sentiment_counts, telling_quotes, topics_of
-from research_assets.kinds.shopping.reading.constraints import check_constraint
+from research_assets.kinds.shopping.phases.pictures import picture_of
+from research_assets.kinds.shopping.phases.task import as_searched
+from research_assets.kinds.shopping.reading.opinions.quotable import informs
 from research_assets.kinds.shopping.reading.ratings import states_rating
-from research_assets.models import Quote
+from research_assets.models import Quote, Source
 from research_assets.providers.access import concurrently
-from research_assets.text.sentences import split_sentences
-from research_assets.text.sites import owner_of
+from research_assets.text.sites import owner_of, site_of
 
 _MAX_QUOTES = 5
 _LONGEST_QUOTE = 400
@@ -31,30 +32,37 @@ _COMMON_SCALE = 5.0
 
 
 def collect_reviews(task: Task, candidates: CandidateList, tools: Tools, earlier: Reviews | None = None) -> Reviews:
-    fetcher = PageFetcher(task, tools)
+    fetcher = PageFetcher(as_searched(task, candidates.broadened_to), tools)
     before = {summary.candidate_id: summary for summary in earlier.summaries} if earlier else {}
 
-    def gather(candidate: Candidate) -> list[Sighting]:
+    def gather(candidate: Candidate) -> tuple[list[Sighting], Source | None]:
         dossier = Dossier(fetcher, candidate)
         dossier.revisit(candidates, before[candidate.id].sources if candidate.id in before else [])
         dossier.ask_google_hotels()
         dossier.search_unless(_well_reviewed, task.searches.reviews)
-        return sorted(dossier.sightings, key=_reliability)
+        sightings = sorted(dossier.sightings, key=_reliability)
+        return sightings, picture_of(tools, sightings)
 
     summaries, models = [], set()
-    for candidate, sightings in zip(candidates.candidates, concurrently(gather, candidates.candidates), strict=True):
+    gathered = concurrently(gather, candidates.candidates)
+    for candidate, (sightings, picture) in zip(candidates.candidates, gathered, strict=True):
         judged = judge_reviews(task, tools, candidate, sightings)
         models |= {one.model for one in judged}
         independent = [sighting for sighting in sightings if not sighting.own_site]
+        pros, cons = [_quotable(s, s.item.pros) for s in independent], [_quotable(s, s.item.cons) for s in sightings]
         summary = ReviewSummary(
             candidate_id=candidate.id,
             total_reviews=len({one.sentence.review for one in judged}),
             ratings=_site_ratings(sightings),
             sentiment=sentiment_counts(judged),
             topics=topics_of(judged),
-            pros=_quotes([_quotable(s, s.item.pros) for s in independent], telling_quotes(judged, "positive")),
-            cons=_quotes([_quotable(s, s.item.cons) for s in sightings], telling_quotes(judged, "negative")),
-            findings=[_finding(constraint, sightings) for constraint in task.parsed.constraints],
+            pros=_quotes(pros, telling_quotes(judged, "positive")),
+            cons=_quotes(cons, telling_quotes(judged, "negative")),
+            findings=[finding_on(fetcher, constraint, sightings) for constraint in task.parsed.constraints],
+            uses=list(filter(None, (suitability_for(fetcher, use, sightings) for use in task.parsed.uses))),
+            specifications=specifications_in(sightings),
+            link=_link(sightings),
+            picture=picture,
             sources=list({sighting.source.id: sighting.source for sighting in sightings}.values()),
         )
         summaries.append(with_average(_keeping_google_rating(summary, before.get(candidate.id))))
@@ -114,7 +122,10 @@ def _keeping_google_rating(summary: ReviewSummary, before: ReviewSummary | None)
 
 
 def _quotable(sighting: Sighting, texts: Iterable[str]) -> list[Quote]:
-    kept = (text for text in texts if len(text) <= _LONGEST_QUOTE and sighting.reading.text.holds(text))
+    short = (
+        text for text in texts if len(text) <= _LONGEST_QUOTE and informs(text, sighting.item.name, "", by_editor=False)
+    )
+    kept = filter(sighting.reading.text.holds, short)
     return [Quote(text=text, source_id=sighting.source.id) for text in kept]
 
 
@@ -123,17 +134,22 @@ def _quotes(listed: list[list[Quote]], sentences: list[Quote]) -> list[Quote]:
     in_turn = filter(None, chain.from_iterable(zip_longest(*listed)))
     distinct: list[Quote] = []
     for quote in (*in_turn, *sentences):
-        if len(distinct) < _MAX_QUOTES and not any(quote.text.casefold() in kept.text.casefold() for kept in distinct):
+        if len(distinct) < _MAX_QUOTES and not any(_overlap(quote.text, kept.text) for kept in distinct):
             distinct.append(quote)
     return distinct
 
 
-def _finding(constraint: str, sightings: list[Sighting]) -> Finding:
-    listed = [(s, text) for s in sightings for text in (*s.item.features, *s.item.cons, *s.item.pros)]
-    prose = ((s, text) for s in sightings for text in (*s.item.passages, *(r.text for r in s.item.reviews)))
-    statements = [*listed, *((s, sentence) for s, text in prose for sentence in split_sentences(text))]
-    quotes = [quote for sighting, text in statements for quote in _quotable(sighting, [text])]
-    found = check_constraint(constraint, [quote.text for quote in quotes])
-    return Finding(
-        constraint=constraint, status=found.status, quote=None if found.index is None else quotes[found.index]
+def _overlap(one: str, other: str) -> bool:
+    return one.casefold() in other.casefold() or other.casefold() in one.casefold()
+
+
+def _link(sightings: list[Sighting]) -> str | None:
+    """Its maker's or a shop's page, else where a list leads."""
+    sold = (s.source.url for s in sightings if s.is_subject and (s.own_site or s.reading.page.kind == "shop"))
+    linked = (
+        url
+        for s in sightings
+        # An article's link within its own site leads to another article.
+        if (url := s.item.url) and (s.reading.page.kind == "listing" or site_of(url) != s.source.site)
     )
+    return next(chain(sold, linked), None)

@@ -1,9 +1,9 @@
-"""The four parts of a score, each from 0 to 1 and with its reason in words. docs/ranking.md gives the method."""
+"""The parts of a score, each from 0 to 1 and with its reason in words. docs/ranking.md gives the method."""
 
 from dataclasses import dataclass
 from statistics import mean
 
-from research_assets.kinds.shopping.models import SentimentCounts, SiteRating, Verdict
+from research_assets.kinds.shopping.models import SentimentCounts, SiteRating, Suitability, Verdict
 from research_assets.kinds.shopping.report.descriptions import stars
 from research_assets.rendering.wording import counted
 
@@ -39,13 +39,15 @@ def agreement(votes: dict[str, float], independent: int, most_votes: float, site
 def rating(ratings: list[SiteRating]) -> Part:
     """The mean on a common scale, shrunk towards the ordinary when the votes are few."""
     if not ratings:
-        return Part(NEUTRAL, "no rating was found", known=False)
+        return Part(NEUTRAL, "no rating was found, so it counts as an ordinary 4.0 out of 5", known=False)
     votes = [min(r.count or _UNCOUNTED_VOTES, _MOST_VOTES_PER_SITE) for r in ratings]
     total = sum(r.value / r.scale * count for r, count in zip(ratings, votes, strict=True))
     shrunk = (total + _ORDINARY_RATING * _PRIOR_VOTES) / (sum(votes) + _PRIOR_VOTES)
     average, voters = mean(r.value / r.scale * 5 for r in ratings), sum(r.count or 0 for r in ratings)
     by = f" ({counted(voters, 'vote')})" if voters else ""
     detail = f"rated {stars(average)} out of 5 on {counted(len(ratings), 'site')}{by}"
+    if shrunk < _ORDINARY_RATING:
+        detail += ", under the ordinary 4.0 that earns half the points; 3.0 earns none"
     return Part(_above(_WORST_RATING, shrunk), detail)
 
 
@@ -68,6 +70,19 @@ def fit(verdicts: list[Verdict]) -> Part:
         f"{v.constraint} {outcome.replace('_', ' ')}" for v, outcome in zip(verdicts, outcomes, strict=True)
     )
     return Part((mean(values) + min(values)) / 2, detail, known=set(outcomes) != {"unknown"})
+
+
+def use(uses: list[str], found: list[Suitability]) -> Part:
+    """Half for a use that no source speaks of, more where one recommends it for that, and less where one warns."""
+    strengths = {each.use: each.strength for each in found if each.use in uses}
+    sides = {True: "sources recommend it for", False: "a source has doubts about"}
+    said = [
+        f"{words} {', '.join(named)}"
+        for side, words in sides.items()
+        if (named := [f"“{name}”" for name, strength in strengths.items() if (strength > 0) == side])
+    ]
+    value = NEUTRAL + mean(strengths.get(name, 0) for name in uses) / 2
+    return Part(value, "; ".join(said) or "no source speaks of what you want it for", known=bool(said))
 
 
 def _above(worst: float, share: float) -> float:

@@ -1,10 +1,14 @@
 """F0: plans the searches. No network."""
 
+import re
+from collections.abc import Iterator
+
 from research_assets.kinds.shopping.models import Candidate, MissionConfig, ParsedQuery, PlannedSearches, Task
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.word_lists import words
 
 NAME = "{name}"
+_MOST_BROADENINGS = 2
 
 
 def plan_task(task: Task) -> Task:
@@ -16,10 +20,12 @@ def plan_task(task: Task) -> Task:
 
 def plan_searches(parsed: ParsedQuery, config: MissionConfig) -> PlannedSearches:
     traits = traits_of(parsed.category)
+    # A search for "no Chromebooks" finds Chromebooks.
+    wanted = [c for c in parsed.constraints if c.split()[0].casefold() not in words("queries", "without")]
     fields = {
         "topic": parsed.topic,
         "place": parsed.location or "",
-        "constraints": " ".join(c for c in parsed.constraints[:3] if c.casefold() not in parsed.topic.casefold()),
+        "constraints": " ".join(c for c in wanted[:3] if c.casefold() not in parsed.topic.casefold()),
         "budget": _budget_phrase(parsed),
         "name": NAME,
     }
@@ -35,6 +41,30 @@ def plan_searches(parsed: ParsedQuery, config: MissionConfig) -> PlannedSearches
         prices=planned("prices", config.region[:2]),
         videos=planned("videos", parsed.language),
     )
+
+
+def broader_tasks(task: Task) -> Iterator[Task]:
+    """The task with ever fewer words: without its must-haves and purpose, and then with the bare noun."""
+    parsed = task.parsed
+    words_left = re.split(r" (?:for|with|für|para|pour) ", parsed.topic)[0].split()
+    head_first = parsed.language in ("es", "fr")
+    topics = [" ".join(words_left[:count] if head_first else words_left[-count:]) for count in (3, 2, 1)]
+    if parsed.excluded_items:
+        topics = [f"{parsed.excluded_items[0]} alternatives"]
+    elif len(words_left) > 1 and topics[-1].casefold() not in words("queries", parsed.category):
+        topics.pop()  # The last word of "espresso machine" is another thing.
+    for topic in [] if parsed.named_items else list(dict.fromkeys(topics))[-_MOST_BROADENINGS:]:
+        broader = as_searched(task, topic)
+        bare = broader.parsed.model_copy(update={"constraints": [], "budget_max": None})
+        searches = [s for s in plan_searches(bare, task.config).candidates[:1] if s not in task.searches.candidates]
+        if searches:
+            yield broader.model_copy(update={"searches": PlannedSearches(candidates=searches)})
+
+
+def as_searched(task: Task, broadened_to: str | None) -> Task:
+    """Pages are read for the topic that found them."""
+    parsed = task.parsed.model_copy(update={"topic": broadened_to or task.parsed.topic})
+    return task.model_copy(update={"parsed": parsed})
 
 
 def searches_for(candidate: Candidate, templates: list[str]) -> list[str]:

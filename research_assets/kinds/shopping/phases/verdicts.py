@@ -1,5 +1,6 @@
 """Whether a candidate meets the budget and each constraint. Only firm evidence says met or not met."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
@@ -15,13 +16,20 @@ from research_assets.rendering.wording import money
 from research_assets.text.folding import fold
 
 BUDGET = "budget"
+FAR_OVER_BUDGET = 1.2
 _MONTHS: dict[Per, int] = {"month": 1, "seat_month": 1, "year": 12, "seat_year": 12}
 
 
-def budget_verdict(task: Task, prices: Prices, series: PriceSeries | None, today: date) -> Verdict | None:
+def budget_verdict(
+    task: Task, prices: Prices, series: PriceSeries | None, today: date, plan: str | None = None
+) -> Verdict | None:
+    """`plan` is the one that has the must-haves."""
     budget = task.parsed.budget_max
     if budget is None:
         return None
+    if plan and not (series and series.current_snapshot):
+        reason = f"the must-haves need the {plan} plan, whose price no source gives"
+        return Verdict(constraint=BUDGET, status="unknown", leaning="unlikely", reason=reason)
     snapshot = series.current_snapshot if series else None
     if series is None or snapshot is None or series.current is None:
         unconverted = series is not None and any(s.state != "ended" for s in series.snapshots)
@@ -56,7 +64,10 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     return None if factor is None else round(series.current * factor, 2)
 
 
-def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) -> list[Verdict]:
+def constraint_verdicts(
+    task: Task, name: str, summary: ReviewSummary | None, names: Sequence[str] = ()
+) -> list[Verdict]:
+    """`names` are those of all the candidates."""
     findings = {finding.constraint: finding for finding in summary.findings} if summary else {}
     reasons = {"met": "a source confirms it", "not_met": "a source says otherwise", "unknown": "no source settles it"}
     verdicts = []
@@ -67,8 +78,17 @@ def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) ->
         finding = findings.get(constraint)
         status = finding.status if finding else "unknown"
         quote = finding.quote if finding else None
+        if status == "unknown" and not quote and _is_a_line_of_others(constraint, name, names):
+            reason = "unlike others here, it is not sold under that name"
+            verdicts.append(Verdict(constraint=constraint, status="met", reason=reason))
+            continue
         reason = reasons[status] if quote or status == "unknown" else "as you entered"
-        verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, quote=quote))
+        if finding and finding.conflict:
+            reason = "the sources disagree"
+        elif finding and finding.plan:
+            reason += f", in the {finding.plan} plan"
+        conflict = finding.conflict if finding else None
+        verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, quote=quote, conflict=conflict))
     return verdicts
 
 
@@ -81,6 +101,15 @@ def _maker_verdict(constraint: str, name: str) -> Verdict | None:
     if makers & unwanted:
         return Verdict(constraint=constraint, status="not_met", reason="its name says otherwise")
     return Verdict(constraint=constraint, status="met", reason="its name shows another maker")
+
+
+def _is_a_line_of_others(constraint: str, name: str, names: Sequence[str]) -> bool:
+    """The user refuses a proper name, as in "no ThinkPads", that other candidates carry and this one does not."""
+    negation, _, line = constraint.partition(" ")
+    if fold(negation) not in words("queries", "without") or not line[:1].isupper():
+        return False
+    line = fold(line).removesuffix("s")
+    return line not in fold(name) and any(line in fold(other) for other in names)
 
 
 def _budget_unit(task: Task) -> Per:

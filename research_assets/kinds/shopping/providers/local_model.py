@@ -1,20 +1,14 @@
-"""The reader with its local model, for use outside a mission."""
+"""The readers with their local models, for use outside a mission."""
 
-from collections.abc import Sequence
-
-from research_assets.kinds.shopping.models.page import Page
+from research_assets.errors import BadInputError
+from research_assets.kinds.shopping.models.page import Item, Page
+from research_assets.kinds.shopping.reading.constraints import Settled, settle
 from research_assets.kinds.shopping.reading.page import read
 from research_assets.kinds.shopping.reading.roundups import Hints
-from research_assets.providers.encoders.hub import ModelUnavailableError
-from research_assets.providers.encoders.similarity import similarities
+from research_assets.providers.encoders.local_models import LocalModels
 
-
-def nearness(question: str, texts: Sequence[str]) -> list[float] | None:
-    """None if the model is neither there nor to be had."""
-    try:
-        return similarities(question, texts, download=True)
-    except ModelUnavailableError:
-        return None
+_LONGEST_REQUIREMENT = 300
+HINTS = Hints(judge=LocalModels().nearness)
 
 
 def read_page(html: bytes, url: str, query: str | None = None, *, content_type: str | None = None) -> Page:
@@ -22,4 +16,14 @@ def read_page(html: bytes, url: str, query: str | None = None, *, content_type: 
 
     The first page that names its picks only in sentences downloads a model (23 MB). Without it, words alone decide.
     """
-    return read(html, url, query, content_type, Hints(judge=nearness)).page
+    return read(html, url, query, content_type, HINTS).page
+
+
+def check_requirement(item: Item, requirement: str) -> Settled:
+    """Whether the item's page says that it meets a requirement, such as "16GB RAM" or "no subscription".
+
+    The first requirement that words cannot settle downloads two models (315 MB). Without them it stays unknown.
+    """
+    if not 0 < len(requirement.strip()) <= _LONGEST_REQUIREMENT:
+        raise BadInputError(f"Give a requirement of 1 to {_LONGEST_REQUIREMENT} characters, such as “free parking”.")
+    return settle(item, requirement, LocalModels())

@@ -26,6 +26,7 @@ _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
 _JSON_START = re.compile(r"\{|\[(?=\s*+\{)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
+_SPECIFICATIONS = {"servesCuisine": "Cuisine", "priceRange": "Price band", "color": "Colour", "material": "Material"}
 _LINK_PROPERTIES = frozenset({"url", "image", "availability", "itemCondition", "sameAs", "item", "priceType"})
 
 
@@ -66,6 +67,17 @@ def string(entity: Entity, key: str) -> str | None:
             if isinstance(plain, str) and (line := " ".join(html.unescape(plain).split())):
                 return line
     return None
+
+
+def picture_of(entity: Entity) -> str | None:
+    return string(child(entity, "image"), "url") or string(entity, "image")
+
+
+def declared_values(entity: Entity) -> list[str]:
+    """Its plain specifications, such as "Cuisine: Thai"."""
+    found = {label: string(entity, key) for key, label in _SPECIFICATIONS.items()}
+    found |= {"Stars": string(child(entity, "starRating"), "ratingValue")}
+    return [f"{label}: {value}" for label, value in found.items() if value]
 
 
 def bare_name(term: str) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 
+from research_assets.kinds.shopping.report.descriptions import where_to_buy
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.view.citations import Citations
 from research_assets.kinds.shopping.report.view.comparison import Row
 from research_assets.kinds.shopping.report.view.figures import last_seen, status_words
 from research_assets.kinds.shopping.report.view.report import build_report
+from research_assets.kinds.shopping.report.view.specifications import names_worth_comparing
 from research_assets.rendering.escaping import safe_url
 from research_assets.rendering.tables import Table
 
@@ -16,13 +18,16 @@ COLUMNS = (
     *("rating", "rating_scale", "votes", "reviews_read", "sites"),
 )
 LINK_COLUMNS = ("price_source", "rating_sources", "listing_sources", "check_price_url")
+COST_COLUMNS = ("link", "plan", "total", "total_for")
 
 
 def comparison_table(inputs: ReportInputs) -> Table:
     report = build_report(inputs)
     rows = report.comparison.rows
     constraints = list(dict.fromkeys(verdict.constraint for row in rows for verdict in row.dossier.entry.verdicts))
+    specifications = names_worth_comparing([row.dossier for row in rows], inputs.task.parsed)
     columns = [*COLUMNS, *(f"meets: {constraint}" for constraint in constraints), *LINK_COLUMNS]
+    columns += [*COST_COLUMNS, *(f"{part}: {name}" for name in specifications for part in ("spec", "number", "unit"))]
     records = [_facts(row) | _price(row, inputs.prices.currency) | _links(row, report.citations) for row in rows]
     return Table(columns, [[record.get(column) for column in columns] for record in records])
 
@@ -40,6 +45,13 @@ def _facts(row: Row) -> dict[str, object]:
         "reviews_read": dossier.reviews.total_reviews,
         "sites": len(dossier.entry.sites),
         **{f"meets: {verdict.constraint}": status_words(verdict) for verdict in dossier.entry.verdicts},
+        **(dossier.entry.cost.model_dump(include={*COST_COLUMNS}) if dossier.entry.cost else {}),
+        "link": where_to_buy(dossier.entry, dossier.prices, dossier.reviews),
+        **{
+            f"{part}: {each.name}": value
+            for each in dossier.reviews.specifications
+            for part, value in (("spec", each.value), ("number", each.number), ("unit", each.unit))
+        },
     }
 
 

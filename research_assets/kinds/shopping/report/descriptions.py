@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 
-from research_assets.kinds.shopping.models import ParsedQuery, ReviewSummary, Stay, Task
+from research_assets.kinds.shopping.models import (
+    Mention,
+    ParsedQuery,
+    PriceSeries,
+    RankingEntry,
+    ReviewSummary,
+    Stay,
+    Task,
+)
 from research_assets.models.changes import Change
 from research_assets.rendering import wording
-from research_assets.rendering.escaping import plain_text
-from research_assets.rendering.wording import counted, days, money, sentence
+from research_assets.rendering.escaping import plain_text, safe_url
+from research_assets.rendering.wording import counted, days, money, sentence, shortened
 
 
 def stars(value: float) -> str:
@@ -34,11 +42,52 @@ def describe_query(task: Task) -> list[tuple[str, str]]:
         ("Seats", str(query.seats or "")),
         ("Budget", describe_budget(query)),
         ("Must have", ", ".join(query.constraints)),
+        ("For", ", ".join(query.uses)),
         ("Region", task.config.region),
         ("Sites left out", ", ".join(task.config.exclude_sites)),
         ("Assumed", " ".join(map(sentence, query.assumptions))),
     ]
     return [(label, plain_text(value)) for label, value in rows if value]
+
+
+def title_of(task: Task) -> str:
+    """The query as typed, until a refinement outdates it."""
+    if not task.refinements:
+        return task.raw_query
+    query = task.parsed
+    thing = f"{query.topic} in {query.location}" if query.location else query.topic
+    uses = [f"for {use}" for use in query.uses if use not in query.topic]
+    return ", ".join(filter(None, [thing, _dates(query), describe_budget(query), *query.constraints, *uses]))
+
+
+def price_in_brief(series: PriceSeries, currency: str, unknown: str = "unknown") -> str:
+    snapshot = series.current_snapshot
+    if snapshot is None or series.current is None:
+        return unknown
+    before = {"from": "from ", "mention": "about "}.get(snapshot.kind, "")
+    after = " (old)" if snapshot.state == "aged" else " (out of stock)" * (snapshot.in_stock is False)
+    return f"{before}{money(series.current, currency, series.per)}{after}"
+
+
+def main_reason(entry: RankingEntry, listings: Sequence[Mention], summary: ReviewSummary) -> str:
+    """One sentence of a source, after the must-haves that are confirmed and the sites that list it."""
+    met = [v.constraint for v in entry.verdicts if v.status == "met" and v.constraint != "budget"]
+    said = [
+        *(each.quote.text for each in summary.uses if each.strength > 0),
+        *(mention.award for mention in listings if mention.award and not mention.own_site),
+        *(quote.text for quote in summary.pros),
+    ]
+    facts = [f"confirmed: {', '.join(met)}"] * bool(met) + [f"listed by {counted(len(entry.sites), 'site')}"] * bool(
+        entry.sites
+    )
+    reason = " ".join([*map(sentence, facts), *(f"“{shortened(text, 200)}”" for text in said[:1])])
+    return plain_text(reason) or "It has the highest score."
+
+
+def where_to_buy(entry: RankingEntry, series: PriceSeries, summary: ReviewSummary) -> str | None:
+    snapshot = series.current_snapshot
+    seller = series.source_of(snapshot) if snapshot and snapshot.kind == "offer" else None
+    return safe_url(entry.check_price_url or (seller.url if seller else summary.link))
 
 
 def describe_budget(query: ParsedQuery) -> str:

@@ -1,6 +1,7 @@
 """Everything that a report is made from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import date
 
 from research_assets.kinds.shopping.models import (
@@ -34,3 +35,5 @@ class ReportInputs:
     """Since the previous run or refresh. None on the first."""
     today: date
     """The day of the research. A report reads no clock, so that a replay gives the same one."""
+    pictures: Mapping[str, str] = field(default_factory=dict)
+    """Data URIs, by candidate id."""

@@ -23,9 +23,14 @@ def _blocks(report: Report) -> Iterator[str]:
     yield _heading(1, report.title)
     yield markdown_text(report.dateline)
     yield from _answer(report.answer)
+    yield _group(TitledList(report.summary_title, list(map(line, report.summary))))
     yield _heading(2, report.query_title)
     yield _bullets([line(strong(f"{label}:"), value) for label, value in report.query])
     yield from _comparison(report.comparison)
+    if (table := report.specifications).rows:
+        yield _heading(3, table.title)
+        rows = ([markdown_text(dossier.entry.name), *map(_text, cells)] for dossier, cells in table.rows)
+        yield table_of_markdown(["Candidate", *map(markdown_text, table.names)], rows)
     yield _heading(2, report.profiles_title) if report.profiles else ""
     for profile in report.profiles:
         yield from _profile(profile)
@@ -41,14 +46,17 @@ def _blocks(report: Report) -> Iterator[str]:
 def _answer(answer: Recommendation) -> Iterator[str]:
     if pick := answer.pick:
         yield _heading(2, f"{pick.role}: {pick.name}")
-        yield _text(joined(" · ", _figures(pick), pick.check_price))
+        yield _text(joined(" · ", _figures(pick), pick.buy))
     else:
         yield _heading(2, answer.no_pick_title)
-    yield _text(answer.firmness)
     yield _group(answer.why)
-    for other in answer.alternatives:
-        yield _text(joined(" · ", strong(f"{other.role}: {other.name}"), _figures(other), other.doubts))
+    yield _group(answer.catch)
+    yield _text(answer.firmness)
     yield _group(answer.unconfirmed)
+    for other in answer.alternatives:
+        yield _text(joined(" · ", strong(f"{other.role}: {other.name}"), _figures(other), other.buy))
+        yield _text(line(other.choose_if, other.doubts))
+    yield _group(answer.head_to_head)
 
 
 def _figures(choice: Suggestion) -> Text:

@@ -103,7 +103,7 @@ def test_a_candidate_that_breaks_a_requirement_is_never_the_pick(evidence):
 def test_there_is_no_pick_when_all_break_a_requirement():
     ranking = ranked(hotel("Alba", one=1, two=1), prices=[a.series("alba", a.snapshot(300))])
     assert ranking.pick is None
-    assert "Raising the budget" in ranking.explanation
+    assert "`research refine mission" in ranking.explanation
 
 
 def test_an_indicative_price_counts_in_the_order():
@@ -112,10 +112,10 @@ def test_an_indicative_price_counts_in_the_order():
     assert order(ranking) == ["Brisa", "Alba"]
 
 
-def test_one_sites_word_makes_no_pick():
+def test_one_sites_word_makes_only_a_provisional_pick():
     ranking = ranked(hotel("Alba", one=1), hotel("Brisa", one=2))
-    assert ranking.pick is None
-    assert "More sources would help" in ranking.explanation
+    assert (ranking.pick, ranking.provisional) == ("alba", True)
+    assert "`research add mission URL`" in ranking.explanation
 
 
 def test_no_candidates_make_an_empty_ranking():
@@ -135,7 +135,10 @@ def test_a_pick_that_hangs_on_one_site_names_it():
 
 def test_a_tie_is_a_close_call():
     ranking = ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=1, two=1))
-    assert (ranking.close_call, ranking.explanation) == (True, "A close call: Brisa scores almost the same.")
+    assert (ranking.close_call, ranking.explanation) == (
+        True,
+        "Check before you decide: pool. A close call: Brisa scores almost the same.",
+    )
 
 
 @pytest.mark.parametrize(("per", "choice"), [("night", "brisa"), ("person", None)])
@@ -151,12 +154,12 @@ def test_a_makers_vote_for_itself_counts_for_little_even_when_it_is_the_only_vot
     assert ranking.pick == "brisa"
 
 
-def test_a_makers_own_rating_alone_makes_no_pick():
+def test_a_makers_own_rating_alone_is_no_independent_support():
     own = schema.SiteRating(site="alba.com", value=5, scale=5, count=60, source_id="own", quote="5")
     summary = schema.ReviewSummary(
         candidate_id="alba", ratings=[own], sources=[a.source("own", url="https://alba.com/")]
     )
-    assert ranked(hotel("Alba"), reviews=[summary]).pick is None
+    assert "No two independent sites" in ranked(hotel("Alba"), reviews=[summary]).explanation
 
 
 def test_a_sold_out_offer_is_not_the_budget_choice():

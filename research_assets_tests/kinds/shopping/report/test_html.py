@@ -67,7 +67,7 @@ def test_scraped_text_stays_text_and_nothing_is_loaded(tab, open_report):
     assert (requests, complaints) == ([page.url], [])
     assert page.title().startswith("=1+1 </title><script>")
     assert page.locator("script").count() == 1
-    assert page.locator("img, a:not([href^='#'])").count() == 0
+    assert page.locator("img, a:not([href^='#']):not([href^='https://duckduckgo.com/?q='])").count() == 0
     assert not {"\u202e", "\x1b"} & set(page.content())
 
 

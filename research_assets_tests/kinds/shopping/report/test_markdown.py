@@ -163,7 +163,8 @@ def test_empty_sections_shrink_to_a_line():
 def test_a_poor_rating_is_not_given_as_a_reason_for_the_pick():
     part = schema.ScorePart(name="rating", value=0.1, weight=1, known=True, detail="rated 3 out of 5")
     ranking = build.ranking(build.entry("Alba", 1, parts=[part]))
-    assert "Against it. Rated 3 out of 5." in section(report(ranking=ranking), "The pick")
+    why, _, catch = section(report(ranking=ranking), "The pick").partition("The catch")
+    assert ("Rated 3 out of 5." in why, "Rated 3 out of 5." in catch) == (False, True)
 
 
 @pytest.mark.parametrize(("kind", "expected"), [("mention", "article of May 2021"), ("from", "page of May 2021")])

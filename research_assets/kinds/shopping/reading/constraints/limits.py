@@ -42,13 +42,13 @@ class Quantity:
     before: str
     after: str
     """The words of its phrase, up to the quantities on either side."""
+    written: str
+    number: float
+    unit: str
 
     @property
     def bound(self) -> Bound | None:
-        for text in (self.before, self.after):
-            if found := _bound_pattern().findall(text):
-                return "at_most" if found[-1] in listed("at_most") else "at_least"
-        return None
+        return bound_in(self.before) or bound_in(self.after)
 
     @property
     def subjects(self) -> set[str]:
@@ -63,9 +63,11 @@ class Limit:
     most: float
     subjects: frozenset[str]
     """What is measured, if the requirement says: `battery`, `width`."""
+    place: str = ""
+    """What a distance is measured from."""
 
     def verdicts(self, statement: str) -> Iterator[Verdict]:
-        alike = [quantity for quantity in _quantities(statement) if quantity.dimension == self.dimension]
+        alike = [quantity for quantity in quantities_in(statement) if quantity.dimension == self.dimension]
         if not alike or is_doubtful(statement):
             return
         # In "8 hours of battery, 32 hours with the case", the second figure may be the one that counts.
@@ -87,13 +89,12 @@ class Limit:
         lead = tokens_of(quantity.before)[-3:]
         if (self.dimension == "time" and phrases_among(lead, "charging")) or _is_no_reading(quantity, lead):
             return False
+        if self.place:
+            return self.place in tokens_of(quantity.after)
         if self.subjects:
             return self.subjects <= quantity.subjects
         if self.dimension == "mass":
-            is_weighed = phrases_among(tokens_of(statement), "weight") or not tokens_of(
-                quantity.before + quantity.after
-            )
-            return bool(is_weighed) and not (phrases_among(around, "other_weights") or _names_a_part(quantity.before))
+            return is_own_weight(quantity, statement)
         if self.dimension == "stars":
             is_scale = re.search(r"\d ?(?:/|out of|of|von|de|sur) ?$", quantity.before)
             return quantity.value.is_integer() and not (is_scale or phrases_among(around, "rating_words"))
@@ -112,7 +113,7 @@ class Limit:
 
 @lru_cache(maxsize=256)
 def read_limit(constraint: str) -> Limit | None:
-    found = _quantities(constraint)
+    found = quantities_in(constraint)
     if not found:
         return None
     last = found[-1]
@@ -125,7 +126,19 @@ def read_limit(constraint: str) -> Limit | None:
         least, most = 0, last.value
     elif last.bound == "at_least" or "+" in constraint or last.dimension in ("data", "time", "charge", "frequency"):
         least, most = last.value, math.inf
-    return Limit(last.dimension, least, most, frozenset(last.subjects))
+    place = re.search(r"\b(?:of|from|to) the (\w+)$", last.after.strip()) if not last.subjects else None
+    return Limit(last.dimension, least, most, frozenset(last.subjects), place[1] if place else "")
+
+
+def is_own_weight(quantity: Quantity, statement: str) -> bool:
+    around = tokens_of(f"{quantity.before} {quantity.after}")
+    is_weighed = phrases_among(tokens_of(statement), "weight") or not around
+    return bool(is_weighed) and not (phrases_among(around, "other_weights") or _names_a_part(quantity.before))
+
+
+def bound_in(text: str) -> Bound | None:
+    found = _bound_pattern().findall(text)
+    return None if not found else "at_most" if found[-1] in listed("at_most") else "at_least"
 
 
 def _is_no_reading(quantity: Quantity, lead: Tokens) -> bool:
@@ -160,21 +173,23 @@ def _bound_pattern() -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=4096)
-def _quantities(text: str) -> tuple[Quantity, ...]:
+def quantities_in(text: str) -> tuple[Quantity, ...]:
+    text = re.sub(r"\b(over|under|about|lasts?|than|for|to) an? (?=(?:hour|day|week|month)\b)", r"\1 1 ", text)
     matches = list(_quantity_pattern().finditer(text))
     edges = [0, *(edge for match in matches for edge in match.span()), len(text)]
     gaps = [_phrases(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)]
     found = []
     for i, match in enumerate(matches):
         dimension, size = _units()[match[2]]
-        value = _number(match[1], dimension, size) * size + int(match[3] or 0) * _units()["oz"][1]
+        number = _number(match[1], dimension, size)
+        value = number * size + int(match[3] or 0) * _units()["oz"][1]
         before, after = gaps[i][-1], gaps[i + 1][0]
         # Words between two quantities go with the first if they name a part ("8GB RAM 256GB SSD").
         if i and len(gaps[i]) == 1 and len(before.split()) == 1 and ":" not in before:
             before = ""
         if i + 1 < len(matches) and len(gaps[i + 1]) == 1 and (len(after.split()) > 1 or ":" in after):
             after = after if ":" not in after and not phrases_among(tokens_of(after), "other_weights") else ""
-        found.append(Quantity(dimension, value, before, after))
+        found.append(Quantity(dimension, value, before, after, match[0], number, match[2]))
     return tuple(found)
 
 

@@ -16,6 +16,7 @@ Verdict = Literal["met", "not_met", "disputed"]
 """What one statement says. "disputed" proves nothing, but stops another statement from proving "met"."""
 Tokens = tuple[str, ...]
 
+_OPENING_CONTRAST = re.compile(r"^(?:compared (?:to|with)|unlike) [^,]{3,80}, (?=the |it |this )", re.IGNORECASE)
 _TOKEN = re.compile(r"[^\W_]+|[,:()€$£?✗✘❌]")
 
 
@@ -88,6 +89,11 @@ def phrases_among(tokens: Sequence[str], *purposes: str) -> list[str]:
         found += [phrase] if phrase else []
         start += phrase.count(" ") + 1
     return found
+
+
+def main_clause(sentence: str) -> str:
+    """Without an opening that speaks of others: "Unlike its rivals, it has a grinder"."""
+    return _OPENING_CONTRAST.sub("", sentence)
 
 
 def is_doubtful(sentence: str) -> bool:

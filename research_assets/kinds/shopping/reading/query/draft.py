@@ -22,6 +22,7 @@ class Draft:
     fields: dict[str, Any] = field(default_factory=dict)
     constraints: list[tuple[int, str]] = field(default_factory=list)
     """Each with its position, to list them in the order typed."""
+    uses: list[str] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)
 
     @classmethod

@@ -13,6 +13,7 @@ from research_assets.kinds.shopping.reading.query.dates import read_dates, read_
 from research_assets.kinds.shopping.reading.query.draft import Draft
 from research_assets.kinds.shopping.reading.query.items import read_alternatives, read_comparison
 from research_assets.kinds.shopping.reading.query.location import read_location
+from research_assets.kinds.shopping.reading.query.needs import read_occasion, read_uses, uses_in_topic
 from research_assets.kinds.shopping.reading.query.party import read_party, read_seats
 from research_assets.kinds.shopping.reading.query.topic import read_topic
 
@@ -28,13 +29,18 @@ def parse_query(text: str, *, today: date | None = None, default_currency: str =
         raise BadInputError(f"{default_currency!r} is not a currency. Give a three-letter code such as EUR or USD.")
     draft = Draft.of(_checked(text))
     draft.fields["budget_currency"] = default_currency.upper()
-    category = stated_category(draft)
+    read_occasion(draft)
+    category = draft.fields.get("topic") or stated_category(draft)
     _read_figures(draft, category, today or date.today())  # noqa: DTZ011 (the user's own day is meant)
     if not read_comparison(draft):
         read_alternatives(draft)
     read_location(draft, category)
     category = category or implied_category(draft)
-    read_topic(draft, is_local=category in ("hotel", "restaurant", "service"))
+    is_local = category in ("hotel", "restaurant", "service")
+    read_uses(draft, is_local=is_local)
+    read_topic(draft, is_local=is_local)
+    if not draft.fields.get("named_items"):
+        draft.uses += uses_in_topic(draft.fields["topic"], draft.language, is_local=is_local and category != "service")
     return _finished(draft, category)
 
 
@@ -87,7 +93,8 @@ def _finished(draft: Draft, category: Category) -> ParsedQuery:
         raise BadInputError("The budget's lower end is above its upper end. Write it like 100-200 EUR.")
     fields["topic"] = fields["topic"][:MAX_FIELD_CHARS].strip()
     fields["constraints"] = [constraint for _, constraint in sorted(draft.constraints)]
-    for key in ("constraints", "named_items", "excluded_items"):
+    fields["uses"] = [use for use in draft.uses if use not in fields["constraints"]]
+    for key in ("constraints", "uses", "named_items", "excluded_items"):
         fields[key] = list(
             dict.fromkeys(filter(None, (text.strip()[:MAX_FIELD_CHARS] for text in fields.get(key, []))))
         )

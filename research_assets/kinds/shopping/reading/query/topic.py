@@ -36,7 +36,7 @@ def _is_model_letter(draft: Draft, start: int, end: int) -> bool:
 def read_topic(draft: Draft, *, is_local: bool) -> None:
     for aside in draft.find_all("<asides>"):
         draft.take(*aside.span())
-    fragments = [match.span() for match in _FRAGMENT.finditer(draft.rest) if _has_content(draft, *match.span())]
+    fragments = fragments_of(draft)
     parts = [draft.fields["topic"]] if "topic" in draft.fields else []
     head = None if parts else _head_fragment(draft, fragments)
     for start, end in sorted(fragments, key=lambda span: span != head):
@@ -53,6 +53,11 @@ def read_topic(draft: Draft, *, is_local: bool) -> None:
         parts += _read_requirements(draft, split, end)
         _read_features(draft, first, last)
     draft.fields["topic"] = " ".join(" ".join(parts).split())
+
+
+def fragments_of(draft: Draft) -> list[Span]:
+    """The clauses that are still unread."""
+    return [match.span() for match in _FRAGMENT.finditer(draft.rest) if _has_content(draft, *match.span())]
 
 
 def _has_content(draft: Draft, start: int, end: int) -> bool:

@@ -6,7 +6,16 @@ from research_assets.kinds.shopping.reading.ratings import entity_ratings
 from research_assets.kinds.shopping.reading.roundups.facts import absolute_url
 from research_assets.kinds.shopping.reading.roundups.signals import is_name
 from research_assets.kinds.shopping.reading.roundups.spellings import read_title
-from research_assets.kinds.shopping.reading.structured import Entity, child, children, of_type, string, values
+from research_assets.kinds.shopping.reading.structured import (
+    Entity,
+    child,
+    children,
+    declared_values,
+    of_type,
+    picture_of,
+    string,
+    values,
+)
 from research_assets.kinds.shopping.reading.subject.offers import offer_prices
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 
@@ -87,9 +96,10 @@ def _item(entity: Entity, document: ParsedPage) -> Item | None:
         pros=_notes(review, "positiveNotes") or _notes(entity, "positiveNotes"),
         cons=_notes(review, "negativeNotes") or _notes(entity, "negativeNotes"),
         passages=[description] if description else [],
-        features=_amenities(entity),
+        features=[*_amenities(entity), *declared_values(entity)],
         url=absolute_url(string(entity, "url"), document.url),
         address=_address(entity),
+        image=absolute_url(picture_of(entity), document.url),
     )
 
 

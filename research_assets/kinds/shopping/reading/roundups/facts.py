@@ -6,9 +6,12 @@ from dataclasses import replace
 from typing import TypeVar
 from urllib.parse import urljoin
 
+from selectolax.lexbor import LexborNode
+
 from research_assets.kinds.shopping.models.page import Item, Rating
 from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.document import ParsedPage
+from research_assets.kinds.shopping.reading.labelled import labelled_values
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
 from research_assets.kinds.shopping.reading.ratings import ratings_in_nodes
 from research_assets.kinds.shopping.reading.ratings.sub_scores import sub_scores, without_sub_scores
@@ -20,13 +23,13 @@ from research_assets.kinds.shopping.reading.roundups.prices import (
     stated_prices,
     with_nights,
 )
+from research_assets.kinds.shopping.reading.roundups.spellings import name_words
 from research_assets.kinds.shopping.reading.roundups.tables import Cell
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.word_lists import any_of
 
 _T = TypeVar("_T")
 
-_SPECIFICATION = re.compile(r"[^\W\d][^:.!?]{1,30}: ?\S.{0,100}")
 _DIGIT = re.compile(r"\d")
 _STREET = any_of(words("roundups", "streets"))
 _ADDRESS = re.compile(
@@ -43,6 +46,7 @@ _NAME_WORD = re.compile(r"\w[\w'’-]+")
 _BARE_SCORE = re.compile(r"\d{1,2}(?:[.,]\d{1,2})?")
 _STATED_SCALE = re.compile(r"\b(5|10|100)\b")
 _SHORTEST_PASSAGE = 60
+_PICTURE_REACH = 6
 _MOST_FEATURES = 40
 _LONGEST_LINE = 5000
 
@@ -51,7 +55,9 @@ def item_of(pick: Pick, document: ParsedPage, is_foreign: Callable[[str], bool],
     """`is_foreign` tells a text that is about another pick."""
     parts = [_section_item(pick.name, section, document, is_foreign, listed) for section in pick.sections]
     parts += [_table_item(pick.name, pick.cells, document), _sentences_item(pick, document, is_foreign)]
-    return merged(pick.name, [*parts, Item(name=pick.name, url=absolute_url(pick.href, document.url))])
+    return merged(
+        pick.name, [*parts, Item(name=pick.name, url=absolute_url(pick.href, document.url), award=pick.award)]
+    )
 
 
 def _sentences_item(pick: Pick, document: ParsedPage, is_foreign: Callable[[str], bool]) -> Item:
@@ -88,7 +94,8 @@ def _section_item(
     verdicts = {*pros, *cons}
     own = [block for block in blocks if not block.box.level and block.text not in verdicts]
     passages = [block.text for block in own if _is_prose(block) and not is_foreign(block.text)]
-    features = [feature for block in own for feature in _features(block) if name not in feature][:_MOST_FEATURES]
+    listed_facts = (*labelled_values(own), *(block.text for block in own if _is_bullet(block)))
+    features = [text for text in dict.fromkeys(listed_facts) if not text.startswith(name)][:_MOST_FEATURES]
     return Item(
         name=name,
         prices=as_offers(prices) if listed else prices,
@@ -98,6 +105,7 @@ def _section_item(
         passages=[text for text in passages if not any(_is_the_partners(text, name, b) for b in bundles.values())],
         features=features + [f"{score.label}: {score.score}" for score in partial_scores],
         address=next(filter(None, map(_address, own)), None),
+        image=_picture(name, nodes, document.url),
     )
 
 
@@ -131,6 +139,8 @@ def merged(name: str, parts: Sequence[Item]) -> Item:
         features=_distinct((text for part in parts for text in part.features), str),
         url=next((part.url for part in parts if part.url), None),
         address=next((part.address for part in parts if part.address), None),
+        award=next((part.award for part in parts if part.award), None),
+        image=next((part.image for part in parts if part.image), None),
     )
 
 
@@ -150,6 +160,15 @@ def _distinct(values: Iterable[_T], key: Callable[[_T], object]) -> list[_T]:
     for value in values:
         firsts.setdefault(key(value), value)
     return list(firsts.values())
+
+
+def _picture(name: str, nodes: Sequence[LexborNode], base: str) -> str | None:
+    """Only one whose description names the pick: a section also holds logos, and often its neighbour's picture."""
+    own = set(name_words(name))
+    for image in (image for node in nodes[:_PICTURE_REACH] if node.is_element_node for image in node.css("img[alt]")):
+        if len(own.intersection(name_words(image.attrs.get("alt") or ""))) >= min(len(own), max(2, len(own) - 1)):
+            return absolute_url(image.attrs.get("data-src") or image.attrs.get("src"), base)
+    return None
 
 
 def _is_the_partners(text: str, name: str, bundle: re.Match[str]) -> bool:
@@ -189,13 +208,9 @@ def _is_prose(block: Block) -> bool:
     )
 
 
-def _features(block: Block) -> list[str]:
-    """Specifications ("Weight: 2 kg | Colours: 3") and short bullet points."""
-    if _NOT_A_FEATURE.match(block.text) or "://" in block.text:
-        return []
-    if specifications := [part for part in block.text.split(" | ") if _SPECIFICATION.fullmatch(part)]:
-        return specifications
-    return [block.text] if block.box.tag == "li" and 2 < len(block.text) < 100 and not block.href else []
+def _is_bullet(block: Block) -> bool:
+    is_short = block.box.tag == "li" and 2 < len(block.text) < 100 and " | " not in block.text
+    return is_short and not (block.href or _NOT_A_FEATURE.match(block.text) or "://" in block.text)
 
 
 def _address(block: Block) -> str | None:

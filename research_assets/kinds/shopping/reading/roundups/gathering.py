@@ -25,6 +25,7 @@ class Pick:
 
     name: str
     href: str | None = None
+    award: str | None = None
     sections: list[range] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
     sentences: list[Block] = field(default_factory=list)
@@ -49,8 +50,11 @@ class Picks:
             for word in set(name_words(pick.name)):
                 self._by_word[word].append(pick)
         self._locate([each for each in series if each.form != "mark"], blocks)
+        awarded = [place for each in series for place in each.places if place.award]
         for proposal, pick in zip(chosen, self.all, strict=True):
             pick.href = pick.href or next(filter(None, map(_link_away, proposal.places)), None)
+            named = (place for place in awarded if self.called(place.name) is pick)
+            pick.award = next((place.award for place in (*proposal.titles, *named) if " " in place.award), None)
             if not pick.sections:
                 told = [place for place in proposal.places if place.form != "cell"][:_MOST_SECTIONS]
                 pick.sentences = list({b.text: b for place in told for b in self._sentences(pick, place)}.values())

@@ -47,7 +47,7 @@ class Place:
     href: str | None = None
     mark: Box | None = None
     rank: int | None = None
-    has_award: bool = False
+    award: str = ""
     section: range | None = None
     """Roughly the blocks that it heads, if it is in a series."""
 
@@ -152,7 +152,7 @@ def _places_in(block: Block, before: Block | None, setting: Setting) -> Iterator
         title = read_title(text, _seams(block, marks))
         form: Form = "heading" if box.level else "cell" if box.role == "cell" else "line"
         opening = marks[0][0] if marks and not marks[0][1] else None
-        place: Place | None = Place(block, form, 0, title.spellings, block.href, opening, title.rank, title.has_award)
+        place: Place | None = Place(block, form, 0, title.spellings, block.href, opening, title.rank, title.award)
     else:
         place = _lead(block, marks)
     if place and place.spellings and not _shows_its_address(place):
@@ -194,7 +194,7 @@ def _labelled(place: Place, before: Block | None) -> Place:
     for label in (place.block.text[: place.start], before.text if before else ""):
         if 0 < len(label) <= _SHORTEST_SENTENCE and not (above := read_title(label, ())).spellings:
             place.rank = above.rank if place.rank is None else place.rank
-            place.has_award = place.has_award or above.has_award
+            place.award = place.award or above.award
     if before and len(brand := before.text) <= _LONGEST_LEAD_IN and _BRAND.search(before.box.classes):
         place.spellings = [s if brand in s.name else s._replace(name=f"{brand} {s.name}") for s in place.spellings]
     return place
@@ -206,10 +206,10 @@ def _lead(block: Block, marks: Sequence[tuple[Box, int, int]]) -> Place | None:
         is_first = start <= _LONGEST_LEAD_IN and _LEAD_IN.fullmatch(block.text, 0, start)
         if is_first and (title := read_title(block.text[start:end].rstrip())).spellings:
             href = mark.href or next((other.href for other, at, _ in marks if start <= at < end), None)
-            return Place(block, "lead", start, title.spellings, href, mark, title.rank, title.has_award)
+            return Place(block, "lead", start, title.spellings, href, mark, title.rank, title.award)
     if opening := _OPENING_END.search(block.text, split_rank(block.text)[1], LONGEST_LINE // 2):
         title = read_title(block.text[: opening.start()])
-        return Place(block, "lead", 0, title.spellings, None, None, title.rank, title.has_award)
+        return Place(block, "lead", 0, title.spellings, None, None, title.rank, title.award)
     return None
 
 
@@ -234,7 +234,7 @@ def _styles(place: Place) -> Iterator[tuple[Any, ...]]:
             yield "list", box.parent
     if place.rank is not None:
         yield "labelled", "rank", box.tag
-    if place.has_award:
+    if place.award:
         yield "labelled", "award", box.tag
 
 

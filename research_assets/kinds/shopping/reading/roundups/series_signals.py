@@ -73,7 +73,7 @@ def member_signals(series: Series, members: Sequence[Proposal], setting: Setting
             "member_in_an_aside": member.signals["only_in_asides"],
             "lacks_its_lists_parts": len(template - parts[at]) / (len(template) + 1),
             "lacks_its_lists_figure": with_figure * (not figures[at]),
-            "lacks_its_lists_rank": ranked * (places[at].rank is None and not places[at].has_award),
+            "lacks_its_lists_rank": ranked * (places[at].rank is None and not places[at].award),
             **{name: 1 - tally[traits[name][at]] / max(tally.values()) for name, tally in tallies.items()},
         }
         for position, member in enumerate(members)

@@ -158,7 +158,7 @@ class NameSignals:
             "table_cell": place.form == "cell",
             "title_class": is_titled,
             "ranked": place.rank is not None,
-            "awarded": place.has_award,
+            "awarded": bool(place.award),
             "price_or_score_nearby": setting.has_figure(nearby),
             "card_with_a_price": is_card and setting.has_figure(nearby[:_CARD_BLOCKS]),
             "verdict_nearby": setting.has_verdict(nearby[1:]),

@@ -65,7 +65,7 @@ class Spelling(NamedTuple):
 class Title(NamedTuple):
     spellings: tuple[Spelling, ...]
     rank: int | None
-    has_award: bool
+    award: str
 
 
 @lru_cache(maxsize=8192)
@@ -94,18 +94,19 @@ def split_rank(text: str) -> tuple[int | None, int]:
 def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     """Every way to cut a name out of a title. `seams` are further places where it may part."""
     if text.isalpha() and not seams and not is_award(text):
-        return Title((Spelling(text, 0, len(text)),) * (len(text) > 1), None, False)
+        return Title((Spelling(text, 0, len(text)),) * (len(text) > 1), None, "")
     rank, start = split_rank(text)
     if rank is None and seams and text[: seams[0]].strip().isdecimal() and seams[0] <= 3:
         rank, start = int(text[: seams[0]]), seams[0]
     found: dict[str, Spelling] = {}
-    has_award = False
+    award = ""
     for cuts in dict.fromkeys([seams, ()]):
         named: list[tuple[int, int]] = []
         for first, last in _parts(text, start, cuts):
             if is_award(text[first:last]):
-                has_award = True
+                award = award or text[first:last]
                 if after := _AFTER_AWARD.match(text, first, last):
+                    award = after[0].strip()
                     _add(found, text, after.end(), last, "tail", len(named))
             elif _LETTER.search(text, first, last) and not (
                 named and text.count("(", 0, first) > text.count(")", 0, first)
@@ -116,7 +117,7 @@ def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
         for position, ((first, end), (begin, last)) in enumerate(pairwise(named[:3])):
             if text[end:begin].strip() in (":", "-", "–"):
                 _add(found, text, first, last, "joined", position)
-    return Title(tuple(found.values()), rank, has_award)
+    return Title(tuple(found.values()), rank, award)
 
 
 def proper_names(text: str, is_common: Callable[[str], bool], is_proper: Callable[[str], object]) -> Iterator[Spelling]:

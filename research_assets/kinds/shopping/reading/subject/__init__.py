@@ -3,7 +3,9 @@
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
 from research_assets.kinds.shopping.reading.ratings.sub_scores import sub_scores
+from research_assets.kinds.shopping.reading.roundups.facts import absolute_url
 from research_assets.kinds.shopping.reading.scorer import Weights
+from research_assets.kinds.shopping.reading.structured import picture_of, string
 from research_assets.kinds.shopping.reading.subject.details import (
     address,
     article_passages,
@@ -12,6 +14,7 @@ from research_assets.kinds.shopping.reading.subject.details import (
 )
 from research_assets.kinds.shopping.reading.subject.entities import main_entity
 from research_assets.kinds.shopping.reading.subject.identity import Identity
+from research_assets.kinds.shopping.reading.subject.plan_features import plan_features
 from research_assets.kinds.shopping.reading.subject.plans import plan_prices
 from research_assets.kinds.shopping.reading.subject.pricing_page import pricing_page
 from research_assets.kinds.shopping.reading.subject.regions import Regions
@@ -37,13 +40,16 @@ def read_subject(regions: Regions, identity: Identity) -> Item:
     """All that the page says of the thing that `identify` found."""
     document = regions.document
     if identity.kind == "pricing":
-        return Item(name=identity.name, prices=plan_prices(document))
+        prices = plan_prices(document)
+        return Item(name=identity.name, prices=prices, features=plan_features(regions, prices))
     body = document.tree.body
     pros, cons = pros_and_cons([body] if body and identity.kind == "review" else [], regions.own_blocks)
     is_shop = identity.kind == "shop"
     partial_scores = [] if is_shop else sub_scores(regions.own_blocks, identity.name)
+    declared = string(identity.entity, "name") or ""
     return Item(
-        name=identity.name,
+        # The variant in brackets says which one was tested.
+        name=declared if declared.startswith(f"{identity.name} (") and declared.endswith(")") else identity.name,
         prices=identity.prices if is_shop else stated_price(regions, identity),
         ratings=subject_ratings(regions, identity),
         pros=pros,
@@ -51,7 +57,9 @@ def read_subject(regions: Regions, identity: Identity) -> Item:
         passages=description_passages(regions, identity.entity, identity.name)
         if is_shop
         else article_passages(regions),
-        features=features(regions, identity.entity) + [f"{score.label}: {score.score}" for score in partial_scores],
+        features=features(regions, identity.entity, is_article=not is_shop)
+        + [f"{score.label}: {score.score}" for score in partial_scores],
         reviews=user_reviews(regions, identity),
         address=address(regions, identity.entity),
+        image=absolute_url(picture_of(identity.entity) or document.meta.get("og:image"), document.url),
     )

@@ -9,13 +9,14 @@ from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors, element_after, hooks_of
-from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, string, values
+from research_assets.kinds.shopping.reading.labelled import labelled_values
+from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, declared_values, string, values
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.text.layout import text_of
 
 _MOST_PASSAGES = 80
-_MOST_FEATURES = 80
+_MOST_FEATURES = 100
 _SHORTEST_PASSAGE = 80
 _LONGEST_FEATURE = 160
 _ADDRESS_PARTS = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
@@ -72,9 +73,10 @@ def _is_prose(line: Block) -> bool:
     return len(text) > 300 or 2 * sum(len(link.text()) for link in links) < len(text)
 
 
-def features(regions: Regions, entity: Entity) -> list[str]:
+def features(regions: Regions, entity: Entity, *, is_article: bool) -> list[str]:
     """What the subject has. A structured amenity that it lacks reads "Pool: no"; a struck-out one is left out."""
-    found = [*_structured_features(entity), *_listed_features(regions.own_blocks)]
+    found = [*_structured_features(entity), *declared_values(entity), *_listed_features(regions.own_blocks)]
+    found += labelled_values(regions.own_blocks) if is_article else ()
     return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MOST_FEATURES]
 
 

@@ -78,7 +78,9 @@ def _dropped(inputs: ReportInputs) -> TitledList:
     ]
     cut = len(items) > MAX_REASONS or any(len(names) > MAX_NAMES for names in by_reason.values())
     return TitledList(
-        "Found but not researched", items[:MAX_REASONS], line("manifest.json lists them all." if cut else None)
+        "Found but not researched",
+        items[:MAX_REASONS],
+        advice(f"`research add {inputs.task.mission_id} NAME` adds one." + " manifest.json lists them all." * cut),
     )
 
 

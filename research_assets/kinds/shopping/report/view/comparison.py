@@ -11,7 +11,10 @@ from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, advice
 
 INDICATIVE = "An indicative price is a “from” price or one that an article mentions. It cannot confirm a budget."
-DEMOTED = "Those that break a requirement or cost far more than the budget come last, whatever their score."
+DEMOTED = (
+    "Whatever the score, confirmed must-haves come first, and those that break a requirement or cost far more than "
+    "the budget come last."
+)
 
 
 @dataclass(frozen=True)

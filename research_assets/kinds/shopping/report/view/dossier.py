@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models import Mention, Narrative, PriceSeries, RankingEntry, ReviewSummary, Video
+from research_assets.kinds.shopping.phases.cost import as_needed
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 
 
@@ -50,7 +51,11 @@ def gather_dossiers(inputs: ReportInputs) -> list[CandidateView]:
             role=_role(entry, inputs),
             mentions=mentions.get(entry.candidate_id, []),
             reviews=reviews.get(entry.candidate_id) or ReviewSummary(candidate_id=entry.candidate_id),
-            prices=prices.get(entry.candidate_id) or PriceSeries(candidate_id=entry.candidate_id),
+            prices=as_needed(
+                prices.get(entry.candidate_id) or PriceSeries(candidate_id=entry.candidate_id),
+                entry.cost,
+                inputs.prices.currency,
+            ),
             videos=videos[entry.candidate_id],
             narrative=narratives.get(entry.candidate_id),
         )
@@ -61,7 +66,7 @@ def gather_dossiers(inputs: ReportInputs) -> list[CandidateView]:
 def _role(entry: RankingEntry, inputs: ReportInputs) -> str:
     ranking = inputs.ranking
     if entry.candidate_id == ranking.pick:
-        return "The pick"
+        return "Provisional pick" if ranking.provisional else "The pick"
     if entry.candidate_id == ranking.runner_up:
         return "Runner-up and budget choice" if ranking.runner_up == ranking.budget_choice else "Runner-up"
     if entry.candidate_id == ranking.budget_choice:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from urllib.parse import urlencode
 
 from research_assets.kinds.shopping.models import PriceSnapshot, SiteRating, Verdict
 from research_assets.kinds.shopping.report import descriptions
@@ -10,6 +11,7 @@ from research_assets.kinds.shopping.report.view.citations import Citations
 from research_assets.kinds.shopping.report.view.dossier import CandidateView
 from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, line, link, note, strong, styled
+from research_assets.text.sites import site_of
 
 RECENT_DAYS = 365
 BILLING_REMARKS = {"monthly": "billed monthly", "annual": "billed annually"}
@@ -38,6 +40,8 @@ def last_seen(snapshot: PriceSnapshot) -> date:
 
 
 def status_words(verdict: Verdict) -> str:
+    if verdict.conflict:
+        return "conflict"
     return f"{verdict.leaning}, unconfirmed" if verdict.leaning else STATUS_WORDS[verdict.status]
 
 
@@ -50,6 +54,16 @@ def status(verdict: Verdict) -> Text:
 def check_price_link(dossier: CandidateView) -> Text:
     url = dossier.entry.check_price_url
     return link("Check the price for your dates", url) if url else ()
+
+
+def buy_link(dossier: CandidateView, inputs: ReportInputs) -> Text:
+    """Where no source links to a seller, a search for one."""
+    query = inputs.task.parsed
+    url = descriptions.where_to_buy(dossier.entry, dossier.prices, dossier.reviews)
+    if url:
+        return check_price_link(dossier) or link(f"See it at {site_of(url)}", url)
+    words = urlencode({"q": f"{dossier.entry.name} {query.location or ''}".strip()})
+    return link("Search for where to " + ("book" if query.location else "buy"), f"https://duckduckgo.com/?{words}")
 
 
 def _out_of(value: float, scale: float) -> str:
@@ -67,9 +81,13 @@ class Figures:
 
     def current_price(self, dossier: CandidateView) -> ShownValue:
         snapshot = dossier.prices.current_snapshot
-        return self.price(snapshot) if snapshot else ShownValue(UNKNOWN)
+        cost = dossier.entry.cost
+        if snapshot is None:
+            return ShownValue(UNKNOWN, note(f"needs the {cost.plan} plan" if cost and cost.plan else None))
+        total = f"{wording.money(cost.total, self._currency)} for {cost.total_for}" if cost and cost.total else None
+        return self.price(snapshot, total)
 
-    def price(self, snapshot: PriceSnapshot) -> ShownValue:
+    def price(self, snapshot: PriceSnapshot, total: str | None = None) -> ShownValue:
         shown = snapshot.converted or snapshot
         amount = wording.money(shown.amount, shown.currency)
         value = line(
@@ -78,7 +96,7 @@ class Figures:
             wording.unit(snapshot.per),
             self.citations.cite(snapshot.source_id, snapshot.quote),
         )
-        return ShownValue(value, note(*self._terms(snapshot), *self._doubts(snapshot)))
+        return ShownValue(value, note(total, *self._terms(snapshot), *self._doubts(snapshot)))
 
     def average_rating(self, dossier: CandidateView) -> ShownValue:
         ratings = dossier.reviews.ratings
@@ -112,6 +130,9 @@ class Figures:
     def reason(self, verdict: Verdict) -> Text:
         """A budget's reason states the price already, and its quote is often markup: it is only cited."""
         quote = verdict.quote
+        if verdict.conflict:
+            yes, no = self.citations.quote(quote), self.citations.quote(verdict.conflict)
+            return line(wording.sentence(verdict.reason), yes, "But:", no)
         if quote and (verdict.constraint == "budget" or quote.text in verdict.reason):
             return line(wording.sentence(verdict.reason), self.citations.cite(quote.source_id, quote.text))
         return line(wording.sentence(verdict.reason), self.citations.quote(quote))

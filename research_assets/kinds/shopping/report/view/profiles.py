@@ -7,15 +7,17 @@ from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.view.citations import Citations
 from research_assets.kinds.shopping.report.view.dossier import CandidateView
 from research_assets.kinds.shopping.report.view.figures import Figures, check_price_link
+from research_assets.kinds.shopping.report.view.specifications import shown
 from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, TitledList, capped, line, link, note, quoted, strong
 
-PART_LABELS = {"agreement": "Agreement", "rating": "Rating", "sentiment": "Reviews", "fit": "Fit"}
+PART_LABELS = {"agreement": "Agreement", "rating": "Rating", "sentiment": "Reviews", "fit": "Fit", "use": "Use"}
 TREND_REMARKS = {"up": "The latest move was up.", "down": "The latest move was down."}
 MAX_PRICES = 5
 MAX_QUOTES = 4
 MAX_TOPICS = 6
 MAX_VIDEOS = 3
+MAX_SPECIFICATIONS = 8
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,20 @@ def build_profile(dossier: CandidateView, inputs: ReportInputs, figures: Figures
     praise = TitledList("Praise", [citations.quote(quote) for quote in reviews.pros[:MAX_QUOTES]])
     complaints = TitledList("Complaints", [citations.quote(quote) for quote in reviews.cons[:MAX_QUOTES]])
     videos = TitledList("Videos", _videos(dossier))
-    absent = [group.title.lower() for group in (prices, ratings, praise, complaints, videos) if not group.items]
+    uses = TitledList("Your use", [line(strong(f"{u.use}:"), citations.quote(u.quote)) for u in reviews.uses])
+    specifications = TitledList(
+        "Specifications",
+        [line(strong(f"{s.name}:"), shown(s, citations)) for s in reviews.specifications[:MAX_SPECIFICATIONS]],
+    )
+    # Opinions may be counted although none of them can be quoted alone.
+    counted = {"Praise": reviews.sentiment.positive, "Complaints": reviews.sentiment.negative}
+    groups = (prices, ratings, praise, complaints, videos)
+    absent = [group.title.lower() for group in groups if not (group.items or counted.get(group.title))]
     return Profile(
         dossier=dossier,
         standing=f"Score {dossier.points} of 100",
         narrative=narrative,
-        facts=_filled(prices, ratings, requirements, listings),
+        facts=_filled(prices, ratings, requirements, uses, listings, specifications),
         opinions=_filled(praise, complaints),
         videos=_filled(videos),
         score=TitledList("How the score adds up", [_part(part) for part in dossier.entry.parts], _topics(dossier)),
@@ -60,11 +70,7 @@ def build_profile(dossier: CandidateView, inputs: ReportInputs, figures: Figures
 def part_sources(part: ScorePart, dossier: CandidateView, figures: Figures) -> Text:
     if part.name == "agreement":
         return figures.citations.cite_all(mention.source_id for mention in dossier.mentions)
-    if part.name == "rating":
-        return figures.citations.cite_all(rating.source_id for rating in dossier.reviews.ratings)
-    if part.name == "fit":
-        return figures.citations.cite_all(v.quote.source_id for v in dossier.entry.verdicts if v.quote)
-    return figures.citations.cite_all(topic.quote.source_id for topic in dossier.reviews.topics[:3])
+    return figures.citations.cite_all(rating.source_id for rating in dossier.reviews.ratings)
 
 
 def _filled(*groups: TitledList) -> list[TitledList]:
@@ -100,6 +106,7 @@ def _listing(mention: Mention, citations: Citations) -> Text:
     return line(
         strong(f"No. {mention.position} of {mention.listed}" if mention.ranked else f"One of {mention.listed}"),
         f"on {source.site}" if source and source.site else None,
+        quoted(mention.award) if mention.award else None,
         citations.cite(mention.source_id),
         note(
             str(source.published_at.year) if source and source.published_at else None,

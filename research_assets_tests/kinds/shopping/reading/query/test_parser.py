@@ -46,7 +46,7 @@ def table():
 
 @pytest.mark.parametrize(("text", "expected"), list(table()))
 def test_every_field_is_read_as_meant(text, expected):
-    worded = {"period", "assumptions"}
+    worded = {"period", "assumptions", "uses"}
     assert read(text).model_dump(exclude=worded) == expected.model_dump(exclude=worded)
 
 

@@ -201,7 +201,7 @@ def test_a_structured_hotel_has_its_guests_score_amenities_and_address():
     )
     page = read("Casa Lumo, Sóller - Prices & Hotel Reviews", "", head=head, heading="Casa Lumo")
     assert (page.kind, page.subject.name, scores(page)) == ("shop", "Casa Lumo", [(8.7, 10, 412)])
-    assert page.subject.features == ["Pool", "Parking: no", "Spa: no"]
+    assert page.subject.features == ["Pool", "Parking: no", "Spa: no", "Stars: 4"]
     assert page.subject.address == "Carrer Nou 4, Sóller"
 
 

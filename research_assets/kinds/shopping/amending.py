@@ -1,0 +1,83 @@
+"""`refine`, `add` and `drop`: a change of mind in one line, made as an edit to the mission's files."""
+
+import re
+
+from research_assets.engine.kind import Amended
+from research_assets.engine.mission import Mission
+from research_assets.errors import BadInputError
+from research_assets.kinds.shopping.models import Candidate, CandidateList, Task
+from research_assets.kinds.shopping.phases.candidates import as_listed
+from research_assets.kinds.shopping.phases.dossier import names_of
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher
+from research_assets.kinds.shopping.phases.task import as_searched
+from research_assets.kinds.shopping.reading.names import same_item
+from research_assets.kinds.shopping.reading.query.refinement import refined
+from research_assets.kinds.shopping.report.descriptions import describe_query
+from research_assets.text.folding import fold
+
+_LONGEST_TEXT = 300
+
+
+def refine(mission: Mission, words: str) -> Amended:
+    task = mission.results()[Task]
+    today = mission.round_of("task").today
+    changed = task.model_copy(update={"parsed": refined(task.parsed, _checked(words), today)})
+    before, after = dict(describe_query(task)), dict(describe_query(changed))
+    labels = [label for label in after | before if before.get(label) != after.get(label) and label != "Assumed"]
+    if not labels:
+        raise BadInputError(
+            f"“{words}” changes nothing. Say a budget, a must-have or a use, such as 'under $300, no subscription', "
+            "or take one back with 'forget the budget'."
+        )
+    changed.refinements = [*task.refinements, words.strip()]
+    return Amended(changed, "Understood. " + " ".join(f"{label}: {after.get(label, 'none')}." for label in labels))
+
+
+def add(mission: Mission, name_or_url: str) -> Amended:
+    results, name = mission.results(), _checked(name_or_url, longest=2000)
+    listing = results[CandidateList].model_copy(deep=True)
+    fetcher = PageFetcher(as_searched(results[Task], listing.broadened_to), mission.tools_for("reviews"))
+    urls = [name] if re.fullmatch(r"(?i)https?://\S+", name) else []
+    name = _subject_of(fetcher, name) if urls else _checked(name)
+    known = next((c for c in listing.candidates if any(same_item(name, each) for each in names_of(c))), None)
+    if known and set(urls) <= set(known.urls):
+        raise BadInputError(f"This is already listed, as {known.name}.")
+    if known is None:
+        listing.candidates.append(as_listed(fetcher, name, listing))
+    (known or listing.candidates[-1]).urls += urls
+    return Amended(listing, f"Added that page to {known.name}." if known else f"Added {name}.")
+
+
+def drop(mission: Mission, name: str) -> Amended:
+    listing = mission.results()[CandidateList].model_copy(deep=True)
+    dropped = _named(_checked(name), listing.candidates)
+    listing.candidates.remove(dropped)
+    return Amended(listing, f"Dropped {dropped.name}. `research add` brings it back.")
+
+
+def _checked(text: str, longest: int = _LONGEST_TEXT) -> str:
+    text = " ".join(text.encode("utf-8", "replace").decode().split())
+    if not any(map(str.isalnum, text)) or len(text) > longest:
+        raise BadInputError(f"Give some words, at most {longest:,} characters.")
+    return text
+
+
+def _subject_of(fetcher: PageFetcher, url: str) -> str:
+    reading = fetcher.visit(url)
+    if reading and reading.page.subject:
+        return reading.page.subject.name[:_LONGEST_TEXT]
+    gaps = fetcher.tools.completeness()["gaps"]
+    cause = (
+        "is not about one thing" if reading else f"could not be read ({gaps[0].reason if gaps else 'it is excluded'})"
+    )
+    raise BadInputError(f"That page {cause}. Add the candidate by its name instead.")
+
+
+def _named(name: str, candidates: list[Candidate]) -> Candidate:
+    """By its id or whole name, else by a part of the name that no other has."""
+    exact = [c for c in candidates if name == c.id or fold(name) == fold(c.name)]
+    found = exact or [c for c in candidates if any(fold(name) in fold(n) or same_item(name, n) for n in names_of(c))]
+    if len(found) != 1:
+        names = ", ".join(candidate.name for candidate in found or candidates)
+        raise BadInputError(f"“{name}” fits {'several candidates' if found else 'no candidate'}. Name one of: {names}.")
+    return found[0]

@@ -1,0 +1,125 @@
+"""Chooses which of the listed things to research: by what the lists already say of fit, and then by support."""
+
+import re
+from collections.abc import Set
+from dataclasses import dataclass
+from statistics import mean, median
+
+from research_assets.kinds.shopping.models import Item, Mention, ParsedQuery
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher
+from research_assets.kinds.shopping.phases.verdicts import FAR_OVER_BUDGET
+from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
+from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.kinds.shopping.reading.constraints import settle
+from research_assets.kinds.shopping.reading.names import best_spelling, is_bundle, makers_in, mentions, same_item
+from research_assets.kinds.shopping.reading.opinions import tally_opinion
+from research_assets.kinds.shopping.reading.suitability import suitability
+from research_assets.models import Source
+
+_MOST_EXAMINED = 120
+_STATEMENTS_FOR_THE_MODEL = 2
+_AWARD = 0.2
+_PRAISE_THAT_COUNTS = 4
+_FAMILY = r"(?:line|lineup|line-up|range|series|family|collection)\b"
+
+
+@dataclass(frozen=True)
+class Listed:
+    """One thing, as each page has it."""
+
+    items: list[Item]
+    mentions: list[Mention]
+
+    @property
+    def spellings(self) -> list[str]:
+        return [item.name for item in self.items]
+
+    @property
+    def name(self) -> str:
+        return best_spelling(self.spellings)
+
+
+def best_suited(
+    fetcher: PageFetcher, listed: list[Listed], sources: dict[str, Source]
+) -> list[tuple[list[str], list[Mention]]]:
+    """Each one's names and mentions. Those that miss a requirement only fill the places left."""
+    task, tools = fetcher.task, fetcher.tools
+
+    def support(thing: Listed) -> float:
+        sites = independent_sites(thing.mentions, sources, tools.today)
+        return sum(votes_by_site(thing.mentions, sources, tools.today).values()) + (len(sites) > 1)
+
+    by_support = sorted(listed, key=support, reverse=True)
+    examined, limit = by_support[:_MOST_EXAMINED], task.config.max_candidates
+    misses = {id(thing): _miss(thing, task.parsed) for thing in examined}
+    if len(examined) > limit:
+        examined.sort(key=lambda thing: (bool(misses[id(thing)]), -support(thing) * (1 + _appeal(thing, fetcher))))
+    chosen: list[tuple[list[str], list[Mention]]] = []
+    for thing in (*examined, *by_support[_MOST_EXAMINED:]):
+        name, sites = thing.name, len(independent_sites(thing.mentions, sources, tools.today))
+        backing = ("listed only by its own site", "listed by one site only", f"listed by {sites} sites")[min(sites, 2)]
+        if reason := _why_no_candidate(thing, task.parsed):
+            tools.drop("candidate", name, reason, ranked=True)
+        elif len(chosen) == limit:
+            reason = misses.get(id(thing)) or f"{backing}; {limit} others fit as well and have as much support"
+            tools.drop("candidate", name, reason, ranked=True)
+        else:
+            tools.keep("candidate", name, backing, ranked=True)
+            chosen.append(([name, *thing.spellings], thing.mentions))
+    return chosen
+
+
+def _why_no_candidate(thing: Listed, parsed: ParsedQuery) -> str | None:
+    if is_bundle(thing.name):
+        return "it is a bundle of several things"
+    if any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in parsed.excluded_items):
+        return "the query asks for alternatives to it"
+    if parsed.category == "product" and all(map(_is_a_product_line, thing.items)):
+        return "it is a product line, not one product"
+    return None
+
+
+def _is_a_product_line(item: Item) -> bool:
+    """Its name has no model code, and its text calls it a range or tells of several of its maker's models."""
+    if any(map(str.isdigit, item.name)):
+        return False
+    text, maker = " ".join(item.passages), item.name.split()[0]
+    models = set(re.findall(rf"\b{re.escape(maker)} ([A-Z\d]\w+)", text)) - set(item.name.split())
+    has_models = len(models) > 1 and item.name not in text and (len(item.name.split()) <= 2 or not makers_in(item.name))
+    return has_models or bool(re.search(rf" {_FAMILY}$", item.name, re.IGNORECASE))
+
+
+def _miss(thing: Listed, parsed: ParsedQuery) -> str | None:
+    for constraint in parsed.constraints:
+        if _statuses(thing, constraint, parsed) == {"not_met"}:
+            return f"its lists show that it misses “{constraint}”"
+    unit = parsed.budget_per or traits_of(parsed.category).units[0]
+    prices = [
+        price.amount
+        for item in thing.items
+        for price in item.prices[:1]
+        if (price.currency, price.per) == (parsed.budget_currency, unit)
+    ]
+    is_over = parsed.budget_max is not None and prices and median(prices) > parsed.budget_max * FAR_OVER_BUDGET
+    return "its lists price it far over the budget" if is_over else None
+
+
+def _statuses(thing: Listed, constraint: str, parsed: ParsedQuery) -> Set[str]:
+    return {settle(item, constraint, None, parsed.seats).status for item in thing.items} - {"unknown"}
+
+
+def _appeal(thing: Listed, fetcher: PageFetcher) -> float:
+    """Confirmed must-haves and suited uses count most. Awards, ratings and praise part the equals of a plain list."""
+    parsed, models = fetcher.task.parsed, fetcher.models("Suitability")
+    met = [_statuses(thing, constraint, parsed) == {"met"} for constraint in parsed.constraints]
+    suited = [
+        max(
+            (s.strength for item in thing.items if (s := suitability(item, use, models, _STATEMENTS_FOR_THE_MODEL))),
+            default=0,
+        )
+        for use in parsed.uses
+    ]
+    praise = max(tally_opinion(" ".join(item.passages)[:1500], parsed.language).praise for item in thing.items)
+    rating = max((r.value / r.scale for item in thing.items for r in item.ratings[:1] if r.scale), default=0.8)
+    extras = _AWARD * any(item.award for item in thing.items) + min(praise / _PRAISE_THAT_COUNTS, 1) / 20 + rating - 0.8
+    return mean(met or [0]) + 2 * mean(suited or [0]) + extras
