@@ -5,6 +5,7 @@ import locale
 import os
 import re
 from collections.abc import Mapping
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import quote, quote_plus, unquote, urlsplit
@@ -42,6 +43,7 @@ class Settings(BaseModel):
     home: Path = Field(default_factory=Path.cwd)
     search_providers: tuple[SearchProvider, ...] = ()
     searxng_url: str | None = None
+    searxng_at_once: Annotated[int, Field(ge=1, le=16)] = 2
     tavily_api_key: SecretStr | None = None
     serpapi_api_key: SecretStr | None = None
     perplexity_api_key: SecretStr | None = None
@@ -49,10 +51,13 @@ class Settings(BaseModel):
     llm_url: str | None = None
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None
+    llm_max_tokens: Annotated[int, Field(ge=1)] | None = None
     region: str | None = None
     notify: SecretStr | None = None
     youtube: bool = True
     allow_private_hosts: bool = False
+    allowed_networks: tuple[str, ...] = ()
+    browser: bool = True
     request_timeout_s: Annotated[float, Field(gt=0, le=600)] = 15
     broker_url: SecretStr | None = None
     database_url: SecretStr | None = None
@@ -62,7 +67,7 @@ class Settings(BaseModel):
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().resolve()
 
-    @field_validator("search_providers", mode="before")
+    @field_validator("search_providers", "allowed_networks", mode="before")
     @classmethod
     def _comma_separated(cls, names: object) -> object:
         return tuple(dict.fromkeys(names.lower().replace(",", " ").split())) if isinstance(names, str) else names
@@ -73,6 +78,11 @@ class Settings(BaseModel):
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
             raise ValueError("it must start with http:// or https://")
         return url and url.rstrip("/")
+
+    @field_validator("allowed_networks")
+    @classmethod
+    def _networks(cls, networks: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(str(ip_network(network)) for network in networks)
 
     @field_validator("region")
     @classmethod
@@ -99,14 +109,16 @@ class Settings(BaseModel):
 
     @property
     def search_chain(self) -> tuple[SearchProvider, ...]:
-        """The fallback order: as set, else the configured providers and then the keyless one."""
+        """The fallback order: as set, else the configured providers and then the keyless ones."""
         configured: dict[SearchProvider, object] = {
             "tavily": self.tavily_api_key,
             "google": self.serpapi_api_key,
             "searxng": self.searxng_url,
             "duckduckgo": True,
         }
-        return self.search_providers or tuple(name for name, present in configured.items() if present)
+        usual: list[SearchProvider] = [name for name, present in configured.items() if present]
+        usual += [] if self.tavily_api_key else ["tavily"]
+        return self.search_providers or tuple(usual)
 
     @property
     def synthesis_provider(self) -> Literal["llm", "perplexity"] | None:
@@ -118,7 +130,7 @@ class Settings(BaseModel):
 
     @property
     def notify_urls(self) -> list[str]:
-        return [url for url in re.split(r"\s+|,(?=\w+://)", reveal(self.notify)) if url.strip(",")]
+        return [url for url in re.split(r"[\s,;]*\s[\s,;]*|[,;](?=\w+://)|,$", reveal(self.notify)) if url.strip(",")]
 
     def secrets(self) -> list[str]:
         """Every string that must not be stored or shown, plain and URL-encoded, longest first."""

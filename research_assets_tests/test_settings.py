@@ -41,7 +41,7 @@ def test_a_broken_line_is_named(env_file):
 
 
 def test_search_falls_back_on_the_keyless_provider_unless_the_order_is_set():
-    assert Settings(serpapi_api_key="invented-key").search_chain == ("google", "duckduckgo")
+    assert Settings(serpapi_api_key="invented-key").search_chain == ("google", "duckduckgo", "tavily")
     assert Settings(serpapi_api_key="invented-key", search_providers="SearXNG, tavily").search_chain == (
         "searxng",
         "tavily",

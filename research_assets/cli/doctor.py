@@ -1,10 +1,11 @@
 """The verb doctor."""
 
 from dataclasses import asdict
+from textwrap import fill
 
 from research_assets.cli.environment import settings_for_dagster
-from research_assets.cli.output import say, say_json, table
-from research_assets.engine.doctor import Diagnosis
+from research_assets.cli.output import WIDTH, say, say_json, table
+from research_assets.engine.doctor import Diagnosis, outlook
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.service.doctor import diagnose
 
@@ -17,13 +18,17 @@ def run_doctor(as_json: bool) -> None:
     try:
         settings = settings_for_dagster()
     except BadInputError as error:
-        diagnoses = [Diagnosis("settings", "problem", str(error))]
+        diagnoses, expectation = [Diagnosis("settings", "problem", str(error))], "Nothing runs until this is corrected."
     else:
         diagnoses = diagnose(settings)
+        expectation = outlook(diagnoses, settings)
     healthy = all(diagnosis.state != "problem" for diagnosis in diagnoses)
     if as_json:
-        say_json({"status": "ok" if healthy else "problem", "checks": list(map(asdict, diagnoses))})
+        say_json(
+            {"status": "ok" if healthy else "problem", "checks": list(map(asdict, diagnoses)), "outlook": expectation}
+        )
     else:
         say(table(None, [(d.state, d.subject, d.detail) for d in diagnoses]))
+        say(f"\n{fill(expectation, WIDTH)}")
     if not healthy:
         raise UnhealthyError("A mission could not succeed. Fix each line marked `problem`.")

@@ -6,14 +6,17 @@ from typing import Any
 
 from research_assets.cli.output import say, say_json, table
 from research_assets.cli.results import result_text
+from research_assets.engine.alert_log import alert_line, alerts_of
 from research_assets.errors import BadInputError
 from research_assets.rendering.wording import shortened
 from research_assets.service.listing import overview_of, overviews
 from research_assets.service.reading import result_so_far, results_of, state_of
 from research_assets.settings import load_settings
+from research_assets.store.documents import as_json as json_of
 from research_assets.store.run_dir import find_mission
 
 _QUERY_CHARS = 60
+_ALERTS_SHOWN = 10
 
 
 def list_missions(as_json: bool) -> None:
@@ -41,9 +44,12 @@ def show_mission(wanted: str, as_json: bool) -> None:
     settings = load_settings()
     run_dir = find_mission(settings.runs_dir, wanted)
     state, overview, results = state_of(run_dir, settings), overview_of(run_dir), results_of(run_dir)
+    alerts = []
+    with suppress(BadInputError):
+        alerts = alerts_of(run_dir)
     if as_json:
         phases = {p.name: {"state": p.state, "note": p.note, "retryable": p.retryable} for p in state.phases}
-        say_json({**overview, "status": state.status, "phases": phases})
+        say_json({**overview, "status": state.status, "phases": phases, "alerts": list(map(json_of, alerts))})
         return
     about = [("Mission", run_dir.name), ("Status", state.status), ("Directory", run_dir.path)]
     if overview["watch"]:
@@ -55,6 +61,8 @@ def show_mission(wanted: str, as_json: bool) -> None:
     say("\n" + table(["Phase", "State", ""], [(p.name, p.state, p.note) for p in state.phases]))
     if result := result_so_far(results):
         say(f"\n{result_text(result)}")
+    if alerts:
+        say("\nAlerts\n" + "\n".join(f"  {alert_line(alert)}" for alert in alerts[-_ALERTS_SHOWN:]))
     if results.files:
         say(f"\nReport: {results.files[0]}")
     if state.status != "running" and any(phase.must_run for phase in state.phases):

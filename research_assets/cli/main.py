@@ -190,7 +190,7 @@ def watch(
     mission: Mission,
     every: Annotated[str, typer.Option(help="An interval such as 6h, 1d or 2w, or a cron expression in UTC.")] = "1d",
     below: Annotated[
-        float | None, typer.Option(metavar="AMOUNT", help="Alert on an offer under this. Default: the budget.")
+        str | None, typer.Option(metavar="AMOUNT", help="Alert on an offer under this. Default: the budget.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -1,5 +1,6 @@
 """refresh, watch and unwatch."""
 
+import os
 import shlex
 import sys
 from collections.abc import Collection
@@ -55,7 +56,7 @@ def refresh_due(rediscover: bool, as_json: bool) -> None:
         raise ResearchError("\n".join(problems))
 
 
-def watch_mission(wanted: str, every: str, below: float | None, as_json: bool) -> None:
+def watch_mission(wanted: str, every: str, below: str | None, as_json: bool) -> None:
     settings = load_settings()
     run_dir = find_mission(settings.runs_dir, wanted)
     watch = watching.watch(run_dir, settings, every, below)
@@ -65,7 +66,15 @@ def watch_mission(wanted: str, every: str, below: float | None, as_json: bool) -
     command = ["env", f"RESEARCH_HOME={settings.home}", sys.executable, "-m", "research_assets", "refresh", "--due"]
     note(f"  */15 * * * * cd {shlex.quote(str(Path.cwd()))} && {shlex.join(command)}")
     if not settings.notify_urls:
-        note("RESEARCH_NOTIFY is not set, so alerts go only to the mission's log.")
+        note(f"RESEARCH_NOTIFY is not set, so alerts show only in the report and in `research show {run_dir.name}`.")
+    else:
+        services = ", ".join(
+            dict.fromkeys(url.partition("://")[0][:12] for url in settings.notify_urls if "://" in url)
+        )
+        note(f"Alerts go to RESEARCH_NOTIFY ({services}), and stay in the mission.")
+        if "RESEARCH_NOTIFY" in os.environ:
+            note(f"Cron does not have this shell's variables: put RESEARCH_NOTIFY in {settings.home / '.env'}.")
+            note("Alerts that are raised without it wait for a run that has it.")
     if as_json:
         say_json({**json_of(watch), "due_at": due_at(watch).isoformat()})
 

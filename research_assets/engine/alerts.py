@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from research_assets.engine.alert_log import alert_line, alerts_of, keep_alerts
 from research_assets.engine.mission import Mission
 from research_assets.engine.results import Results
 from research_assets.engine.status import FINISHED
@@ -10,6 +11,7 @@ from research_assets.engine.watches import next_due, save_watch, watch_lock, wat
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models import Watch
 from research_assets.models.base import now
+from research_assets.models.state import Alert
 from research_assets.providers.alerts import send_alert
 from research_assets.rendering.escaping import plain_text
 from research_assets.store.documents import digest, validated
@@ -19,13 +21,13 @@ from research_assets.store.run_dir import RunDir
 FAILURES_BEFORE_ALERT = 3
 
 
-def start_watch(results: Results, every: str, below: float | None) -> Watch:
+def start_watch(results: Results, every: str, below: float | None, *, notifies: bool = False) -> Watch:
     """What the report already says is taken as known. An offer under `below` is news even if it is not new."""
     run_dir = results.run_dir
     next_due(every, now())
     if below is not None and not below > 0:
         raise BadInputError("The amount to alert below must be a number above 0, such as 400.")
-    fields = {"mission_id": results.task.mission_id, "every": every.strip(), "below": below}
+    fields = {"mission_id": results.task.mission_id, "every": every.strip(), "below": below, "notifies": notifies}
     watch = validated(fields, Watch, WATCH_FILE)
     watch.last_attempt_at = watch.created_at
     with watch_lock(run_dir):
@@ -56,10 +58,24 @@ def raise_alerts(mission: Mission, *, refreshed: bool) -> None:
         told.alerted_failure = watch.failures >= FAILURES_BEFORE_ALERT
         if told.alerted_failure and not watch.alerted_failure:
             news.append(f"The last {watch.failures} refreshes failed: {failure}")
-        # Saved first: a crash while sending must not make the mission due again at once.
-        save_watch(run_dir, watch)
-        if not news or _delivered(mission, news):
-            save_watch(run_dir, told)
+        lines = [plain_text(mission.settings.redact(line)) for line in news]
+        alerts = alerts_of(run_dir)
+        waiting = {alert.text for alert in alerts if alert.pending}
+        alerts += [Alert(raised_at=now(), text=line, pending=True) for line in lines if line not in waiting]
+        # In this order, a crash neither loses an alert nor raises it twice.
+        if lines:
+            keep_alerts(run_dir, watch.mission_id, alerts)
+        save_watch(run_dir, told)
+        pending = [alert for alert in alerts if alert.pending]
+        if pending and _delivered(mission, watch, [alert.text for alert in pending]):
+            keep_alerts(run_dir, watch.mission_id, [alert.model_copy(update={"pending": False}) for alert in alerts])
+
+
+def alerts_for_report(results: Results) -> list[str]:
+    """The latest first, with the news that this run is about to raise."""
+    watch = watch_of(results.run_dir)
+    news = _news(results, watch)[0] if watch and results.kind.alerting else []
+    return [*(f"New: {line}" for line in news), *map(alert_line, reversed(alerts_of(results.run_dir)))]
 
 
 def _has_results(run_dir: RunDir) -> bool:
@@ -84,13 +100,17 @@ def _news(results: Results, watch: Watch) -> tuple[list[str], Watch]:
     return [f"The result changed. {result.headline}"] if changed else [], told
 
 
-def _delivered(mission: Mission, news: list[str]) -> bool:
-    """False only if every address failed; the next run then tries again."""
-    lines, urls = [plain_text(mission.settings.redact(line)) for line in news], mission.settings.notify_urls
+def _delivered(mission: Mission, watch: Watch, lines: list[str]) -> bool:
+    """False if every address failed, or this run lacks those that the watch was set with."""
+    urls = mission.settings.notify_urls
     title = f"Research Assets: {mission.run_dir.name}"
-    problems = send_alert(mission.settings, title, "\n".join(lines)) if urls else []
+    problems = (
+        send_alert(mission.settings, title, "\n".join(lines))
+        if urls
+        else ["RESEARCH_NOTIFY is not set."] * watch.notifies
+    )
     mission.notices += [*(f"Alert: {line}" for line in lines), *(f"Alert not delivered: {p}" for p in problems)]
     with suppress(ResearchError):
         for notice in mission.notices:
             mission.log(None, "alert", notice)
-    return not urls or len(problems) < len(urls)
+    return len(problems) < (len(urls) or 1)

@@ -19,6 +19,8 @@ from research_assets.models.task import DEFAULT_REGION, Options
 from research_assets.providers.access import Access, concurrently
 from research_assets.providers.alerts import invalid_alert_urls
 from research_assets.providers.language_model import complete
+from research_assets.providers.pages import fetch_page
+from research_assets.providers.pages.browser import HOW_TO_INSTALL, can_render
 from research_assets.providers.search import search
 from research_assets.rendering.wording import sentence
 from research_assets.settings import Settings, locale_region
@@ -29,6 +31,7 @@ from research_assets.store.rounds import save_round
 from research_assets.store.run_dir import RunDir
 
 PROBE_QUERY = "espresso machine review"
+_PAGES_TRIED = 3
 _LEAST_FREE_MB = 200
 _OLD_AFTER_DAYS = 90
 
@@ -51,12 +54,49 @@ def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagn
         probes: list[Callable[[], Diagnosis]] = [partial(_search, access, name) for name in providers]
         probes += [partial(probe, access) for probe in (_narrative, *(p for kind in kinds for p in kind.probes))]
         found = concurrently(lambda probe: probe(), probes)
+        page = _page(access)
     if not any(diagnosis.state == "ok" for diagnosis in found[: len(settings.search_chain)]):
         found.insert(
             len(providers),
             Diagnosis("search", "problem", "No search provider works, so no mission can find candidates."),
         )
-    return [home, *found, _alerts(settings), package_age("ddgs", "ddgs", installed_on("ddgs"))]
+    rest = [page, _browser(access), _alerts(settings), package_age("ddgs", "ddgs", installed_on("ddgs"))]
+    return [home, *found, *rest]
+
+
+def outlook(diagnoses: list[Diagnosis], settings: Settings) -> str:
+    """What to expect of a mission, and the one setting that would help most."""
+    states = {diagnosis.subject: diagnosis.state for diagnosis in diagnoses}
+    working = [name for name in settings.search_chain if states.get(name) == "ok"]
+    setting = "TAVILY_API_KEY"
+    if "problem" in states.values():
+        expected, setting = "missions to fail until each problem is fixed", "" if working else setting
+    elif states["pages"] != "ok":
+        expected = "thin reports, made from search snippets"
+    elif not (settings.tavily_api_key or settings.serpapi_api_key or "searxng" in working):
+        expected = "reports with gaps whenever the free engines block a search"
+    elif not settings.serpapi_api_key:
+        expected, setting = "full reports, with prices from articles and open shops", "SERPAPI_API_KEY"
+    else:
+        expected, setting = "full reports", ""
+    return f"Expect {expected}." + f" Setting {setting} would help most." * bool(setting)
+
+
+def _page(access: Access) -> Diagnosis:
+    """One of the first results, since any one site may refuse robots."""
+    region = access.settings.region or locale_region() or DEFAULT_REGION
+    hits = search(access, PROBE_QUERY, chain=access.settings.search_chain, region=region).value[:_PAGES_TRIED]
+    entries = concurrently(lambda hit: fetch_page(access, hit.url).entry, hits)
+    if not entries:
+        return Diagnosis("pages", "warning", "No search gave a page to try.")
+    read = [entry for entry in entries if not entry.failed]
+    return diagnosis_of("pages", (read or entries)[0], f"{len(read)} of {len(entries)} result pages were read.")
+
+
+def _browser(access: Access) -> Diagnosis:
+    if can_render(access):
+        return Diagnosis("browser", "ok", "Playwright is installed, for pages that need JavaScript.")
+    return Diagnosis("browser", "off", f"Optional, for pages that need JavaScript. {HOW_TO_INSTALL}")
 
 
 @contextmanager

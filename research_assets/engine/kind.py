@@ -14,7 +14,7 @@ from research_assets.models.base import Document
 from research_assets.models.changes import Change
 from research_assets.models.task import BaseTask
 from research_assets.store.documents import Json
-from research_assets.store.ledger import EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
+from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
 
 if TYPE_CHECKING:
     import httpx
@@ -63,6 +63,8 @@ class Alerting:
     """What the user does not know yet, and the watch as it stands once they do."""
     failure: "Callable[[Results], str | None]"
     """Why a refresh that finished still counts as failed."""
+    read_amount: Callable[[str], float] | None = None
+    """Reads `--below`, for a kind that has prices."""
 
 
 class Amendment(NamedTuple):
@@ -150,7 +152,7 @@ class MissionKind(Generic[T]):
         for name in (self.name, *names):
             if not _NAME.fullmatch(name) or name in _RESERVED:
                 yield f"{name!r} is reserved, or not made of small letters, digits and underscores"
-        taken: set[object] = {PHASE_FILE, MANIFEST_FILE, EDITS_FILE, WATCH_FILE}
+        taken: set[object] = {PHASE_FILE, MANIFEST_FILE, EDITS_FILE, WATCH_FILE, ALERTS_FILE}
         for place, phase in enumerate(self.phases):
             own = {phase.name, phase.output, *phase.file_names}
             if own & taken:

@@ -16,7 +16,7 @@ from research_assets.errors import InvalidArtifactError, ResearchError
 from research_assets.models import Edits, PhaseRecord, Phases
 from research_assets.models.base import Document
 from research_assets.models.evidence import Carried, Entry, Providers, Round
-from research_assets.models.task import BaseTask
+from research_assets.models.task import DEFAULT_REGION, BaseTask
 from research_assets.providers.access import Access
 from research_assets.settings import Settings
 from research_assets.store.blobs import put_blob
@@ -127,7 +127,8 @@ class Mission:
         evidence = Evidence(
             self.lease, round_.number, replaying=self.replaying, secrets=settings.secrets(), lines=lines
         )
-        access = Access(settings, evidence, task.config.max_paid_calls, transport=transport)
+        region = getattr(task.config, "region", DEFAULT_REGION)
+        access = Access(settings, evidence, task.config.max_paid_calls, transport=transport, region=region)
         return Tools(name, access, self.providers_for(name, task), round_.today, round_.created_at, self.mission_id)
 
     def save(self, name: str, document: Document, generated: Document | None = None) -> None:

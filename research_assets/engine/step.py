@@ -1,13 +1,17 @@
 """What a phase's function is given as `step`."""
 
+import json
 from dataclasses import dataclass
 from datetime import date
 
 from research_assets.engine.mission import Mission
+from research_assets.engine.results import Results
 from research_assets.engine.stored import D, ledger_of, revision_as
 from research_assets.engine.tools import Tools
 from research_assets.models import Source
 from research_assets.models.task import BaseTask
+from research_assets.store.documents import digest
+from research_assets.store.evidence import Reply, Request
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,19 @@ class Step:
         if carried is None:
             return None
         return revision_as(self.mission.run_dir, carried.written if edited else carried.generated, model)
+
+    def alerts(self, results: Results) -> list[str]:
+        """The mission's alerts, as a report shows them. They are recorded, since a replay has no watch."""
+        from research_assets.engine.alerts import alerts_for_report
+
+        evidence, written = self.tools.access.evidence, ledger_of(self.mission.run_dir).phases
+        revision = [written[name].output for name in self.mission.kind.carried]
+        request = Request("alerts", "watch", digest(revision))
+        lines = [] if evidence.replaying else alerts_for_report(results)
+        if not (lines or evidence.peek(request)):
+            return []
+        entry = evidence.recorded(request, lambda: Reply("ok", json.dumps(lines).encode(), "application/json"))
+        return list(json.loads(evidence.body(entry)))
 
     def has_run(self, name: str) -> bool:
         """Whether that phase has already run in its present round."""

@@ -8,15 +8,22 @@ from research_assets.engine.stored import ledger_of, revision
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models import Edits, Manifest, Phases, Watch
 from research_assets.models.base import Document
+from research_assets.models.state import Alerts
 from research_assets.models.task import BaseTask
 from research_assets.store.documents import Json, path_text, read_json, validated
-from research_assets.store.ledger import EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
+from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
 from research_assets.store.run_dir import RunDir
 
 
 def models_by_file(kind: MissionKind[Any]) -> dict[str, type[Document]]:
     artifacts = {phase.file_name: phase.model for phase in kind.graph.values() if phase.model}
-    return artifacts | {PHASE_FILE: Phases, MANIFEST_FILE: Manifest, EDITS_FILE: Edits, WATCH_FILE: Watch}
+    return artifacts | {
+        PHASE_FILE: Phases,
+        MANIFEST_FILE: Manifest,
+        EDITS_FILE: Edits,
+        WATCH_FILE: Watch,
+        ALERTS_FILE: Alerts,
+    }
 
 
 def read_mission(

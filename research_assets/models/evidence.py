@@ -9,7 +9,7 @@ from research_assets.models.base import Amount, Count, Document, Model, Timestam
 from research_assets.models.sources import Sha256
 
 Status = Literal["ok", "empty", "blocked", "retry", "give_up", "needs_user", "not_sent"]
-FailureCode = Literal["gone", "unreachable", "unrecorded"]
+FailureCode = Literal["gone", "unreachable", "unrecorded", "slow", "shell"]
 
 # Earlier releases stored no code. These are the words that they wrote in `reason`; new messages may differ.
 _LEGACY_REASONS: dict[str, FailureCode] = {"has no such page": "gone", "the network cannot be reached": "unreachable"}
@@ -39,7 +39,8 @@ class Entry(Model):
     final_url: str | None = None
     """Where redirects led."""
     code: FailureCode | None = None
-    """Why it failed. `gone`: HTTP 404 or 410. `unreachable`: no connection. `unrecorded`: not replayable."""
+    """Why it failed. `gone`: HTTP 404 or 410. `unreachable`: no connection. `unrecorded`: not replayable.
+    `slow`: no reply in time. `shell`: a page that only its scripts would fill."""
     reason: str = ""
     """Why it failed, in words."""
     remedy: str = ""

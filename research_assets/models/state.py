@@ -1,4 +1,4 @@
-"""phase.json, manifest.json, edits.json and watch.json: the mission's bookkeeping."""
+"""phase.json, manifest.json, edits.json, watch.json and alerts.json: the mission's bookkeeping."""
 
 from typing import Annotated, Literal
 
@@ -166,8 +166,28 @@ class Watch(Document):
     alerted_pick: str | None = None
     """The pick that the user knows of: empty if there was none, and null before the first report."""
     alerted_prices: dict[str, Amount] = {}
-    """By candidate id, the low price that the user knows of."""
+    """By candidate and shop, the low price that the user knows of."""
     alerted_result: str | None = None
     """For a kind with no alerts of its own: a hash of the result that the user knows of."""
     alerted_failure: bool = False
     """Whether the user knows of the current run of failures."""
+    notifies: bool = False
+    """Whether RESEARCH_NOTIFY was set with the watch. A refresh that lacks it then keeps its alerts for the next."""
+
+
+class Alert(Model):
+    """One piece of news."""
+
+    raised_at: Timestamp
+    """When."""
+    text: str
+    """What it says."""
+    pending: bool = False
+    """True while it could not be sent. Each later run tries again."""
+
+
+class Alerts(Document):
+    """The latest 200 alerts of a watched mission."""
+
+    alerts: list[Alert] = []
+    """Oldest first."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import dagster as dg
 
+from research_assets.engine.alerts import alerts_for_report
 from research_assets.engine.checks import Check, checks_of, verified
 from research_assets.engine.commit import stop_if_failed
 from research_assets.engine.execution import Outcome, run_phase
@@ -84,6 +85,11 @@ def _metadata(outcome: Outcome, results: Results) -> dict[str, Any]:
         metadata["preview"] = dg.MetadataValue.md(markdown_table(headers, rows[:_PREVIEW_ROWS]))
     if isinstance(artifact, Gathered):
         metadata["gaps"] = len(artifact.gaps)
+        if artifact.gaps:
+            failures = [(gap.what, gap.reason, gap.url, gap.remedy) for gap in artifact.gaps[:_PREVIEW_ROWS]]
+            metadata["what failed"] = dg.MetadataValue.md(markdown_table(["What", "Why", "Page", "Remedy"], failures))
+    if phase is results.kind.last and (alerts := alerts_for_report(results)):
+        metadata["alerts"] = dg.MetadataValue.md("\n".join(f"- {markdown_text(a)}" for a in alerts[:_PREVIEW_ROWS]))
     return metadata
 
 

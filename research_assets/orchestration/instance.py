@@ -1,6 +1,7 @@
 """The Dagster instance in `$RESEARCH_HOME/.dagster`, which the command and the UI share."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,6 +30,11 @@ _HEADER = "# Written by the research command, which replaces any change.\n"
 @contextmanager
 def open_instance(settings: Settings) -> Iterator[dg.DagsterInstance]:
     home = settings.dagster_home
+    if odd := not settings.database_url and re.search(r"\?|%[0-9A-Fa-f]{2}", str(home)):
+        raise BadInputError(
+            f"Dagster cannot keep its database under a path with “{odd[0]}” in it: {settings.home}. "
+            "Rename that folder, or set RESEARCH_HOME to another."
+        )
     try:
         # Several commands may be the first, and only one may create the tables.
         with brief_lock(home / "setup.lock"), explained(home):

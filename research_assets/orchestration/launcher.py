@@ -119,7 +119,7 @@ def _create(kind: MissionKind[Any], context: dg.OpExecutionContext, config: NewM
     run_dir = run_dir_for(task, settings)
     create(run_dir, task, context.run_id)
     if config.watch_every:
-        start_watch(Results(kind, run_dir), config.watch_every, config.alert_below)
+        start_watch(Results(kind, run_dir), config.watch_every, config.alert_below, notifies=bool(settings.notify_urls))
     job_name = prefixed(kind.name, "rediscover" if is_finished(kind, run_dir) else "mission")
     context.instance.add_dynamic_partitions(partitions_name(kind.name), [run_dir.name])
     # A launch through GraphQL lacks the job's own tags.

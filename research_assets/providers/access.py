@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from research_assets.models.evidence import Entry
+from research_assets.models.task import DEFAULT_REGION
 from research_assets.providers.pacing import pacer_for
 from research_assets.settings import Settings
 from research_assets.store.evidence import Evidence, Reply, Request
@@ -41,6 +42,8 @@ class Access:
     """On the clock of `time.monotonic`."""
     transport: "httpx.BaseTransport | None" = None
     """Stands in for the network: the demo's invented web."""
+    region: str = DEFAULT_REGION
+    """Whose language is asked for."""
 
     def ask(self, request: Request, fetch: Callable[[], Reply], *, interval_s: float = 0, paid: bool = False) -> Entry:
         """The recorded answer, or else `fetch`'s, at least `interval_s` after the provider was last asked."""
@@ -76,7 +79,7 @@ class Access:
             self.evidence.lease.check()
 
     def _refusal(self, request: Request) -> Reply | None:
-        if stop := self.evidence.stopped_by(request.provider):
+        if stop := self.evidence.stopped_by(request.provider, request.kind):
             return Reply("not_sent", code=stop.code, reason=stop.reason, remedy=stop.remedy, retryable=stop.retryable)
         if not self.remaining_s:
             return Reply("not_sent", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)

@@ -60,6 +60,7 @@ class _Part(ReplyModel):
 class _Message(ReplyModel):
     type: str = ""
     content: str | list[OnErrorOmit[_Part]] = ""
+    reasoning: str = Field("", validation_alias=AliasChoices("reasoning_content", "reasoning"))
 
     @property
     def text(self) -> str:
@@ -102,9 +103,10 @@ def complete(
 ) -> Answer[str]:
     """The JSON object that the model wrote, as text. Whether it fits `schema` is for the caller to check."""
     prompt = _Prompt(model, instructions, data, schema, max_output_tokens)
+    limit = access.settings.llm_max_tokens or max_output_tokens
     entry = access.ask(
         Request("completion", provider, model, asdict(prompt)),
-        lambda: _fetch(access, provider, prompt, timeout_s),
+        lambda: _fetch(access, provider, replace(prompt, max_output_tokens=limit), timeout_s),
         paid=provider == "perplexity" and bool(access.settings.perplexity_api_key),
     )
     if entry.status != "ok":
@@ -231,7 +233,7 @@ def _exchange(provider: Provider, sdk: Any, send: Callable[[], AbstractContextMa
 
 def _refusal(provider: Provider, response: http.Response) -> Reply:
     who = _WHO[provider]
-    if response.status in (401, 402, 403):
+    if response.status in (401, 402, 403) or (response.status == 429 and b"insufficient_quota" in response.body):
         return _needs_user(f"{who} refused the key, or its credit is used up", f"Check {_KEY_VARIABLE[provider]}")
     if response.status == 404 and provider == "llm":
         return _needs_user(f"{who} has no such model or path", "Check RESEARCH_LLM_MODEL and RESEARCH_LLM_URL")
@@ -258,8 +260,9 @@ def _checked_reply(provider: Provider, prompt: _Prompt, body: bytes) -> Reply:
     if _json_in(output.text) and output.ending == "finished":
         return Reply("ok", body, "application/json", tokens=tokens)
     if output.ending == "truncated":
-        reason, remedy = "the model's answer was cut off at the token limit", "Raise the limit, or use another model."
-        return Reply("give_up", body, "application/json", reason=reason, remedy=remedy, tokens=tokens)
+        reason = f"the model's answer was cut off at the token limit of {prompt.max_output_tokens:,}"
+        remedy = "Set RESEARCH_LLM_MAX_TOKENS higher, then run `research resume`."
+        return replace(another_try, reason=reason, remedy=remedy, tokens=tokens)
     return replace(another_try, reason="the model's answer was not a JSON object", tokens=tokens)
 
 
@@ -272,7 +275,11 @@ def _output(provider: Provider, reply: _Completion) -> _Output:
     if not reply.choices:
         return _Output("", "failed")
     choice = reply.choices[0]
-    return _Output(choice.message.text, "truncated" if choice.finish_reason == "length" else "finished")
+    # With a thinking model and a schema, some servers put the answer among the thoughts.
+    return _Output(
+        choice.message.text.strip() or choice.message.reasoning,
+        "truncated" if choice.finish_reason == "length" else "finished",
+    )
 
 
 def _json_in(text: str) -> str:

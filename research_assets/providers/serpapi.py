@@ -1,5 +1,6 @@
 """One call to SerpApi, whatever the engine, and what its errors mean."""
 
+import re
 from collections.abc import Mapping
 
 from pydantic import AliasPath, Field
@@ -21,6 +22,7 @@ _WHO = "SerpApi"
 _JSON = "application/json"
 # SerpApi asks Google while the request waits, which takes longer than a page does.
 _TIMEOUTS_PER_CALL = 2
+_TIMEOUTS_BY_ENGINE = {"google_shopping": 6}
 
 
 class _Outcome(ReplyModel):
@@ -40,6 +42,10 @@ def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> Answer[
     return Answer(entry, reply or {})
 
 
+def is_googles_redirect(link: str) -> bool:
+    return bool(re.match(r"(?:https?://(?:www\.)?google\.[a-z.]{2,6})?/goto\?", link))
+
+
 def locale_params(region: str | None) -> dict[str, str]:
     """Google's language and country for a region such as `de-DE`."""
     language, _, country = (region or "").lower().partition("-")
@@ -52,7 +58,10 @@ def _fetch(access: Access, params: Mapping[str, str]) -> Reply:
         ENDPOINT,
         who=_WHO,
         params={**params, "api_key": reveal(access.settings.serpapi_api_key)},
-        limits=http.Limits(timeout_s=_TIMEOUTS_PER_CALL * access.settings.request_timeout_s, is_final=_is_used_up),
+        limits=http.Limits(
+            timeout_s=_TIMEOUTS_BY_ENGINE.get(params["engine"], _TIMEOUTS_PER_CALL) * access.settings.request_timeout_s,
+            is_final=_is_used_up,
+        ),
     )
     if isinstance(response, Reply):
         return response
@@ -80,7 +89,7 @@ def _refusal(response: http.Response) -> Reply:
         return _needs_user("the SerpApi account has run out of searches", "Wait for its renewal or add searches")
     if response.status == 400 and (error := _error_of(response)):
         return Reply("give_up", reason=f"SerpApi rejected the request ({error})")
-    return http.status_failure(response.status, _WHO)
+    return http.status_failure(response.status, _WHO, response.retry_after_s)
 
 
 def _is_used_up(response: http.Response) -> bool:

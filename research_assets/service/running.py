@@ -19,6 +19,7 @@ from research_assets.errors import BadInputError, CancelledError, ResearchError
 from research_assets.models.task import BaseTask
 from research_assets.registry import kind_of
 from research_assets.settings import Settings
+from research_assets.store.lease import LeaseLostError
 from research_assets.store.run_dir import TASK_FILE, RunDir
 
 Observer = Callable[[Mission, Sequence[str]], AbstractContextManager[object]]
@@ -125,6 +126,8 @@ def execute(mission: Mission, job_name: str, phases: Sequence[str]) -> ResearchE
     from research_assets.orchestration.running import run_assets
 
     succeeded = run_assets(mission, job_name, phases)
+    # A step may notice that the lease is gone before the executor does.
+    mission.cancelled |= any(isinstance(error, LeaseLostError) for error in mission.errors)
     if mission.cancelled:
         return CancelledError(f"Stopped. {how_to_continue(mission.run_dir)}")
     if succeeded or mission.errors:

@@ -13,10 +13,15 @@ from research_assets.store.lease import MissionBusyError
 from research_assets.store.run_dir import RunDir
 
 
-def watch(run_dir: RunDir, settings: Settings, every: str, below: float | None) -> Watch:
+def watch(run_dir: RunDir, settings: Settings, every: str, below: str | None) -> Watch:
     if run_dir.path.resolve().parent != settings.runs_dir.resolve():
         raise BadInputError(f"Only missions in {settings.runs_dir} are refreshed. Move this one there first.")
-    return start_watch(results_of(run_dir), every, below)
+    results = results_of(run_dir)
+    read_amount = results.kind.alerting and results.kind.alerting.read_amount
+    if below is not None and not read_amount:
+        raise BadInputError(f"A {results.kind.name} mission has no prices to alert below.")
+    amount = read_amount(below.strip()) if read_amount and below is not None else None
+    return start_watch(results, every, amount, notifies=bool(settings.notify_urls))
 
 
 def refresh_each(

@@ -16,6 +16,7 @@ from research_assets.store.lease import Lease
 from research_assets.store.rounds import changing_round, index_path
 
 NO_RECORDING = "the replayed mission has no recording of this request"
+SLOW_IN_A_ROW = 3
 _MAX_REASON_CHARS = 400
 
 
@@ -133,10 +134,12 @@ class Evidence:
     def body(self, entry: Entry) -> bytes:
         return read_blob(self.lease.run_dir, entry.sha256) if entry.sha256 else b""
 
-    def stopped_by(self, provider: str) -> Entry | None:
-        """The failure at which this run gave up on the provider, in whichever phase."""
-        stops = (e for e in self._index.entries() if e.stops_provider and e.run == self.lease.token)
-        return next((entry for entry in stops if entry.provider == provider), None)
+    def stopped_by(self, provider: str, kind: str | None = None) -> Entry | None:
+        """The failure at which this run gave up on the provider, or on its slow engine for one kind of request."""
+        own = [e for e in self._index.entries() if e.provider == provider and e.run == self.lease.token]
+        latest = [entry for entry in own if entry.kind == kind and entry.status != "not_sent"][-SLOW_IN_A_ROW:]
+        is_too_slow = [entry.code for entry in latest] == ["slow"] * SLOW_IN_A_ROW
+        return next((entry for entry in own if entry.stops_provider), latest[-1] if is_too_slow else None)
 
     def reserve_paid_call(self, cap: int) -> bool:
         """Counts a call before it is made, so that neither a race nor a crash can pass the cap."""

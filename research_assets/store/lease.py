@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from research_assets.errors import ResearchError
+from research_assets.errors import CancelledError, ResearchError
 from research_assets.store.atomic import (
     DRAFT_SUFFIX,
     append_line,
@@ -42,7 +42,7 @@ class MissionBusyError(ResearchError):
     """Another run holds the mission."""
 
 
-class LeaseLostError(ResearchError):
+class LeaseLostError(CancelledError):
     """This run was cancelled, or another took over."""
 
 

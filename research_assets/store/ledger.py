@@ -12,6 +12,7 @@ D = TypeVar("D", bound=Document)
 PHASE_FILE = "phase.json"
 MANIFEST_FILE = "manifest.json"
 EDITS_FILE = "edits.json"
+ALERTS_FILE = "alerts.json"
 WATCH_FILE = "watch.json"
 
 

@@ -145,8 +145,8 @@ def _after_number(last: str, gap: str, piece: str, node: LexborNode) -> tuple[st
         if cents[1]:
             return "", cents[1] + piece[cents.start(2) :]
         ends_its_element = not gap and node.next is None
-        follows_open_comma = gap == "\n" and last[-1] == "," and " " not in last
-        if ends_its_element or follows_open_comma or _is_marked_as_cents(node):
+        follows_open_separator = last[-1] in ".," and " " not in last and (gap != "\n" or last[-1] == ",")
+        if ends_its_element or follows_open_separator or _is_marked_as_cents(node):
             return "", piece if last[-1] in ".," else cents[2].translate(_RAISED) + piece[2:]
     # Some pages give each digit, or the thousands, an element of its own.
     is_one_number = piece.isdecimal() and len(last.lstrip("$€£")) <= {1: 1, 3: 2}.get(len(piece), 0)

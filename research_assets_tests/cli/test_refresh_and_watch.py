@@ -32,7 +32,7 @@ def test_a_refresh_appends_changed_prices_and_extends_the_others(research, web, 
     assert (len(nova["snapshots"]), nova["trend"]) == (1, "flat")
     assert nova["snapshots"][0]["last_seen_at"] > nova["snapshots"][0]["observed_at"]
     assert mission.ids == ids
-    assert not [request for request in web.take_requests() if request.endswith(" price") or "espresso" in request]
+    assert not [request for request in web.take_requests() if "espresso" in request]
     assert research.json("diff", mission.id) == [
         {"kind": "price", "name": BRISA, "before": "$449", "after": "$399"},
         {"kind": "rating", "name": NOVA, "before": "4.4/5", "after": "4.1/5"},

@@ -55,8 +55,8 @@ class TestBothProviders:
     def test_a_truncated_answer_fails_and_its_tokens_still_count(self, access, provider, model):
         model.truncated, model.answer = True, TEXT[:12]
         answer = ask(access, provider)
-        assert (answer.value, answer.entry.status, answer.entry.tokens) == ("", "give_up", 321)
-        assert "cut off" in answer.entry.reason
+        assert (answer.value, answer.entry.status, answer.entry.tokens) == ("", "retry", 321)
+        assert "RESEARCH_LLM_MAX_TOKENS" in answer.entry.remedy
 
     @pytest.mark.parametrize(
         ("fault", "reason"),
@@ -165,3 +165,15 @@ def test_a_bare_local_address_gets_the_usual_path_and_no_proxy(new_access, local
     for name in ("NO_PROXY", "no_proxy"):
         monkeypatch.delenv(name)
     assert ask(new_access(llm_url=local.url.removesuffix("/v1"), llm_model=local.MODEL)).value == TEXT
+
+
+def test_an_answer_among_the_thoughts_is_found_and_the_token_limit_can_be_set(new_access, local):
+    message = {"content": "", "reasoning_content": 'Let me see. {"summary": "Quiet."}'}
+    local.fault = Response.of_json({"choices": [{"message": message, "finish_reason": "stop"}]})
+    answer = ask(new_access(llm_url=local.url, llm_model=local.MODEL, llm_max_tokens=9000))
+    assert (answer.value, local.asked[0].json["max_tokens"]) == ('{"summary": "Quiet."}', 9000)
+
+
+def test_a_spent_quota_is_not_taken_for_throttling(access, local):
+    local.fault = Response.of_json({"error": {"code": "insufficient_quota"}}, 429, {"retry-after-ms": "1"})
+    assert ask(access).entry.status == "needs_user"

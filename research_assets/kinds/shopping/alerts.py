@@ -1,21 +1,41 @@
 """What a watched shopping mission tells: a new pick, and an offer under the limit."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import inf
 
 from research_assets.engine.results import Results
+from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, PriceSnapshot, Ranking, Task
 from research_assets.kinds.shopping.phases.price_history import is_foreign
 from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
+from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.models import Watch
 from research_assets.rendering.wording import money
+from research_assets.store.documents import digest
+
+# A further drop of less than this is no news.
+_WORTH_TELLING = 0.98
 
 
 @dataclass(frozen=True)
 class _Offer:
+    key: str
+    """Its candidate and its shop."""
     amount: float
     low: bool
     text: str
+
+
+def read_amount(text: str) -> float:
+    """As a query's budget is read: "1.200" and "$1,200" are both twelve hundred."""
+    amount = (
+        parse_query(f"thing under {text[:40]}").budget_max if re.fullmatch(r"[^\d-]{0,4}\d[^-]{0,20}", text) else None
+    )
+    if not amount:
+        raise BadInputError("The amount to alert below must be a number above 0, such as 400.")
+    return amount
 
 
 def price_and_pick_news(results: Results, watch: Watch) -> tuple[list[str], Watch]:
@@ -23,15 +43,23 @@ def price_and_pick_news(results: Results, watch: Watch) -> tuple[list[str], Watc
     task, prices, ranking = results[Task], results[Prices], results[Ranking]
     names = {entry.candidate_id: entry.name for entry in ranking.entries}
     told, news = watch.model_copy(deep=True), []
+    known = told.alerted_prices
     for series in (series for series in prices.series if series.candidate_id in names):
-        known = watch.alerted_prices.get(series.candidate_id)
-        offer = min(_real_offers(task, prices, series, watch.below), key=lambda offer: offer.amount, default=None)
-        if offer and offer.low:
-            told.alerted_prices[series.candidate_id] = offer.amount
-            if known is None or offer.amount < known:
-                news.append(f"{names[series.candidate_id]} is {offer.text}")
-        elif not any(snapshot.state == "aged" for snapshot in series.snapshots):
-            told.alerted_prices.pop(series.candidate_id, None)
+        offers = sorted(_real_offers(task, prices, series, watch.below), key=lambda offer: offer.amount)
+        # A watch from an earlier release knows one price for all of a candidate's shops.
+        if (for_all := known.pop(series.candidate_id, None)) is not None:
+            known |= {offer.key: for_all for offer in offers}
+        low = [offer for offer in offers if offer.low]
+        # Only a shop that is seen above the limit or sold out starts afresh, not one that could not be read.
+        for key in {offer.key for offer in offers} - {offer.key for offer in low}:
+            known.pop(key, None)
+        best_known = min((known[offer.key] for offer in low if offer.key in known), default=inf)
+        is_news = bool(low) and low[0].amount < best_known * _WORTH_TELLING
+        if is_news:
+            news.append(f"{names[series.candidate_id]} is {low[0].text}")
+            known[low[0].key] = low[0].amount
+        for offer in low:
+            known.setdefault(offer.key, offer.amount)
     told.alerted_pick = ranking.pick or ""
     if watch.alerted_pick is None:
         return (news if watch.below is not None else []), told
@@ -46,13 +74,16 @@ def why_no_price_was_checked(results: Results) -> str | None:
     if prices.gaps and "live" not in states and ("aged" in states or any(gap.retryable for gap in prices.gaps)):
         gap = prices.gaps[0]
         return f"no price could be checked ({gap.reason}). {gap.url or ''}".strip()
+    offers = {snapshot.state for series in prices.series for snapshot in series.snapshots if snapshot.kind == "offer"}
+    if offers == {"ended"}:
+        return "every shop's page is gone or shows no price. Add one with `research add`."
     return None
 
 
 def _real_offers(task: Task, prices: Prices, series: PriceSeries, below: float | None) -> Iterator[_Offer]:
     for snapshot in series.snapshots:
         amount, source = snapshot.amount_in(prices.currency), series.source_of(snapshot)
-        if amount and source and snapshot.per == series.per and _can_be_bought(snapshot, task):
+        if amount and source and snapshot.per == series.per and _is_standing(snapshot, task):
             cost = (
                 amount
                 if below is not None
@@ -62,13 +93,16 @@ def _real_offers(task: Task, prices: Prices, series: PriceSeries, below: float |
             if cost is not None and limit is not None:
                 price, under = money(snapshot.amount, snapshot.currency, snapshot.per), money(limit, prices.currency)
                 yield _Offer(
-                    amount, cost < limit, f"{price} at {snapshot.seller or source.site}, under {under}: {source.url}"
+                    f"{series.candidate_id}:{digest([source.url, snapshot.seller])[:8]}",
+                    amount,
+                    cost < limit and snapshot.in_stock is not False,
+                    f"{price} at {snapshot.seller or source.site}, under {under}: {source.url}",
                 )
 
 
-def _can_be_bought(snapshot: PriceSnapshot, task: Task) -> bool:
+def _is_standing(snapshot: PriceSnapshot, task: Task) -> bool:
     offered = snapshot.kind in ("offer", "dated_offer") and snapshot.state == "live"
-    return offered and snapshot.in_stock is not False and not is_foreign(snapshot, task)
+    return offered and not snapshot.unconfirmed and not is_foreign(snapshot, task)
 
 
 def _about_the_pick(results: Results, ranking: Ranking, names: dict[str, str]) -> str:

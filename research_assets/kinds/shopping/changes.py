@@ -21,7 +21,9 @@ class Findings:
         series = next((s for s in self.prices.series if s.candidate_id == entry.candidate_id), None)
         if series is None or (snapshot := series.current_snapshot) is None:
             return None
-        return money(snapshot.amount, snapshot.currency, snapshot.per)
+        return money(snapshot.amount, snapshot.currency, snapshot.per) + " (out of stock)" * (
+            snapshot.in_stock is False
+        )
 
     def rating_of(self, entry: RankingEntry) -> str | None:
         return average_rating(next((s for s in self.reviews.summaries if s.candidate_id == entry.candidate_id), None))

@@ -106,7 +106,8 @@ def _report(
     from research_assets.kinds.shopping.phases.report import write_report
 
     artifacts = (task, candidates, reviews, prices, youtube_search, transcripts, ranking, synthesis)
-    return write_report(step.mission.results(*artifacts))
+    results = step.mission.results(*artifacts)
+    return write_report(results, step.alerts(results))
 
 
 def _why_no_candidates(found: CandidateList, tools: Tools) -> str | None:

@@ -30,7 +30,11 @@ KIND = MissionKind(
         describe=describe_change,
         unchanged="No change in candidates, prices, ratings or ranks.",
     ),
-    alerting=Alerting(news=_late("alerts", "price_and_pick_news"), failure=_late("alerts", "why_no_price_was_checked")),
+    alerting=Alerting(
+        news=_late("alerts", "price_and_pick_news"),
+        failure=_late("alerts", "why_no_price_was_checked"),
+        read_amount=_late("alerts", "read_amount"),
+    ),
     references=dangling_references,
     probes=[_late("probes", name) for name in ("youtube", "sentiment_model", "yt_dlp", "exchange_rates")],
     demo=Demo(

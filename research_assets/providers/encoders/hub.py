@@ -3,12 +3,15 @@
 import hashlib
 import os
 import sys
+from concurrent.futures import wait
 from pathlib import Path
 
 from research_assets.errors import ResearchError
 from research_assets.providers.background import in_background
 from research_assets.providers.encoders.catalog import EncoderSpec, HubFile
 
+LEAST_DOWNLOAD_S = 60
+_SLOWEST_MB_PER_S = 2
 _FIRST_ANSWER_S = 4
 _SLOW_MIRROR_FIRST_ANSWER_S = 15
 
@@ -62,6 +65,8 @@ def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
     if constants.HF_HUB_OFFLINE:
         raise ConnectionError("HF_HUB_OFFLINE is set")
     constants.HF_HUB_DISABLE_TELEMETRY = True
+    # Xet downloads have been seen to hang for good.
+    constants.HF_HUB_DISABLE_XET = True
 
     # `hf_hub_download` retries a dead network for half a minute, and has no timeout for the name lookup.
     url = hf_hub_url(spec.repo_id, spec.tokenizer.name, revision=spec.revision)
@@ -72,10 +77,19 @@ def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
     print(
         f"Downloading the {spec.purpose} model {spec.repo_id} ({megabytes:.0f} MB), once.", file=sys.stderr, flush=True
     )
-    for file in files:
-        is_damaged = cached_path(spec, file).exists() and not _is_intact(spec, file)
-        # The client locks each file, so processes that start together share one download.
-        hf_hub_download(spec.repo_id, file.name, revision=spec.revision, token=False, force_download=is_damaged)
+
+    def fetch() -> None:
+        for file in files:
+            is_damaged = cached_path(spec, file).exists() and not _is_intact(spec, file)
+            # The client locks each file, so processes that start together share one download.
+            hf_hub_download(spec.repo_id, file.name, revision=spec.revision, token=False, force_download=is_damaged)
+
+    allowed_s = LEAST_DOWNLOAD_S + megabytes / _SLOWEST_MB_PER_S
+    if wait([download := in_background(fetch)], allowed_s).not_done:
+        raise ConnectionError(
+            f"it was not done after {allowed_s:.0f} s; run `hf download {spec.repo_id}` to fetch it apart"
+        )
+    download.result()
 
 
 def _cause(error: Exception) -> str:

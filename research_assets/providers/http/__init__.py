@@ -1,7 +1,7 @@
 """One HTTP exchange at a bounded cost in time and memory. Whatever goes wrong comes back as a `Reply` that names it."""
 
 from research_assets.providers.http.deadlines import connect_timeout_s, connecting_within
-from research_assets.providers.http.exchange import AGENT, Limits, Response, get, post
+from research_assets.providers.http.exchange import AGENT, USER_AGENT, Limits, Response, get, post
 from research_assets.providers.http.faults import (
     is_gone,
     status_failure,
@@ -13,6 +13,7 @@ from research_assets.providers.http.faults import (
 
 __all__ = [
     "AGENT",
+    "USER_AGENT",
     "Limits",
     "Response",
     "connect_timeout_s",

@@ -1,12 +1,15 @@
 """Which addresses belong to the public internet, and a name lookup that cannot hang."""
 
 import socket
+from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from itertools import zip_longest
 
 from research_assets.providers.background import in_background
 
+# Some proxies answer every name lookup from this block.
+FAKE_ADDRESSES = "198.18.0.0/15"
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 # Special-purpose blocks that `is_global` passes in some Python versions.
@@ -17,9 +20,15 @@ _LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".internal", ".lan", 
 class PrivateAddressError(Exception):
     """The host is not on the public internet."""
 
+    def __init__(self, found: Iterable[str] = ()) -> None:
+        super().__init__()
+        self.is_a_proxys = any(ip_address(address) in ip_network(FAKE_ADDRESSES) for address in found)
 
-def is_public(address: str) -> bool:
+
+def is_public(address: str, allowed_networks: Iterable[str] = ()) -> bool:
     parsed = ip_address(address)
+    if any(parsed in ip_network(network) for network in allowed_networks):
+        return True
     if isinstance(parsed, IPv6Address):
         if wrapped := _wrapped_ipv4(parsed):
             parsed = wrapped

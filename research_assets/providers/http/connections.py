@@ -31,18 +31,18 @@ class NetworkSettingsError(Exception):
 
 
 class Network(httpx.BaseTransport):
-    def __init__(self, *, public_only: bool) -> None:
-        self._public_only = public_only
+    def __init__(self, *, public_only: bool, allowed: tuple[str, ...] = ()) -> None:
+        self._public_only, self._allowed = public_only, allowed
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
         proxy = proxy_for(url)
         if proxy and self._public_only:
-            _refuse_private_behind_proxy(url.raw_host.decode())
+            _refuse_private_behind_proxy(url.raw_host.decode(), self._allowed)
         # Loading the trusted certificates is slow, and plain HTTP does not need them.
         trust = (os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")) if url.scheme == "https" else None
         with _creating:
-            pool = _pool(proxy, trust, public_only=self._public_only and not proxy)
+            pool = _pool(proxy, trust, self._allowed, public_only=self._public_only and not proxy)
         response = pool.handle_request(
             httpcore.Request(
                 request.method,
@@ -64,24 +64,25 @@ def proxy_for(url: httpx.URL) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
-def _refuse_private_behind_proxy(host: str) -> None:
+def _refuse_private_behind_proxy(host: str, allowed: tuple[str, ...]) -> None:
     """The proxy makes the connection, so only the local resolution of the name can be checked."""
     if addresses.is_local_name(host):
         raise addresses.PrivateAddressError
     with suppress(OSError):  # Often only the proxy can resolve outside names.
-        if not all(map(addresses.is_public, addresses.resolve(host, _LOOKUP_BEHIND_PROXY_S))):
-            raise addresses.PrivateAddressError
+        found = addresses.resolve(host, _LOOKUP_BEHIND_PROXY_S)
+        if not all(addresses.is_public(address, allowed) for address in found):
+            raise addresses.PrivateAddressError(found)
 
 
 @cache
-def _pool(proxy: str | None, trust: object, *, public_only: bool) -> httpcore.ConnectionPool:
+def _pool(proxy: str | None, trust: object, allowed: tuple[str, ...], *, public_only: bool) -> httpcore.ConnectionPool:
     """Guarded connections have a pool of their own: one kept open to a private service must never serve a page."""
     return httpcore.ConnectionPool(
         ssl_context=_ssl_context(trust) if trust else None,
         proxy=_parsed_proxy(proxy) if proxy else None,
         max_connections=_MAX_CONNECTIONS,
         keepalive_expiry=_KEEP_ALIVE_S,
-        network_backend=_Sockets(public_only=public_only),
+        network_backend=_Sockets(allowed, public_only=public_only),
     )
 
 
@@ -109,8 +110,8 @@ def _note_connected(event: str, details: dict[str, Any]) -> None:
 
 
 class _Sockets(httpcore.NetworkBackend):
-    def __init__(self, *, public_only: bool) -> None:
-        self._public_only = public_only
+    def __init__(self, allowed: tuple[str, ...], *, public_only: bool) -> None:
+        self._public_only, self._allowed = public_only, allowed
 
     def connect_tcp(
         self,
@@ -123,9 +124,9 @@ class _Sockets(httpcore.NetworkBackend):
         """Connects to the address that was checked, without a second lookup. This prevents DNS rebinding."""
         deadline, backend = current_deadline.get(), httpcore.SyncBackend()
         found = addresses.resolve(host, deadline.left_s)
-        allowed = [address for address in found if not self._public_only or addresses.is_public(address)]
+        allowed = [each for each in found if not self._public_only or addresses.is_public(each, self._allowed)]
         if not allowed:
-            raise addresses.PrivateAddressError
+            raise addresses.PrivateAddressError(found)
         for address in allowed[:-1]:
             with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
                 return _Stream(backend.connect_tcp(address, port, deadline.left_s / 2))

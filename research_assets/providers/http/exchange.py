@@ -23,13 +23,15 @@ if TYPE_CHECKING:
     import httpx
 
 AGENT = "ResearchAssets"
+USER_AGENT = f"{AGENT}/{__version__} (a personal research tool)"
 _HEADERS = {
-    "user-agent": f"{AGENT}/{__version__} (a personal research tool)",
+    "user-agent": USER_AGENT,
     "accept": "*/*",
     "accept-encoding": "gzip",
 }
 _ERROR_BODY_BYTES = 200_000
-_LONGEST_WAIT_S = 10
+# Longer, and the report would come sooner without that reply.
+_LONGEST_WAIT_S = 120
 _PAUSE_AFTER_ERROR_S = 0.5
 _PAUSE_AFTER_THROTTLE_S = 2
 _OUT_OF_TIME = Reply("retry", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
@@ -41,6 +43,8 @@ class Response:
     headers: Mapping[str, str]
     """Names are in lower case."""
     body: bytes = b""
+    cookies: tuple[str, ...] = ()
+    """Each Set-Cookie header."""
 
     @property
     def content_type(self) -> str | None:
@@ -106,7 +110,8 @@ def _send(
     import httpx
 
     try:
-        all_headers = _HEADERS | {name.lower(): value for name, value in headers.items()}
+        languages = {"accept-language": f"{access.region},{access.region[:2]};q=0.9,*;q=0.5"}
+        all_headers = _HEADERS | languages | {name.lower(): value for name, value in headers.items()}
         request = httpx.Request(method, url, params=params, headers=all_headers, content=body)
     except (httpx.InvalidURL, ValueError):
         return Reply("give_up", reason=f"the request to {who} is malformed")
@@ -142,14 +147,16 @@ def _attempt(access: Access, request: "httpx.Request", who: str, limits: Limits)
         *(OSError, httpx.HTTPError, BodyError, PrivateAddressError, NetworkSettingsError),
         *(httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError),
     )
-    transport = access.transport or Network(public_only=limits.public_only)
+    transport = access.transport or Network(public_only=limits.public_only, allowed=access.settings.allowed_networks)
     deadline = start_deadline(min(limits.timeout_s or access.settings.request_timeout_s, access.remaining_s))
     try:
         response = transport.handle_request(request)
     except faults as error:
         return error_failure(error, who, connected=deadline.connected) if access.remaining_s else _OUT_OF_TIME
     with closing(response):
-        head = Response(response.status_code, dict(response.headers))
+        head = Response(
+            response.status_code, dict(response.headers), cookies=tuple(response.headers.get_list("set-cookie"))
+        )
         try:
             return replace(head, body=_body(head, cast("Iterable[bytes]", response.stream), limits))
         except faults as error:

@@ -8,7 +8,7 @@ import ssl
 
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import RESUME_LATER
-from research_assets.providers.http.addresses import PrivateAddressError
+from research_assets.providers.http.addresses import FAKE_ADDRESSES, PrivateAddressError
 from research_assets.providers.http.bodies import BodyError, cut_short
 from research_assets.store.evidence import Reply
 
@@ -27,7 +27,7 @@ def is_gone(entry: Entry) -> bool:
 
 
 def timed_out(who: str) -> Reply:
-    return _transient(f"{who} took too long to answer", stops_provider=True)
+    return _slow(f"{who} took too long to answer")
 
 
 def untrusted(who: str) -> Reply:
@@ -42,8 +42,10 @@ def unusable_settings() -> Reply:
     return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
 
 
-def status_failure(status: int, who: str) -> Reply:
-    """The general meaning of a status that is not a success."""
+def status_failure(status: int, who: str, retry_after_s: float | None = None) -> Reply:
+    """The general meaning of a status that is not a success. A wait that is still asked for was too long to keep."""
+    if retry_after_s and status >= 500:
+        return _transient(f"{who} asks for a pause (HTTP {status})", stops_provider=True)
     if status == 429:
         reason = f"{who} is limiting requests (HTTP 429)"
         return Reply("blocked", reason=reason, remedy=RESUME_LATER, retryable=True, stops_provider=True)
@@ -67,6 +69,8 @@ def error_failure(error: Exception, who: str, *, connected: bool) -> Reply:
     late = isinstance(error, TimeoutError | httpcore.TimeoutException | httpx.TimeoutException)
     if isinstance(error, PrivateAddressError):
         remedy = "If you trust it, set RESEARCH_ALLOW_PRIVATE_HOSTS=true."
+        if error.is_a_proxys:
+            remedy = f"Behind a proxy such as Clash or Surge, set RESEARCH_ALLOWED_NETWORKS={FAKE_ADDRESSES}."
         return Reply("give_up", reason=f"{who} is at a private address", remedy=remedy, retryable=True)
     if isinstance(error, NetworkSettingsError):
         return unusable_settings()
@@ -86,7 +90,7 @@ def body_failure(error: Exception, who: str) -> Reply:
     import httpcore
 
     if isinstance(error, TimeoutError | httpcore.TimeoutException):
-        return _transient(f"{who} stalled in the middle of its reply", stops_provider=True)
+        return _slow(f"{who} stalled in the middle of its reply")
     return error_failure(error if isinstance(error, BodyError) else cut_short(), who, connected=True)
 
 
@@ -98,6 +102,10 @@ def _connection_problem(cause: Exception) -> str:
     if isinstance(cause, ConnectionRefusedError):
         return "the connection was refused"
     return "the proxy refused" if isinstance(cause, httpcore.ProxyError) else "the connection failed"
+
+
+def _slow(reason: str) -> Reply:
+    return Reply("retry", code="slow", reason=reason, remedy=RESUME_LATER, retryable=True)
 
 
 def _transient(reason: str, *, stops_provider: bool = False) -> Reply:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from research_assets.providers.http import Response
 from research_assets.text.charset import decode
+from research_assets.text.error_titles import is_error_title
 from research_assets.text.word_lists import COMMON
 
 _HEAD_BYTES = 300_000
@@ -39,8 +40,11 @@ _TITLE = re.compile(r"<title\b[^<>]{0,200}>([^<]{0,300})<", re.IGNORECASE)
 _HEADING = re.compile(r"<h1\b[^<>]{0,500}>(.{0,300}?)(?:</h1|\Z|(?=<h1))", re.IGNORECASE | re.DOTALL)
 _UNSEEN = re.compile(r"<(script|style|svg)\b.*?(?:</\1|\Z)[^<>]*>?|<[^<>]*>", re.IGNORECASE | re.DOTALL)
 _HUGE_ENTITY = re.compile(r"&#\d{9,}")
-_TITLE_SEPARATOR = re.compile(r"\s[-–—·•»]\s|[|:!.]")
-_STATUS_CODE = re.compile(r"\b(?:40[0134]|410|429|50[0234])\b")
+_LONGEST_REFRESH_S = 15
+_EMPTY_APP = re.compile(
+    r"""<(div|main) id=["']?(?:root|app|__next|__nuxt)["']?>\s{0,99}</\1>|<app-root[^<>]{0,99}></"""
+)
+_PAGE_DATA = re.compile(r'"(?:price|ratingValue|itemListElement|articleBody)"\s{0,9}:|:price:amount')
 
 
 def file_kind(response: Response) -> str | None:
@@ -68,22 +72,59 @@ class ResponseCheck:
         for marker, vendor in _CHALLENGE_MARKUP.items():
             if marker in self._response.body and self._is_thin:
                 return vendor
-        if self._is_thin and self._says(self._title, "challenge_titles"):
+        if self._is_thin and is_error_title(self._title, "challenge_titles"):
             return "a browser check"
         is_notice = len(self._text) < _NOTICE_CHARS
         return (
             "a captcha" if is_notice and COMMON.word_pattern("error_pages", "challenges").search(self._text) else None
         )
 
+    @property
+    def is_consent_page(self) -> bool:
+        """Nothing but a question about cookies, under a title that says so. A banner over an article is not one."""
+        if not self._is_short or not COMMON.word_pattern("error_pages", "consents").search(self._text):
+            return False
+        heading = found[1] if (found := _HEADING.search(self._markup)) else ""
+        is_titled = COMMON.word_pattern("error_pages", "consent_titles").search(f"{self._title} {_visible(heading)}")
+        return bool(is_titled) and not self._holds_data
+
+    @property
+    def is_shell(self) -> bool:
+        """Scripts, next to no text, and no data that the reader could use without running them."""
+        if not self._is_short or b"<script" not in self._response.body.lower() or self._holds_data:
+            return False
+        is_bare = len(self._text) < _NOTICE_CHARS and not _HEADING.search(self._markup)
+        return is_bare or bool(_EMPTY_APP.search(self._markup))
+
+    def refresh_target(self, url: str) -> str | None:
+        """Where a page that is only a meta refresh leads."""
+        if not self._is_short or "refresh" not in self._markup.lower():
+            return None
+        from w3lib.html import get_meta_refresh
+
+        try:
+            delay_s, target = get_meta_refresh(self._markup, url)
+        except ValueError:
+            return None
+        return target if target != url and (delay_s or 0) <= _LONGEST_REFRESH_S else None
+
+    @property
+    def _is_short(self) -> bool:
+        return len(self._response.body) <= _HEAD_BYTES and self._is_thin
+
+    @property
+    def _holds_data(self) -> bool:
+        return bool(_PAGE_DATA.search(self._markup))
+
     def is_error(self, purpose: str) -> bool:
         """Whether the title, or a short page's heading or whole text, is one of the list's phrases."""
-        if self._says(self._title, purpose):
+        if is_error_title(self._title, purpose):
             return True
         if len(self._response.body) > _HEAD_BYTES or not self._is_thin:
             return False
         heading = found[1] if (found := _HEADING.search(self._markup)) else ""
         notice = self._text if len(self._text) < _NOTICE_CHARS and not self._title and not heading else ""
-        return self._says(_visible(heading), purpose) or self._says(notice, purpose)
+        return is_error_title(_visible(heading), purpose) or is_error_title(notice, purpose)
 
     @cached_property
     def _markup(self) -> str:
@@ -101,16 +142,6 @@ class ResponseCheck:
     @property
     def _is_thin(self) -> bool:
         return len(self._text) < _THIN_CHARS
-
-    @staticmethod
-    def _says(line: str, purpose: str) -> bool:
-        """Whether a whole part of the line is a listed phrase, as in "404 Not Found | Shop"."""
-        phrases = COMMON.words("error_pages", purpose)
-        for part in _TITLE_SEPARATOR.split(line.casefold().replace("’", "'")):
-            plain = " ".join(re.findall(r"[\w']+", part))
-            if plain in phrases or " ".join(_STATUS_CODE.sub("", plain).split()) in phrases:
-                return True
-        return False
 
 
 def _visible(markup: str) -> str:

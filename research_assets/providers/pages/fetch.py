@@ -1,7 +1,10 @@
 """Follows a URL through its redirects, asking robots.txt at each."""
 
 from research_assets.models.evidence import Entry
+from research_assets.providers import http
 from research_assets.providers.access import Access, Answer
+from research_assets.providers.pages.browser import HOW_TO_INSTALL, can_render, render
+from research_assets.providers.pages.cookies import Cookies
 from research_assets.providers.pages.hops import hop
 from research_assets.providers.pages.robots import permission_for
 from research_assets.providers.pages.urls import MAX_URL_CHARS, UnusableUrlError, Url, parse_url
@@ -18,21 +21,25 @@ def fetch_page(access: Access, url: str) -> Answer[bytes]:
     except UnusableUrlError as error:
         shown = url[:MAX_URL_CHARS].encode("utf-8", "replace").decode()
         return Answer(_refused(access, "web", shown, Reply("give_up", reason=f"the address {error}")), b"")
-    trail = [first]
-    entry = _visit(access, trail)
+    trail, cookies = [first], Cookies()
+    entry = _visit(access, trail, cookies)
     while entry.final_url:
         following = parse_url(entry.final_url)
-        if following in trail or len(trail) > _MAX_REDIRECTS:
-            reason = "the site redirects " + ("in a loop" if following in trail else "too many times")
+        cookies.take(trail[-1], access.evidence.body(entry))
+        is_loop = trail.count(following) > bool(cookies.header_for(following))
+        if is_loop or len(trail) > _MAX_REDIRECTS:
+            reason = "the site redirects " + ("in a loop" if is_loop else "too many times")
             return Answer(_refused(access, first.host, str(first), Reply("give_up", reason=reason)), b"")
         trail.append(following)
-        entry = _visit(access, trail)
+        entry = _visit(access, trail, cookies)
+    if entry.code == "shell":
+        entry = _rendered(access, trail[-1], entry)
     if len(trail) > 1:
         entry = entry.model_copy(update={"target": str(first), "final_url": entry.target})
     return Answer(entry, access.evidence.body(entry))
 
 
-def _visit(access: Access, trail: list[Url]) -> Entry:
+def _visit(access: Access, trail: list[Url], cookies: Cookies) -> Entry:
     url = trail[-1]
     if url == url.robots:
         return _refused(access, url.host, str(url), Reply("give_up", reason="it is robots.txt, not a web page"))
@@ -41,7 +48,17 @@ def _visit(access: Access, trail: list[Url]) -> Entry:
         return _refused(access, url.host, str(url), permission.refusal)
     sent_here_by_same_host = len(trail) > 1 and trail[-2].host == url.host
     interval_s = max(permission.crawl_delay_s, 0 if sent_here_by_same_host else _HOST_INTERVAL_S)
-    return hop(access, url, interval_s=interval_s)
+    return hop(access, url, interval_s=interval_s, cookie=cookies.header_for(url), again=url in trail[:-1])
+
+
+def _rendered(access: Access, url: Url, shell: Entry) -> Entry:
+    def draw() -> Reply:
+        if not can_render(access):
+            return Reply("needs_user", reason="the page needs JavaScript", remedy=HOW_TO_INSTALL, retryable=True)
+        headers = {"content-type": shell.content_type or "text/html"}
+        return render(access, url, http.Response(200, headers, access.evidence.body(shell)))
+
+    return access.ask(Request("page", url.host, str(url), {"rendered": True}), draw)
 
 
 def _refused(access: Access, host: str, url: str, refusal: Reply) -> Entry:

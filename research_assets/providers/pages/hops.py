@@ -1,6 +1,10 @@
-"""One request to one URL, as one entry of evidence. A redirect is an `ok` entry whose `final_url` is its target."""
+"""One request to one URL, as one entry of evidence. A redirect is an `ok` entry whose `final_url` is its target.
+
+Its body then holds the cookies that it set.
+"""
 
 import threading
+from dataclasses import replace
 from functools import cache
 
 from research_assets.models.evidence import Entry
@@ -14,17 +18,26 @@ from research_assets.store.evidence import Reply, Request
 MAX_PAGE_BYTES = 10_000_000
 # RFC 9309 asks a crawler to read at least 500 KiB.
 _MAX_ROBOTS_BYTES = 512 * 1024
-_REDIRECTS = (301, 302, 303, 307, 308)
+REDIRECTS = (301, 302, 303, 307, 308)
 _WHO = "the site"
 _ACCEPT = {"accept": "text/html,application/xhtml+xml,text/plain;q=0.8,*/*;q=0.1"}
 _OPEN_IT_YOURSELF = "Open the page in a browser."
 
 
-def hop(access: Access, url: Url, *, interval_s: float = 0) -> Entry:
-    request = Request("robots" if url == url.robots else "page", url.host, str(url))
+def hop(
+    access: Access,
+    url: Url,
+    *,
+    interval_s: float = 0,
+    cookie: str | None = None,
+    again: bool = False,
+    robots: bool = False,
+) -> Entry:
+    """`again` is for a URL that set a cookie and redirected to itself. `robots` is for wherever robots.txt is kept."""
+    request = Request("robots" if robots else "page", url.host, str(url), {"again": True} if again else {})
 
     def ask() -> Entry:
-        return access.ask(request, lambda: _download(access, url), interval_s=interval_s)
+        return access.ask(request, lambda: _download(access, url, cookie, is_robots=robots), interval_s=interval_s)
 
     if access.evidence.replaying or access.evidence.peek(request):
         return ask()
@@ -39,8 +52,7 @@ def _host_lock(_host: str) -> threading.Lock:
     return threading.Lock()
 
 
-def _download(access: Access, url: Url) -> Reply:
-    is_robots = url == url.robots
+def _download(access: Access, url: Url, cookie: str | None, *, is_robots: bool) -> Reply:
     limits = http.Limits(
         max_bytes=_MAX_ROBOTS_BYTES if is_robots else MAX_PAGE_BYTES,
         truncate=is_robots,
@@ -48,25 +60,43 @@ def _download(access: Access, url: Url) -> Reply:
         wants_body=lambda head: is_robots or head.status >= 300 or not file_kind(head),
         is_final=lambda response: bool(ResponseCheck(response).challenge),
     )
-    response = http.get(access, str(url), who=_WHO, headers=_ACCEPT, limits=limits)
+    response = http.get(
+        access, str(url), who=_WHO, headers=_ACCEPT | ({"cookie": cookie} if cookie else {}), limits=limits
+    )
     if isinstance(response, Reply):
-        return response
+        # Unlike a search provider, one site among many is not worth a second long wait.
+        return replace(response, stops_provider=True) if response.code == "slow" else response
     check = ResponseCheck(response)
+    if not check.challenge:
+        if response.status in REDIRECTS:
+            return _redirect(url, response.headers.get("location"), response)
+        if is_robots:
+            return _robots(response)
+        if response.status == 200 and (target := check.refresh_target(str(url))):
+            return _redirect(url, target, response)
+    return page_reply(response, check)
+
+
+def page_reply(response: http.Response, check: ResponseCheck | None = None) -> Reply:
+    """The page, or why the response is none. A shell is `empty`, and keeps its body for a browser."""
+    check = check or ResponseCheck(response)
     if vendor := check.challenge:
         reason = f"the site answered with a bot challenge ({vendor})"
         return Reply("blocked", reason=reason, remedy=_OPEN_IT_YOURSELF, stops_provider=True)
-    if response.status in _REDIRECTS:
-        return _redirect(url, response.headers.get("location"))
-    if is_robots:
-        return _robots(response)
-    return _not_a_page(response, check) or Reply("ok", response.body, response.content_type)
+    if refusal := _not_a_page(response, check):
+        return refusal
+    if check.is_consent_page:
+        return Reply("blocked", reason="the site shows only a consent page", remedy=_OPEN_IT_YOURSELF)
+    if check.is_shell:
+        return Reply("empty", response.body, response.content_type, code="shell")
+    return Reply("ok", response.body, response.content_type)
 
 
-def _redirect(url: Url, location: str | None) -> Reply:
+def _redirect(url: Url, location: str | None, response: http.Response) -> Reply:
     if not location:
         return Reply("give_up", reason="the site redirects without saying where")
     try:
-        return Reply("ok", final_url=str(parse_url(location, str(url))))
+        return Reply("ok", "\n".join(response.cookies).encode() or None, final_url=str(parse_url(location, str(url))))
     except UnusableUrlError as error:
         return Reply("give_up", reason=f"the site redirects to an address that {error}")
 
@@ -74,13 +104,13 @@ def _redirect(url: Url, location: str | None) -> Reply:
 def _robots(response: http.Response) -> Reply:
     if response.status < 300:
         return Reply("ok", response.body, response.content_type)
-    failure = http.status_failure(response.status, _WHO)
+    failure = http.status_failure(response.status, _WHO, response.retry_after_s)
     return failure if failure.retryable else Reply("empty")
 
 
 def _not_a_page(response: http.Response, check: ResponseCheck) -> Reply | None:
     if response.status not in (200, 203):
-        return http.status_failure(response.status, _WHO)
+        return http.status_failure(response.status, _WHO, response.retry_after_s)
     if kind := file_kind(response):
         return Reply("give_up", content_type=response.content_type, reason=f"it is {kind}, not a web page")
     if not response.body.strip():

@@ -1,5 +1,6 @@
 """What a site's robots.txt allows, by RFC 9309."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -14,6 +15,7 @@ from research_assets.store.evidence import Reply
 if TYPE_CHECKING:
     from protego import Protego
 
+_ANOTHER_AGENT = re.compile(rf"^[ \t]*user[- ]?agent[ \t]*:(?![ \t]*(?:\*|{AGENT}\b)).*", re.IGNORECASE | re.MULTILINE)
 _MAX_REDIRECTS = 5
 _LONGEST_CRAWL_DELAY_S = 5
 
@@ -28,7 +30,7 @@ def permission_for(access: Access, url: Url) -> Permission:
     entry = _robots_entry(access, url.robots)
     if entry.failed and (entry.retryable or entry.stops_provider or entry.status == "not_sent"):
         return Permission(_unknown_rules(entry))
-    if not entry.sha256:  # There is no such file, so there are no rules.
+    if entry.final_url or not entry.sha256:  # There is no such file, so there are no rules.
         return Permission()
     rules = _parsed(access.evidence.body(entry))
     if not rules.can_fetch(str(url), AGENT):
@@ -38,10 +40,10 @@ def permission_for(access: Access, url: Url) -> Permission:
 
 
 def _robots_entry(access: Access, url: Url) -> Entry:
-    entry = hop(access, url)
+    entry = hop(access, url, robots=True)
     for _ in range(_MAX_REDIRECTS):
         if entry.final_url:
-            entry = hop(access, parse_url(entry.final_url))
+            entry = hop(access, parse_url(entry.final_url), robots=True)
     return entry
 
 
@@ -56,4 +58,5 @@ def _unknown_rules(failure: Entry) -> Reply:
 def _parsed(body: bytes) -> "Protego":
     from protego import Protego
 
-    return Protego.parse(body.decode("utf-8-sig", "replace"))
+    # Protego would take a rule for "Research" as one for us: it matches any part of our name.
+    return Protego.parse(_ANOTHER_AGENT.sub("User-agent: other", body.decode("utf-8-sig", "replace")))

@@ -1,17 +1,16 @@
-"""DuckDuckGo, which needs no key. When it blocks us, other keyless engines may answer in its place."""
+"""DuckDuckGo, which needs no key. When it gives no results, other keyless engines may answer in its place."""
 
 from dataclasses import replace
 
 from research_assets.providers.access import Access, Answer
 from research_assets.providers.search.hits import Hit, SearchReply
 from research_assets.providers.search.keyless_engines import ask_engine
-from research_assets.store.evidence import Reply, Request
+from research_assets.store.evidence import SLOW_IN_A_ROW, Reply, Request
 
 _INTERVAL_S = 1.5
-# These have indexes of their own, and heed the region.
-_FALLBACK_ENGINES = ("brave", "mojeek")
-# By run: the engines that this process no longer asks, and why.
-_given_up: dict[tuple[str, str], Reply] = {}
+_ENGINES = ("duckduckgo", "brave", "yahoo")
+# By run and engine: its failures in a row.
+_failures: dict[tuple[str, str], list[Reply]] = {}
 
 
 def request_for(query: str, region: str) -> Request:
@@ -32,22 +31,26 @@ def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
 def _fetch(access: Access, query: str, region: str) -> Reply:
     if access.transport:
         return Reply("give_up", reason="DuckDuckGo is not part of the sample web", stops_provider=True)
-    reply = _ask_unless_given_up(access, "duckduckgo", query, region)
     # A user who lists the providers has said that nobody else may see the query.
-    if reply.status != "blocked" or access.settings.search_providers:
-        return reply
-    one_is_left = False
-    for engine in _FALLBACK_ENGINES:
-        other = _ask_unless_given_up(access, engine, query, region)
-        if other.status == "ok":
-            return other
-        one_is_left |= not other.stops_provider
-    return replace(reply, stops_provider=not one_is_left)
+    replies = []
+    for engine in _ENGINES[: 1 if access.settings.search_providers else None]:
+        replies.append(_ask_unless_given_up(access, engine, query, region))
+        if replies[-1].status == "ok" or replies[-1].code == "unreachable":
+            break
+    if replies[-1].status == "ok":
+        return replies[-1]
+    first = replies[0]
+    is_spent = all(reply.stops_provider for reply in replies)
+    return replace(first, stops_provider=is_spent, code=None if first.code == "slow" else first.code)
 
 
 def _ask_unless_given_up(access: Access, engine: str, query: str, region: str) -> Reply:
-    key = (access.evidence.lease.token, engine)
-    reply = _given_up.get(key) or ask_engine(access, engine, query, region)
-    if reply.stops_provider:
-        _given_up[key] = reply
-    return reply
+    failures = _failures.setdefault((access.evidence.lease.token, engine), [])
+    if failures and failures[-1].stops_provider:
+        return failures[-1]
+    reply = ask_engine(access, engine, query, region)
+    if reply.status in ("ok", "empty"):
+        failures.clear()
+        return reply
+    failures.append(replace(reply, stops_provider=reply.stops_provider or len(failures) + 1 >= SLOW_IN_A_ROW))
+    return failures[-1]

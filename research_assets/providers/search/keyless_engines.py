@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from dataclasses import replace
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -11,16 +12,19 @@ from research_assets.providers.access import RESUME_LATER, Access
 from research_assets.providers.search.hits import SearchReply, unreadable
 from research_assets.store.evidence import Reply
 
-_NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave Search", "mojeek": "Mojeek"}
+_NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave Search", "yahoo": "Yahoo"}
+# An engine that has no results says so. An empty page without those words is a block.
+_NO_RESULTS = re.compile(r"no-results|No +results|did not find results|Not many great matches|Too few matches")
 _BLOCK_STATUSES = (202, 403, 418, 429)
 _CHALLENGE = re.compile(r"""(?:id|class|action|src)=["'][^"'<>]{0,200}(?:anomaly|captcha|challenge-form)""")
 _BLOCK_REMEDY = "Run `research resume` later, or set TAVILY_API_KEY or RESEARCH_SEARXNG_URL."
+_ODD_REGIONS = {"jp": "jp-jp", "kr": "kr-kr", "no": "no-no", "tw": "tw-tzh", "hk": "hk-tzh"}
 _PAUSE_AFTER_ERROR_S = 1
 
 
 def ask_engine(access: Access, name: str, query: str, region: str) -> Reply:
     reply = _ask_once(access, name, query, region)
-    if reply.status == "retry" and not reply.stops_provider:
+    if reply.status == "retry" and not (reply.stops_provider or reply.code == "slow"):
         access.wait(_PAUSE_AFTER_ERROR_S)
         return _ask_once(access, name, query, region)
     return reply
@@ -47,7 +51,7 @@ def _ask_once(access: Access, name: str, query: str, region: str) -> Reply:
         results = engine.search(query, region=_ddgs_region(region)) or []
     except (DDGSException, primp.PrimpError) as error:
         return _transport_failure(error.__cause__ or error, who)
-    except (LxmlError, ValueError):
+    except (LxmlError, ValueError, IndexError):
         return unreadable(who)
     status, page = responses[-1].status_code, responses[-1].text
     links = _links_as_written(engine, page) if results else {}
@@ -63,8 +67,11 @@ def _reply(who: str, status: int, page: str, document: dict[str, Any]) -> Reply:
         reason = f"{who} blocked the search ({'a bot challenge' if status == 200 else f'HTTP {status}'})"
         return Reply("blocked", reason=reason, remedy=_BLOCK_REMEDY, retryable=True, stops_provider=True)
     if status != 200:
-        return http.status_failure(status, who)
-    return Reply("empty", body, "application/json") if page.strip() else unreadable(who)
+        return replace(http.status_failure(status, who), code=None, retryable=True, remedy=RESUME_LATER)
+    if _NO_RESULTS.search(page):
+        return Reply("empty", body, "application/json")
+    reason = f"{who} sent a page without results, which may be a block"
+    return Reply("blocked", reason=reason, remedy=_BLOCK_REMEDY, retryable=True) if page.strip() else unreadable(who)
 
 
 def _client(access: Access, url: str) -> Any:
@@ -117,7 +124,7 @@ def _transport_failure(error: BaseException, who: str) -> Reply:
 
 def _ddgs_region(region: str) -> str:
     language, _, country = region.lower().partition("-")
-    return f"{'uk' if country == 'gb' else country}-{language}"
+    return _ODD_REGIONS.get(country) or f"{'uk' if country == 'gb' else country}-{language}"
 
 
 def _links_as_written(engine: Any, page: str) -> dict[str, str]:

@@ -1,4 +1,9 @@
-"""A SearXNG instance of the user's own. It takes searches concurrently and unpaced."""
+"""A SearXNG instance of the user's own. Many searches at once get its engines suspended, so few are sent."""
+
+import re
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import count
 
 from pydantic import Field, OnErrorOmit
 
@@ -10,8 +15,13 @@ from research_assets.providers.replies import (
 )
 from research_assets.providers.search.hits import Hit, SearchReply, needs_user, unreadable
 from research_assets.store.evidence import Reply, Request
+from research_assets.store.lease import brief_lock
 
 _WHO = "SearXNG"
+_INTERVAL_WHEN_STRAINED_S = 1
+_SUSPENSION = re.compile("suspended|too many|captcha|access denied", re.IGNORECASE)
+_turns = count()
+_strained_runs: set[str] = set()
 
 
 class _SearxngReply(SearchReply):
@@ -24,7 +34,20 @@ def request_for(query: str, region: str) -> Request:
 
 
 def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
-    entry = access.ask(request_for(query, region), lambda: _fetch(access, query, region))
+    def in_turn() -> Reply:
+        is_strained = access.evidence.lease.token in _strained_runs
+        slot = 0 if is_strained else next(_turns) % access.settings.searxng_at_once
+        # A file lock, so that missions side by side share the slots.
+        with (
+            nullcontext()
+            if access.transport
+            else brief_lock(access.settings.dagster_home / "pacing" / f"searxng-{slot}")
+        ):
+            if is_strained:
+                access.pace("searxng", _INTERVAL_WHEN_STRAINED_S)
+            return _fetch(access, query, region)
+
+    entry = access.ask(request_for(query, region), in_turn)
     return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
@@ -40,6 +63,8 @@ def _fetch(access: Access, query: str, region: str) -> Reply:
     reply = _SearxngReply.from_body(response.body)
     if reply.results is None:
         return unreadable(_WHO)
+    if _SUSPENSION.search(_unresponsive_engines(reply)):
+        _strained_runs.add(access.evidence.lease.token)
     if reply.hits():
         return Reply("ok", response.body, response.content_type)
     if engines := _unresponsive_engines(reply):
@@ -52,6 +77,9 @@ def _failure(status: int) -> Reply:
     if status == 403:
         remedy = "Add `json` to `search.formats` in the instance's settings.yml."
         return needs_user("SearXNG refuses to answer in JSON (HTTP 403)", remedy)
+    if status == 429:
+        remedy = "Set `server.limiter: false` in the instance's settings.yml, or add this machine to its `pass_ip`."
+        return replace(needs_user("SearXNG's limiter refuses the searches (HTTP 429)", remedy), status="blocked")
     if status in (401, 404) or 300 <= status < 400:
         remedy = "Set RESEARCH_SEARXNG_URL to the instance's own address, with its user and password if it has them."
         return needs_user(f"SearXNG does not answer at that address (HTTP {status})", remedy)

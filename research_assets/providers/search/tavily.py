@@ -1,9 +1,13 @@
 """Tavily's search, which also reads each page it finds. Without a key it has a small free allowance."""
 
 import json
+import re
+from collections.abc import Callable
+from typing import Any
 
 from pydantic import AliasPath, Field
 
+from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import Access, Answer
 from research_assets.providers.replies import (
@@ -16,6 +20,9 @@ from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
 _WHO = "Tavily"
+_COUNTRIES = re.findall(
+    r"\w+", "AR AT AU BE BR CA CH CL CO DE DK ES FI FR GB IE IN IT JP KR MX NL NO NZ PL PT SE SG US ZA"
+)
 _MAX_QUERY_CHARS = 400
 # A development key allows 100 requests a minute.
 _INTERVAL_S = 0.6
@@ -34,11 +41,37 @@ def request_for(query: str, region: str) -> Request:
 
 def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
     paid = bool(access.settings.tavily_api_key)
-    entry = access.ask(request_for(query, region), lambda: _fetch(access, query), interval_s=_INTERVAL_S, paid=paid)
+    entry = access.ask(
+        request_for(query, region), lambda: _search(access, query, region), interval_s=_INTERVAL_S, paid=paid
+    )
     return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
-def _fetch(access: Access, query: str) -> Reply:
+def copy_of_page(access: Access, url: str) -> tuple[Entry, str | None]:
+    """The page as Markdown, as Tavily can read it."""
+    entry = access.ask(
+        Request("extract", "tavily", url),
+        lambda: _fetch(access, lambda client: client.extract([url], format="markdown", include_usage=True)),
+        interval_s=_INTERVAL_S,
+        paid=bool(access.settings.tavily_api_key),
+    )
+    return entry, next((hit.markdown for hit in SearchReply.from_body(access.evidence.body(entry)).hits()), None)
+
+
+def _search(access: Access, query: str, region: str) -> Reply:
+    options = {"search_depth": "basic", "max_results": 10, "include_raw_content": "markdown", "include_usage": True}
+    return _fetch(access, lambda client: client.search(query[:_MAX_QUERY_CHARS], country=_country(region), **options))
+
+
+def _country(region: str) -> str | None:
+    """Tavily takes a country's English name, and refuses one that it does not know."""
+    from babel import Locale
+
+    code = region[-2:]
+    return str(Locale("en").territories[code]).lower() if code in _COUNTRIES else None
+
+
+def _fetch(access: Access, call: Callable[[Any], JsonObject]) -> Reply:
     import requests
     from tavily import TavilyClient, errors  # type: ignore[import-untyped]
 
@@ -48,17 +81,12 @@ def _fetch(access: Access, query: str) -> Reply:
     try:
         with TavilyClient(api_key=reveal(access.settings.tavily_api_key)) as client:
             client.session.mount("https://", BoundedAdapter(access, _WHO, limits))
-            document = client.search(
-                query[:_MAX_QUERY_CHARS],
-                search_depth="basic",
-                max_results=10,
-                include_raw_content="markdown",
-                include_usage=True,
-            )
+            document = call(client)
     except NoResponseError as error:
         return error.reply
-    except errors.TavilyKeylessLimitError:
-        return needs_user("Tavily's allowance without a key is used up", "Set TAVILY_API_KEY, or try again tomorrow.")
+    except errors.TavilyKeylessLimitError as error:
+        when = "in an hour" if "hour" in str(error.code) else "tomorrow" if "daily" in str(error.code) else "later"
+        return needs_user("Tavily's allowance without a key is used up", f"Set TAVILY_API_KEY, or try again {when}.")
     except (errors.InvalidAPIKeyError, requests.exceptions.InvalidHeader):
         return needs_user("Tavily refused the key", "Correct TAVILY_API_KEY, then run `research resume`.")
     except errors.ForbiddenError as error:

@@ -57,7 +57,7 @@ def test_a_connection_kept_open_to_a_service_does_not_serve_a_page(new_access, s
 
 
 def test_the_address_that_was_checked_is_the_one_connected_to(new_access, site, names, monkeypatch):
-    def passes_and_then_the_name_changes(_address):
+    def passes_and_then_the_name_changes(_address, _allowed):
         names.clear()
         return True
 

@@ -5,6 +5,7 @@ import pytest
 
 from research_assets.providers.access import concurrently
 from research_assets.providers.search import search
+from research_assets.providers.search.tavily import copy_of_page
 from research_assets_tests.support.servers import Response, closed_port_url
 
 TAVILY, GOOGLE, SEARXNG = "api.tavily.com", "serpapi.com", "searx.example"
@@ -59,3 +60,44 @@ def test_a_stand_in_transport_takes_the_place_of_the_network(new_access, web):
     access = replace(new_access(**CONFIGURED), transport=httpx.MockTransport(lambda _: httpx.Response(200, json=FOUND)))
     assert ask(access, ["duckduckgo", "searxng"]).entry.provider == "searxng"
     assert web.requests == []
+
+
+def test_one_slow_reply_does_not_end_a_provider_but_three_in_a_row_do(new_access, web):
+    web.routes[SEARXNG] = lambda _request: Response(body=web.drip())
+    access = new_access(**CONFIGURED, request_timeout_s=0.3)
+    statuses = [ask(access, ["searxng"], str(number)).entry.status for number in range(4)]
+    assert statuses == ["retry", "retry", "retry", "not_sent"]
+
+
+def test_searxng_gets_two_searches_at_once_and_one_after_a_suspension(new_access, web):
+    under_way, most, suspended = [], [], []
+
+    def answer(_request):
+        under_way.append(None)
+        most.append(len(under_way))
+        web.stopped.wait(0.1)
+        under_way.pop()
+        return Response.of_json(FOUND | {"unresponsive_engines": suspended})
+
+    web.routes[SEARXNG] = answer
+    access = new_access(**CONFIGURED)
+    concurrently(lambda query: ask(access, ["searxng"], query), "abcde")
+    assert max(most) <= 2
+    suspended.append(["brave", "Suspended: too many requests"])
+    ask(access, ["searxng"], "f")
+    concurrently(lambda query: ask(access, ["searxng"], query), "ghi")
+    assert most[-3:] == [1, 1, 1]
+
+
+def test_a_link_through_google_counts_as_where_it_leads(new_access, web):
+    web.routes[GOOGLE] = Response.of_json({"organic_results": [{"link": "/goto?url=abc"}]})
+    web.routes["www.google.com/goto"] = Response.redirect("https://shop.example/kettle")
+    assert [hit.url for hit in ask(new_access(**CONFIGURED), ["google"]).value] == ["https://shop.example/kettle"]
+
+
+def test_tavily_is_told_the_country_and_can_read_a_page_for_us(new_access, web):
+    web.routes[TAVILY] = Response.of_json({"results": [{"url": "https://shop.example/", "raw_content": "# Kettles"}]})
+    access = new_access()
+    ask(access, ["tavily"])
+    assert copy_of_page(access, "https://shop.example/")[1] == "# Kettles"
+    assert [(r.path, r.json.get("country")) for r in web.requests] == [("/search", "united states"), ("/extract", None)]

@@ -3,9 +3,11 @@ import pytest
 from research_assets.providers.search import Hit, search
 from research_assets_tests.support.servers import Raw, Response, in_turn
 
-DUCKDUCKGO, BRAVE, MOJEEK = "html.duckduckgo.com", "search.brave.com", "www.mojeek.com"
+DUCKDUCKGO, BRAVE, YAHOO = "html.duckduckgo.com", "search.brave.com", "search.yahoo.com"
 URL = "https://shop.example/kettles?size=1%262"
-MOJEEK_RESULTS = Response(body=f'<ul class="results"><li><h2><a href="{URL}">Kettles</a></h2></li></ul>')
+YAHOO_RESULTS = Response(
+    body=f'<div class="relsrch"><div class="Title"><a href="{URL}"><h3>Kettles</h3></a></div></div>'
+)
 ALONE = {"search_providers": "duckduckgo"}
 
 
@@ -34,10 +36,10 @@ def test_searches_are_paced(new_access, web, waits):
     assert [wait_s > 0 for wait_s in waits] == [False, True]
 
 
-def test_no_results_is_empty_and_no_other_engine_is_asked(new_access, web):
+def test_no_results_is_empty_once_the_other_engines_have_been_asked(new_access, web):
     web.routes[DUCKDUCKGO] = Response(body='<div class="no-results">No results for captcha anomaly.</div>')
     assert ask(new_access()).entry.status == "empty"
-    assert len(web.requests) == 1
+    assert [request.host for request in web.requests] == [DUCKDUCKGO, BRAVE, YAHOO]
 
 
 @pytest.mark.parametrize(
@@ -51,10 +53,10 @@ def test_a_block_is_not_empty_and_ends_the_runs_searches(new_access, web, block)
 
 
 def test_unless_the_providers_were_listed_another_engine_answers_after_a_block(new_access, web):
-    web.routes |= {DUCKDUCKGO: Response(202), BRAVE: Response(429), MOJEEK: MOJEEK_RESULTS}
+    web.routes |= {DUCKDUCKGO: Response(202), BRAVE: Response(429), YAHOO: YAHOO_RESULTS}
     access = new_access()
     assert [ask(access, query).value[0].url for query in ("one", "two")] == [URL, URL]
-    assert [request.host for request in web.requests] == [DUCKDUCKGO, BRAVE, MOJEEK, MOJEEK]
+    assert [request.host for request in web.requests] == [DUCKDUCKGO, BRAVE, YAHOO, YAHOO]
 
 
 def test_when_every_engine_blocks_duckduckgo_is_given_up_on(new_access, web):
@@ -76,4 +78,25 @@ def test_a_stalled_reply_meets_the_deadline(new_access, web, start):
 
     web.routes[DUCKDUCKGO] = lambda _: Raw(chunks())
     entry = ask(new_access(request_timeout_s=0.8)).entry
-    assert (entry.reason, entry.stops_provider) == ("DuckDuckGo took too long to answer", True)
+    assert (entry.reason, entry.stops_provider) == ("DuckDuckGo took too long to answer", False)
+
+
+@pytest.mark.parametrize("silence", [Response(body="<html><body>Search</body></html>"), Response(400)])
+def test_anything_but_results_falls_through_and_stays_retryable(new_access, web, silence):
+    web.routes[DUCKDUCKGO] = silence
+    assert ask(new_access()).entry.retryable
+    web.routes[YAHOO] = YAHOO_RESULTS
+    assert ask(new_access()).value[0].url == URL
+
+
+def test_an_engine_is_given_up_on_only_after_several_failures_in_a_row(new_access, web):
+    web.routes[DUCKDUCKGO] = in_turn(Response(400), results(URL), Response(400))
+    access = new_access(**ALONE)
+    statuses = [ask(access, str(number)).entry.status for number in range(6)]
+    assert statuses == ["give_up", "ok", "give_up", "give_up", "give_up", "not_sent"]
+
+
+def test_a_region_is_spelt_as_duckduckgo_has_it(new_access, web):
+    web.routes[DUCKDUCKGO] = results(URL)
+    search(new_access(), "kettle", chain=["duckduckgo"], region="ja-JP")
+    assert web.requests[0].form["l"] == "jp-jp"

@@ -40,6 +40,8 @@ class PriceSnapshot(Model):
     """A shop's offer, an offer for the stay's dates, a "from" price, a mention in an article, or the user's entry."""
     state: Literal["live", "aged", "ended"] = "live"
     """`live`: seen at the latest check. `aged`: its page could not be checked. `ended`: changed or gone."""
+    unconfirmed: bool = False
+    """An implausible move. It counts in no figure and no alert until a later refresh sees it again."""
     observed_at: Timestamp = Field(default_factory=now)
     """When it was first seen."""
     last_seen_at: Timestamp | None = None

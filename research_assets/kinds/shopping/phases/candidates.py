@@ -16,6 +16,7 @@ from research_assets.kinds.shopping.phases.task import broader_tasks
 from research_assets.kinds.shopping.phases.votes import focus_of, votes_by_site
 from research_assets.kinds.shopping.reading.names import (
     group_names,
+    makers_in,
     mentions,
     name_key,
     same_item,
@@ -171,9 +172,17 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
         for reading, ranked in ((reading, not _is_alphabetical(reading)) for reading in readings)
         for position, item in enumerate(reading.page.items, 1)
         if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
+        if not (parsed.category == "product" and _is_only_words(item, reading))
     ]
     groups = group_names([item.name for item, _ in found], context=naming_context(parsed))
     return [Listed([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
+
+
+def _is_only_words(item: Item, reading: Reading) -> bool:
+    """A product's name holds a maker or a model. A heading such as "Common Mistakes" has neither, and no figures."""
+    if item.prices or item.ratings or makers_in(item.name) or not item.name.replace(" ", "").isalpha():
+        return False
+    return all(f" {word.lower().removesuffix('s')}" in reading.page.text for word in item.name.split())
 
 
 def _award(item: Item, reading: Reading) -> str | None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, ParsedQuery
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
 from research_assets.kinds.shopping.phases.google import SHOPPING, hotel_listing, is_google, shopping_listing
+from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.task import searches_for
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.names import mentions, same_item
@@ -68,11 +69,14 @@ class Dossier:
     def ask_google_shopping(self) -> None:
         self._add([shopping_listing(self.fetcher, self.candidate.name)])
 
-    def search_unless(self, answered: Callable[[list[Sighting]], bool], templates: list[str]) -> None:
+    def search_unless(
+        self, answered: Callable[[list[Sighting]], bool], templates: list[str], queue: SearchQueue
+    ) -> None:
         """Searches are the slow and scarce part, so one is skipped when the pages in hand answer it."""
-        if not answered([sighting for sighting in self.sightings if self.fetcher.is_fresh(sighting.source)]):
-            results = self.fetcher.search(searches_for(self.candidate, templates))
-            self._add(concurrently(self.fetcher.open, self._most_promising(results)))
+        with queue.turn_of(self.candidate):
+            is_answered = answered([sighting for sighting in self.sightings if self.fetcher.is_fresh(sighting.source)])
+            results = [] if is_answered else self.fetcher.search(searches_for(self.candidate, templates))
+        self._add(concurrently(self.fetcher.open, self._most_promising(results)))
 
     @property
     def _names(self) -> list[str]:
@@ -133,6 +137,21 @@ class Dossier:
             )
 
         return sorted(filter(matches, items), key=lambda item: item.name not in names)
+
+
+def is_on_offer(sightings: list[Sighting]) -> bool:
+    return any(price.kind == "offer" and price.in_stock is not False for s in sightings for price in s.item.prices)
+
+
+def is_well_reviewed(sightings: list[Sighting]) -> bool:
+    rating_sites = {sighting.source.site for sighting in sightings if sighting.item.ratings}
+    written = sum(len(s.item.reviews) + bool(s.item.pros or s.item.passages) for s in sightings)
+    return len(rating_sites) >= 2 and written >= 3
+
+
+def is_fully_known(sightings: list[Sighting]) -> bool:
+    """In a first round both phases go by this, so that they send the same searches in the same order."""
+    return is_on_offer(sightings) and is_well_reviewed(sightings)
 
 
 def names_of(candidate: Candidate) -> list[str]:

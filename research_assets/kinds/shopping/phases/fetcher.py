@@ -1,7 +1,7 @@
 """Searches, fetches and reads pages for a phase. Each result comes with its source."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from research_assets.engine.sources import identified, page_source
 from research_assets.engine.tools import Tools
@@ -14,6 +14,7 @@ from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.providers.http import is_gone
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
+from research_assets.providers.search.tavily import copy_of_page
 from research_assets.store.blobs import MissingEvidenceError, put_blob, read_blob
 from research_assets.text.quotes import PageText
 from research_assets.text.sites import is_within, site_of
@@ -63,6 +64,9 @@ class PageFetcher:
         answer = fetch_page(self.tools.access, hit.url)
         if not answer.entry.failed:
             return self._fetched(hit.url, answer.entry, answer.value)
+        if not hit.markdown and "tavily" in self.tools.providers.search and _may_have_a_copy(answer.entry):
+            extracted, markdown = copy_of_page(self.tools.access, hit.url)
+            hit, entry = (replace(hit, markdown=markdown), extracted) if markdown else (hit, entry)
         if not hit.markdown:
             self._note_refusal(hit.url, answer.entry)
         body = (hit.markdown or f"{' '.join(hit.title.split())}\n{hit.snippet}").encode("utf-8", "replace")
@@ -142,6 +146,11 @@ class PageFetcher:
             self.tools.note(Gap(what=what, reason=f"it went by words alone. {reason}".removesuffix(".")))
 
         return None if self.task.config.sample_web else LocalModels(self.tools.access.evidence, note)
+
+
+def _may_have_a_copy(refusal: Entry) -> bool:
+    """The page is there, and was kept from us."""
+    return refusal.status in ("blocked", "needs_user")
 
 
 def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:

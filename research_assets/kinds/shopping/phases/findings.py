@@ -5,6 +5,7 @@ from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.reading.constraints import settle
 from research_assets.kinds.shopping.reading.constraints.meaning import Models
+from research_assets.kinds.shopping.reading.constraints.terms import listed
 from research_assets.kinds.shopping.reading.specifications import specifications_of
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Quote
@@ -27,7 +28,8 @@ def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting])
                     said[found.status] = finding
         return said
 
-    said = first_to_say(sightings, None) or first_to_say(_fullest(sightings), fetcher.models("Must-haves"))
+    said = first_to_say(sightings, None) or _by_its_neighbours(constraint, sightings)
+    said = said or first_to_say(_fullest(sightings), fetcher.models("Must-haves"))
     if len(said) > 1:
         return Finding(constraint=constraint, status="unknown", quote=said["met"].quote, conflict=said["not_met"].quote)
     return next(iter(said.values()), Finding(constraint=constraint, status="unknown"))
@@ -56,6 +58,16 @@ def specifications_in(sightings: list[Sighting]) -> list[Specification]:
                 name=each.name, value=each.value, number=each.number, unit=each.unit, quote=quote
             )
     return list(by_name.values())[:_MOST_SPECIFICATIONS]
+
+
+def _by_its_neighbours(constraint: str, sightings: list[Sighting]) -> dict[str, Finding]:
+    """The user refuses a proper name, as in "no ThinkPads", that others on its page carry and it does not."""
+    negation, _, line = constraint.partition(" ")
+    for sighting in sightings if negation.casefold() in listed("refusals") and line[:1].isupper() else ():
+        carriers = [item for item in sighting.reading.page.items if line.removesuffix("s") in item.name]
+        if carriers and sighting.item not in carriers and (quote := _proof(sighting, sighting.item.name)):
+            return {"met": Finding(constraint=constraint, status="met", quote=quote)}
+    return {}
 
 
 def _fullest(sightings: list[Sighting]) -> list[Sighting]:

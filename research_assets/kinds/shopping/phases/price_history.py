@@ -14,6 +14,8 @@ from research_assets.models import Source
 from research_assets.store.documents import digest
 
 FIRM_KINDS = ("offer", "dated_offer", "user")
+# A move by more than this factor is more often a glitch than a sale.
+_LEAP = 5
 
 
 def extended(
@@ -22,7 +24,13 @@ def extended(
     """An unchanged price extends its snapshot. One that was not seen has ended if its page was checked, else aged."""
     series = series.model_copy(deep=True)
     sources = {source.id: source for source in series.sources}
-    latest = {_line(s, sources.get(s.source_id or "")): s for s in series.snapshots}
+    latest = {_line(s, sources.get(s.source_id or "")): s for s in series.snapshots if not s.unconfirmed}
+    doubted = {
+        _line(s, sources.get(s.source_id or "")): s for s in series.snapshots if s.unconfirmed and s.state != "ended"
+    }
+    for snapshot in doubted.values():
+        snapshot.state = "ended"
+    held = set()
     for snapshot in latest.values():
         if snapshot.source_id and snapshot.state != "ended":
             snapshot.state = "aged"
@@ -38,13 +46,28 @@ def extended(
         ):
             old.state, old.last_seen_at = "live", new.observed_at
             continue
+        added = doubted.get(line)
+        if added and added.amount == new.amount:
+            added.state, added.last_seen_at, added.unconfirmed = (
+                "live",
+                new.observed_at,
+                new.observed_at <= added.observed_at,
+            )
+        else:
+            is_a_leap = old is not None and not old.amount / _LEAP <= new.amount <= old.amount * _LEAP
+            added = new.model_copy(
+                update={"id": snapshot_id(new, source), "unconfirmed": is_a_leap and new.kind == "offer"}
+            )
+            series.snapshots.append(added)
+            sources.setdefault(source.id, source)
+        if added.unconfirmed:
+            held.add(line)
+            continue
         if old:
             old.state = "ended"
-        latest[line] = new.model_copy(update={"id": snapshot_id(new, source)})
-        series.snapshots.append(latest[line])
-        sources.setdefault(source.id, source)
-    for snapshot in latest.values():
-        if snapshot.state == "aged" and sources[snapshot.source_id or ""].url in checked_urls:
+        latest[line] = added
+    for line, snapshot in latest.items():
+        if snapshot.state == "aged" and line not in held and sources[snapshot.source_id or ""].url in checked_urls:
             snapshot.state = "ended"
     series.sources = list(sources.values())
     return series
@@ -58,7 +81,9 @@ def with_figures(series: PriceSeries, currency: str, task: Task, today: date) ->
     """Like with like: one currency, one unit."""
     sources = {source.id: source for source in series.sources}
     units = traits_of(task.parsed.category).units
-    comparable = [(s, amount) for s in series.snapshots if (amount := s.amount_in(currency)) is not None]
+    comparable = [
+        (s, amount) for s in series.snapshots if not s.unconfirmed and (amount := s.amount_in(currency)) is not None
+    ]
 
     def doubt(snapshot: PriceSnapshot) -> tuple[bool, ...]:
         source = sources.get(snapshot.source_id or "")
@@ -122,10 +147,10 @@ def _line(snapshot: PriceSnapshot, source: Source | None) -> Hashable:
 def _trend(
     current: PriceSnapshot, snapshots: list[PriceSnapshot], sources: dict[str, Source]
 ) -> Literal["up", "down", "flat", "unknown"]:
-    if current.source_id is None:
+    if current.source_id is None or current.in_stock is False:
         return "unknown"
     line = _line(current, sources.get(current.source_id))
-    amounts = [s.amount for s in snapshots if _line(s, sources.get(s.source_id or "")) == line]
+    amounts = [s.amount for s in snapshots if _line(s, sources.get(s.source_id or "")) == line and not s.unconfirmed]
     if len(amounts) > 1 and amounts[-1] != amounts[-2]:
         return "up" if amounts[-1] > amounts[-2] else "down"
     seen_again = current.last_seen_at is not None and current.last_seen_at > current.observed_at

@@ -16,17 +16,17 @@ from research_assets.kinds.shopping.models import (
     Stay,
     Task,
 )
-from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting
+from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_fully_known, is_on_offer
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.google import HOTELS
 from research_assets.kinds.shopping.phases.price_history import extended, with_figures
+from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.providers.exchange_rates import exchange_rate
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
 from research_assets.models import Source
-from research_assets.providers.access import concurrently
 
 _MAX_PRICES_PER_ITEM = 12
 # Far below what the other pages say, a price is an accessory's or a deposit.
@@ -37,21 +37,20 @@ Observation = tuple[PriceSnapshot, Source]
 
 def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier: Prices | None = None) -> Prices:
     fetcher, stay = PageFetcher(as_searched(task, candidates.broadened_to), tools), stay_for(task, tools.today)
-    history = history_of(earlier)
+    history, queue = history_of(earlier), SearchQueue(candidates.candidates, tools)
 
     def collect(candidate: Candidate) -> PriceSeries:
         series = history.get(candidate.id) or PriceSeries(candidate_id=candidate.id)
-        standing = {snapshot.source_id for snapshot in series.snapshots if snapshot.state != "ended"}
         dossier = Dossier(fetcher, candidate)
-        dossier.revisit(candidates, [source for source in series.sources if source.id in standing])
+        dossier.revisit(candidates, _pages_to_check(series))
         dossier.ask_google_hotels()
         dossier.ask_google_shopping()
-        dossier.search_unless(_on_offer, task.searches.prices)
+        dossier.search_unless(is_on_offer if earlier else is_fully_known, task.searches.prices, queue)
         seen = [observation for sighting in dossier.sightings for observation in _observations(fetcher, sighting, stay)]
         checked = {r.source.url for r in dossier.readings if fetcher.is_fresh(r.source) and r.source.depth != "snippet"}
         return extended(_for_stay(series, stay), _plausible(seen, candidate, tools), checked | fetcher.withdrawn)
 
-    series = concurrently(collect, candidates.candidates)
+    series = queue.for_each(collect)
     listed = {candidate.id for candidate in candidates.candidates}
     prices = Prices(
         mission_id=task.mission_id,
@@ -77,8 +76,11 @@ def with_derived_figures(prices: Prices, task: Task, tools: Tools) -> Prices:
     return prices.model_copy(update={"series": list(map(derived, prices.series))})
 
 
-def _on_offer(sightings: list[Sighting]) -> bool:
-    return any(price.kind == "offer" and price.in_stock is not False for s in sightings for price in s.item.prices)
+def _pages_to_check(series: PriceSeries) -> list[Source]:
+    """A shop whose offer has ended is asked too: one 404 or sold-out day says nothing of the next."""
+    wanted = [s.source_id for s in series.snapshots if s.state != "ended" or s.kind == "offer"]
+    by_id = {source.id: source for source in series.sources}
+    return list({by_id[id_].url: by_id[id_] for id_ in wanted if id_ in by_id}.values())
 
 
 def _observations(fetcher: PageFetcher, sighting: Sighting, stay: Stay | None) -> Iterator[Observation]:

@@ -135,7 +135,6 @@ def _cases(task: Task, candidates: CandidateList, reviews: Reviews, prices: Pric
     sources = {source.id: source for source in candidates.sources}
     summaries = {summary.candidate_id: summary for summary in reviews.summaries}
     every_series = {series.candidate_id: series for series in prices.series}
-    names = [candidate.name for candidate in candidates.candidates]
     budget, cases = task.parsed.budget_max, []
     for candidate in candidates.candidates:
         summary, series = summaries.get(candidate.id), every_series.get(candidate.id)
@@ -149,7 +148,7 @@ def _cases(task: Task, candidates: CandidateList, reviews: Reviews, prices: Pric
             series,
             votes_by_site(candidate.mentions, sources, today),
             independent_sites(candidate.mentions, sources, today),
-            [*filter(None, [on_budget]), *constraint_verdicts(task, candidate.name, summary, names)],
+            [*filter(None, [on_budget]), *constraint_verdicts(task, candidate.name, summary)],
             far_over_budget=budget is not None and cost is not None and cost > budget * FAR_OVER_BUDGET,
             cost=needed,
         )

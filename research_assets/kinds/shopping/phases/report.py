@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from research_assets.engine.changes import changes_in_this_round
 from research_assets.engine.results import Results
@@ -28,8 +29,8 @@ from research_assets.store.ledger import MANIFEST_FILE
 from research_assets.store.rounds import all_rounds
 
 
-def write_report(results: Results) -> dict[str, str]:
-    inputs = _inputs(results)
+def write_report(results: Results, alerts: list[str]) -> dict[str, str]:
+    inputs = replace(_inputs(results), alerts=alerts)
     return {"report.md": render_markdown(inputs), "report.html": render_html(inputs)}
 
 

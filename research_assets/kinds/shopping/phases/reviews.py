@@ -13,17 +13,17 @@ from research_assets.kinds.shopping.models import (
     SiteRating,
     Task,
 )
-from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting
+from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_fully_known, is_well_reviewed
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.findings import finding_on, specifications_in, suitability_for
 from research_assets.kinds.shopping.phases.google import is_google
 from research_assets.kinds.shopping.phases.opinions import judge_reviews, sentiment_counts, telling_quotes, topics_of
 from research_assets.kinds.shopping.phases.pictures import picture_of
+from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.reading.opinions.quotable import informs
 from research_assets.kinds.shopping.reading.ratings import states_rating
 from research_assets.models import Quote, Source
-from research_assets.providers.access import concurrently
 from research_assets.text.sites import owner_of, site_of
 
 _MAX_QUOTES = 5
@@ -33,18 +33,19 @@ _COMMON_SCALE = 5.0
 
 def collect_reviews(task: Task, candidates: CandidateList, tools: Tools, earlier: Reviews | None = None) -> Reviews:
     fetcher = PageFetcher(as_searched(task, candidates.broadened_to), tools)
+    queue = SearchQueue(candidates.candidates, tools)
     before = {summary.candidate_id: summary for summary in earlier.summaries} if earlier else {}
 
     def gather(candidate: Candidate) -> tuple[list[Sighting], Source | None]:
         dossier = Dossier(fetcher, candidate)
         dossier.revisit(candidates, before[candidate.id].sources if candidate.id in before else [])
         dossier.ask_google_hotels()
-        dossier.search_unless(_well_reviewed, task.searches.reviews)
+        dossier.search_unless(is_well_reviewed if earlier else is_fully_known, task.searches.reviews, queue)
         sightings = sorted(dossier.sightings, key=_reliability)
         return sightings, picture_of(tools, sightings)
 
     summaries, models = [], set()
-    gathered = concurrently(gather, candidates.candidates)
+    gathered = queue.for_each(gather)
     for candidate, (sightings, picture) in zip(candidates.candidates, gathered, strict=True):
         judged = judge_reviews(task, tools, candidate, sightings)
         models |= {one.model for one in judged}
@@ -76,12 +77,6 @@ def with_average(summary: ReviewSummary) -> ReviewSummary:
     scale = None if not scales else scales.pop() if len(scales) == 1 else _COMMON_SCALE
     average = scale and round(mean(rating.value / rating.scale * scale for rating in summary.ratings), 2)
     return summary.model_copy(update={"average_rating": average, "rating_scale": scale})
-
-
-def _well_reviewed(sightings: list[Sighting]) -> bool:
-    rating_sites = {sighting.source.site for sighting in sightings if sighting.item.ratings}
-    written = sum(len(s.item.reviews) + bool(s.item.pros or s.item.passages) for s in sightings)
-    return len(rating_sites) >= 2 and written >= 3
 
 
 def _reliability(sighting: Sighting) -> tuple[bool, bool]:

@@ -34,11 +34,13 @@ def plan_searches(parsed: ParsedQuery, config: MissionConfig) -> PlannedSearches
         filled = (template.format_map(fields) for template in traits.search_templates(purpose, language))
         return list(dict.fromkeys(" ".join(text.split()) for text in filled))
 
+    # Searches are scarce, so one finds both. Shops are found in the language of where the user shops.
+    both = (*planned("reviews", parsed.language), *planned("prices", config.region[:2]))
+    one_for_both = " ".join(dict.fromkeys(" ".join(both).split()))
     return PlannedSearches(
         candidates=planned("candidates", parsed.language),
-        reviews=planned("reviews", parsed.language),
-        # Shops are found in the language of where the user shops.
-        prices=planned("prices", config.region[:2]),
+        reviews=[one_for_both],
+        prices=[one_for_both],
         videos=planned("videos", parsed.language),
     )
 

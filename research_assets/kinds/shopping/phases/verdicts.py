@@ -1,6 +1,5 @@
 """Whether a candidate meets the budget and each constraint. Only firm evidence says met or not met."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
@@ -64,10 +63,7 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     return None if factor is None else round(series.current * factor, 2)
 
 
-def constraint_verdicts(
-    task: Task, name: str, summary: ReviewSummary | None, names: Sequence[str] = ()
-) -> list[Verdict]:
-    """`names` are those of all the candidates."""
+def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) -> list[Verdict]:
     findings = {finding.constraint: finding for finding in summary.findings} if summary else {}
     reasons = {"met": "a source confirms it", "not_met": "a source says otherwise", "unknown": "no source settles it"}
     verdicts = []
@@ -78,10 +74,6 @@ def constraint_verdicts(
         finding = findings.get(constraint)
         status = finding.status if finding else "unknown"
         quote = finding.quote if finding else None
-        if status == "unknown" and not quote and _is_a_line_of_others(constraint, name, names):
-            reason = "unlike others here, it is not sold under that name"
-            verdicts.append(Verdict(constraint=constraint, status="met", reason=reason))
-            continue
         reason = reasons[status] if quote or status == "unknown" else "as you entered"
         if finding and finding.conflict:
             reason = "the sources disagree"
@@ -101,15 +93,6 @@ def _maker_verdict(constraint: str, name: str) -> Verdict | None:
     if makers & unwanted:
         return Verdict(constraint=constraint, status="not_met", reason="its name says otherwise")
     return Verdict(constraint=constraint, status="met", reason="its name shows another maker")
-
-
-def _is_a_line_of_others(constraint: str, name: str, names: Sequence[str]) -> bool:
-    """The user refuses a proper name, as in "no ThinkPads", that other candidates carry and this one does not."""
-    negation, _, line = constraint.partition(" ")
-    if fold(negation) not in words("queries", "without") or not line[:1].isupper():
-        return False
-    line = fold(line).removesuffix("s")
-    return line not in fold(name) and any(line in fold(other) for other in names)
 
 
 def _budget_unit(task: Task) -> Per:

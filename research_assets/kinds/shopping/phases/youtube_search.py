@@ -24,7 +24,7 @@ def _videos_of(task: Task, candidate: Candidate, tools: Tools) -> list[Video]:
     search = sample_web.search_videos if task.config.sample_web else youtube.search_videos
     videos: dict[str, Video] = {}
     for query in searches_for(candidate, task.searches.videos):
-        answer = search(tools.access, query)
+        answer = search(tools.access, query, task.parsed.language)
         if answer.entry.failed:
             tools.note_failure(f"Videos of {candidate.name}", answer.entry)
         videos |= {found.video_id: _judged(found, candidate, task) for found in answer.value}

@@ -22,7 +22,7 @@ def sample_transport(today: date) -> httpx.BaseTransport:
     return httpx.MockTransport(handle)
 
 
-def search_videos(access: Access, query: str) -> Answer[list[FoundVideo]]:
+def search_videos(access: Access, query: str, _language: str = "en") -> Answer[list[FoundVideo]]:
     entry = access.ask(
         Request("videos", _PROVIDER, query),
         lambda: Reply("ok", json.dumps(videos.search(query)).encode(), "application/json"),

@@ -146,7 +146,12 @@ def _history(dossier: CandidateView, currency: str) -> History | None:
     by_offer: dict[tuple[object, ...], list[tuple[date, float]]] = defaultdict(list)
     for snapshot in dossier.prices.snapshots:
         amount = snapshot.amount_in(currency)
-        if amount is not None and snapshot.per == dossier.prices.per and snapshot.kind != "mention":
+        if (
+            amount is not None
+            and snapshot.per == dossier.prices.per
+            and snapshot.kind != "mention"
+            and not snapshot.unconfirmed
+        ):
             by_offer[_offer(dossier, snapshot)] += [
                 (snapshot.observed_at.date(), amount),
                 (last_seen(snapshot), amount),

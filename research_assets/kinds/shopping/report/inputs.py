@@ -35,5 +35,6 @@ class ReportInputs:
     """Since the previous run or refresh. None on the first."""
     today: date
     """The day of the research. A report reads no clock, so that a replay gives the same one."""
+    alerts: list[str] = field(default_factory=list)
     pictures: Mapping[str, str] = field(default_factory=dict)
     """Data URIs, by candidate id."""

@@ -137,7 +137,7 @@ def test_a_tie_is_a_close_call():
     ranking = ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=1, two=1))
     assert (ranking.close_call, ranking.explanation) == (
         True,
-        "Check before you decide: pool. A close call: Brisa scores almost the same.",
+        "Check before you decide: budget, pool. A close call: Brisa scores almost the same.",
     )
 
 

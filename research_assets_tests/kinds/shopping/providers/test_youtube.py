@@ -93,7 +93,6 @@ def test_either_library_takes_the_best_track(new_access, youtube, formats, sourc
     [
         ({"lines": []}, "empty", "no captions"),
         ({"id": "another-one"}, "give_up", "unavailable"),
-        ({"playability": {"status": "UNPLAYABLE", "reason": "Confirm you're not a bot"}}, "blocked", "blocked"),
     ],
 )
 def test_a_video_without_a_transcript_says_why(new_access, youtube, changes, status, reason):
@@ -139,7 +138,7 @@ class TestSearchAndTranscriptAlike:
     def test_a_dripping_reply_is_given_up_on(self, new_access, youtube, web, ask):
         youtube.fault = lambda _request: Response(body=web.drip())
         entry = ask(new_access(request_timeout_s=0.1)).entry
-        assert (entry.reason, entry.stops_provider) == ("YouTube took too long to answer", True)
+        assert (entry.reason, entry.stops_provider) == ("YouTube took too long to answer", False)
 
     def test_a_dead_network_is_named(self, new_access, web, monkeypatch, ask):
         for name in ("HTTPS_PROXY", "https_proxy"):
@@ -162,3 +161,18 @@ class TestSearchAndTranscriptAlike:
             YouTube(invented, [REVIEW])
             assert ask(replace(new_access(), transport=httpx.MockTransport(answer))).entry.status == "ok"
         assert web.requests == []
+
+
+def test_yt_dlp_is_tried_when_the_first_library_is_refused(new_access, youtube):
+    youtube.videos = [replace(REVIEW, playability={"status": "UNPLAYABLE", "reason": "Confirm you're not a bot"})]
+    assert fetch_transcript(new_access(), REVIEW.id, language="en").value.source == "yt_dlp"
+
+
+def test_the_captions_of_a_dub_are_not_taken_for_the_original(new_access, youtube):
+    youtube.videos = [replace(REVIEW, tracks=("a.ar", "a.en", "de"))]
+    assert fetch_transcript(new_access(), REVIEW.id, language="en").value.language == "de"
+
+
+def test_a_search_names_the_missions_language(new_access, youtube, web):
+    search_videos(new_access(), "kelvo", "es")
+    assert web.requests[-1].json["context"]["client"]["hl"] == "es"

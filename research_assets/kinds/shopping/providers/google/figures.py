@@ -6,6 +6,7 @@ from collections.abc import Callable
 from research_assets.kinds.shopping.models.base import Per
 from research_assets.kinds.shopping.models.page import Price, Rating
 from research_assets.kinds.shopping.reading.money import CurrencyHint, find_prices, states_amount
+from research_assets.providers.serpapi import is_googles_redirect
 from research_assets.text.quotes import PageText
 
 _GOOGLE_SCALE = 5
@@ -44,4 +45,4 @@ class FigureReader:
 
 
 def first_link(*links: str) -> str | None:
-    return next(filter(_WEB_ADDRESS.fullmatch, links), None)
+    return next((link for link in links if _WEB_ADDRESS.fullmatch(link) and not is_googles_redirect(link)), None)

@@ -22,7 +22,7 @@ from research_assets.store.evidence import Reply, Request
 # Fewer than YouTube's first page holds, so that one request is enough.
 _RESULTS = 12
 _INTERVAL_S = 0.5
-_OPTIONS = {"extract_flat": True, "extractor_args": {"youtubetab": {"approximate_date": [""]}}}
+_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
 _KEPT_FIELDS = ("id", "title", "channel", "uploader", "description", "timestamp", "duration", "view_count")
 _YEAR_2100 = 4_102_444_800
 
@@ -58,11 +58,17 @@ class _Listing(ReplyModel):
     entries: list[OnErrorOmit[_Result]] = Field(default_factory=list)
 
 
-def search_videos(access: Access, query: str) -> Answer[list[FoundVideo]]:
+def search_videos(access: Access, query: str, language: str = "en") -> Answer[list[FoundVideo]]:
     """Finished videos, in YouTube's order: no live streams, channels or playlists."""
+    # Without a language, YouTube translates titles into English.
+    languages = [language if language in _LANGUAGES else "en"]
+    options = {
+        "extract_flat": True,
+        "extractor_args": {"youtubetab": {"approximate_date": [""]}, "youtube": {"lang": languages}},
+    }
     entry = access.ask(
         Request("videos", "youtube", query),
-        lambda: with_ytdlp(access, _OPTIONS, lambda client, log: _search(client, log, query)),
+        lambda: with_ytdlp(access, options, lambda client, log: _search(client, log, query)),
         interval_s=_INTERVAL_S,
     )
     stored = _Listing.from_body(access.evidence.body(entry))

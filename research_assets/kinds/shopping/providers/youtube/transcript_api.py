@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import requests
 import youtube_transcript_api as library
+from pydantic import AliasPath, Field
 from requests.adapters import HTTPAdapter
 from urllib3.exceptions import MaxRetryError
 
@@ -14,16 +15,34 @@ from research_assets.kinds.shopping.reading.captions import spoken_chunks
 from research_assets.providers import http
 from research_assets.providers.access import Access
 from research_assets.providers.background import finish_within
+from research_assets.providers.replies import ReplyModel
 from research_assets.store.evidence import Reply
 
 if TYPE_CHECKING:
     import httpx
 
 _REQUESTS_PER_TRANSCRIPT = 3
+_CAPTIONS = ("captions", "playerCaptionsTracklistRenderer")
 
 
-def captions_by_api(access: Access, video_id: str, language: str) -> Reply | None:
-    """None if the reply cannot be read, so that the caller tries yt-dlp."""
+class _Audio(ReplyModel):
+    id: str = Field("", validation_alias="audioTrackId")
+
+
+class _Player(ReplyModel):
+    """What the library leaves out of YouTube's reply."""
+
+    tracks: list[_Audio] = Field([], validation_alias=AliasPath(*_CAPTIONS, "audioTracks"))
+    default: int = Field(0, validation_alias=AliasPath(*_CAPTIONS, "defaultAudioTrackIndex"))
+
+    @property
+    def original_language(self) -> str | None:
+        """A track's id is its language and its type, of which 4 is the original. The default can be a dub."""
+        originals = [track for track in self.tracks if track.id.endswith(".4")] or self.tracks[self.default :]
+        return originals[0].id.partition(".")[0] or None if originals else None
+
+
+def captions_by_api(access: Access, video_id: str, language: str) -> Reply:
     timeout_s = access.settings.request_timeout_s
 
     def run() -> Reply:
@@ -34,15 +53,18 @@ def captions_by_api(access: Access, video_id: str, language: str) -> Reply | Non
             except Exception as error:  # A reply of a new shape can raise anything.
                 return _failure(error)
 
-    reply = finish_within(access, _REQUESTS_PER_TRANSCRIPT * timeout_s, run) or http.timed_out(WHO)
-    return None if reply is watching.UNREADABLE else reply
+    return finish_within(access, _REQUESTS_PER_TRANSCRIPT * timeout_s, run) or http.timed_out(WHO)
 
 
 def _fetch(session: requests.Session, video_id: str, language: str) -> Reply:
+    replies: list[requests.Response] = []
+    session.hooks["response"].append(lambda response, **_: replies.append(response))
     tracks = list(library.YouTubeTranscriptApi(http_client=session).list(video_id))
+    recognised = {base_language(track.language_code) for track in tracks if track.is_generated}
+    spoken = watching.spoken_languages(recognised, _Player.from_body(replies[-1].content).original_language)
+    tracks = [track for track in tracks if not track.is_generated or base_language(track.language_code) in spoken]
     if not tracks:
         return watching.NO_CAPTIONS
-    spoken = {base_language(track.language_code) for track in tracks if track.is_generated}
     best = min(
         tracks, key=lambda t: track_order(t.language_code, generated=t.is_generated, wanted=language, spoken=spoken)
     )

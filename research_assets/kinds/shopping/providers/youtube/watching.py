@@ -39,6 +39,11 @@ def track_order(code: str, *, generated: bool, wanted: str, spoken: set[str]) ->
     return base_language(code) != wanted, base_language(code) not in spoken, generated
 
 
+def spoken_languages(recognised: set[str], original: str | None) -> set[str]:
+    """Of the languages with automatic captions. Where there are several, all but the original are of dubs."""
+    return recognised if len(recognised) < 2 else {base_language(original)} if original else set()
+
+
 def base_language(code: str) -> str:
     return code.partition("-")[0].lower()
 

@@ -18,6 +18,7 @@ WHOLE_NUMBER = re.compile(rf"\d(?<!\d\d){_AFTER_FIRST_DIGIT}")
 _UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
 _CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,\s]{0,12}?)€(\d\d)(?!\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})??(?:\1\d{2,3})*[.,]\d{3}")
+_DINARS = re.compile(r"\b(?:[BJKL]D|DT|RO|BHD|JOD|KWD|LYD|OMR|TND)|[KR]\.[DO]|د\.|ر\.ع")
 _PLAIN_SEPARATORS = str.maketrans({"٫": ".", "٬": ","} | dict.fromkeys(SPACES + "'’"))
 
 
@@ -28,6 +29,13 @@ def parse_amount(text: str) -> float | None:
     if number and value is not None and (cents := RAISED_CENTS.match(text, number.end())):
         return min(round(value + int(unicodedata.normalize("NFKC", cents[0])) / 100, 2), MAX_AMOUNT)
     return value
+
+
+def in_thousandths(text: str) -> float | None:
+    """The first number, if it ends in three digits that a dinar's price would have as decimals."""
+    number = WHOLE_NUMBER.search(text)
+    digits = number[0].translate(_PLAIN_SEPARATORS) if number else ""
+    return int(re.sub(r"\D", "", digits)) / 1000 if re.search(r"[.,]\d{3}$", digits) else None
 
 
 def number_value(number: str) -> float | None:
@@ -54,8 +62,9 @@ def states_amount(quote: str, amount: float) -> bool:
     for number in chain(WHOLE_NUMBER.finditer(quote), _UNSPACED_NUMBER.finditer(quote)):
         cents = RAISED_CENTS.match(quote, number.end())
         readings.append(parse_amount(number[0] + (cents[0] if cents else "")))
-        if re.fullmatch(r"\d+\.\d{3}", number[0]):  # markup for machines may write 12.5 as 12.500
-            readings.append(float(number[0]))
+        # Markup for machines may write 12.5 as 12.500, and so do the shops of some countries.
+        is_local = bool(_DINARS.search(quote))
+        readings.append(in_thousandths(number[0]) if is_local or "," not in number[0] else None)
     for whole, apart in _CENTS_APART.findall(quote):
         readings.append(number_value(f"{''.join(filter(str.isdecimal, whole))}.{apart}"))
     return any(reading is not None and abs(reading - amount) < 0.0051 for reading in readings)

@@ -41,6 +41,10 @@ def currency_of_country(country: str | None) -> str | None:
     return _currencies_by_country().get(country or "")
 
 
+def has_three_decimals(currency: str | None) -> bool:
+    return bool(data_file("currencies")["currencies"].get(currency, {}).get("decimals") == 3)
+
+
 def currency_code(stated: str | None) -> str | None:
     """The ISO code for a code or an unambiguous sign, as structured data gives them."""
     codes = currencies_by_sign().get((stated or "").strip().lower().rstrip("."), [])

@@ -6,11 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from research_assets.kinds.shopping.reading.money.amounts import RAISED_CENTS, SPACES, WHOLE_NUMBER, parse_amount
+from research_assets.kinds.shopping.reading.money.amounts import (
+    RAISED_CENTS,
+    SPACES,
+    WHOLE_NUMBER,
+    in_thousandths,
+    parse_amount,
+)
 from research_assets.kinds.shopping.reading.money.currencies import (
     CurrencyHint,
     currencies_by_sign,
     currency_code,
+    has_three_decimals,
     is_plausible_sign,
     resolve_currency,
 )
@@ -67,6 +74,8 @@ def _figure_at(text: str, number: re.Match[str], taken_to: int, hint: CurrencyHi
         if cents:
             amount, end = round(amount + int(cents[1]) / 100, 2), cents.end()
     currency = resolve_currency(sign, hint)
+    if has_three_decimals(currency):
+        amount = in_thousandths(number[0]) or amount
     # "$25 CAD" and "AUD $25"
     for code in (_CODE_AFTER.match(text, end), _CODE_BEFORE.search(text, max(start - 4, taken_to), start)):
         if code and (named := currency_code(code[1])) in currencies_by_sign().get(sign.lower(), ()):

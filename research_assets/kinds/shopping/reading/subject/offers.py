@@ -3,21 +3,26 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from urllib.parse import parse_qsl
 
 from research_assets.kinds.shopping.models.base import Per
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.money import find_prices, parse_amount, states_amount
-from research_assets.kinds.shopping.reading.money.amounts import MAX_AMOUNT, NUMBER
-from research_assets.kinds.shopping.reading.money.currencies import currency_code, page_currency
+from research_assets.kinds.shopping.reading.money.amounts import MAX_AMOUNT, NUMBER, in_thousandths
+from research_assets.kinds.shopping.reading.money.currencies import currency_code, has_three_decimals, page_currency
 from research_assets.kinds.shopping.reading.money.wording import unit_after
 from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, children, of_type, string
 from research_assets.kinds.shopping.reading.subject.declarations import LODGING_TYPES, PRODUCT_TYPES
 
 _MAX_OFFERS = 30
 _MAX_PLACES = 1000
-_IN_STOCK = dict.fromkeys(("instock", "limitedavailability", "onlineonly", "instoreonly"), True)
-_IN_STOCK |= dict.fromkeys(("outofstock", "oos", "soldout", "discontinued", "backorder"), False)
+_IN_STOCK = dict.fromkeys(
+    ("instock", "limitedavailability", "onlineonly", "instoreonly", "available", "availablefororder"), True
+)
+_IN_STOCK |= dict.fromkeys(
+    ("outofstock", "oos", "soldout", "discontinued", "backorder", "unavailable", "notavailable"), False
+)
 _NOT_THE_PRICE = re.compile(r"list|strike|msrp|srp|regular|installment|downpayment|fee|delivery|payment", re.IGNORECASE)
 _UNIT_CODES: dict[str, Per] = {"MON": "month", "ANN": "year", "WEE": "week", "DAY": "day", "HUR": "hour"}
 _UNIT_CODES |= {"P1M": "month", "P1Y": "year"}
@@ -26,12 +31,14 @@ _IN_JSON = {
     key: re.compile(rf'"{key}"\s{{0,9}}:\s{{0,9}}(?P<value>[\d.]{{0,30}}\d|"[^"<>\n]{{1,40}}")') for key in _PRICE_KEYS
 }
 _IN_CONTENT = re.compile(rf"content=[\"']?(?P<value>{NUMBER})[\"']?")
+_STOCK_META = ("product:availability", "og:availability", "og:product:availability", "availability")
 _PRICE_META = ("product:sale_price", "product:price", "og:price", "og:product:price")
 
 
 def offer_prices(entity: Entity, document: ParsedPage) -> list[Price]:
     """The prices of a structured product, hotel or offer, those in stock first. A hotel's are `from` prices."""
-    prices = [price for offer in _offers_of(entity)[:_MAX_OFFERS] if (price := _offer_price(offer, document))]
+    offers = _variant_in_the_address(entity, document.url) or _offers_of(entity)
+    prices = [price for offer in offers[:_MAX_OFFERS] if (price := _offer_price(offer, document))]
     if of_type([entity], *LODGING_TYPES, "HotelRoom"):
         prices = sorted(prices, key=lambda price: price.amount) or _price_range(entity, document)
         return [as_nightly_rate(price) for price in prices[:1]]
@@ -51,7 +58,6 @@ def meta_prices(document: ParsedPage) -> list[Price]:
         offer = {
             "price": meta.get(f"{name}:amount"),
             "priceCurrency": meta.get(f"{name}:currency"),
-            "availability": meta.get("product:availability") or meta.get("og:availability"),
         }
         if price := _offer_price(offer, document):
             return [price]
@@ -69,6 +75,22 @@ def _offers_of(entity: Entity) -> list[Entity]:
     return offers or [entity]
 
 
+def _variant_in_the_address(entity: Entity, url: str) -> list[Entity]:
+    """The offers of the one variant that the address names, by its query or by its whole path."""
+    asked = set(parse_qsl(url.partition("#")[0].partition("?")[2]))
+    variants = children(entity, "hasVariant")[:_MAX_PLACES] or children(entity, "offers")[:_MAX_PLACES]
+
+    def is_named(variant: Entity) -> bool:
+        holders = [variant, *children(variant, "offers")[:1]]
+        links = [link for holder in holders for key in ("url", "@id") if (link := string(holder, key))]
+        queries = [set(parse_qsl(link.partition("#")[0].partition("?")[2])) for link in links]
+        codes = {string(holder, "sku") for holder in holders}
+        return url in links or any(set() < own <= asked for own in queries) or any(value in codes for _, value in asked)
+
+    named = list(filter(is_named, variants)) if len(variants) > 1 else []
+    return _offers_of(named[0]) if len(named) == 1 else []
+
+
 def _priced(offers: list[Entity]) -> list[Entity]:
     return [offer for offer in offers[:_MAX_OFFERS] if "price" in offer or "priceSpecification" in offer]
 
@@ -76,10 +98,9 @@ def _priced(offers: list[Entity]) -> list[Entity]:
 def _offer_price(offer: Entity, document: ParsedPage) -> Price | None:
     for holder, key, written in _written_prices(offer):
         currency = _currency(written, string(holder, "priceCurrency") or string(offer, "priceCurrency"), document)
-        amount = _machine_amount(written, document)
+        amount = (has_three_decimals(currency) and in_thousandths(written)) or _machine_amount(written, document)
         if amount and (quote := _quote(key, written, document)) and states_amount(quote, amount):
             is_range = key != "price" and string(holder, "highPrice") != written
-            availability = bare_name(string(offer, "availability") or "")
             return Price(
                 amount=amount,
                 currency=currency,
@@ -87,9 +108,17 @@ def _offer_price(offer: Entity, document: ParsedPage) -> Price | None:
                 quote=quote,
                 kind="from" if is_range else "offer",
                 seller=string(offer, "seller") or string(offer, "offeredBy"),
-                in_stock=_IN_STOCK.get(re.sub(r"[\s_-]", "", availability.lower())),
+                in_stock=_in_stock(string(offer, "availability") or _stock_in_meta(document)),
             )
     return None
+
+
+def _stock_in_meta(document: ParsedPage) -> str | None:
+    return next(filter(None, map(document.meta.get, _STOCK_META)), None)
+
+
+def _in_stock(availability: str | None) -> bool | None:
+    return _IN_STOCK.get(re.sub(r"[\s_-]", "", bare_name(availability or "").lower()))
 
 
 def _written_prices(offer: Entity) -> Iterator[tuple[Entity, str, str]]:

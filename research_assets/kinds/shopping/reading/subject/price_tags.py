@@ -185,14 +185,14 @@ class _Marker:
             far |= Mark.STRUCK
         if hides(attributes):
             far |= Mark.HIDDEN
-        if _leads_away(node) or self._is_repeated_card(node):
+        if leads_away(node) or self._is_repeated_card(node):
             far |= Mark.ELSEWHERE
         return far
 
     def _is_repeated_card(self, node: LexborNode) -> bool:
         if self._priced_siblings[node.mem_id] < 2 or self._amounts_in[node.mem_id] > 4:
             return False
-        links = [link for link in node.css("a[href]")[:8] if _leads_away(link)]
+        links = [link for link in node.css("a[href]")[:8] if leads_away(link)]
         if any(map(_is_title_or_picture, links)):
             return True
         return bool(links) and self._priced_siblings[node.mem_id] >= 4 and node.css_first("img") is not None
@@ -203,7 +203,7 @@ def _kinship(node: LexborNode, attributes: Attributes) -> tuple[int, str | None,
     return (parent.mem_id if parent else 0), node.tag, tuple((attributes.get("class") or "").split(maxsplit=1)[:1])
 
 
-def _leads_away(node: LexborNode) -> bool:
+def leads_away(node: LexborNode) -> bool:
     return node.tag == "a" and not _SAME_PAGE_LINK.search((node.attrs.get("href") or "#")[:500])
 
 

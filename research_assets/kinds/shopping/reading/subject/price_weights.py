@@ -7,7 +7,7 @@ from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.money import find_prices
 from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_phrase
 from research_assets.kinds.shopping.reading.subject.price_marks import Mark
-from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag
+from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag, leads_away
 
 _MARK_WEIGHTS = {
     Mark.PRICE: 2.0,
@@ -43,6 +43,27 @@ def is_tag_of_heading(tag: PriceTag, box: BuyBox, document: ParsedPage) -> bool:
     between = document.text[box.start : tag.offset].split("\n")[1:]
     is_label = len(tag.mention.before.split()) <= 2 or tag.mention.before.rstrip().endswith(":")
     return is_label and all(len(line) < _SHORTEST_PROSE for line in between)
+
+
+def is_a_neighbours(tag: PriceTag, box: BuyBox, document: ParsedPage) -> bool:
+    """The amount is a shipping threshold, or stands in a box with a link to another product right before it."""
+    around = f"{tag.mention.before} {tag.mention.after}"
+    if Mark.PRICE not in tag.marks and find_phrase(around, "threshold"):
+        return True
+    holder = next((node for node in tag.path[1:3] if node.css_first("a[href]")), None)
+    links = [link for link in holder.css("a[href]")[:4] if leads_away(link)] if holder else []
+    names_another = any(_is_a_name(link.text(strip=True), document.headline) for link in links)
+    between = document.text[box.start : tag.offset]
+    return names_another and (
+        bool(find_phrase(between, "sold_out"))
+        or between.rstrip().endswith(tuple(link.text(strip=True) for link in links))
+    )
+
+
+def _is_a_name(text: str, headline: str) -> bool:
+    """Of another thing than the headline's. A link to the subject's maker or its reviews is none."""
+    found = text.split()
+    return len(found) > 1 and all(word[0].isupper() or word[0].isdigit() for word in found[:2]) and text not in headline
 
 
 def is_one_of_many(tag: PriceTag, others: Sequence[PriceTag]) -> bool:

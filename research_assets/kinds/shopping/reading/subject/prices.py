@@ -25,12 +25,14 @@ from research_assets.kinds.shopping.reading.subject.price_marks import Mark
 from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag, price_tags
 from research_assets.kinds.shopping.reading.subject.price_weights import (
     amounts_in_code,
+    is_a_neighbours,
     is_one_of_many,
     is_tag_of_heading,
     reduced_beside,
     weight,
 )
 from research_assets.kinds.shopping.reading.subject.scripted_prices import scripted_prices
+from research_assets.text.error_titles import is_error_title
 
 _AGREEMENT = 4.0
 _UNRIVALLED = 0.5
@@ -58,6 +60,8 @@ class Asking:
 
 
 def subject_prices(document: ParsedPage, box: BuyBox) -> Asking:
+    if is_error_title(document.title, "missing"):
+        return Asking([])
     is_article = declares_an_article(document)
     hotel = _main_entity(of_type(document.entities, *LODGING_TYPES), document)
     if hotel:
@@ -109,13 +113,16 @@ def _is_reviewed(product: Entity, document: ParsedPage) -> bool:
 def _shop_prices(stated: list[Price], box: BuyBox, document: ParsedPage) -> Asking:
     tags = price_tags(document, box.heading, box.span)
     current = [tag for tag in tags if (_twin(tag, stated) or _could_be_the_subjects(tag)) and tag.is_current]
+    if not stated:
+        current = [tag for tag in current if not is_a_neighbours(tag, box, document)]
     if not (current or stated):
         current = list(filter(_is_lone_list_price, tags))
     if current and (shown := _shown_price(current, stated, box, document)):
         return shown
     struck = {tag.amount for tag in tags if Mark.STRUCK in tag.marks and Mark.ELSEWHERE not in tag.marks}
     unseen = stated if stated or current else scripted_prices(document)
-    return Asking([price for price in unseen if price.amount not in struck])
+    sold_out = {"in_stock": False} if box.heading and stock_near(box.start, box, document) is False else {}
+    return Asking([price.model_copy(update=sold_out) for price in unseen if price.amount not in struck])
 
 
 def _shown_price(current: list[PriceTag], stated: list[Price], box: BuyBox, document: ParsedPage) -> Asking | None:
@@ -158,12 +165,13 @@ def _twin(tag: PriceTag, stated: list[Price]) -> Price | None:
 
 
 def _as_offer(tag: PriceTag, stated: Price | None, box: BuyBox, document: ParsedPage) -> Price:
-    in_stock = stated.in_stock if stated else None
+    # Markup is often left at "in stock" by a theme, so a page that says sold out is believed.
+    shown, declared = stock_near(tag.offset, box, document), stated.in_stock if stated else None
     return tag.price.model_copy(
         update={
             "kind": "from" if tag.price.kind == "from" else "offer",
             "currency": tag.price.currency or (stated.currency if stated else None),
-            "in_stock": stock_near(tag.offset, box, document) if in_stock is None else in_stock,
+            "in_stock": shown if shown is False or declared is None else declared,
             "seller": seller_near(tag.offset, box, document) or (stated.seller if stated else None),
         }
     )

@@ -13,6 +13,7 @@ from research_assets.rendering.spans import Section, Text, TitledList, advice, c
 MAX_REASONS = 8
 MAX_NAMES = 8
 MAX_CHANGES = 30
+MAX_ALERTS = 10
 MAX_GAPS_PER_REASON = 6
 LEXICON = (
     "Praise and complaints were told apart by a word list, in whole or in part, "
@@ -32,15 +33,16 @@ def exclusions(inputs: ReportInputs, dossiers: list[CandidateView], figures: Fig
 
 
 def changes(inputs: ReportInputs) -> Section:
+    alerts = [TitledList("Alerts", capped(list(map(line, inputs.alerts)), MAX_ALERTS))] if inputs.alerts else []
     if not inputs.changes:
         lead = (
             "This is the first run; there has been no refresh to compare."
             if inputs.changes is None
             else "Nothing has changed since the previous run."
         )
-        return Section("changes", "What changed", line(lead))
+        return Section("changes", "What changed", line(lead), alerts)
     items = capped([line(descriptions.describe_change(change)) for change in inputs.changes], MAX_CHANGES)
-    return Section("changes", "What changed", groups=[TitledList("Since the previous run", items)])
+    return Section("changes", "What changed", groups=[*alerts, TitledList("Since the previous run", items)])
 
 
 def gaps(inputs: ReportInputs) -> Section:

@@ -9,7 +9,7 @@ from research_assets.rendering import wording
 from research_assets.rendering.escaping import plain_text, safe_url
 from research_assets.rendering.spans import Span, Text, clipped, line, link, note, quoted
 
-DEPTH_REMARKS = {"page": None, "snippet": "search snippet only", "api": "from a provider's API"}
+DEPTH_REMARKS = {"page": None, "snippet": "search snippet only", "api": "a provider's copy"}
 
 
 @dataclass(frozen=True)

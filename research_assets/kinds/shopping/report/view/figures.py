@@ -167,6 +167,7 @@ class Figures:
     def _doubts(self, snapshot: PriceSnapshot) -> list[str | None]:
         return [
             f"last seen {wording.age(last_seen(snapshot), self._today)}" if snapshot.state != "live" else None,
+            "an implausible move, not yet seen twice" if snapshot.unconfirmed else None,
             "out of stock" if snapshot.in_stock is False else None,
             f"sold in {snapshot.country}" if snapshot.country not in (None, self._country) else None,
             f"no exchange rate to {self._currency}" if snapshot.amount_in(self._currency) is None else None,

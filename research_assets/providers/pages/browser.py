@@ -1,0 +1,122 @@
+"""Renders a page that plain HTTP gave only as a shell.
+
+The browser has no network of its own: each request that it makes is made for it here, by the rules for any page.
+"""
+
+import shutil
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from research_assets.providers import http
+from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.background import finish_within
+from research_assets.providers.pages.hops import MAX_PAGE_BYTES, REDIRECTS, page_reply
+from research_assets.providers.pages.robots import permission_for
+from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
+from research_assets.store.evidence import Reply
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, Playwright, Request, Route
+
+HOW_TO_INSTALL = "Install a browser: `pip install 'research-assets[browser]'`, then `playwright install chromium`."
+_INSTALLED_AS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
+_NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"]
+_NEEDED = ("script", "xhr", "fetch")
+_MOST_REQUESTS = 60
+_MOST_REDIRECTS = 4
+_TIMEOUTS_PER_PAGE = 2
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def can_render(access: Access) -> bool:
+    return access.settings.browser and access.transport is None and find_spec("playwright") is not None
+
+
+def render(access: Access, url: Url, shell: http.Response) -> Reply:
+    timeout_s = _TIMEOUTS_PER_PAGE * access.settings.request_timeout_s
+    with _ONE_AT_A_TIME:
+        # The wait for the page ends first, so that what has been drawn by then is still read.
+        reply = finish_within(access, 2 * timeout_s, lambda: _rendered(_Visit(access, url, shell), timeout_s))
+    return reply or Reply("retry", reason="the page took too long to draw", remedy=RESUME_LATER, retryable=True)
+
+
+@dataclass
+class _Visit:
+    access: Access
+    url: Url
+    shell: http.Response | None
+    requests_left: int = _MOST_REQUESTS
+    bytes_left: int = MAX_PAGE_BYTES
+
+    def answer(self, route: "Route") -> None:
+        request, response = route.request, None
+        if request.is_navigation_request():
+            response, self.shell = self.shell, None
+        elif request.resource_type in _NEEDED and request.method in ("GET", "POST"):
+            with suppress(UnusableUrlError):
+                response = self._fetched(request)
+        if response is None:
+            # As "aborted", a navigation that is refused leaves the page in place.
+            route.abort("aborted")
+        else:
+            kept = ("content-type", "access-control-allow-origin", "access-control-allow-credentials")
+            headers = {name: response.headers[name] for name in kept if name in response.headers}
+            route.fulfill(status=response.status, headers=headers, body=response.body)
+
+    def _fetched(self, request: "Request") -> http.Response | None:
+        url, body = parse_url(request.url), request.post_data_buffer
+        headers = {name: text for name, text in request.headers.items() if name in ("accept", "content-type")}
+        for _ in range(_MOST_REDIRECTS):
+            self.requests_left -= 1
+            if self.requests_left < 0 or self.bytes_left <= 0 or permission_for(self.access, url).refusal:
+                return None
+            limits = http.Limits(self.bytes_left, attempts=1, public_only=not self.access.settings.allow_private_hosts)
+            if body is None:
+                response = http.get(self.access, str(url), who="the site", headers=headers, limits=limits)
+            else:
+                response = http.post(self.access, str(url), body, who="the site", headers=headers, limits=limits)
+            if isinstance(response, Reply):
+                return None
+            self.bytes_left -= len(response.body)
+            if response.status not in REDIRECTS:
+                return response
+            url, body = parse_url(response.headers.get("location", ""), str(url)), None
+        return None
+
+
+def _rendered(visit: _Visit, timeout_s: float) -> Reply:
+    from playwright.sync_api import Error, sync_playwright
+    from playwright.sync_api import TimeoutError as StillLoadingError
+
+    with sync_playwright() as playwright:
+        if (browser := _launched(playwright)) is None:
+            return Reply("needs_user", reason="the page needs JavaScript", remedy=HOW_TO_INSTALL, retryable=True)
+        try:
+            context = browser.new_context(user_agent=http.USER_AGENT, service_workers="block", accept_downloads=False)
+            context.route("**/*", visit.answer)
+            page = context.new_page()
+            with suppress(StillLoadingError):
+                page.goto(str(visit.url), wait_until="networkidle", timeout=timeout_s * 1000)
+            body = page.content().encode("utf-8", "replace")
+        except Error:
+            return Reply("give_up", reason="the browser could not draw the page")
+        finally:
+            browser.close()
+    if len(body) > MAX_PAGE_BYTES:
+        return Reply("give_up", reason=f"the page grew past the limit of {MAX_PAGE_BYTES / 1e6:g} MB")
+    reply = page_reply(http.Response(200, {"content-type": "text/html; charset=utf-8"}, body))
+    return Reply("give_up", reason="the page shows no text, even in a browser") if reply.code == "shell" else reply
+
+
+def _launched(playwright: "Playwright") -> "Browser | None":
+    from playwright.sync_api import Error
+
+    path = next(filter(None, map(shutil.which, _INSTALLED_AS)), None)
+    # Chromium's sandbox cannot start as root or in most containers.
+    for sandbox in (True, False):
+        with suppress(Error):
+            return playwright.chromium.launch(executable_path=path, args=_NO_NETWORK, chromium_sandbox=sandbox)
+    return None
