@@ -12,7 +12,7 @@ from research_assets.store.run_dir import RunDir
 
 ENTRY_POINT_GROUP = "research_assets.kinds"
 
-_BUILT_IN = {"shopping": "research_assets.kinds.shopping.kind:KIND"}
+_BUILT_IN = {name: f"research_assets.kinds.{name}.kind:KIND" for name in ("shopping", "literature")}
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from pydantic import (
@@ -22,10 +22,17 @@ from pydantic import (
 )
 
 from research_assets.errors import BadInputError
+from research_assets.models.evidence import PaperSource
 from research_assets.models.evidence import SearchProvider as SearchProvider
 from research_assets.text_files import decode_file, read_bytes
 
-_UNPREFIXED = ("TAVILY_API_KEY", "SERPAPI_API_KEY", "PERPLEXITY_API_KEY")
+_UNPREFIXED = (
+    "TAVILY_API_KEY",
+    "SERPAPI_API_KEY",
+    "PERPLEXITY_API_KEY",
+    "OPENALEX_API_KEY",
+    "SEMANTIC_SCHOLAR_API_KEY",
+)
 _REGION = re.compile(r"([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
 _QUOTED_PATH = re.compile(r"""(RESEARCH_HOME\s*=\s*)"([^"'\n]*)"\s*?$""", re.IGNORECASE | re.MULTILINE)
 # A shorter string would be masked inside ordinary words.
@@ -48,6 +55,12 @@ class Settings(BaseModel):
     serpapi_api_key: SecretStr | None = None
     perplexity_api_key: SecretStr | None = None
     perplexity_model: str = "perplexity/sonar"
+    paper_sources: tuple[PaperSource, ...] = get_args(PaperSource)
+    openalex_url: str | None = None
+    crossref_url: str | None = None
+    openalex_api_key: SecretStr | None = None
+    semantic_scholar_api_key: SecretStr | None = None
+    contact_email: str | None = None
     llm_url: str | None = None
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None
@@ -67,12 +80,12 @@ class Settings(BaseModel):
     def _absolute(cls, home: Path) -> Path:
         return home.expanduser().resolve()
 
-    @field_validator("search_providers", "allowed_networks", mode="before")
+    @field_validator("search_providers", "allowed_networks", "paper_sources", mode="before")
     @classmethod
     def _comma_separated(cls, names: object) -> object:
         return tuple(dict.fromkeys(names.lower().replace(",", " ").split())) if isinstance(names, str) else names
 
-    @field_validator("searxng_url", "llm_url")
+    @field_validator("searxng_url", "llm_url", "openalex_url", "crossref_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):
@@ -108,6 +121,10 @@ class Settings(BaseModel):
         return self.home / ".dagster"
 
     @property
+    def cache_dir(self) -> Path:
+        return self.home / ".cache"
+
+    @property
     def search_chain(self) -> tuple[SearchProvider, ...]:
         """The fallback order: as set, else the configured providers and then the keyless ones."""
         configured: dict[SearchProvider, object] = {
@@ -134,7 +151,14 @@ class Settings(BaseModel):
 
     def secrets(self) -> list[str]:
         """Every string that must not be stored or shown, plain and URL-encoded, longest first."""
-        keys = (self.tavily_api_key, self.serpapi_api_key, self.perplexity_api_key, self.llm_api_key)
+        keys = (
+            self.tavily_api_key,
+            self.serpapi_api_key,
+            self.perplexity_api_key,
+            self.llm_api_key,
+            self.openalex_api_key,
+            self.semantic_scholar_api_key,
+        )
         urls = (self.searxng_url, self.llm_url, reveal(self.broker_url), reveal(self.database_url), *self.notify_urls)
         passwords = [unquote(found[1]) for url in urls if (found := re.search(r"://[^/:@]*:([^/]+)@", url or ""))]
         plain = [text for text in (*map(reveal, keys), *self.notify_urls, *passwords) if len(text) >= _SHORTEST_SECRET]

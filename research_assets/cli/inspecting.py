@@ -12,7 +12,7 @@ from research_assets.engine.claims import verify
 from research_assets.engine.results import Results
 from research_assets.errors import ResearchError
 from research_assets.rendering.tables import csv_text
-from research_assets.service.exporting import write_table
+from research_assets.service.exporting import export_to
 from research_assets.service.reading import results_of
 from research_assets.settings import load_settings
 from research_assets.store.run_dir import find_mission
@@ -49,10 +49,11 @@ def verify_mission(wanted: str, as_json: bool) -> None:
 
 
 def export_mission(wanted: str, out: Path | None, as_json: bool) -> None:
-    table = _find(wanted).table()
+    results = _find(wanted)
+    table = results.table()
     text = csv_text([table.headers, *table.rows])
     if out:
-        write_table(out, table)
+        export_to(out, results)
     if as_json:
         say_json(list(csv.DictReader(io.StringIO(text))))
     elif out:

@@ -12,7 +12,7 @@ from research_assets import __version__
 from research_assets.errors import BadInputError, CancelledError, ResearchError
 
 app = typer.Typer(
-    help="Researches what to choose, and writes a ranked report whose every figure can be traced to its source.",
+    help="Researches a question, and writes an answer whose every figure can be traced to its source.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -23,6 +23,7 @@ app = typer.Typer(
 Mission = Annotated[str, typer.Argument(help="A mission's id, a unique prefix of one, or a run directory.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value on stdout.")]
 Kind = Annotated[str | None, typer.Option("--kind", metavar="NAME", help="The kind of mission. Default: shopping.")]
+Id = Annotated[str | None, typer.Option("--id", help="Make a separate mission with this id.")]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Set a field of the task, such as budget_max=300."),
@@ -39,7 +40,7 @@ def options(version: Annotated[bool, typer.Option("--version", help="Print the v
 @app.command()
 def run(
     query: Annotated[str | None, typer.Argument(help="What to choose, in quotes.")] = None,
-    mission_id: Annotated[str | None, typer.Option("--id", help="Make a separate mission with this id.")] = None,
+    mission_id: Id = None,
     assignments: Assignments = None,
     task: Annotated[Path | None, typer.Option(metavar="FILE", help="Start from a task.json.")] = None,
     from_file: Annotated[
@@ -76,11 +77,28 @@ def run(
 
 
 @app.command()
-def demo(as_json: AsJson = False) -> None:
+def scan(
+    question: Annotated[str | None, typer.Argument(help="A research question, in quotes.")] = None,
+    brief: Annotated[Path | None, typer.Option(metavar="FILE", help="The question, then criteria and DOIs.")] = None,
+    pause: Annotated[bool, typer.Option("--pause", help="Stop before each file that a judge writes.")] = False,
+    mission_id: Id = None,
+    assignments: Assignments = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find, screen and verify the papers on a question."""
+    if (question is None) == (brief is None):
+        raise BadInputError("Give either a question in quotes or --brief.")
+    from research_assets.cli.running import run_scan
+
+    run_scan(question, brief, [*(assignments or []), *["pause=true"] * pause], mission_id, as_json)
+
+
+@app.command()
+def demo(kind: Kind = None, as_json: AsJson = False) -> None:
     """Run a whole mission on an invented web, with no key and no network."""
     from research_assets.cli.running import run_demo
 
-    run_demo(as_json)
+    run_demo(kind, as_json)
 
 
 @app.command()
@@ -244,7 +262,7 @@ def verify(mission: Mission, as_json: AsJson = False) -> None:
 def export(
     mission: Mission,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A .csv or .xlsx file. Default: CSV on stdout.")
+        Path | None, typer.Option(metavar="FILE", help="A .csv or .xlsx file; for a scan also .bib, .ris or .json.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

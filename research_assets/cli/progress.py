@@ -69,8 +69,8 @@ def _line_by_line() -> Iterator[Callable[[Started], None]]:
 
     def show(started: Started) -> None:
         for name, record in started.items():
-            if record and shown.get(name) != record.state:
-                shown[name] = record.state
+            if record and shown.get(name) != record.state + _note(record):
+                shown[name] = record.state + _note(record)
                 tell(f"  {name:<15}{record.state:<17}{_note(record)}".rstrip())
 
     yield show
@@ -101,4 +101,4 @@ def _live_table() -> Iterator[Callable[[Started], None]]:
 
 
 def _note(record: PhaseRecord) -> str:
-    return record.summary if record.state in ("done", "partial", "skipped") else ""
+    return record.summary if record.state in ("running", "done", "partial", "skipped") else ""

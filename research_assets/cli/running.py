@@ -13,6 +13,9 @@ from research_assets.service.reading import result_so_far, results_of
 from research_assets.service.running import Ending, RunOptions, cancel, create, how_to_continue, run, status_of
 from research_assets.store.documents import read_json
 from research_assets.store.run_dir import find_mission
+from research_assets.text_files import decode_file, read_bytes
+
+_MAX_BRIEF_BYTES = 2**20
 
 
 def run_one(
@@ -34,8 +37,15 @@ def run_one(
     conclude(run(options, settings, introduced_progress), as_json)
 
 
-def run_demo(as_json: bool) -> None:
-    settings, kind = settings_for_dagster(), kind_named(DEFAULT_KIND)
+def run_scan(
+    question: str | None, brief: Path | None, assignments: list[str], mission_id: str | None, as_json: bool
+) -> None:
+    text = decode_file(read_bytes(brief, _MAX_BRIEF_BYTES), brief.name) if brief else question
+    run_one("literature", text, None, assignments, mission_id, as_json)
+
+
+def run_demo(kind_name: str | None, as_json: bool) -> None:
+    settings, kind = settings_for_dagster(), kind_named(kind_name or DEFAULT_KIND)
     task = demo_task(kind, settings)
     tell(kind.demo.notice if kind.demo else "")
     conclude(run(create(task, settings), settings, introduced_progress), as_json)
@@ -63,11 +73,11 @@ def conclude(ending: Ending, as_json: bool) -> None:
     run_dir = ending.run_dir
     for notice in ending.notices:
         tell(notice)
-    if not ending.ran:
+    if not (ending.ran or ending.awaited):
         tell(f"Nothing to do: {run_dir.name} is up to date. `research refresh` asks its sources again.")
     if as_json:
         say_json(ending.as_json())
-    elif ending.ran and not ending.error:
+    elif ending.ran and not (ending.error or ending.awaited):
         if ending.status in ("done", "partial"):
             _say_result(ending)
         else:

@@ -4,6 +4,7 @@ from research_assets.engine.execution import Outcome
 from research_assets.engine.failures import failures_recorded
 from research_assets.engine.manifest import record_in_manifest
 from research_assets.engine.mission import Mission
+from research_assets.engine.phase import Files
 from research_assets.engine.tools import Tools
 from research_assets.errors import ResearchError
 from research_assets.models.base import Document, now
@@ -46,10 +47,14 @@ def _write(mission: Mission, outcome: Outcome) -> None:
         mission.save(phase.name, artifact, outcome.generated)
         return
     files = {name: text.encode("utf-8", "replace") for name, text in (artifact or {}).items()}
-    if not (path / phase.file_name).exists() or (path / phase.file_name).read_bytes() != files.get(phase.file_name):
+    main = path / phase.file_name
+    if main.parent == path and (not main.exists() or main.read_bytes() != files.get(phase.file_name)):
         mission.archive(phase.file_name)
     for file_name, content in files.items():
         mission.lease.write(path / file_name, content)
+    if isinstance(phase.output, Files) and phase.output.folder:
+        for left_over in set((path / phase.output.folder).iterdir()) - {path / name for name in files}:
+            mission.lease.remove(left_over)
     if artifact is None:
         mission.lease.remove(path / phase.file_name)
     with mission.record(phase.name) as record:

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from research_assets.engine.kind import MissionKind
-from research_assets.engine.validation import models_by_file
+from research_assets.engine.validation import contracts_of_outputs, models_by_file
 from research_assets.errors import BadInputError
 from research_assets.models.evidence import Entry, Excerpts, Round
 
@@ -26,6 +26,7 @@ are numbers, and times are UTC. A field that is not required may be left out whe
 def _files(kind: MissionKind[Any]) -> dict[str, type[BaseModel]]:
     return {
         **models_by_file(kind),
+        **contracts_of_outputs(kind),
         "evidence/rounds/NNNN.json": Round,
         "evidence/rounds/NNNN.jsonl": Entry,
         "evidence/excerpts.json": Excerpts,
@@ -80,6 +81,8 @@ def _within(models: list[type[BaseModel]]) -> list[type[BaseModel]]:
 
 def _section(name: str, definitions: Schema) -> str:
     schema = definitions[name]
+    if "properties" not in schema:
+        return f"## {name}\n\n{schema.get('description', '')} A {_type(schema)}."
     rows = (
         f"| `{field}` | {_type(rules)} | {'yes' * (field in schema.get('required', ()))} | {_meaning(rules)} |"
         for field, rules in schema["properties"].items()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Generic
@@ -38,6 +38,9 @@ class TaskDraft(Generic[T]):
     @property
     def query(self) -> str:
         return str(self.data.get("raw_query", ""))
+
+    def with_data(self, **fields: Any) -> "TaskDraft[T]":
+        return replace(self, data=self.data | fields)
 
     def typed(self) -> Json:
         return assigned(self.kind.task_model, self.data, self.assignments)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from research_assets.engine.assignments import assigned
-from research_assets.engine.kind import Amendment, MissionKind
+from research_assets.engine.kind import Amended, Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import TASK, Phase
 from research_assets.engine.status import inputs_of
@@ -64,7 +64,11 @@ def amend(mission: Mission, amendment: Amendment) -> None:
     kind = mission.kind
     if amendment.verb not in kind.amendments:
         raise BadInputError(f"A {kind.name} mission has no `{amendment.verb}`. Edit its files and resume it.")
-    document, mission.understood = kind.amendments[amendment.verb](mission, amendment.words)
+    take_in(mission, kind.amendments[amendment.verb](mission, amendment.words))
+
+
+def take_in(mission: Mission, amended: Amended) -> None:
+    kind, (document, mission.understood) = mission.kind, amended
     files = {kind.phase_of(type(document)).file_name: as_json(document)}
     record_edits(mission, valid_documents(kind, mission.run_dir, files=files))
 
@@ -110,7 +114,9 @@ def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Docum
         as_json(edited if phase.name == TASK else document),
         identifying=rules.identifying_keys,
         ignored=("created_at", "mission_id", *rules.derived_keys),
+        pinned=rules.pinned_keys,
     )
+    new = [edit for edit in new if rules.keeps_order or edit.action != "order"]
     if rules.derive:
         document = rules.derive(document, mission.task(), mission.tools_for(phase.name))
     edits.edits, edits.created_at = merged(edits.edits, new), now()

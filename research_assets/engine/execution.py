@@ -7,7 +7,7 @@ from typing import Any
 from research_assets.engine.edits import record_late_edit
 from research_assets.engine.failures import failures_recorded
 from research_assets.engine.mission import Mission
-from research_assets.engine.phase import STEP, TASK, Phase
+from research_assets.engine.phase import STEP, TASK, Files, Phase
 from research_assets.engine.status import FINISHED, inputs_of, why_stale
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
@@ -121,7 +121,7 @@ def require_fresh(mission: Mission, name: str, stale: Collection[str], running_t
 def _begin(mission: Mission, phase: Phase[Any], tools: Tools) -> None:
     with mission.record(phase.name) as record:
         record.state, record.started_at, record.finished_at, record.error = "running", now(), None, None
-        record.attempts += 1
+        record.attempts, record.summary = record.attempts + 1, ""
     with mission.changing_round_of(phase.name) as round_:
         if phase.cumulative and not mission.replaying and (carried := _carried_on(phase, record, round_.carried)):
             round_.carried[phase.name] = carried
@@ -149,7 +149,7 @@ def _generate(phase: Phase[Any], step: Step, artifacts: Mapping[str, Document | 
     given = {STEP: step, TASK: step.task, **artifacts}
     generated: Artifact = phase.run(**{name: given[name] for name in phase.parameters})
     if phase.model is None:
-        if not isinstance(generated, dict) or generated.keys() != set(phase.file_names):
+        if not (isinstance(generated, dict) and isinstance(phase.output, Files) and phase.output.fit(generated)):
             raise TypeError(f"it must return the text of {' and '.join(phase.file_names)}, by file name")
     elif not isinstance(generated, phase.model):
         raise TypeError(f"it must return a {phase.model.__name__}")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from research_assets.engine.phase import STEP, TASK, Phase
@@ -35,6 +36,11 @@ _NAME = re.compile(r"[a-z][a-z0-9_]*")
 _RESERVED = (STEP, "mission", "context", "config")
 
 
+def late(package: str, module: str, function: str) -> Callable[..., Any]:
+    """A function that is imported when it is first called, so that a kind loads quickly."""
+    return lambda *arguments: getattr(import_module(f"{package}.{module}"), function)(*arguments)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Demo:
     """A mission on an invented web, which opens no connection."""
@@ -42,7 +48,7 @@ class Demo:
     query: str
     assignments: tuple[str, ...] = ()
     notice: str
-    search_url: str
+    search_url: str | None = None
     transport: "Callable[[date], httpx.BaseTransport]"
 
 
@@ -98,6 +104,8 @@ class MissionKind(Generic[T]):
     describe: Callable[[T], list[tuple[str, str]]] = lambda task: [("Query", task.raw_query)]
     export: "Callable[[Results], Table] | None" = None
     """By default, the result's table."""
+    formats: "Mapping[str, Callable[[Results], str]]" = field(default_factory=dict)
+    """What else `export` writes, by the file's suffix."""
     comparison: Diffing | None = None
     """By default, the results' tables are compared."""
     alerting: Alerting | None = None
@@ -110,6 +118,8 @@ class MissionKind(Generic[T]):
     """How it reads a page, given the bytes, the URL, a query and the content type."""
     amendments: "Mapping[str, Callable[[Mission, str], Amended]]" = field(default_factory=dict)
     """By verb."""
+    outside_edits: "Callable[[Mission], Amended | None]" = lambda _mission: None
+    """Turns an edit to one of its text files into an edit to an artifact."""
     claims_noun: str = "figures and quotes"
 
     def __post_init__(self) -> None:

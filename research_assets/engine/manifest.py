@@ -14,7 +14,7 @@ from research_assets.store.run_dir import RunDir
 
 Record = TypeVar("Record", SearchRecord, Failure, Decision)
 
-_SEARCH_KINDS = ("search", "videos", "hotels", "shopping")
+_SEARCH_KINDS = ("search", "videos", "hotels", "shopping", "papers")
 
 
 def record_in_manifest(mission: Mission, tools: Tools) -> None:

@@ -1,10 +1,12 @@
 """One phase of a mission's graph: what it reads, what it writes, and how that is checked, shown and edited."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from pydantic import BaseModel
 
 from research_assets.models import Edit, Gap, Source
 from research_assets.models.base import Document
@@ -28,8 +30,16 @@ STEP = "step"
 class Files:
     """The output of a phase that writes text files for people. The phase returns each file's text by its name."""
 
-    def __init__(self, main: str, *others: str) -> None:
-        self.names = (main, *others)
+    def __init__(
+        self, main: str, *others: str, whole_folder: bool = False, contract: type[BaseModel] | None = None
+    ) -> None:
+        """With `whole_folder`, it may write any files beside `main`. `contract` is the model of its JSON files."""
+        self.names, self.contract = (main, *others), contract
+        self.folder = main.rpartition("/")[0] if whole_folder else None
+
+    def fit(self, files: Collection[str]) -> bool:
+        others = set(files) - set(self.names)
+        return set(self.names) <= set(files) and all(name.rpartition("/")[0] == self.folder for name in others)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +56,10 @@ class Editing(Generic[A]):
     """What tells apart the elements of a list that have no `id`."""
     derived_keys: tuple[str, ...] = ()
     """A difference in these is no edit."""
+    pinned_keys: tuple[str, ...] = ()
+    """Any edit to an element also fixes these, as they then are."""
+    keeps_order: bool = True
+    """Whether moving a list's elements is an edit."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +85,10 @@ class Phase(Generic[A]):
     """Whether a new round inherits its artifact, and two revisions are compared by it."""
     cumulative: bool = False
     """Whether it builds on its own last result within a round too."""
+    learns_from: tuple[str, ...] = ()
+    """The artifacts whose edits it reads, and which therefore make it stale."""
+    judged: bool = False
+    """Whether a mission that pauses stops before it, so that someone else can write its file."""
     rereads: Callable[[A], Iterable[Source]] = lambda _artifact: ()
     """The sources whose stored copy a later round reads if the page is refused. They are kept whole."""
     empty: "Callable[[Step, Gap], A | None] | None" = None

@@ -66,8 +66,9 @@ class Results:
 
     @property
     def files(self) -> list[Path]:
-        """The files for people that exist, a page before any other."""
-        names = [name for p in self.kind.phases if isinstance(p.output, Files) for name in p.file_names]
+        """The last phase's files for people that exist, a page before any other."""
+        written = [phase for phase in self.kind.phases if isinstance(phase.output, Files)]
+        names = written[-1].file_names if written else ()
         paths = (self.run_dir.path / name for name in sorted(names, key=lambda name: not name.endswith(".html")))
         return [path for path in paths if path.exists()]
 

@@ -19,7 +19,7 @@ from research_assets.store.ledger import EDITS_FILE, PHASE_FILE
 from research_assets.store.rounds import all_rounds, round_covering
 from research_assets.store.run_dir import TASK_FILE, RunDir
 
-MissionStatus = Literal["done", "partial", "stale", "pending", "running", "failed", "cancelled"]
+MissionStatus = Literal["done", "partial", "stale", "pending", "running", "failed", "cancelled", "paused"]
 
 FINISHED = ("done", "partial", "skipped")
 INTERRUPTED = "its run was interrupted"
@@ -28,6 +28,7 @@ _WHAT_CHANGED = {
     "task": "the task changed",
     "round": "a refresh began",
     "edits": "edits.json changed",
+    "lessons": "there are new edits to learn from",
 }
 
 
@@ -47,11 +48,12 @@ class PhaseStatus:
 
 def providers_from(settings: Settings, task: BaseTask) -> Providers:
     if task.config.sample_web:
-        return Providers(search=["searxng"], youtube=True)
+        return Providers(search=["searxng"], youtube=True, papers=["openalex"])
     return Providers(
         search=list(settings.search_chain),
         google=settings.serpapi_api_key is not None,
         youtube=settings.youtube,
+        papers=list(settings.paper_sources),
         synthesis=settings.synthesis_provider,
         model=settings.synthesis_model,
     )
@@ -64,10 +66,15 @@ def inputs_of(
         return {"code": phase.code_version}
     round_ = round_covering(rounds, phase.name)
     own_edits = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact == phase.name]
-    return phase.inputs(as_stored(task), hashes) | {
-        "round": str(round_.number if round_ else 0),
-        "edits": digest(own_edits),
-    }
+    lessons = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact in phase.learns_from]
+    return (
+        phase.inputs(as_stored(task), hashes)
+        | ({"lessons": digest(lessons)} if phase.learns_from else {})
+        | {
+            "round": str(round_.number if round_ else 0),
+            "edits": digest(own_edits),
+        }
+    )
 
 
 def why_stale(
@@ -113,6 +120,7 @@ def overall(states: Iterable[str]) -> MissionStatus:
         ("running", {"running"}),
         ("failed", {"failed_retryable", "failed_terminal"}),
         ("cancelled", {"cancelled"}),
+        ("paused", {"paused"}),
         ("pending", {"pending"}),
         ("stale", {"stale"}),
         ("partial", {"partial"}),

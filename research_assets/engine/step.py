@@ -1,7 +1,7 @@
 """What a phase's function is given as `step`."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from research_assets.engine.mission import Mission
@@ -10,6 +10,8 @@ from research_assets.engine.stored import D, ledger_of, revision_as
 from research_assets.engine.tools import Tools
 from research_assets.models import Source
 from research_assets.models.task import BaseTask
+from research_assets.providers.encoders.catalog import MEANING
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
 
@@ -56,6 +58,23 @@ class Step:
             return []
         entry = evidence.recorded(request, lambda: Reply("ok", json.dumps(lines).encode(), "application/json"))
         return list(json.loads(evidence.body(entry)))
+
+    def progress(self, note: str) -> None:
+        """Shows beside the phase while it runs."""
+        with self.mission.record(self.tools.phase) as record:
+            record.summary = note
+
+    def models(self, what: str) -> LocalModels | None:
+        """None for the demo, which downloads nothing. A model that is missing is a gap in `what`."""
+        models = self.tools.models(what)
+        return None if self.task.config.sample_web else replace(models, on_progress=self.progress)
+
+    def preload_meaning_model(self) -> None:
+        """During the wait for the network, if it is there to load."""
+        from research_assets.providers.encoders.loading import preload
+
+        if not (self.mission.replaying or self.task.config.sample_web):
+            preload(MEANING)
 
     def has_run(self, name: str) -> bool:
         """Whether that phase has already run in its present round."""

@@ -8,6 +8,7 @@ from typing import TypedDict
 from research_assets.models import Decision, Gap
 from research_assets.models.evidence import Entry, Providers
 from research_assets.providers.access import Access
+from research_assets.providers.encoders.local_models import LocalModels
 
 _RESUME = re.compile("`research resume(?=`| --)")
 
@@ -51,6 +52,12 @@ class Tools:
 
     def note_failure(self, what: str, entry: Entry, url: str | None = None) -> None:
         self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))
+
+    def models(self, what: str) -> LocalModels:
+        def note(reason: str) -> None:
+            self.note(Gap(what=what, reason=f"it went by words alone. {reason}".removesuffix(".")))
+
+        return LocalModels(self.access.evidence, note, cache_dir=self.access.settings.cache_dir)
 
     def completeness(self) -> Completeness:
         """The gaps so far, each once, in an order that does not depend on timing."""

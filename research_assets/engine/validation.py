@@ -1,18 +1,23 @@
 """Checks a mission's files: against their models, and their references to one another."""
 
+import re
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, ValidationError
+
 from research_assets.engine.kind import MissionKind
+from research_assets.engine.phase import Files
 from research_assets.engine.stored import ledger_of, revision
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models import Edits, Manifest, Phases, Watch
 from research_assets.models.base import Document
 from research_assets.models.state import Alerts
 from research_assets.models.task import BaseTask
-from research_assets.store.documents import Json, path_text, read_json, validated
+from research_assets.store.documents import Json, path_text, problems_of, read_json, validated
 from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
 from research_assets.store.run_dir import RunDir
+from research_assets.text_files import read_bytes
 
 
 def models_by_file(kind: MissionKind[Any]) -> dict[str, type[Document]]:
@@ -24,6 +29,23 @@ def models_by_file(kind: MissionKind[Any]) -> dict[str, type[Document]]:
         WATCH_FILE: Watch,
         ALERTS_FILE: Alerts,
     }
+
+
+def contracts_of_outputs(kind: MissionKind[Any]) -> dict[str, type[BaseModel]]:
+    """Of the JSON files that are written for others to read, and never read back."""
+    outputs = (phase.output for phase in kind.phases if isinstance(phase.output, Files))
+    return {files.names[0]: files.contract for files in outputs if files.contract}
+
+
+def problems_in_outputs(kind: MissionKind[Any], run_dir: RunDir) -> list[str]:
+    problems = []
+    for name, model in contracts_of_outputs(kind).items():
+        for path in sorted(run_dir.path.glob(re.sub(r"/\w+", "/*", name))):
+            try:
+                model.model_validate_json(read_bytes(path))
+            except ValidationError as error:
+                problems += problems_of(error, path.relative_to(run_dir.path).as_posix())
+    return problems
 
 
 def read_mission(

@@ -74,6 +74,7 @@ class Carried(Model):
     """With them."""
 
 
+PaperSource = Literal["openalex", "semanticscholar", "arxiv", "europepmc"]
 SearchProvider = Literal["tavily", "google", "searxng", "duckduckgo"]
 
 
@@ -86,6 +87,8 @@ class Providers(Model):
     """Whether Google Hotels and Google Shopping could be asked."""
     youtube: bool = False
     """Whether videos were wanted."""
+    papers: list[PaperSource] = []
+    """The scholarly services."""
     synthesis: Literal["llm", "perplexity"] | None = None
     """Who writes the narrative."""
     model: str = ""

@@ -9,7 +9,16 @@ from research_assets.models.evidence import Status
 from research_assets.models.sources import Sha256
 
 PhaseState = Literal[
-    "pending", "running", "done", "partial", "stale", "skipped", "failed_retryable", "failed_terminal", "cancelled"
+    "pending",
+    "running",
+    "done",
+    "partial",
+    "stale",
+    "skipped",
+    "failed_retryable",
+    "failed_terminal",
+    "cancelled",
+    "paused",
 ]
 
 
@@ -171,6 +180,8 @@ class Watch(Document):
     """For a kind with no alerts of its own: a hash of the result that the user knows of."""
     alerted_failure: bool = False
     """Whether the user knows of the current run of failures."""
+    alerted_items: list[str] | None = None
+    """For a kind that tells of new things: those that the user knows of. Null before the first report."""
     notifies: bool = False
     """Whether RESEARCH_NOTIFY was set with the watch. A refresh that lacks it then keeps its alerts for the next."""
 

@@ -21,6 +21,11 @@ def plain_text(text: str) -> str:
     return re.sub(r"\s+", " ", _INVISIBLE.sub("", text))
 
 
+def plain_lines(text: str) -> str:
+    """As `plain_text`, but with its lines and indents."""
+    return _INVISIBLE.sub("", text)
+
+
 def safe_url(url: str | None) -> str | None:
     """An http(s) URL that cannot end a Markdown link or an HTML attribute. None for anything else."""
     if url is None or not _WEB_ADDRESS.match(url):

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from research_assets.engine.results import Results
 from research_assets.errors import BadInputError
 from research_assets.rendering.tables import Table, csv_text, workbook
 from research_assets.store.atomic import write_atomically
@@ -10,6 +11,14 @@ from research_assets.store.atomic import write_atomically
 def check_table_file(path: Path) -> None:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise BadInputError(f"This writes CSV or Excel's .xlsx. Name the file {path.stem}.csv or {path.stem}.xlsx.")
+
+
+def export_to(path: Path, results: Results) -> None:
+    """In the format that the file's suffix names."""
+    if own := results.kind.formats.get(path.suffix.lower()):
+        write_atomically(path, own(results).encode("utf-8", "replace"))
+    else:
+        write_table(path, results.table())
 
 
 def write_table(path: Path, table: Table) -> None:

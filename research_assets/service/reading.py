@@ -1,12 +1,19 @@
 """Reads a mission: where it stands, what it found, and whether its files are valid."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from research_assets.engine.results import MissingArtifactError, Result, Results
 from research_assets.engine.status import MissionStatus, PhaseStatus, assess, overall
-from research_assets.engine.validation import models_by_file, problems_in_file, read_mission
+from research_assets.engine.validation import (
+    contracts_of_outputs,
+    models_by_file,
+    problems_in_file,
+    problems_in_outputs,
+    read_mission,
+)
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.registry import all_kinds, kind_of
 from research_assets.rendering.tables import data_frame
@@ -61,6 +68,7 @@ def state_of(run_dir: RunDir, settings: Settings) -> State:
 def validate_mission(run_dir: RunDir) -> list[str]:
     """The names of its files, or an error that lists every problem."""
     documents, problems = read_mission(kind_of(run_dir), run_dir)
+    problems += problems_in_outputs(kind_of(run_dir), run_dir)
     try:
         all_rounds(run_dir)
     except InvalidArtifactError as error:
@@ -76,6 +84,12 @@ def validate_file(path: Path) -> None:
         raise BadInputError(f"There is no file {path}.")
     # The second folder is the mission of a revision in history/.
     around = next((run_dir for run_dir in map(RunDir, path.resolve().parents[:2]) if run_dir.exists()), None)
+    if around and any(
+        path.resolve().match(re.sub(r"/\w+", "/*", name)) for name in contracts_of_outputs(kind_of(around))
+    ):
+        if problems := [each for each in problems_in_outputs(kind_of(around), around) if path.name in each]:
+            raise InvalidArtifactError(problems)
+        return
     kinds = [kind_of(around)] if around else all_kinds()
     name = f"{path.name.lower().split('.')[0]}.json"
     if problems := problems_in_file(next((kind for kind in kinds if name in models_by_file(kind)), kinds[0]), path):

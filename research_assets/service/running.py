@@ -13,6 +13,7 @@ from research_assets.engine.execution import require_fresh
 from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.lifecycle import Refresh
 from research_assets.engine.mission import Mission
+from research_assets.engine.pausing import awaited_among, pause_before
 from research_assets.engine.status import FINISHED, MissionStatus, assess, overall
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError, CancelledError, ResearchError
@@ -50,6 +51,8 @@ class Ending:
     notices: Sequence[str] = ()
     """The alerts that it raised, and any trouble in sending them."""
     understood: str = ""
+    awaited: str = ""
+    """The file that a paused mission waits for."""
 
     def as_json(self) -> dict[str, object]:
         about = {
@@ -58,7 +61,7 @@ class Ending:
             "status": self.status,
             "ran": self.ran,
         }
-        extras = {"error": str(self.error or ""), "understood": self.understood}
+        extras = {"error": str(self.error or ""), "understood": self.understood, "awaited": self.awaited}
         return about | {key: text for key, text in extras.items() if text}
 
 
@@ -95,10 +98,22 @@ def run(options: RunOptions, settings: Settings, observer: Observer = unobserved
         amendment=options.amendment,
     ) as mission:
         phases = select_phases(mission, options)
+        if awaited := None if options.only else awaited_among(mission, phases):
+            phases = phases[: phases.index(awaited)]
         with observer(mission, phases):
             error = execute(mission, options.refresh or "mission", phases) if phases else None
+        if awaited and not error:
+            mission.notices.append(pause_before(mission, awaited))
     status = "cancelled" if mission.cancelled else "failed" if error else status_of(run_dir, settings)
-    return Ending(run_dir, status, phases, error, mission.notices, mission.understood)
+    return Ending(
+        run_dir,
+        status,
+        phases,
+        error,
+        mission.notices,
+        mission.understood,
+        kind.graph[awaited].file_name if awaited and not error else "",
+    )
 
 
 def select_phases(mission: Mission, options: RunOptions) -> list[str]:

@@ -17,7 +17,13 @@ Identity = tuple[tuple[str, str], ...]
 
 
 def differences(
-    artifact: str, before: Json, after: Json, *, identifying: Collection[str], ignored: Collection[str] = ()
+    artifact: str,
+    before: Json,
+    after: Json,
+    *,
+    identifying: Collection[str],
+    ignored: Collection[str] = (),
+    pinned: Collection[str] = (),
 ) -> list[Edit]:
     """The edits that turn `before` into `after`. An element is known by its `id`, else by its `identifying` keys."""
 
@@ -25,9 +31,10 @@ def differences(
         if old == new:
             return
         if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys() and path[-1:] != ["metadata"]:
-            for key in new:
-                if key not in ignored:
-                    yield from between(old[key], new[key], [*path, key])
+            found = [edit for key in new if key not in ignored for edit in between(old[key], new[key], [*path, key])]
+            yield from found
+            unchanged = (key for key in pinned if found and key in new and old[key] == new[key])
+            yield from (Edit(artifact=artifact, action="set", path=[*path, key], value=new[key]) for key in unchanged)
         elif (olds := _keyed(old, identifying)) is not None and (news := _keyed(new, identifying)) is not None:
             for identity in olds:
                 if identity not in news:
@@ -37,7 +44,8 @@ def differences(
                     yield from between(olds[identity], element, [*path, dict(identity)])
                 else:
                     yield Edit(artifact=artifact, action="add", path=[*path, dict(identity)], value=element)
-            if list(news) != [*(i for i in olds if i in news), *(i for i in news if i not in olds)]:
+            as_appended = [*(i for i in olds if i in news), *(i for i in news if i not in olds)]
+            if list(news) != as_appended or (len(news) > 1 and not olds and len(path) == 1 and "id" not in new[0]):
                 yield Edit(artifact=artifact, action="order", path=path, value=[dict(identity) for identity in news])
         else:
             yield Edit(artifact=artifact, action="set", path=path, value=new)
@@ -82,7 +90,7 @@ def _edit_element(elements: list[Any], target: Json | None, edit: Edit) -> None:
         for key, value in deepcopy(edit.value).items():
             if isinstance(value, list) and isinstance(found := target.get(key), list):
                 found += [element for element in value if element not in found]
-            elif value:
+            elif value or (value == 0 and value is not False):
                 target[key] = value
 
 

@@ -39,8 +39,18 @@ def test_reviews_prices_and_video_search_run_at_the_same_time(research, web):
     youtube.fault = lambda _request: meet("videos") or Response(429)
     phase_of = {f"{BRISA} review": "reviews", f"{BRISA} price": "prices"}
     web.faults["search.example"] = lambda request: (phase := phase_of.get(request.query["q"])) and meet(phase)
-    research.environment["RESEARCH_YOUTUBE"] = "true"
-    research.run(QUERY)
+    research.environment |= {"RESEARCH_YOUTUBE": "true", "RESEARCH_SEARXNG_AT_ONCE": "16"}
+    research.run(
+        QUERY,
+        "--set",
+        "searches.videos={name}",
+        "--set",
+        "searches.reviews={name} review",
+        "--set",
+        "searches.prices={name} price",
+        "--set",
+        "searches.candidates=best espresso",
+    )
 
     assert arrived == {"videos", "reviews", "prices"}
     assert not meeting.broken

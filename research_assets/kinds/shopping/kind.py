@@ -1,10 +1,8 @@
 """Shopping, as the engine sees it. What is slow to import is imported when it is first called."""
 
-from collections.abc import Callable
-from importlib import import_module
-from typing import Any
+from functools import partial
 
-from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind
+from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind, late
 from research_assets.kinds.shopping.graph import PHASES
 from research_assets.kinds.shopping.models import Task
 from research_assets.kinds.shopping.references import dangling_references
@@ -12,10 +10,7 @@ from research_assets.kinds.shopping.report.descriptions import describe_change, 
 from research_assets.kinds.shopping.result import result_of
 from research_assets.kinds.shopping.sample import QUERY, SEARCH_URL
 
-
-def _late(module: str, function: str) -> Callable[..., Any]:
-    return lambda *arguments: getattr(import_module(f"{__package__}.{module}"), function)(*arguments)
-
+_late = partial(late, __package__)
 
 KIND = MissionKind(
     name="shopping",

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
+from research_assets.providers.background import in_background
 from research_assets.providers.encoders.catalog import EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError, ensure_files, is_cached
 
@@ -17,6 +18,11 @@ _RETRY_AFTER_S = 600
 _locks: dict[EncoderSpec, threading.Lock] = defaultdict(threading.Lock)
 _loaded: dict[EncoderSpec, "Encoder"] = {}
 _failures: dict[EncoderSpec, tuple[float, str]] = {}
+
+
+def preload(spec: EncoderSpec) -> None:
+    if is_cached(spec):
+        in_background(lambda: load_encoder(spec, download=False))
 
 
 def load_encoder(spec: EncoderSpec, *, download: bool) -> "Encoder":

@@ -1,17 +1,24 @@
 """The small English models, as phases and readers ask them. Each answer is None if its model cannot be had."""
 
 import json
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from research_assets.providers.encoders.catalog import INFERENCE, MEANING, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
+from research_assets.providers.encoders.vector_cache import cached
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Evidence, Reply, Request
 
+if TYPE_CHECKING:
+    from research_assets.providers.encoders.bert import Floats
+
 _DIGITS = 4
+_WORTH_SHOWING = 256
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,32 @@ class LocalModels:
     evidence: Evidence | None = None
     """Records each answer, so that a resume computes nothing twice and a replay needs no model."""
     on_missing: Callable[[str], None] = lambda _reason: None
+    on_progress: Callable[[str], None] = lambda _note: None
+    cache_dir: Path | None = None
+
+    def vectors(self, texts: Sequence[str]) -> "Floats | None":
+        """A vector of length 1 for each of at least one text. They are kept as bytes, which costs no accuracy."""
+        import numpy as np
+
+        def encode(chunk: Sequence[str], download: bool) -> list[bytes]:
+            vectors = load_encoder(MEANING, download=download).encode(chunk)
+            scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True) * 127
+            return [row.tobytes() for row in np.round(scaled).astype(np.int8)]
+
+        def show(done: int, wanted: int) -> None:
+            if wanted >= _WORTH_SHOWING and done % _WORTH_SHOWING == 0:
+                self.on_progress(f"encoding {done:,} of {wanted:,} texts")
+
+        def compute(download: bool) -> object:
+            path = self.cache_dir and self.cache_dir / "vectors.sqlite"
+            rows = cached(path, MEANING.revision, texts, lambda chunk: encode(chunk, download), show)
+            return [b64encode(b"".join(rows)).decode()]
+
+        if (found := self._answer(MEANING, ["vectors", texts], compute)) is None:
+            return None
+        matrix = np.frombuffer(b64decode(found[0]), np.int8).reshape(len(texts), -1).astype(np.float32)
+        matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+        return matrix
 
     def nearness(self, question: str, texts: Sequence[str]) -> list[float] | None:
         """How near in meaning each text is to the question, as a cosine."""

@@ -7,7 +7,7 @@ from research_assets.engine.sources import identified, page_source
 from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import Page, Task
 from research_assets.kinds.shopping.phases.parsing import parse, parse_snippet
-from research_assets.models import Gap, Source
+from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import concurrently
 from research_assets.providers.encoders.local_models import LocalModels
@@ -141,11 +141,7 @@ class PageFetcher:
 
     def models(self, what: str) -> LocalModels | None:
         """None for the demo, which downloads nothing. A model that is missing is a gap in `what`."""
-
-        def note(reason: str) -> None:
-            self.tools.note(Gap(what=what, reason=f"it went by words alone. {reason}".removesuffix(".")))
-
-        return None if self.task.config.sample_web else LocalModels(self.tools.access.evidence, note)
+        return None if self.task.config.sample_web else self.tools.models(what)
 
 
 def _may_have_a_copy(refusal: Entry) -> bool:

@@ -1,0 +1,1 @@
+"""Which papers answer a question, and what they found."""

@@ -1,0 +1,32 @@
+"""The key findings that `verify` checks: each must stand in the abstract that a stored reply gives its paper."""
+
+from collections.abc import Iterator
+from functools import lru_cache, partial
+
+from research_assets.engine.claims import Claim
+from research_assets.engine.results import Results
+from research_assets.kinds.literature.models import Findings, Paper
+
+
+def of_findings(findings: Findings, _: Results) -> Iterator[Claim]:
+    sources = {source.id: source for source in findings.sources}
+    for packet in (packet for packet in findings.packets if packet.key_finding):
+        label, source = f"“{packet.title[:80]}”, key finding", sources.get(packet.source_id or "")
+        if packet.source_id is None:
+            yield Claim(label, None, None)
+        else:
+            test = partial(_problem, source.provider if source else "", packet.key_finding or "")
+            yield Claim(label, source, packet.key_finding, test=test)
+
+
+def _problem(provider: str, finding: str, reply: bytes) -> str | None:
+    is_there = any(finding in (paper.abstract or "") for paper in _papers_in(provider, reply))
+    return None if is_there else "the stored abstract does not have this sentence"
+
+
+@lru_cache(maxsize=8)
+def _papers_in(provider: str, reply: bytes) -> list[Paper]:
+    from research_assets.kinds.literature.phases.library import SEARCHERS
+    from research_assets.kinds.literature.providers import crossref
+
+    return list(SEARCHERS.get(provider, crossref).parse(reply) or ())

@@ -1,0 +1,109 @@
+"""Makes sense of what a reviewer, a script or an agent wrote into the scan's files."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from research_assets.engine.kind import Amended, JsonPath
+from research_assets.engine.mission import Mission
+from research_assets.engine.phase import Editing
+from research_assets.engine.stored import ledger_of
+from research_assets.engine.tools import Tools
+from research_assets.kinds.literature.models import Pool, Ranked, ScanTask, Screen
+from research_assets.models import Edit
+from research_assets.store.documents import Json, digest
+from research_assets.text_files import decode_file, read_bytes
+
+_POOLS = ("candidates.json", "expanded.json")
+
+
+def edited_brief(mission: Mission) -> Amended | None:
+    """brief.md is text, so an edit to it becomes an edit to the task."""
+    path, record = mission.run_dir.path / "brief.md", ledger_of(mission.run_dir).phases.get("brief")
+    if not (path.exists() and record and record.output):
+        return None
+    text, task = decode_file(read_bytes(path), path.name), mission.results()[ScanTask]
+    if digest({"brief.md": text}) == record.output or text.strip() == task.brief.strip():
+        return None
+    return Amended(task.model_copy(update={"brief": text.strip()}), "Read your changes to brief.md.")
+
+
+def dangling_references(data: Json, files: Mapping[str, Json]) -> Iterator[tuple[JsonPath, str]]:
+    papers = {str(each.get("id")): each for name in _POOLS for each in _objects(files.get(name, {}).get("papers"))}
+    criteria = {str(each.get("id")) for each in _objects(files.get("task.json", {}).get("criteria"))}
+    for key in ("scores", "papers", "packets", "queries"):
+        seen = set()
+        for index, entry in enumerate(_objects(data.get(key))):
+            paper_id, finding = entry.get("paper_id"), entry.get("key_finding")
+            if isinstance(paper_id, str) and papers:
+                if paper_id not in papers or paper_id in seen:
+                    fault = "appears twice" if paper_id in seen else "is in neither candidates.json nor expanded.json"
+                    yield (key, index, "paper_id"), f"the paper {paper_id!r} {fault}"
+                elif isinstance(finding, str) and finding not in str(papers[paper_id].get("abstract")):
+                    yield (key, index, "key_finding"), f"“{finding[:60]}” is not in the abstract of {paper_id}"
+                seen.add(paper_id)
+            named = entry.get("criteria") if key == "scores" else [entry.get("criterion")]
+            for name in named if isinstance(named, list) and criteria else ():
+                if isinstance(name, str) and name not in criteria:
+                    yield (key, index), f"task.json has no criterion {name!r}"
+    for index, paper_id in enumerate(ids if isinstance(ids := data.get("paper_ids"), list) and papers else ()):
+        if str(paper_id) not in papers:
+            yield ("paper_ids", index), f"the paper {paper_id!r} is in neither candidates.json nor expanded.json"
+
+
+def _objects(value: object) -> list[Json]:
+    return [each if isinstance(each, dict) else {} for each in value] if isinstance(value, list) else []
+
+
+def _read_anew(task: ScanTask, before: ScanTask, _: list[Edit]) -> ScanTask:
+    from research_assets.kinds.literature.reading.brief import read_brief
+    from research_assets.kinds.literature.reading.imports import read_imports
+
+    if task.brief != before.brief:
+        brief = read_brief(task.brief)
+        task.raw_query, task.criteria = brief.question, brief.criteria
+        task.config.seeds = list(dict.fromkeys([*task.config.seeds, *brief.seeds]))
+    if task.config.imports != before.config.imports:
+        task.imported = read_imports(task.config.imports)
+    return task
+
+
+def _with_ids(pool: Pool, _before: Pool, _: list[Edit]) -> Pool:
+    from research_assets.kinds.literature.providers.service import paper_id
+
+    for paper in pool.papers:
+        paper.id = paper.id or paper_id(paper)
+    return pool
+
+
+def _as_a_reviewers(screened: Screen, before: Screen, _: list[Edit]) -> Screen:
+    """Whoever changes a score is its reviewer, and the judge's reason no longer explains it."""
+    from research_assets.kinds.literature.phases.screening import BY_A_REVIEWER
+
+    earlier = {entry.paper_id: entry for entry in before.scores}
+    for entry in screened.scores:
+        old = earlier.get(entry.paper_id)
+        if old and (old.score, old.by) != (entry.score, entry.by):
+            entry.by = "reviewer"
+            entry.reason = BY_A_REVIEWER if entry.reason == old.reason else entry.reason
+        entry.reason = entry.reason or BY_A_REVIEWER
+    return screened
+
+
+def _in_order(screened: Screen, _task: ScanTask, _tools: Tools) -> Screen:
+    from research_assets.kinds.literature.phases.screening import in_order
+
+    return in_order(screened)
+
+
+TASK: Editing[ScanTask] = Editing(complete=_read_anew)
+POOL: Editing[Any] = Editing(complete=_with_ids)
+BY_PAPER: Editing[Any] = Editing(identifying_keys=("paper_id",))
+RANKED: Editing[Ranked] = BY_PAPER
+SCREEN: Editing[Screen] = Editing(
+    complete=_as_a_reviewers,
+    derive=_in_order,
+    identifying_keys=("paper_id",),
+    derived_keys=("chance", "title"),
+    pinned_keys=("score", "by"),
+    keeps_order=False,
+)

@@ -1,0 +1,236 @@
+"""The scan's phases. Each function imports its work late, so that the verbs that only read stay quick."""
+
+from typing import Any
+
+from research_assets.engine.phase import Files, Phase
+from research_assets.engine.step import Step
+from research_assets.engine.tools import Tools
+from research_assets.kinds.literature import editing, previews
+from research_assets.kinds.literature.claims import of_findings
+from research_assets.kinds.literature.models import (
+    Batch,
+    Coverage,
+    Expanded,
+    Findings,
+    Packets,
+    Pool,
+    Queries,
+    Ranked,
+    ScanTask,
+    Screen,
+    Shortlist,
+)
+from research_assets.rendering.wording import counted
+
+_QUESTION = ("raw_query", "criteria")
+_ACCESS = ("config.allow_partial", "config.sample_web", "config.max_paid_calls", "config.profile")
+_YEARS = ("config.year_from", "config.year_to")
+
+
+def _task(task: ScanTask) -> ScanTask:
+    """The question, its sub-criteria as read, and the scan's options."""
+    return task
+
+
+def _brief(task: ScanTask) -> dict[str, str]:
+    """The brief as it was given. Edit it and resume to ask anew."""
+    return {"brief.md": task.brief.rstrip() + "\n"}
+
+
+def _queries(step: Step, task: ScanTask) -> Queries:
+    """The query plan: keyword, Boolean and semantic searches."""
+    from research_assets.kinds.literature.phases.retrieval import plan_queries
+
+    return plan_queries(task, step.tools)
+
+
+def _candidates(step: Step, task: ScanTask, queries: Queries) -> Pool:
+    """The papers that the queries, the seeds and the imports give, with duplicates merged."""
+    from research_assets.kinds.literature.phases.retrieval import retrieve
+
+    step.preload_meaning_model()
+    return retrieve(task, queries, step.tools)
+
+
+def _expanded(step: Step, task: ScanTask, candidates: Pool) -> Expanded:
+    """The papers that the best ones and a reviewer's lead to, and the gap round's."""
+    from research_assets.kinds.literature.phases.expansion import expand
+
+    return expand(step, task, candidates)
+
+
+def _screen_batches(task: ScanTask, candidates: Pool, expanded: Expanded) -> dict[str, str]:
+    """Both pools, in batches that a model can read at once."""
+    from research_assets.kinds.literature.phases.screening import batch_files
+
+    return batch_files(task, candidates, expanded)
+
+
+def _screen(step: Step, task: ScanTask, candidates: Pool, expanded: Expanded) -> Screen:
+    """A score and a reason for every paper, most promising first. It learns from a reviewer's scores."""
+    from research_assets.kinds.literature.phases.screening import screen
+
+    return screen(step, task, candidates, expanded)
+
+
+def _coverage(task: ScanTask, expanded: Expanded, screen: Screen) -> Coverage:
+    """Counts for each sub-criterion, and an estimate of the relevant papers that no reviewer has seen."""
+    from research_assets.kinds.literature.phases.screening import coverage_of
+
+    return coverage_of(task, expanded, screen)
+
+
+def _shortlist(task: ScanTask, screen: Screen) -> Shortlist:
+    """The best-screened papers, cut for the reranker."""
+    from research_assets.kinds.literature.phases.screening import shortlist_of
+
+    return shortlist_of(task, screen)
+
+
+def _ranked(
+    step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, screen: Screen, shortlist: Shortlist
+) -> Ranked:
+    """The rerank, with each paper's key finding."""
+    from research_assets.kinds.literature.phases.findings import rerank
+
+    papers = {paper.id: paper for paper in (*candidates.papers, *expanded.papers)}
+    return rerank(task, papers, screen, shortlist, step.tools)
+
+
+def _findings(
+    step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, screen: Screen, ranked: Ranked
+) -> Findings:
+    """The reading list, checked against Crossref for identity and retraction."""
+    from research_assets.kinds.literature.phases.findings import gather_findings
+
+    return gather_findings(task, candidates, expanded, screen, ranked, step.tools)
+
+
+def _evidence(findings: Findings) -> dict[str, str]:
+    """evidence.json and evidence.bib: the reading list for programs and reference managers."""
+    from research_assets.kinds.literature.report.bibliography import bibtex_of
+
+    packets = Packets(findings.packets).model_dump_json(indent=2)
+    return {"evidence.json": packets + "\n", "evidence.bib": bibtex_of(findings.packets)}
+
+
+def _report(
+    step: Step,
+    task: ScanTask,
+    queries: Queries,
+    candidates: Pool,
+    expanded: Expanded,
+    screen: Screen,
+    coverage: Coverage,
+    ranked: Ranked,
+    findings: Findings,
+) -> dict[str, str]:
+    """evidence.md and report.html: the papers, the flow of counts, coverage, and what failed."""
+    from research_assets.kinds.literature.report.pages import write_report
+
+    results = step.mission.results(task, queries, candidates, expanded, screen, coverage, ranked, findings)
+    return write_report(results, step.today, step.alerts(results))
+
+
+def _why_no_papers(pool: Pool, tools: Tools) -> str | None:
+    from research_assets.kinds.literature.phases.retrieval import why_no_papers
+
+    return why_no_papers(pool, tools)
+
+
+PHASES: tuple[Phase[Any], ...] = (
+    Phase(name="task", output=ScanTask, run=_task, refreshed=False, carried=False, editing=editing.TASK),
+    Phase(name="brief", output=Files("brief.md"), run=_brief, task_fields=("brief",), refreshed=False),
+    Phase(
+        name="queries",
+        output=Queries,
+        run=_queries,
+        task_fields=(*_QUESTION, *_ACCESS),
+        refreshed=False,
+        carried=False,
+        judged=True,
+        summary=lambda plan: counted(len(plan.queries), "query", "queries"),
+        preview=previews.queries_table,
+    ),
+    Phase(
+        name="candidates",
+        output=Pool,
+        run=_candidates,
+        task_fields=(*_ACCESS, *_YEARS, "config.seeds", "imported"),
+        failure=_why_no_papers,
+        carried=False,
+        summary=lambda pool: f"{counted(len(pool.papers), 'paper')} from {counted(pool.records, 'record')}",
+        preview=previews.papers_table,
+        editing=editing.POOL,
+    ),
+    Phase(
+        name="expanded",
+        output=Expanded,
+        run=_expanded,
+        task_fields=(*_QUESTION, *_ACCESS, *_YEARS),
+        learns_from=("screen",),
+        cumulative=True,
+        rereads=lambda expanded: expanded.sources,
+        summary=lambda pool: f"{counted(len(pool.papers), 'more paper')}",
+        preview=previews.papers_table,
+        editing=editing.POOL,
+    ),
+    Phase(
+        name="screen_batches",
+        output=Files("screen-batches/01.json", whole_folder=True, contract=Batch),
+        run=_screen_batches,
+        task_fields=_QUESTION,
+        summary=lambda files: counted(len(files), "batch", "batches"),
+    ),
+    Phase(
+        name="screen",
+        output=Screen,
+        run=_screen,
+        task_fields=(*_QUESTION, *_ACCESS),
+        learns_from=("screen",),
+        judged=True,
+        summary=previews.screen_summary,
+        preview=previews.screen_table,
+        editing=editing.SCREEN,
+    ),
+    Phase(
+        name="coverage",
+        output=Coverage,
+        run=_coverage,
+        task_fields=_QUESTION,
+        summary=lambda coverage: f"{sum(c.thin for c in coverage.criteria)} of {len(coverage.criteria)} criteria thin",
+        preview=previews.coverage_table,
+    ),
+    Phase(
+        name="shortlist",
+        output=Shortlist,
+        run=_shortlist,
+        task_fields=("config.top",),
+        carried=False,
+        summary=lambda shortlist: counted(len(shortlist.paper_ids), "paper"),
+    ),
+    Phase(
+        name="ranked",
+        output=Ranked,
+        run=_ranked,
+        task_fields=(*_QUESTION, *_ACCESS),
+        carried=False,
+        judged=True,
+        summary=lambda ranked: counted(len(ranked.papers), "paper"),
+        editing=editing.RANKED,
+    ),
+    Phase(
+        name="findings",
+        output=Findings,
+        run=_findings,
+        task_fields=(*_ACCESS, "config.top"),
+        claims=of_findings,
+        summary=previews.findings_summary,
+        preview=lambda _findings, results: previews.result_of(results).table,
+        editing=editing.BY_PAPER,
+    ),
+    Phase(
+        name="evidence", output=Files("evidence.json", "evidence.bib", contract=Packets), run=_evidence, task_fields=()
+    ),
+    Phase(name="report", output=Files("evidence.md", "report.html"), run=_report),
+)

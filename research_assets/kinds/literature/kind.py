@@ -1,0 +1,41 @@
+"""The literature scan, as the engine sees it."""
+
+from functools import partial
+
+from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind, late
+from research_assets.kinds.literature import editing, previews
+from research_assets.kinds.literature.graph import PHASES
+from research_assets.kinds.literature.models import ScanTask
+from research_assets.rendering.wording import describe_change
+
+_late = partial(late, __package__)
+
+KIND = MissionKind(
+    name="literature",
+    task_model=ScanTask,
+    plan=_late("planning", "plan"),
+    phases=PHASES,
+    result=previews.result_of,
+    describe=previews.describe,
+    export=_late("report.bibliography", "export_table"),
+    formats={
+        suffix: _late("report.bibliography", function)
+        for suffix, function in {".bib": "export_bibtex", ".ris": "export_ris", ".json": "export_csl"}.items()
+    },
+    comparison=Diffing(
+        changes=previews.changes_between, describe=describe_change, unchanged="No change in the papers."
+    ),
+    alerting=Alerting(news=previews.news_of, failure=previews.why_nothing_was_searched),
+    references=editing.dangling_references,
+    outside_edits=editing.edited_brief,
+    probes=[
+        partial(_late("probes", "paper_source"), name)
+        for name in ("openalex", "semanticscholar", "arxiv", "europepmc", "crossref")
+    ],
+    demo=Demo(
+        query="Do street trees cool cities in summer?\n\n- Air temperature was measured\n- Effects on heat illness",
+        notice="The demo searches an invented library. None of its papers exists.",
+        transport=_late("providers.sample_library", "sample_transport"),
+    ),
+    claims_noun="key findings",
+)

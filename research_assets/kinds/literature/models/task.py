@@ -1,0 +1,61 @@
+"""task.json: the question, its sub-criteria and the scan's options."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from research_assets.kinds.literature.models.papers import Paper
+from research_assets.models.base import Model
+from research_assets.models.task import BaseTask, Options
+
+MAX_BRIEF_CHARS = 20_000
+Year = Annotated[int, Field(ge=1500, le=2200)]
+
+
+class Criterion(Model):
+    """One thing that a paper must be or must not be."""
+
+    id: Annotated[str, Field(pattern=r"^\w{1,20}$")]
+    """Such as `c1`."""
+    text: Annotated[str, Field(pattern=r"\S", max_length=1000)]
+    """In the brief's words."""
+    excludes: bool = False
+    """True when it says what to leave out."""
+
+
+class ScanOptions(Options):
+    """The options of one scan."""
+
+    year_from: Year | None = None
+    """The earliest year of publication."""
+    year_to: Year | None = None
+    """The latest."""
+    top: Annotated[int, Field(ge=1, le=200)] = 20
+    """How many papers the evidence holds."""
+    profile: Literal["quick", "standard", "deep"] = "standard"
+    """How much is searched: at most about 80, 250 or 900 OpenAlex credits."""
+    pause: bool = False
+    """Stop before each file that a judge writes, so that a person or an agent can write it."""
+    seeds: Annotated[list[Annotated[str, Field(pattern=r"10\.\d{4,9}/\S+")]], Field(max_length=100)] = []
+    """DOIs of papers known to belong."""
+    imports: list[str] = []
+    """RIS, BibTeX or CSV files to screen with the rest. They are read when this is set."""
+
+    @model_validator(mode="after")
+    def _years_run_forwards(self) -> Self:
+        if self.year_from and self.year_to and self.year_to < self.year_from:
+            raise ValueError("year_to is before year_from")
+        return self
+
+
+class ScanTask(BaseTask):
+    """The question, and how it was read."""
+
+    brief: Annotated[str, Field(max_length=MAX_BRIEF_CHARS)] = ""
+    """The whole brief, which brief.md repeats."""
+    criteria: Annotated[list[Criterion], Field(max_length=30)] = []
+    """The brief's criteria or, without any, the question's concepts."""
+    config: ScanOptions = Field(default_factory=ScanOptions)
+    """The scan's options."""
+    imported: list[Paper] = []
+    """What the files of `config.imports` held."""

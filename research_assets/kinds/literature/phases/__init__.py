@@ -1,0 +1,1 @@
+"""One module per artifact: typed inputs in, one artifact out."""

@@ -1,0 +1,100 @@
+"""expanded.json: what the best papers cite, what cites or resembles them, and one more round for a thin criterion."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from research_assets.engine.step import Step
+from research_assets.kinds.literature.models import Expanded, Paper, Pool, Query, ScanTask
+from research_assets.kinds.literature.phases.judging import judge_of, learnt_verdicts, reviewers_scores, score_of
+from research_assets.kinds.literature.phases.library import Library
+from research_assets.kinds.literature.phases.screening import THIN, score_for
+from research_assets.kinds.literature.providers import openalex, semantic_scholar
+from research_assets.kinds.literature.reading.brief import concepts_of
+from research_assets.kinds.literature.reading.duplicates import merged
+from research_assets.providers.access import concurrently
+
+_TELLING_WORDS = 6
+_SEEDS_ELSEWHERE = 3
+_EXAMPLE_CHARS = 600
+_MOST_SEEDS = 100
+_FROM_REVIEWERS = "the papers that a reviewer kept"
+
+
+def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
+    """The first part takes no notice of reviewers, so that a new score repeats none of its requests."""
+    library, scores, earlier = Library(task, step.tools), reviewers_scores(step), step.earlier(Expanded)
+    judge = judge_of(step, task, pool.papers)
+    order = learnt_verdicts(judge, pool.papers, {}).order[: library.profile.seeds]
+    best = [pool.papers[place] for place in order]
+    words = judge.telling_words(order, _TELLING_WORDS)
+    similar = [Query(text=" OR ".join(words), kind="boolean")] * bool(words) + list(map(_like, best))
+    steps = (
+        lambda: _linked(library, best),
+        lambda: library.search(similar[: library.profile.similar], "similar", elsewhere=0),
+    )
+    records = [paper for papers in concurrently(lambda work: work(), steps) for paper in papers]
+    thin, queries, from_gaps = _gap_round(step, library, pool.papers, merged(records, pool.papers))
+    records += from_gaps
+    followed = [paper.id for paper in best]
+    if earlier:
+        library.sources = {source.id: source for source in earlier.sources} | library.sources
+        followed = list(dict.fromkeys([*followed, *earlier.expanded_from]))
+    # What a reviewer has scored or led to stays, whatever the searches give now.
+    carried = [p for p in (earlier.papers if earlier else ()) if score_of(p, scores) is not None or _is_a_reviewers(p)]
+    known = [*pool.papers, *merged([*records, *carried], pool.papers)]
+    kept = [paper for paper in known if (score_of(paper, scores) or 0) >= 2 and paper.id not in followed][:_MOST_SEEDS]
+    records += [*carried, *_linked(library, kept, via=_FROM_REVIEWERS)]
+    papers = merged(records, pool.papers)
+    return Expanded(
+        mission_id=task.mission_id,
+        papers=papers,
+        records=len(records),
+        sources=library.sources_of(papers),
+        expanded_from=[*followed, *(paper.id for paper in kept)],
+        gap_queries=queries,
+        thin_criteria=thin,
+        **step.tools.completeness(),
+    )
+
+
+def _is_a_reviewers(paper: Paper) -> bool:
+    return any(origin.via == _FROM_REVIEWERS for origin in paper.origins)
+
+
+def _like(paper: Paper) -> Query:
+    return Query(text=paper.text[:_EXAMPLE_CHARS], kind="semantic")
+
+
+def _linked(library: Library, seeds: Sequence[Paper], via: str = "the best papers") -> list[Paper]:
+    """In both directions. Of their references, those that most of them share."""
+    access, ids = library.tools.access, [paper.openalex_id for paper in seeds if paper.openalex_id]
+    papers = []
+    if ids and library.has("openalex"):
+        shared = Counter(cited for paper in seeds for cited in paper.references).most_common(openalex.PAGE)
+        wanted = [("cites", ids), *([("openalex", [cited for cited, _ in shared])] if shared else [])]
+        replies = concurrently(lambda job: openalex.listed(access, *job, library.years), wanted)
+        papers = library.taken(replies[:1], "citation", via) + library.taken(replies[1:], "reference", via)
+    elif library.has("semanticscholar"):
+        for doi in [paper.doi for paper in seeds if paper.doi][:_SEEDS_ELSEWHERE]:
+            papers += library.taken([semantic_scholar.linked(access, doi, "citations")], "citation", via)
+            papers += library.taken([semantic_scholar.linked(access, doi, "references")], "reference", via)
+    return papers
+
+
+def _gap_round(
+    step: Step, library: Library, pool: list[Paper], added: list[Paper]
+) -> tuple[list[str], list[str], list[Paper]]:
+    task = library.task
+    verdicts = learnt_verdicts(judge_of(step, task, pool, added), [*pool, *added], {})
+    promising = (
+        ids for ids, promise in zip(verdicts.criteria, verdicts.promise, strict=True) if score_for(promise) >= 2
+    )
+    counts = Counter(criterion for ids in promising for criterion in ids)
+    thin = [c for c in task.criteria if not c.excludes and counts[c.id] < THIN][: library.profile.gap_queries]
+    subject = max(concepts_of(task.raw_query), key=len, default="")
+    queries = [Query(text=f"{c.text} {subject}"[:1000], kind="semantic", criterion=c.id) for c in thin]
+    found = library.search(queries)
+    found += _linked(library, merged(found, [*pool, *added])[:_SEEDS_ELSEWHERE])
+    for paper in found:
+        paper.origins = [origin.model_copy(update={"gap_round": True}) for origin in paper.origins]
+    return [criterion.id for criterion in thin], [query.text for query in queries], found

@@ -1,0 +1,44 @@
+"""Sets up the built-in judge for a phase: the papers' vectors, and the scores that reviewers have given."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from research_assets.engine.step import Step
+from research_assets.kinds.literature.models import Paper, ScanTask
+from research_assets.kinds.literature.phases.judge import BuiltInJudge, Verdicts
+
+_WANTED = (0, 0.2, 0.8, 1)
+
+
+def reviewers_scores(step: Step) -> dict[str, int]:
+    """By paper id. They are read from edits.json, which outlives any screen.json."""
+    scores: dict[str, object] = {}
+    for edit in (edit for edit in step.mission.edits().edits if edit.artifact == "screen" and len(edit.path) > 1):
+        paper_id = edit.path[1].get("paper_id", "") if isinstance(edit.path[1], dict) else ""
+        if edit.path[2:] == ["score"]:
+            scores[paper_id] = edit.value
+        elif edit.action == "add" and isinstance(edit.value, dict):
+            scores[paper_id] = edit.value.get("score")
+    return {paper_id: score for paper_id, score in scores.items() if isinstance(score, int) and 0 <= score <= 3}
+
+
+def score_of(paper: Paper, scores: dict[str, int]) -> int | None:
+    """A seed counts as a reviewer's 3."""
+    given = next((scores[name] for name in (paper.id, *paper.also_known_as) if name in scores), None)
+    return 3 if given is None and any(origin.way == "seed" for origin in paper.origins) else given
+
+
+def judge_of(step: Step, task: ScanTask, *pools: Sequence[Paper]) -> BuiltInJudge:
+    """Each pool is encoded apart, so that one that has not changed is found in the evidence."""
+    models = step.models("Screening")
+    parts = [models.vectors([paper.text for paper in pool]) if models else None for pool in pools if pool]
+    whole = [part for part in parts if part is not None]
+    vectors = np.concatenate(whole) if whole and len(whole) == len(parts) else None
+    papers = [paper for pool in pools for paper in pool]
+    return BuiltInJudge(task, papers, vectors, lambda texts: models.vectors(texts) if models else None)
+
+
+def learnt_verdicts(judge: BuiltInJudge, papers: Sequence[Paper], scores: dict[str, int]) -> Verdicts:
+    given = ((place, score_of(paper, scores)) for place, paper in enumerate(papers))
+    return judge.verdicts({place: _WANTED[score] for place, score in given if score is not None})

@@ -1,0 +1,102 @@
+"""Asks the scholarly services for a phase, and keeps what they gave with its origin."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from research_assets.engine.tools import Tools
+from research_assets.kinds.literature.models import Origin, Paper, Query, ScanTask
+from research_assets.kinds.literature.models.papers import Way
+from research_assets.kinds.literature.providers import arxiv, europe_pmc, openalex, semantic_scholar
+from research_assets.kinds.literature.providers.service import Found, Years
+from research_assets.models import Source
+from research_assets.providers.access import concurrently
+
+SEARCHERS = {"openalex": openalex, "semanticscholar": semantic_scholar, "arxiv": arxiv, "europepmc": europe_pmc}
+_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Profile:
+    queries: int
+    pages: int
+    """Of a search that fills its first page."""
+    second_pages: int
+    """How many searches go on past their first page."""
+    elsewhere: int
+    """How many queries go to each source but OpenAlex. They are slow."""
+    seeds: int
+    similar: int
+    gap_queries: int
+
+
+PROFILES = {
+    "quick": Profile(queries=4, pages=1, second_pages=0, elsewhere=1, seeds=5, similar=1, gap_queries=1),
+    "standard": Profile(queries=10, pages=2, second_pages=2, elsewhere=3, seeds=15, similar=6, gap_queries=3),
+    "deep": Profile(queries=24, pages=5, second_pages=8, elsewhere=8, seeds=50, similar=16, gap_queries=6),
+}
+
+
+@dataclass
+class Library:
+    task: ScanTask
+    tools: Tools
+    sources: dict[str, Source] = field(default_factory=dict)
+
+    @property
+    def profile(self) -> Profile:
+        return PROFILES[self.task.config.profile]
+
+    @property
+    def years(self) -> Years:
+        return Years(self.task.config.year_from, self.task.config.year_to)
+
+    def has(self, source: str) -> bool:
+        return source in self.tools.providers.papers
+
+    def search(
+        self, queries: Sequence[Query], way: Way = "query", *, paged: int = 0, elsewhere: int = 1
+    ) -> list[Paper]:
+        """OpenAlex gets every query, and the other sources the first few. The first `paged` may take more pages."""
+
+        def pages(job: tuple[str, Query, bool]) -> list[Found]:
+            name, query, goes_on = job
+            searcher, found = SEARCHERS[name], list[Found]()
+            for page in range(1, self.profile.pages + 1 if goes_on else 2):
+                found.append(searcher.search(self.tools.access, query, self.years, page))
+                if len(found[-1].papers) < searcher.PAGE * 0.9:
+                    break
+            return found
+
+        long = [query for query in queries if query.kind != "semantic"][:paged]
+        plain_first = sorted(queries, key=lambda query: query.kind != "keyword")
+        jobs = [
+            (name, query, query in long)
+            for name in self.tools.providers.papers
+            for query in (queries if name == "openalex" else plain_first[: elsewhere if self.has("openalex") else None])
+        ]
+        # Each source in its own line, so that a slow one holds up no other and is never asked twice at once.
+        lines = [[job for job in jobs if job[0] == name] for name in self.tools.providers.papers]
+        replies = concurrently(
+            lambda line: concurrently(pages, line, at_once=_AT_ONCE if line and line[0][0] == "openalex" else 1), lines
+        )
+        answered = zip(jobs, (found for line in replies for found in line), strict=True)
+        return [paper for (_, query, _), found in answered for paper in self.taken(found, way, query.text)]
+
+    def taken(self, replies: Iterable[Found], way: Way, via: str) -> list[Paper]:
+        papers: list[Paper] = []
+        for found in replies:
+            if found.entry.failed:
+                self.tools.note_failure(f"{found.entry.provider}: {found.entry.target[:120]}", found.entry)
+            if found.source:
+                self.sources[found.source.id] = found.source
+            for paper in found.papers:
+                origin = Origin(source=found.entry.provider, way=way, via=via[:200], rank=len(papers) + 1)
+                if way == "seed" or self.years.hold(paper.year):
+                    papers.append(paper.model_copy(update={"origins": [origin]}))
+                else:
+                    self.tools.drop("paper", paper.title[:200], "it is outside the years asked for")
+        return papers
+
+    def sources_of(self, papers: Iterable[Paper]) -> list[Source]:
+        used = {paper.source_id for paper in papers}
+        return [source for source in self.sources.values() if source.id in used]

@@ -1,0 +1,106 @@
+"""queries.json and candidates.json: the plan, and what it finds."""
+
+from itertools import combinations
+
+from pydantic import BaseModel
+
+from research_assets.engine.asking import ask_model, refuse
+from research_assets.engine.tools import Tools
+from research_assets.kinds.literature.models import Paper, Pool, Queries, Query, ScanTask
+from research_assets.kinds.literature.phases.library import PROFILES, Library
+from research_assets.kinds.literature.providers import crossref, openalex
+from research_assets.kinds.literature.providers.service import Years, bare_doi
+from research_assets.kinds.literature.reading.brief import concepts_of
+from research_assets.kinds.literature.reading.duplicates import merged
+from research_assets.models import Gap
+
+_MOST_WORDS = 12
+_PLANNING = (
+    "Plan searches of scholarly databases for the question. A keyword search requires every word, so keep it to two "
+    "to four. A boolean one takes quotes, brackets, AND, OR and NOT: use it for synonyms. A semantic one takes a "
+    "sentence. Give the most important first, each with the id of the criterion that it serves, or null."
+)
+
+
+class _Plan(BaseModel):
+    queries: list[Query]
+
+
+def plan_queries(task: ScanTask, tools: Tools) -> Queries:
+    most = PROFILES[task.config.profile].queries
+    data = {"question": task.raw_query, "criteria": [c.model_dump() for c in task.criteria], "at_most": most}
+    plan, known = ask_model(tools, "The query plan", _PLANNING, data, _Plan), {None, *(c.id for c in task.criteria)}
+    if plan and not (plan.queries and all(query.criterion in known for query in plan.queries)):
+        refuse(tools, "The query plan", "was empty or named an unknown criterion")
+        plan = None
+    distinct = {(query.kind, query.text.lower()): query for query in (plan.queries if plan else _built_in(task))}
+    return Queries(mission_id=task.mission_id, queries=list(distinct.values())[:most], **tools.completeness())
+
+
+def _built_in(task: ScanTask) -> list[Query]:
+    """From strict to loose, since a question typed into a search that requires every word finds nothing."""
+    concepts = concepts_of(task.raw_query)[:6]
+    words = list(dict.fromkeys(word for concept in concepts for word in concept.split()))[:_MOST_WORDS]
+    wanted = [criterion for criterion in task.criteria if not criterion.excludes]
+
+    def serving(text: str) -> str | None:
+        return next((criterion.id for criterion in wanted if criterion.text in text), None)
+
+    groups = " AND ".join(f"({' OR '.join(concept.split())})" for concept in concepts)
+    pairs = [f"{first} {second}" for first, second in combinations(concepts, 2)]
+    stated = [
+        Query(text=f"{' '.join(words)} {criterion.text}"[:1000], kind="semantic", criterion=criterion.id)
+        for criterion in wanted
+        if criterion.text not in concepts
+    ]
+    return [
+        Query(text=task.raw_query, kind="semantic"),
+        Query(text=" OR ".join(words)[:1000], kind="boolean"),
+        Query(text=groups[:1000], kind="boolean"),
+        Query(text=" ".join(words)[:1000]),
+        *stated[:2],
+        *(Query(text=text, criterion=serving(text)) for text in [*pairs[:3], *sorted(concepts, key=len, reverse=True)]),
+        *stated[2:],
+    ]
+
+
+def retrieve(task: ScanTask, plan: Queries, tools: Tools) -> Pool:
+    library = Library(task, tools)
+    profile = library.profile
+    if (left_out := len(plan.queries) - profile.queries) > 0:
+        reason = f"the {task.config.profile} profile sends {profile.queries}"
+        tools.note(
+            Gap(what=f"The last {left_out} queries", reason=reason, remedy="`research resume --set profile=deep`.")
+        )
+    found = library.search(plan.queries[: profile.queries], paged=profile.second_pages, elsewhere=profile.elsewhere)
+    records = [*_seeds(library), *task.imported, *found]
+    papers = merged(records)
+    return Pool(
+        mission_id=task.mission_id,
+        papers=papers,
+        records=len(records),
+        sources=library.sources_of(papers),
+        **tools.completeness(),
+    )
+
+
+def why_no_papers(pool: Pool, tools: Tools) -> str | None:
+    if pool.papers:
+        return None
+    asked = [entry for entry in tools.access.evidence.used if entry.kind == "papers"]
+    searched = "; ".join(dict.fromkeys(f"“{entry.target[:100]}”" for entry in asked)) or "nothing"
+    failures = " ".join(dict.fromkeys(f"{gap.reason}. {gap.remedy}" for gap in pool.gaps))
+    advice = failures or "Widen the years, or edit queries.json and resume."
+    return f"No papers were found. Searched {', '.join(tools.providers.papers)} for: {searched}. {advice}"
+
+
+def _seeds(library: Library) -> list[Paper]:
+    dois, access = list(filter(None, map(bare_doi, library.task.config.seeds))), library.tools.access
+    listable = [doi for doi in dois if not {",", "|"} & set(doi)]
+    replies = [openalex.listed(access, "doi", listable, Years())] if listable and library.has("openalex") else []
+    papers = library.taken(replies, "seed", "")
+    missing = sorted(set(dois) - {paper.doi for paper in papers})
+    papers += library.taken((found for _, found in crossref.registered(access, missing)), "seed", "")
+    for doi in sorted(set(dois) - {paper.doi for paper in papers}):
+        library.tools.note(Gap(what=f"The seed {doi}", reason="no source has this DOI", remedy="Check its spelling."))
+    return papers

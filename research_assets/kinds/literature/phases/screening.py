@@ -1,0 +1,183 @@
+"""screen-batches/, screen.json, coverage.json and shortlist.json."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from research_assets.engine.asking import ask_model, refuse
+from research_assets.engine.step import Step
+from research_assets.kinds.literature.models import (
+    Batch,
+    Coverage,
+    CriterionCoverage,
+    Expanded,
+    Paper,
+    Pool,
+    ScanTask,
+    Score,
+    Screen,
+    Shortlist,
+)
+from research_assets.kinds.literature.models.judgements import BatchPaper
+from research_assets.kinds.literature.phases.judging import judge_of, learnt_verdicts, reviewers_scores, score_of
+from research_assets.kinds.literature.reading.abstracts import design_of
+from research_assets.store.documents import as_json
+
+THIN = 5
+BY_A_REVIEWER = "A reviewer decided."
+_BATCH = 25
+_BATCHES_FOR_A_MODEL = {"quick": 2, "standard": 6, "deep": 20}
+_LEAST_CHANCES = (0.08, 0.2, 0.4)
+_SPARE_PAPERS = 10
+_ABSTRACT_CHARS = 1500
+_SCREENING = (
+    "Screen every paper for the question. Score 0 if it does not belong, 1 if it is background, 2 if it probably "
+    "belongs and 3 if it belongs. Give a reason of one sentence, and the ids of the criteria that it meets."
+)
+
+
+class _Decision(BaseModel):
+    paper_id: str
+    score: Annotated[int, Field(ge=0, le=3)]
+    reason: str
+    criteria: list[str]
+
+
+class _Decisions(BaseModel):
+    scores: list[_Decision]
+
+
+def score_for(chance: float) -> int:
+    return sum(bool(chance >= least) for least in _LEAST_CHANCES)
+
+
+def batch_files(task: ScanTask, pool: Pool, expanded: Expanded) -> dict[str, str]:
+    def prefix(paper: Paper) -> str:
+        first = paper.origins[0] if paper.origins else None
+        return "x" if first is None or not first.gap_round else "r" if first.way == "query" else "xr"
+
+    groups = {"": pool.papers} | {name: [p for p in expanded.papers if prefix(p) == name] for name in ("x", "r", "xr")}
+    return {
+        f"screen-batches/{name}{number:02}.json": json.dumps(as_json(batch), indent=2, ensure_ascii=False) + "\n"
+        for name, papers in groups.items()
+        for number, batch in enumerate(batches_of(task, papers), 1)
+    }
+
+
+def batches_of(task: ScanTask, papers: Sequence[Paper]) -> Iterator[Batch]:
+    for start in range(0, len(papers), _BATCH):
+        read = [
+            BatchPaper(paper_id=p.id, title=p.title, year=p.year, abstract=p.abstract and p.abstract[:_ABSTRACT_CHARS])
+            for p in papers[start : start + _BATCH]
+        ]
+        yield Batch(question=task.raw_query, criteria=task.criteria, papers=read)
+
+
+def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen:
+    papers, given = [*pool.papers, *expanded.papers], reviewers_scores(step)
+    judge = judge_of(step, task, pool.papers, expanded.papers)
+    by_model = (
+        _models_scores(step, task, [papers[at] for at in judge.verdicts().order])
+        if step.tools.providers.synthesis
+        else {}
+    )
+    verdicts = learnt_verdicts(judge, papers, {key: each.score for key, each in by_model.items()} | given)
+    scores = []
+    for place in verdicts.order:
+        paper, promise, met = papers[place], float(verdicts.promise[place]), verdicts.criteria[place]
+        entry = Score(
+            paper_id=paper.id,
+            score=score_for(promise),
+            by="builtin",
+            reason=_reason(task, paper, score_for(promise), met, has_learnt=bool(given)),
+            criteria=met,
+            title=paper.title,
+            chance=round(min(max(promise, 0), 1), 3),
+        )
+        if (own := score_of(paper, given)) is not None:
+            is_seed = own == 3 and score_of(paper, {}) == 3
+            entry.score, entry.by, entry.reason = (
+                own,
+                "reviewer",
+                "You gave it as a seed." if is_seed else BY_A_REVIEWER,
+            )
+        elif decided := by_model.get(paper.id):
+            entry.score, entry.by, entry.reason, entry.criteria = (
+                decided.score,
+                "model",
+                decided.reason,
+                decided.criteria,
+            )
+        scores.append(entry)
+    return in_order(Screen(mission_id=task.mission_id, scores=scores, **step.tools.completeness()))
+
+
+def in_order(screened: Screen) -> Screen:
+    """Among equal scores, what someone has read and kept comes first, and what they have turned down last."""
+
+    def promise(entry: Score) -> tuple[int, int]:
+        return entry.score, 0 if entry.by == "builtin" else 1 if entry.score >= 2 else -1
+
+    return screened.model_copy(update={"scores": sorted(screened.scores, key=promise, reverse=True)})
+
+
+def coverage_of(task: ScanTask, expanded: Expanded, screened: Screen) -> Coverage:
+    counts = Counter(criterion for entry in screened.scores if entry.score >= 2 for criterion in entry.criteria)
+    reviewed = [entry for entry in screened.scores if entry.by == "reviewer"]
+    # The long tail's small chances are mostly error, and would add up to more than all the rest.
+    chances = (entry.chance or 0 for entry in screened.scores if entry.by != "reviewer" and entry.score)
+    return Coverage(
+        mission_id=task.mission_id,
+        criteria=[
+            CriterionCoverage(
+                criterion=c.id,
+                text=c.text,
+                papers=counts[c.id],
+                thin=counts[c.id] < THIN,
+                searched_again=c.id in expanded.thin_criteria,
+            )
+            for c in task.criteria
+            if not c.excludes
+        ],
+        reviewed=len(reviewed),
+        kept=sum(entry.score >= 2 for entry in reviewed),
+        estimated_remaining=round(sum(chances)),
+    )
+
+
+def shortlist_of(task: ScanTask, screened: Screen) -> Shortlist:
+    ids = [entry.paper_id for entry in screened.scores if entry.score]
+    return Shortlist(mission_id=task.mission_id, paper_ids=ids[: task.config.top + _SPARE_PAPERS])
+
+
+def _reason(task: ScanTask, paper: Paper, score: int, met: list[str], *, has_learnt: bool) -> str:
+    nearness = ("Far from", "Somewhat near", "Near", "Very near")[score]
+    like = "the question and the papers that a reviewer kept" if has_learnt else "the question"
+    design = design_of(paper)
+    named = [criterion.text for criterion in task.criteria if criterion.id in met and len(criterion.text) < 60]
+    parts = [
+        f"{nearness} {like}",
+        f"speaks of {', '.join(named)}" if named else f"meets {', '.join(met)}" if met else "",
+        f"design: {design.name}" if design else "",
+        "" if paper.abstract else "no abstract",
+        "retracted" * paper.retracted,
+    ]
+    return "; ".join(filter(None, parts)) + "."
+
+
+def _models_scores(step: Step, task: ScanTask, papers: list[Paper]) -> dict[str, _Decision]:
+    """Of the most promising batches. The built-in judge learns from them, and scores the rest."""
+    decided: dict[str, _Decision] = {}
+    known = {criterion.id for criterion in task.criteria}
+    for number, batch in enumerate(batches_of(task, papers[: _BATCH * _BATCHES_FOR_A_MODEL[task.config.profile]]), 1):
+        what = f"The screening of batch {number}"
+        if answer := ask_model(step.tools, what, _SCREENING, as_json(batch), _Decisions):
+            asked = {paper.paper_id for paper in batch.papers}
+            if all(each.paper_id in asked and known.issuperset(each.criteria) for each in answer.scores):
+                decided |= {each.paper_id: each for each in answer.scores}
+            else:
+                refuse(step.tools, what, "named an unknown paper or criterion")
+    return decided

@@ -1,0 +1,82 @@
+"""Europe PMC, which includes PubMed."""
+
+import re
+
+from pydantic import AliasPath, Field, OnErrorOmit
+
+from research_assets.kinds.literature.models import Paper, Query
+from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper
+from research_assets.providers.access import Access
+from research_assets.providers.replies import ReplyModel, Text, Texts, WholeNumber
+from research_assets.text.terms import stop_words, words_of
+
+PAGE = 100
+
+
+class _Author(ReplyModel):
+    family: Text = Field("", validation_alias="lastName")
+    given: Text = Field("", validation_alias="firstName")
+    group: Text = Field("", validation_alias="collectiveName")
+
+
+class _Record(ReplyModel):
+    title: Text = ""
+    doi: Text = ""
+    source: Text = ""
+    pmcid: Text = ""
+    abstract: Text = Field("", validation_alias="abstractText")
+    year: Text = Field("", validation_alias="pubYear")
+    venue: Text | None = Field(None, validation_alias=AliasPath("journalInfo", "journal", "title"))
+    authors: list[OnErrorOmit[_Author]] = Field([], validation_alias=AliasPath("authorList", "author"))
+    types: Texts = Field([], validation_alias=AliasPath("pubTypeList", "pubType"))
+    cited_by: WholeNumber | None = Field(None, validation_alias="citedByCount")
+
+
+class _Reply(ReplyModel):
+    hits: WholeNumber | None = Field(None, validation_alias="hitCount")
+    cursor: Text = Field("", validation_alias="nextCursorMark")
+    records: list[OnErrorOmit[_Record]] = Field([], validation_alias=AliasPath("resultList", "result"))
+
+
+def parse(body: bytes) -> list[Paper] | None:
+    """A reply without a count is a failure, whatever its status."""
+    reply = _Reply.from_body(body)
+    return None if reply.hits is None else list(filter(None, map(_paper, reply.records)))
+
+
+def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
+    words = [word for word in words_of(query.text) if word not in stop_words()]
+    text = {
+        "boolean": re.sub(r"[:\[\]]", " ", query.text),
+        "keyword": " AND ".join(words),
+        "semantic": " OR ".join(words),
+    }
+    expression = f"TITLE_ABS:({text[query.kind]})"
+    if years.first or years.last:
+        expression += f" AND PUB_YEAR:[{years.first or 1500} TO {years.last or 2200}]"
+    cursor = "*"
+    if page > 1:
+        before = search(access, query, years, page - 1)
+        if not (cursor := _Reply.from_body(access.evidence.body(before.entry)).cursor):
+            return Found(before.entry)
+    params = {"query": expression, "format": "json", "resultType": "core", "pageSize": str(PAGE), "cursorMark": cursor}
+    service = Service("europepmc", "Europe PMC", "https://www.ebi.ac.uk/europepmc/webservices/rest", parse, 0.2)
+    return service.ask(access, query.text, "/search", params)
+
+
+def _paper(record: _Record) -> Paper | None:
+    types = {kind.lower() for kind in record.types}
+    return new_paper(
+        record.title.removesuffix("."),
+        doi=record.doi,
+        authors=[author.group or f"{author.given} {author.family}" for author in record.authors],
+        year=int(record.year) if record.year.isdecimal() else None,
+        venue=record.venue,
+        type="preprint"
+        if record.source == "PPR"
+        else next(iter(sorted(types & {"review", "letter", "editorial"})), None),
+        abstract=record.abstract,
+        open_access_url=f"https://europepmc.org/article/PMC/{record.pmcid}" if record.pmcid else None,
+        cited_by=record.cited_by,
+        retracted="retracted publication" in types,
+    )

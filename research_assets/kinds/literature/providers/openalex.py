@@ -1,0 +1,134 @@
+"""OpenAlex. A search costs ten of the day's credits, and a list one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import AliasPath, Field, OnErrorOmit
+
+from research_assets.kinds.literature.models import Paper, Query
+from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper
+from research_assets.providers import http
+from research_assets.providers.access import Access
+from research_assets.providers.replies import ReplyModel, Text, Texts, WholeNumber
+from research_assets.settings import reveal
+from research_assets.store.evidence import Reply
+
+SEARCH_CREDITS = 10
+PAGE = 100
+_SEMANTIC_PAGE = 50
+_SLOW_INTERVAL_S = 1
+_MOST_QUICK_OPERATORS = 5
+_LONGEST_ABSTRACT_WORDS = 5000
+_FIELDS = (
+    "id,doi,title,publication_year,type,authorships,primary_location,open_access,abstract_inverted_index,"
+    "referenced_works,cited_by_count,is_retracted"
+)
+
+
+class _Authorship(ReplyModel):
+    name: Text = Field("", validation_alias=AliasPath("author", "display_name"))
+
+
+class _Work(ReplyModel):
+    id: Text = ""
+    doi: Text = ""
+    title: Text = ""
+    publication_year: WholeNumber | None = None
+    type: Text | None = None
+    authorships: list[OnErrorOmit[_Authorship]] = Field(default_factory=list)
+    venue: Text | None = Field(None, validation_alias=AliasPath("primary_location", "source", "display_name"))
+    free_url: Text | None = Field(None, validation_alias=AliasPath("open_access", "oa_url"))
+    abstract_inverted_index: dict[str, list[int]] = Field(default_factory=dict)
+    referenced_works: Texts = Field(default_factory=list)
+    cited_by_count: WholeNumber | None = None
+    is_retracted: bool = False
+
+
+class _Works(ReplyModel):
+    """Its `meta` is not read: that can hold instructions for agents."""
+
+    results: list[OnErrorOmit[_Work]] | None = None
+
+
+def parse(body: bytes) -> list[Paper] | None:
+    works = _Works.from_body(body).results
+    return None if works is None else list(filter(None, map(_paper, works)))
+
+
+def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
+    text = " ".join(re.sub(r"[*?]", " ", query.text).split())
+    is_slow = query.kind == "semantic" or len(re.findall(r"\b(?:AND|OR|NOT)\b", text)) > _MOST_QUICK_OPERATORS
+    params = {"select": _FIELDS, **_filter(years)}
+    if query.kind == "semantic":
+        params |= {"search.semantic": text, "per_page": str(_SEMANTIC_PAGE)}
+    else:
+        params |= {"search": text, "per_page": str(PAGE), "page": str(page)}
+    service = replace(_service(access), interval_s=_SLOW_INTERVAL_S) if is_slow else _service(access)
+    return service.ask(access, text, "/works", params, credits=SEARCH_CREDITS)
+
+
+def listed(access: Access, field: str, values: Sequence[str], years: Years, page: int = 1) -> Found:
+    """The works whose `openalex` id or `doi` is one of at most 100 values, or that `cites` one of them."""
+    params = {
+        "select": _FIELDS,
+        "per_page": str(PAGE),
+        "page": str(page),
+        **_filter(years, f"{field}:{'|'.join(values)}"),
+    }
+    return _service(access).ask(access, f"{field}: {' '.join(values)}"[:200], "/works", params, credits=1)
+
+
+def _filter(years: Years, *others: str) -> dict[str, str]:
+    bounds = [
+        f"publication_year:{sign}{year + step}"
+        for sign, year, step in ((">", years.first, -1), ("<", years.last, 1))
+        if year
+    ]
+    return {"filter": ",".join([*others, *bounds])} if others or bounds else {}
+
+
+def _service(access: Access) -> Service:
+    key = reveal(access.settings.openalex_api_key)
+    return Service(
+        name="openalex",
+        title="OpenAlex",
+        usual_url="https://api.openalex.org",
+        parse=parse,
+        interval_s=0.1,
+        url=access.settings.openalex_url,
+        headers={"authorization": f"Bearer {key}"} if key else {},
+        refusal=_refusal,
+    )
+
+
+def _refusal(response: http.Response) -> Reply | None:
+    if response.status == 429 and b"budget" in response.body.lower():
+        # It does not stop the provider, since what is left may still pay for a list.
+        remedy = "Set OPENALEX_API_KEY, which is free, or run `research resume` after midnight UTC."
+        return Reply("needs_user", reason="today's OpenAlex credits are spent", remedy=remedy, retryable=True)
+    if response.status in (401, 403):
+        remedy = "Correct OPENALEX_API_KEY, then run `research resume`."
+        return Reply(
+            "needs_user", reason="OpenAlex refused the key", remedy=remedy, retryable=True, stops_provider=True
+        )
+    return None
+
+
+def _paper(work: _Work) -> Paper | None:
+    places = sorted((place, word) for word, at in work.abstract_inverted_index.items() for place in at)
+    own = re.search(r"W\d+$", work.id)
+    return new_paper(
+        work.title,
+        openalex_id=own and own[0],
+        doi=work.doi,
+        authors=[authorship.name for authorship in work.authorships],
+        year=work.publication_year,
+        venue=work.venue,
+        type=work.type,
+        abstract=" ".join(word for _, word in places[:_LONGEST_ABSTRACT_WORDS]),
+        open_access_url=work.free_url,
+        cited_by=work.cited_by_count,
+        retracted=work.is_retracted,
+        references=[found[0] for link in work.referenced_works if (found := re.search(r"W\d+$", link))],
+    )

@@ -1,0 +1,130 @@
+"""What the scholarly services share: one recorded request, its failures, and the cleaning of what it gave."""
+
+import html
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from research_assets.engine.sources import identified
+from research_assets.kinds.literature.models import Paper
+from research_assets.models import Source
+from research_assets.models.evidence import Entry
+from research_assets.providers import http
+from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.replies import one_line
+from research_assets.store.documents import digest
+from research_assets.store.evidence import Reply, Request
+from research_assets.text.folding import letters_of
+
+_TAG = re.compile(r"</?(?:\w+:)?(?:i|b|u|p|em|strong|su[bp]|scp?|h\d|br|title|sec|italic|bold|span|mml)\b[^<>]{0,200}>")
+_DOI = re.compile(r"10\.\d{4,9}/\S+")
+_MAX_REPLY_BYTES = 30_000_000
+
+
+@dataclass(frozen=True)
+class Years:
+    first: int | None = None
+    last: int | None = None
+
+    def hold(self, year: int | None) -> bool:
+        return year is None or (self.first or year) <= year <= (self.last or year)
+
+
+@dataclass(frozen=True)
+class Found:
+    """One reply's papers, each tied to it."""
+
+    entry: Entry
+    papers: list[Paper] = field(default_factory=list)
+    source: Source | None = None
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    title: str
+    usual_url: str
+    parse: Callable[[bytes], list[Paper] | None]
+    """None for a reply that is not what it should be."""
+    interval_s: float
+    url: str | None = None
+    """Another address, which is not paced."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    private_params: Mapping[str, str] = field(default_factory=dict)
+    """Sent, and kept out of the evidence."""
+    refusal: Callable[[http.Response], Reply | None] = lambda _response: None
+    """The meaning of a status that is this service's own."""
+
+    def ask(self, access: Access, what: str, path: str, params: Mapping[str, str], *, credits: int = 0) -> Found:
+        """`what` names the request in the manifest."""
+        request = Request("papers", self.name, what, {"path": path, **params})
+        interval_s = 0 if self.url else self.interval_s
+        entry = access.ask(request, lambda: self._fetch(access, path, params, credits), interval_s=interval_s)
+        if entry.status != "ok":
+            return Found(entry)
+        source = identified(
+            Source(
+                id="",
+                url=f"{self.usual_url}{path}",
+                depth="api",
+                title=what[:300],
+                provider=self.name,
+                retrieved_at=entry.retrieved_at,
+                content_type=entry.content_type,
+                evidence=entry.sha256,
+            )
+        )
+        papers = self.parse(access.evidence.body(entry)) or []
+        return Found(entry, [paper.model_copy(update={"source_id": source.id}) for paper in papers], source)
+
+    def _fetch(self, access: Access, path: str, params: Mapping[str, str], credits: int) -> Reply:
+        base = self.url or self.usual_url
+        limits = http.Limits(_MAX_REPLY_BYTES, attempts=3, is_final=lambda r: bool(self.refusal(r)))
+        sent = {**params, **self.private_params}
+        response = http.get(access, base + path, who=self.title, params=sent, headers=self.headers, limits=limits)
+        if isinstance(response, Reply):
+            return response
+        if own := self.refusal(response):
+            return own
+        if response.status == 404:
+            return Reply("empty")
+        if response.status != 200:
+            return http.status_failure(response.status, self.title, response.retry_after_s)
+        if (papers := self.parse(response.body)) is None:
+            reason = f"{self.title} sent a reply that cannot be read"
+            return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True)
+        return Reply("ok" if papers else "empty", response.body, response.content_type, credits=credits)
+
+
+def plain(text: str | None) -> str | None:
+    """Without the markup that titles and abstracts carry."""
+    return one_line(html.unescape(_TAG.sub(" ", text or ""))) or None
+
+
+def bare_doi(text: str | None) -> str | None:
+    found = _DOI.search(text or "")
+    return found[0].lower() if found else None
+
+
+def family_name(author: str) -> str:
+    """Of "Ada King", "King, Ada" and "King AB"."""
+    before_comma, comma, _ = author.partition(",")
+    words = before_comma.split() or [""]
+    has_initials_last = len(words) > 1 and words[-1].isupper() and len(words[-1]) <= 3
+    return letters_of(words[-2] if has_initials_last and not comma else words[-1])
+
+
+def new_paper(title: str | None, **fields: object) -> Paper | None:
+    """None for a record without a title."""
+    if not (title := plain(title)):
+        return None
+    paper = Paper.model_validate({"title": title, **fields})
+    paper.abstract, paper.doi = plain(paper.abstract), bare_doi(paper.doi)
+    paper.authors = list(filter(None, map(plain, paper.authors)))
+    paper.id = paper_id(paper)
+    return paper
+
+
+def paper_id(paper: Paper) -> str:
+    first = family_name(paper.authors[0]) if paper.authors else paper.year
+    return f"p{digest([letters_of(paper.title) or paper.title, first])[:10]}"

@@ -1,0 +1,1 @@
+"""Reads briefs, abstracts and bibliographies. No network."""

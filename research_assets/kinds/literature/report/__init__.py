@@ -1,0 +1,1 @@
+"""The reading list as a page, as Markdown and as bibliographies."""

@@ -1,0 +1,100 @@
+"""A report as a row of blocks, laid out as Markdown or as a page. Its text is never markup."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from research_assets.models import Gap
+from research_assets.rendering.escaping import markdown_table, markdown_text
+from research_assets.rendering.markdown import markdown_list, markdown_of
+from research_assets.rendering.spans import Text, TitledList, advice, capped, line, link, strong
+from research_assets.rendering.tables import Table
+from research_assets.rendering.wording import capitalized
+
+_MOST_GAPS_PER_REASON = 6
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bars:
+    title: str
+    counts: Sequence[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    """Text whose lines and spaces matter."""
+
+    text: str
+    is_code: bool = False
+
+
+@dataclass(frozen=True)
+class Card:
+    title: Text
+    about: Text
+    blocks: "Sequence[Block]"
+
+
+Block = Text | Heading | TitledList | Bars | Table | Verbatim | Card
+
+
+@dataclass(frozen=True)
+class Article:
+    title: str
+    dateline: str
+    blocks: Sequence[Block]
+    notice: str = ""
+
+
+def gap_blocks(gaps: Iterable[Gap]) -> list[Block]:
+    """By cause, each with its remedy."""
+    by_cause: dict[tuple[str, str], dict[Text, None]] = defaultdict(dict)
+    for gap in gaps:
+        by_cause[gap.reason, gap.remedy][link(gap.what, gap.url)] = None
+    blocks: list[Block] = [
+        TitledList(
+            capitalized(reason),
+            capped(list(missing), _MOST_GAPS_PER_REASON),
+            line(strong("Remedy:"), advice(remedy)) if remedy else (),
+        )
+        for (reason, remedy), missing in by_cause.items()
+    ]
+    return blocks or [line("Nothing.")]
+
+
+def as_markdown(article: Article) -> str:
+    top = [f"> {markdown_text(article.notice)}" * bool(article.notice), f"# {markdown_text(article.title)}"]
+    return "\n\n".join(filter(None, [*top, markdown_text(article.dateline), *_markdown(article.blocks)])) + "\n"
+
+
+def as_html(article: Article) -> str:
+    from research_assets.rendering.html import render_page
+
+    return render_page(__package__, "article.html", article=article, kind_of=lambda block: type(block).__name__)
+
+
+def _markdown(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Heading):
+            yield f"## {markdown_text(block.text)}"
+        elif isinstance(block, TitledList):
+            yield markdown_list(block)
+        elif isinstance(block, Bars):
+            yield markdown_table([block.title, "Count"], block.counts) if block.counts else ""
+        elif isinstance(block, Table):
+            yield markdown_table(*block)
+        elif isinstance(block, Verbatim) and block.is_code:
+            fence = "`" * (max(map(len, re.findall("`+", block.text)), default=0) + 3)
+            yield f"{fence}\n{block.text}\n{fence}"
+        elif isinstance(block, Verbatim):
+            yield "\n>\n".join(f"> {markdown_text(text)}" for text in block.text.splitlines() if text.strip())
+        elif isinstance(block, Card):
+            yield from (f"### {markdown_of(block.title)}", markdown_of(block.about), *_markdown(block.blocks))
+        else:
+            yield markdown_of(block)
