@@ -1,5 +1,6 @@
 """The public Python API. These are the very functions that a mission's phases call."""
 
+from research_assets.kinds.answers.direct import find_answer
 from research_assets.kinds.shopping.providers.local_model import check_requirement, read_page
 from research_assets.kinds.shopping.providers.sentiment import judge_sentences
 from research_assets.kinds.shopping.reading.names import same_item
@@ -13,6 +14,7 @@ __all__ = [
     "Page",
     "ParsedQuery",
     "check_requirement",
+    "find_answer",
     "judge_sentences",
     "load_mission",
     "parse_query",

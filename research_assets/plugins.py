@@ -1,6 +1,7 @@
 """What a package needs to add a kind of mission. docs/add-a-kind.md says which arguments and members are public."""
 
 from research_assets.engine.claims import Claim
+from research_assets.engine.graph_step import GraphStep
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import Files, Phase
 from research_assets.engine.results import Result, Results
@@ -17,6 +18,7 @@ __all__ = [
     "Document",
     "Files",
     "Gathered",
+    "GraphStep",
     "MissionKind",
     "Model",
     "Phase",

@@ -1,5 +1,6 @@
 """The public data models: the one source of validation, JSON Schema and the contract page."""
 
+from research_assets.kinds.answers.models import Answer, Rows, RowSet
 from research_assets.kinds.shopping.models.candidates import Candidate, CandidateList, Mention
 from research_assets.kinds.shopping.models.page import Item, Opinion, Page, Price, Rating, UserReview
 from research_assets.kinds.shopping.models.prices import Conversion, Prices, PriceSeries, PriceSnapshot, Stay
@@ -44,6 +45,7 @@ from research_assets.models.state import (
 
 __all__ = [
     "SCHEMA_VERSION",
+    "Answer",
     "Candidate",
     "CandidateList",
     "Chunk",
@@ -76,6 +78,8 @@ __all__ = [
     "Rating",
     "ReviewSummary",
     "Reviews",
+    "RowSet",
+    "Rows",
     "ScorePart",
     "SearchRecord",
     "SentimentCounts",

@@ -4,7 +4,7 @@ import io
 import locale
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -37,6 +37,7 @@ _REGION = re.compile(r"([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
 _QUOTED_PATH = re.compile(r"""(RESEARCH_HOME\s*=\s*)"([^"'\n]*)"\s*?$""", re.IGNORECASE | re.MULTILINE)
 # A shorter string would be masked inside ordinary words.
 _SHORTEST_SECRET = 6
+_PASSWORD = re.compile(r"://[^/:@]*:([^?\s]+)@|(?<=[?&])(?:ssl)?password=([^&]*)&?", re.IGNORECASE)
 
 
 class Settings(BaseModel):
@@ -72,6 +73,7 @@ class Settings(BaseModel):
     allowed_networks: tuple[str, ...] = ()
     browser: bool = True
     request_timeout_s: Annotated[float, Field(gt=0, le=600)] = 15
+    source_urls: SecretStr | None = None
     broker_url: SecretStr | None = None
     database_url: SecretStr | None = None
 
@@ -121,6 +123,10 @@ class Settings(BaseModel):
         return self.home / ".dagster"
 
     @property
+    def graphs_dir(self) -> Path:
+        return self.home / "graphs"
+
+    @property
     def cache_dir(self) -> Path:
         return self.home / ".cache"
 
@@ -160,10 +166,18 @@ class Settings(BaseModel):
             self.semantic_scholar_api_key,
         )
         urls = (self.searxng_url, self.llm_url, reveal(self.broker_url), reveal(self.database_url), *self.notify_urls)
-        passwords = [unquote(found[1]) for url in urls if (found := re.search(r"://[^/:@]*:([^/]+)@", url or ""))]
+        passwords = [password_in(url or "") for url in (*urls, *reveal(self.source_urls).split())]
         plain = [text for text in (*map(reveal, keys), *self.notify_urls, *passwords) if len(text) >= _SHORTEST_SECRET]
         spellings = {spelling for text in plain for spelling in (text, quote(text, safe=""), quote_plus(text))}
         return sorted(spellings, key=len, reverse=True)
+
+    def knowing(self, sources: Iterable[str]) -> Self:
+        """With the passwords of those database URLs, which a task must not hold."""
+        urls = [*(url for url in sources if password_in(url)), *reveal(self.source_urls).split()]
+        return self.model_copy(update={"source_urls": SecretStr(" ".join(urls))})
+
+    def with_password(self, url: str) -> str:
+        return next((known for known in reveal(self.source_urls).split() if without_password(known) == url), url)
 
     def redact(self, text: str) -> str:
         for secret in self.secrets():
@@ -173,6 +187,21 @@ class Settings(BaseModel):
 
 def reveal(secret: SecretStr | None) -> str:
     return secret.get_secret_value() if secret else ""
+
+
+def password_in(url: str) -> str:
+    found = _PASSWORD.search(url)
+    return unquote(found[1] or found[2]) if found else ""
+
+
+def without_password(url: str) -> str:
+    return _PASSWORD.sub(lambda found: found[0].replace(f":{found[1]}@", "@") if found[1] else "", url).rstrip("?&")
+
+
+def read_variable(name: str, home: Path) -> str:
+    """One that a graph file names, from where the settings come."""
+    files = (_parse_env_file(path) for path in (Path.cwd() / ".env", home / ".env") if path.is_file())
+    return os.environ.get(name) or next((found[name.lower()] for found in files if name.lower() in found), "")
 
 
 def as_region(text: str) -> str | None:

@@ -12,7 +12,7 @@ from research_assets.store.run_dir import find_mission
 
 
 def validate_files(wanted: str, as_json: bool) -> None:
-    if wanted.lower().endswith(".json") or Path(wanted[:200]).is_file():
+    if wanted.lower().endswith((".json", ".yaml", ".yml")) or Path(wanted[:200]).is_file():
         validate_file(Path(wanted))
         files = [wanted]
     else:

@@ -1,5 +1,6 @@
 """The `research` command: its verbs and arguments. Each verb imports only what it needs, so that reading is quick."""
 
+import json
 import os
 import sys
 from contextlib import suppress
@@ -27,6 +28,10 @@ Id = Annotated[str | None, typer.Option("--id", help="Make a separate mission wi
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Set a field of the task, such as budget_max=300."),
+]
+Sources = Annotated[
+    list[str] | None,
+    typer.Option("--in", metavar="SOURCE", help="A site, folder, file, database or mission; for shopping, a table."),
 ]
 
 
@@ -59,21 +64,46 @@ def run(
         ),
     ] = 0,
     kind: Kind = None,
+    graph: Annotated[Path | None, typer.Option(metavar="FILE", help="Run a graph of your own.")] = None,
+    sources: Sources = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a whole mission. Running a query again resumes or refreshes it."""
     if [query, task, from_file].count(None) != 2:
         raise BadInputError('Give one of a query in quotes, --task or --from: research run "quiet kettle".')
+    if graph and (kind or query is None):
+        raise BadInputError("--graph takes a query in quotes, and no --kind.")
+    assignments = [*(assignments or []), *_naming(sources)]
     if from_file:
         if mission_id:
             raise BadInputError("--id names one mission. With --from, give the file an `id` column.")
         from research_assets.cli.batch import run_batch
 
-        run_batch(kind, from_file, assignments or [], summary, max_paid_calls, wait, as_json)
+        run_batch(kind, from_file, assignments, summary, max_paid_calls, wait, as_json)
     else:
         from research_assets.cli.running import run_one
 
-        run_one(kind, query, task, assignments or [], mission_id, as_json)
+        run_one(graph or kind, query, task, assignments, mission_id, as_json, sources or [])
+
+
+@app.command()
+def ask(
+    question: Annotated[str, typer.Argument(help="The question, in quotes.")],
+    sources: Sources = None,
+    sql: Annotated[str | None, typer.Option(help="The query for a database. :query stands for the question.")] = None,
+    mission_id: Id = None,
+    assignments: Assignments = None,
+    as_json: AsJson = False,
+) -> None:
+    """Answer from a documentation site, files, a database, an earlier mission or the web."""
+    from research_assets.cli.running import run_one
+
+    assignments = [*(assignments or []), *_naming(sources), *([f"sql={sql}"] if sql else [])]
+    run_one("answers", question, None, assignments, mission_id, as_json, sources or [])
+
+
+def _naming(sources: list[str] | None) -> list[str]:
+    return [f"sources={json.dumps(sources)}"] if sources else []
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """The verbs that run assets: run, demo and resume; and cancel."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from research_assets.cli.environment import settings_for_dagster
@@ -8,7 +9,7 @@ from research_assets.cli.progress import introduced_progress, progress
 from research_assets.cli.results import result_text
 from research_assets.engine.creation import demo_task, task_for_query, task_from_file
 from research_assets.models.base import DEFAULT_KIND
-from research_assets.registry import kind_named
+from research_assets.registry import kind_in_file, kind_named, remember_graph
 from research_assets.service.reading import result_so_far, results_of
 from research_assets.service.running import Ending, RunOptions, cancel, create, how_to_continue, run, status_of
 from research_assets.store.documents import read_json
@@ -19,19 +20,23 @@ _MAX_BRIEF_BYTES = 2**20
 
 
 def run_one(
-    kind_name: str | None,
+    kind_or_graph: str | Path | None,
     query: str | None,
     task_file: Path | None,
     assignments: list[str],
     mission_id: str | None,
     as_json: bool,
+    sources: Sequence[str] = (),
 ) -> None:
-    settings = settings_for_dagster()
-    if task_file:
-        kind = kind_named(kind_name or str(read_json(task_file).get("kind", DEFAULT_KIND)))
+    settings = settings_for_dagster().knowing(sources)
+    if isinstance(kind_or_graph, Path):
+        task = task_for_query(kind_in_file(kind_or_graph), query or "", settings, assignments, mission_id)
+        remember_graph(kind_or_graph, settings)
+    elif task_file:
+        kind = kind_named(kind_or_graph or str(read_json(task_file).get("kind", DEFAULT_KIND)))
         task = task_from_file(kind, task_file, settings, assignments, mission_id)
     else:
-        task = task_for_query(kind_named(kind_name or DEFAULT_KIND), query or "", settings, assignments, mission_id)
+        task = task_for_query(kind_named(kind_or_graph or DEFAULT_KIND), query or "", settings, assignments, mission_id)
     # A mission that is named may exist with other options, and then takes these as an edit.
     options = create(task, settings, assignments if mission_id or task_file else ())
     conclude(run(options, settings, introduced_progress), as_json)

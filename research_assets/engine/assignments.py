@@ -55,7 +55,7 @@ def _value(text: str, kind: object) -> object:
         return [_value(part.strip(), get_args(kind)[0]) for part in text.split(",") if part.strip()]
     if text.lower() == "null":
         return None
-    if kind is str or str in get_args(kind):
+    if kind is str or (str in get_args(kind) and get_origin(kind) is not list):
         return text
     try:
         return json.loads(text.lower() if text.lower() in ("true", "false") else text)

@@ -1,6 +1,6 @@
 """Stores a phase's outcome: its artifact, then the manifest, the ledger and the log."""
 
-from research_assets.engine.execution import Outcome
+from research_assets.engine.execution import Artifact, Outcome, load_input, run_phase
 from research_assets.engine.failures import failures_recorded
 from research_assets.engine.manifest import record_in_manifest
 from research_assets.engine.mission import Mission
@@ -38,6 +38,14 @@ def stop_if_failed(mission: Mission, outcome: Outcome) -> None:
         commit(mission, outcome)
         mission.errors.append(error := ResearchError(outcome.error))
         raise error
+
+
+def materialize(mission: Mission, name: str) -> Artifact:
+    """What an asset and its IO manager do, for a caller that keeps no mission."""
+    outcome = run_phase(mission, name, {need: load_input(mission, need) for need in mission.kind.graph[name].needs})
+    stop_if_failed(mission, outcome)
+    commit(mission, outcome)
+    return outcome.artifact
 
 
 def _write(mission: Mission, outcome: Outcome) -> None:

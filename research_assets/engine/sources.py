@@ -1,5 +1,7 @@
 """Makes the `Source` that a figure or a quote is traced to."""
 
+from urllib.parse import unquote
+
 from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.store.documents import digest
@@ -22,6 +24,6 @@ def page_source(url: str, entry: Entry) -> Source:
 
 
 def identified(source: Source) -> Source:
-    return source.model_copy(
-        update={"id": f"s{digest([source.url, source.evidence])[:9]}", "site": site_of(source.url)}
-    )
+    """A file's name stands in for its site."""
+    site = unquote(source.url.rpartition("/")[2]) if source.url.startswith("file:") else site_of(source.url)
+    return source.model_copy(update={"id": f"s{digest([source.url, source.evidence])[:9]}", "site": site})

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
-from dagster._core.definitions.reconstruct import ReconstructableRepository
 from dagster._core.execution.api import ExecuteRunWithPlanIterable, execute_run
 from dagster._core.execution.context.system import PlanExecutionContext
 from dagster._core.execution.context.system import PlanOrchestrationContext as PlanOrchestrationContext
@@ -27,10 +26,9 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def execute_here(
-    instance: dg.DagsterInstance, job_name: str, run_id: str, partition: str, assets: Collection[dg.AssetKey] | None
+    instance: dg.DagsterInstance, job: Any, run_id: str, partition: str, assets: Collection[dg.AssetKey] | None
 ) -> bool:
-    """Runs a job in this process. With an origin, the UI can re-execute the run."""
-    job = ReconstructableRepository.for_module(DEFINITIONS_MODULE, "defs").get_reconstructable_job(job_name)
+    """Runs a reconstructable job in this process. With an origin, the UI can re-execute the run."""
     selection = None if assets is None else frozenset(assets)
     repository = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin(LOCATION_NAME), "__repository__")
     run = instance.create_run_for_job(
@@ -39,7 +37,7 @@ def execute_here(
         run_config=QUIET,
         tags={**job.get_definition().run_tags, PARTITION_TAG: partition},
         asset_selection=selection,
-        remote_job_origin=RemoteJobOrigin(repository, job_name),
+        remote_job_origin=RemoteJobOrigin(repository, job.job_name),
     )
     return execute_run(job, run, instance).success
 

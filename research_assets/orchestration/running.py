@@ -1,16 +1,20 @@
 """Runs a mission's assets in this process."""
 
 from collections.abc import Collection
+from pathlib import Path
 
 import dagster as dg
 
 from research_assets.engine.mission import Mission
 from research_assets.orchestration.assets import assets_of
+from research_assets.orchestration.code_location import job_of_kind
 from research_assets.orchestration.instance import open_instance
 from research_assets.orchestration.internals import QUIET, execute_here
-from research_assets.orchestration.naming import asset_key, partitions_name, prefixed
+from research_assets.orchestration.naming import asset_key, partitions_name
 from research_assets.orchestration.resources import RESOURCES
 from research_assets.orchestration.runs import update_instance
+from research_assets.registry import kind_of
+from research_assets.store.run_dir import RunDir
 
 
 def run_assets(mission: Mission, job_name: str, phases: Collection[str]) -> bool:
@@ -21,9 +25,14 @@ def run_assets(mission: Mission, job_name: str, phases: Collection[str]) -> bool
     with open_instance(mission.settings) as instance:
         update_instance(instance, mission)
         selection = None if set(phases) == set(kind.graph) else keys
-        return execute_here(
-            instance, prefixed(kind.name, job_name), mission.lease.token, mission.run_dir.name, selection
-        )
+        arguments = {"path": str(mission.run_dir.path), "job_name": job_name}
+        job = dg.build_reconstructable_job(__name__, job_of_mission.__name__, reconstructable_kwargs=arguments)
+        return execute_here(instance, job, mission.lease.token, mission.run_dir.name, selection)
+
+
+def job_of_mission(path: str, job_name: str) -> dg.JobDefinition:
+    """From the mission's own graph, here or on a worker. No other kind is loaded."""
+    return job_of_kind(kind_of(RunDir(Path(path))), job_name)
 
 
 def _run_unrecorded(mission: Mission, keys: list[dg.AssetKey]) -> bool:

@@ -30,7 +30,7 @@ from research_assets.orchestration.internals import (
     mark_failed,
 )
 from research_assets.orchestration.naming import asset_key, kind_name_of_run, partitions_name, prefixed
-from research_assets.registry import kind_named
+from research_assets.registry import kind_named, kind_of
 from research_assets.settings import Settings, load_settings
 from research_assets.store.lease import Lease, LeaseLostError
 from research_assets.store.run_dir import RunDir, is_mission_id
@@ -55,15 +55,16 @@ def mission_of_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Iterator
     settings = load_settings()
     if PARTITION_TAG not in run.tags:
         raise BadInputError("Choose one mission, the partition, to run this for.")
-    kind, run_dir = kind_named(kind_name_of_run(run)), RunDir.of(settings.runs_dir, run.tags[PARTITION_TAG])
+    run_dir = RunDir.of(settings.runs_dir, run.tags[PARTITION_TAG])
     if FORCED_TAG in run.tags and (lease := Lease(run_dir, run.run_id)).valid:
+        kind = kind_of(run_dir)
         with lease.attended():
             yield Mission(
                 kind, lease, settings, Results(kind, run_dir).task.mission_id, forced=run.tags[FORCED_TAG].split(",")
             )
         return
     with ExitStack() as stack:
-        yield _open_for_run(stack, instance, run, kind, run_dir, settings)
+        yield _open_for_run(stack, instance, run, kind_named(kind_name_of_run(run)), run_dir, settings)
 
 
 def update_instance(instance: dg.DagsterInstance, mission: Mission) -> None:
@@ -125,6 +126,9 @@ def _open_for_run(
         create(run_dir, task_for_query(kind, _as_query(run_dir.name), settings, mission_id=run_dir.name), run.run_id)
     if (actual := kind_name_of(run_dir)) != kind.name:
         raise BadInputError(f"{run_dir.name} is a {actual} mission, and these assets are for {kind.name} missions.")
+    defined, kind = kind, kind_of(run_dir)
+    if [(p.name, p.needs) for p in defined.phases] != [(p.name, p.needs) for p in kind.phases]:
+        raise BadInputError(f"{run_dir.name} has an earlier form of this graph. Run `research resume {run_dir.name}`.")
     refreshes: dict[str, Refresh] = {
         prefixed(kind.name, "refresh"): "refresh",
         prefixed(kind.name, "rediscover"): "rediscover",

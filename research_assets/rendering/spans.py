@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import Literal
+from urllib.parse import quote
 
 from research_assets.rendering.escaping import plain_text, safe_url
 
@@ -19,7 +20,7 @@ class Span:
     text: str
     style: Style = "plain"
     url: str | None = None
-    """Always one that `safe_url` passed."""
+    """Always quoted, so that it cannot end a link."""
     anchor: str | None = None
     """A place in the report, for a format that has such links."""
     hint: str = ""
@@ -82,6 +83,13 @@ def advice(text: str) -> Text:
 
 def link(text: str, url: str | None) -> Text:
     return (Span(plain_text(text).strip() or "untitled", url=safe_url(url)),)
+
+
+def file_link(text: str, url: str) -> Text:
+    """As `link`, but also to one of the user's own files."""
+    if not url.startswith("file:///"):
+        return link(text, url)
+    return (Span(plain_text(text).strip() or "untitled", url=quote(url, safe="%/:#=", errors="replace")),)
 
 
 def clipped(text: str, limit: int) -> str:

@@ -15,7 +15,7 @@ from research_assets.engine.validation import (
     read_mission,
 )
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.registry import all_kinds, kind_of
+from research_assets.registry import GRAPH_SUFFIXES, all_kinds, kind_in_file, kind_of
 from research_assets.rendering.tables import data_frame
 from research_assets.settings import Settings, load_settings
 from research_assets.store.lease import is_leased
@@ -82,6 +82,9 @@ def validate_file(path: Path) -> None:
     """As a file of the mission that it lies in, or else of the first kind that has one of that name."""
     if not path.is_file():
         raise BadInputError(f"There is no file {path}.")
+    if path.suffix.lower() in GRAPH_SUFFIXES:
+        kind_in_file(path)
+        return
     # The second folder is the mission of a revision in history/.
     around = next((run_dir for run_dir in map(RunDir, path.resolve().parents[:2]) if run_dir.exists()), None)
     if around and any(

@@ -8,9 +8,8 @@ from types import SimpleNamespace
 import httpx
 
 from research_assets import schema
-from research_assets.engine.commit import commit, stop_if_failed
+from research_assets.engine.commit import materialize
 from research_assets.engine.creation import task_for_query
-from research_assets.engine.execution import load_input, run_phase
 from research_assets.engine.lifecycle import create, open_mission, set_skipped
 from research_assets.engine.replay import copy_for_replay, differing_files
 from research_assets.engine.results import Results
@@ -25,13 +24,6 @@ from research_assets_tests.support.shop_web import QUERY, ShopWeb
 
 UP_TO_PRICES = ("task", "candidates", "reviews", "prices")
 EVERY_PHASE = tuple(KIND.graph)
-
-
-def materialize(mission, name):
-    """What an asset and its IO manager do."""
-    outcome = run_phase(mission, name, {need: load_input(mission, need) for need in mission.kind.graph[name].needs})
-    stop_if_failed(mission, outcome)
-    commit(mission, outcome)
 
 
 class InProcess:

@@ -205,7 +205,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="shortlist",
         output=Shortlist,
         run=_shortlist,
-        task_fields=("config.top",),
+        task_fields=("config.top", "criteria"),
         carried=False,
         summary=lambda shortlist: counted(len(shortlist.paper_ids), "paper"),
     ),

@@ -3,6 +3,7 @@
 from research_assets.engine.creation import TaskDraft, local_today
 from research_assets.kinds.shopping.models import ParsedQuery, Task
 from research_assets.kinds.shopping.phases.task import plan_task
+from research_assets.kinds.shopping.providers.catalogue import checked_catalogue
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
 from research_assets.kinds.shopping.reading.query import parse_query
@@ -19,6 +20,7 @@ def plan(draft: TaskDraft[Task]) -> Task:
         currency = region and currency_of_country(region[-2:])
         reading["parsed"] = as_json(read_query(draft.query, currency or "EUR"))
     task = draft.task(**reading)
+    task.config.sources = list(map(checked_catalogue, task.config.sources))
     if "region" not in task.config.model_fields_set:
         task.config.region = region or locale_region() or _region_of_query(task)
     # A reading of the query or a search that was given by hand makes another mission, as an option does.

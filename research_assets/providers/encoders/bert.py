@@ -45,10 +45,13 @@ class Bert:
         positions = self._tensor("embeddings.position_embeddings.weight")
         rows = []
         for sentence in sentences:
-            rows.append(words[list(sentence)] + positions[: len(sentence)])
+            rows.append(words[list(sentence)] + positions[: len(sentence)] + self._segments(sentence))
             self._release_pages()
-        states = np.concatenate(rows) + self._tensor("embeddings.token_type_embeddings.weight")[0]
-        return self._normalize(states, "embeddings.LayerNorm")
+        return self._normalize(np.concatenate(rows), "embeddings.LayerNorm")
+
+    def _segments(self, _sentence: Sequence[int]) -> Floats:
+        first: Floats = self._tensor("embeddings.token_type_embeddings.weight")[0]
+        return first
 
     def _encode(self, states: Floats, lengths: Sequence[int], layer: str) -> Floats:
         attended = self._dense(self._attend(states, lengths, layer), f"{layer}.attention.output.dense")
@@ -95,6 +98,49 @@ class Bert:
         """Keeps one layer resident rather than the whole file. The pages stay in the system's file cache."""
         if hasattr(mmap, "MADV_DONTNEED"):
             self._map.madvise(mmap.MADV_DONTNEED)
+
+
+class PairBert(Bert):
+    """Scores two texts that are joined by the separator which also ends them."""
+
+    def logits(self, sentences: Sequence[Sequence[int]]) -> Floats:
+        firsts = np.stack([rows[0] for rows in self._last_states(sentences)])
+        return self._dense(np.tanh(self._dense(firsts, "pooler.dense")), "classifier")[:, 0]
+
+    def _segments(self, sentence: Sequence[int]) -> Floats:
+        is_second = np.arange(len(sentence)) > sentence.index(sentence[-1])
+        return self._tensor("embeddings.token_type_embeddings.weight").take(is_second.astype(int), axis=0)
+
+    def _release_pages(self) -> None:
+        """It is small, and several threads read it."""
+
+
+class SpanBert(Bert):
+    """DistilBERT, which names BERT's tensors otherwise and has no segments, with a head that marks a span."""
+
+    _NAMES = (
+        ("encoder.", "transformer."),
+        ("attention.self.query", "attention.q_lin"),
+        ("attention.self.key", "attention.k_lin"),
+        ("attention.self.value", "attention.v_lin"),
+        ("attention.output.dense", "attention.out_lin"),
+        ("attention.output.LayerNorm", "sa_layer_norm"),
+        ("intermediate.dense", "ffn.lin1"),
+        ("output.dense", "ffn.lin2"),
+        ("output.LayerNorm", "output_layer_norm"),
+    )
+
+    def bounds(self, sentences: Sequence[Sequence[int]]) -> Floats:
+        """For each token of one sentence, the logits of a span's starting and of its ending there."""
+        return self._dense(self._last_states(sentences)[0], "qa_outputs")[None]
+
+    def _segments(self, _sentence: Sequence[int]) -> Floats:
+        return np.zeros(1, np.float32)
+
+    def _tensor(self, name: str) -> Floats:
+        for usual, own in self._NAMES:
+            name = name.replace(usual, own)
+        return super()._tensor(name)
 
 
 def softmax(scores: Floats) -> Floats:

@@ -87,3 +87,29 @@ INFERENCE = EncoderSpec(
     purpose="inference",
     most_tokens=96,
 )
+
+RELEVANCE = EncoderSpec(
+    key="relevance",
+    repo_id="cross-encoder/ms-marco-MiniLM-L6-v2",
+    revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    tokenizer=HubFile("tokenizer.json", 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
+    tensors=HubFile(
+        "model.safetensors", 90_870_598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"
+    ),
+    layers=6,
+    purpose="relevance",
+    most_tokens=256,
+)
+
+SPANS = EncoderSpec(
+    key="spans",
+    repo_id="distilbert/distilbert-base-cased-distilled-squad",
+    revision="564e9b582944a57a3e586bbb98fd6f0a4118db7f",
+    tokenizer=HubFile("tokenizer.json", 435_797, "a17c4dbf7a87e1789a01d3e17ad6cb6dd716c883d0e82fcd11eb525ece122e3e"),
+    tensors=HubFile(
+        "model.safetensors", 260_782_156, "f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db"
+    ),
+    layers=6,
+    purpose="short-answer",
+    most_tokens=320,
+)

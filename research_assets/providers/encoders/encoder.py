@@ -1,5 +1,7 @@
 """Turns sentences into vectors with one of the catalog's encoders."""
 
+import os
+import re
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -7,12 +9,15 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
-from research_assets.providers.encoders.bert import Bert, Floats
-from research_assets.providers.encoders.catalog import INFERENCE, EncoderSpec
+from research_assets.providers.access import concurrently
+from research_assets.providers.encoders.bert import Bert, Floats, PairBert, SpanBert, softmax
+from research_assets.providers.encoders.catalog import INFERENCE, RELEVANCE, SPANS, EncoderSpec
 from research_assets.providers.encoders.deberta import Deberta
 from research_assets.providers.encoders.hub import cached_path
 
-_MOST_CHARACTERS = 1000
+_CHARACTERS_PER_TOKEN, _LEAST_CHARACTERS = 6, 1000
+_MOST_THREADS = 4
+_LONGEST_SPAN = 20
 _MOST_REMEMBERED = 20_000
 _TOKENS_PER_BATCH = 1024
 _XLM_START, _XLM_END, _XLM_UNKNOWN = 0, 2, 3
@@ -30,6 +35,7 @@ class Encoder:
         self._tokenize = _word_pieces(vocabulary) if vocabulary.suffix == ".json" else _sentence_pieces(vocabulary)
         self._prefix, self._most_tokens = spec.prefix, spec.most_tokens
         self._run = _network(spec)
+        self._at_once = min(os.cpu_count() or 1, _MOST_THREADS) if spec is RELEVANCE else 1
         self._remembered: dict[str, Floats] = {}
         self._thread_pools = ThreadpoolController()
 
@@ -56,17 +62,44 @@ class Encoder:
             joined.append([*body[: self._most_tokens - len(tail) - 1], end, *tail])
         return self._outputs(joined)
 
+    def relevance(self, question: str, texts: Sequence[str]) -> Floats:
+        """How well each text answers the question, as a logit. The texts are cut short."""
+        return self._outputs([self._pair(question, text) for text in texts])
+
+    def span(self, question: str, text: str) -> tuple[str, float]:
+        """The likeliest run of whole words, and its chance."""
+        tokens, words = self._pair(question, ""), list(re.finditer(r"\w+|[^\w\s]", text))
+        first, owners = len(tokens) - 1, []
+        for word in words:
+            pieces = self._tokens(word[0])[1:-1][: self._most_tokens - len(tokens)]
+            tokens[-1:-1] = pieces
+            owners += [word] * len(pieces)
+        if not owners:
+            return "", 0
+        starts, ends = softmax(self._outputs([tokens])[0, first:-1].T)
+        chances = np.triu(np.tril(np.outer(starts, ends), _LONGEST_SPAN))
+        start, end = divmod(int(chances.argmax()), len(owners))
+        return text[owners[start].start() : owners[end].end()], round(float(chances.max()), 3)
+
+    def _pair(self, question: str, text: str) -> list[int]:
+        *asked, end = self._tokens(question)
+        asked = [*asked[: self._most_tokens // 3], end]
+        return [*asked, *self._tokens(text)[1:-1][: self._most_tokens - len(asked) - 1], end]
+
     def _outputs(self, tokens: list[list[int]]) -> Floats:
         order = sorted(range(len(tokens)), key=lambda index: len(tokens[index]))
-        # More threads would spin between these small products, and burn CPU time that the other phases need.
+        batches = list(_batches([tokens[index] for index in order]))
+        # BLAS's own threads would spin between these small products, and burn CPU time that the other phases need.
         with _ONE_AT_A_TIME, self._thread_pools.limit(limits=1, user_api="blas"):
-            means = [self._run(batch) for batch in _batches([tokens[index] for index in order])]
+            means = concurrently(self._run, batches, at_once=self._at_once)
         outputs: Floats = np.concatenate(means)[np.argsort(order)]
         return outputs
 
     def _tokens(self, text: str) -> list[int]:
         # Both tokenizers refuse a lone surrogate, which JSON on a page can hold.
-        valid = text[:_MOST_CHARACTERS].encode(errors="replace").decode()
+        valid = (
+            text[: max(self._most_tokens * _CHARACTERS_PER_TOKEN, _LEAST_CHARACTERS)].encode(errors="replace").decode()
+        )
         *body, end = self._tokenize(self._prefix + valid)
         return [*body[: self._most_tokens - 1], end]
 
@@ -75,6 +108,10 @@ def _network(spec: EncoderSpec) -> Callable[[Sequence[Sequence[int]]], Floats]:
     path = cached_path(spec, spec.tensors)
     if spec is INFERENCE:
         return Deberta(path, layers=spec.layers, attention_heads=spec.attention_heads).label_chances
+    if spec is RELEVANCE:
+        return PairBert(path, layers=spec.layers, attention_heads=spec.attention_heads, prefix="bert.").logits
+    if spec is SPANS:
+        return SpanBert(path, layers=spec.layers, attention_heads=spec.attention_heads, prefix="distilbert.").bounds
     if path.suffix != ".onnx":
         return Bert(path, layers=spec.layers, attention_heads=spec.attention_heads).mean_states
     from research_assets.providers.encoders.onnx import OnnxBert

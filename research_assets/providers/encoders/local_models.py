@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import INFERENCE, MEANING, EncoderSpec
+from research_assets.providers.encoders.catalog import INFERENCE, MEANING, RELEVANCE, SPANS, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _DIGITS = 4
 _WORTH_SHOWING = 256
+_matrices: dict[str, "Floats"] = {}
 
 
 @dataclass(frozen=True)
@@ -30,28 +31,24 @@ class LocalModels:
     cache_dir: Path | None = None
 
     def vectors(self, texts: Sequence[str]) -> "Floats | None":
-        """A vector of length 1 for each of at least one text. They are kept as bytes, which costs no accuracy."""
-        import numpy as np
+        """A vector of length 1 for each of at least one text."""
+        found = self._answer(
+            MEANING, ["vectors", texts], lambda download: [b64encode(self._encoded(texts, download)).decode()]
+        )
+        return None if found is None else _as_vectors(b64decode(found[0]), len(texts))
 
-        def encode(chunk: Sequence[str], download: bool) -> list[bytes]:
-            vectors = load_encoder(MEANING, download=download).encode(chunk)
-            scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True) * 127
-            return [row.tobytes() for row in np.round(scaled).astype(np.int8)]
-
-        def show(done: int, wanted: int) -> None:
-            if wanted >= _WORTH_SHOWING and done % _WORTH_SHOWING == 0:
-                self.on_progress(f"encoding {done:,} of {wanted:,} texts")
+    def nearest(self, question: str, texts: Sequence[str], key: str, count: int) -> dict[int, float] | None:
+        """The cosines of the nearest texts, by their place. `key` stands for the texts, which may be very many."""
 
         def compute(download: bool) -> object:
-            path = self.cache_dir and self.cache_dir / "vectors.sqlite"
-            rows = cached(path, MEANING.revision, texts, lambda chunk: encode(chunk, download), show)
-            return [b64encode(b"".join(rows)).decode()]
+            if (matrix := _matrices.get(key)) is None:
+                _matrices.clear()
+                matrix = _matrices[key] = _as_vectors(self._encoded(texts, download), len(texts))
+            cosines = matrix @ load_encoder(MEANING, download=download).encode([question])[0]
+            return [[int(at), round(float(cosines[at]), _DIGITS)] for at in (-cosines).argsort(kind="stable")[:count]]
 
-        if (found := self._answer(MEANING, ["vectors", texts], compute)) is None:
-            return None
-        matrix = np.frombuffer(b64decode(found[0]), np.int8).reshape(len(texts), -1).astype(np.float32)
-        matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
-        return matrix
+        found = self._answer(MEANING, ["nearest", question, key, count], compute)
+        return None if found is None else dict(found)
 
     def nearness(self, question: str, texts: Sequence[str]) -> list[float] | None:
         """How near in meaning each text is to the question, as a cosine."""
@@ -63,6 +60,16 @@ class LocalModels:
         found: list[float] | None = self._answer(MEANING, [question, *texts], compute)
         return found
 
+    def relevance(self, question: str, texts: Sequence[str]) -> list[float] | None:
+        """How well each of at least one text answers the question. Above 0 it more likely does than not."""
+
+        def compute(download: bool) -> object:
+            logits = load_encoder(RELEVANCE, download=download).relevance(question, texts)
+            return [round(float(value), 2) for value in logits]
+
+        found: list[float] | None = self._answer(RELEVANCE, [question, *texts], compute)
+        return found
+
     def inference(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]] | None:
         """For each statement and claim, the chances that the statement contradicts the claim and that it entails it."""
 
@@ -72,6 +79,28 @@ class LocalModels:
 
         found = self._answer(INFERENCE, pairs, compute)
         return found and [(against, entailed) for against, entailed in found]
+
+    def span(self, question: str, text: str) -> tuple[str, float] | None:
+        """The words of the text that best answer the question, and how sure of them the model is, from 0 to 1."""
+        found = self._answer(
+            SPANS, [question, text], lambda download: load_encoder(SPANS, download=download).span(question, text)
+        )
+        return None if found is None else (found[0], found[1])
+
+    def _encoded(self, texts: Sequence[str], download: bool) -> bytes:
+        """One byte for each number, which costs no accuracy."""
+
+        def encode(chunk: Sequence[str]) -> list[bytes]:
+            vectors = load_encoder(MEANING, download=download).encode(chunk)
+            scaled = vectors / abs(vectors).max(axis=1, keepdims=True) * 127
+            return [row.tobytes() for row in scaled.round().astype("int8")]
+
+        def show(done: int, wanted: int) -> None:
+            if wanted >= _WORTH_SHOWING and done % _WORTH_SHOWING == 0:
+                self.on_progress(f"encoding {done:,} of {wanted:,} texts")
+
+        path = self.cache_dir and self.cache_dir / "vectors.sqlite"
+        return b"".join(cached(path, MEANING.revision, texts, encode, show))
 
     def _answer(self, spec: EncoderSpec, inputs: object, compute: Callable[[bool], object]) -> Any:
         def outcome() -> object:
@@ -91,3 +120,11 @@ class LocalModels:
         if isinstance(answer, str):
             self.on_missing(answer)
         return None if isinstance(answer, str) else answer
+
+
+def _as_vectors(rows: bytes, count: int) -> "Floats":
+    import numpy as np
+
+    matrix = np.frombuffer(rows, np.int8).reshape(count, -1).astype(np.float32)
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+    return matrix

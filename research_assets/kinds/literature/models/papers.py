@@ -46,6 +46,8 @@ class Paper(Model):
     """Such as `article`, `review` or `preprint`."""
     abstract: str | None = None
     """Plain text."""
+    marked_up: list[str] = []
+    """The abstract's sentences from which markup was removed. The built-in judge quotes none of them."""
     open_access_url: str | None = None
     """Where it can be read for free."""
     cited_by: Count | None = None

@@ -33,7 +33,7 @@ class ScanOptions(Options):
     top: Annotated[int, Field(ge=1, le=200)] = 20
     """How many papers the evidence holds."""
     profile: Literal["quick", "standard", "deep"] = "standard"
-    """How much is searched: at most about 80, 250 or 900 OpenAlex credits."""
+    """How much is searched: at most about 100, 250 or 900 OpenAlex credits."""
     pause: bool = False
     """Stop before each file that a judge writes, so that a person or an agent can write it."""
     seeds: Annotated[list[Annotated[str, Field(pattern=r"10\.\d{4,9}/\S+")]], Field(max_length=100)] = []

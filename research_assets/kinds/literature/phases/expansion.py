@@ -1,7 +1,7 @@
 """expanded.json: what the best papers cite, what cites or resembles them, and one more round for a thin criterion."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import Expanded, Paper, Pool, Query, ScanTask
@@ -13,9 +13,10 @@ from research_assets.kinds.literature.reading.brief import concepts_of
 from research_assets.kinds.literature.reading.duplicates import merged
 from research_assets.providers.access import concurrently
 
-_TELLING_WORDS = 6
+_EXAMPLES = 40
+_TELLING_WORDS = 30
+_TITLES = 5
 _SEEDS_ELSEWHERE = 3
-_EXAMPLE_CHARS = 600
 _MOST_SEEDS = 100
 _FROM_REVIEWERS = "the papers that a reviewer kept"
 
@@ -24,14 +25,17 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     """The first part takes no notice of reviewers, so that a new score repeats none of its requests."""
     library, scores, earlier = Library(task, step.tools), reviewers_scores(step), step.earlier(Expanded)
     judge = judge_of(step, task, pool.papers)
-    order = learnt_verdicts(judge, pool.papers, {}).order[: library.profile.seeds]
-    best = [pool.papers[place] for place in order]
-    words = judge.telling_words(order, _TELLING_WORDS)
-    similar = [Query(text=" OR ".join(words), kind="boolean")] * bool(words) + list(map(_like, best))
-    steps = (
+    order = learnt_verdicts(judge, pool.papers, {}).order
+    leading = [pool.papers[place] for place in order[:_EXAMPLES]]
+    best = [pool.papers[place] for place in order[: library.profile.seeds]]
+    words = judge.telling_words(order[:_EXAMPLES], _TELLING_WORDS)
+    by_words = [Query(text=" OR ".join(words)[:1000], kind="boolean")] * bool(words)
+    by_meaning = [_like(leading[start : start + _TITLES]) for start in range(0, len(leading), _TITLES)]
+    steps: list[Callable[[], list[Paper]]] = [
         lambda: _linked(library, best),
-        lambda: library.search(similar[: library.profile.similar], "similar", elsewhere=0),
-    )
+        lambda: library.search(by_words, "similar", paged=1, pages=library.profile.similar, elsewhere=0),
+        lambda: library.search(by_meaning[: library.profile.similar], "similar", elsewhere=0),
+    ]
     records = [paper for papers in concurrently(lambda work: work(), steps) for paper in papers]
     thin, queries, from_gaps = _gap_round(step, library, pool.papers, merged(records, pool.papers))
     records += from_gaps
@@ -61,8 +65,8 @@ def _is_a_reviewers(paper: Paper) -> bool:
     return any(origin.via == _FROM_REVIEWERS for origin in paper.origins)
 
 
-def _like(paper: Paper) -> Query:
-    return Query(text=paper.text[:_EXAMPLE_CHARS], kind="semantic")
+def _like(papers: Sequence[Paper]) -> Query:
+    return Query(text=". ".join(paper.title for paper in papers)[:1000], kind="semantic")
 
 
 def _linked(library: Library, seeds: Sequence[Paper], via: str = "the best papers") -> list[Paper]:

@@ -86,10 +86,8 @@ def gather_findings(
     turned_down = {entry.paper_id for entry in screened.scores if entry.by == "reviewer" and not entry.score}
     chosen = [each for each in ranked.papers if each.paper_id in papers.keys() - turned_down][: task.config.top]
     checks = _verified([papers[each.paper_id] for each in chosen], tools)
-    packets = [
-        _packet(rank, papers[each.paper_id], each, check)
-        for rank, (each, check) in enumerate(zip(chosen, checks, strict=True), 1)
-    ]
+    checked = sorted(zip(chosen, checks, strict=True), key=lambda pair: pair[1].retracted and pair[0].by != "reviewer")
+    packets = [_packet(rank, papers[each.paper_id], each, check) for rank, (each, check) in enumerate(checked, 1)]
     cited = {packet.source_id for packet in packets}
     flow = Flow(
         records=pool.records,

@@ -12,21 +12,23 @@ from research_assets.kinds.literature.models import Paper, ScanTask
 from research_assets.kinds.literature.reading.abstracts import design_of
 from research_assets.kinds.literature.reading.brief import concepts_of
 from research_assets.kinds.literature.reading.vocabulary import listed
-from research_assets.text.terms import Bm25, terms_of, words_of
+from research_assets.text.bm25 import Bm25
+from research_assets.text.terms import stop_words, terms_of, words_of
 
 Floats = NDArray[np.floating]
 Encode = Callable[[Sequence[str]], Floats | None]
 
 # How much each signal counts, in standard deviations. docs/literature.md says how they were chosen.
-WEIGHTS = {"words": 0.5, "meaning": 1.0, "like_best_words": 0.5, "like_best_meaning": 1.0, "cited": 0.3, "design": 1.0}
+WEIGHTS = {"words": 0.3, "meaning": 1.0, "like_best_words": 0.5, "like_best_meaning": 1.0, "cited": 0.6, "design": 2.0}
 _EXAMPLES = 10
 _VOCABULARY = 6000
 _CRITERIA_WEIGHT = 0.3
-_NOISE = 0.5
+_VARIANCE = 8
+_NEWTON_STEPS = 6
 _MEANING_SHARE = 0.3
-_DESIGN_SHARE = 0.1
-# The chance of the best paper, and the place at which that has halved.
-_BEST_CHANCE, _HALVED_AT = 0.6, 30
+_DESIGN_SHARE = 0.05
+# The best paper's chance, and where that has halved: at this place, or in a small pool at this share of it.
+_BEST_CHANCE, _HALVED_AT, _HALVED_AT_SHARE = 0.6, 30, 0.3
 # Cosines: a paper under the first is about something else, and from the second on it may be about the question.
 _UNRELATED, _RELATED = 0.1, 0.35
 
@@ -59,22 +61,21 @@ class BuiltInJudge:
         return Verdicts(self._learnt(prior, kept) if kept else prior, self._criteria_met())
 
     def telling_words(self, places: Sequence[int], count: int) -> list[str]:
-        """The title words that set those papers apart from the pool, and that the question lacks."""
-        index, asked = Bm25(self._terms), set(terms_of(self._task.raw_query))
-        spelled = {stem: word for at in places for word in words_of(self._papers[at].title) for stem in terms_of(word)}
-        shared = Counter(
-            stem for at in places for stem in set(self._terms[at]) if stem in spelled and stem not in asked
-        )
+        """The words, as spelt, that set those papers apart from the pool. A title's count twice."""
+        held = [set(words_of(paper.text)) for paper in self._papers]
+        in_pool = Counter(word for words in held for word in words)
+        shared = Counter(word for at in places for word in (*held[at], *set(words_of(self._papers[at].title))))
+        empty = stop_words() | listed("filler")
         fitting = [
-            stem for stem, n in shared.items() if n > 1 and len(stem) > 3 and spelled[stem] not in listed("filler")
+            word for word, n in shared.items() if n > 2 and len(word) > 3 and word.isalpha() and word not in empty
         ]
-        return [spelled[stem] for stem in sorted(fitting, key=lambda s: (-shared[s] * index.rarity(s) ** 2, s))[:count]]
+        return sorted(fitting, key=lambda word: (-shared[word] * math.log(1 + len(held) / in_pool[word]), word))[:count]
 
     def _prior(self) -> Floats:
         question = terms_of(" ".join(concepts_of(self._task.raw_query)))
         criteria = terms_of(" ".join(concepts_of(". ".join(criterion.text for criterion in self._wanted))))
         query = dict.fromkeys(criteria, _CRITERIA_WEIGHT) | dict.fromkeys(question, 1.0)
-        by_words = np.array(Bm25(self._terms).scores(query))
+        by_words = Bm25.of(self._terms).scores(query)
         signals: dict[str, Floats] = {"words": _standard(by_words)}
         related: Floats = np.minimum(by_words / (by_words.max() or 1) * 4, 1)
         if self._vectors is not None and self._asked is not None:
@@ -88,19 +89,27 @@ class BuiltInJudge:
             signals["like_best_meaning"] = _standard(self._vectors @ self._vectors[examples].mean(axis=0))
         signals["cited"] = self._links_with(np.argsort(-_weighed(signals), kind="stable")[: 5 * _EXAMPLES])
         places = np.argsort(np.argsort(-_weighed(signals), kind="stable"), kind="stable")
-        return _BEST_CHANCE / (1 + places / _HALVED_AT) * related
+        halved_at = min(_HALVED_AT, _HALVED_AT_SHARE * len(places))
+        chances: Floats = _BEST_CHANCE / (1 + places / halved_at) * related
+        return chances
 
     def _learnt(self, prior: Floats, kept: Mapping[int, float]) -> Floats:
-        """Gaussian-process regression on where the prior was wrong, so that a few scores move it only a little."""
-        places = list(kept)
+        """A Gaussian-process classifier around the prior, so that a few scores move it only a little."""
+        places, wanted = list(kept), np.array(list(kept.values()))
         alike = self._words @ self._words[places].T
         if self._vectors is not None:
             centred = self._vectors - self._vectors.mean(axis=0)
             alike = (1 - _MEANING_SHARE) * alike + _MEANING_SHARE * centred @ centred[places].T
-        alike = alike + _DESIGN_SHARE * np.outer(self._designs, self._designs[places]) + np.outer(prior, prior[places])
-        errors = np.array(list(kept.values())) - prior[places]
-        learnt: Floats = prior + alike @ np.linalg.solve(alike[places] + _NOISE * np.eye(len(places)), errors)
-        return learnt
+        alike = _VARIANCE * (alike + _DESIGN_SHARE * np.outer(self._designs, self._designs[places]))
+        # Scaled first to how much the reviewer keeps: a run of near misses is no reason to leave the subject.
+        chance = np.clip(prior * (wanted.sum() + 1) / (prior[places].sum() + 1), 1e-4, 0.9)
+        odds, shift = np.log(chance / (1 - chance)), np.zeros(len(prior))
+        for _ in range(_NEWTON_STEPS):
+            now = _logistic(odds[places] + shift[places])
+            slope = now * (1 - now)
+            system = np.eye(len(places)) + slope[:, None] * alike[places]
+            shift = alike @ np.linalg.solve(system, slope * shift[places] + wanted - now)
+        return _logistic(odds + shift)
 
     def _design_merit(self, paper: Paper) -> float:
         """Reviews include primary studies, and for a treatment above all its trials, unless they ask for reviews."""
@@ -136,8 +145,14 @@ def _weighed(signals: Mapping[str, Floats]) -> Floats:
     return total
 
 
+def _logistic(odds: Floats) -> Floats:
+    chances: Floats = (1 + np.tanh(odds / 2)) / 2
+    return chances
+
+
 def _standard(values: Floats) -> Floats:
-    return (values - values.mean()) / (values.std() or 1)
+    standard: Floats = (values - values.mean()) / (values.std() or 1)
+    return standard
 
 
 def _tf_idf(documents: Sequence[Sequence[str]]) -> Floats:

@@ -26,13 +26,14 @@ class Profile:
     """How many queries go to each source but OpenAlex. They are slow."""
     seeds: int
     similar: int
+    """How many pages of papers with the best ones' words, and how many searches by their meaning."""
     gap_queries: int
 
 
 PROFILES = {
     "quick": Profile(queries=4, pages=1, second_pages=0, elsewhere=1, seeds=5, similar=1, gap_queries=1),
-    "standard": Profile(queries=10, pages=2, second_pages=2, elsewhere=3, seeds=15, similar=6, gap_queries=3),
-    "deep": Profile(queries=24, pages=5, second_pages=8, elsewhere=8, seeds=50, similar=16, gap_queries=6),
+    "standard": Profile(queries=10, pages=2, second_pages=2, elsewhere=3, seeds=15, similar=4, gap_queries=3),
+    "deep": Profile(queries=24, pages=5, second_pages=8, elsewhere=8, seeds=50, similar=10, gap_queries=6),
 }
 
 
@@ -54,14 +55,14 @@ class Library:
         return source in self.tools.providers.papers
 
     def search(
-        self, queries: Sequence[Query], way: Way = "query", *, paged: int = 0, elsewhere: int = 1
+        self, queries: Sequence[Query], way: Way = "query", *, paged: int = 0, pages: int = 0, elsewhere: int = 1
     ) -> list[Paper]:
         """OpenAlex gets every query, and the other sources the first few. The first `paged` may take more pages."""
 
-        def pages(job: tuple[str, Query, bool]) -> list[Found]:
+        def replies_to(job: tuple[str, Query, bool]) -> list[Found]:
             name, query, goes_on = job
             searcher, found = SEARCHERS[name], list[Found]()
-            for page in range(1, self.profile.pages + 1 if goes_on else 2):
+            for page in range(1, (pages or self.profile.pages) + 1 if goes_on else 2):
                 found.append(searcher.search(self.tools.access, query, self.years, page))
                 if len(found[-1].papers) < searcher.PAGE * 0.9:
                     break
@@ -77,7 +78,8 @@ class Library:
         # Each source in its own line, so that a slow one holds up no other and is never asked twice at once.
         lines = [[job for job in jobs if job[0] == name] for name in self.tools.providers.papers]
         replies = concurrently(
-            lambda line: concurrently(pages, line, at_once=_AT_ONCE if line and line[0][0] == "openalex" else 1), lines
+            lambda line: concurrently(replies_to, line, at_once=_AT_ONCE if line and line[0][0] == "openalex" else 1),
+            lines,
         )
         answered = zip(jobs, (found for line in replies for found in line), strict=True)
         return [paper for (_, query, _), found in answered for paper in self.taken(found, way, query.text)]

@@ -149,7 +149,12 @@ def coverage_of(task: ScanTask, expanded: Expanded, screened: Screen) -> Coverag
 
 
 def shortlist_of(task: ScanTask, screened: Screen) -> Shortlist:
-    ids = [entry.paper_id for entry in screened.scores if entry.score]
+    """The built-in judge's background papers must bear on most of the criteria."""
+    half = sum(not criterion.excludes for criterion in task.criteria) / 2
+    scored = (entry for entry in screened.scores if entry.score)
+    ids = [
+        entry.paper_id for entry in scored if entry.score >= 2 or entry.by != "builtin" or len(entry.criteria) > half
+    ]
     return Shortlist(mission_id=task.mission_id, paper_ids=ids[: task.config.top + _SPARE_PAPERS])
 
 
@@ -160,7 +165,7 @@ def _reason(task: ScanTask, paper: Paper, score: int, met: list[str], *, has_lea
     named = [criterion.text for criterion in task.criteria if criterion.id in met and len(criterion.text) < 60]
     parts = [
         f"{nearness} {like}",
-        f"speaks of {', '.join(named)}" if named else f"meets {', '.join(met)}" if met else "",
+        "bears on " + ", ".join(f"“{text}”" for text in named) if named else f"meets {', '.join(met)}" if met else "",
         f"design: {design.name}" if design else "",
         "" if paper.abstract else "no abstract",
         "retracted" * paper.retracted,

@@ -3,7 +3,7 @@
 import re
 from xml.etree.ElementTree import Element, ParseError
 
-from defusedxml import DefusedXmlException, ElementTree  # type: ignore[import-untyped]
+from defusedxml import DefusedXmlException, ElementTree
 
 from research_assets.kinds.literature.models import Paper, Query
 from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper

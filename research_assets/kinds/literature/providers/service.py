@@ -15,6 +15,7 @@ from research_assets.providers.replies import one_line
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
 from research_assets.text.folding import letters_of
+from research_assets.text.sentences import split_sentences
 
 _TAG = re.compile(r"</?(?:\w+:)?(?:i|b|u|p|em|strong|su[bp]|scp?|h\d|br|title|sec|italic|bold|span|mml)\b[^<>]{0,200}>")
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
@@ -119,7 +120,9 @@ def new_paper(title: str | None, **fields: object) -> Paper | None:
     if not (title := plain(title)):
         return None
     paper = Paper.model_validate({"title": title, **fields})
-    paper.abstract, paper.doi = plain(paper.abstract), bare_doi(paper.doi)
+    as_sent, paper.abstract, paper.doi = one_line(paper.abstract or ""), plain(paper.abstract), bare_doi(paper.doi)
+    if paper.abstract and paper.abstract != as_sent:
+        paper.marked_up = [sentence for sentence in split_sentences(paper.abstract) if sentence not in as_sent]
     paper.authors = list(filter(None, map(plain, paper.authors)))
     paper.id = paper_id(paper)
     return paper

@@ -36,5 +36,6 @@ def key_finding(paper: Paper, question: str) -> str | None:
         return concludes + 2 * on_topic + 2 * place / len(sentences) - 3 * bool(pattern("aims").search(sentence))
 
     fitting = [place for place, sentence in enumerate(sentences) if len(sentence) in _FINDING_CHARS]
+    fitting = [place for place in fitting if sentences[place] not in paper.marked_up]
     best = max(fitting, key=merit, default=None)
     return sentences[best] if best is not None and merit(best) >= 1.5 else None

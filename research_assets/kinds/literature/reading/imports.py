@@ -82,24 +82,34 @@ def _ris(text: str, name: str) -> Iterator[Record]:
 
 
 def _bibtex(text: str, name: str) -> Iterator[Record]:
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
     from bibtexparser.middlewares import LatexDecodingMiddleware, SeparateCoAuthors
+    from pylatexenc.latex2text import LatexNodes2Text  # type: ignore[import-untyped]
 
     logging.getLogger("bibtexparser").setLevel(logging.ERROR)
-    library = bibtexparser.parse_string(text, append_middleware=[LatexDecodingMiddleware(), SeparateCoAuthors()])
+    library = parse_string(text, append_middleware=[SeparateCoAuthors(), LatexDecodingMiddleware()])
     if library.failed_blocks:
         lines = ((block.start_line or 0) + 1 for block in library.failed_blocks)
         raise InvalidArtifactError(f"{name}: line {line}: an entry that is broken, or repeats a key" for line in lines)
-    return ((f"entry {entry.key}", {field.key: field.value for field in entry.fields}) for entry in library.entries)
+    # The library decodes only single values, and the authors must be parted while their braces are still there.
+    decode = LatexNodes2Text().latex_to_text
+    return (
+        (
+            f"entry {entry.key}",
+            {f.key: list(map(decode, f.value)) if type(f.value) is list else f.value for f in entry.fields},
+        )
+        for entry in library.entries
+    )
 
 
 def _paper(record: Mapping[str, object]) -> Paper | None:
     given = {str(key).strip().lower(): value for key, value in record.items() if value}
     fields = {field: next((given[name] for name in names if name in given), "") for field, names in _NAMES.items()}
     authors, year = fields["authors"], re.search(r"\b[12]\d{3}\b", str(fields["year"]))
+    names = authors if isinstance(authors, list) else str(authors).split(";" if ";" in str(authors) else " and ")
     return new_paper(
         str(fields["title"]),
-        authors=authors if isinstance(authors, list) else re.split(r";| and ", str(authors)),
+        authors=[name.strip(" ,") for name in names],
         year=year and int(year[0]),
         doi=str(fields["doi"]),
         abstract=str(fields["abstract"]),

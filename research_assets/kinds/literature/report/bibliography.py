@@ -24,10 +24,11 @@ _COLUMNS = ("rank", "title", "year", "venue", "doi", "openalex_id", "url", "rela
 
 
 def bibtex_of(packets: Sequence[Packet]) -> str:
-    import bibtexparser
-    from bibtexparser.model import Entry, Field
+    from bibtexparser.entrypoint import write_string
+    from bibtexparser.library import Library
+    from bibtexparser.model import Block, Entry, Field
 
-    entries = []
+    entries: list[Block] = []
     for key, packet in zip(_keys(packets), packets, strict=True):
         authors = (f"{{{_latex(a)}}}" if _is_group(a) else _latex(_family_first(a)) for a in packet.authors)
         fields = {
@@ -42,7 +43,7 @@ def bibtex_of(packets: Sequence[Packet]) -> str:
         }
         kind = "article" if packet.venue else "misc"
         entries.append(Entry(kind, key, [Field(name, value) for name, value in fields.items() if value]))
-    return str(bibtexparser.write_string(bibtexparser.Library(entries)))
+    return write_string(Library(entries))
 
 
 def export_bibtex(results: Results) -> str:
@@ -148,7 +149,9 @@ def _csl_name(author: str) -> dict[str, str]:
 
 
 def _latex(text: str) -> str:
-    return "".join(_LATEX.get(letter, letter) for letter in plain_text(text))
+    is_paired = re.fullmatch(r"[^{}]*(?:\{[^{}]*\}[^{}]*)*", text)
+    signs = _LATEX | ({"{": r"\{", "}": r"\}"} if is_paired else {})
+    return "".join(signs.get(letter, letter) for letter in plain_text(text))
 
 
 def _verbatim(text: str | None) -> str:

@@ -46,6 +46,8 @@ class MissionConfig(Options):
     """Where the user shops, as language-COUNTRY."""
     exclude_sites: list[Annotated[str, Field(pattern=r"\S")]] = []
     """Domains never to read, subdomains included."""
+    sources: Annotated[list[str], Field(max_length=20)] = []
+    """Tables that supply the candidates and their prices, in place of a search."""
     weights: Weights = Field(default_factory=Weights)
     """The ranking's weights."""
     max_synthesis_tokens: Count = 20_000

@@ -14,6 +14,7 @@ from research_assets.kinds.shopping.phases.prose_names import with_known_names
 from research_assets.kinds.shopping.phases.selection import Listed, best_suited
 from research_assets.kinds.shopping.phases.task import broader_tasks
 from research_assets.kinds.shopping.phases.votes import focus_of, votes_by_site
+from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.names import (
     group_names,
     makers_in,
@@ -35,8 +36,8 @@ _SHORTEST_TELLING_LIST = 5
 def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] = ()) -> CandidateList:
     """`earlier` holds the last round's list, as generated and then as edited. Their ids are kept."""
     fetcher = PageFetcher(task, tools)
-    opened = _opened(fetcher)
-    readings = _lists(fetcher, opened)
+    opened = [] if task.config.sources else _opened(fetcher)
+    readings = _lists(fetcher, opened) + fetcher.catalogues()
     comparisons, compared_on = comparing_sentences(task.parsed.named_items, opened)
     for broader in broader_tasks(task):
         if readings or not any(e.kind == "search" and not e.failed for e in tools.access.evidence.used):
@@ -103,6 +104,8 @@ def new_candidate_id(name: str, taken: Collection[str]) -> str:
 
 def why_no_candidates(found: CandidateList, tools: Tools) -> str:
     searches = [entry for entry in tools.access.evidence.used if entry.kind == "search"]
+    if tables := [entry for entry in tools.access.evidence.used if entry.provider == CATALOGUE]:
+        return f"No candidates: {tables[0].reason or 'the table lists nothing that fits'}."
     if (failed := [entry for entry in searches if entry.failed]) and not any(e.status == "ok" for e in searches):
         reasons = "; ".join(dict.fromkeys(f"{entry.provider}: {entry.reason}" for entry in failed))
         remedies = " ".join(dict.fromkeys(entry.remedy for entry in failed))
@@ -147,6 +150,10 @@ def _rival_left_out(reading: Reading, parsed: ParsedQuery) -> str | None:
     return next((name for name in parsed.named_items if "alternativ" in fold(title) and mentions(title, name)), None)
 
 
+def _is_ranked(reading: Reading) -> bool:
+    return reading.source.provider != CATALOGUE and not _is_alphabetical(reading)
+
+
 def _is_alphabetical(reading: Reading) -> bool:
     initials = [fold(item.name)[:2] for item in reading.page.items]
     in_order = sum(a <= b for a, b in pairwise(initials))
@@ -169,7 +176,7 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
                 award=_award(item, reading),
             ),
         )
-        for reading, ranked in ((reading, not _is_alphabetical(reading)) for reading in readings)
+        for reading, ranked in ((reading, _is_ranked(reading)) for reading in readings)
         for position, item in enumerate(reading.page.items, 1)
         if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
         if not (parsed.category == "product" and _is_only_words(item, reading))
@@ -180,6 +187,8 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
 
 def _is_only_words(item: Item, reading: Reading) -> bool:
     """A product's name holds a maker or a model. A heading such as "Common Mistakes" has neither, and no figures."""
+    if reading.source.provider == CATALOGUE:
+        return False
     if item.prices or item.ratings or makers_in(item.name) or not item.name.replace(" ", "").isalpha():
         return False
     return all(f" {word.lower().removesuffix('s')}" in reading.page.text for word in item.name.split())

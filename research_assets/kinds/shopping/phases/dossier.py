@@ -12,6 +12,7 @@ from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, 
 from research_assets.kinds.shopping.phases.google import SHOPPING, hotel_listing, is_google, shopping_listing
 from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.task import searches_for
+from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.names import mentions, same_item
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, places
@@ -117,7 +118,7 @@ class Dossier:
         ):
             return [Sighting(reading, page.subject, own_site)]
         items = self._matching([page.subject] if page.subject else page.items, sold=page.kind in ("shop", "listing"))
-        if items and not is_in_place(reading, self.fetcher.task.parsed):
+        if items and source.provider != CATALOGUE and not is_in_place(reading, self.fetcher.task.parsed):
             self.fetcher.tools.drop("page", source.url, f"it names {self.candidate.name}, but not the place")
             return []
         # Only a comparison of shops lists one thing many times.

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from research_assets.engine.sources import identified, page_source
 from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import Page, Task
 from research_assets.kinds.shopping.phases.parsing import parse, parse_snippet
+from research_assets.kinds.shopping.providers.catalogue import CATALOGUE, fetch_catalogue, read_catalogue
 from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import concurrently
@@ -16,6 +18,7 @@ from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
 from research_assets.providers.search.tavily import copy_of_page
 from research_assets.store.blobs import MissingEvidenceError, put_blob, read_blob
+from research_assets.store.evidence import Request
 from research_assets.text.quotes import PageText
 from research_assets.text.sites import is_within, site_of
 
@@ -85,6 +88,8 @@ class PageFetcher:
 
     def visit(self, url: str, earlier: Source | None = None) -> Reading | None:
         """The page as it is now; if that is refused, as it was in `earlier`, which shows its age."""
+        if url.startswith("file:"):
+            return self._catalogue(url) or (self.reread(earlier) if earlier else None)
         answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.tools.access, url)
         if answer is None or (earlier and earlier.depth == "page" and is_gone(answer.entry)):
             self.withdrawn.add(url)
@@ -116,6 +121,21 @@ class PageFetcher:
             self.tools.note_failure(f"Search results for “{query}”", answer.entry)
         return [SearchResult(hit, answer.entry) for hit in answer.value]
 
+    def catalogues(self) -> list[Reading]:
+        return list(filter(None, (self._catalogue(Path(path).resolve().as_uri()) for path in self.task.config.sources)))
+
+    def _catalogue(self, url: str) -> Reading | None:
+        """Only a file that the task names is read."""
+        path = next((Path(each) for each in self.task.config.sources if Path(each).resolve().as_uri() == url), None)
+        if path is None:
+            return None
+        entry = self.tools.access.ask(Request("page", CATALOGUE, url), lambda: fetch_catalogue(path))
+        if entry.failed:
+            self.tools.note_failure(f"The table {path.name}", entry)
+            return None
+        source = page_source(url, entry).model_copy(update={"provider": CATALOGUE})
+        return self._read(source, self.tools.access.evidence.body(entry))
+
     def _note_refusal(self, url: str, entry: Entry) -> None:
         self.tools.note_failure(f"A page of {site_of(url)}", entry, url)
 
@@ -125,7 +145,10 @@ class PageFetcher:
 
     def _read(self, source: Source, body: bytes, names: tuple[str, ...] = ()) -> Reading:
         query = " ".join(filter(None, (self.task.parsed.topic, self.task.parsed.location)))
-        if source.depth == "snippet":
+        if source.provider == CATALOGUE:
+            page = read_catalogue(body, source.url, self.task.parsed.budget_currency)
+            text, is_prose = PageText(body, source.content_type), False
+        elif source.depth == "snippet":
             page, text, is_prose = parse_snippet(body, source.url, query, source.content_type)
         else:
             page, text, is_prose = parse(body, source.url, query, source.content_type, self._nearness, names)

@@ -23,6 +23,7 @@ from research_assets.kinds.shopping.phases.price_history import extended, with_f
 from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.phases.task import as_searched
+from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.providers.exchange_rates import exchange_rate
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
@@ -43,9 +44,12 @@ def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier:
         series = history.get(candidate.id) or PriceSeries(candidate_id=candidate.id)
         dossier = Dossier(fetcher, candidate)
         dossier.revisit(candidates, _pages_to_check(series))
-        dossier.ask_google_hotels()
-        dossier.ask_google_shopping()
-        dossier.search_unless(is_on_offer if earlier else is_fully_known, task.searches.prices, queue)
+        is_listed = any(s.source.provider == CATALOGUE and s.item.prices for s in dossier.sightings)
+        if not is_listed:
+            dossier.ask_google_hotels()
+            dossier.ask_google_shopping()
+        answered = is_on_offer if earlier else is_fully_known
+        dossier.search_unless(lambda seen: is_listed or answered(seen), task.searches.prices, queue)
         seen = [observation for sighting in dossier.sightings for observation in _observations(fetcher, sighting, stay)]
         checked = {r.source.url for r in dossier.readings if fetcher.is_fresh(r.source) and r.source.depth != "snippet"}
         return extended(_for_stay(series, stay), _plausible(seen, candidate, tools), checked | fetcher.withdrawn)

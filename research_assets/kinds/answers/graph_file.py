@@ -1,0 +1,121 @@
+"""Reads a graph file, and names every problem with its line. It runs no code."""
+
+import keyword
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from research_assets.engine.graph_step import GraphStep
+from research_assets.errors import BadInputError, InvalidArtifactError
+from research_assets.models.base import Model
+from research_assets.store.documents import problems_of
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+_MOST_PHASES = 40
+# The mission's own files, and words that Dagster keeps for itself.
+_RESERVED = {"task", "step", "mission", "phase", "manifest", "edits", "watch", "alerts", "context", "config", "conf"}
+_RESERVED |= {"meta", "dict", "arg_dict", "int", "str", "float", "bool", "input", "output", "type", *keyword.kwlist}
+
+
+@dataclass(frozen=True)
+class Wired:
+    name: str
+    step: GraphStep
+    options: Model
+    needs: tuple[str, ...]
+
+
+class _Mapping(dict[Any, Any]):
+    lines: dict[Any, int]
+
+
+class _Loader(yaml.SafeLoader):
+    def lined(self, node: yaml.MappingNode) -> _Mapping:
+        mapping = _Mapping(self.construct_mapping(node, deep=True))
+        mapping.lines = {}
+        for key, _ in node.value:
+            if (name := self.construct_object(key)) in mapping.lines:
+                raise yaml.MarkedYAMLError(problem=f"{name} appears twice", problem_mark=key.start_mark)
+            mapping.lines[name] = key.start_mark.line + 1
+        return mapping
+
+
+_Loader.add_constructor("tag:yaml.org,2002:map", _Loader.lined)
+
+
+def read_graph(text: str, file_name: str, step_named: Callable[[str], GraphStep]) -> tuple[str, list[Wired]]:
+    """Its name, and its phases with each after those that it needs."""
+    try:
+        data = yaml.load(text, _Loader)
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
+        raise InvalidArtifactError(
+            [f"{file_name}: line {line}: {getattr(error, 'problem', 'not valid YAML')}"]
+        ) from None
+    phases = data.get("phases") if isinstance(data, _Mapping) else None
+    if not isinstance(phases, _Mapping) or not 0 < len(phases) <= _MOST_PHASES:
+        raise InvalidArtifactError([f"{file_name}: line 1: a graph has a `name`, and 1 to {_MOST_PHASES} `phases`"])
+    problems = [(data.lines[key], f"unknown key {key}") for key in data if key not in ("name", "phases")]
+    problems += [(data.lines.get("name", 1), problem) for problem in _name_problems(data.get("name"))]
+    wired: dict[str, Wired] = {}
+    for name, entry in phases.items():
+        try:
+            wired[name] = _wired(name, entry, step_named)
+        except InvalidArtifactError as error:
+            problems += [(phases.lines[name], problem) for problem in error.problems]
+        problems += [(phases.lines[name], problem) for problem in _name_problems(name)]
+    problems += [
+        (phases.lines[p.name], f"{p.name}: {fault}")
+        for p in wired.values()
+        for fault in _input_problems(p, wired, phases)
+    ]
+    waiting = {name: {need for need in phase.needs if need in wired} for name, phase in wired.items()}
+    while True:
+        try:
+            order = list(TopologicalSorter(waiting).static_order())
+            break
+        except CycleError as error:
+            cycle = error.args[1]
+            problems.append((phases.lines[cycle[0]], f"a cycle: {' → '.join(cycle)}"))
+            waiting[cycle[1]].discard(cycle[0])
+    if problems:
+        raise InvalidArtifactError(f"{file_name}: line {line}: {problem}" for line, problem in sorted(problems))
+    return data["name"], sorted((wired[name] for name in order), key=lambda phase: phase.step.output is None)
+
+
+def _name_problems(name: object) -> Iterator[str]:
+    if not (isinstance(name, str) and _NAME.fullmatch(name)):
+        yield "a name is up to 40 small letters, digits and underscores, and starts with a letter"
+    elif name in _RESERVED:
+        yield f"the name {name} is reserved"
+
+
+def _wired(name: str, entry: object, step_named: Callable[[str], GraphStep]) -> Wired:
+    options = dict(entry) if isinstance(entry, dict) else {}
+    step_name, needs = options.pop("step", None), options.pop("needs", [])
+    needs = [needs] if isinstance(needs, str) else needs
+    if not (isinstance(step_name, str) and isinstance(needs, list) and all(isinstance(need, str) for need in needs)):
+        raise InvalidArtifactError([f"{name}: write it as {{step: NAME, needs: [PHASE, ...]}}"])
+    try:
+        step = step_named(step_name)
+        return Wired(name, step, step.options.model_validate(options), tuple(dict.fromkeys(needs)))
+    except ValidationError as error:
+        raise InvalidArtifactError(problems_of(error, name)) from None
+    except BadInputError as error:
+        raise InvalidArtifactError([f"{name}: {error}"]) from None
+
+
+def _input_problems(phase: Wired, wired: dict[str, Wired], declared: dict[str, object]) -> Iterator[str]:
+    taken = " or ".join(model.__name__ for model in phase.step.accepts) or "nothing"
+    if phase.step.accepts and not phase.needs:
+        yield f"it needs a phase that gives {taken}"
+    for need in phase.needs:
+        if need not in declared:
+            yield f"there is no phase {need}"
+        elif need in wired and not ((given := wired[need].step.output) and issubclass(given, phase.step.accepts)):
+            yield f"{need} gives {given.__name__ if given else 'a report'}, but this step takes {taken}"

@@ -1,0 +1,171 @@
+"""Makes a kind of mission from a graph of steps. `ask` is one such graph."""
+
+import inspect
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from pydantic import create_model
+
+from research_assets.engine.creation import TaskDraft
+from research_assets.engine.graph_step import GraphStep
+from research_assets.engine.kind import Alerting, Demo, MissionKind, late
+from research_assets.engine.phase import Editing, Files, Phase
+from research_assets.engine.step import Step
+from research_assets.errors import BadInputError
+from research_assets.kinds.answers import previews
+from research_assets.kinds.answers.graph_file import Wired, read_graph
+from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passages, Rows
+from research_assets.kinds.answers.sources import checked, named
+from research_assets.kinds.answers.steps import options
+from research_assets.models.base import Model
+from research_assets.settings import load_settings
+
+ENTRY_POINT_GROUP = "research_assets.steps"
+_late = partial(late, __package__)
+
+
+def _step(function: str, description: str, output: Any, *accepts: Any, given: type[Model] = Model) -> GraphStep:
+    module, _, name = function.partition(".")
+    return GraphStep(
+        run=_late(f"steps.{module}", name), output=output, options=given, accepts=accepts, description=description
+    )
+
+
+_STEPS = {
+    "crawl": _step("gathering.crawl", "The pages of a documentation site.", Documents, given=options.CrawlOptions),
+    "files": _step("gathering.files", "Files, folders and earlier missions.", Documents, given=options.FilesOptions),
+    "search": _step("gathering.web", "The pages that a web search finds.", Documents, given=options.SearchOptions),
+    "sql": _step("querying.query", "The rows of a read-only query.", Rows, given=options.SqlOptions),
+    "passages": _step("finding.passages", "Passages found by words and meaning, and reranked.", Passages, Documents),
+    "hops": _step("finding.hops", "The passages after following the names in them.", Hops, Passages),
+    "answer": _step("answering.answer", "The answer, with its sources.", Answer, Documents, Passages, Rows),
+    "report": _step("reporting.report", "The answer for people, and what failed.", None, Answer, Rows),
+}
+_ASK = """
+name: answers
+phases:
+  sites:    {step: crawl}
+  files:    {step: files}
+  web:      {step: search}
+  rows:     {step: sql}
+  passages: {step: passages, needs: [sites, files, web]}
+  hops:     {step: hops, needs: [passages]}
+  answer:   {step: answer, needs: [hops, rows]}
+  report:   {step: report, needs: [answer]}
+"""
+
+
+_kinds: dict[tuple[str, str], MissionKind[AskTask]] = {}
+
+
+def graph_kind(text: str, folder: str, file_name: str) -> MissionKind[AskTask]:
+    """Made once for each graph, so that its models are the same classes wherever it came from."""
+    if (text, folder) not in _kinds:
+        _kinds.setdefault((text, folder), _kind(text, folder, *read_graph(text, file_name, _step_named)))
+    return _kinds[text, folder]
+
+
+def _kind(text: str, folder: str, name: str, wired: list[Wired]) -> MissionKind[AskTask]:
+    own = {} if text is _ASK else {"graph": text, "graph_folder": folder}
+    task: Phase[AskTask] = Phase(
+        name="task",
+        output=AskTask,
+        run=_task,
+        refreshed=False,
+        carried=False,
+        editing=Editing(complete=_with_checked_sources),
+    )
+    demo = Demo(
+        query="How do I keep my backups for longer than 30 days?",
+        assignments=("sources=https://docs.lanternfish.example/",),
+        notice="The demo asks an invented manual. Its program does not exist.",
+        transport=_late("providers.sample_manual", "sample_transport"),
+    )
+    return MissionKind(
+        name=name,
+        task_model=AskTask,
+        plan=lambda draft: _plan(draft.with_data(**own)),
+        phases=[task, *map(_phase, wired)],
+        result=previews.result_of,
+        describe=previews.describe,
+        export=previews.export_table,
+        alerting=Alerting(news=previews.news_of, failure=lambda _results: None),
+        demo=None if own else demo,
+        claims_noun="paragraphs and results",
+    )
+
+
+def _task(task: AskTask) -> AskTask:
+    """The question, its sources and its options."""
+    return task
+
+
+def _plan(draft: TaskDraft[AskTask]) -> AskTask:
+    task = draft.task()
+    task.config.sources = list(dict.fromkeys(checked(source, draft.settings) for source in task.config.sources))
+    if task.config.sql and not (task.graph or named(task, "database")):
+        raise BadInputError("--sql needs a database. Name one with --in.")
+    task.mission_id = draft.mission_id(
+        task.kind, task.graph, task.config.model_dump(mode="json", exclude_defaults=True)
+    )
+    return task
+
+
+def _with_checked_sources(task: AskTask, before: AskTask, _: object) -> AskTask:
+    known = before.config.sources
+    task.config.sources = [each if each in known else checked(each, load_settings()) for each in task.config.sources]
+    return task
+
+
+def _step_named(name: str) -> GraphStep:
+    if name in _STEPS:
+        return _STEPS[name]
+    from importlib.metadata import entry_points
+
+    plug_ins = entry_points(group=ENTRY_POINT_GROUP)
+    if name not in plug_ins.names:
+        raise BadInputError(f"there is no step {name[:40]!r}. These exist: {', '.join([*_STEPS, *plug_ins.names])}")
+    try:
+        step = plug_ins[name].load()
+    except Exception as error:
+        raise BadInputError(f"the step {name} cannot be loaded: {error}") from error
+    if not isinstance(step, GraphStep):
+        raise BadInputError(f"the step {name} is not a GraphStep")
+    return step
+
+
+def _phase(wired: Wired) -> Phase[Any]:
+    """The engine tells artifacts apart by their model, so each phase gets a subclass of its step's."""
+    made, name = wired.step.output, wired.name
+    title = name.title().replace("_", "")
+    model = made and create_model(title, __base__=made, __doc__=made.__doc__)
+
+    def run(step: Step, task: AskTask, **inputs: Any) -> Any:
+        artifact = wired.step.run(step, task, wired.options, [inputs[need] for need in wired.needs])
+        return model.model_construct(**dict(artifact)) if model and made and isinstance(artifact, made) else artifact
+
+    run.__doc__ = wired.step.description
+    run.__signature__ = _signature(("step", "task", *wired.needs))  # type: ignore[attr-defined]
+    if model is None or made is None:
+        return Phase(name=name, output=Files(f"{name}.md", f"{name}.html"), run=run)
+    if not issubclass(made, Documents | Rows | Passages | Answer):
+        return Phase(name=name, output=model, run=run)
+    return Phase(
+        name=name,
+        output=model,
+        run=run,
+        claims=previews.claims_of if issubclass(made, Answer | Rows) else lambda _artifact, _results: (),
+        failure=previews.why_nothing_was_read if made is Answer else None,
+        carried=issubclass(made, Answer | Rows),
+        summary=previews.summary,
+        preview=previews.preview,
+        editing=Editing(identifying_keys=("url", "database")),
+    )
+
+
+def _signature(names: Sequence[str]) -> inspect.Signature:
+    return inspect.Signature([inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names])
+
+
+KIND = graph_kind(_ASK, "", "ask")

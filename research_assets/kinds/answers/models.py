@@ -1,0 +1,178 @@
+"""The data models of a question, and of the steps that graphs are made of."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from research_assets.models.base import Count, Model
+from research_assets.models.sources import Gathered, Source
+from research_assets.models.task import BaseTask, Options
+
+Cell = str | int | float | bool | None
+
+
+class AskOptions(Options):
+    """The options of one question."""
+
+    sources: Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(max_length=20)] = []
+    """What `--in` named: sites, folders, files, databases and missions. Without any, the web is searched."""
+    sql: Annotated[str, Field(max_length=20_000)] | None = None
+    """The query for its databases. `:query` stands for the question."""
+    passages: Annotated[int, Field(ge=1, le=20)] = 5
+    """How many passages the answer holds."""
+    max_pages: Annotated[int, Field(ge=1, le=10_000)] = 1000
+    """The most pages of one site."""
+    max_hops: Annotated[int, Field(ge=0, le=4)] = 4
+    """The most searches for what a passage named."""
+    max_rows: Annotated[int, Field(ge=1, le=10_000)] = 200
+    """The most rows of one query."""
+
+
+class AskTask(BaseTask):
+    """The question and its sources."""
+
+    config: AskOptions = Field(default_factory=AskOptions)
+    """The question's options."""
+    graph: str = ""
+    """The mission's own copy of its graph file. Empty for `ask`."""
+    graph_folder: str = ""
+    """Where that file was, for its relative paths."""
+
+
+class Listed(Model):
+    """One document. Removing it here leaves it out of the answer."""
+
+    url: str
+    """Its address; `file:` for a file."""
+    title: str = ""
+    """Its title."""
+    passages: Count = 0
+    """How many passages it gave."""
+
+
+class Shelf(Model):
+    """The text of many documents, as one piece of evidence."""
+
+    source: Source
+    """Where it is kept."""
+    searched: bool = False
+    """Whether a web search found them, so that a hop searches again."""
+    left_out: list[str] = []
+    """The addresses that the user removed."""
+
+
+class Documents(Gathered):
+    """What a site, a folder or a search gave."""
+
+    documents: list[Listed] = []
+    """Each that was read."""
+    shelves: list[Shelf] = []
+    """Their text."""
+
+
+class Passage(Model):
+    """Words as they stand in a document."""
+
+    id: str
+    """Derived from its words."""
+    url: str
+    """With the anchor of its section."""
+    title: str = ""
+    """The document's title."""
+    headings: list[str] = []
+    """Those above it, outermost first."""
+    text: str
+    """Verbatim, and at most 200 words."""
+    code: list[str] = []
+    """The parts of `text` that are code blocks."""
+    relevance: float | None = None
+    """The reranker's logit. Null without that model."""
+    source_id: str | None = None
+    """In an answer, the stored document."""
+
+
+class Hop(Model):
+    """One search for something that a passage named."""
+
+    led_by: str
+    """That passage's id."""
+    name: str
+    """What it named."""
+    search: str
+    """The name, and the question's words that were still unmatched."""
+    found: str
+    """The id of the passage that this gave."""
+
+
+class Passages(Gathered):
+    """Passages for the question."""
+
+    answered: bool = False
+    """False when the sources do not seem to say."""
+    passages: list[Passage] = []
+    """Best first."""
+    shelves: list[Shelf] = []
+    """What was searched."""
+
+
+class Hops(Passages):
+    """The passages after following what they name."""
+
+    hops: list[Hop] = []
+    """The chain."""
+
+
+class RowSet(Model):
+    """One query's result."""
+
+    database: str
+    """Its path or URL, without a password."""
+    sql: str | None = None
+    """Null when nobody wrote a query."""
+    by: Literal["user", "model"] = "user"
+    """Who wrote it."""
+    columns: list[str] = []
+    """The names of the columns."""
+    rows: list[list[Cell]] = []
+    """Dates and other values are text, and text is cut at 2,000 characters."""
+    tables: dict[str, list[str]] = {}
+    """Without a query: each table's columns."""
+    source: Source | None = None
+    """The query and its rows, as stored."""
+
+
+class Rows(Gathered):
+    """What the databases gave."""
+
+    results: list[RowSet] = []
+    """One for each."""
+
+
+class Sentence(Model):
+    """Words with the passage that supports them."""
+
+    text: str
+    """The words."""
+    passage: str
+    """The passage's id."""
+
+
+class Answer(Gathered):
+    """The answer."""
+
+    answered: bool = False
+    """False when the sources do not say. `passages` are then only the nearest."""
+    short_answer: Sentence | None = None
+    """A few words of one passage, which a local model marked."""
+    prose: list[Sentence] = []
+    """A language model's sentences."""
+    passages: list[Passage] = []
+    """Best first."""
+    hops: list[Hop] = []
+    """How later passages were reached from earlier ones."""
+    results: list[RowSet] = []
+    """The databases' rows."""
+    documents: Count = 0
+    """How many documents were searched."""
+    sources: list[Source] = []
+    """The passages' documents, as stored."""

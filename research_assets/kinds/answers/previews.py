@@ -1,0 +1,118 @@
+"""An answer in brief: for the terminal, for Dagster's UI, for `verify` and for a watch."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+
+from research_assets.engine.claims import Claim
+from research_assets.engine.results import Result, Results
+from research_assets.engine.tools import Tools
+from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Passages, Rows, RowSet
+from research_assets.models import Watch
+from research_assets.models.sources import Gathered
+from research_assets.rendering.escaping import plain_text
+from research_assets.rendering.tables import Table
+from research_assets.rendering.wording import counted, shortened
+from research_assets.store.documents import digest
+
+
+def describe(task: AskTask) -> list[tuple[str, str]]:
+    sources = ", ".join(task.config.sources) or "the web" * (not task.graph)
+    rows = [("Question", task.raw_query), ("Graph", task.kind * bool(task.graph)), ("In", sources)]
+    return [(label, value) for label, value in (*rows, ("SQL", task.config.sql)) if value]
+
+
+def place_of(passage: Passage) -> str:
+    return " / ".join(passage.headings[-2:]) or passage.title
+
+
+def headline_of(answer: Answer) -> str:
+    if answer.short_answer:
+        return f"“{answer.short_answer.text}”, as a local model reads the first passage."
+    if rows := sum(len(result.rows) for result in answer.results):
+        return f"The query gave {counted(rows, 'row')}."
+    if answer.answered and answer.passages:
+        return f"The best passage is under “{place_of(answer.passages[0])}”."
+    if any(result.sql is None for result in answer.results):
+        return "No query was run, so here are the tables. Give one with --sql, or configure a language model."
+    return "The sources do not seem to answer this."
+
+
+def answer_of(results: Results) -> Answer:
+    """The graph's last. A graph without one has its rows."""
+    models = [phase.model for phase in results.kind.phases if phase.model]
+    if answers := [model for model in models if issubclass(model, Answer)]:
+        return results[answers[-1]]
+    found = [result for model in models if issubclass(model, Rows) for result in results[model].results]
+    return Answer(mission_id=results.task.mission_id, answered=any(r.rows for r in found), results=found)
+
+
+def result_of(results: Results) -> Result:
+    answer = answer_of(results)
+    passages = [
+        (n, shortened(place_of(p), 30), shortened(plain_text(p.text), 300)) for n, p in enumerate(answer.passages, 1)
+    ]
+    table = _table_of(answer.results[0]) if answer.results else Table(["#", "Where", "Passage"], passages)
+    return Result(headline_of(answer), table)
+
+
+def export_table(results: Results) -> Table:
+    answer = answer_of(results)
+    rows = [(rank, p.url, p.title, " / ".join(p.headings), p.text) for rank, p in enumerate(answer.passages, 1)]
+    return _table_of(answer.results[0]) if answer.results else Table(["rank", "url", "title", "headings", "text"], rows)
+
+
+def summary(artifact: Gathered) -> str:
+    if isinstance(artifact, Documents):
+        return counted(len(artifact.documents), "document") if artifact.shelves else "none asked for"
+    if isinstance(artifact, Rows):
+        return counted(sum(len(result.rows) for result in artifact.results), "row")
+    return headline_of(artifact) if isinstance(artifact, Answer) else counted(len(preview(artifact).rows), "passage")
+
+
+def preview(artifact: Gathered, _: Results | None = None) -> Table:
+    if isinstance(artifact, Documents):
+        return Table(["Title", "Address", "Passages"], [(d.title, d.url, d.passages) for d in artifact.documents])
+    if isinstance(artifact, Rows) and artifact.results:
+        return _table_of(artifact.results[0])
+    passages = artifact.passages if isinstance(artifact, Passages | Answer) else []
+    return Table(["Where", "Passage"], [(p.url, shortened(p.text, 300)) for p in passages])
+
+
+def why_nothing_was_read(answer: Answer, _: Tools) -> str | None:
+    if answer.documents or answer.results:
+        return None
+    causes = " ".join(f"{gap.what}: {gap.reason}. {gap.remedy}".strip() for gap in answer.gaps[:5])
+    return f"No source could be read. {causes or 'The search found nothing; try other words.'}"
+
+
+def claims_of(answer: Answer | Rows, _: Results) -> Iterator[Claim]:
+    for result in (result for result in answer.results if result.source):
+        yield Claim(f"The rows of {result.database}", result.source, result.sql or "", test=partial(_differs, result))
+    if isinstance(answer, Answer):
+        sources = {source.id: source for source in answer.sources}
+        for number, passage in enumerate(answer.passages, 1):
+            # By paragraph, since a menu or a picture may stand between two.
+            for part in (part for part in passage.text.split("\n\n") if any(map(str.isalnum, part))):
+                yield Claim(f"Passage {number}", sources.get(passage.source_id or ""), passage.source_id and part)
+
+
+def news_of(results: Results, watch: Watch) -> tuple[list[str], Watch]:
+    answer = answer_of(results)
+    said = digest([answer.answered, sorted(p.text for p in answer.passages), [r.rows for r in answer.results]])
+    first = (
+        f" {shortened(plain_text(answer.passages[0].text), 300)} {answer.passages[0].url}" if answer.passages else ""
+    )
+    news = [] if watch.alerted_result in (None, said) else [f"The answer changed. {headline_of(answer)}{first}"]
+    return news, watch.model_copy(update={"alerted_result": said})
+
+
+def _table_of(result: RowSet) -> Table:
+    tables = Table(["Table", "Columns"], [(name, ", ".join(columns)) for name, columns in result.tables.items()])
+    return tables if result.sql is None else Table(result.columns, result.rows)
+
+
+def _differs(result: RowSet, stored: bytes) -> str | None:
+    kept = json.loads(stored)
+    is_same = (result.sql, result.rows) == (kept.get("sql"), kept.get("rows", [])[: len(result.rows)])
+    return None if is_same else "they are not what the query gave"

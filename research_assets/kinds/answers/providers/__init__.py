@@ -1,0 +1,1 @@
+"""Sites, folders and databases."""

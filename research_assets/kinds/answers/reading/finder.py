@@ -1,0 +1,260 @@
+"""Finds the pieces that answer a question: by words and meaning, then reranked, then by following the names in them."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from research_assets.kinds.answers.reading.index import Index
+from research_assets.kinds.answers.reading.names import names_in, phrase_of
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.text.sentences import split_sentences
+from research_assets.text.terms import terms_of, words_of
+
+# What each signal adds to a piece's merit: for a question of fact, and for one about the asker's own situation.
+# docs/accuracy.md says how they were fitted.
+FOR_FACTS = {
+    "reranked": 2.2,
+    "meaning": 4.6,
+    "best_sentence": 3.7,
+    "subject_asked": 4.2,
+    "new_words": 9.5,
+    "subject_named": 4.8,
+    "names_a_subject": 4.4,
+    "shares_a_name": 5.2,
+}
+FOR_ADVICE = {"reranked": 2.0, "meaning": 11.0, "best_sentence": 16.0, "words": 6.0, "code": 1.2}
+_FUSED, _RERANKED = 60, 24
+_MOST_SENTENCES = 10
+_NEAREST = 400
+_PER_HOP = 6
+_FUSION_DAMPING = 20
+_LEAST_LEFT_TO_FIND = 0.1
+_FADING = 0.8
+# Who asks about their own situation wants the best passages, and not a chain of facts.
+_ABOUT_ONESELF = re.compile(r"\b(?:(?<![A-Z][a-z]{2} )I|[Mm]y|[Ww]e|[Oo]ur)\b(?! [A-Z])")
+_ANSWERS_FROM, _COST_OF_UNKNOWN_WORDS, _LEAST_FOUND = -4.2, 4, 0.5
+
+
+class Lead(NamedTuple):
+    """A hop: the piece that named something, and the search for that."""
+
+    place: int
+    name: str
+    search: str
+
+
+class Pick(NamedTuple):
+    place: int
+    relevance: float | None
+    lead: Lead | None
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    terms: frozenset[str]
+    best_sentence: float
+    subject: str
+    names: dict[str, str]
+    """Those that the question lacks, by their phrase."""
+
+
+@dataclass
+class Finder:
+    question: str
+    index: Index
+    models: LocalModels | None
+    widen: Callable[[str], Index] | None = None
+    """For the web, where a hop's search brings more documents."""
+    relevance: dict[int, float] = field(default_factory=dict)
+    refused: set[int] = field(default_factory=set)
+    """The pieces that the user has removed."""
+    _described: dict[int, _Candidate] = field(default_factory=dict)
+    _pool: dict[int, _Candidate] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._asked, self._chains = phrase_of(self.question), not _ABOUT_ONESELF.search(self.question)
+        self._search()
+
+    def first(self) -> list[int]:
+        """The pieces worth reranking, by the ranks that words and meaning give them."""
+        by_words = [int(at) for at in np.argsort(-self._by_words, kind="stable")[:_NEAREST] if self._by_words[at]]
+        fused: dict[int, float] = {}
+        for order in (by_words, list(self._by_meaning)):
+            for rank, place in enumerate(order):
+                fused[place] = fused.get(place, 0) + 1 / (_FUSION_DAMPING + rank)
+        places = sorted(fused, key=lambda place: -fused[place])[:_FUSED]
+        if self._chains:
+            return places[:_RERANKED]
+        self._describe(places)
+        return sorted(places, key=lambda place: -self._merit(self._own_signals(place)))[:_RERANKED]
+
+    def pick(self, places: Iterable[int], count: int, most_hops: int) -> list[Pick]:
+        """One at a time, since a piece's worth depends on what the others have said and named."""
+        self._consider(places)
+        most_hops *= self._chains
+        chosen: list[int] = []
+        picks, hops = [], 0
+        while len(chosen) < count and (signals := self.signals(chosen)):
+            best = max(signals, key=lambda place: self._merit(signals[place]))
+            picks.append(Pick(best, self.relevance.get(best), self._lead_to(best, chosen) if most_hops else None))
+            chosen.append(best)
+            if hops < most_hops and len(chosen) <= most_hops:
+                hops += self._hop(chosen)
+        return picks
+
+    def signals(self, chosen: list[int]) -> dict[int, dict[str, float]]:
+        left = self._left(chosen)
+        taken = {self._pool[place].subject for place in chosen}
+        found = {}
+        for place, own in self._pool.items():
+            if place in chosen:
+                continue
+            new = sum(share for term, share in left.items() if term in own.terms)
+            links = [[_FADING**at * link for link in self._links(other, place)] for at, other in enumerate(chosen)]
+            named, naming, shared = np.max(links, axis=0) if links else (0, 0, 0)
+            is_asked = own.subject in self._asked and own.subject not in taken
+            found[place] = self._own_signals(place) | {
+                "reranked": self.relevance.get(place, 0) / 10,
+                "subject_asked": self._telling(own.subject) * is_asked,
+                "new_words": new,
+                "subject_named": named,
+                "names_a_subject": naming,
+                "shares_a_name": shared,
+            }
+        return found
+
+    def is_answered(self, picks: list[Pick]) -> bool:
+        """The more of the question's words the sources lack, the surer the reranker must be."""
+        logits = [pick.relevance for pick in picks if pick.relevance is not None]
+        if not logits:
+            return self.share_found([pick.place for pick in picks[:2]]) >= _LEAST_FOUND
+        return max(logits) >= _ANSWERS_FROM + _COST_OF_UNKNOWN_WORDS * (1 - self.share_known())
+
+    def share_known(self) -> float:
+        """Of the question's words, weighed by rarity, those that some piece has."""
+        return sum(share for term, share in self._shares.items() if self.index.words.count(term))
+
+    def share_found(self, places: list[int]) -> float:
+        return 1 - sum(self._left(places).values())
+
+    def _own_signals(self, place: int) -> dict[str, float]:
+        own = self._described[place]
+        return {
+            "meaning": self._by_meaning.get(place, self._farthest),
+            "best_sentence": own.best_sentence,
+            "words": sum(share for term, share in self._shares.items() if term in own.terms),
+            "code": bool(self.index.entries[place][1].code),
+        }
+
+    def _search(self) -> None:
+        words, terms = self.index.words, list(dict.fromkeys(self._asked.split()))
+        total = sum(map(words.rarity, terms))
+        self._shares = {term: words.rarity(term) / total for term in terms}
+        self._by_words = words.scores(terms)
+        texts = self.index.in_context
+        near = self.models.nearest(self.question, texts, self.index.key, _NEAREST) if self.models and texts else None
+        self._by_meaning = near or {}
+        self._farthest = min(self._by_meaning.values(), default=0)
+
+    def _consider(self, places: Iterable[int]) -> None:
+        places = [place for place in places if place not in self.refused]
+        self._describe(places)
+        self._pool |= {place: self._described[place] for place in places}
+        new = [place for place in places if place not in self.relevance]
+        texts = [self.index.in_context[place] for place in new]
+        if new and self.models and (logits := self.models.relevance(self.question, texts)):
+            self.relevance |= zip(new, logits, strict=True)
+
+    def _describe(self, places: list[int]) -> None:
+        sentences = {
+            place: split_sentences(self.index.entries[place][1].text)[:_MOST_SENTENCES]
+            for place in places
+            if place not in self._described
+        }
+        every = list(dict.fromkeys(sentence for own in sentences.values() for sentence in own))
+        cosines = self.models.nearness(self.question, every) if self.models and every else None
+        nearness = dict(zip(every, cosines or (), strict=False))
+        for place, own in sentences.items():
+            # What follows a bracket or a comma in a title only tells it from its namesakes.
+            subject = re.split(r" \(|, ", self.index.subject(place))[0]
+            names = {phrase_of(name): name for name in names_in(self.index.entries[place][1].text)}
+            terms = frozenset(terms_of(self.index.in_context[place]))
+            others = {key: name for key, name in names.items() if key not in self._asked}
+            best = max((nearness.get(sentence, 0) for sentence in own), default=0)
+            self._described[place] = _Candidate(terms, best, phrase_of(subject), others)
+
+    def _left(self, chosen: list[int]) -> dict[str, float]:
+        return {t: share for t, share in self._shares.items() if not any(t in self._pool[p].terms for p in chosen)}
+
+    def _telling(self, phrase: str) -> float:
+        """Near 1 for a phrase that few pieces could hold by chance."""
+        rarest = max(map(self.index.words.rarity, phrase.split()), default=0)
+        return min((rarest + len(phrase.split()) - 1) / math.log(self.index.words.size + 2), 1) if rarest else 0
+
+    def _links(self, earlier: int, later: int) -> tuple[float, float, float]:
+        one, other = self._pool[earlier], self._pool[later]
+        if self.index.entries[earlier][0].url == self.index.entries[later][0].url:
+            return 0, 0, 0
+        is_named = any(other.subject in name for name in one.names) and other.subject not in self._asked
+        is_naming = one.subject in other.names
+        shared = (self._telling(name) for name in one.names if name in other.names)
+        return (
+            self._telling(other.subject) * (other.subject in one.names or is_named / 2),
+            self._telling(one.subject) * is_naming,
+            max(shared, default=0),
+        )
+
+    def _hop(self, chosen: list[int]) -> bool:
+        names, left = self._pool[chosen[-1]].names, self._left(chosen)
+        if not names or sum(left.values()) < _LEAST_LEFT_TO_FIND:
+            return False
+        if self.widen:
+            self.index = self.widen(self._search_for(self._likeliest_name(chosen[-1]), chosen))
+            self._search()
+        by_name = np.zeros(self.index.words.size)
+        for phrase in names:
+            terms = set(phrase.split())
+            has_all = np.all([self.index.words.scores([term]) for term in terms], axis=0)
+            by_name = np.maximum(by_name, has_all * self.index.words.scores(terms) / math.sqrt(len(terms)))
+        scores = (by_name + self.index.words.scores(left)) * (by_name > 0)
+        scores[list(self._pool)] = 0
+        self._consider(int(at) for at in np.argsort(-scores, kind="stable")[:_PER_HOP] if scores[at])
+        return True
+
+    def _likeliest_name(self, place: int) -> str:
+        """The one that the model takes for the answer, or else that the leading pieces repeat most."""
+        own = self._pool[place]
+        span = self.models.span(self.question, self.index.entries[place][1].text) if self.models else None
+        said = phrase_of(span[0]) if span else ""
+        repeats = {name: sum(name in other.names for other in self._pool.values()) for name in own.names}
+        return own.names[max(own.names, key=lambda name: (name in said, repeats[name] * self._telling(name)))]
+
+    def _search_for(self, name: str, chosen: list[int]) -> str:
+        left = self._left(chosen)
+        return " ".join([name, *(word for word in words_of(self.question) if left.keys() & set(terms_of(word)))])
+
+    def _lead_to(self, place: int, chosen: list[int]) -> Lead | None:
+        """A piece was reached by a hop if it adds some of the question's words, or the best piece names its subject."""
+        own = self._pool[place]
+        adds_words = not own.terms.isdisjoint(self._left(chosen))
+        if own.subject in self._asked or own.subject in {self._pool[other].subject for other in chosen}:
+            return None
+        leads = [
+            (name == own.subject, self._telling(name), -at, self._pool[other].names[name])
+            for at, other in enumerate(chosen)
+            for name in self._pool[other].names
+            if any(self._links(other, place))
+            and ((name == own.subject and not at) or (adds_words and name in (own.subject, *own.names)))
+        ]
+        if not leads:
+            return None
+        *_, at, name = max(leads)
+        return Lead(chosen[-at], name, self._search_for(name, chosen[: -at + 1]))
+
+    def _merit(self, signals: Mapping[str, float]) -> float:
+        weights = FOR_FACTS if self._chains else FOR_ADVICE
+        return sum(weight * signals.get(name, 0) for name, weight in weights.items())

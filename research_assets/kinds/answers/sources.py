@@ -1,0 +1,49 @@
+"""What `--in` names."""
+
+from pathlib import Path
+from typing import Literal
+
+from research_assets.errors import BadInputError
+from research_assets.kinds.answers.models import AskTask
+from research_assets.settings import Settings, without_password
+from research_assets.store.run_dir import find_mission
+
+Sort = Literal["site", "files", "database"]
+
+
+def sort_of(source: str) -> Sort:
+    from research_assets.providers.databases import SUFFIXES
+
+    if source.lower().startswith(("http://", "https://")):
+        return "site"
+    return "database" if "://" in source or source.lower().endswith(SUFFIXES) else "files"
+
+
+def named(task: AskTask, sort: Sort) -> list[str]:
+    return [source for source in task.config.sources if sort_of(source) == sort]
+
+
+def checked(source: str, settings: Settings) -> str:
+    """As the task keeps it: a URL without its password, or an absolute path."""
+    from research_assets.kinds.answers.providers.folders import SUFFIXES
+    from research_assets.providers.pages.urls import UnusableUrlError, parse_url
+
+    if sort_of(source := source.strip()) == "site":
+        try:
+            return str(parse_url(source))
+        except UnusableUrlError as error:
+            raise BadInputError(f"The address {without_password(source)[:120]} {error}.") from None
+    if "://" in source:
+        return without_password(source)
+    try:
+        path = Path(source).expanduser().resolve(strict=True)
+    except (OSError, ValueError, RuntimeError):
+        try:
+            return str(find_mission(settings.runs_dir, source).path)
+        except BadInputError:
+            raise BadInputError(
+                f"{source[:120]!r} is no file, folder or mission. A site's address begins with https://."
+            ) from None
+    if not path.is_dir() and sort_of(source) == "files" and path.suffix.lower() not in ("", *SUFFIXES):
+        raise BadInputError(f"{path.name} is of a kind that cannot be read. Save it as PDF, HTML, text or CSV.")
+    return str(path)

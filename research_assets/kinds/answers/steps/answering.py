@@ -1,0 +1,104 @@
+"""The step `answer`."""
+
+import re
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from research_assets.engine.asking import ask_model, refuse
+from research_assets.engine.step import Step
+from research_assets.engine.tools import Tools
+from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passages, Rows, Sentence
+from research_assets.kinds.answers.steps.finding import hops, passages
+from research_assets.kinds.answers.steps.shelves import cited, texts_on
+from research_assets.models.sources import Gathered
+from research_assets.text.terms import terms_of
+
+_WANTS_A_FEW_WORDS = re.compile(
+    r"(?:who|whom|when|where|how (?:many|much|long|old)|(?:(?:in|on) )?(?:what|which) (?!is|are|do|can|should))",
+    re.IGNORECASE,
+)
+_SURE = 0.8
+_LEAST_SHARED = 0.5
+_WRITING = (
+    "Answer the question in at most four sentences, from the passages alone. Give each sentence the id of the one "
+    "passage that supports it, and keep to that passage's words. Give no sentences if they do not answer."
+)
+
+
+class _Said(BaseModel):
+    text: str
+    passage: str
+
+
+class _Prose(BaseModel):
+    sentences: list[_Said]
+
+
+def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered]) -> Answer:
+    found = _found(step, task, options, inputs)
+    texts = {text.url: text for text in texts_on(step.tools, found.shelves)}
+    chosen = [passage.model_copy() for passage in found.passages[: task.config.passages]]
+    urls = dict.fromkeys(passage.url.partition("#")[0] for passage in chosen)
+    sources = {url: cited(step.tools, texts[url]) for url in urls if url in texts}
+    for passage in chosen:
+        passage.source_id = source.id if (source := sources.get(passage.url.partition("#")[0])) else None
+    results = [result for rows in inputs if isinstance(rows, Rows) for result in rows.results]
+    ids = {passage.id for passage in chosen}
+    made = Answer(
+        mission_id=task.mission_id,
+        answered=found.answered or any(result.rows for result in results),
+        passages=chosen,
+        hops=[hop for hop in getattr(found, "hops", ()) if found.answered and {hop.led_by, hop.found} <= ids],
+        results=results,
+        documents=len(texts),
+        sources=list(sources.values()),
+    )
+    if not (texts or results):
+        kind, earlier = step.mission.kind, step.mission.results()
+        for artifact in map(earlier.of_phase, kind.ancestors(step.tools.phase)):
+            for gap in artifact.gaps if isinstance(artifact, Gathered) else ():
+                step.tools.note(gap)
+    if found.answered and chosen:
+        made.short_answer, made.prose = _short_answer(step, task, made), _prose(step.tools, task, made)
+    return made.model_copy(update=step.tools.completeness())
+
+
+def _found(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered]) -> Passages:
+    """A graph may leave out the steps between its documents and its answer."""
+    documents = [each for each in inputs if isinstance(each, Documents)]
+    ready = [each for each in inputs if isinstance(each, Passages)]
+    if len(ready) == 1 and not documents:
+        return ready[0]
+    if not (ready or documents):
+        return Hops(mission_id=task.mission_id)
+    return hops(step, task, options, [*ready, passages(step, task, options, documents)])
+
+
+def _short_answer(step: Step, task: AskTask, made: Answer) -> Sentence | None:
+    """With a chain, the first passage would only give the name that leads on."""
+    models = step.models("A short answer")
+    if made.hops or not (models and _WANTS_A_FEW_WORDS.match(task.raw_query.strip())):
+        return None
+    span = models.span(task.raw_query, made.passages[0].text)
+    is_new = span and set(terms_of(span[0])) - set(terms_of(task.raw_query))
+    return Sentence(text=span[0], passage=made.passages[0].id) if span and is_new and span[1] >= _SURE else None
+
+
+def _prose(tools: Tools, task: AskTask, made: Answer) -> list[Sentence]:
+    texts = {passage.id: f"{' / '.join(passage.headings)}: {passage.text}" for passage in made.passages}
+    written = ask_model(tools, "The prose", _WRITING, {"question": task.raw_query, "passages": texts}, _Prose)
+    kept = []
+    for said in written.sentences if written else ():
+        if said.passage in texts and _is_supported(said.text, texts[said.passage], task.raw_query):
+            kept.append(Sentence(text=said.text, passage=said.passage))
+        else:
+            refuse(tools, "A sentence of the prose", "said what its passage does not")
+    return kept
+
+
+def _is_supported(sentence: str, passage: str, question: str) -> bool:
+    """Every figure and name, and most of its other words, must be the passage's or the question's."""
+    known, own = set(terms_of(f"{passage} {question}")), set(terms_of(sentence))
+    exact = terms_of(" ".join(re.findall(r"\w*\d\w*|(?<=\w )[A-Z]\w*", sentence)))
+    return bool(own) and known.issuperset(exact) and len(own & known) >= _LEAST_SHARED * len(own)

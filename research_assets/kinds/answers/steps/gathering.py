@@ -1,0 +1,99 @@
+"""The steps `crawl`, `files` and `search`. Without an option of its own, each takes what `--in` named."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from research_assets.engine.step import Step
+from research_assets.kinds.answers.models import AskTask, Documents, Shelf
+from research_assets.kinds.answers.providers.cache import Visit, open_cache, text_of
+from research_assets.kinds.answers.providers.crawler import Crawl
+from research_assets.kinds.answers.providers.folders import read_path
+from research_assets.kinds.answers.providers.site import Site
+from research_assets.kinds.answers.reading.documents import MARKDOWN, PLAIN, read_document
+from research_assets.kinds.answers.reading.index import Text
+from research_assets.kinds.answers.sources import named
+from research_assets.kinds.answers.steps.options import CrawlOptions, FilesOptions, SearchOptions
+from research_assets.kinds.answers.steps.shelves import documents_on, shelve
+from research_assets.models import Gap
+from research_assets.providers.access import concurrently
+from research_assets.providers.pages import fetch_page
+from research_assets.providers.pages.urls import parse_url
+from research_assets.providers.search import Hit, search
+
+_PAGES_PER_SEARCH = 6
+_PROGRESS_EVERY_S = 2
+
+
+def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[object]) -> Documents:
+    tools, most = step.tools, options.max_pages or task.config.max_pages
+
+    def read(url: str) -> list[Text | Gap]:
+        step.preload_meaning_model()
+        start, is_refresh = parse_url(url), step.mission.round_of(tools.phase).number > 1
+        with open_cache(tools.access.settings.cache_dir) as cache:
+            site = Site.named(start, tools.access, cache, asks_again=is_refresh)
+            (found := Crawl(site, task.raw_query, most, _now_and_then(step))).run(str(start))
+        return [*found.texts, *found.gaps]
+
+    urls = [options.url] if options.url else named(task, "site")
+    return documents_on(tools, [shelve(tools, url, partial(read, url), most, task.raw_query) for url in urls])
+
+
+def files(step: Step, task: AskTask, options: FilesOptions, _inputs: Sequence[object]) -> Documents:
+    def read(path: str) -> Iterator[Text | Gap]:
+        with open_cache(step.tools.access.settings.cache_dir) as cache:
+            yield from read_path(Path(path).expanduser().resolve(), cache, _now_and_then(step))
+
+    paths = [str(Path(task.graph_folder, Path(options.path).expanduser()))] if options.path else named(task, "files")
+    return documents_on(step.tools, [shelve(step.tools, path, partial(read, path)) for path in paths])
+
+
+def web(step: Step, task: AskTask, options: SearchOptions, _inputs: Sequence[object]) -> Documents:
+    if options.query is None and task.config.sources:
+        return documents_on(step.tools, [])
+    return documents_on(step.tools, [searched(step, (options.query or "{query}").replace("{query}", task.raw_query))])
+
+
+def searched(step: Step, query: str) -> Shelf | None:
+    tools = step.tools
+
+    def read_hit(hit: Hit) -> list[Text | Gap]:
+        """If the page is refused, the provider's copy or else its snippet."""
+        answer, gaps = fetch_page(tools.access, hit.url), []
+        body, content_type, entry = answer.value, answer.entry.content_type, answer.entry
+        if entry.failed:
+            body, content_type = (hit.markdown or hit.snippet).encode(), MARKDOWN if hit.markdown else PLAIN
+        if is_snippet := entry.failed and not hit.markdown:
+            gaps = [
+                Gap(what=hit.title, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=hit.url)
+            ]
+        parsed = read_document(body, content_type)
+        text = text_of(entry.final_url or hit.url, body, content_type, parsed._replace(title=parsed.title or hit.title))
+        text = text._replace(is_snippet=is_snippet, retrieved_at=entry.retrieved_at.isoformat())
+        with open_cache(tools.access.settings.cache_dir) as cache:
+            cache.put(f"search {text.url}", Visit(text), body)
+        return [text, *gaps]
+
+    def read() -> Iterator[Text | Gap]:
+        step.preload_meaning_model()
+        answer = search(tools.access, query, chain=tools.providers.search, region=tools.access.region)
+        if (entry := answer.entry).failed:
+            yield Gap(what=f"The search “{query}”", reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable)
+        yield from (each for found in concurrently(read_hit, answer.value[:_PAGES_PER_SEARCH]) for each in found)
+
+    shelf = shelve(tools, f"search:{query}", read)
+    return shelf and shelf.model_copy(update={"searched": True})
+
+
+def _now_and_then(step: Step) -> Callable[[str], None]:
+    shown_at = time.monotonic()
+
+    def show(note: str) -> None:
+        nonlocal shown_at
+        if time.monotonic() - shown_at > _PROGRESS_EVERY_S:
+            shown_at = time.monotonic()
+            step.progress(note)
+
+    return show

@@ -1,0 +1,96 @@
+"""The step `report`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from research_assets.engine.step import Step
+from research_assets.kinds.answers.models import Answer, AskTask, Passage, Rows, RowSet
+from research_assets.kinds.answers.previews import describe, headline_of, place_of
+from research_assets.models import Source
+from research_assets.models.sources import Gathered
+from research_assets.rendering.article import Article, Block, Card, Heading, Verbatim, as_html, as_markdown, gap_blocks
+from research_assets.rendering.spans import Text, TitledList, advice, file_link, joined, line, note, strong
+from research_assets.rendering.tables import Table
+from research_assets.rendering.wording import capitalized, counted, day
+
+
+def report(step: Step, task: AskTask, _options: object, inputs: Sequence[Gathered]) -> dict[str, str]:
+    results, name = step.mission.results(task, *inputs), step.tools.phase
+    answers = [each for each in inputs if isinstance(each, Answer)]
+    rows = {r.model_dump_json(): r for each in inputs if isinstance(each, Answer | Rows) for r in each.results}
+    earlier = [results.of_phase(other) for other in step.mission.kind.ancestors(name)]
+    blocks: list[Block] = [TitledList("Alerts", list(map(line, step.alerts(results))))]
+    blocks += [block for answer in answers for block in _lead(answer)]
+    blocks += [block for result in rows.values() for block in _rows(result)]
+    blocks += [block for answer in answers for block in _passages(answer)]
+    blocks += [Heading("What was asked"), *(line(strong(f"{label}:"), value) for label, value in describe(task))]
+    blocks += [
+        Heading("What failed"),
+        *gap_blocks(g for each in earlier if isinstance(each, Gathered) for g in each.gaps),
+    ]
+    blocks += [advice(f"`research verify {task.mission_id}` checks every passage and row against the stored sources.")]
+    read = sum(answer.documents for answer in answers)
+    article = Article(
+        title=capitalized(task.raw_query),
+        dateline=f"Asked on {day(step.today)}" + f" · {counted(read, 'document')} searched" * bool(read),
+        notice="This is a demo: the manual and its program are invented." * task.config.sample_web,
+        blocks=blocks,
+    )
+    return {f"{name}.md": as_markdown(article), f"{name}.html": as_html(article)}
+
+
+def _lead(answer: Answer) -> Iterator[Block]:
+    numbers = {passage.id: number for number, passage in enumerate(answer.passages, 1)}
+    yield strong(headline_of(answer))
+    if answer.prose:
+        cited = (line(sentence.text, note(f"passage {numbers.get(sentence.passage)}")) for sentence in answer.prose)
+        yield line(strong("A language model's summary:"), *cited)
+    steps = [
+        line(
+            f"Passage {numbers[hop.led_by]} names",
+            strong(hop.name),
+            f"→ searched for “{hop.search}” →",
+            f"passage {numbers[hop.found]}",
+        )
+        for hop in answer.hops
+        if {hop.led_by, hop.found} <= numbers.keys()
+    ]
+    yield TitledList("The chain", steps)
+
+
+def _passages(answer: Answer) -> Iterator[Block]:
+    sources = {source.id: source for source in answer.sources}
+    if answer.passages:
+        yield Heading("The passages" if answer.answered else "The nearest passages")
+    for number, passage in enumerate(answer.passages, 1):
+        title = line(f"{number}.", file_link(place_of(passage), passage.url))
+        yield Card(title, _about(passage, sources.get(passage.source_id or "")), list(_parts(passage)))
+
+
+def _about(passage: Passage, source: Source | None) -> Text:
+    when = f"read on {day(source.retrieved_at.date())}" if source and source.retrieved_at else "entered by you"
+    where = source.site if source else None
+    return joined(
+        " · ", passage.title, where, when, "only the search snippet" if source and source.depth == "snippet" else None
+    )
+
+
+def _parts(passage: Passage) -> Iterator[Verbatim]:
+    rest = f"\n\n{passage.text}\n\n"
+    for code in passage.code:
+        before, found, after = rest.partition(f"\n\n{code}\n\n")
+        if found:
+            yield from [Verbatim(before.strip())] * bool(before.strip())
+            yield Verbatim(code, is_code=True)
+            rest = f"\n\n{after}"
+    yield from [Verbatim(rest.strip())] * bool(rest.strip())
+
+
+def _rows(result: RowSet) -> Iterator[Block]:
+    yield Heading(result.database if "://" in result.database else PurePath(result.database).name)
+    if result.sql is None:
+        yield Table(["Table", "Columns"], [(name, ", ".join(columns)) for name, columns in result.tables.items()])
+        return
+    yield Table(result.columns, result.rows) if result.rows else line("The query gave no rows.")
+    yield line("A language model wrote this query. Check that it asks what you meant." if result.by == "model" else "")
+    yield Verbatim(result.sql, is_code=True)

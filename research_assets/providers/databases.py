@@ -1,0 +1,207 @@
+"""One query on a file or a server. The connection is what keeps it read-only: the SQL is never inspected for that."""
+
+import re
+import sqlite3
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from research_assets.errors import BadInputError
+from research_assets.text.tables import read_table
+from research_assets.text_files import decode_file, read_bytes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TIME_LIMIT_S = 30
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".parquet", ".sqlite", ".sqlite3", ".db", ".duckdb")
+_MAX_SHEET_BYTES = 64 * 2**20
+_MAX_VALUE_BYTES = 10_000_000
+_MOST_COLUMNS = 5000
+_PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--.*|((?<![:\w]):query\b)""")
+_COLUMNS = (
+    "select case when table_schema in ('main', 'public') then '' else concat(table_schema, '.') end, table_name, "
+    "column_name, data_type from information_schema.columns where table_schema not in "
+    "('information_schema', 'pg_catalog', 'mysql', 'sys', 'performance_schema') order by 1, 2, ordinal_position"
+)
+_SQLITE_COLUMNS = (
+    "select '', t.name, c.name, c.type from sqlite_master t, pragma_table_info(t.name) c "
+    "where t.type in ('table', 'view') and t.name not like 'sqlite_%' order by t.name, c.cid"
+)
+# The server plans the text as one cursor, so it cannot end the read-only transaction and go on.
+_OPEN_CURSOR = (
+    "do $$ declare rows refcursor := 'answer'; begin "
+    "open rows for execute current_setting('research.sql') using current_setting('research.query'); end $$"
+)
+_REACHES_OUT = (
+    "select has_function_privilege('pg_read_file(text)', 'execute') "
+    "or has_function_privilege('lo_import(text)', 'execute') "
+    "or exists (select from pg_roles where rolsuper and pg_has_role(oid, 'member')) "
+    "or exists (select from pg_proc where proname ~ '^(dblink|http)' and has_function_privilege(oid, 'execute'))"
+)
+
+Fetched = tuple[list[str], Sequence[Sequence[Any]]]
+
+
+@dataclass(frozen=True)
+class Database:
+    fetch: Callable[[str, str, int], Fetched]
+    """Takes the SQL, the value of `:query` and the most rows. Gives the columns and the rows."""
+    dialect: str
+    is_confined: bool = True
+    """Whether no SQL can reach a file or an address beyond it."""
+
+    def tables(self) -> dict[str, list[str]]:
+        tables: dict[str, list[str]] = {}
+        listing = _SQLITE_COLUMNS if self.dialect == "SQLite" else _COLUMNS
+        for schema, table, column, kind in self.fetch(listing, "", _MOST_COLUMNS)[1]:
+            tables.setdefault(f"{schema}{table}", []).append(f"{column} {kind.lower()}".strip())
+        return tables
+
+
+@contextmanager
+def open_database(source: str) -> Iterator[Database]:
+    """`source` is a path or a SQLAlchemy URL. Whatever goes wrong is a `BadInputError`, whose text may hold the URL."""
+    source = re.sub(r"^(?:sqlite|duckdb):///", "", source)
+    opener = _server if "://" in source else _sqlite if _is_sqlite(Path(source)) else _duckdb
+    try:
+        with opener(source) as database:
+            yield database
+    except BadInputError:
+        raise
+    # The drivers' errors share no base class.
+    except Exception as error:
+        cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+        is_late = re.search(r"interrupted|statement timeout", cause, re.IGNORECASE)
+        raise BadInputError(f"the query took over {TIME_LIMIT_S} s" if is_late else cause) from None
+
+
+def _is_sqlite(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.read(15) == b"SQLite format 3"
+    except OSError as error:
+        raise BadInputError(f"{path.name} cannot be read: {error.strerror}") from None
+
+
+def _with_placeholder(sql: str, placeholder: str) -> tuple[str, int]:
+    """`:query` as the driver spells it, and how often it occurs outside quotes."""
+    count = sum(bool(found[1]) for found in _PARAMETER.finditer(sql))
+    return _PARAMETER.sub(lambda found: placeholder if found[1] else found[0], sql), count
+
+
+def _fetcher(connection: Any) -> Callable[[str, str, int], Fetched]:
+    def fetch(sql: str, query: str, most: int) -> Fetched:
+        sql, count = _with_placeholder(sql, "?")
+        (timer := threading.Timer(TIME_LIMIT_S, connection.interrupt)).start()
+        try:
+            cursor = connection.execute(sql, [query] * count)
+            return [column[0] for column in cursor.description or ()], cursor.fetchmany(most)
+        finally:
+            timer.cancel()
+
+    return fetch
+
+
+@contextmanager
+def _sqlite(source: str) -> Iterator[Database]:
+    uri = f"{Path(source).resolve().as_uri()}?mode=ro"
+    with closing(sqlite3.connect(uri, uri=True, check_same_thread=False)) as connection:
+        # `vacuum into` attaches its target, so this stops that too.
+        connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_VALUE_BYTES)
+        yield Database(_fetcher(connection), "SQLite")
+
+
+@contextmanager
+def _duckdb(source: str) -> Iterator[Database]:
+    import duckdb
+
+    path = Path(source)
+    offline: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
+    confined: dict[str, Any] = offline | {
+        "enable_external_access": False,
+        "temp_directory": "",
+        "lock_configuration": True,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        if path.suffix.lower() not in (".duckdb", ".db"):
+            with duckdb.connect(copy := Path(folder, "source.duckdb"), config=offline) as writer:
+                if path.suffix.lower() == ".parquet":
+                    writer.read_parquet(re.sub(r"[*?\[]", r"[\g<0>]", source)).create(_table_name(path.stem))
+                for name, frame in _sheets(path).items():
+                    writer.from_df(_typed(frame)).create(_table_name(name))
+            path = copy
+        with duckdb.connect(path, read_only=True, config=confined) as connection:
+            yield Database(_fetcher(connection), "DuckDB")
+
+
+def _table_name(name: str) -> str:
+    return re.sub(r"\W+", "_", name.lower()).strip("_") or "data"
+
+
+def _sheets(path: Path) -> "dict[str, pd.DataFrame]":
+    import pandas as pd
+
+    if path.suffix.lower() == ".parquet":
+        return {}
+    content = read_bytes(path, _MAX_SHEET_BYTES)
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):
+        return {path.stem: read_table(decode_file(content, path.name), path.name)}
+    sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, engine="openpyxl")
+    texts = {name: frame.to_csv(index=False, header=False) for name, frame in sheets.items() if not frame.empty}
+    return {path.stem if len(texts) == 1 else name: read_table(text, path.name) for name, text in texts.items()}
+
+
+def _typed(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """A column of plain numbers is numeric. One with leading zeros or separators stays text: either may matter."""
+    import pandas as pd
+
+    frame = frame.astype(object).where(frame != "", None)
+    for place in range(frame.shape[1]):
+        column = frame.iloc[:, place]
+        if column.dropna().str.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?").all():
+            frame.isetitem(place, pd.to_numeric(column).convert_dtypes().array)
+    return frame
+
+
+@contextmanager
+def _server(source: str) -> Iterator[Database]:
+    from sqlalchemy import NullPool, create_engine, make_url, text
+
+    url = make_url(re.sub(r"^postgres(?:ql)?://", "postgresql+psycopg2://", source))
+    is_postgres = url.get_backend_name() == "postgresql"
+    if not is_postgres and url.get_backend_name() not in ("mysql", "mariadb"):
+        raise BadInputError("only PostgreSQL, MySQL and MariaDB servers can be opened read-only")
+    try:
+        engine = create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 10})
+    except ImportError as error:
+        raise BadInputError(f"its driver, {error.name}, is not installed") from None
+
+    def from_postgres(sql: str, query: str, most: int) -> Fetched:
+        settings = {"research.sql": _with_placeholder(sql, "$1")[0], "research.query": query}
+        with engine.connect().execution_options(postgresql_readonly=True) as connection:
+            for name, value in (settings | {"statement_timeout": f"{TIME_LIMIT_S}s"}).items():
+                connection.execute(text("select set_config(:name, :value, true)"), {"name": name, "value": value})
+            connection.execute(text(_OPEN_CURSOR))
+            result = connection.execute(text(f"fetch {most} from answer"))
+            return list(result.keys()), result.fetchall()
+
+    def from_mysql(sql: str, query: str, most: int) -> Fetched:
+        sql, count = _with_placeholder(sql.replace("%", "%%"), "%s")
+        with engine.connect() as connection:
+            is_mariadb = getattr(connection.dialect, "is_mariadb", False)
+            limit = f"max_statement_time = {TIME_LIMIT_S}" if is_mariadb else f"max_execution_time = {TIME_LIMIT_S}000"
+            connection.exec_driver_sql(f"set session {limit}, sql_select_limit = {most}")
+            connection.exec_driver_sql("set session transaction read only")
+            result = connection.exec_driver_sql(sql, (query,) * count)
+            return list(result.keys()), result.fetchmany(most)
+
+    if is_postgres:
+        yield Database(from_postgres, "PostgreSQL", is_confined=not from_postgres(_REACHES_OUT, "", 1)[1][0][0])
+    else:
+        yield Database(from_mysql, "MySQL", is_confined=False)

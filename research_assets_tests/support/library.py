@@ -1,0 +1,35 @@
+"""The demo's invented papers, served on loopback as OpenAlex and Crossref."""
+
+from datetime import date
+
+import httpx
+
+from research_assets.kinds.literature.providers.sample_library import sample_transport
+from research_assets_tests.support.servers import Response
+
+QUESTION = "Do street trees cool cities in summer?"
+SENSORS = "Street trees lower afternoon air temperature: a sensor study of 212 streets"
+
+
+class Library:
+    def __init__(self, server):
+        self.server, self.hidden, self.fault = server, set(), None
+        self._transport = sample_transport(date(2027, 1, 1))
+        server.routes["/works"] = server.routes["/crossref/works"] = self._answer
+        self.settings = {
+            "paper_sources": "openalex",
+            "openalex_url": server.url,
+            "crossref_url": f"{server.url}/crossref",
+        }
+        self.environment = {f"RESEARCH_{name.upper()}": value for name, value in self.settings.items()}
+
+    def _answer(self, request):
+        if self.fault and (response := self.fault(request)):
+            return response
+        host = "crossref" if "crossref" in request.path else "openalex"
+        reply = self._transport.handle_request(httpx.Request("GET", f"http://{host}/", params=request.query))
+        reply.read()
+        data = reply.json()
+        if "results" in data:
+            data["results"] = [work for work in data["results"] if work["id"] not in self.hidden]
+        return Response.of_json(data)
