@@ -24,7 +24,7 @@ for name in [name for name in os.environ if re.match(r"RESEARCH_|DAGSTER_|.*_API
     del os.environ[name]
 
 # These take longest. Starting them first keeps every worker busy to the end.
-SLOW_FILES = ("test_ui.py", "test_unreliable_machine.py", "test_cluster.py")
+SLOW_FILES = ("test_ui.py", "test_app.py", "test_unreliable_machine.py", "test_cluster.py")
 
 
 def pytest_collection_modifyitems(items):

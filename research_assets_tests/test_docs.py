@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 from research_assets.cli.main import app
 from research_assets.engine.contracts import markdown
@@ -36,7 +37,7 @@ def test_every_recipe_runs_and_prints_what_the_page_shows(research):
 
 
 def test_every_verb_and_setting_is_documented():
-    verbs = [command.name or command.callback.__name__ for command in app.registered_commands]
+    verbs = list(get_command(app).commands)
     assert [verb for verb in verbs if not re.search(rf"`{verb}\b", page("commands.md"))] == []
     assert [name for name in Settings.model_fields if f"{name.upper()}`" not in page("settings.md")] == []
 

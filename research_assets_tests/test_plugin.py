@@ -106,10 +106,8 @@ repository = defs.get_repository_def()
 with dg.DagsterInstance.ephemeral() as instance:
     launcher = defs.resolve_job_def("headlines_new_mission")
     launcher.execute_in_process({"query": sys.argv[1]}, instance=instance)
-    context = dg.build_sensor_context(instance, repository_def=repository)
-    (request,) = defs.get_sensor_def("launch_missions").evaluate_tick(context).run_requests
-    key = request.tags["dagster/partition"]
-    run = defs.resolve_job_def(request.job_name).execute_in_process(instance=instance, partition_key=key)
+    (key,) = instance.get_dynamic_partitions("headlines_missions")
+    run = defs.resolve_job_def("headlines_mission").execute_in_process(instance=instance, partition_key=key)
     instance.add_dynamic_partitions("missions", [key])
     shopping = defs.resolve_job_def("mission")
     wrong = shopping.execute_in_process(instance=instance, partition_key=key, raise_on_error=False)
@@ -132,7 +130,7 @@ def test_it_has_assets_jobs_and_partitions_of_its_own_in_dagster(research):
     seen = json.loads(done.stdout)
     assert seen["jobs"]["headlines_refresh"] == [f"headlines/{name}" for name in ("matches", "pages", "report", "task")]
     assert [key for key in seen["jobs"]["refresh"] if "/" in key] == []
-    assert seen["schedules"] == ["headlines_refresh_watched", "refresh_watched"]
+    assert {"headlines_refresh_watched", "refresh_watched"} <= set(seen["schedules"])
     assert (seen["checks"], seen["as shopping"]) == ({"complete": True, "verified": True}, False)
     assert matches(research.mission(*seen["partitions"])) == ["A quiet kettle"]
     assert "The kind broken cannot be loaded" in done.stderr

@@ -1,42 +1,111 @@
-"""ui and worker: the verbs that run until they are stopped."""
+"""ui, mcp and worker: the verbs that run until they are stopped."""
 
 import os
 import signal
 import socket
 import subprocess
 import sys
+import webbrowser
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 
 from research_assets.cli.environment import settings_for_dagster
 from research_assets.cli.output import tell
 from research_assets.errors import BadInputError
 from research_assets.models.base import DEFAULT_KIND
-from research_assets.orchestration.instance import open_instance
-from research_assets.orchestration.launcher import launch_form_path
-from research_assets.orchestration.runs import fail_dead_runs
+from research_assets.orchestration.environment import APP_ADDRESS_FILE
+from research_assets.providers.background import in_background
+from research_assets.service.background import Runner
+from research_assets.settings import Settings
+from research_assets.store.atomic import write_atomically
 
 _HOST = "127.0.0.1"
+_DAGSTER_STOPS_WITHIN_S = 60
 
 
-def serve_ui(port: int) -> None:
+def serve_ui(port: int, app_port: int | None, open_browser: bool) -> None:
+    import uvicorn
+
+    from research_assets.web.app import build_app
+
     settings = settings_for_dagster()
-    with socket.socket() as probe:
-        if probe.connect_ex((_HOST, port)) == 0:
-            raise BadInputError(f"Port {port} is in use. Choose another with --port.")
+    with _listening(port, "--port"):
+        listener = _listening(app_port, "--app-port") if app_port else _listening_near(port + 1)
+    address = f"http://{_HOST}:{listener.getsockname()[1]}"
+    tell(f"Research Assets: {address}")
+    write_atomically(settings.dagster_home / APP_ADDRESS_FILE, address.encode())
+    with closing(Runner(settings)) as runner:
+        app = build_app(runner, f"http://{_HOST}:{port}")
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False, lifespan="off"))
+        # A shell starts a background job with SIGINT ignored, and Dagster would inherit that.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
+        # In a thread, so that the app answers while Dagster loads.
+        serving = in_background(lambda: server.run([listener]))
+        if open_browser:
+            in_background(lambda: webbrowser.open(address))
+        with _dagster(settings, port):
+            serving.result()
+
+
+@contextmanager
+def _dagster(settings: Settings, port: int) -> Iterator[None]:
+    from research_assets.orchestration.instance import open_instance
+    from research_assets.orchestration.launcher import launch_form_path
+    from research_assets.orchestration.runs import fail_dead_runs
+
     with open_instance(settings) as instance:
         fail_dead_runs(instance, settings, quiet_s=2)
-    address = f"http://{_HOST}:{port}"
-    tell(f"Starting Dagster on {address}. To begin a mission, open\n  {address}{launch_form_path(DEFAULT_KIND)}\n")
-    # Away from the user's .env, which Dagster would load over the environment and cannot read in every encoding.
-    os.chdir(settings.dagster_home)
-    os.environ["PYTHONWARNINGS"] = "ignore"
+    address, log = f"http://{_HOST}:{port}", settings.dagster_home / "dagster.log"
+    tell(f"\nDagster, for lineage, schedules and single assets: {address}")
+    tell(f"  Its launch form: {address}{launch_form_path(DEFAULT_KIND)}\n  Its log: {log}\n\nCtrl-C stops both.")
     command = [sys.executable, "-m", "dagster", "dev", "-w", "workspace.yaml", "--host", _HOST, "--port", str(port)]
     command += ["--log-level", "warning", "--code-server-log-level", "warning"]
-    if os.name == "posix":
-        # A shell starts a background job with SIGINT ignored, and Dagster would then ignore SIGTERM too.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        # Replacing this process lets signals reach Dagster directly.
-        os.execv(sys.executable, command)
-    raise SystemExit(subprocess.call(command))
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            command,
+            # Away from the user's .env, which Dagster would load over the environment, and only as UTF-8.
+            cwd=settings.dagster_home,
+            env=os.environ | {"PYTHONWARNINGS": "ignore"},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+
+    def tell_of_a_crash() -> None:
+        if process.wait() > 0 and not stopping:
+            tell(f"Dagster has stopped, so no watch is refreshed. See {log}.")
+
+    stopping = False
+    in_background(tell_of_a_crash)
+    try:
+        yield
+    finally:
+        stopping = True
+        process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_DAGSTER_STOPS_WITHIN_S)
+
+
+def _listening(port: int, option: str) -> socket.socket:
+    try:
+        return socket.create_server((_HOST, port))
+    except (OSError, OverflowError):
+        raise BadInputError(f"Port {port} is in use. Choose another with {option}.") from None
+
+
+def _listening_near(port: int) -> socket.socket:
+    try:
+        return _listening(port, "--app-port")
+    except BadInputError:
+        return _listening(0, "--app-port")
+
+
+def serve_mcp() -> None:
+    with closing(Runner(settings_for_dagster())) as runner:
+        from research_assets.mcp.server import serve
+
+        serve(runner)
 
 
 def serve_worker(concurrency: int) -> None:
@@ -46,6 +115,7 @@ def serve_worker(concurrency: int) -> None:
             "A worker needs RESEARCH_BROKER_URL and RESEARCH_DATABASE_URL; docs/cluster.md explains them."
         )
     from research_assets.orchestration.cluster import serve_as_worker
+    from research_assets.orchestration.instance import open_instance
 
     with open_instance(settings):
         tell(f"Working on the missions in {settings.runs_dir}")

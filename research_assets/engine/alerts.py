@@ -1,8 +1,10 @@
 """Starts a watch, and after each run tells its owner what is new: once per change."""
 
 from contextlib import suppress
+from typing import Any
 
 from research_assets.engine.alert_log import alert_line, alerts_of, keep_alerts
+from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.results import Results
 from research_assets.engine.status import FINISHED
@@ -21,15 +23,19 @@ from research_assets.store.run_dir import RunDir
 FAILURES_BEFORE_ALERT = 3
 
 
-def start_watch(results: Results, every: str, below: float | None, *, notifies: bool = False) -> Watch:
-    """What the report already says is taken as known. An offer under `below` is news even if it is not new."""
-    run_dir = results.run_dir
+def checked_watch(kind: MissionKind[Any], mission_id: str, every: str, below: float | None) -> Watch:
     next_due(every, now())
+    if below is not None and not (kind.alerting and kind.alerting.read_amount):
+        raise BadInputError(f"A {kind.name} mission has no prices to alert below.")
     if below is not None and not below > 0:
         raise BadInputError("The amount to alert below must be a number above 0, such as 400.")
-    fields = {"mission_id": results.task.mission_id, "every": every.strip(), "below": below, "notifies": notifies}
-    watch = validated(fields, Watch, WATCH_FILE)
-    watch.last_attempt_at = watch.created_at
+    return validated({"mission_id": mission_id, "every": every.strip(), "below": below}, Watch, WATCH_FILE)
+
+
+def start_watch(results: Results, every: str, below: float | None, *, notifies: bool = False) -> Watch:
+    """What the report already says is taken as known. An offer under `below` is news even if it is not new."""
+    run_dir, watch = results.run_dir, checked_watch(results.kind, results.task.mission_id, every, below)
+    watch.last_attempt_at, watch.notifies = watch.created_at, notifies
     with watch_lock(run_dir):
         if _has_results(run_dir):
             _, watch = _news(results, watch)

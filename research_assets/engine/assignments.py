@@ -3,11 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from datetime import date
 from difflib import get_close_matches
-from typing import get_args, get_origin
+from operator import attrgetter
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
+from research_assets.engine.controls import Field
 from research_assets.errors import BadInputError
 from research_assets.models.task import BaseTask
 from research_assets.store.documents import Json
@@ -30,6 +33,26 @@ def assigned(model: type[BaseTask], task: Json, assignments: Iterable[str]) -> J
         if isinstance(parent, dict):
             parent[last] = _value(text, fields[path])
     return task
+
+
+def field_of(task: BaseTask, label: str, path: str) -> Field:
+    """One of the task's values, for a form."""
+    kind, value = dict(_fields(type(task), ""))[path], attrgetter(path)(task)
+    if isinstance(value, list):
+        return Field(path, label, ", ".join(map(str, value)), "list")
+    text = "" if value is None else str(value).removesuffix(".0" * isinstance(value, float))
+    if get_origin(kind) is Literal:
+        return Field(path, label, text, choices=get_args(kind))
+    types = _types_in(kind)
+    return Field(path, label, text, "date" if date in types else "number" if types & {int, float} else "text")
+
+
+def assignment_of(field: Field, text: str) -> str:
+    return f"{field.name}={text if text or field.type == 'list' else 'null'}"
+
+
+def _types_in(kind: Any) -> set[type]:
+    return {kind} if isinstance(kind, type) else {each for part in get_args(kind) for each in _types_in(part)}
 
 
 def _fields(model: type[BaseModel], prefix: str) -> Iterator[tuple[str, object]]:

@@ -1,6 +1,6 @@
 """Reopens the evidence, and confirms each claim that the artifacts make."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from research_assets.engine.results import Results
@@ -25,6 +25,8 @@ class Claim:
     """What is wrong whatever the source says, such as an amount that its own quote does not state."""
     test: Callable[[bytes], str | None] | None = None
     """Returns what is wrong with the stored source, in place of a search for the quote. It is then kept whole."""
+    as_text: Callable[[bytes], str] | None = None
+    """What to show of a stored source whose words do not stand in it plainly."""
 
 
 @dataclass
@@ -35,21 +37,25 @@ class Verification:
     """Values that the user entered, which have no source."""
 
 
-def verify(results: Results) -> Verification:
-    verification, evidence = Verification(), _StoredEvidence(results.run_dir)
+def claims_of(results: Results) -> Iterator[Claim]:
     for phase in results.kind.graph.values():
-        artifact = results.of_phase(phase.name)
-        for claim in phase.claims(artifact, results) if artifact else ():
-            if claim.quote is None and not claim.problem:
-                verification.entered.append(claim.label)
-            elif problem := claim.problem or evidence.problem_with(claim):
-                verification.failed.append(f"{claim.label}: {problem}")
-            else:
-                verification.confirmed += 1
+        if artifact := results.of_phase(phase.name):
+            yield from phase.claims(artifact, results)
+
+
+def verify(results: Results) -> Verification:
+    verification, evidence = Verification(), StoredEvidence(results.run_dir)
+    for claim in claims_of(results):
+        if claim.quote is None and not claim.problem:
+            verification.entered.append(claim.label)
+        elif problem := claim.problem or evidence.problem_with(claim):
+            verification.failed.append(f"{claim.label}: {problem}")
+        else:
+            verification.confirmed += 1
     return verification
 
 
-class _StoredEvidence:
+class StoredEvidence:
     def __init__(self, run_dir: RunDir) -> None:
         self._run_dir = run_dir
         self._texts: dict[str, PageText] = {}
@@ -67,6 +73,12 @@ class _StoredEvidence:
         except MissingEvidenceError as error:
             return str(error)
         return None if text.holds(claim.quote or "") else f"the words are not on {source.url}"
+
+    def text_of(self, claim: Claim) -> PageText:
+        sha256, content_type = (claim.source.evidence, claim.source.content_type) if claim.source else (None, None)
+        if claim.as_text:
+            return PageText(claim.as_text(read_blob(self._run_dir, sha256 or "")).encode(), "text/plain; charset=utf-8")
+        return self._text(sha256 or "", content_type)
 
     def _text(self, sha256: str, content_type: str | None) -> PageText:
         if sha256 not in self._texts:

@@ -51,14 +51,26 @@ class Outcome:
         return _gaps_of(self.artifact)
 
     @property
+    def found_nothing(self) -> bool:
+        """Its sources answered, and had too little. That is an answer, not a fault."""
+        if not (self.tools and self.phase.failure and self.state == "failed_terminal"):
+            return False
+        answered = any(not entry.failed for entry in self.tools.access.evidence.used if entry.kind != "robots")
+        return answered and self.phase.failure(self.artifact, self.tools) is not None
+
+    @property
     def summary(self) -> str:
-        """What the artifact holds, in a few words."""
-        if self.artifact is None:
-            return self.phase.absent
-        words = self.phase.summary(self.artifact) if self.phase.summary else ", ".join(self.phase.file_names)
+        words = summary_of(self.phase, self.artifact)
         if len(self.gaps) == 1 and not self.gaps[0].url and words.startswith("0 "):
             return f"{words}: {self.gaps[0].reason}"
         return words + (f"; {counted(len(self.gaps), 'gap')}" if self.gaps else "")
+
+
+def summary_of(phase: Phase[Any], artifact: Artifact) -> str:
+    """What the artifact holds, in a few words."""
+    if artifact is None:
+        return phase.absent
+    return phase.summary(artifact) if phase.summary else ", ".join(phase.file_names)
 
 
 def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | None]) -> Outcome:

@@ -8,6 +8,7 @@ from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from research_assets.engine.controls import Controls
 from research_assets.engine.phase import STEP, TASK, Phase
 from research_assets.errors import BadInputError
 from research_assets.models import Watch
@@ -118,8 +119,9 @@ class MissionKind(Generic[T]):
     """How it reads a page, given the bytes, the URL, a query and the content type."""
     amendments: "Mapping[str, Callable[[Mission, str], Amended]]" = field(default_factory=dict)
     """By verb."""
-    outside_edits: "Callable[[Mission], Amended | None]" = lambda _mission: None
-    """Turns an edit to one of its text files into an edit to an artifact."""
+    outside_edits: "Callable[[Mission], None]" = lambda _mission: None
+    """Takes in, as edits to its artifacts, what the user has written in other files."""
+    controls: Controls = field(default_factory=Controls)
     claims_noun: str = "figures and quotes"
 
     def __post_init__(self) -> None:

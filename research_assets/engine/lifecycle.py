@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from research_assets.engine.alerts import raise_alerts
 from research_assets.engine.compaction import compact_old_rounds
-from research_assets.engine.edits import amend, record_edits, take_in, valid_documents
+from research_assets.engine.edits import amend, record_edits, valid_documents
 from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.status import FINISHED, INTERRUPTED, assess
@@ -51,8 +51,8 @@ def open_mission(
             if first := not all_rounds(run_dir):
                 mission.open_round(kind.graph)
             record_edits(mission, documents)
-            if not replaying and (outside := kind.outside_edits(mission)):
-                take_in(mission, outside)
+            if not replaying:
+                kind.outside_edits(mission)
             if amendment:
                 amend(mission, amendment)
             if refresh and not first:

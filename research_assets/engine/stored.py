@@ -1,6 +1,7 @@
 """Reads what a run directory holds, without changing it."""
 
 import json
+from collections.abc import Collection
 from contextlib import suppress
 from typing import TypeVar
 
@@ -25,6 +26,12 @@ def kind_name_of(run_dir: RunDir) -> str:
 
 def ledger_of(run_dir: RunDir) -> Phases:
     return run_dir.read_if_present(PHASE_FILE, Phases) or Phases(mission_id="new")
+
+
+def recorded_error(run_dir: RunDir, phases: Collection[str]) -> str | None:
+    """Why the first of those phases that failed did so."""
+    failed = (r for name, r in ledger_of(run_dir).phases.items() if name in phases and r.state.startswith("failed"))
+    return next((record.error for record in failed if record.error), None)
 
 
 def revision(run_dir: RunDir, sha256: str | None) -> Json | None:

@@ -1,14 +1,17 @@
 """What a phase is given besides its inputs, and where it notes gaps and decisions."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from pathlib import Path
 from typing import TypedDict
 
 from research_assets.models import Decision, Gap
 from research_assets.models.evidence import Entry, Providers
 from research_assets.providers.access import Access
 from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.store.run_dir import RunDir
 
 _RESUME = re.compile("`research resume(?=`| --)")
 
@@ -53,6 +56,11 @@ class Tools:
     def note_failure(self, what: str, entry: Entry, url: str | None = None) -> None:
         self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))
 
+    def show_found(self, names: list[str]) -> None:
+        """For whoever follows the run. It is gone when the run ends."""
+        lease = self.access.evidence.lease
+        lease.write(_found_file(lease.run_dir), json.dumps(names).encode(), durable=False)
+
     def models(self, what: str) -> LocalModels:
         def note(reason: str) -> None:
             self.note(Gap(what=what, reason=f"it went by words alone. {reason}".removesuffix(".")))
@@ -68,3 +76,14 @@ class Tools:
         if ranked:
             self._ranked.add(kind)
         return Decision(phase=self.phase, kind=kind, name=name, reason=reason)
+
+
+def found_so_far(run_dir: RunDir) -> list[str]:
+    try:
+        return list(json.loads(_found_file(run_dir).read_bytes()))
+    except (OSError, ValueError):
+        return []
+
+
+def _found_file(run_dir: RunDir) -> Path:
+    return run_dir.locks / "turns" / "found.json"

@@ -9,7 +9,7 @@ from research_assets.engine.kind import MissionKind
 from research_assets.orchestration.assets import assets_of
 from research_assets.orchestration.executor import mission_executor
 from research_assets.orchestration.jobs import jobs_of
-from research_assets.orchestration.launcher import launch_sensor, launcher_of
+from research_assets.orchestration.launcher import launcher_of
 from research_assets.orchestration.resources import RESOURCES
 from research_assets.orchestration.schedules import schedule_of
 from research_assets.orchestration.syncing import sync_missions
@@ -22,7 +22,7 @@ def build_definitions(kinds: Sequence[MissionKind[Any]]) -> dg.Definitions:
         assets=[asset for kind in kinds for asset in assets_of(kind)],
         jobs=[*map(launcher_of, kinds), *mission_jobs],
         schedules=[schedule_of(kind.name, jobs[kind.name]["refresh"]) for kind in kinds],
-        sensors=[sync_missions, launch_sensor(mission_jobs)],
+        sensors=[sync_missions],
         resources=RESOURCES,
         executor=mission_executor,
     )

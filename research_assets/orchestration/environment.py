@@ -1,11 +1,20 @@
 """The environment variables that Dagster needs. Whoever starts a process sets them; nothing here does."""
 
 import re
+from contextlib import suppress
 
 from research_assets.settings import Settings, reveal, setting_variables
 
+APP_ADDRESS_FILE = "app-address"
 DATABASE_VARIABLE = "RESEARCH_DAGSTER_POSTGRES_URL"
 """dagster.yaml names this, so that the password reaches neither that file nor the database."""
+
+
+def app_address(settings: Settings) -> str:
+    """Where `research ui` last served the app, or else where it would."""
+    with suppress(OSError):
+        return (settings.dagster_home / APP_ADDRESS_FILE).read_text("utf-8")
+    return "http://127.0.0.1:3001"
 
 
 def environment_for(settings: Settings) -> dict[str, str]:

@@ -1,11 +1,14 @@
 """Runs a mission's assets in this process."""
 
+import gc
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import dagster as dg
 
 from research_assets.engine.mission import Mission
+from research_assets.models.base import DEFAULT_KIND
 from research_assets.orchestration.assets import assets_of
 from research_assets.orchestration.code_location import job_of_kind
 from research_assets.orchestration.instance import open_instance
@@ -13,7 +16,10 @@ from research_assets.orchestration.internals import QUIET, execute_here
 from research_assets.orchestration.naming import asset_key, partitions_name
 from research_assets.orchestration.resources import RESOURCES
 from research_assets.orchestration.runs import update_instance
-from research_assets.registry import kind_of
+from research_assets.providers.encoders.catalog import MEANING
+from research_assets.providers.encoders.loading import preload
+from research_assets.registry import kind_named, kind_of
+from research_assets.settings import load_settings
 from research_assets.store.run_dir import RunDir
 
 
@@ -25,9 +31,22 @@ def run_assets(mission: Mission, job_name: str, phases: Collection[str]) -> bool
     with open_instance(mission.settings) as instance:
         update_instance(instance, mission)
         selection = None if set(phases) == set(kind.graph) else keys
-        arguments = {"path": str(mission.run_dir.path), "job_name": job_name}
-        job = dg.build_reconstructable_job(__name__, job_of_mission.__name__, reconstructable_kwargs=arguments)
+        job = reconstructable_job(mission.run_dir, job_name)
         return execute_here(instance, job, mission.lease.token, mission.run_dir.name, selection)
+
+
+def reconstructable_job(run_dir: RunDir, job_name: str) -> Any:
+    arguments = {"path": str(run_dir.path), "job_name": job_name}
+    return dg.build_reconstructable_job(__name__, job_of_mission.__name__, reconstructable_kwargs=arguments)
+
+
+def warm_up() -> None:
+    """Loads what a run would, in a worker that waits for one."""
+    with open_instance(load_settings()):
+        job_of_kind(kind := kind_named(DEFAULT_KIND), "mission")
+    kind.controls.warm_up()
+    preload(MEANING)
+    gc.freeze()
 
 
 def job_of_mission(path: str, job_name: str) -> dg.JobDefinition:

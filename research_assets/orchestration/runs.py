@@ -29,6 +29,7 @@ from research_assets.orchestration.internals import (
     mark_cancelled,
     mark_failed,
 )
+from research_assets.orchestration.metadata import metadata_as_stored
 from research_assets.orchestration.naming import asset_key, kind_name_of_run, partitions_name, prefixed
 from research_assets.registry import kind_named, kind_of
 from research_assets.settings import Settings, load_settings
@@ -38,6 +39,7 @@ from research_assets.store.run_dir import RunDir, is_mission_id
 MISSION_DEADLINE_S = 1800
 FORCED_TAG = "research/forced"
 LAUNCHER_TAG = "research/launcher"
+LAUNCHED_TAG = "research/launched"
 
 _REFRESH_RUNS_KEPT = 30
 # A run takes its lease within moments of starting, and ends within moments of letting go.
@@ -77,17 +79,25 @@ def update_instance(instance: dg.DagsterInstance, mission: Mission) -> None:
         mark_failed(instance, dead, "Its process died.")
     records = ledger_of(mission.run_dir).phases
     for phase in mission.edited:
-        edit = new_version(asset_key(kind_name, phase), name, records[phase].output or "", "Edited by hand.")
-        instance.report_runless_asset_event(edit)
+        version = records[phase].output or ""
+        instance.report_runless_asset_event(
+            new_version(mission.results(), phase, version, "Edited by hand.", mission.settings)
+        )
     refreshes = dg.RunsFilter(job_name=prefixed(kind_name, "refresh"), tags={PARTITION_TAG: name})
     for run in _runs(instance, refreshes)[_REFRESH_RUNS_KEPT:]:
         delete_run(instance, run.run_id)
 
 
-def new_version(asset: dg.AssetKey, partition: str, version: str, description: str) -> dg.AssetMaterialization:
+def new_version(
+    results: Results, name: str, version: str, description: str, settings: Settings
+) -> dg.AssetMaterialization:
     """A materialization outside any run. Unlike an observation, it marks the asset's children as unsynced."""
     tags = {"dagster/data_version": version, "dagster/data_version_is_user_provided": "true"}
-    return dg.AssetMaterialization(asset, description, partition=partition, tags=tags)
+    asset, metadata = (
+        asset_key(results.kind.name, name),
+        metadata_as_stored(results.kind.graph[name], results, settings),
+    )
+    return dg.AssetMaterialization(asset, description, metadata, results.run_dir.name, tags)
 
 
 def fail_dead_runs(instance: dg.DagsterInstance, settings: Settings, *, quiet_s: float = _QUIET_FOR_DEAD_S) -> int:
@@ -159,6 +169,8 @@ def _is_dead(instance: dg.DagsterInstance, run: dg.DagsterRun, settings: Setting
     is_ours = run.job_name == "new_mission" or LAUNCHER_TAG in run.tags or (run_dir is not None and run_dir.exists())
     if not is_ours or (run_dir and Lease(run_dir, run.run_id).valid):
         return False
+    if launched := LAUNCHED_TAG in run.tags and instance.get_run_by_id(run.tags[LAUNCHED_TAG]):
+        return _is_dead(instance, launched, settings, quiet_s)
     return time.time() - last_event_time(instance, run.run_id) >= quiet_s
 
 

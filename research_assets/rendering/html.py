@@ -16,7 +16,7 @@ def render_page(package: str, template: str, script: str = "", **values: object)
     """The template, from the package's `templates` folder, is given `style`, `script` and `policy` too."""
     style, code = static(__package__, "report.css"), static(package, script) if script else Markup()
     policy = (
-        f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(code)}'; "
+        f"default-src 'none'; style-src '{csp_hash(style)}'; script-src '{csp_hash(code)}'; "
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     return environment(package).get_template(template).render(style=style, script=code, policy=Markup(policy), **values)
@@ -69,5 +69,5 @@ def static(package: str, name: str) -> Markup:
     return Markup((files(package) / "templates" / name).read_text("utf-8"))
 
 
-def _digest(content: str) -> str:
+def csp_hash(content: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(content.encode()).digest()).decode()

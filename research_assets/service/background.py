@@ -1,57 +1,127 @@
-"""Runs a mission in a child process, for a caller that lives on.
+"""Runs missions in warm child processes, for a caller that lives on. Those of one mission take turns."""
 
-A stopped run leaves threads that only the end of their process removes, and a crash must not take the caller along.
-"""
-
-import os
-import pickle
-import subprocess
-import sys
+import re
+import threading
+import time
+from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import Future
+from dataclasses import dataclass, field
+from itertools import count
+from pkgutil import resolve_name
 
-from research_assets.errors import ResearchError
+from research_assets.engine.workers import Worker, WorkerDiedError, Workers
+from research_assets.errors import CancelledError, ResearchError
+from research_assets.models.task import BaseTask
 from research_assets.orchestration.environment import environment_for
 from research_assets.providers.background import in_background
-from research_assets.service.running import Ending, RunOptions, how_to_continue, run
+from research_assets.service import running
+from research_assets.service.running import Ending, RunOptions, how_to_continue
 from research_assets.settings import Settings
+from research_assets.store.lease import MissionBusyError, is_leased
+from research_assets.store.run_dir import RunDir
+
+_AT_ONCE = 4
+_RUNS_REMEMBERED = 500
+_WAIT_S = 0.1
+_URL = re.compile(r'\w+://[^\s,"]+')
 
 
-def run_in_child(options: RunOptions, settings: Settings) -> Future[Ending]:
-    """Returns at once. The future gives or raises what `running.run` would, and `running.cancel` stops the child."""
-
-    def supervise() -> Ending:
-        child = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            # Through a pipe, since the settings hold keys.
-            input=pickle.dumps((options, settings)),
-            capture_output=True,
-            env=os.environ | environment_for(settings),
-            check=False,
-        )
-        if child.returncode:
-            last_words = settings.redact(child.stderr.decode(errors="replace").strip().rpartition("\n")[2])
-            cause = last_words or f"exit code {child.returncode}"
-            error = ResearchError(f"The run's process died ({cause}). {how_to_continue(options.run_dir)}")
-            return Ending(options.run_dir, "failed", error=error)
-        outcome: Ending | ResearchError = pickle.loads(child.stdout)
-        if isinstance(outcome, ResearchError):
-            raise outcome
-        return outcome
-
-    return in_background(supervise)
+@dataclass
+class Run:
+    number: int
+    options: RunOptions
+    ending: Future[Ending] = field(default_factory=Future)
+    """Bad input too is an ending, with its error."""
+    worker: Worker | None = None
+    cancelled: bool = False
 
 
-def _as_child() -> None:
-    # The answer gets a descriptor of its own, so that whatever a library prints cannot mix with it.
-    with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as answer:
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+class Runner:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._workers = Workers(_AT_ONCE, environment_for(settings), _warm_up)
+        self._lock, self._numbers = threading.Lock(), count(1)
+        self._open: dict[RunDir, list[Run]] = {}
+        self._recent: deque[Run] = deque(maxlen=_RUNS_REMEMBERED)
+
+    def start(self, task: BaseTask, assignments: Sequence[str] = ()) -> Run:
+        """`assignments` are those that made the task. A password in them stays in memory, for later runs."""
+        self.settings = self.settings.knowing(_URL.findall(" ".join(assignments)))
+        return self.submit(running.create(task, self.settings))
+
+    def submit(self, options: RunOptions) -> Run:
+        """Returns at once."""
+        with self._lock:
+            run, queue = Run(next(self._numbers), options), self._open.setdefault(options.run_dir, [])
+            ahead = list(queue)
+            queue.append(run)
+            self._recent.append(run)
+        in_background(lambda: self._supervise(run, ahead))
+        return run
+
+    def is_busy(self, run_dir: RunDir) -> bool:
+        return run_dir in self._open or is_leased(run_dir)
+
+    def ending_of(self, run_dir: RunDir, number: int | None = None) -> Ending | None:
+        """Of that run, or else of the mission's latest. None while it is not over."""
+        with self._lock:
+            runs = [run for run in self._recent if run.options.run_dir == run_dir and number in (None, run.number)]
+        return runs[-1].ending.result() if runs and runs[-1].ending.done() else None
+
+    def cancel(self, run_dir: RunDir) -> running.Cancellation:
+        with self._lock:
+            runs = list(self._open.get(run_dir, ()))
+            for run in runs:
+                run.cancelled = True
+                # One that has no lease yet would not notice.
+                if run.worker and not is_leased(run_dir):
+                    run.worker.stop()
+        return running.cancel(run_dir, self.settings)
+
+    def close(self) -> None:
+        self._workers.close()
+
+    def _supervise(self, run: Run, ahead: list[Run]) -> None:
+        run_dir, ending = run.options.run_dir, None
+        for other in ahead:
+            other.ending.result()
         try:
-            pickle.dump(run(*pickle.load(sys.stdin.buffer)), answer)
-        except ResearchError as error:
-            pickle.dump(error, answer)
-    # A normal exit would wait for the threads that a stopped run has left on the network.
-    os._exit(0)
+            while not (ending or run.cancelled):
+                ending = None if is_leased(run_dir) else self._attempt(run)
+                time.sleep(0 if ending else _WAIT_S)
+        except WorkerDiedError as error:
+            message = f"The run's process died ({self.settings.redact(str(error))}). {how_to_continue(run_dir)}"
+            ending = None if run.cancelled else Ending(run_dir, "failed", error=ResearchError(message))
+        except Exception as error:
+            ending = Ending(
+                run_dir, "failed", error=error if isinstance(error, ResearchError) else ResearchError(error)
+            )
+        stopped = Ending(run_dir, "cancelled", error=CancelledError(f"Stopped. {how_to_continue(run_dir)}"))
+        with self._lock:
+            self._open[run_dir].remove(run)
+            run.ending.set_result(ending or stopped)
+            if not self._open[run_dir]:
+                del self._open[run_dir]
+
+    def _attempt(self, run: Run) -> Ending | None:
+        with self._workers.one() as worker:
+            with self._lock:
+                if run.cancelled:
+                    return None
+                run.worker = worker
+            try:
+                ending = worker.call(running.run, run.options, self.settings)
+            except MissionBusyError:
+                return None
+            finally:
+                with self._lock:
+                    run.worker = None
+            if ending.error:
+                worker.stop()
+            return ending
 
 
-if __name__ == "__main__":
-    _as_child()
+def _warm_up() -> None:
+    # By name, so that the caller need not import Dagster.
+    resolve_name("research_assets.orchestration.running:warm_up")()

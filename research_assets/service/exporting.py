@@ -15,16 +15,20 @@ def check_table_file(path: Path) -> None:
 
 def export_to(path: Path, results: Results) -> None:
     """In the format that the file's suffix names."""
-    if own := results.kind.formats.get(path.suffix.lower()):
-        write_atomically(path, own(results).encode("utf-8", "replace"))
-    else:
-        write_table(path, results.table())
+    check_table_file(path)
+    write_atomically(path, exported(results, path.suffix.lower()))
+
+
+def exported(results: Results, suffix: str) -> bytes:
+    own = results.kind.formats.get(suffix)
+    return own(results).encode("utf-8", "replace") if own else _table_file(results.table(), suffix)
 
 
 def write_table(path: Path, table: Table) -> None:
     check_table_file(path)
-    if path.suffix.lower() == ".xlsx":
-        write_atomically(path, workbook(table))
-    else:
-        # Without the byte order mark, Excel takes UTF-8 for a legacy code page.
-        write_atomically(path, csv_text([table.headers, *table.rows]).encode("utf-8-sig"))
+    write_atomically(path, _table_file(table, path.suffix.lower()))
+
+
+def _table_file(table: Table, suffix: str) -> bytes:
+    # Without the byte order mark, Excel takes UTF-8 for a legacy code page.
+    return workbook(table) if suffix == ".xlsx" else csv_text([table.headers, *table.rows]).encode("utf-8-sig")

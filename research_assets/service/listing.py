@@ -12,11 +12,15 @@ from research_assets.store.documents import read_json
 from research_assets.store.lease import is_leased
 from research_assets.store.ledger import PHASE_FILE, WATCH_FILE
 from research_assets.store.run_dir import TASK_FILE, RunDir, all_missions
+from research_assets.text.folding import fold
 
 
-def overviews(settings: Settings) -> list[dict[str, Any]]:
-    """The most recently changed first."""
-    return sorted(map(overview_of, all_missions(settings.runs_dir)), key=lambda m: m["updated_at"], reverse=True)
+def overviews(settings: Settings, search: str = "") -> list[dict[str, Any]]:
+    """Of those that have every word of `search`, the most recently changed first."""
+    words, keys = fold(search).split(), ("query", "mission_id", "kind", "status")
+    missions = map(overview_of, all_missions(settings.runs_dir))
+    found = (m for m in missions if all(word in fold(" ".join(m[key] for key in keys)) for word in words))
+    return sorted(found, key=lambda m: m["updated_at"], reverse=True)
 
 
 def overview_of(run_dir: RunDir) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from research_assets.engine.lifecycle import Refresh
 from research_assets.engine.mission import Mission
 from research_assets.engine.pausing import awaited_among, pause_before
 from research_assets.engine.status import FINISHED, MissionStatus, assess, overall
-from research_assets.engine.stored import ledger_of
+from research_assets.engine.stored import recorded_error
 from research_assets.errors import BadInputError, CancelledError, ResearchError
 from research_assets.models.task import BaseTask
 from research_assets.registry import kind_of
@@ -145,11 +145,13 @@ def execute(mission: Mission, job_name: str, phases: Sequence[str]) -> ResearchE
     mission.cancelled |= any(isinstance(error, LeaseLostError) for error in mission.errors)
     if mission.cancelled:
         return CancelledError(f"Stopped. {how_to_continue(mission.run_dir)}")
-    if succeeded or mission.errors:
-        return None if succeeded else mission.errors[0]
-    records = ledger_of(mission.run_dir).phases
-    recorded = (record.error for name, record in records.items() if record.error and name in phases)
-    return ResearchError(next(recorded, f"The run failed. `research ui` shows its log, as run {mission.lease.token}."))
+    if mission.errors:
+        return mission.errors[0]
+    # A run in which a phase found nothing has succeeded for Dagster.
+    if recorded := recorded_error(mission.run_dir, phases):
+        return ResearchError(recorded)
+    unexplained = f"The run failed. `research ui` shows its log, as run {mission.lease.token}."
+    return None if succeeded else ResearchError(unexplained)
 
 
 def cancel(run_dir: RunDir, settings: Settings) -> Cancellation:

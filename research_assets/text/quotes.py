@@ -46,11 +46,21 @@ class PageText:
         # Context cut in the middle of a tag or an escape can read differently.
         return excerpt if PageText(excerpt.encode(), "text/plain").holds(quote) else quote
 
-    def _find(self, quote: str) -> "tuple[_View, int, int] | None":
+    def located(self, quote: str) -> tuple[str, int, int]:
+        """The page as text, and where the quote starts and ends in it: at 0 if it is not there."""
+        is_html = "html" in (self._content_type or "html")
+        if (found := self._find(quote, ("_rendered",) * is_html + ("_text", "_markup"))) is None:
+            return self._rendered.text if is_html else self._source, 0, 0
+        view, start, end = found
+        return view.text, view.place_of(start), view.place_of(end - 1) + 1
+
+    def _find(
+        self, quote: str, views: tuple[str, ...] = ("_text", "_markup", "_rendered")
+    ) -> "tuple[_View, int, int] | None":
         needle = _squeezed(_plain(quote))
         if not needle:
             return None
-        for name in ("_text", "_markup", "_rendered"):
+        for name in views:
             view: _View = getattr(self, name)
             if (start := view.find(needle)) is not None:
                 return view, start, start + len(needle)
@@ -81,7 +91,7 @@ class _View:
     """One version of the page's text, searched without its white space."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
         self._squeezed = _squeezed(text)
 
     def find(self, needle: str) -> int | None:
@@ -95,12 +105,20 @@ class _View:
             return True
         return needle[-1].isdecimal() and bool(_NUMBER_GOES_ON.match(self._squeezed, start + len(needle)))
 
+    def place_of(self, squeezed_at: int) -> int:
+        left = squeezed_at - self._squeezed.count(_BREAK, 0, squeezed_at)
+        for word in _KEPT_RUN.finditer(self.text):
+            if left < len(word[0]):
+                return word.start() + left
+            left -= len(word[0])
+        return len(self.text)
+
     def around(self, start: int, end: int) -> str:
         """The whole words around a span of the squeezed text."""
         first = start - self._squeezed.count(_BREAK, 0, start)
         last = end - self._squeezed.count(_BREAK, 0, end)
         words, seen = [], 0
-        for word in _KEPT_RUN.finditer(self._text):
+        for word in _KEPT_RUN.finditer(self.text):
             begins, seen = seen, seen + len(word[0])
             if begins >= last + CONTEXT:
                 break

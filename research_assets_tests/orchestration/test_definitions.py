@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ from dagster._annotations import is_public
 
 from research_assets.definitions import defs
 from research_assets_tests.support.dagster_ui import CHECKOUT
-from research_assets_tests.support.shop_web import BRISA
+from research_assets_tests.support.shop_web import BRISA, CHALLENGE
 
 
 @pytest.fixture
@@ -32,8 +33,9 @@ def materialize(research, monkeypatch):
 def test_every_asset_is_described_versioned_checked_and_partitioned_by_mission():
     for asset in defs.assets:
         (spec,) = asset.specs
-        assert (bool(spec.description), bool(spec.code_version), bool(asset.check_keys)) == (True, True, True)
-        assert spec.partitions_def.name == "missions"
+        assert (bool(spec.description), bool(spec.code_version)) == (True, True)
+        assert asset.check_keys or len(spec.key.path) > 1
+        assert spec.partitions_def.name == "_".join([*spec.key.path[:-1], "missions"])
 
 
 def test_one_asset_materializes_with_no_config_and_metadata_worth_opening(mission, materialize):
@@ -111,3 +113,40 @@ def test_commands_that_only_read_do_not_import_dagster(research, mission, argume
     done = subprocess.run(command, **research.options, capture_output=True, check=True)
     assert "typer" in done.stderr
     assert "dagster" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        ({"query": "Type your query in place of this line\n"}, "placeholder"),
+        ({"query": "kettle", "alert_below": 40.0}, "needs watch_every"),
+        ({"query": "kettle", "watch_every": "1d", "alert_below": -1.0}, "above 0"),
+        ({"query": "kettle", "watch_every": "often"}, "interval"),
+    ],
+)
+@pytest.mark.usefixtures("materialize")
+def test_a_refused_form_says_why_and_leaves_no_mission(research, config, cause):
+    result = defs.resolve_job_def("new_mission").execute_in_process(config, raise_on_error=False)
+
+    assert cause in result.failure_data_for_node("create_and_queue").error.message
+    assert not (research.home / "runs").exists()
+
+
+def test_metadata_names_the_site_that_failed_and_survives_an_edit(mission, materialize, web):
+    web.faults["shop.example"] = CHALLENGE
+    with mission.editing("candidates") as listing:
+        listing["candidates"][0]["urls"] = ["https://shop.example/another"]
+
+    with dg.DagsterInstance.ephemeral() as instance:
+        instance.add_dynamic_partitions("missions", [mission.id])
+        defs.resolve_job_def("mission").execute_in_process(
+            instance=instance, partition_key=mission.id, asset_selection=[dg.AssetKey("prices")]
+        )
+        edited, prices = (
+            instance.get_latest_materialization_event(dg.AssetKey(name)).asset_materialization.metadata
+            for name in ("candidates", "prices")
+        )
+
+    assert BRISA in edited["preview"].value
+    assert re.search(r"shop\.example \(.*challenge", prices["summary"].value)
+    assert "a shop's offer" in prices["preview"].value

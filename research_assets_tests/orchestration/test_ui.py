@@ -99,6 +99,10 @@ def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(share
         page = browser.new_page(viewport={"width": 1400, "height": 900})
         page.set_default_timeout(60_000)
         page.goto(re.search(r"http\S+/setup\S+", ui.process.log.read_text())[0])
+        page.get_by_text("# watch_every").wait_for()
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page.set_default_timeout(60_000)
+        page.goto(f"{ui.url}/locations/research_assets/jobs/new_mission/playground")
         page.get_by_text("Type your query in place of this line").click()
         page.keyboard.press("End")
         page.keyboard.press("Shift+Home")
@@ -109,16 +113,35 @@ def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(share
 
         mission = Mission(wait_for(lambda: next((research.home / "runs").glob("1-espresso*"), None)))
         (run,) = ui.finished_runs(mission.id, 1)
-        page.get_by_role("link", name=run["id"][:8]).first.click()
         page.wait_for_url(f"**/runs/{run['id']}*")
         page.get_by_text("Success", exact=True).first.wait_for()
         assert (mission.read("task")["raw_query"], mission.pick) == (query, BRISA)
+
+        page.goto(f"{ui.url}/assets/report?view=partitions&partition={mission.id}")
+        address = page.get_by_role("link", name=re.compile("/files/report.html")).first.get_attribute("href")
+        assert address.startswith(ui.process.log.read_text().splitlines()[0].split()[-1])
+        page.goto(address)
+        assert page.locator(".pick h2").inner_text() == BRISA
 
         page.goto(f"{ui.url}/assets/prices?view=partitions&partition={mission.id}")
         page.get_by_role("button", name="Materialize").first.click()
         page.get_by_role("button", name="Launch 1 run").click()
         assert [run["status"] for run in ui.finished_runs(mission.id, 2)] == ["SUCCESS", "SUCCESS"]
     assert [name for name, record in mission.records.items() if record["attempts"] == 2] == ["prices"]
+
+
+def test_a_query_that_finds_nothing_fails_its_launcher_and_paints_no_asset_red(shared):
+    _, _, ui, _ = shared
+    run_id = ui.launch("new_mission", {"query": "zither strings"})
+
+    def ended():
+        status = ui.ask("query($r: ID!) { runOrError(runId: $r) { ... on Run { status } } }", r=run_id)["runOrError"]
+        return status["status"] in ("SUCCESS", "FAILURE") and status["status"]
+
+    assert wait_for(ended, every_s=0.5) == "FAILURE"
+    stats = 'assetNodeOrError(assetKey: {path: ["%s"]}) { ... on AssetNode { partitionStats { numFailed } } }'
+    for asset in ("candidates", "ranking"):
+        assert ui.ask("{ %s }" % (stats % asset))["assetNodeOrError"]["partitionStats"]["numFailed"] == 0
 
 
 def test_a_run_from_the_command_line_shows_and_can_be_executed_again(shared):

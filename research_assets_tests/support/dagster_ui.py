@@ -19,7 +19,9 @@ class DagsterUi:
     @contextmanager
     def started(cls, research, *arguments, **options):
         url = closed_port_url()
-        with research.started(*(arguments or ["ui"]), "--port", url.rpartition(":")[2], **options) as process:
+        with research.started(
+            *(arguments or ["ui", "--no-open"]), "--port", url.rpartition(":")[2], **options
+        ) as process:
             ui = cls(url, process)
             wait_for(ui.has_jobs, 180)
             yield ui
@@ -34,8 +36,10 @@ class DagsterUi:
         selector = {"repositoryLocationName": "research_assets", "repositoryName": "__repository__", "jobName": job}
         tags = [{"key": "dagster/partition", "value": partition}] if partition else []
         params = {"selector": selector, "runConfigData": config, "executionMetadata": {"tags": tags}}
-        answer = self.ask("mutation($p: ExecutionParams!) { launchRun(executionParams: $p) { __typename } }", p=params)
-        assert answer["launchRun"]["__typename"] == "LaunchRunSuccess"
+        query = """mutation($p: ExecutionParams!) {
+            launchRun(executionParams: $p) { ... on LaunchRunSuccess { run { id } } }
+        }"""
+        return self.ask(query, p=params)["launchRun"]["run"]["id"]
 
     def finished_runs(self, partition, count):
         """Waits until the mission has that many, and returns them newest first."""

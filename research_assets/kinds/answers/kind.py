@@ -1,12 +1,14 @@
 """Makes a kind of mission from a graph of steps. `ask` is one such graph."""
 
 import inspect
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from pydantic import create_model
 
+from research_assets.engine.controls import Controls
 from research_assets.engine.creation import TaskDraft
 from research_assets.engine.graph_step import GraphStep
 from research_assets.engine.kind import Alerting, Demo, MissionKind, late
@@ -23,6 +25,7 @@ from research_assets.settings import load_settings
 
 ENTRY_POINT_GROUP = "research_assets.steps"
 _late = partial(late, __package__)
+_ASKING = re.compile(r"^\s*(?:how|what|why|when|where|who|which|can|does|do|is|are)\b|\?\s*$", re.IGNORECASE)
 
 
 def _step(function: str, description: str, output: Any, *accepts: Any, given: type[Model] = Model) -> GraphStep:
@@ -92,6 +95,14 @@ def _kind(text: str, folder: str, name: str, wired: list[Wired]) -> MissionKind[
         export=previews.export_table,
         alerting=Alerting(news=previews.news_of, failure=lambda _results: None),
         demo=None if own else demo,
+        controls=Controls(
+            title=f"The graph {name}" if own else "Question to sources",
+            suits=lambda query: 0 if own or not _ASKING.search(query) else 2,
+            fields=lambda _task: (
+                {"In (sites, folders, files or databases; else the web)": "config.sources"}
+                | ({} if own else {"SQL, for a database": "config.sql"})
+            ),
+        ),
         claims_noun="paragraphs and results",
     )
 

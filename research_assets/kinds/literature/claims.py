@@ -15,13 +15,18 @@ def of_findings(findings: Findings, _: Results) -> Iterator[Claim]:
         if packet.source_id is None:
             yield Claim(label, None, None)
         else:
-            test = partial(_problem, source.provider if source else "", packet.key_finding or "")
-            yield Claim(label, source, packet.key_finding, test=test)
+            about = (source.provider if source else "", packet.key_finding or "")
+            yield Claim(
+                label, source, packet.key_finding, test=partial(_problem, *about), as_text=partial(_abstract, *about)
+            )
 
 
 def _problem(provider: str, finding: str, reply: bytes) -> str | None:
-    is_there = any(finding in (paper.abstract or "") for paper in _papers_in(provider, reply))
-    return None if is_there else "the stored abstract does not have this sentence"
+    return None if _abstract(provider, finding, reply) else "the stored abstract does not have this sentence"
+
+
+def _abstract(provider: str, finding: str, reply: bytes) -> str:
+    return next((f"{p.title}\n{p.abstract}" for p in _papers_in(provider, reply) if finding in (p.abstract or "")), "")
 
 
 @lru_cache(maxsize=8)

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from research_assets.engine.edits import take_in
 from research_assets.engine.kind import Amended, JsonPath
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import Editing
 from research_assets.engine.stored import ledger_of
 from research_assets.engine.tools import Tools
+from research_assets.kinds.literature.decisions import changing_scores
 from research_assets.kinds.literature.models import Pool, Ranked, ScanTask, Screen
 from research_assets.models import Edit
 from research_assets.store.documents import Json, digest
@@ -16,7 +18,21 @@ from research_assets.text_files import decode_file, read_bytes
 _POOLS = ("candidates.json", "expanded.json")
 
 
-def edited_brief(mission: Mission) -> Amended | None:
+def take_in_other_files(mission: Mission) -> None:
+    if brief := _edited_brief(mission):
+        take_in(mission, brief)
+    with changing_scores(mission.run_dir) as scores:
+        if scores and (screened := mission.results().get(Screen)):
+            entries = {entry.paper_id: entry for entry in screened.scores}
+            # Moved to the end one by one, so that edits.json has them in the order in which they were made.
+            for paper_id in [paper_id for paper_id in scores if paper_id in entries]:
+                decision = {"score": scores.pop(paper_id), "by": "reviewer"}
+                entries[paper_id] = entries.pop(paper_id).model_copy(update=decision)
+            screened = screened.model_copy(update={"scores": list(entries.values())})
+            take_in(mission, Amended(screened, "Took in your screening decisions."))
+
+
+def _edited_brief(mission: Mission) -> Amended | None:
     """brief.md is text, so an edit to it becomes an edit to the task."""
     path, record = mission.run_dir.path / "brief.md", ledger_of(mission.run_dir).phases.get("brief")
     if not (path.exists() and record and record.output):

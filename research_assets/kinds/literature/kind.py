@@ -2,8 +2,9 @@
 
 from functools import partial
 
+from research_assets.engine.controls import Controls
 from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind, late
-from research_assets.kinds.literature import editing, previews
+from research_assets.kinds.literature import controls, editing, previews
 from research_assets.kinds.literature.graph import PHASES
 from research_assets.kinds.literature.models import ScanTask
 from research_assets.rendering.wording import describe_change
@@ -27,7 +28,15 @@ KIND = MissionKind(
     ),
     alerting=Alerting(news=previews.news_of, failure=previews.why_nothing_was_searched),
     references=editing.dangling_references,
-    outside_edits=editing.edited_brief,
+    outside_edits=editing.take_in_other_files,
+    amendments={"queries": controls.edit_queries},
+    controls=Controls(
+        title="Literature scan",
+        suits=controls.suits,
+        fields=lambda _task: controls.FIELDS,
+        forms=controls.forms,
+        screening=_late("reviewing", "Reviewing"),
+    ),
     probes=[
         partial(_late("probes", "paper_source"), name)
         for name in ("openalex", "semanticscholar", "arxiv", "europepmc", "crossref")

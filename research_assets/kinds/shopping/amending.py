@@ -1,11 +1,13 @@
-"""`refine`, `add` and `drop`: a change of mind in one line, made as an edit to the mission's files."""
+"""`refine`, `add`, `drop` and `correct`: a change of mind in one line, made as an edit to the mission's files."""
 
+import json
 import re
 
 from research_assets.engine.kind import Amended
 from research_assets.engine.mission import Mission
 from research_assets.errors import BadInputError
-from research_assets.kinds.shopping.models import Candidate, CandidateList, Task
+from research_assets.kinds.shopping.controls import VERDICTS
+from research_assets.kinds.shopping.models import Candidate, CandidateList, Finding, Reviews, Task
 from research_assets.kinds.shopping.phases.candidates import as_listed
 from research_assets.kinds.shopping.phases.dossier import names_of
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
@@ -53,6 +55,21 @@ def drop(mission: Mission, name: str) -> Amended:
     dropped = _named(_checked(name), listing.candidates)
     listing.candidates.remove(dropped)
     return Amended(listing, f"Dropped {dropped.name}. `research add` brings it back.")
+
+
+def correct(mission: Mission, form: str) -> Amended:
+    results, given = mission.results(), {name: after for name, (_, after) in json.loads(form).items()}
+    candidate, constraint = _named(_checked(given["candidate"]), results[CandidateList].candidates), given["constraint"]
+    reviews = results[Reviews].model_copy(deep=True)
+    summary = next((summary for summary in reviews.summaries if summary.candidate_id == candidate.id), None)
+    if summary is None or constraint not in results[Task].parsed.constraints or given["status"] not in VERDICTS:
+        raise BadInputError(f"{candidate.name} has no such verdict now. Resume the mission, and try again.")
+    own = Finding(constraint=constraint, status=VERDICTS[given["status"]])
+    findings = {finding.constraint: finding for finding in summary.findings}
+    if constraint in findings and findings[constraint].status == own.status:
+        raise BadInputError(f"That is already the verdict on {candidate.name}.")
+    summary.findings = list((findings | {constraint: own}).values())
+    return Amended(reviews, f"Noted your verdict on {candidate.name}. {constraint}: {given['status']}.")
 
 
 def _checked(text: str, longest: int = _LONGEST_TEXT) -> str:

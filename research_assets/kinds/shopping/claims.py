@@ -79,7 +79,8 @@ def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
         yield from _quoted(entry.name, (verdict.quote for verdict in entry.verdicts), sources)
         for passage in entry.passages:
             label = f"{entry.name}, video passage {passage.url}"
-            yield Claim(label, videos.get(passage.video_id), passage.text, test=partial(_passage_problem, passage))
+            video, test = videos.get(passage.video_id), partial(_passage_problem, passage)
+            yield Claim(label, video, passage.text, test=test, as_text=_said)
 
 
 def _price_problem(snapshot: PriceSnapshot) -> str | None:
@@ -94,11 +95,14 @@ def _price_problem(snapshot: PriceSnapshot) -> str | None:
     return None
 
 
-def _passage_problem(passage: VideoPassage, captions: bytes) -> str | None:
+def _said(captions: bytes, since_s: int = 0) -> str:
     from research_assets.kinds.shopping.reading.captions import stored_captions
 
-    said = " ".join(chunk.text for chunk in stored_captions(captions).chunks if chunk.start_s >= passage.start_s)
-    return None if passage.text in said else "the captions do not say this at that time"
+    return " ".join(chunk.text for chunk in stored_captions(captions).chunks if chunk.start_s >= since_s)
+
+
+def _passage_problem(passage: VideoPassage, captions: bytes) -> str | None:
+    return None if passage.text in _said(captions, passage.start_s) else "the captions do not say this at that time"
 
 
 def _quoted(name: str, quotes: Iterable[Quote | None], sources: dict[str | None, Source]) -> Iterator[Claim]:

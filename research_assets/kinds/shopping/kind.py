@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from research_assets.engine.controls import Controls
 from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind, late
 from research_assets.kinds.shopping.graph import PHASES
 from research_assets.kinds.shopping.models import Task
@@ -40,6 +41,14 @@ KIND = MissionKind(
         transport=_late("providers.sample_web", "sample_transport"),
     ),
     explain=_late("explaining", "explain_page"),
-    amendments={verb: _late("amending", verb) for verb in ("refine", "add", "drop")},
+    amendments={verb: _late("amending", verb) for verb in ("refine", "add", "drop", "correct")},
+    controls=Controls(
+        title="Shopping",
+        suits=_late("controls", "suits"),
+        fields=_late("controls", "fields"),
+        forms=_late("controls", "forms"),
+        history=_late("controls", "history"),
+        warm_up=_late("controls", "warm_up"),
+    ),
     claims_noun="prices, ratings and quotes",
 )

@@ -11,10 +11,18 @@ from research_assets.kinds.shopping.models import (
     Transcripts,
     VideoResults,
 )
-from research_assets.kinds.shopping.report.descriptions import average_rating, describe_query
+from research_assets.kinds.shopping.report.descriptions import average_rating, describe_query, price_in_brief
 from research_assets.kinds.shopping.result import candidate_names
 from research_assets.rendering.tables import Table
-from research_assets.rendering.wording import counted, money
+from research_assets.rendering.wording import counted
+
+_PRICE_KINDS = {
+    "offer": "a shop's offer",
+    "dated_offer": "an offer for the dates",
+    "from": "a “from” price",
+    "mention": "a mention in an article",
+    "user": "your own entry",
+}
 
 
 def task_summary(task: Task) -> str:
@@ -64,13 +72,14 @@ def prices_table(prices: Prices, results: Results) -> Table:
     rows = [
         (
             names.get(s.candidate_id),
-            "unknown" if s.current is None else money(s.current, prices.currency, s.per),
+            price_in_brief(s, prices.currency),
+            _PRICE_KINDS[s.current_snapshot.kind] if s.current_snapshot else "",
             len(s.snapshots),
             s.trend,
         )
         for s in prices.series
     ]
-    return Table(["Candidate", "Price", "Snapshots", "Trend"], rows)
+    return Table(["Candidate", "Price", "Which is", "Snapshots", "Trend"], rows)
 
 
 def videos_summary(videos: VideoResults) -> str:

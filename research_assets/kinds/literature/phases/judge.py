@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,8 +58,7 @@ class BuiltInJudge:
 
     def verdicts(self, kept: Mapping[int, float] | None = None) -> Verdicts:
         """`kept` says, by a paper's place, how surely a reviewer wants it: from 0 to 1."""
-        prior = self._prior()
-        return Verdicts(self._learnt(prior, kept) if kept else prior, self._criteria_met())
+        return Verdicts(self._learnt(self._prior, kept) if kept else self._prior, self._criteria_met)
 
     def telling_words(self, places: Sequence[int], count: int) -> list[str]:
         """The words, as spelt, that set those papers apart from the pool. A title's count twice."""
@@ -71,6 +71,7 @@ class BuiltInJudge:
         ]
         return sorted(fitting, key=lambda word: (-shared[word] * math.log(1 + len(held) / in_pool[word]), word))[:count]
 
+    @cached_property
     def _prior(self) -> Floats:
         question = terms_of(" ".join(concepts_of(self._task.raw_query)))
         criteria = terms_of(" ".join(concepts_of(". ".join(criterion.text for criterion in self._wanted))))
@@ -127,6 +128,7 @@ class BuiltInJudge:
         citing = Counter(cited for place in best for cited in set(self._papers[place].references))
         return np.log1p([citing[paper.openalex_id or ""] for paper in self._papers])
 
+    @cached_property
     def _criteria_met(self) -> list[list[str]]:
         met: list[list[str]] = [[] for _ in self._papers]
         held = [set(terms) for terms in self._terms]

@@ -7,14 +7,20 @@ import numpy as np
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import Paper, ScanTask
 from research_assets.kinds.literature.phases.judge import BuiltInJudge, Verdicts
+from research_assets.models import Edit
+from research_assets.providers.encoders.local_models import LocalModels
 
 _WANTED = (0, 0.2, 0.8, 1)
 
 
 def reviewers_scores(step: Step) -> dict[str, int]:
+    return scores_in(step.mission.edits().edits)
+
+
+def scores_in(edits: Sequence[Edit]) -> dict[str, int]:
     """By paper id. They are read from edits.json, which outlives any screen.json."""
     scores: dict[str, object] = {}
-    for edit in (edit for edit in step.mission.edits().edits if edit.artifact == "screen" and len(edit.path) > 1):
+    for edit in (edit for edit in edits if edit.artifact == "screen" and len(edit.path) > 1):
         paper_id = edit.path[1].get("paper_id", "") if isinstance(edit.path[1], dict) else ""
         if edit.path[2:] == ["score"]:
             scores[paper_id] = edit.value
@@ -30,8 +36,11 @@ def score_of(paper: Paper, scores: dict[str, int]) -> int | None:
 
 
 def judge_of(step: Step, task: ScanTask, *pools: Sequence[Paper]) -> BuiltInJudge:
+    return judge_with(step.models("Screening"), task, *pools)
+
+
+def judge_with(models: LocalModels | None, task: ScanTask, *pools: Sequence[Paper]) -> BuiltInJudge:
     """Each pool is encoded apart, so that one that has not changed is found in the evidence."""
-    models = step.models("Screening")
     parts = [models.vectors([paper.text for paper in pool]) if models else None for pool in pools if pool]
     whole = [part for part in parts if part is not None]
     vectors = np.concatenate(whole) if whole and len(whole) == len(parts) else None

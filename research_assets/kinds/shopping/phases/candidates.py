@@ -1,13 +1,14 @@
 """F1: searches, reads round-ups and listings, merges names, and keeps what independent sites agree on."""
 
 import uuid
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, Mention, ParsedQuery, Task
 from research_assets.kinds.shopping.phases.dossier import is_in_place, is_own_site, names_of, naming_context
-from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, distinct_readings
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
 from research_assets.kinds.shopping.phases.google import hotel_listing
 from research_assets.kinds.shopping.phases.head_to_head import comparing_sentences
 from research_assets.kinds.shopping.phases.prose_names import with_known_names
@@ -29,6 +30,7 @@ from research_assets.text.folding import fold
 
 _PAGES_PER_SEARCH = 10
 _LONGEST_NAME = 300
+_NAMES_SHOWN = 12
 # Shorter lists can match one another, or the alphabet, by chance.
 _SHORTEST_TELLING_LIST = 5
 
@@ -121,7 +123,15 @@ def why_no_candidates(found: CandidateList, tools: Tools) -> str:
 def _opened(fetcher: PageFetcher) -> list[Reading]:
     searches = fetcher.task.searches.candidates
     results = fetcher.search(searches)[: _PAGES_PER_SEARCH * len(searches)]
-    return distinct_readings([*concurrently(fetcher.open, results), hotel_listing(fetcher)])
+    names: list[str] = []
+
+    def opened(result: SearchResult) -> Reading | None:
+        if (reading := fetcher.open(result)) and reading.page.items:
+            names.extend(item.name for item in reading.page.items)
+            fetcher.tools.show_found([name for name, _ in Counter(list(names)).most_common(_NAMES_SHOWN)])
+        return reading
+
+    return distinct_readings([*concurrently(opened, results), hotel_listing(fetcher)])
 
 
 def _lists(fetcher: PageFetcher, readings: list[Reading]) -> list[Reading]:

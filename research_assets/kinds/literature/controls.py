@@ -1,0 +1,63 @@
+"""A scan in the app."""
+
+import json
+import re
+from typing import get_args
+
+from research_assets.engine.controls import Field, Form
+from research_assets.engine.kind import Amended
+from research_assets.engine.mission import Mission
+from research_assets.engine.results import Results
+from research_assets.kinds.literature.models import Queries, Query
+from research_assets.store.documents import as_json, validated
+
+FIELDS = {
+    "From year": "config.year_from",
+    "To year": "config.year_to",
+    "Papers in the list": "config.top",
+    "Effort": "config.profile",
+    "Known papers (DOIs)": "config.seeds",
+    "Your RIS, BibTeX or CSV files": "config.imports",
+}
+_SCHOLARLY = re.compile(
+    r"\b(?:papers|studies|literature|evidence|research on|trials?|meta-analys\w+|efficacy|effectiveness"
+    r"|(?:effects?|impact) of|association between|risk factors)\b|\b10\.\d{4,9}/",
+    re.IGNORECASE,
+)
+_OF_A_CAUSE = re.compile(
+    r"^\s*(?:do|does|can|is|are)\b(?! (?:i|we|you)\b).*\b(?:reduce|improve|cause|affect|prevent|increase|lower|ease"
+    r"|effective|associated|linked)",
+    re.IGNORECASE,
+)
+_KINDS = get_args(Query.model_fields["kind"].annotation)
+
+
+def suits(query: str) -> float:
+    return 3 if _SCHOLARLY.search(query) else 2.2 if _OF_A_CAUSE.search(query) or "\n-" in query else 0
+
+
+def forms(results: Results) -> list[Form]:
+    if (plan := results.get(Queries)) is None:
+        return []
+    lines = "\n".join(f"{query.kind}: {query.text}" for query in plan.queries)
+    hint = f"One a line, the most important first. A line may begin with {', '.join(f'{k}:' for k in _KINDS)}"
+    return [Form("queries", "Edit the queries", [Field("queries", "Queries", lines, "lines")], hint)]
+
+
+def edit_queries(mission: Mission, words: str) -> Amended:
+    """What someone else has added or removed since the form was shown stays so."""
+    before, after = map(_queries_in, json.loads(words)["queries"])
+    plan = as_json(mission.results()[Queries])
+    now = {(query["kind"], " ".join(query["text"].split())): query for query in plan["queries"]}
+    kept = [key for key in after if key in now or key not in before] + [k for k in now if k not in (*before, *after)]
+    plan["queries"] = [now.get(key, {"kind": key[0], "text": key[1]}) for key in kept]
+    added, removed = len(set(kept) - now.keys()), len(now.keys() - set(kept))
+    return Amended(validated(plan, Queries, "queries.json"), f"Queries: {added} added, {removed} removed.")
+
+
+def _queries_in(text: str) -> list[tuple[str, str]]:
+    found = []
+    for line in (" ".join(line.split()) for line in text.splitlines() if line.strip()):
+        kind, _, rest = line.partition(":")
+        found.append((kind.strip().lower(), rest.strip()) if kind.strip().lower() in _KINDS else ("keyword", line))
+    return list(dict.fromkeys(found))

@@ -1,0 +1,95 @@
+"""Shopping in the app."""
+
+import re
+
+from research_assets.engine.assignments import field_of
+from research_assets.engine.controls import SET, Field, Form, Point
+from research_assets.engine.results import Results
+from research_assets.kinds.shopping.models import CandidateList, Prices, Task
+from research_assets.kinds.shopping.models.reviews import ConstraintStatus
+from research_assets.kinds.shopping.result import candidate_names
+from research_assets.rendering.wording import money
+
+VERDICTS: dict[str, ConstraintStatus] = {"has it": "met", "lacks it": "not_met", "unknown": "unknown"}
+_CHOOSING = re.compile(
+    r"[$€£]\s?\d|\d\s?(?:€|eur|usd|dollars|pounds)|\b(?:buy|cheap\w*|budget|alternatives|hotels?|restaurants?)\b"
+    r"|\bbest\b(?! (?:way|practice))",
+    re.IGNORECASE,
+)
+_WEIGHTS = {
+    "Sites that recommend it": "agreement",
+    "Ratings": "rating",
+    "What reviews say": "sentiment",
+    "Budget and must-haves": "fit",
+    "What it is for": "use",
+}
+
+
+def suits(query: str) -> float:
+    return 2.5 if _CHOOSING.search(query) else 1
+
+
+def fields(task: Task) -> dict[str, str]:
+    query = task.parsed
+    shown = {"Looking for": "topic", "Budget": "budget_max", "Currency": "budget_currency"}
+    shown |= {"Must have": "constraints", "For": "uses", "Category": "category"}
+    if query.named_items:
+        shown["Comparing"] = "named_items"
+    if query.location or query.category in ("hotel", "restaurant", "service"):
+        shown["Place"] = "location"
+    if query.start_date or query.category == "hotel":
+        shown |= {"From": "start_date", "To": "end_date", "Adults": "adults", "Children": "children"}
+    if query.category == "software":
+        shown["Seats"] = "seats"
+    return {label: f"parsed.{name}" for label, name in shown.items()} | {"Sites left out": "config.exclude_sites"}
+
+
+def forms(results: Results) -> list[Form]:
+    task, names = results[Task], list(candidate_names(results).values())
+    offered = [
+        Form("refine", "Refine", [Field("words", "What has changed?")], "Such as: under $300, and no manual levers"),
+    ]
+    if results.get(CandidateList):
+        offered.append(Form("add", "Add", [Field("words", "A name, or a page about it")]))
+    if names:
+        weights = [field_of(task, label, f"config.weights.{name}") for label, name in _WEIGHTS.items()]
+        offered.append(Form("drop", "Drop", [Field("words", "Candidate", choices=names)]))
+        offered.append(Form(SET, "Change weights", weights, "Only their proportions matter."))
+    if names and task.parsed.constraints:
+        chosen = [
+            Field("candidate", "Candidate", choices=names),
+            Field("constraint", "Must-have", choices=task.parsed.constraints),
+            Field("status", "Verdict", choices=list(VERDICTS)),
+        ]
+        offered.append(Form("correct", "Correct a verdict", chosen, "Your verdict is kept through every refresh."))
+    return offered
+
+
+def history(results: Results) -> dict[str, list[Point]]:
+    """Of the seller that has the current price, since a line through several would show moves that never were."""
+    names, prices, found = candidate_names(results), results.get(Prices), {}
+    for series in prices.series if prices else ():
+        if prices and series.candidate_id in names and (current := series.current_snapshot):
+            sites = {source.id: source.site for source in series.sources}
+            seller = (current.seller, sites.get(current.source_id or ""), current.per, current.plan, current.kind)
+            points = {
+                Point(when, amount, money(amount, prices.currency, s.per))
+                for s in series.snapshots
+                if (s.seller, sites.get(s.source_id or ""), s.per, s.plan, s.kind) == seller and not s.unconfirmed
+                if (amount := s.amount_in(prices.currency)) is not None
+                for when in (s.observed_at, s.last_seen_at or s.observed_at)
+            }
+            title = ", ".join(filter(None, (names[series.candidate_id], current.seller or seller[1])))
+            found[title] = sorted(points, key=lambda point: point.when)
+    return {title: points for title, points in found.items() if points}
+
+
+def warm_up() -> None:
+    from research_assets.kinds.shopping.phases import candidates, prices, report, reviews  # noqa: F401
+    from research_assets.kinds.shopping.providers.local_model import read_page
+    from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
+
+    picks = "".join(f"<h2>{n}. Vela Uno {n}00</h2><p>A quiet kettle for $4{n}, rated 4/5.</p>" for n in (1, 2, 3))
+    read_page(f"<h1>The best kettles</h1>{picks}".encode(), "https://example.com/", "kettle")
+    if model_is_downloaded("en"):
+        load_judge("en", download=False)

@@ -1,0 +1,1 @@
+"""The MCP server: tools in, small models out."""

@@ -1,0 +1,213 @@
+"""The tools, for every kind of mission. Their docstrings are what an agent reads."""
+
+import json
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import anyio
+from mcp.server.mcpserver import Context
+
+from research_assets.engine.claims import verify
+from research_assets.engine.contracts import json_schema
+from research_assets.engine.creation import demo_task
+from research_assets.engine.kind import Amendment
+from research_assets.engine.status import FINISHED
+from research_assets.errors import BadInputError, ResearchError
+from research_assets.mcp import replies
+from research_assets.mcp.replies import in_brief, page_of
+from research_assets.models.sources import Gathered
+from research_assets.registry import kind_named, kind_of
+from research_assets.rendering.wording import shortened
+from research_assets.service.artifacts import file_of, files_of, write_artifact
+from research_assets.service.asking import Reading, kind_for, read_question
+from research_assets.service.background import Runner
+from research_assets.service.listing import overviews
+from research_assets.service.progress import Progress, progress_of
+from research_assets.service.reading import results_of
+from research_assets.service.running import RunOptions
+from research_assets.store.run_dir import RunDir, find_mission, is_mission_id
+from research_assets.text_files import decode_file, read_bytes
+
+_LONGEST_WAIT_S = 50
+_LOOK_EVERY_S = 0.2
+_MOST_GAPS = 10
+_LINE_CHARS = 2000
+_NEXT_STEPS = {
+    "running": "Call `status` again.",
+    "paused": "Read the files that lead up to `awaited`, see `schema`, call `write_artifact`, then `resume`.",
+    "done": "Call `result`.",
+    "partial": "Call `result`. Some evidence is missing, and its gaps say what.",
+}
+
+
+class Tools:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+
+    def start(
+        self, query: str = "", kind: str | None = None, options: dict[str, Any] | None = None, demo: bool = False
+    ) -> replies.Started:
+        """Starts a mission and returns at once. The same query again resumes it, or researches it afresh.
+
+        kind: `shopping` (what to buy or book), `literature` (papers; the query may be a brief of several lines),
+        `answers` (a question to documents or a database), or a plug-in's. Without it, the wording decides.
+        options: fields of the task, such as {"budget_max": 300}, {"year_from": 2015, "pause": true} or
+        {"sources": ["https://docs.example.com/", "./notes", "shop.db"]}. With `pause`, you write a scan's judged files.
+        demo: run that kind's offline example.
+        """
+        settings, assignments = self._runner.settings, _assignments(options)
+        if demo:
+            reading = Reading(chosen := kind_for(query, kind), demo_task(chosen, settings))
+        else:
+            reading = read_question(query, settings, kind, assignments)
+        run = self._runner.start(reading.task, assignments)
+        read_as = dict(reading.description)
+        return replies.Started(mission=run.options.run_dir.name, kind=reading.kind.name, read_as=read_as)
+
+    async def status(self, context: Context[Any, Any], mission: str, wait_seconds: float = 20) -> replies.Status:
+        """Where a mission stands. While it runs, this waits up to `wait_seconds` (at most 50) for its end."""
+        run_dir, told = self._find(mission), -1
+        deadline = time.monotonic() + min(wait_seconds, _LONGEST_WAIT_S)
+        while True:
+            progress = await anyio.to_thread.run_sync(progress_of, run_dir, self._runner)
+            if progress.status != "running" or not time.monotonic() < deadline:
+                return self._status(run_dir, progress)
+            if (done := sum(phase.state in FINISHED for phase in progress.phases)) > told:
+                running = ", ".join(phase.name for phase in progress.phases if phase.state == "running")
+                await context.report_progress(told := done, len(progress.phases), running or None)
+            await anyio.sleep(_LOOK_EVERY_S)
+
+    def result(self, mission: str, offset: int = 0, limit: int = 20) -> replies.Result:
+        """The answer in brief, what could not be had, and the files that `read_artifact` opens."""
+        results = results_of(run_dir := self._find(mission))
+        result = results.kind.result(results)
+        rows, page = page_of([list(row) for row in result.table.rows], offset, limit)
+        artifacts = (results.get(phase.model) for phase in results.kind.phases if phase.model)
+        gaps = (f"{g.what}: {g.reason}" for each in artifacts if isinstance(each, Gathered) for g in each.gaps)
+        answer = replies.Answer(
+            headline=result.headline,
+            columns=list(result.table.headers),
+            rows=rows,
+            gaps=list(dict.fromkeys(gaps))[:_MOST_GAPS],
+        )
+        status = progress_of(run_dir, self._runner).status
+        return replies.Result(status=status, files=files_of(run_dir), quoted=answer, **page)
+
+    def list_missions(self, search: str = "", offset: int = 0, limit: int = 20) -> replies.Missions:
+        """The missions whose query has those words, the latest first."""
+        keys = ("kind", "query", "status", "updated_at")
+        found = [
+            {"mission": m["mission_id"], **{key: m[key] for key in keys}}
+            for m in overviews(self._runner.settings, search)
+        ]
+        missions, page = page_of(found, offset, limit)
+        return replies.Missions(missions=missions, **page)
+
+    def read_artifact(
+        self, mission: str, name: str, key: str | None = None, offset: int = 0, limit: int = 200
+    ) -> replies.Artifact:
+        """A page of a file, such as `candidates.json`, `screen-batches/01.json`, `report.md` or `evidence.bib`.
+
+        Of JSON, the items are those of the list `key` (a dotted path; by default the largest list). Of text, its lines.
+        """
+        path = file_of(self._find(mission), name)
+        text = decode_file(read_bytes(path), path.name)
+        if path.suffix == ".json":
+            key, items, others = _parts(text, key)
+        else:
+            items, others = _lines(text), {}
+        shown, page = page_of(items, offset, limit)
+        return replies.Artifact(file=path.name, key=key, quoted=replies.Content(items=shown, others=others), **page)
+
+    def write_artifact(self, mission: str, name: str, content: dict[str, Any], merge: bool = True) -> replies.Written:
+        """Writes a judged file, or edits an artifact. `resume` takes it in, and keeps it through every refresh.
+
+        With `merge`, give only what changes: list elements are matched by their id (`id`, `paper_id`,
+        `candidate_id`), so scores can come in batches. To remove or reorder, give the whole file without `merge`.
+        """
+        if self._runner.is_busy(run_dir := self._find(mission)):
+            raise ResearchError(f"{run_dir.name} is running. Wait with `status`, then write.")
+        return replies.Written(file=write_artifact(run_dir, name, content, merge=merge))
+
+    def schema(self, kind: str, name: str = "task") -> dict[str, Any]:
+        """The JSON Schema of one of a kind's files. That of `task` lists the options."""
+        return json_schema(kind_named(kind), name)
+
+    def resume(self, mission: str, options: dict[str, Any] | None = None, refresh: bool = False) -> replies.Started:
+        """Takes in edits and `options`, and runs what is missing, failed or stale. `refresh` asks the sources anew."""
+        run_dir = self._find(mission)
+        return self._submit(RunOptions(run_dir, "refresh" if refresh else None, assignments=_assignments(options)))
+
+    def refine(self, mission: str, words: str, verb: str = "refine") -> replies.Started:
+        """Changes a shopping mission in words: "under $300, no levers". The verbs `add` and `drop` take a name."""
+        if verb not in ("refine", "add", "drop") or verb not in kind_of(run_dir := self._find(mission)).amendments:
+            raise BadInputError(f"This mission has no {verb[:40]!r}. Use `write_artifact`, or `resume` with options.")
+        return self._submit(RunOptions(run_dir, amendment=Amendment(verb, words)))
+
+    def cancel(self, mission: str) -> replies.Cancelled:
+        """Stops a mission. What is finished is kept, and `resume` continues."""
+        return replies.Cancelled(unfinished=self._runner.cancel(self._find(mission)).phases)
+
+    def verify(self, mission: str, offset: int = 0, limit: int = 20) -> replies.Verified:
+        """Checks every figure and quote against the stored evidence, and lists those that fail."""
+        found = verify(results_of(self._find(mission)))
+        failed, page = page_of(found.failed, offset, limit)
+        return replies.Verified(confirmed=found.confirmed, entered_by_hand=len(found.entered), quoted=failed, **page)
+
+    def _find(self, mission: str) -> RunDir:
+        runs_dir = self._runner.settings.runs_dir
+        if not is_mission_id(mission) or (run_dir := find_mission(runs_dir, mission)).path.parent != runs_dir:
+            raise BadInputError(f"{mission[:120]!r} is no mission's id. `list_missions` has them.")
+        return run_dir
+
+    def _submit(self, options: RunOptions) -> replies.Started:
+        self._runner.submit(options)
+        return replies.Started(mission=options.run_dir.name, kind=kind_of(options.run_dir).name)
+
+    def _status(self, run_dir: RunDir, progress: Progress) -> replies.Status:
+        ending = self._runner.ending_of(run_dir)
+        error = str(ending.error) if ending and ending.error else progress.error
+        remarks = replies.Remarks(
+            notes={phase.name: shortened(phase.note, 300) for phase in progress.phases if phase.note},
+            found=progress.found,
+            understood=ending.understood if ending else "",
+            error=shortened(error, replies.PAGE_CHARS),
+        )
+        advice = "The last call failed: see `error`." if error else _NEXT_STEPS.get(progress.status, "Call `resume`.")
+        return replies.Status(
+            mission=run_dir.name,
+            kind=kind_of(run_dir).name,
+            status=progress.status,
+            phases=[replies.PhaseState(name=phase.name, state=phase.state) for phase in progress.phases],
+            awaited=progress.awaited,
+            next_step=advice,
+            quoted=remarks,
+        )
+
+
+def _assignments(options: Mapping[str, Any] | None) -> list[str]:
+    return [f"{key}={v if isinstance(v, str) else json.dumps(v)}" for key, v in (options or {}).items()]
+
+
+def _lines(text: str) -> list[Any]:
+    return [line[at : at + _LINE_CHARS] for line in text.splitlines() for at in range(0, len(line) or 1, _LINE_CHARS)]
+
+
+def _parts(text: str, key: str | None) -> tuple[str | None, list[Any], dict[str, Any]]:
+    try:
+        data = json.loads(text)
+    except ValueError:
+        return None, _lines(text), {}
+    others = {}
+    if isinstance(data, dict) and key is None:
+        lists = [name for name, value in data.items() if isinstance(value, list) and name not in ("sources", "gaps")]
+        key = max(lists, key=lambda name: len(str(data[name])), default=None)
+        others = {name: in_brief(value) for name, value in data.items() if name != key}
+        return key, data[key] if key else [], others
+    for step in key.split(".") if key else ():
+        try:
+            data = data[int(step) if isinstance(data, list) else step]
+        except (LookupError, ValueError, TypeError):
+            raise BadInputError(f"The file has nothing at {(key or '')[:80]!r}.") from None
+    return key, data if isinstance(data, list) else _lines(data) if isinstance(data, str) else [data], others

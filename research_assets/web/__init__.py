@@ -1,0 +1,1 @@
+"""The app: requests in, pages out. It keeps nothing of its own."""

@@ -1,0 +1,102 @@
+// Every page works without this. It adds live updates, keys, and evidence over the report.
+const find = (selector, root = document) => root.querySelector(selector);
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+const post = (url, form, button) => fetch(url, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
+const contentOf = async (reply) => find("#content", new DOMParser().parseFromString(await reply.text(), "text/html"));
+
+function readWhileTyping(form) {
+  const box = form.elements.query;
+  let latest = 0;
+  async function read(delay) {
+    const turn = ++latest;
+    await pause(delay);
+    if (turn !== latest) return;
+    const reply = document.createElement("div");
+    reply.innerHTML = await (await post("/read", form)).text();
+    if (turn !== latest) return;
+    const focused = document.activeElement.closest("#reading") && document.activeElement.name;
+    find("#reading").replaceChildren(...reply.childNodes);
+    if (focused) form.elements[focused]?.focus();
+  }
+  form.addEventListener("input", ({ target }) => {
+    if (target === box) read(250);
+    else if (target.tagName === "SELECT") read(0);
+    // An answer that is on its way would overwrite the correction.
+    else latest++;
+  });
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+}
+
+async function followProgress(place) {
+  for (let look = 0; ; look++) {
+    await pause(look < 150 ? 100 : 1000);
+    const reply = await fetch(place.dataset.from).catch(() => null);
+    if (reply && reply.status !== 200) return location.reload();
+    place.innerHTML = reply ? await reply.text() : "<p class=problem>The app does not answer. Start it again with research ui.</p>";
+  }
+}
+
+function showMarks(root) {
+  for (const mark of root.querySelectorAll("mark")) mark.parentNode.scrollTop = mark.offsetTop - 100;
+}
+
+function connectReport(frame) {
+  const page = frame.contentDocument, dialog = find("#evidence");
+  new ResizeObserver(() => { frame.style.height = `${page.documentElement.offsetHeight + 2}px`; }).observe(page.body);
+  for (const link of page.querySelectorAll("a[href^=http]")) link.target = "_blank";
+  async function open(url, words) {
+    const reply = await fetch(`${frame.dataset.evidence}?${new URLSearchParams({ url, words: words.slice(0, 1500) })}`);
+    find("div", dialog).replaceWith(await contentOf(reply));
+    dialog.showModal();
+    showMarks(dialog);
+  }
+  page.addEventListener("click", (event) => {
+    const cite = event.target.closest("a.cite"), quote = event.target.closest(".quote");
+    if (cite) {
+      event.preventDefault();
+      const before = cite.previousElementSibling;
+      const words = before?.matches(".quote") ? before.textContent : cite.title.slice(cite.title.indexOf(": ") + 2);
+      open(find(`${cite.hash} .address`, page)?.textContent ?? "", words);
+    } else if (quote && page.getSelection().isCollapsed) {
+      open("", quote.textContent);
+    }
+  });
+}
+
+function screenByKeys() {
+  let waiting = false;
+  document.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || !/^\w$/.test(event.key)) return;
+    find(`[aria-keyshortcuts="${event.key.toLowerCase()}"]`)?.click();
+  });
+  document.addEventListener("submit", async (event) => {
+    if (event.target.id !== "decide") return;
+    event.preventDefault();
+    // A second key must not decide on a paper that has not been shown yet.
+    if (waiting) return;
+    waiting = true;
+    try {
+      find("#content").replaceWith(await contentOf(await post(event.target.action, event.target, event.submitter)));
+      find("#content h1")?.focus({ preventScroll: true });
+    } finally {
+      waiting = false;
+    }
+  });
+}
+
+if (find("#ask")) readWhileTyping(find("#ask"));
+if (find("#progress")) followProgress(find("#progress"));
+if (find("#decide")) screenByKeys();
+if (find("#report")) addEventListener("load", () => connectReport(find("#report")));
+find("#back")?.addEventListener("click", (event) => {
+  if (history.length > 1) event.preventDefault();
+  history.back();
+});
+for (const tool of document.querySelectorAll(".tools details")) {
+  tool.addEventListener("toggle", () => tool.open && find("input, textarea, select", tool)?.focus());
+}
+showMarks(document);
