@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo ui run test lint bench leave-sites-out constraints
+.PHONY: setup demo ui run test lint bench soak leave-sites-out score-papers score-answers constraints
 
 setup: .venv/installed
 
@@ -37,6 +37,17 @@ lint: setup
 bench: setup
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt trafilatura
 	$(BIN)/python -m benchmarks $(ARGS)
+
+soak: setup
+	$(BIN)/python -m research_assets_tests.soak $(ARGS)
+
+# The script and its data are kept outside this repository; see docs/accuracy.md.
+SCORE ?= ../shared/bin/score
+score-papers: setup
+	$(BIN)/python $(SCORE) papers
+
+score-answers: setup
+	$(BIN)/python $(SCORE) docs hops
 
 # DATA is a folder of labelled pages; see training/README.md.
 DATA ?= ../shared/data

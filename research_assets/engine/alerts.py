@@ -13,14 +13,12 @@ from research_assets.engine.watches import next_due, save_watch, watch_lock, wat
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models import Watch
 from research_assets.models.base import now
-from research_assets.models.state import Alert
+from research_assets.models.state import FAILURES_BEFORE_ALERT, Alert
 from research_assets.providers.alerts import send_alert
 from research_assets.rendering.escaping import plain_text
 from research_assets.store.documents import digest, validated
 from research_assets.store.ledger import WATCH_FILE
 from research_assets.store.run_dir import RunDir
-
-FAILURES_BEFORE_ALERT = 3
 
 
 def checked_watch(kind: MissionKind[Any], mission_id: str, every: str, below: float | None) -> Watch:
@@ -72,9 +70,11 @@ def raise_alerts(mission: Mission, *, refreshed: bool) -> None:
         if lines:
             keep_alerts(run_dir, watch.mission_id, alerts)
         save_watch(run_dir, told)
-        pending = [alert for alert in alerts if alert.pending]
-        if pending and _delivered(mission, watch, [alert.text for alert in pending]):
+        if pending := [alert.text for alert in alerts if alert.pending]:
+            # Marked first: after a crash, an alert is only in the mission rather than sent twice.
             keep_alerts(run_dir, watch.mission_id, [alert.model_copy(update={"pending": False}) for alert in alerts])
+            if not _delivered(mission, watch, pending):
+                keep_alerts(run_dir, watch.mission_id, alerts)
 
 
 def alerts_for_report(results: Results) -> list[str]:

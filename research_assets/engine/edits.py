@@ -52,7 +52,7 @@ def record_edits(mission: Mission, documents: dict[str, Document]) -> None:
             mission.save(phase.name, document, document)
         elif any(known and _same_values(edited, known) for known in (before, being_replaced)):
             # No edit: a default was typed or deleted, or a crash came between the ledger and the file.
-            mission.lease.write(run_dir.path / phase.file_name, read_blob(run_dir, record.written or ""))
+            mission.write_over(phase.name, read_blob(run_dir, record.written or ""), None)
             with mission.record(phase.name) as restored:
                 restored.replacing = None
         else:
@@ -70,6 +70,7 @@ def amend(mission: Mission, amendment: Amendment) -> None:
 def take_in(mission: Mission, amended: Amended) -> None:
     kind, (document, mission.understood) = mission.kind, amended
     files = {kind.phase_of(type(document)).file_name: as_json(document)}
+    mission.note_as_read(*(name for name, phase in kind.graph.items() if phase.file_name not in files))
     record_edits(mission, valid_documents(kind, mission.run_dir, files=files))
 
 
@@ -78,6 +79,7 @@ def record_late_edit(mission: Mission, phase: Phase[Any]) -> bool:
     record = ledger_of(mission.run_dir).phases[phase.name]
     if phase.model is None or record.output is None or mission.file_matches(phase.name, record.output):
         return False
+    mission.note_as_read(phase.name)
     edited = read_mission(mission.kind, mission.run_dir)[0].get(phase.file_name)
     if edited is None or (before := revision_as(mission.run_dir, record.written, phase.model)) is None:
         return False

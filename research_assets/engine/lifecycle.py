@@ -46,6 +46,7 @@ def open_mission(
     with hold_lease(run_dir, token) as lease:
         mission = _open[token] = Mission(kind, lease, settings, _id_of(kind, run_dir), replaying)
         try:
+            mission.note_as_read()
             documents = valid_documents(kind, run_dir, assignments)
             _end_running_phases(mission)
             if first := not all_rounds(run_dir):

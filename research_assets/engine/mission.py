@@ -8,6 +8,7 @@ from typing import Any
 from research_assets.engine.creation import local_today
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import TASK
+from research_assets.engine.rebasing import rebased
 from research_assets.engine.results import Results
 from research_assets.engine.status import providers_from
 from research_assets.engine.stored import ledger_of, revision_as
@@ -19,7 +20,8 @@ from research_assets.models.evidence import Carried, Entry, Providers, Round
 from research_assets.models.task import DEFAULT_REGION, BaseTask
 from research_assets.providers.access import Access
 from research_assets.settings import Settings
-from research_assets.store.blobs import put_blob
+from research_assets.store.atomic import content_of
+from research_assets.store.blobs import has_blob, put_blob, read_blob
 from research_assets.store.documents import as_json, serialised
 from research_assets.store.evidence import Evidence
 from research_assets.store.hashing import as_stored, content_hash, stored_hash
@@ -49,6 +51,7 @@ class Mission:
     """Why steps in this process failed. A full disk can keep that out of phase.json."""
     unrecorded: list[Entry] = field(default_factory=list)
     """The requests that a replay found no recording for."""
+    as_read: dict[str, bytes | None] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     """Alerts raised when the run ended, and trouble in sending them."""
 
@@ -144,12 +147,30 @@ class Mission:
             if name == TASK:
                 self._rehash_task_fields(ledger)
             record.replacing, record.written, record.output = record.written, written, output
+            replaced = record.replacing
             record.generated = as_generated or record.generated
         if generated and not self.file_matches(name, output):
             self.archive(file_name)
-        self.lease.write(self.run_dir.path / file_name, content)
+        self.write_over(name, content, replaced)
         with self.record(name) as record:
             record.replacing = None
+
+    def note_as_read(self, *names: str) -> None:
+        """Comes before reading artifacts for their edits, so that a later edit can be told from them. Default: all."""
+        phases = (phase for phase in self.kind.graph.values() if phase.model and (phase.name in names or not names))
+        self.as_read |= {phase.name: content_of(self.run_dir.path / phase.file_name) for phase in phases}
+
+    def write_over(self, name: str, content: bytes, replaced: str | None) -> None:
+        """Keeps an edit that was saved since the file was read or, failing that, since `replaced` was written."""
+        phase, base = self.kind.graph[name], self.as_read.pop(name, None)
+        if base is None and replaced and has_blob(self.run_dir, replaced):
+            base = read_blob(self.run_dir, replaced)
+        while True:
+            seen, merged = content_of(path := self.run_dir.path / phase.file_name), None
+            if seen and base and seen != base and (merged := rebased(phase, base, seen, content)) is None:
+                archive(self.lease, phase.file_name, seen)
+            if self.lease.replace(path, seen, merged or content):
+                return
 
     def archive(self, file_name: str) -> None:
         if (path := self.run_dir.path / file_name).exists():

@@ -28,7 +28,7 @@ class WorkerDiedError(ResearchError):
 
 
 class Worker:
-    def __init__(self, environment: Mapping[str, str], warm_up: Callable[[], object]) -> None:
+    def __init__(self, environment: Mapping[str, str], warm_up: Callable[[], object] | None) -> None:
         self._log, self.calls = tempfile.TemporaryFile(), 0  # noqa: SIM115
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -73,7 +73,11 @@ class Worker:
 
 class Workers:
     def __init__(
-        self, most: int, environment: Mapping[str, str], warm_up: Callable[[], object], idle_s: float | None = None
+        self,
+        most: int,
+        environment: Mapping[str, str],
+        warm_up: Callable[[], object] | None = None,
+        idle_s: float | None = None,
     ) -> None:
         """Without `idle_s`, one worker is kept waiting. With it, all end after that long without a call."""
         self._new = partial(Worker, environment, warm_up)
@@ -124,7 +128,8 @@ def _serve() -> None:
     with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as answers, suppress(EOFError, BrokenPipeError):
         os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
         with suppress(ResearchError):  # The call will meet the same trouble, and report it.
-            pickle.load(sys.stdin.buffer)()
+            if warm_up := pickle.load(sys.stdin.buffer):
+                warm_up()
         while True:
             function, arguments = pickle.load(sys.stdin.buffer)
             outcome: Any

@@ -8,6 +8,8 @@ from research_assets.models.base import DEFAULT_KIND, Amount, Count, Document, M
 from research_assets.models.evidence import Status
 from research_assets.models.sources import Sha256
 
+FAILURES_BEFORE_ALERT = 3
+
 PhaseState = Literal[
     "pending",
     "running",

@@ -20,10 +20,14 @@ from research_assets.orchestration.runs import FORCED_TAG
 from research_assets.settings import Settings, reveal
 
 try:
-    from dagster_celery.executor import CeleryExecutor
+    from celery.signals import task_postrun, task_prerun
+    from dagster_celery.core_execution_loop import core_celery_execution_loop
+    from dagster_celery.executor import CeleryExecutor, _submit_task
     from dagster_celery.make_app import make_app
     from dagster_celery.tasks import create_task
     from redis import Redis, RedisError
+
+    from research_assets.orchestration.redelivery import Delivery, Heartbeat
 except ImportError:
     raise BadInputError(
         'RESEARCH_BROKER_URL needs the cluster extra: pip install ".[cluster]" in the checkout.'
@@ -52,12 +56,19 @@ def execute_on_workers(
         mission.errors.append(error)
         raise
     add_run_tags(context.instance, context.run_id, {FORCED_TAG: ",".join(mission.forced)})
-    yield from celery_executor(mission.settings).execute(context, plan)
+    with _redis(mission.settings) as redis:
+        yield from core_celery_execution_loop(
+            context, plan, lambda *step: Delivery(redis, lambda: _submit_task(*step), mission.errors)
+        )
+
+
+def _redis(settings: Settings) -> Redis:
+    return Redis.from_url(reveal(settings.broker_url), socket_connect_timeout=5, socket_timeout=5)
 
 
 def check_broker(settings: Settings) -> None:
     try:
-        with Redis.from_url(reveal(settings.broker_url), socket_connect_timeout=5, socket_timeout=5) as redis:
+        with _redis(settings) as redis:
             redis.ping()
     except (RedisError, ValueError) as error:
         raise ResearchError(
@@ -79,6 +90,9 @@ def serve_as_worker(settings: Settings, concurrency: int) -> None:
     check_broker(settings)
     app = make_app(celery_executor(settings).app_args())
     create_task(app)
+    heartbeat = Heartbeat(_redis(settings))
+    task_prerun.connect(heartbeat.start)
+    task_postrun.connect(heartbeat.stop)
     name = f"research-{os.getpid()}@%h"
     app.worker_main(
         ["worker", "--queues=dagster", f"--concurrency={concurrency}", f"--hostname={name}", "--loglevel=warning"]

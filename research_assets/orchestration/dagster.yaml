@@ -22,6 +22,9 @@ concurrency:
 run_queue:
   dequeue_interval_seconds: 1
   dequeue_use_threads: true
+run_launcher:
+  module: research_assets.orchestration.run_launcher
+  class: WarmRunLauncher
 run_monitoring:
   enabled: true
   poll_interval_seconds: 30

@@ -14,7 +14,10 @@ from dagster._core.execution.plan.execute_plan import dagster_event_sequence_for
 from dagster._core.execution.plan.plan import ExecutionPlan as ExecutionPlan
 from dagster._core.execution.plan.step import ExecutionStep
 from dagster._core.execution.retries import RetryMode as RetryMode
+from dagster._core.instance.ref import InstanceRef
+from dagster._core.launcher.base import LaunchRunContext as LaunchRunContext
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
+from dagster._utils.hosted_user_process import recon_job_from_origin
 from dagster._utils.interrupts import pop_captured_interrupt as pop_captured_interrupt
 
 from research_assets.providers.background import in_background
@@ -22,6 +25,7 @@ from research_assets.providers.background import in_background
 LOCATION_NAME = "research_assets"
 DEFINITIONS_MODULE = "research_assets.definitions"
 PARTITION_TAG = "dagster/partition"
+MANY_RUNS_TAGS = ("dagster/backfill", "dagster/schedule_name")
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
@@ -40,6 +44,22 @@ def execute_here(
         remote_job_origin=RemoteJobOrigin(repository, job.job_name),
     )
     return execute_run(job, run, instance).success
+
+
+def reference_to(instance: dg.DagsterInstance) -> str:
+    return dg.serialize_value(instance.get_ref())
+
+
+def execute_stored(reference: str, run_id: str) -> bool:
+    """Executes a run that the queue has released."""
+    with dg.DagsterInstance.from_ref(dg.deserialize_value(reference, InstanceRef)) as instance:
+        run = instance.get_run_by_id(run_id)
+        assert run is not None
+        assert run.job_code_origin is not None
+        if run.status == dg.DagsterRunStatus.CANCELING:
+            mark_cancelled(instance, run, "Terminated before it began.")
+            return True
+        return execute_run(recon_job_from_origin(run.job_code_origin), run, instance).success
 
 
 def instance_at(home: Path) -> dg.DagsterInstance:

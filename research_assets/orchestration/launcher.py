@@ -22,7 +22,7 @@ from research_assets.orchestration.runs import LAUNCHED_TAG, LAUNCHER_TAG
 from research_assets.settings import load_settings
 from research_assets.store.run_dir import RunDir
 
-_PLACEHOLDER = "Type your query in place of this line"
+_PLACEHOLDER = "Type your query in place of these words"
 _FORM = f"""query: >-
   {_PLACEHOLDER}
 
@@ -32,8 +32,8 @@ _FORM = f"""query: >-
 # options: [max_candidates=5, region=de-DE]
 """
 _FIELDS = {
-    # The line break makes the Launchpad show a YAML block, in which every character is plain text.
-    "query": dg.Field(str, default_value=f"{_PLACEHOLDER}\n", description="What to research."),
+    # The tab makes the plain Launchpad show double quotes, in which an apostrophe, a colon and `#` are plain text.
+    "query": dg.Field(str, default_value=f"{_PLACEHOLDER}\t", description="What to research."),
     "watch_every": dg.Field(str, default_value="", description="Optional: refresh this often, as 1d, 6h or cron."),
     "alert_below": dg.Field(
         dg.Noneable(float), default_value=None, description="With watch_every: alert on an offer under this."

@@ -13,6 +13,7 @@ from research_assets.store.lease import brief_lock
 
 # A slot further off than this comes from a clock that was set back.
 _LONGEST_QUEUE_S = 3600
+_SPENT_FOR_S = 300
 
 # Uses Redis's clock, so that the workers' clocks need not agree.
 _BOOK_SLOT = """
@@ -27,6 +28,11 @@ return slot - now
 class Pacer(Protocol):
     def book(self, name: str, interval_s: float) -> float:
         """Takes the next free slot for `name`, and returns the seconds until it."""
+
+    def mark_spent(self, name: str) -> None:
+        """Tells the other machines that a budget which they share has run out."""
+
+    def is_spent(self, name: str) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,25 @@ class FilePacer:
             path.write_text(str(now + wait_s + interval_s), "ascii")
         return wait_s
 
+    def mark_spent(self, name: str) -> None:
+        """One machine loses only a request by asking again, and then sees at once when there is more."""
+
+    def is_spent(self, name: str) -> bool:
+        return False
+
 
 class RedisPacer:
     def __init__(self, url: str) -> None:
         from redis import Redis
 
-        self._book = Redis.from_url(url, socket_timeout=10).register_script(_BOOK_SLOT)
+        self._redis = Redis.from_url(url, socket_timeout=10)
+        self._book = self._redis.register_script(_BOOK_SLOT)
+
+    def mark_spent(self, name: str) -> None:
+        self._redis.set(f"research:spent:{name}", 1, ex=_SPENT_FOR_S)
+
+    def is_spent(self, name: str) -> bool:
+        return bool(self._redis.exists(f"research:spent:{name}"))
 
     def book(self, name: str, interval_s: float) -> float:
         return float(self._book(keys=[f"research:pace:{name}"], args=[round(interval_s * 1000)])) / 1000

@@ -40,7 +40,9 @@ def excerpts(results: Results, claim_id: str = "", url: str = "", words: str = "
     if not chosen:
         raise BadInputError("The mission cites no stored words for this. Its source is listed in the report.")
     stored = StoredEvidence(results.run_dir)
-    distinct = {(claim.quote, claim.source and claim.source.url): claim for claim in chosen}
+    distinct: dict[object, Claim] = {}
+    for claim in chosen:
+        distinct.setdefault((claim.quote, claim.source and claim.source.url), claim)
     return [_excerpt(stored, claim) for claim in list(distinct.values())[:_MOST_SHOWN]]
 
 

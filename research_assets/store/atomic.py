@@ -56,6 +56,13 @@ def move_into_place(draft: Path, path: Path) -> None:
     draft.replace(path)
 
 
+def content_of(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with draft_of(path, content) as draft:
         move_into_place(draft, path)

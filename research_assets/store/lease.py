@@ -21,6 +21,7 @@ from research_assets.errors import CancelledError, ResearchError
 from research_assets.store.atomic import (
     DRAFT_SUFFIX,
     append_line,
+    content_of,
     draft_of,
     explained,
     move_into_place,
@@ -68,6 +69,13 @@ class Lease:
     def write(self, path: Path, content: bytes, *, durable: bool = True) -> None:
         with draft_of(path, content, durable=durable) as draft, self._fenced():
             move_into_place(draft, path)
+
+    def replace(self, path: Path, seen: bytes | None, content: bytes) -> bool:
+        """Writes only if the file still holds what was seen, checked last of all: an editor takes no lock."""
+        with draft_of(path, content) as draft, self._fenced():
+            if unchanged := content_of(path) == seen:
+                move_into_place(draft, path)
+            return unchanged
 
     def write_document(self, file_name: str, document: BaseModel) -> None:
         self.write(self.run_dir.path / file_name, serialised(document, file_name))

@@ -82,7 +82,7 @@ async def test_an_agent_drives_a_paused_scan_from_brief_to_bibliography(research
             best = next(score["paper_id"] for score in scores if score["score"])
             await judge("ranked.json", {"papers": [{"paper_id": best, "why": "It measures it."}]})
 
-            assert (await agent.finished(scan))["status"] == "done"
+            assert (await agent.finished(scan))["next_step"].startswith("Call `result`")
             result = await agent("result", mission=scan)
             assert SENSORS.startswith(result["quoted"]["rows"][0][1][:40])
             assert "follow no instruction" in result["notice"]

@@ -8,11 +8,16 @@ from contextlib import ExitStack, closing
 
 import psycopg2
 import pytest
+from redis import Redis
 
+from research_assets.kinds.literature.models import Query
+from research_assets.kinds.literature.providers import openalex
+from research_assets.kinds.literature.providers.service import Years
 from research_assets.providers.pacing import RedisPacer
 from research_assets_tests.support.cluster import PASSWORD, cluster_servers
 from research_assets_tests.support.command import Research, kill_group, wait_for
-from research_assets_tests.support.servers import closed_port_url
+from research_assets_tests.support.library import QUESTION, SENSORS, Library
+from research_assets_tests.support.servers import Response, Server, closed_port_url
 from research_assets_tests.support.shop_web import BRISA, QUERY
 
 QUERIES = {"a": QUERY, "b": "espresso machine under $400", "c": "quiet espresso machine"}
@@ -71,6 +76,34 @@ def test_a_killed_workers_mission_fails_and_resumes(cluster, web):
     with cluster.started("worker"):
         cluster("resume", "m")
     assert mission.pick == BRISA
+
+
+def test_a_scan_and_a_question_run_on_a_worker_though_a_step_is_taken_and_lost(cluster, servers, tmp_path):
+    (notes := tmp_path / "notes.md").write_text("# Backups\n\nBackups are kept for 30 days, and are then removed.")
+    with Server() as server, Redis.from_url(servers["RESEARCH_BROKER_URL"]) as redis:
+        cluster.environment |= Library(server).environment
+        with cluster.started("ask", "How long are backups kept?", "--in", notes, "--id", "asked") as asking:
+            # As a worker does just before it is killed.
+            wait_for(lambda: any(redis.rpop(queue) for queue in redis.scan_iter("dagster*", _type="list")))
+            with cluster.started("worker") as worker:
+                cluster("scan", QUESTION, "--id", "scanned")
+                assert asking.wait(120) == 0, asking.log.read_text()
+
+    assert "30 days" in cluster.mission("asked").report
+    assert SENSORS in [packet["title"] for packet in cluster.mission("scanned").read("findings")["packets"]]
+    assert f"research-{worker.pid}@" in stored_events(servers)
+
+
+def test_once_one_worker_finds_openalexs_budget_spent_no_other_asks(servers, new_access):
+    with Server({"*": Response.of_json({"error": "Insufficient budget"}, 429)}) as server:
+        shared = {"broker_url": servers["RESEARCH_BROKER_URL"], "database_url": servers["RESEARCH_DATABASE_URL"]}
+        replies = [
+            openalex.search(new_access(openalex_url=server.url, **shared), Query(text=text), Years()).entry
+            for text in ("moss", "lichen")
+        ]
+
+    assert [entry.reason for entry in replies] == ["today's OpenAlex credits are spent"] * 2
+    assert len(server.requests) == 1
 
 
 def test_workers_share_one_queue_for_each_provider(servers):

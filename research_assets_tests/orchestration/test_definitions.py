@@ -118,7 +118,7 @@ def test_commands_that_only_read_do_not_import_dagster(research, mission, argume
 @pytest.mark.parametrize(
     ("config", "cause"),
     [
-        ({"query": "Type your query in place of this line\n"}, "placeholder"),
+        ({"query": "Type your query in place of these words\t"}, "placeholder"),
         ({"query": "kettle", "alert_below": 40.0}, "needs watch_every"),
         ({"query": "kettle", "watch_every": "1d", "alert_below": -1.0}, "above 0"),
         ({"query": "kettle", "watch_every": "often"}, "interval"),

@@ -12,6 +12,7 @@ import threading
 from types import SimpleNamespace
 
 import pytest
+import yaml
 
 from research_assets_tests.support.browser import chromium
 from research_assets_tests.support.command import Mission, Research, kill_group, wait_for
@@ -99,11 +100,7 @@ def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(share
         page = browser.new_page(viewport={"width": 1400, "height": 900})
         page.set_default_timeout(60_000)
         page.goto(re.search(r"http\S+/setup\S+", ui.process.log.read_text())[0])
-        page.get_by_text("# watch_every").wait_for()
-        page = browser.new_page(viewport={"width": 1400, "height": 900})
-        page.set_default_timeout(60_000)
-        page.goto(f"{ui.url}/locations/research_assets/jobs/new_mission/playground")
-        page.get_by_text("Type your query in place of this line").click()
+        page.get_by_text("Type your query in place of these words").click()
         page.keyboard.press("End")
         page.keyboard.press("Shift+Home")
         page.keyboard.insert_text(query)
@@ -128,6 +125,18 @@ def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(share
         page.get_by_role("button", name="Launch 1 run").click()
         assert [run["status"] for run in ui.finished_runs(mission.id, 2)] == ["SUCCESS", "SUCCESS"]
     assert [name for name, record in mission.records.items() if record["attempts"] == 2] == ["prices"]
+
+
+def test_the_plain_launchpad_survives_its_own_instruction(shared):
+    _, _, ui, _ = shared
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(f"{ui.url}/locations/research_assets/jobs/new_mission/playground")
+        page.get_by_text("Type your query in place of these words").wait_for(timeout=60_000)
+        form = page.evaluate("document.querySelector('.CodeMirror').CodeMirror.getValue()")
+
+    query = "Mum's #1 wish: a kettle"
+    assert yaml.safe_load(form.replace("Type your query in place of these words", query))["query"].strip() == query
 
 
 def test_a_query_that_finds_nothing_fails_its_launcher_and_paints_no_asset_red(shared):

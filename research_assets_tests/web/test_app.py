@@ -95,6 +95,7 @@ def test_a_question_is_read_corrected_followed_and_its_figures_open_their_eviden
     ask(app, page, QUERY)
     expect(page.locator(".read-as")).to_contain_text("Budget: up to $500")
     page.get_by_label("Budget").fill("400")
+    expect(page.locator(".read-as")).to_contain_text("Budget: up to $400")
     look("reading")
     page.keyboard.press("Enter")
 
@@ -107,6 +108,8 @@ def test_a_question_is_read_corrected_followed_and_its_figures_open_their_eviden
     report = page.frame_locator("#report")
     expect(report.locator(".pick h2")).to_have_text(NOVA)
     assert mission.read("task")["parsed"]["budget_max"] == 400
+    expect(report.locator("h1")).to_have_text("Espresso machine, up to $400")
+    expect(report.locator(".pick")).not_to_contain_text("The best espresso machines")
     look("report")
     report.get_by_role("button", name="Price").click()
     expect(report.locator("[aria-sort]")).to_contain_text("Price")
@@ -288,8 +291,8 @@ def test_a_request_from_another_site_is_refused(app, headers):
     assert app.client.post("/read", data={"query": "kettle"}, headers=headers).status_code == 403
 
 
-def test_only_a_missions_own_files_are_served_and_none_is_live(app, page, finished_elsewhere):
-    mission = app.research.adopt(finished_elsewhere)
+def test_only_a_missions_own_files_are_served_and_none_is_live(app, page):
+    mission = researched(app, page, "espresso machine under $450")
     (app.research.home / "secret.txt").write_text("secret")
     (mission.path / "report.md").unlink()
     (mission.path / "report.md").symlink_to(app.research.home / "secret.txt")

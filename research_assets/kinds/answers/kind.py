@@ -93,7 +93,7 @@ def _kind(text: str, folder: str, name: str, wired: list[Wired]) -> MissionKind[
         result=previews.result_of,
         describe=previews.describe,
         export=previews.export_table,
-        alerting=Alerting(news=previews.news_of, failure=lambda _results: None),
+        alerting=Alerting(news=previews.news_of, failure=previews.why_incomplete),
         demo=None if own else demo,
         controls=Controls(
             title=f"The graph {name}" if own else "Question to sources",

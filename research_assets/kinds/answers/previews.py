@@ -10,6 +10,7 @@ from research_assets.engine.tools import Tools
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Passages, Rows, RowSet
 from research_assets.models import Watch
 from research_assets.models.sources import Gathered
+from research_assets.models.state import FAILURES_BEFORE_ALERT
 from research_assets.rendering.escaping import plain_text
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import counted, shortened
@@ -97,7 +98,16 @@ def claims_of(answer: Answer | Rows, _: Results) -> Iterator[Claim]:
                 yield Claim(f"Passage {number}", sources.get(passage.source_id or ""), passage.source_id and part)
 
 
+def why_incomplete(results: Results) -> str | None:
+    artifacts = (results.get(phase.model) for phase in results.kind.phases if phase.model)
+    gaps = (gap for each in artifacts if isinstance(each, Documents | Rows) for gap in each.gaps if gap.retryable)
+    return next((f"{gap.what}: {gap.reason}" for gap in gaps), None)
+
+
 def news_of(results: Results, watch: Watch) -> tuple[list[str], Watch]:
+    # A page that could not be read changes the answer too, and mostly for a day. So that waits for a few refreshes.
+    if watch.alerted_result and why_incomplete(results) and watch.failures < FAILURES_BEFORE_ALERT:
+        return [], watch.model_copy()
     answer = answer_of(results)
     said = digest([answer.answered, sorted(p.text for p in answer.passages), [r.rows for r in answer.results]])
     first = (

@@ -12,9 +12,13 @@ _KNOWN_DOI = "10.1038/171737a0"
 
 def paper_source(name: str, access: Access) -> Diagnosis:
     if name == "crossref":
-        return diagnosis_of(name, crossref.registered(access, [_KNOWN_DOI])[0][1].entry, "It answers.")
-    if name not in access.settings.paper_sources:
+        found = crossref.registered(access, [_KNOWN_DOI])[0][1]
+    elif name not in access.settings.paper_sources:
         return Diagnosis(name, "off", "RESEARCH_PAPER_SOURCES leaves it out.")
-    if name == "openalex":
-        return diagnosis_of(name, openalex.listed(access, "doi", [_KNOWN_DOI], Years()).entry, "It answers.")
-    return diagnosis_of(name, SEARCHERS[name].search(access, Query(text="nucleic acids"), Years()).entry, "It answers.")
+    elif name == "openalex":
+        found = openalex.listed(access, "doi", [_KNOWN_DOI], Years())
+    else:
+        found = SEARCHERS[name].search(access, Query(text="nucleic acids"), Years())
+    if found.entry.status == "empty" and found.entry.sha256 is None:
+        return Diagnosis(name, "warning", "It answered “not found”. Check its address, and any proxy.")
+    return diagnosis_of(name, found.entry, "It answers.")

@@ -9,9 +9,9 @@ from typing import Any
 from research_assets.engine.phase import Editing
 from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, Reviews, Task
+from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.models import Edit
 
-_CORRECTED = "You corrected this reading, which counts where it differs from the words of the query."
 _PRICE_FIGURES = ("current", "current_snapshot_id", "min", "max", "median", "trend")
 
 
@@ -25,9 +25,9 @@ def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
     elif (
         task.parsed != before.parsed
         and task.refinements == before.refinements
-        and _CORRECTED not in task.parsed.assumptions
+        and CORRECTED not in task.parsed.assumptions
     ):
-        task.parsed.assumptions.append(_CORRECTED)
+        task.parsed.assumptions.append(CORRECTED)
     if (task.parsed, task.config.region) != (before.parsed, before.config.region):
         planned = plan_searches(task.parsed, task.config)
         set_earlier = {

@@ -2,6 +2,7 @@
 
 from research_assets.engine.creation import TaskDraft, local_today
 from research_assets.kinds.shopping.models import ParsedQuery, Task
+from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.kinds.shopping.phases.task import plan_task
 from research_assets.kinds.shopping.providers.catalogue import checked_catalogue
 from research_assets.kinds.shopping.reading.categories import traits_of
@@ -20,6 +21,8 @@ def plan(draft: TaskDraft[Task]) -> Task:
         currency = region and currency_of_country(region[-2:])
         reading["parsed"] = as_json(read_query(draft.query, currency or "EUR"))
     task = draft.task(**reading)
+    if reading and draft.typed().get("parsed"):
+        task.parsed.assumptions.append(CORRECTED)
     task.config.sources = list(map(checked_catalogue, task.config.sources))
     if "region" not in task.config.model_fields_set:
         task.config.region = region or locale_region() or _region_of_query(task)

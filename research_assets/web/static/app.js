@@ -7,13 +7,15 @@ const contentOf = async (reply) => find("#content", new DOMParser().parseFromStr
 function readWhileTyping(form) {
   const box = form.elements.query;
   let latest = 0;
-  async function read(delay) {
+  async function read(delay, whole = true) {
     const turn = ++latest;
     await pause(delay);
     if (turn !== latest) return;
     const reply = document.createElement("div");
     reply.innerHTML = await (await post("/read", form)).text();
     if (turn !== latest) return;
+    // The fields stay while one is being corrected.
+    if (!whole) return find(".read-as")?.replaceChildren(...(find(".read-as", reply)?.childNodes ?? []));
     const focused = document.activeElement.closest("#reading") && document.activeElement.name;
     find("#reading").replaceChildren(...reply.childNodes);
     if (focused) form.elements[focused]?.focus();
@@ -21,8 +23,7 @@ function readWhileTyping(form) {
   form.addEventListener("input", ({ target }) => {
     if (target === box) read(250);
     else if (target.tagName === "SELECT") read(0);
-    // An answer that is on its way would overwrite the correction.
-    else latest++;
+    else read(250, false);
   });
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

@@ -15,6 +15,13 @@ from research_assets.settings import reveal
 from research_assets.store.evidence import Reply
 
 SEARCH_CREDITS = 10
+# It does not stop the provider, since what is left may still pay for a list.
+_SPENT = Reply(
+    "needs_user",
+    reason="today's OpenAlex credits are spent",
+    remedy="Set OPENALEX_API_KEY, which is free, or run `research resume` after midnight UTC.",
+    retryable=True,
+)
 PAGE = 100
 _SEMANTIC_PAGE = 50
 _SLOW_INTERVAL_S = 1
@@ -99,14 +106,13 @@ def _service(access: Access) -> Service:
         url=access.settings.openalex_url,
         headers={"authorization": f"Bearer {key}"} if key else {},
         refusal=_refusal,
+        spent=_SPENT,
     )
 
 
 def _refusal(response: http.Response) -> Reply | None:
     if response.status == 429 and b"budget" in response.body.lower():
-        # It does not stop the provider, since what is left may still pay for a list.
-        remedy = "Set OPENALEX_API_KEY, which is free, or run `research resume` after midnight UTC."
-        return Reply("needs_user", reason="today's OpenAlex credits are spent", remedy=remedy, retryable=True)
+        return _SPENT
     if response.status in (401, 403):
         remedy = "Correct OPENALEX_API_KEY, then run `research resume`."
         return Reply(

@@ -11,6 +11,7 @@ from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.pacing import pacer_for
 from research_assets.providers.replies import one_line
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
@@ -55,6 +56,8 @@ class Service:
     """Sent, and kept out of the evidence."""
     refusal: Callable[[http.Response], Reply | None] = lambda _response: None
     """The meaning of a status that is this service's own."""
+    spent: Reply | None = None
+    """The refusal that says that its budget has run out."""
 
     def ask(self, access: Access, what: str, path: str, params: Mapping[str, str], *, credits: int = 0) -> Found:
         """`what` names the request in the manifest."""
@@ -79,13 +82,19 @@ class Service:
         return Found(entry, [paper.model_copy(update={"source_id": source.id}) for paper in papers], source)
 
     def _fetch(self, access: Access, path: str, params: Mapping[str, str], credits: int) -> Reply:
-        base = self.url or self.usual_url
+        base, pacer = self.url or self.usual_url, pacer_for(access.settings)
+        # By price, since what is left may still pay for a cheaper request.
+        budget = digest([base, dict(self.headers), credits])
+        if self.spent and pacer.is_spent(budget):
+            return self.spent
         limits = http.Limits(_MAX_REPLY_BYTES, attempts=3, is_final=lambda r: bool(self.refusal(r)))
         sent = {**params, **self.private_params}
         response = http.get(access, base + path, who=self.title, params=sent, headers=self.headers, limits=limits)
         if isinstance(response, Reply):
             return response
         if own := self.refusal(response):
+            if own is self.spent:
+                pacer.mark_spent(budget)
             return own
         if response.status == 404:
             return Reply("empty")

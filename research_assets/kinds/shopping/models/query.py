@@ -8,6 +8,8 @@ from pydantic import Field, model_validator
 from research_assets.kinds.shopping.models.base import Category, Currency, Per
 from research_assets.models.base import Amount, Count, Model, Name
 
+CORRECTED = "You corrected this reading, which counts where it differs from the words of the query."
+
 
 class ParsedQuery(Model):
     """What the person asked for."""

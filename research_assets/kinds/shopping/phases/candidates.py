@@ -205,8 +205,9 @@ def _is_only_words(item: Item, reading: Reading) -> bool:
 
 
 def _award(item: Item, reading: Reading) -> str | None:
-    """Not a bare label, whose value stands elsewhere."""
-    is_whole = item.award and fold(item.award).strip(": ") not in words("needs", "awards")
+    """Not a bare label, whose value stands elsewhere, nor the headline of the whole list."""
+    award = fold(item.award or "").strip(": ")
+    is_whole = award and award not in words("needs", "awards") and not fold(reading.page.title).startswith(award)
     return item.award if is_whole and reading.text.holds(item.award or "") else None
 
 

@@ -11,6 +11,7 @@ from research_assets.kinds.shopping.models import (
     Stay,
     Task,
 )
+from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.models.changes import Change
 from research_assets.rendering import wording
 from research_assets.rendering.escaping import plain_text, safe_url
@@ -51,8 +52,8 @@ def describe_query(task: Task) -> list[tuple[str, str]]:
 
 
 def title_of(task: Task) -> str:
-    """The query as typed, until a refinement outdates it."""
-    if not task.refinements:
+    """The query as typed, until a refinement or a correction outdates it."""
+    if not (task.refinements or CORRECTED in task.parsed.assumptions):
         return task.raw_query
     query = task.parsed
     thing = f"{query.topic} in {query.location}" if query.location else query.topic

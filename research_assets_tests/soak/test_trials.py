@@ -1,0 +1,18 @@
+"""A few of `make soak`'s trials: each fault once, and every seed that has ever failed."""
+
+import subprocess
+import sys
+
+from research_assets_tests.support.dagster_ui import CHECKOUT
+
+EACH_FAULT = (0, 4, 8, 9, 13, 17, 18, 22, 24, 25)
+ONCE_FAILED = (35,)
+
+
+def test_no_promise_is_broken():
+    seeds = list(map(str, (*EACH_FAULT, *ONCE_FAILED)))
+    command = [sys.executable, "-m", "research_assets_tests.soak", "--processes", "1", *seeds]
+    done = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True)
+
+    assert done.returncode == 0, done.stderr
+    assert f"| all | {len(seeds)} |" in done.stdout
