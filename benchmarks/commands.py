@@ -3,13 +3,11 @@
 import itertools
 import os
 import shutil
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from benchmarks.measuring import Figure, medians_side_by_side, peak_pss_mb
-from research_assets_tests.support.command import EXECUTABLE, Mission, Research
+from benchmarks.measuring import Figure, against_baseline, baseline, medians_side_by_side, peak_memory
+from research_assets_tests.support.command import Mission, Research
 
 QUERY = "best espresso machine under $500"
 LATENCY_S = 0.3
@@ -22,36 +20,34 @@ def command_figures(
     folder: Path, slow_web: dict[str, str], quick_web: dict[str, str] | None, repeats: int
 ) -> Iterator[Figure]:
     numbers = itertools.count()
-    slow, quick, crowded = (
-        with_model(folder / name, web)
-        for name, web in (("slow", slow_web), ("quick", quick_web), ("crowded", slow_web))
-    )
+    slow, crowded = (with_model(folder / name, slow_web) for name in ("slow", "crowded"))
     mission = slow.run(QUERY, "--id", "first")
     _crowd(crowded, mission)
+
+    def fresh(web: dict[str, str]) -> Research:
+        """Its cache holds no vectors."""
+        shutil.rmtree(slow.home / ".cache", ignore_errors=True)
+        return with_model(slow.home, web)
 
     def fresh_demo() -> None:
         shutil.rmtree(slow.home / "runs/demo", ignore_errors=True)
         slow("demo")
 
-    baseline = [sys.executable, "-m", "benchmarks.baseline", str(folder / "baseline")]
-    (folder / "baseline").mkdir()
     works: dict[str, Callable[[], object]] = {
-        "baseline": lambda: subprocess.run(baseline, check=True, capture_output=True),
-        "mission": lambda: slow("run", QUERY, "--id", f"m{next(numbers)}"),
+        "baseline": baseline(folder),
+        "mission": lambda: fresh(slow_web)("run", QUERY, "--id", f"m{next(numbers)}"),
         "resume": lambda: slow("resume", "first", "--set", f"weights.rating={next(numbers)}"),
         "demo": fresh_demo,
         **{verb: lambda verb=verb: crowded(verb, *_READING[verb]) for verb in _READING},
     }
     if quick_web:
-        works["no latency"] = lambda: quick("run", QUERY, "--id", f"m{next(numbers)}")
+        works["no latency"] = lambda: fresh(quick_web)("run", QUERY, "--id", f"m{next(numbers)}")
     took = medians_side_by_side(works, repeats)
 
-    def against_baseline(measure: str, name: str, most: float) -> Figure:
-        ratio = took[name] / took["baseline"]
-        return Figure(measure, f"{took[name]:.2f} s, {ratio:.2f} x", f"{most} x", ratio <= most)
-
     yield Figure("Baseline", f"{took['baseline']:.2f} s")
-    yield against_baseline("A whole mission, 300 ms latency" if quick_web else "A whole mission", "mission", 3.5)
+    yield against_baseline(
+        took, "A shopping mission, 300 ms latency" if quick_web else "A shopping mission", "mission", 2
+    )
     requests = sum(
         1 for line in (mission.path / "evidence/rounds/0001.jsonl").read_text().splitlines() if _went_out(line)
     )
@@ -59,12 +55,10 @@ def command_figures(
         trips, most = (took["mission"] - took["no latency"]) / LATENCY_S, max(8, requests / 4)
         yield Figure(f"Round trips that latency adds ({requests} requests)", f"{trips:.1f}", f"{most:g}", trips <= most)
     yield Figure("Searches per mission", str(mission.read("manifest")["usage"]["searches"]))
-    yield against_baseline("`resume` after changing a weight", "resume", 1.3)
-    yield against_baseline("`demo`", "demo", 2.5)
-    yield from (against_baseline(f"`{verb}`, 1,000 missions on disk", verb, 0.2) for verb in _READING)
-    if Path("/proc/self/smaps_rollup").exists():
-        peak = peak_pss_mb([EXECUTABLE, "run", QUERY, "--id", "weighed"], slow.home, os.environ | slow.environment)
-        yield Figure("Peak memory of a mission (PSS)", f"{peak:.0f} MB", "800 MB", peak <= 800)
+    yield against_baseline(took, "`resume` after changing a weight", "resume", 1.3)
+    yield against_baseline(took, "`demo`", "demo", 2.5)
+    yield from (against_baseline(took, f"`{verb}`, 1,000 missions on disk", verb, 0.2) for verb in _READING)
+    yield from peak_memory("a shopping mission", fresh(slow_web), "run", QUERY, "--id", "weighed")
 
 
 def with_model(home: Path, web: dict[str, str] | None) -> Research:

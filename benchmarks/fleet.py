@@ -9,12 +9,9 @@ from unittest.mock import patch
 
 import dagster as dg
 
-from benchmarks.commands import QUERY, with_model
+from benchmarks.commands import with_model
 from benchmarks.measuring import Figure, seconds
 from research_assets.definitions import defs
-from research_assets.engine.creation import task_for_query
-from research_assets.engine.lifecycle import create
-from research_assets.kinds.shopping.kind import KIND
 from research_assets.models.base import now
 from research_assets.orchestration.environment import environment_for
 from research_assets.orchestration.instance import open_instance
@@ -22,11 +19,16 @@ from research_assets.schema import Watch
 from research_assets.settings import Settings
 from research_assets.store.documents import serialised
 from research_assets.store.ledger import WATCH_FILE
-from research_assets.store.run_dir import RunDir
+from research_assets_tests.support.command import EXECUTABLE
 from research_assets_tests.support.dagster_ui import DagsterUi
 
 _WATCHED = 10_000
-_BACKFILLED = 20
+_LEADS = ("best", "the-best", "top", "good")
+_TOPICS = ("espresso-machine", "slack-alternatives", "zoom-alternatives", "wireless-earbuds", "sewing-machine")
+_ADD_PARTITION = """mutation($r: RepositorySelector!, $k: String!) {
+    addDynamicPartition(repositorySelector: $r, partitionsDefName: "missions", partitionKey: $k) { __typename }
+}"""
+_LAUNCH_BACKFILL = "mutation($p: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $p) { __typename } }"
 
 
 def tick_figures(folder: Path) -> Iterator[Figure]:
@@ -45,23 +47,29 @@ def tick_figures(folder: Path) -> Iterator[Figure]:
     yield Figure("The schedule's tick, 10,000 watched missions, all due", f"{took:.1f} s", "10 s", took < 10)
 
 
-def backfill_figures(folder: Path, web: dict[str, str]) -> Iterator[Figure]:
-    settings, names = Settings(home=folder / "backfill"), [f"m{number}" for number in range(_BACKFILLED)]
-    for name in names:
-        create(RunDir.of(settings.runs_dir, name), task_for_query(KIND, QUERY, settings, mission_id=name), "bench")
-    with patch.dict(os.environ, environment_for(settings)), open_instance(settings) as instance:
-        instance.add_dynamic_partitions("missions", names)
+def backfill_figures(folder: Path, web: dict[str, str], other: str | None) -> Iterator[Figure]:
+    """`other` is the `research` command of another release."""
+    ours = _missions_per_minute(folder / "backfill", web, EXECUTABLE)
+    yield Figure("Missions per minute in a backfill of 20", f"{ours:.1f}")
+    if other:
+        theirs = _missions_per_minute(folder / "other", web, other)
+        yield Figure("The same by the other release", f"{theirs:.1f}, so {ours / theirs:.2f} x")
+
+
+def _missions_per_minute(home: Path, web: dict[str, str], executable: str) -> float:
+    """A partition that is added by hand serves as its own query, in every release."""
+    names = [f"{lead}-{topic}" for lead in _LEADS for topic in _TOPICS]
     repository = {"repositoryLocationName": "research_assets", "repositoryName": "__repository__"}
     backfill = {
         "selector": {"partitionSetName": "mission_partition_set", "repositorySelector": repository},
         "partitionNames": names,
     }
-    with DagsterUi.started(with_model(settings.home, web)) as ui:
+    with DagsterUi.started(with_model(home, web | {"BROWSER": "true"}), "ui", executable=executable) as ui:
+        for name in names:
+            ui.ask(_ADD_PARTITION, r=repository, k=name)
         started = time.perf_counter()
-        ui.ask(
-            "mutation($p: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $p) { __typename } }",
-            p=backfill,
-        )
+        ui.ask(_LAUNCH_BACKFILL, p=backfill)
         assert all(ui.finished_runs(name, 1)[0]["status"] == "SUCCESS" for name in names)
         minutes = (time.perf_counter() - started) / 60
-    yield Figure("Missions per minute in a backfill of 20", f"{_BACKFILLED / minutes:.1f}")
+    assert all((home / "runs" / name / "report.html").exists() for name in names)
+    return len(names) / minutes

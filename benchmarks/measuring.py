@@ -1,12 +1,16 @@
 """Timing and memory of cold processes, and the table of results."""
 
+import os
 import subprocess
+import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+
+from research_assets_tests.support.command import EXECUTABLE, Research
 
 
 @dataclass(frozen=True)
@@ -27,21 +31,34 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def baseline(folder: Path) -> Callable[[], object]:
+    (home := folder / "baseline").mkdir(exist_ok=True)
+    return lambda: subprocess.run([sys.executable, "-m", "benchmarks.baseline", home], check=True, capture_output=True)
+
+
+def against_baseline(took: Mapping[str, float], measure: str, name: str, most: float | None) -> Figure:
+    ratio = took[name] / took["baseline"]
+    value = f"{took[name]:.2f} s, {ratio:.2f} x"
+    return Figure(measure, value, f"{most} x", ratio <= most) if most else Figure(measure, value)
+
+
 def medians_side_by_side(works: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
     """In turn, so that a change in the machine's load falls on all alike. The first turn only warms the disk cache."""
     turns = [{name: seconds(work) for name, work in works.items()} for _ in range(repeats + 1)]
     return {name: median(turn[name] for turn in turns[1:]) for name in works}
 
 
-def peak_pss_mb(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> float:
+def peak_memory(what: str, research: Research, *arguments: str) -> Iterator[Figure]:
     """Summed over the process and its descendants. Linux only."""
+    if not os.path.exists("/proc/self/smaps_rollup"):
+        return
     quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=folder, env=environment, stdout=quiet, stderr=quiet) as process:
+    with subprocess.Popen([EXECUTABLE, *arguments], **research.options, stdout=quiet, stderr=quiet) as process:
         peak_kb = 0
         while process.poll() is None:
             peak_kb = max(peak_kb, sum(_pss_kb(process.pid)))
             time.sleep(0.05)
-    return peak_kb / 1024
+    yield Figure(f"Peak memory of {what} (PSS)", f"{peak_kb / 1024:.0f} MB", "800 MB", peak_kb <= 800 * 1024)
 
 
 def _pss_kb(pid: int) -> Iterator[int]:

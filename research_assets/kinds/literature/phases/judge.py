@@ -19,7 +19,7 @@ from research_assets.text.terms import stop_words, terms_of, words_of
 Floats = NDArray[np.floating]
 Encode = Callable[[Sequence[str]], Floats | None]
 
-# How much each signal counts, in standard deviations. docs/literature.md says how they were chosen.
+# How much each signal counts, in standard deviations. docs/accuracy.md says how they were chosen.
 WEIGHTS = {"words": 0.3, "meaning": 1.0, "like_best_words": 0.5, "like_best_meaning": 1.0, "cited": 0.6, "design": 2.0}
 _EXAMPLES = 10
 _VOCABULARY = 6000
