@@ -22,6 +22,7 @@ _SCREENED = 10
 
 
 def app_figures(folder: Path, sources: dict[str, str], repeats: int) -> Iterator[Figure]:
+    baseline(folder)()  # The first also creates its database.
     turns = [_turn(folder / f"app{number}", sources) for number in range(repeats)]
     took = {name: median(turn[name] for turn in turns) for name in turns[0]}
     yield Figure("Baseline, beside the app", f"{took['baseline']:.2f} s")
@@ -44,8 +45,8 @@ def _turn(home: Path, sources: dict[str, str]) -> dict[str, float]:
         mission = _start(client, QUERY, "shopping")
         took["candidates"] = _finish(client, mission) - started
         took["mission"] = time.perf_counter() - started
-        weight = re.findall(r'name="([\w.]*weights\.rating)"', client.get(mission).text)[-1]
-        took["weight"] = seconds(lambda: _amend(client, mission, "set", {weight: "0.9"}))
+        weight = {"config.weights.rating": "0.9", "was:config.weights.rating": "0.2"}
+        took["weight"] = seconds(lambda: _amend(client, mission, "set", weight))
         took["budget"] = seconds(lambda: _amend(client, mission, "refine", {"words": "actually under $300"}))
         if "RESEARCH_OPENALEX_URL" in sources:
             _finish(client, scan := _start(client, SCAN_QUESTION, "literature"))

@@ -45,9 +45,7 @@ def command_figures(
     took = medians_side_by_side(works, repeats)
 
     yield Figure("Baseline", f"{took['baseline']:.2f} s")
-    yield against_baseline(
-        took, "A shopping mission, 300 ms latency" if quick_web else "A shopping mission", "mission", 2
-    )
+    yield against_baseline(took, "A shopping mission" + ", 300 ms latency" * bool(quick_web), "mission", 2)
     requests = sum(
         1 for line in (mission.path / "evidence/rounds/0001.jsonl").read_text().splitlines() if _went_out(line)
     )

@@ -1,6 +1,5 @@
 """Timing and memory of cold processes, and the table of results."""
 
-import os
 import subprocess
 import sys
 import time
@@ -50,7 +49,7 @@ def medians_side_by_side(works: Mapping[str, Callable[[], object]], repeats: int
 
 def peak_memory(what: str, research: Research, *arguments: str) -> Iterator[Figure]:
     """Summed over the process and its descendants. Linux only."""
-    if not os.path.exists("/proc/self/smaps_rollup"):
+    if not Path("/proc/self/smaps_rollup").exists():
         return
     quiet = subprocess.DEVNULL
     with subprocess.Popen([EXECUTABLE, *arguments], **research.options, stdout=quiet, stderr=quiet) as process:

@@ -86,4 +86,4 @@ def found_so_far(run_dir: RunDir) -> list[str]:
 
 
 def _found_file(run_dir: RunDir) -> Path:
-    return run_dir.locks / "turns" / "found.json"
+    return run_dir.locks / "turns" / "found"

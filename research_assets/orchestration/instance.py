@@ -17,7 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.orchestration.environment import DATABASE_VARIABLE
-from research_assets.orchestration.internals import instance_at
+from research_assets.orchestration.internals import KeptOpenEventLog, instance_at
 from research_assets.settings import Settings
 from research_assets.store.atomic import explained, write_atomically
 from research_assets.store.lease import brief_lock
@@ -55,7 +55,9 @@ def _instance_config(settings: Settings) -> dict[str, Any]:
     config = _packaged("dagster.yaml")
     del config["storage"]
     if not settings.database_url:
-        return config
+        events = {"module": KeptOpenEventLog.__module__, "class": KeptOpenEventLog.__name__}
+        folder = settings.dagster_home / "history" / "runs"
+        return config | {"event_log_storage": events | {"config": {"base_dir": str(folder)}}}
     if find_spec("dagster_postgres") is None:
         raise BadInputError('RESEARCH_DATABASE_URL needs the cluster extra: pip install ".[cluster]" in the checkout.')
     _check_postgres()

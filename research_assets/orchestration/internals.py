@@ -1,9 +1,11 @@
 """Every use of what Dagster does not mark as public. The release is pinned, and the tests exercise each of these."""
 
+import os
 import queue
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import dagster as dg
 from dagster._core.execution.api import ExecuteRunWithPlanIterable, execute_run
@@ -17,8 +19,11 @@ from dagster._core.execution.retries import RetryMode as RetryMode
 from dagster._core.instance.ref import InstanceRef
 from dagster._core.launcher.base import LaunchRunContext as LaunchRunContext
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
+from dagster._core.storage.event_log import SqliteEventLogStorage
+from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
 from dagster._utils.hosted_user_process import recon_job_from_origin
 from dagster._utils.interrupts import pop_captured_interrupt as pop_captured_interrupt
+from sqlalchemy import Connection, NullPool, create_engine
 
 from research_assets.providers.background import in_background
 
@@ -27,6 +32,66 @@ DEFINITIONS_MODULE = "research_assets.definitions"
 PARTITION_TAG = "dagster/partition"
 MANY_RUNS_TAGS = ("dagster/backfill", "dagster/schedule_name")
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+_OPEN_DATABASES = 8
+
+
+class KeptOpenEventLog(SqliteEventLogStorage):
+    """Dagster's own files. It would connect, and compile the SQL, for each event: most of a short run's time."""
+
+    def __init__(self, base_dir: str, inst_data: Any = None) -> None:
+        self._open: dict[str, Connection] = {}
+        self._tables: set[str] = set()
+        super().__init__(base_dir, inst_data)
+
+    @classmethod
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> Self:
+        return cls(inst_data=inst_data, **config_value)
+
+    def has_table(self, table_name: str) -> bool:
+        if table_name not in self._tables and super().has_table(table_name):
+            self._tables.add(table_name)
+        return table_name in self._tables
+
+    def store_event(self, event: dg.EventLogEntry) -> None:
+        super().store_event(event)
+        # The UI follows a run by this file's changes, and an open connection writes only to the log beside it.
+        os.utime(self.path_for_shard(event.run_id))
+
+    def delete_events(self, run_id: str) -> None:
+        super().delete_events(run_id)
+        self._close()
+
+    def dispose(self) -> None:
+        super().dispose()
+        self._close()
+
+    def _close(self) -> None:
+        with self._db_lock:
+            while self._open:
+                self._open.popitem()[1].close()
+
+    @contextmanager
+    def _connect(self, shard: str) -> Iterator[Connection]:
+        with self._db_lock:
+            connection = self._open.pop(shard) if shard in self._open else self._new_connection(shard)
+            self._open[shard] = connection
+            if len(self._open) > _OPEN_DATABASES:
+                self._open.pop(next(iter(self._open))).close()
+            with connection.begin():
+                yield connection
+
+    def _new_connection(self, shard: str) -> Connection:
+        options = {"timeout": SQLITE_BUSY_TIMEOUT_SECONDS, "check_same_thread": False}
+        engine = create_engine(self.conn_string_for_shard(shard), poolclass=NullPool, connect_args=options)
+        if shard not in self._initialized_dbs:
+            self._initdb(engine)
+            self._initialized_dbs.add(shard)
+        connection = engine.connect()
+        # A power cut may then lose the last events, but cannot damage the file. No mission depends on them.
+        connection.exec_driver_sql("PRAGMA synchronous = NORMAL")
+        connection.commit()
+        return connection
 
 
 def execute_here(

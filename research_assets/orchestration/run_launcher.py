@@ -4,7 +4,6 @@ Any other run gets a new process, so that an asset that is materialized after a 
 """
 
 import sys
-from functools import cache
 
 import dagster as dg
 
@@ -24,6 +23,7 @@ from research_assets.providers.background import in_background
 from research_assets.settings import load_settings
 from research_assets.store.lease import Lease, revoke_lease
 from research_assets.store.run_dir import RunDir
+from research_assets.text.caching import once
 
 _WARM_TAG = "research/warm"
 # The queue decides how many run at once. This is only above any of its limits.
@@ -61,6 +61,6 @@ def _supervise(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
             mark_failed(instance, run, "Its process died. `research resume` continues the mission.")
 
 
-@cache
+@once
 def _workers() -> Workers:
     return Workers(_MOST_WORKERS, {}, idle_s=_IDLE_S)

@@ -1,9 +1,10 @@
 """Which site a URL belongs to, and so which sources are independent."""
 
 from collections.abc import Iterable
-from functools import cache
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
+
+from research_assets.text.caching import once
 
 if TYPE_CHECKING:
     from tldextract import TLDExtract
@@ -41,9 +42,11 @@ def _is_address(host: str) -> bool:
     return ":" in host or host.replace(".", "").isdecimal()
 
 
-@cache
+@once
 def _extractor() -> "TLDExtract":
     from tldextract import TLDExtract
 
     # The bundled suffix list: nothing is downloaded or cached.
-    return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    extractor = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    extractor("example.com")  # It reads the list on first use.
+    return extractor

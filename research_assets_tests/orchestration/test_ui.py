@@ -115,7 +115,7 @@ def test_a_query_typed_into_the_ui_runs_and_then_prices_materializes_alone(share
         assert (mission.read("task")["raw_query"], mission.pick) == (query, BRISA)
 
         page.goto(f"{ui.url}/assets/report?view=partitions&partition={mission.id}")
-        address = page.get_by_role("link", name=re.compile("/files/report.html")).first.get_attribute("href")
+        address = page.get_by_role("link", name=re.compile("report.html")).first.get_attribute("href")
         assert address.startswith(ui.process.log.read_text().splitlines()[0].split()[-1])
         page.goto(address)
         assert page.locator(".pick h2").inner_text() == BRISA

@@ -59,6 +59,7 @@ def look(page, tmp_path):
 
 def ask(app, page, query):
     page.goto("/")
+    expect(page.locator("[name=query]")).to_be_focused()
     page.keyboard.type(query)
     expect(page.locator("[name=read]")).to_have_value(query)
 

@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from research_assets.providers.access import concurrently
 from research_assets.providers.encoders.bert import Bert, Floats, PairBert, SpanBert, softmax
-from research_assets.providers.encoders.catalog import INFERENCE, RELEVANCE, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import INFERENCE, MEANING, RELEVANCE, SPANS, EncoderSpec
 from research_assets.providers.encoders.deberta import Deberta
 from research_assets.providers.encoders.hub import cached_path
 
@@ -35,7 +35,8 @@ class Encoder:
         self._tokenize = _word_pieces(vocabulary) if vocabulary.suffix == ".json" else _sentence_pieces(vocabulary)
         self._prefix, self._most_tokens = spec.prefix, spec.most_tokens
         self._run = _network(spec)
-        self._at_once = min(os.cpu_count() or 1, _MOST_THREADS) if spec is RELEVANCE else 1
+        # The ONNX model has threads of its own.
+        self._at_once = 1 if spec is MEANING else min(os.cpu_count() or 1, _MOST_THREADS)
         self._remembered: dict[str, Floats] = {}
         self._thread_pools = ThreadpoolController()
 

@@ -5,7 +5,6 @@ Its body then holds the cookies that it set.
 
 import threading
 from dataclasses import replace
-from functools import cache
 
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
@@ -14,6 +13,7 @@ from research_assets.providers.pages.error_pages import ResponseCheck, file_kind
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
+from research_assets.text.caching import once
 
 MAX_PAGE_BYTES = 10_000_000
 # RFC 9309 asks a crawler to read at least 500 KiB.
@@ -46,7 +46,7 @@ def hop(
         return ask()
 
 
-@cache
+@once
 def _host_lock(_host: str) -> threading.Lock:
     """A lock per host, so that only one thread of this process polls the host's file lock."""
     return threading.Lock()

@@ -2,11 +2,11 @@
 
 import json
 from datetime import date
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from research_assets.providers.access import Access
 from research_assets.store.evidence import Reply, Request
+from research_assets.text.caching import once
 
 if TYPE_CHECKING:
     from currency_converter import CurrencyConverter  # type: ignore[import-untyped]
@@ -42,7 +42,7 @@ def _look_up(source: str, target: str) -> Reply:
     return Reply("ok", json.dumps({"rate": rate, "date": rates_date().isoformat()}).encode(), "application/json")
 
 
-@cache
+@once
 def _latest_rates() -> "CurrencyConverter":
     """The last day alone: it loads at once, and holds no discontinued currency."""
     from currency_converter import SINGLE_DAY_CURRENCY_FILE, CurrencyConverter

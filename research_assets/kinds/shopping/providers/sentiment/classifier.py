@@ -26,7 +26,7 @@ class Classifier:
     def sentiments(self, texts: Sequence[str], language: str) -> list[Sentiment]:
         if not texts:
             return []
-        features = np.hstack([self._encoder.encode(texts), lexicon_features(texts, language)])
+        features = np.hstack([self._encoder.remembered(texts), lexicon_features(texts, language)])
         scores = np.einsum("tf,fl->tl", features, self._weights) + self._bias
         return [LABELS[best] for best in scores.argmax(axis=1)]
 

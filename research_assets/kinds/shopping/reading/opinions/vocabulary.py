@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 
 from research_assets.kinds.shopping.reading.word_lists import data_file, words
+from research_assets.text.caching import once
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ELISION = re.compile(r"\b(?:[cdjlmns]|qu)'|'s\b")
@@ -61,7 +61,7 @@ def _forms(word: str) -> Iterator[str]:
         yield f"*{word[-length:]}"
 
 
-@cache
+@once
 def vocabulary(name: str, purposes: tuple[str, ...], language: str) -> Vocabulary:
     """The lists `purposes` of `data/<name>.toml` in one language, or in all if the file lacks that one."""
     chosen = language if language in data_file(name) else None
