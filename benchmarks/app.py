@@ -38,9 +38,9 @@ def _turn(home: Path, sources: dict[str, str]) -> dict[str, float]:
     """With a new home and worker, so that no cache holds the timed mission's pages."""
     with patch.dict(os.environ, sources | {"RESEARCH_HOME": str(home)}):
         settings = load_settings()
+    took = {"baseline": seconds(baseline(home.parent))}
     with serving_app(settings) as url, httpx.Client(base_url=url, trust_env=False, timeout=120) as client:
         _finish(client, _start(client, _WARMING_QUERY, "shopping"))
-        took = {"baseline": seconds(baseline(home.parent))}
         started = time.perf_counter()
         mission = _start(client, QUERY, "shopping")
         took["candidates"] = _finish(client, mission) - started

@@ -7,13 +7,15 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from research_assets.text.caching import once
+
 
 class WordLists:
     """The files in one package's `data/`. Each is read once."""
 
     def __init__(self, package: str) -> None:
         self._package = package
-        self.data_file = cache(self._data_file)
+        self.data_file = once(self._data_file)
         self.words = cache(self._words)
         self.word_pattern = cache(self._word_pattern)
 

@@ -29,7 +29,7 @@ def _abstract(provider: str, finding: str, reply: bytes) -> str:
     return next((f"{p.title}\n{p.abstract}" for p in _papers_in(provider, reply) if finding in (p.abstract or "")), "")
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _papers_in(provider: str, reply: bytes) -> list[Paper]:
     from research_assets.kinds.literature.phases.library import SEARCHERS
     from research_assets.kinds.literature.providers import crossref

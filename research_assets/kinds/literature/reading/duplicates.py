@@ -22,7 +22,8 @@ def merged(records: Iterable[Paper], known: Iterable[Paper] = ()) -> list[Paper]
     for place, paper in enumerate(papers):
         by_authors.setdefault(_authors(paper), []).append(place)
     for record in records:
-        alike = (place for place in by_authors.get(_authors(record), ()) if _is_its_preprint(record, papers[place]))
+        same_authors = by_authors.get(_authors(record), ()) if record.authors else ()
+        alike = (place for place in same_authors if _is_its_preprint(record, papers[place]))
         place = next((places[key] for key in _keys(record) if key in places), next(alike, len(papers)))
         if place == len(papers):
             papers.append(record)
@@ -50,11 +51,7 @@ def _authors(paper: Paper) -> tuple[str, ...]:
 
 def _is_its_preprint(one: Paper, other: Paper) -> bool:
     """A title often changes on the way to print."""
-    if (
-        is_preprint(one) == is_preprint(other)
-        or not one.authors
-        or abs((one.year or 0) - (other.year or 0)) > _YEARS_TO_PRINT
-    ):
+    if is_preprint(one) == is_preprint(other) or abs((one.year or 0) - (other.year or 0)) > _YEARS_TO_PRINT:
         return False
     return token_set_ratio(one.title.lower(), other.title.lower()) >= _ALIKE
 
