@@ -3,6 +3,8 @@ import re
 from contextlib import ExitStack
 from datetime import date
 
+# It reads the environment once. That must not happen in a test that has turned the models off.
+import huggingface_hub.constants  # noqa: F401
 import pytest
 
 from research_assets.models.evidence import Round

@@ -86,6 +86,18 @@ def test_a_full_page_leads_to_the_next(web, new_access, name):
     assert (first.title, first.authors, first.year, first.abstract) == ("Limes 1", ["Ada Vell"], 2020, "Shade cools.")
 
 
+def test_the_sources_do_not_depend_on_which_reply_came_first(web, new_access):
+    web.routes[SERVICES["openalex"][0]] = reply("openalex", [1])
+    access = new_access()
+
+    def sources_after(*texts):
+        library = library_of(access, "openalex")
+        return library.sources_of([paper for text in texts for paper in library.search([Query(text=text)])])
+
+    [source] = sources_after("limes", "lindens")
+    assert sources_after("lindens", "limes") == [source]
+
+
 @each_service
 def test_empty_is_not_broken_and_a_throttle_is_waited_out(web, new_access, name):
     host, access = SERVICES[name][0], new_access()

@@ -41,7 +41,6 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     records += from_gaps
     followed = [paper.id for paper in best]
     if earlier:
-        library.sources = {source.id: source for source in earlier.sources} | library.sources
         followed = list(dict.fromkeys([*followed, *earlier.expanded_from]))
     # What a reviewer has scored or led to stays, whatever the searches give now.
     carried = [p for p in (earlier.papers if earlier else ()) if score_of(p, scores) is not None or _is_a_reviewers(p)]
@@ -53,7 +52,7 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
         mission_id=task.mission_id,
         papers=papers,
         records=len(records),
-        sources=library.sources_of(papers),
+        sources=library.sources_of(papers, earlier.sources if earlier else ()),
         expanded_from=[*followed, *(paper.id for paper in kept)],
         gap_queries=queries,
         thin_criteria=thin,

@@ -41,7 +41,7 @@ PROFILES = {
 class Library:
     task: ScanTask
     tools: Tools
-    sources: dict[str, Source] = field(default_factory=dict)
+    _sources: list[Source] = field(default_factory=list)
 
     @property
     def profile(self) -> Profile:
@@ -90,7 +90,7 @@ class Library:
             if found.entry.failed:
                 self.tools.note_failure(f"{found.entry.provider}: {found.entry.target[:120]}", found.entry)
             if found.source:
-                self.sources[found.source.id] = found.source
+                self._sources.append(found.source)
             for paper in found.papers:
                 origin = Origin(source=found.entry.provider, way=way, via=via[:200], rank=len(papers) + 1)
                 if way == "seed" or self.years.hold(paper.year):
@@ -99,6 +99,7 @@ class Library:
                     self.tools.drop("paper", paper.title[:200], "it is outside the years asked for")
         return papers
 
-    def sources_of(self, papers: Iterable[Paper]) -> list[Source]:
-        used = {paper.source_id for paper in papers}
-        return [source for source in self.sources.values() if source.id in used]
+    def sources_of(self, papers: Iterable[Paper], earlier: Iterable[Source] = ()) -> list[Source]:
+        """Two searches with the same reply are one source. Timing must not decide which of them names it."""
+        known = {source.id: source for source in (*earlier, *sorted(self._sources, key=Source.model_dump_json))}
+        return [known[source_id] for source_id in sorted({paper.source_id for paper in papers} & known.keys())]
