@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Collection
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ def read_table(text: str, name: str, heading: Collection[str] = ()) -> "pd.DataF
     """Every cell is text. `heading` holds the lower-case names of a column that the table must have."""
     import pandas as pd
 
+    # A table that was copied from a chat comes in a code fence.
+    text = re.sub(r"\A\s*```\w*\s*\n(.*)\n```\s*\Z", r"\1", text, flags=re.DOTALL)
     found = [(separator, *_heading_row(text, separator, heading)) for separator in _SEPARATORS]
     separator, row, width = max(found, key=lambda each: each[2])
     if not width:

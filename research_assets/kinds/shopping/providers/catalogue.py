@@ -1,6 +1,7 @@
 """A table of the user's own, such as a supplier's price list, as a listing."""
 
 import re
+import unicodedata
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,6 +15,8 @@ CATALOGUE = "catalogue"
 MAX_ROWS = 2000
 _NAME = re.compile(r"(?:(?:product|item) ?)?(?:name|title)|product|item|model", re.IGNORECASE)
 _PRICE = re.compile(r"(?:unit |list )?(?:price|cost|preis|prix|precio)\b.*", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?", re.IGNORECASE)
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE][+-]?\d{1,2}")
 
 
 def checked_catalogue(source: str) -> str:
@@ -39,9 +42,7 @@ def fetch_catalogue(path: Path) -> Reply:
             raise BadInputError(f"{path.name} has more than {MAX_ROWS:,} rows")
     except BadInputError as error:
         return Reply("needs_user", reason=str(error).removesuffix("."), retryable=True)
-    cells = (
-        ((h, " ".join(str(c).split())) for h, c in zip(headings, row, strict=True) if c is not None) for row in rows
-    )
+    cells = (((h, _as_text(c, h)) for h, c in zip(headings, row, strict=True) if c is not None) for row in rows)
     text = "\n\n".join("\n".join(f"{heading}: {cell}" for heading, cell in row) for row in cells)
     return Reply("ok", text.encode("utf-8", "replace"), "text/plain; charset=utf-8")
 
@@ -53,7 +54,8 @@ def read_catalogue(body: bytes, url: str, usual_currency: str) -> Page:
 
 def _item(lines: list[str], usual_currency: str) -> Item | None:
     cells = dict(line.partition(": ")[::2] for line in lines)
-    if not (name := next((cell for heading, cell in cells.items() if _NAME.fullmatch(heading)), "")):
+    name = next((cell for heading, cell in cells.items() if _NAME.fullmatch(heading)), "")
+    if not name or _TOTAL.fullmatch(name):
         return None
     item = Item(name=name)
     currency = next((cell for heading, cell in cells.items() if heading.lower() == "currency"), "")
@@ -68,3 +70,12 @@ def _item(lines: list[str], usual_currency: str) -> Item | None:
         elif not _NAME.fullmatch(heading) and heading.lower() != "currency":
             item.features.append(f"{heading}: {cell}")
     return item
+
+
+def _as_text(value: object, heading: str) -> str:
+    cell = " ".join(str(value).split())
+    if not _PRICE.fullmatch(heading):
+        return cell
+    # Spreadsheets also write amounts with full-width digits, or with an exponent.
+    cell = unicodedata.normalize("NFKC", cell)
+    return f"{float(cell.replace(',', '.')):.2f}" if _EXPONENT.fullmatch(cell) else cell
