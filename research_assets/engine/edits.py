@@ -33,7 +33,7 @@ def valid_documents(
     problems = problems or [
         problem
         for phase, edited, before in _changed_files(kind, run_dir, documents)
-        if before
+        if before and not _is_being_replaced(run_dir, phase, edited)
         for problem in phase.editing.problems(edited, before)
     ]
     if problems:
@@ -45,12 +45,11 @@ def record_edits(mission: Mission, documents: dict[str, Document]) -> None:
     run_dir = mission.run_dir
     for phase, edited, before in _changed_files(mission.kind, run_dir, documents):
         record = ledger_of(run_dir).phases.get(phase.name, PhaseRecord())
-        being_replaced = revision_as(run_dir, record.replacing, type(edited))
         if before is None:
             # Nothing to compare with: a new task, or phase.json or the stored copy is gone.
             document = phase.editing.complete(edited.model_copy(deep=True), edited, [])
             mission.save(phase.name, document, document)
-        elif any(known and _same_values(edited, known) for known in (before, being_replaced)):
+        elif _same_values(edited, before) or _is_being_replaced(run_dir, phase, edited):
             # No edit: a default was typed or deleted, or a crash came between the ledger and the file.
             mission.write_over(phase.name, read_blob(run_dir, record.written or ""), None)
             with mission.record(phase.name) as restored:
@@ -99,6 +98,12 @@ def _changed_files(
         if document and not (intact and record.output == stored_hash(document)):
             found.append((phase, document, revision_as(run_dir, record.written, type(document)) if intact else None))
     return found
+
+
+def _is_being_replaced(run_dir: RunDir, phase: Phase[Any], document: Document) -> bool:
+    record = ledger_of(run_dir).phases.get(phase.name, PhaseRecord())
+    replaced = revision_as(run_dir, record.replacing, type(document))
+    return replaced is not None and _same_values(document, replaced)
 
 
 def _same_values(one: Document, other: Document) -> bool:

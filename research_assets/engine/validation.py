@@ -105,6 +105,7 @@ def _new_reference_problems(
         record = ledger_of(run_dir).phases.get(file_name.removesuffix(".json"))
     except InvalidArtifactError:
         return []
-    before = revision(run_dir, record.written) if record else None
-    inherited = {text for _, text in kind.references(before or {}, contents)}
+    # After a crash between the ledger and the file, the file is still the revision that was being replaced.
+    ours = [revision(run_dir, sha256) for sha256 in (record.written, record.replacing)] if record else []
+    inherited = {text for before in ours for _, text in kind.references(before or {}, contents)}
     return [f"{file_name}: {path_text(steps)}: {text}" for steps, text in found if text not in inherited]

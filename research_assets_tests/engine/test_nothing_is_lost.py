@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -139,3 +140,19 @@ def test_a_blocked_refresh_keeps_a_broken_constraint_broken(espresso):
     espresso.web.faults["shop.example"] = CHALLENGE
     espresso.run(refresh="refresh")
     assert espresso.summary(BRISA).findings[0].status == "not_met", "after the refresh"
+
+
+def test_a_typed_price_is_kept_once_if_the_run_stopped_while_taking_it_in(espresso):
+    espresso.run(ONLY_PRICES)
+    own = {"amount": 123, "currency": "USD"}
+    espresso.edit("prices.json", lambda prices: prices["series"][0]["snapshots"].append(own))
+    paths = [espresso.run_dir.path / name for name in ("prices.json", "phase.json")]
+    not_yet_written = {path: path.read_bytes() for path in paths}
+    espresso.run(("task",))
+    for path, content in not_yet_written.items():
+        path.write_bytes(content)
+    time.sleep(1)  # A typed price is dated to the second.
+    espresso.run(ONLY_PRICES, refresh="refresh")
+
+    snapshots = json.loads(paths[0].read_bytes())["series"][0]["snapshots"]
+    assert [snapshot["amount"] for snapshot in snapshots].count(123) == 1

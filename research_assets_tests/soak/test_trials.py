@@ -6,7 +6,7 @@ import sys
 from research_assets_tests.support.dagster_ui import CHECKOUT
 
 EACH_FAULT = (0, 4, 8, 9, 13, 17, 18, 22, 24, 25)
-ONCE_FAILED = (35,)
+ONCE_FAILED = (35, 312, 424, 826)
 
 
 def test_no_promise_is_broken():

@@ -102,4 +102,5 @@ class Library:
     def sources_of(self, papers: Iterable[Paper], earlier: Iterable[Source] = ()) -> list[Source]:
         """Two searches with the same reply are one source. Timing must not decide which of them names it."""
         known = {source.id: source for source in (*earlier, *sorted(self._sources, key=Source.model_dump_json))}
-        return [known[source_id] for source_id in sorted({paper.source_id for paper in papers} & known.keys())]
+        used = {paper.source_id for paper in papers}
+        return [known[source_id] for source_id in sorted(known) if source_id in used]
