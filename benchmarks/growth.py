@@ -149,7 +149,7 @@ def _mission_cpu_s(size: Size, seed: int) -> float:
             videos, transcripts = (model(mission_id=task.mission_id) for model in (VideoResults, Transcripts))
             ranking = rank(task, candidates, reviews, prices, transcripts, tools.today)
             results = mission.results(task, candidates, reviews, prices, videos, transcripts, ranking)
-            write_report(results)
+            write_report(results, [])
             assert not verify(results).failed
             return time.process_time() - started
 

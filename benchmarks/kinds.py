@@ -39,10 +39,12 @@ def scan_figures(folder: Path, library: dict[str, str], repeats: int) -> Iterato
         latest[0]("resume", "scan")
 
     def with_pool(papers: int) -> float:
-        research, rows = next(homes), [[_prose(n, 10), _prose(-n, 180), 2020] for n in range(1, papers + 1)]
+        research, rows = next(homes), [[_prose(n, 10), _prose(-n, 180), 1850] for n in range(1, papers + 1)]
         with (research.home / "pool.csv").open("w", newline="") as file:
             csv.writer(file).writerows([["title", "abstract", "year"], *rows])
-        return seconds(lambda: research("scan", f"Does {_SUBJECT} help?", "--set", "imports=pool.csv"))
+        # The library has nothing so old, so the pool is these papers alone.
+        options = ("--set", "imports=pool.csv", "--set", "year_to=1850")
+        return seconds(lambda: research("scan", f"Does {_SUBJECT} help?", *options))
 
     took = medians_side_by_side({"baseline": baseline(folder), "scan": scan, "resume": resume}, repeats)
     pool = len(latest[0].mission("scan").read("screen")["scores"])
