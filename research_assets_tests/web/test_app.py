@@ -16,6 +16,7 @@ from research_assets_tests.support.command import Mission, Research, wait_for
 from research_assets_tests.support.servers import Proxy
 from research_assets_tests.support.shop_web import BRISA, NOVA, QUERY, SOLO, TERRA, ShopWeb
 
+pytestmark = pytest.mark.slow
 expect.set_options(timeout=90_000)
 
 
