@@ -72,6 +72,7 @@ class Settings(BaseModel):
     allow_private_hosts: bool = False
     allowed_networks: tuple[str, ...] = ()
     browser: bool = True
+    browser_sandbox: bool = True
     request_timeout_s: Annotated[float, Field(gt=0, le=600)] = 15
     source_urls: SecretStr | None = None
     broker_url: SecretStr | None = None

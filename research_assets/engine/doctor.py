@@ -20,7 +20,7 @@ from research_assets.providers.access import Access, concurrently
 from research_assets.providers.alerts import invalid_alert_urls
 from research_assets.providers.language_model import complete
 from research_assets.providers.pages import fetch_page
-from research_assets.providers.pages.browser import HOW_TO_INSTALL, can_render
+from research_assets.providers.pages.browser import NO_BROWSER, launch_failure
 from research_assets.providers.search import search
 from research_assets.rendering.wording import sentence
 from research_assets.settings import Settings, locale_region
@@ -54,13 +54,13 @@ def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagn
         probes: list[Callable[[], Diagnosis]] = [partial(_search, access, name) for name in providers]
         probes += [partial(probe, access) for probe in (_narrative, *(p for kind in kinds for p in kind.probes))]
         found = concurrently(lambda probe: probe(), probes)
-        page = _page(access)
+        page, browser = _page(access), _browser(access)
     if not any(diagnosis.state == "ok" for diagnosis in found[: len(settings.search_chain)]):
         found.insert(
             len(providers),
             Diagnosis("search", "problem", "No search provider works, so no mission can find candidates."),
         )
-    rest = [page, _browser(access), _alerts(settings), package_age("ddgs", "ddgs", installed_on("ddgs"))]
+    rest = [page, browser, _alerts(settings), package_age("ddgs", "ddgs", installed_on("ddgs"))]
     return [home, *found, *rest]
 
 
@@ -94,9 +94,13 @@ def _page(access: Access) -> Diagnosis:
 
 
 def _browser(access: Access) -> Diagnosis:
-    if can_render(access):
-        return Diagnosis("browser", "ok", "Playwright is installed, for pages that need JavaScript.")
-    return Diagnosis("browser", "off", f"Optional, for pages that need JavaScript. {HOW_TO_INSTALL}")
+    if not access.settings.browser:
+        return Diagnosis("browser", "off", "RESEARCH_BROWSER is false.")
+    if (failure := launch_failure(access)) is None:
+        return Diagnosis("browser", "ok", "It starts, for pages that need JavaScript.")
+    if failure is NO_BROWSER:
+        return Diagnosis("browser", "off", f"Optional, for pages that need JavaScript. {failure.remedy}")
+    return Diagnosis("browser", "warning", f"Its sandbox cannot start, so no page is rendered. {failure.remedy}")
 
 
 @contextmanager

@@ -21,8 +21,21 @@ from research_assets.store.evidence import Reply
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright, Request, Route
 
-HOW_TO_INSTALL = "Install a browser: `pip install 'research-assets[browser]'`, then `playwright install chromium`."
-_INSTALLED_AS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
+NO_BROWSER = Reply(
+    "needs_user",
+    reason="the page needs JavaScript",
+    remedy="Run `pip install playwright` and, unless you have Chrome, Chromium or Edge, `playwright install chromium`.",
+    retryable=True,
+)
+_NO_SANDBOX = Reply(
+    "needs_user",
+    reason="the page needs JavaScript, and Chromium's sandbox cannot start here",
+    remedy="Run as an ordinary user or, inside a container of its own, set RESEARCH_BROWSER_SANDBOX=false.",
+    retryable=True,
+)
+_ON_PATH = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
+# None is the Chromium that Playwright fetches. It knows where each system installs the others.
+_CHANNELS = (None, "chrome", "msedge")
 _NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"]
 _NEEDED = ("script", "xhr", "fetch")
 _MOST_REQUESTS = 60
@@ -33,6 +46,17 @@ _ONE_AT_A_TIME = threading.Lock()
 
 def can_render(access: Access) -> bool:
     return access.settings.browser and access.transport is None and find_spec("playwright") is not None
+
+
+def launch_failure(access: Access) -> Reply | None:
+    """Why no browser starts, or None if one does."""
+    if not can_render(access):
+        return NO_BROWSER
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = _launched(playwright, access)
+        return browser if isinstance(browser, Reply) else browser.close()
 
 
 def render(access: Access, url: Url, shell: http.Response) -> Reply:
@@ -92,8 +116,8 @@ def _rendered(visit: _Visit, timeout_s: float) -> Reply:
     from playwright.sync_api import TimeoutError as StillLoadingError
 
     with sync_playwright() as playwright:
-        if (browser := _launched(playwright)) is None:
-            return Reply("needs_user", reason="the page needs JavaScript", remedy=HOW_TO_INSTALL, retryable=True)
+        if isinstance(browser := _launched(playwright, visit.access), Reply):
+            return browser
         try:
             context = browser.new_context(user_agent=http.USER_AGENT, service_workers="block", accept_downloads=False)
             context.route("**/*", visit.answer)
@@ -111,12 +135,18 @@ def _rendered(visit: _Visit, timeout_s: float) -> Reply:
     return Reply("give_up", reason="the page shows no text, even in a browser") if reply.code == "shell" else reply
 
 
-def _launched(playwright: "Playwright") -> "Browser | None":
+def _launched(playwright: "Playwright", access: Access) -> "Browser | Reply":
+    """The first browser that starts, or why none does."""
     from playwright.sync_api import Error
 
-    path = next(filter(None, map(shutil.which, _INSTALLED_AS)), None)
-    # Chromium's sandbox cannot start as root or in most containers.
-    for sandbox in (True, False):
-        with suppress(Error):
-            return playwright.chromium.launch(executable_path=path, args=_NO_NETWORK, chromium_sandbox=sandbox)
-    return None
+    on_path = [(path, None) for path in map(shutil.which, _ON_PATH) if path]
+    failure = NO_BROWSER
+    for path, channel in (*on_path, *((None, channel) for channel in _CHANNELS)):
+        try:
+            return playwright.chromium.launch(
+                executable_path=path, channel=channel, args=_NO_NETWORK, chromium_sandbox=access.settings.browser_sandbox
+            )
+        except Error as error:
+            if "sandboxing failed" in error.message:
+                failure = _NO_SANDBOX
+    return failure

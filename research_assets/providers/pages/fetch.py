@@ -3,7 +3,7 @@
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import Access, Answer
-from research_assets.providers.pages.browser import HOW_TO_INSTALL, can_render, render
+from research_assets.providers.pages.browser import NO_BROWSER, can_render, render
 from research_assets.providers.pages.cookies import Cookies
 from research_assets.providers.pages.hops import hop
 from research_assets.providers.pages.robots import permission_for
@@ -54,7 +54,7 @@ def _visit(access: Access, trail: list[Url], cookies: Cookies) -> Entry:
 def _rendered(access: Access, url: Url, shell: Entry) -> Entry:
     def draw() -> Reply:
         if not can_render(access):
-            return Reply("needs_user", reason="the page needs JavaScript", remedy=HOW_TO_INSTALL, retryable=True)
+            return NO_BROWSER
         headers = {"content-type": shell.content_type or "text/html"}
         return render(access, url, http.Response(200, headers, access.evidence.body(shell)))
 

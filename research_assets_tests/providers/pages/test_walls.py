@@ -43,6 +43,7 @@ def test_a_consent_page_is_refused_but_a_banner_is_not(site, access):
     assert fetch_page(access, f"{site.url}/banner").entry.status == "ok"
 
 
+@pytest.mark.slow
 def test_a_shell_is_rendered_within_robots_txt_and_replays_without_a_browser(site, new_access):
     site.routes |= {
         "/app": Response(body=SHELL),
@@ -50,10 +51,26 @@ def test_a_shell_is_rendered_within_robots_txt_and_replays_without_a_browser(sit
     }
     refused = fetch_page(new_access(allow_private_hosts=True, browser=False), f"{site.url}/app").entry
     assert (refused.reason, "playwright install" in refused.remedy) == ("the page needs JavaScript", True)
-    assert b"<p>The Alto boils" in fetch_page(new_access(allow_private_hosts=True), f"{site.url}/app").value
+    access = new_access(allow_private_hosts=True, browser_sandbox=False)
+    assert b"<p>The Alto boils" in fetch_page(access, f"{site.url}/app").value
     assert site.paths == ["/robots.txt", "/app", "/article"]
     assert site.requests[-1].headers["user-agent"].startswith("ResearchAssets/")
     assert b"<p>The Alto boils" in fetch_page(new_access(replaying=True, browser=False), f"{site.url}/app").value
+
+
+@pytest.mark.slow
+def test_no_page_is_rendered_where_the_sandbox_cannot_start(site, access, tmp_path, monkeypatch):
+    chromium = tmp_path / "chromium"
+    chromium.write_text(f'#!/bin/sh\necho "$@" >> {tmp_path}/starts\necho "No usable sandbox!" >&2\nexit 1\n')
+    chromium.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path))
+    monkeypatch.setattr("research_assets.providers.pages.browser._CHANNELS", ())
+    site.routes["/app"] = Response(body=SHELL)
+    entry = fetch_page(access, f"{site.url}/app").entry
+
+    assert (entry.status, "RESEARCH_BROWSER_SANDBOX=false" in entry.remedy) == ("needs_user", True)
+    assert "--no-sandbox" not in (tmp_path / "starts").read_text()
 
 
 @pytest.mark.parametrize(("agent", "status"), [("Research", "ok"), ("researchassets", "blocked")])
