@@ -144,7 +144,10 @@ def _launched(playwright: "Playwright", access: Access) -> "Browser | Reply":
     for path, channel in (*on_path, *((None, channel) for channel in _CHANNELS)):
         try:
             return playwright.chromium.launch(
-                executable_path=path, channel=channel, args=_NO_NETWORK, chromium_sandbox=access.settings.browser_sandbox
+                executable_path=path,
+                channel=channel,
+                args=_NO_NETWORK,
+                chromium_sandbox=access.settings.browser_sandbox,
             )
         except Error as error:
             if "sandboxing failed" in error.message:

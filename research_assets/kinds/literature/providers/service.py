@@ -18,7 +18,12 @@ from research_assets.store.evidence import Reply, Request
 from research_assets.text.folding import letters_of
 from research_assets.text.sentences import split_sentences
 
-_TAG = re.compile(r"</?(?:\w+:)?(?:i|b|u|p|em|strong|su[bp]|scp?|h\d|br|title|sec|italic|bold|span|mml)\b[^<>]{0,200}>")
+_ATTRIBUTES = r"(?:\s+[\w:-]+=[^<>]{0,200}|\s*/)?"
+_BLOCK_TAG = re.compile(rf"</?(?:\w+:)?(?:p|h\d|br|title|sec){_ATTRIBUTES}>", re.IGNORECASE)
+_INLINE_TAG = re.compile(
+    rf"</?(?:mml:\w+|(?:\w+:)?(?:i|b|u|em|strong|su[bp]|inf|scp?|italic|bold|span)){_ATTRIBUTES}>", re.IGNORECASE
+)
+_EXPONENT = re.compile(r"(?<=\d)<(?:\w+:)?sup>(?=[-−+]?\d)", re.IGNORECASE)
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _MAX_REPLY_BYTES = 30_000_000
 
@@ -107,8 +112,9 @@ class Service:
 
 
 def plain(text: str | None) -> str | None:
-    """Without the markup that titles and abstracts carry."""
-    return one_line(html.unescape(_TAG.sub(" ", text or ""))) or None
+    """Without the markup that titles and abstracts carry. An exponent keeps a ^, or 10³ would become 103."""
+    text = _INLINE_TAG.sub("", _BLOCK_TAG.sub(" ", _EXPONENT.sub("^", text or "")))
+    return one_line(html.unescape(text)) or None
 
 
 def bare_doi(text: str | None) -> str | None:
