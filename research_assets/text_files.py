@@ -8,8 +8,11 @@ from research_assets.errors import BadInputError
 
 MAX_FILE_BYTES = 64 * 2**20
 _CHUNK_BYTES = 2**18
-# These files are short. Given more encodings to choose from, charset-normalizer reads "España" as "Espańa".
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# What Windows, Excel and Macs save. Given the DOS code pages too, chardet reads "£50" in a short file as "ú50".
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "iso8859-2", "koi8-r"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp", *(f"cp{page}" for page in range(1250, 1258))),
+)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -25,15 +28,15 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def decode_file(content: bytes, name: str) -> str:
     """The text of the file `name`, with plain line ends."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
-    # The library can rank Windows-1252 above valid UTF-8.
-    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    if match is None:
-        raise BadInputError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
+    try:
+        text = content.decode(found["encoding"] or "utf-8")
+    except UnicodeError:
+        raise BadInputError(f"{name} is not text in a known encoding. Save it as UTF-8.") from None
     # DOS tools end a file with Ctrl-Z.
-    return str(match).lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_limited(file: BufferedIOBase, limit: int) -> bytes:

@@ -1,16 +1,206 @@
-"""Reads a CSV file as people save it: with any separator, empty rows, or a title above the headings."""
+"""Reads a CSV file or a workbook as people save it: with any separator, empty rows, or a title above the headings."""
 
 import csv
 import io
 import re
+import tempfile
+import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from research_assets.errors import BadInputError
+from research_assets.text.workbooks import MAX_CELLS, WORKBOOKS, Row, is_workbook, read_workbook
+from research_assets.text_files import MAX_FILE_BYTES, decode_file
 
 if TYPE_CHECKING:
     import pandas as pd
+
+__all__ = ["WORKBOOKS", "Sheet", "heading_key", "is_workbook", "plain", "read_tables", "text_of_table"]
+
+MAX_TITLE_ROWS = 30
+_SAMPLE_CHARS = 2**16
+# For a table of one column, in which the usual separators are plain text.
+_NO_SEPARATOR = "\x1f"
+# A table that was copied from a chat comes in a code fence.
+_FENCE = re.compile(r"\A\s*```\w*[ \t]*(\n.*\n)\s*```\s*\Z", re.DOTALL)
+_SEPARATOR_HINT = re.compile(r'\A"?sep=([^"\n])"?.*', re.IGNORECASE)
+_QUOTED = re.compile(r'(?<![^\n,;\t| ])"(?:[^"]|"")*"')
+_AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d,]*(?:\.\d+)?")
+_OTHER_FORMATS = {
+    "RTF": re.compile(r"\s*\{\\rtf"),
+    "JSON": re.compile(r'\s*(?:\{\s*["}]|\[\s*["{\[\]])'),
+    "HTML or XML": re.compile(r"\s*<(?:\?xml|!doctype|html|table)", re.IGNORECASE),
+}
+
+csv.field_size_limit(MAX_FILE_BYTES)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    headings: list[str]
+    """As written. All are empty if the first row is data."""
+    rows: list[list[str]]
+    """Stripped, and as wide as the headings."""
+    lines: list[int]
+    """Where each row starts."""
+    heading_line: int = 0
+    separator: str = ""
+    """Empty for a workbook, and for a file of one column."""
+
+    @property
+    def keys(self) -> list[str]:
+        return list(map(heading_key, self.headings))
+
+
+def read_tables(
+    content: bytes, name: str, headings: Collection[str] = (), skip: Callable[[str], None] | None = None
+) -> list[Sheet]:
+    """The tables of the file `name`; given `headings`, those whose `keys` hold one of them.
+
+    A row that cannot be read is an error, unless `skip` takes the message.
+    """
+
+    def refuse(problem: str) -> None:
+        if skip is None:
+            raise BadInputError(f"{name}: {problem}")
+        skip(problem)
+
+    if is_workbook(content) or name.lower().endswith((".xlsx", ".xlsm", ".ods")):
+        sheets = [_sheet(title, rows, "", headings, refuse) for title, rows in read_workbook(content, name).items()]
+        return list(filter(None, sheets))
+    text = _FENCE.sub(r"\1", text_of_table(content, name))
+    hint = _SEPARATOR_HINT.match(text)
+    text = text[hint.end() :] if hint else text
+    separator = hint[1] if hint else _sniffed(text[:_SAMPLE_CHARS])
+    if _is_one_column(text[:_SAMPLE_CHARS], separator, headings):
+        separator = ""
+    sheet = _sheet(Path(name).stem, list(_records(text, separator, refuse)), separator, headings, refuse)
+    return [sheet] if sheet else []
+
+
+def text_of_table(content: bytes, name: str) -> str:
+    """The file's text, unless it is plainly of another format."""
+    if content.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")) or "\0" in (
+        text := decode_file(content, name).rstrip("\0")
+    ):
+        raise BadInputError(f"{name} is not a text file. Save it as CSV or .xlsx.")
+    for kind, opening in _OTHER_FORMATS.items():
+        if opening.match(text):
+            raise BadInputError(f"{name} is {kind}. Save it as CSV or .xlsx.")
+    return text
+
+
+def heading_key(heading: str) -> str:
+    return plain(heading.replace("_", " ").replace('"', "")).casefold().rstrip(":* ")
+
+
+def plain(cell: str) -> str:
+    """On one line, without invisible characters."""
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def _sniffed(sample: str) -> str:
+    """The separator, as DuckDB finds it. It is shown neither quoted text nor the commas of prose, which mislead it."""
+    import duckdb
+
+    sample = _QUOTED.sub("x", sample).replace(", ", " ")
+    with tempfile.TemporaryDirectory() as folder, duckdb.connect(config={"threads": 1}) as connection:
+        (path := Path(folder, "sample.csv")).write_text(sample, "utf-8", "replace")
+        options = "all_varchar = true, null_padding = true, ignore_errors = true, quote = '', comment = ''"
+        try:
+            [(separator,)] = connection.execute(
+                f"select Delimiter from sniff_csv(?, {options})", [str(path)]
+            ).fetchall()
+        except duckdb.Error:
+            return ","
+    return str(separator) if separator in sample else ","
+
+
+def _is_one_column(sample: str, separator: str, headings: Collection[str]) -> bool:
+    """Whether the separator is only part of the cells, as in "Smith, John" or 1,200 under a lone heading."""
+    lines = [line for line in _QUOTED.sub("x", sample).split("\n") if line.strip()]
+    if not lines or separator in lines[0]:
+        return not lines
+    top = [cells for _, cells in _records(sample, separator, lambda _: None)]
+    at = _heading_index(top, headings)
+    if at is None or len(top[at]) == 1:
+        return at is not None
+    first = next((line for line in lines if separator in line), "")
+    is_prose = first.count(separator) == first.count(", ") and len(re.split(r"\n\s*\n", sample.strip())) == 1
+    return not headings and (is_prose or not _are_headings(top[at]))
+
+
+def _records(text: str, separator: str, refuse: Callable[[str], None]) -> Iterator[Row]:
+    """The filled rows. One with a stray quotation mark is refused, and reading goes on at the next line."""
+    lines, start, mark = io.StringIO(text).readlines(), 0, separator or _NO_SEPARATOR
+    while start < len(lines):
+        origin, rest = start, map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=mark, skipinitialspace=True, strict=True)
+        try:
+            for cells in reader:
+                end = origin + reader.line_num
+                if end > start + 1 and _are_whole_rows(lines[start:end], mark, len(cells)):
+                    raise csv.Error
+                if any(cells := list(map(str.strip, cells))):
+                    yield start + 1, cells
+                start = end
+        except csv.Error:
+            line, start = lines[start], start + 1
+            if line.count('"') % 2:
+                refuse(f"line {start} has a quotation mark that is not closed. Close it, or save the file as .xlsx.")
+            else:
+                # Text goes on after a closing mark. Files with tabs seldom quote, so there the marks are text.
+                cells = line.split(mark) if mark in "\t\x1f" else next(csv.reader([line], delimiter=mark))
+                yield start, list(map(str.strip, cells))
+
+
+def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of one record are each a row, which a stray quotation mark and an inch sign have joined."""
+    return width > 1 and all(line.replace(", ", "").count(separator) == width - 1 for line in lines if line.strip())
+
+
+def _sheet(
+    name: str, rows: list[Row], separator: str, headings: Collection[str], refuse: Callable[[str], None]
+) -> Sheet | None:
+    if (at := _heading_index([cells for _, cells in rows[: 4 * MAX_TITLE_ROWS]], headings)) is None:
+        return None
+    (line, head), body = rows[at], rows[at + 1 :]
+    if not headings and not _are_headings(head):
+        line, head, body = 0, [""] * len(head), rows[at:]
+    width = len(head) if separator else max(len(cells) for _, cells in rows[at:])
+    if width * len(body) > MAX_CELLS:
+        raise BadInputError(f"{name} has more than {MAX_CELLS:,} cells. Delete the other rows and columns.")
+    kept, lines = [], []
+    for number, cells in body:
+        if any(cells[width:]):
+            refuse(f"line {number} has more cells than there are headings. Put a cell with “{separator}” in quotes.")
+        elif cells != head:
+            kept.append(cells if len(cells) == width else (cells + [""] * width)[:width])
+            lines.append(number)
+    head = head + [""] * (width - len(head))
+    used = [place for place in range(width) if head[place] or any(row[place] for row in kept)]
+    if len(used) < width:
+        kept = [[row[place] for place in used] for row in kept]
+    return Sheet(name, [plain(head[place]) for place in used], kept, lines, line, separator)
+
+
+def _heading_index(rows: list[list[str]], headings: Collection[str]) -> int | None:
+    """The first row that is about as full as the others. Those above it are titles."""
+    counts = [sum(map(bool, row)) for row in rows]
+    usual = max(Counter(counts[1:] or counts).items(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    top = [at for at, row in enumerate(rows[:MAX_TITLE_ROWS]) if not headings or {*map(heading_key, row)} & {*headings}]
+    # An index column has no heading, as in ",amount".
+    full = (at for at in top if counts[at] + (not rows[at][0]) >= max(min(usual, 2), 0.7 * usual))
+    return next(full, top[0] if top else None)
+
+
+def _are_headings(cells: list[str]) -> bool:
+    return not any(map(_AMOUNT.fullmatch, cells)) or not cells[0]
+
 
 _SEPARATORS = ",;\t|"
 _ROWS_EXAMINED = 50
