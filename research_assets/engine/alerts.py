@@ -18,6 +18,7 @@ from research_assets.providers.alerts import send_alert
 from research_assets.rendering.escaping import plain_text
 from research_assets.store.documents import digest, validated
 from research_assets.store.ledger import WATCH_FILE
+from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import RunDir
 
 
@@ -93,7 +94,9 @@ def _why_refresh_failed(mission: Mission, results: Results, *, complete: bool) -
     if not complete:
         recorded = (record.error for record in ledger_of(mission.run_dir).phases.values() if record.error)
         return str(mission.errors[0]) if mission.errors else next(recorded, "the run did not finish.")
-    return mission.kind.alerting.failure(results) if mission.kind.alerting else None
+    records, refreshed = ledger_of(mission.run_dir).phases, all_rounds(mission.run_dir)[-1].scope
+    outage = next((record.outage for name, record in records.items() if name in refreshed and record.outage), None)
+    return (mission.kind.alerting and mission.kind.alerting.failure(results)) or outage
 
 
 def _news(results: Results, watch: Watch) -> tuple[list[str], Watch]:

@@ -21,7 +21,7 @@ def commit(mission: Mission, outcome: Outcome) -> None:
         with mission.ledger() as ledger:
             record = ledger.phases[name]
             record.state, record.error, record.finished_at = outcome.state, outcome.error, now()
-            record.inputs, record.summary = outcome.inputs, outcome.summary
+            record.inputs, record.summary, record.outage = outcome.inputs, outcome.summary, outcome.outage
             record.retryable = any(gap.retryable for gap in outcome.gaps)
             record.switched_off = outcome.state == "skipped" and name not in mission.round_of(name).skipped
             behind = {other: written for other in mission.kind.carried if (written := ledger.phases[other].written)}

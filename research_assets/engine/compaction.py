@@ -12,16 +12,22 @@ from research_assets.text.quotes import PageText
 
 
 def compact_old_rounds(mission: Mission) -> None:
-    run_dir, in_use = mission.run_dir, rounds_in_use(mission.run_dir)
-    old = [round_ for round_ in all_rounds(run_dir) if round_ not in in_use]
-    if not old:
+    run_dir, rounds, ledger = mission.run_dir, all_rounds(mission.run_dir), ledger_of(mission.run_dir)
+    # A phase that a refresh has not reached needs its last round, should a request fail.
+    last_used = {record.inputs.get("round") for record in ledger.phases.values()}
+    in_use = [*rounds_in_use(run_dir), *(round_ for round_ in rounds if str(round_.number) in last_used)]
+    if not (old := [round_ for round_ in rounds if round_ not in in_use]):
         return
-    ledger = ledger_of(run_dir)
     revisions = [(name, sha) for name, r in ledger.phases.items() for sha in (r.generated, r.written, r.replacing)]
     revisions += [(name, sha) for r in in_use for name, c in r.carried.items() for sha in (c.generated, c.written)]
     revisions += [*ledger.reported.items(), *ledger.reported_before.items()]
     whole = {sha for _, sha in revisions}
-    whole |= {entry.sha256 for round_ in in_use for entry in Index(index_path(run_dir, round_.number)).entries()}
+    entries = [
+        entry for round_ in rounds if round_ in in_use for entry in Index(index_path(run_dir, round_.number)).entries()
+    ]
+    while entries:
+        whole |= {entry.sha256 for entry in entries}
+        entries = [entry.earlier for entry in entries if entry.earlier]
     cited: list[tuple[Source, str]] = []
     results = mission.results()
     for name, sha in set(revisions):

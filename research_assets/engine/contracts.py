@@ -68,15 +68,18 @@ def _model_named(kind: MissionKind[Any], name: str) -> type[BaseModel]:
 def _within(models: list[type[BaseModel]]) -> list[type[BaseModel]]:
     """Each model, followed by those that it contains."""
 
+    seen = set()
+
     def reached(annotation: object) -> Iterator[type[BaseModel]]:
-        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        if isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation not in seen:
+            seen.add(annotation)
             yield annotation
             for field in annotation.model_fields.values():
                 yield from reached(field.annotation)
         for argument in getattr(annotation, "__args__", ()):
             yield from reached(argument)
 
-    return list(dict.fromkeys(inner for model in models for inner in reached(model)))
+    return [inner for model in models for inner in reached(model)]
 
 
 def _section(name: str, definitions: Schema) -> str:

@@ -48,7 +48,13 @@ class Outcome:
 
     @property
     def gaps(self) -> list[Gap]:
-        return _gaps_of(self.artifact)
+        return _gaps_of(self.artifact, self.tools)
+
+    @property
+    def outage(self) -> str:
+        """Why it rests on earlier replies alone, if it does."""
+        carried = self.tools.access.carried if self.tools and not self.tools.access.answered else {}
+        return carried[min(carried)].reason if carried else ""
 
     @property
     def found_nothing(self) -> bool:
@@ -165,8 +171,11 @@ def _generate(phase: Phase[Any], step: Step, artifacts: Mapping[str, Document | 
             raise TypeError(f"it must return the text of {' and '.join(phase.file_names)}, by file name")
     elif not isinstance(generated, phase.model):
         raise TypeError(f"it must return a {phase.model.__name__}")
-    if isinstance(generated, Gathered) and not generated.gaps:
-        return generated.model_copy(update=step.tools.completeness())
+    for gap in step.tools.access.carried.values():
+        step.tools.note(gap)
+    if isinstance(generated, Gathered) and (step.tools.access.carried or not generated.gaps):
+        gaps = [*generated.gaps, *(gap for gap in step.tools.completeness()["gaps"] if gap not in generated.gaps)]
+        return generated.model_copy(update={"partial": bool(gaps), "gaps": gaps})
     return generated
 
 
@@ -181,7 +190,7 @@ def _with_edits(mission: Mission, phase: Phase[Any], generated: Artifact, tools:
 
 
 def _verdict(phase: Phase[Any], artifact: Artifact, step: Step) -> tuple[PhaseState, str | None]:
-    gaps = _gaps_of(artifact)
+    gaps = _gaps_of(artifact, step.tools)
     failed: PhaseState = "failed_retryable" if any(gap.retryable for gap in gaps) else "failed_terminal"
     if phase.failure and (error := phase.failure(artifact, step.tools)):
         return failed, error
@@ -192,8 +201,11 @@ def _verdict(phase: Phase[Any], artifact: Artifact, step: Step) -> tuple[PhaseSt
     return "partial" if gaps else "done", None
 
 
-def _gaps_of(artifact: Artifact) -> list[Gap]:
-    return artifact.gaps if isinstance(artifact, Gathered) else []
+def _gaps_of(artifact: Artifact, tools: Tools | None) -> list[Gap]:
+    if isinstance(artifact, Gathered):
+        return artifact.gaps
+    # It has no place for gaps, yet old replies must not pass for new ones.
+    return tools.completeness()["gaps"] if tools and tools.access.carried else []
 
 
 def _version_of(artifact: Artifact) -> str:

@@ -53,6 +53,8 @@ class Entry(Model):
     """Its cost, as the provider counts."""
     tokens: Count = 0
     """Language model tokens used."""
+    earlier: "Entry | None" = None
+    """For a failure, the last answer to the same request. For a redirect, the page that was there before."""
 
     @model_validator(mode="after")
     def _derive_legacy_code(self) -> Self:
@@ -93,6 +95,10 @@ class Providers(Model):
     """Who writes the narrative."""
     model: str = ""
     """With which model."""
+    remote_model: bool | None = None
+    """Whether that model runs on another machine. Null in rounds of earlier releases."""
+    share_local: bool = False
+    """Whether the user let words from local sources go to them."""
 
 
 class Round(Document):

@@ -43,6 +43,8 @@ class PhaseRecord(Model):
     """Why it failed."""
     retryable: bool = False
     """Whether it has gaps that `research resume` tries again."""
+    outage: str = ""
+    """Why no source answered, if earlier replies were used instead. A watch counts that refresh as failed."""
     switched_off: bool = False
     """True when it was skipped for want of a provider. It goes stale once there is one."""
     inputs: dict[str, str] = {}
@@ -156,11 +158,26 @@ class Edit(Model):
     """The new value."""
 
 
+class EditCommit(Model):
+    """The latest edit's revisions in `evidence/`, from which a run that stopped halfway is completed."""
+
+    artifact: str
+    """The asset's name."""
+    before: Sha256
+    """The revision that was edited."""
+    read: Sha256
+    """The file as it was read."""
+    after: Sha256
+    """The revision that holds the edit."""
+
+
 class Edits(Document):
     """What the user changed. Applied, in order, over whatever a phase produces later."""
 
     edits: list[Edit] = []
     """Oldest first."""
+    latest: EditCommit | None = None
+    """Bookkeeping. Leave it as it is."""
 
 
 class Watch(Document):

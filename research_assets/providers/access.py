@@ -3,10 +3,11 @@
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from research_assets.models.evidence import Entry
+from research_assets.models.sources import Gap
 from research_assets.models.task import DEFAULT_REGION
 from research_assets.providers.pacing import pacer_for
 from research_assets.settings import Settings
@@ -44,6 +45,12 @@ class Access:
     """Stands in for the network: the demo's invented web."""
     region: str = DEFAULT_REGION
     """Whose language is asked for."""
+    carries_over: bool = True
+    """Whether a request that fails gives the last answer to it, which keeps its own time."""
+    carried: dict[str, Gap] = field(default_factory=dict)
+    """By request, a gap for each answer that was carried over."""
+    answered: set[str] = field(default_factory=set)
+    """The requests that this round got an answer to."""
 
     def ask(self, request: Request, fetch: Callable[[], Reply], *, interval_s: float = 0, paid: bool = False) -> Entry:
         """The recorded answer, or else `fetch`'s, at least `interval_s` after the provider was last asked."""
@@ -61,7 +68,30 @@ class Access:
                 )
             return fetch()
 
-        return self.evidence.recorded(request, guarded)
+        entry = self.evidence.recorded(request, guarded)
+        if not entry.failed and _has_content(entry):
+            self.answered.add(entry.key)
+        return self.carry_over(entry, entry.earlier)
+
+    def carry_over(self, entry: Entry, earlier: Entry | None) -> Entry:
+        """`earlier` in the place of an entry that failed, with a gap that says so. Otherwise the entry."""
+        if not (self.carries_over and entry.failed and earlier):
+            return entry
+        if _has_content(earlier):
+            is_page = earlier.kind == "page"
+            self.carried[earlier.key] = Gap(
+                what="A page" if is_page else f"{earlier.provider}: {earlier.target[:120]}",
+                reason=f"{entry.reason}, so the reply of {earlier.retrieved_at:%Y-%m-%d %H:%M} UTC is used",
+                remedy=entry.remedy,
+                retryable=entry.retryable,
+                url=earlier.target if is_page else None,
+            )
+        return earlier
+
+    @property
+    def live(self) -> "Access":
+        """The same access, carrying nothing over: for a caller that has something better to try first."""
+        return replace(self, carries_over=False)
 
     @property
     def remaining_s(self) -> float:
@@ -84,6 +114,11 @@ class Access:
         if not self.remaining_s:
             return Reply("not_sent", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
         return None
+
+
+def _has_content(entry: Entry) -> bool:
+    """False for robots.txt, a redirect and a page's empty shell, which only lead to it."""
+    return entry.kind != "robots" and not entry.final_url and entry.code != "shell"
 
 
 def concurrently(work: Callable[[T], R], items: Iterable[T], *, at_once: int = 16) -> list[R]:

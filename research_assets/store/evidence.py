@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -13,7 +14,7 @@ from research_assets.models.evidence import Entry, FailureCode, Status
 from research_assets.store.blobs import has_blob, put_blob, read_blob
 from research_assets.store.documents import digest
 from research_assets.store.lease import Lease
-from research_assets.store.rounds import changing_round, index_path
+from research_assets.store.rounds import all_rounds, changing_round, index_path
 
 NO_RECORDING = "the replayed mission has no recording of this request"
 SLOW_IN_A_ROW = 3
@@ -131,6 +132,16 @@ class Evidence:
             return None
         return entry if entry.sha256 is None or has_blob(self.lease.run_dir, entry.sha256) else None
 
+    def earlier(self, request: Request) -> Entry | None:
+        """The last answer to the request, in this round or one before, however many failures came after it."""
+        last = next(filter(None, (index.get(request.key) for index in self._newest_first)), None)
+        answer = last.earlier if last and last.failed else last
+        return answer if answer and (not answer.sha256 or has_blob(self.lease.run_dir, answer.sha256)) else None
+
+    def is_current(self, entry: Entry) -> bool:
+        """False for an earlier answer that stands in for a failure."""
+        return not self._used.get(entry.key, entry).failed
+
     def body(self, entry: Entry) -> bytes:
         return read_blob(self.lease.run_dir, entry.sha256) if entry.sha256 else b""
 
@@ -159,6 +170,11 @@ class Evidence:
         """What this phase asked for, in an order that does not depend on timing."""
         return sorted(self._used.values(), key=lambda entry: (entry.kind, entry.target, entry.provider, entry.key))
 
+    @cached_property
+    def _newest_first(self) -> list[Index]:
+        before = [round_.number for round_ in all_rounds(self.lease.run_dir) if round_.number < self._round_number]
+        return [self._index, *(Index(index_path(self.lease.run_dir, number)) for number in reversed(before))]
+
     def _record(self, request: Request, fetch: Callable[[], Reply]) -> Entry:
         self.lease.check()
         reply = fetch()
@@ -168,6 +184,11 @@ class Evidence:
                 body = body.replace(secret.encode(), b"***")
             sha256 = put_blob(self.lease, body)
         entry = self._entry(request, reply, sha256)
+        # Copied into this round, so that neither a replay nor the next failure needs the old one.
+        if entry.failed and entry.code != "gone":
+            entry.earlier = self.earlier(request)
+        elif entry.final_url and (before := self.earlier(request)) and before.status == "ok":
+            entry.earlier = before.earlier if before.final_url else before
         self.lease.append(self._path, entry.model_dump_json(exclude_defaults=True))
         self._index.entries()  # Reads the new line, which may replace a success whose blob was lost.
         return entry

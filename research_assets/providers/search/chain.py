@@ -32,7 +32,7 @@ _ADAPTERS: dict[SearchProvider, Adapter] = {
 
 
 def search(access: Access, query: str, *, chain: Sequence[SearchProvider], region: str) -> Answer[list[Hit]]:
-    """The first provider's results that are not empty, or else the failure that tells the user most."""
+    """The first results that are not empty; else the latest earlier ones; else the failure that tells most."""
     query = query.encode("utf-8", "replace").decode()
     adapters = [_ADAPTERS[name] for name in chain]
     for adapter in adapters:
@@ -43,10 +43,12 @@ def search(access: Access, query: str, *, chain: Sequence[SearchProvider], regio
     for adapter in adapters:
         seems_offline = any(failure.code == "unreachable" for failure in failures)
         with http.connecting_within(_CONNECT_WHEN_OFFLINE_S if seems_offline else _CONNECT_S):
-            answer = adapter.search(access, query, region)
+            answer = adapter.search(access.live, query, region)
         if answer.value:
             return answer
         failures.append(answer.entry)
+    if kept := {n: e.earlier.retrieved_at for n, e in enumerate(failures) if e.earlier and e.earlier.status == "ok"}:
+        return adapters[max(kept, key=kept.__getitem__)].search(access, query, region)
     return Answer(min(failures, key=_usefulness_rank), [])
 
 
