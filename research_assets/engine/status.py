@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import TASK, Phase
@@ -56,7 +57,19 @@ def providers_from(settings: Settings, task: BaseTask) -> Providers:
         papers=list(settings.paper_sources),
         synthesis=settings.synthesis_provider,
         model=settings.synthesis_model,
+        remote_model=_is_model_remote(settings),
+        share_local=task.config.share_local,
     )
+
+
+def _is_model_remote(settings: Settings) -> bool:
+    if settings.synthesis_provider != "llm":
+        return settings.synthesis_provider is not None
+    from research_assets.providers.http.addresses import is_loopback
+
+    # An Ollama on this machine passes its cloud models' prompts on.
+    is_passed_on = settings.synthesis_model.lower().endswith((":cloud", "-cloud"))
+    return is_passed_on or not is_loopback(urlsplit(settings.llm_url or "").hostname or "")
 
 
 def inputs_of(
@@ -70,6 +83,7 @@ def inputs_of(
     return (
         phase.inputs(as_stored(task), hashes)
         | ({"lessons": digest(lessons)} if phase.learns_from else {})
+        | ({"share_local": "true"} if task.config.share_local else {})
         | {
             "round": str(round_.number if round_ else 0),
             "edits": digest(own_edits),

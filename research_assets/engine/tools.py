@@ -56,6 +56,14 @@ class Tools:
     def note_failure(self, what: str, entry: Entry, url: str | None = None) -> None:
         self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))
 
+    def may_search_local(self, what: str) -> bool:
+        """Whether words from a local source may go to a search provider. If not, `what` is noted as a gap."""
+        return self._may_share(what, "a search provider")
+
+    def may_prompt_local(self, what: str) -> bool:
+        """Whether the language model may read words from a local source. If not, `what` is noted as a gap."""
+        return not self.providers.remote_model or self._may_share(what, "a model on another machine")
+
     def show_found(self, names: list[str]) -> None:
         """For whoever follows the run. It is gone when the run ends."""
         lease = self.access.evidence.lease
@@ -71,6 +79,12 @@ class Tools:
         """The gaps so far, each once, in an order that does not depend on timing."""
         distinct = {gap.model_dump_json(): gap for gap in self._gaps}
         return {"partial": bool(distinct), "gaps": [distinct[key] for key in sorted(distinct)]}
+
+    def _may_share(self, what: str, recipient: str) -> bool:
+        if not self.providers.share_local:
+            reason = f"words from your own sources are not sent to {recipient}"
+            self.note(Gap(what=what, reason=reason, remedy="To allow it, `research resume --set share_local=true`."))
+        return self.providers.share_local
 
     def _decision(self, kind: str, name: str, reason: str, ranked: bool) -> Decision:
         if ranked:

@@ -18,6 +18,8 @@ class Options(Model):
     """When false, any gap fails its phase."""
     max_paid_calls: Count = 40
     """The most calls to paid providers in one run or refresh."""
+    share_local: bool = False
+    """Let words from your own files, tables and missions go to search providers and to a model on another machine."""
     sample_web: bool = False
     """Research the demo's invented web in place of the real one."""
 

@@ -29,14 +29,34 @@ def explained(path: Path) -> Iterator[None]:
         raise StorageError(f"Cannot write {path}: {error.strerror}. {remedy}, then try again.") from error
 
 
+def make_private_dir(path: Path) -> None:
+    """Creates the directory, and any that is missing above it, for its owner alone."""
+    if not path.is_dir():
+        make_private_dir(path.parent)
+        path.mkdir(mode=0o700, exist_ok=True)
+
+
+def keep_private(path: Path) -> None:
+    """As `make_private_dir`, and closes one that exists to other users, where the file system allows."""
+    make_private_dir(path)
+    with suppress(OSError):
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)
+
+
+def _opener(path: str, flags: int) -> int:
+    """A new file is as private as its directory, so that an export stays readable where the user put it."""
+    return os.open(path, flags, 0o666 if Path(path).parent.stat().st_mode & 0o077 else 0o600)
+
+
 @contextmanager
 def draft_of(path: Path, content: bytes, *, durable: bool = True) -> Iterator[Path]:
     """A complete file beside `path`, for the caller to move into place. Removed if it is not moved."""
     draft = path.with_name(f".{uuid.uuid4().hex}{DRAFT_SUFFIX}")
     with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_dir(path.parent)
         try:
-            with draft.open("wb") as file:
+            with open(draft, "wb", opener=_opener) as file:
                 file.write(content)
                 if durable:
                     file.flush()
@@ -71,8 +91,8 @@ def write_atomically(path: Path, content: bytes) -> None:
 def append_line(path: Path, line: str) -> None:
     """Appends a line, first ending one that a crash left torn. The caller keeps other writers out."""
     with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b") as file:
+        make_private_dir(path.parent)
+        with open(path, "a+b", opener=_opener) as file:
             file.seek(max(file.seek(0, os.SEEK_END) - 1, 0))
             torn = file.read(1) not in (b"", b"\n")
             file.write(b"\n" * torn + line.encode("utf-8", "replace") + b"\n")

@@ -24,6 +24,7 @@ from research_assets.store.atomic import (
     content_of,
     draft_of,
     explained,
+    make_private_dir,
     move_into_place,
     write_atomically,
 )
@@ -172,9 +173,9 @@ def _acquired(stack: ExitStack, path: Path, timeout_s: float) -> bool:
     # Imported here, since commands that only read never lock.
     from filelock import FileLock, Timeout
 
-    lock: BaseFileLock = FileLock(path, thread_local=False)
+    lock: BaseFileLock = FileLock(path, mode=0o600, thread_local=False)
     with explained(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_dir(path.parent)
         try:
             lock.acquire(timeout=timeout_s, poll_interval=_POLL_S)
         except Timeout:
