@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo ui run test lint bench soak leave-sites-out score-papers score-answers constraints
+.PHONY: setup demo ui run test test-all lint bench soak leave-sites-out score-papers score-answers constraints
 
 setup: .venv/installed
 
@@ -25,8 +25,12 @@ run: setup
 	@$(BIN)/research run -- "$$RESEARCH_MAKE_QUERY"
 
 # More workers than a small machine has cores, since many tests wait on servers.
+PYTEST := $(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 test: setup
-	$(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) -m 'not slow'
+
+test-all: test
+	$(PYTEST) -m slow
 
 lint: setup
 	$(BIN)/ruff check .

@@ -24,6 +24,7 @@ def test_the_contract_page_matches_the_models():
     assert page("contracts.md") == markdown(KIND), "Run: research schema --md > docs/contracts.md"
 
 
+@pytest.mark.slow
 def test_every_recipe_runs_and_prints_what_the_page_shows(research):
     if not shutil.which("jq"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The recipes need jq.")

@@ -2,6 +2,8 @@ import json
 import signal
 import threading
 
+import pytest
+
 from research_assets_tests.support.command import wait_for
 from research_assets_tests.support.shop_web import BRISA, CHALLENGE, NOVA, QUERY, SERVER_ERROR, SOLO, TERRA, shop_url
 
@@ -162,6 +164,7 @@ def held_at_the_shop(web):
     return release
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_a_mission_that_resumes(research, web):
     release, mission = held_at_the_shop(web), research.mission("m")
     with research.started("run", QUERY, "--id", "m") as process:
@@ -178,6 +181,7 @@ def test_ctrl_c_leaves_a_mission_that_resumes(research, web):
     assert "beanlab.example/best" not in web.take_requests()
 
 
+@pytest.mark.slow
 def test_a_second_run_is_refused_and_cancel_stops_the_first(research, web):
     release, mission = held_at_the_shop(web), research.mission("m")
     research.environment["RESEARCH_REQUEST_TIMEOUT_S"] = "120"

@@ -1,5 +1,7 @@
 """A watched price neither goes blind nor cries wolf, and the first searches go to the best candidates."""
 
+import pytest
+
 from research_assets_tests.support.command import wait_for
 from research_assets_tests.support.servers import Response
 from research_assets_tests.support.shop_web import BRISA, NOVA, QUERY, SOLO, TERRA, slug
@@ -61,6 +63,7 @@ def test_a_home_that_dagster_cannot_use_is_named_and_nothing_is_written_outside_
     assert [path.name for path in research.home.iterdir()] == ["what?"]
 
 
+@pytest.mark.slow
 def test_a_cancelled_refresh_exits_as_stopped(research, web, mission):
     web.faults["shop.example"] = lambda _request: Response(body=web.proxy.drip())
     with research.started("refresh", mission.id) as process:

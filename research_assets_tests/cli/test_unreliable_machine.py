@@ -23,6 +23,8 @@ from research_assets_tests.support.shop_web import BRISA, QUERY
 KILLER = """
 import itertools, os, signal, sys
 from research_assets.cli.main import main
+
+pytestmark = pytest.mark.slow
 renames = itertools.count(1)
 def kill_at_rename(event, arguments):
     if event == "os.rename" and "/runs/" in str(arguments[1]) and next(renames) == int(os.environ["KILL_AT"]):

@@ -20,6 +20,8 @@ from research_assets_tests.support.library import QUESTION, SENSORS, Library
 from research_assets_tests.support.servers import Response, Server, closed_port_url
 from research_assets_tests.support.shop_web import BRISA, QUERY
 
+pytestmark = pytest.mark.slow
+
 QUERIES = {"a": QUERY, "b": "espresso machine under $400", "c": "quiet espresso machine"}
 
 

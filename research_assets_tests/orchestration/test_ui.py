@@ -20,6 +20,8 @@ from research_assets_tests.support.dagster_ui import CHECKOUT, DagsterUi
 from research_assets_tests.support.servers import Proxy, Response, Server
 from research_assets_tests.support.shop_web import BRISA, QUERY, ShopWeb, shop_url
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory, preloaded):

@@ -49,6 +49,7 @@ def test_a_worker_gives_its_ending_with_any_error(mission, runner, web):
     assert [problem.split(": ")[1] for problem in ending.error.problems] == ["parsed.budget_max"]
 
 
+@pytest.mark.slow
 def test_cancelling_ends_the_child_though_its_requests_hang(mission, settings, runner, web):
     release = threading.Event()
     web.faults["shop.example"] = lambda _request: release.wait(120) and None
@@ -59,6 +60,7 @@ def test_cancelling_ends_the_child_though_its_requests_hang(mission, settings, r
     release.set()
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_killed_fails_its_run_and_the_next_finishes_it(mission, runner, web):
     release = threading.Event()
     web.faults["shop.example"] = lambda _request: release.wait(120) and None

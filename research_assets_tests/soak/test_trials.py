@@ -3,7 +3,11 @@
 import subprocess
 import sys
 
+import pytest
+
 from research_assets_tests.support.dagster_ui import CHECKOUT
+
+pytestmark = pytest.mark.slow
 
 EACH_FAULT = (0, 4, 8, 9, 13, 17, 18, 22, 24, 25)
 ONCE_FAILED = (35, 312, 424, 826)

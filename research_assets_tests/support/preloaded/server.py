@@ -3,6 +3,7 @@
 import gc
 import marshal
 import os
+import pkgutil
 import select
 import signal
 import socket
@@ -13,10 +14,12 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import dagster as dg
+from alembic.script import ScriptDirectory
 from pydantic import BaseModel
 
-from research_assets import api, definitions
+from research_assets import api, definitions, kinds
 from research_assets.cli.main import main
+from research_assets.text.sites import site_of
 
 # What a mission imports on its way. None may start a thread, or read a variable that tests set, as it is imported.
 LIBRARIES = (
@@ -45,6 +48,11 @@ def preload():
     """Fills only caches that no setting affects: modules, validators, word lists and compiled patterns."""
     for name in filter(lambda name: find_spec(name.partition(".")[0]), LIBRARIES):
         import_module(name)
+    for module in pkgutil.walk_packages(kinds.__path__, f"{kinds.__name__}."):
+        import_module(module.name)
+    assert "huggingface_hub.constants" not in sys.modules, "it would ignore the tests' HF_HUB_OFFLINE"
+    site_of("https://www.example.com/")
+    read_migrations_once()
     definitions.defs.get_repository_def().load_all_definitions()
     run_a_job()
     for model in subclasses(BaseModel):
@@ -56,6 +64,16 @@ def preload():
     assert threading.active_count() == 1, "a fork would lose a thread"
     gc.collect()
     gc.freeze()
+
+
+def read_migrations_once():
+    """Alembic executes Dagster's migration scripts again for each new database."""
+    read, known = ScriptDirectory.from_config, {}
+
+    def from_config(config):
+        return known.setdefault(config.get_main_option("script_location"), read(config))
+
+    ScriptDirectory.from_config = from_config
 
 
 def run_a_job():

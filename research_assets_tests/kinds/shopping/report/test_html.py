@@ -7,6 +7,8 @@ from research_assets_tests.support import artifacts as build
 from research_assets_tests.support.browser import DESKTOP, PHONE, chromium
 from research_assets_tests.support.hostile_report import HOSTILE, inputs_full_of
 
+pytestmark = pytest.mark.slow
+
 both_widths = pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
 
