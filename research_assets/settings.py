@@ -66,6 +66,8 @@ class Settings(BaseModel):
     llm_model: str | None = None
     llm_api_key: SecretStr | None = None
     llm_max_tokens: Annotated[int, Field(ge=1)] | None = None
+    llm_context_tokens: Annotated[int, Field(ge=1024)] = 4096
+    llm_timeout_s: Annotated[float, Field(gt=0, le=600)] = 300
     region: str | None = None
     notify: SecretStr | None = None
     youtube: bool = True
