@@ -36,20 +36,40 @@ class Paper(Model):
     """Bare, without its address."""
     doi: str | None = None
     """Bare, in lower case."""
+    pmid: str | None = None
+    """Its number in PubMed."""
     authors: list[str] = []
-    """As the source writes them."""
+    """As the source writes them. Those of an import have the family name first."""
+    group_authors: list[str] = []
+    """Those of `authors` that an import marks as bodies, not people."""
+    editors: list[str] = []
+    """Of the book or the proceedings."""
     year: int | None = None
     """The year of publication."""
     venue: str | None = None
     """The journal or conference."""
+    volume: str | None = None
+    """Of the journal."""
+    issue: str | None = None
+    """Within the volume."""
+    pages: str | None = None
+    """Such as `12-19` or `e1042`."""
+    publisher: str | None = None
+    """Or the university of a thesis."""
     type: str | None = None
-    """Such as `article`, `review` or `preprint`."""
+    """Such as `article`, `review`, `preprint` or `book-chapter`."""
     abstract: str | None = None
     """Plain text."""
     marked_up: list[str] = []
     """The abstract's sentences from which markup was removed. The built-in judge quotes none of them."""
     open_access_url: str | None = None
     """Where it can be read for free."""
+    url: str | None = None
+    """The link that it was imported with."""
+    tags: list[str] = []
+    """The keywords and tags that it was imported with."""
+    notes: list[str] = []
+    """The notes that it was imported with."""
     cited_by: Count | None = None
     """How often it is cited."""
     retracted: bool = False
@@ -66,6 +86,14 @@ class Paper(Model):
     @property
     def text(self) -> str:
         return f"{self.title}. {self.abstract or ''}"
+
+    @property
+    def link(self) -> str | None:
+        """A free copy, or else its DOI's or its record's address."""
+        doi = self.doi and f"https://doi.org/{self.doi}"
+        pubmed = self.pmid and f"https://pubmed.ncbi.nlm.nih.gov/{self.pmid}/"
+        openalex = self.openalex_id and f"https://openalex.org/{self.openalex_id}"
+        return self.open_access_url or doi or self.url or pubmed or openalex
 
 
 class Pool(Gathered):
@@ -88,3 +116,5 @@ class Expanded(Pool):
     """What the gap round searched for."""
     thin_criteria: list[str] = []
     """The sub-criteria that started it."""
+    superseded: list[str] = []
+    """The candidates that are another record of a paper here that a reviewer has scored. They are not screened."""
