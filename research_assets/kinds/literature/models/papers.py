@@ -74,6 +74,8 @@ class Paper(Model):
     """How often it is cited."""
     retracted: bool = False
     """Whether a source marks it so. findings.json has Crossref's word too."""
+    notices: list[str] = []
+    """Crossref's other warnings, such as `Withdrawn` or `Expression of concern`."""
     references: list[str] = []
     """The OpenAlex ids of what it cites."""
     also_known_as: list[str] = []
