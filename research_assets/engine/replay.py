@@ -7,7 +7,7 @@ from typing import Any
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import Phase
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.store.atomic import explained
+from research_assets.store.atomic import explained, make_private_dir
 from research_assets.store.documents import as_json
 from research_assets.store.hashing import content_hash
 from research_assets.store.ledger import EDITS_FILE
@@ -28,7 +28,7 @@ def copy_for_replay(kind: MissionKind[Any], original: RunDir, out: Path) -> RunD
         # A directory from someone else could link to this machine's files.
         for path in (path for path in wanted if path.is_file() and not path.is_symlink()):
             target = out / path.relative_to(original.path)
-            target.parent.mkdir(parents=True, exist_ok=True)
+            make_private_dir(target.parent)
             shutil.copyfile(path, target)
     return RunDir(out)
 

@@ -9,7 +9,7 @@ from research_assets.models.base import Amount, Count, Document, Model, Timestam
 from research_assets.models.sources import Sha256
 
 Status = Literal["ok", "empty", "blocked", "retry", "give_up", "needs_user", "not_sent"]
-FailureCode = Literal["gone", "unreachable", "unrecorded", "slow", "shell"]
+FailureCode = Literal["gone", "unreachable", "unrecorded", "slow", "shell", "too_long"]
 
 # Earlier releases stored no code. These are the words that they wrote in `reason`; new messages may differ.
 _LEGACY_REASONS: dict[str, FailureCode] = {"has no such page": "gone", "the network cannot be reached": "unreachable"}
@@ -24,6 +24,8 @@ class Entry(Model):
     """What was wanted: `page`, `robots`, `search`, `transcript` and so on."""
     provider: str
     """Who was asked."""
+    endpoint: str = ""
+    """Which of the provider's services, where it can refuse one and serve the others."""
     target: str
     """The URL or the query."""
     status: Status
@@ -40,7 +42,8 @@ class Entry(Model):
     """Where redirects led."""
     code: FailureCode | None = None
     """Why it failed. `gone`: HTTP 404 or 410. `unreachable`: no connection. `unrecorded`: not replayable.
-    `slow`: no reply in time. `shell`: a page that only its scripts would fill."""
+    `slow`: no reply in time. `shell`: a page that only its scripts would fill.
+    `too_long`: a prompt or its answer did not fit the language model."""
     reason: str = ""
     """Why it failed, in words."""
     remedy: str = ""
@@ -48,7 +51,7 @@ class Entry(Model):
     retryable: bool = False
     """Whether a later run of the same round asks again."""
     stops_provider: bool = False
-    """Whether this run gave up on the provider here."""
+    """Whether this run gave up on the provider's endpoint here."""
     credits: Amount = 0
     """Its cost, as the provider counts."""
     tokens: Count = 0
@@ -95,6 +98,8 @@ class Providers(Model):
     """Who writes the narrative."""
     model: str = ""
     """With which model."""
+    context_tokens: Count = 0
+    """How many tokens the model holds, which sizes its prompts. 0 is no limit."""
     remote_model: bool | None = None
     """Whether that model runs on another machine. Null in rounds of earlier releases."""
     share_local: bool = False

@@ -109,7 +109,7 @@ class Access:
             self.evidence.lease.check()
 
     def _refusal(self, request: Request) -> Reply | None:
-        if stop := self.evidence.stopped_by(request.provider, request.kind):
+        if stop := self.evidence.stopped_by(request.provider, request.kind, request.endpoint):
             return Reply("not_sent", code=stop.code, reason=stop.reason, remedy=stop.remedy, retryable=stop.retryable)
         if not self.remaining_s:
             return Reply("not_sent", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)

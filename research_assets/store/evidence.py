@@ -29,6 +29,8 @@ class Request:
     provider: str
     target: str
     params: Mapping[str, object] = field(default_factory=dict)
+    endpoint: str = ""
+    """A run gives up on each of a provider's endpoints apart. It is no part of the key."""
 
     @property
     def key(self) -> str:
@@ -145,9 +147,10 @@ class Evidence:
     def body(self, entry: Entry) -> bytes:
         return read_blob(self.lease.run_dir, entry.sha256) if entry.sha256 else b""
 
-    def stopped_by(self, provider: str, kind: str | None = None) -> Entry | None:
+    def stopped_by(self, provider: str, kind: str | None = None, endpoint: str = "") -> Entry | None:
         """The failure at which this run gave up on the provider, or on its slow engine for one kind of request."""
         own = [e for e in self._index.entries() if e.provider == provider and e.run == self.lease.token]
+        own = [entry for entry in own if entry.endpoint == endpoint or entry.code == "unreachable"]
         latest = [entry for entry in own if entry.kind == kind and entry.status != "not_sent"][-SLOW_IN_A_ROW:]
         is_too_slow = [entry.code for entry in latest] == ["slow"] * SLOW_IN_A_ROW
         return next((entry for entry in own if entry.stops_provider), latest[-1] if is_too_slow else None)
@@ -198,6 +201,7 @@ class Evidence:
             key=request.key,
             kind=request.kind,
             provider=request.provider,
+            endpoint=request.endpoint,
             target=self._storable(request.target),
             status=reply.status,
             retrieved_at=now(),

@@ -24,7 +24,7 @@ from research_assets_tests.support.command import Mission
 from research_assets_tests.support.direct import ask, start, without_dagster
 from research_assets_tests.support.library import QUESTION, Library
 from research_assets_tests.support.servers import Response, Server
-from research_assets_tests.support.shop_web import BRISA, SERVER_ERROR, TERRA
+from research_assets_tests.support.shop_web import BRISA, CHALLENGE, SERVER_ERROR, TERRA
 
 
 @pytest.fixture
@@ -108,18 +108,25 @@ def test_a_database_that_is_down_keeps_its_rows_and_fails_the_refresh(settings, 
     assert watch_of(run_dir).failures == 2
 
 
-@pytest.mark.parametrize("down", [["search.example"], ["beanlab.example", "cremanotes.example"]])
-def test_rediscovering_during_an_outage_keeps_every_candidate_and_its_votes(espresso, down, tmp_path):
+def to_an_error_page(request):
+    return SERVER_ERROR if request.path == "/sorry" else Response.redirect("/sorry")
+
+
+@pytest.mark.parametrize(
+    "faults",
+    [{"search.example": SERVER_ERROR}, {"beanlab.example": CHALLENGE, "cremanotes.example": to_an_error_page}],
+)
+def test_rediscovering_during_an_outage_keeps_every_candidate_and_its_votes(espresso, faults, tmp_path):
     espresso.run()
     before = espresso.read(schema.CandidateList).candidates
-    espresso.web.faults = dict.fromkeys(down, SERVER_ERROR)
+    espresso.web.faults = faults
     espresso.run(refresh="rediscover")
     espresso.run(EVERY_PHASE, refresh="rediscover")
 
     found = espresso.read(schema.CandidateList)
     assert found.candidates == before
     assert found.gaps
-    assert all(gap.retryable and "UTC is used" in gap.reason for gap in found.gaps)
+    assert all("UTC is used" in gap.reason for gap in found.gaps)
     assert espresso.replay_differences(tmp_path / "again") == []
 
 

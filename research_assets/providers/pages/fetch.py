@@ -2,7 +2,7 @@
 
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import RESUME_LATER, Access, Answer
 from research_assets.providers.pages.browser import NO_BROWSER, can_render, render
 from research_assets.providers.pages.cookies import Cookies
 from research_assets.providers.pages.hops import hop
@@ -23,6 +23,7 @@ def fetch_page(access: Access, url: str) -> Answer[bytes]:
         return Answer(_refused(access, "web", shown, Reply("give_up", reason=f"the address {error}")), b"")
     trail, cookies = [first], Cookies()
     entry = _visit(access, trail, cookies)
+    was_here = entry.earlier if entry.final_url else None
     while entry.final_url:
         following = parse_url(entry.final_url)
         cookies.take(trail[-1], access.evidence.body(entry))
@@ -34,7 +35,9 @@ def fetch_page(access: Access, url: str) -> Answer[bytes]:
         entry = _visit(access, trail, cookies)
     if entry.code == "shell":
         entry = _rendered(access, trail[-1], entry)
-    if len(trail) > 1:
+    # A site that is down may redirect to its error page.
+    entry = access.carry_over(entry, None if http.is_gone(entry) else was_here)
+    if len(trail) > 1 and entry is not was_here:
         entry = entry.model_copy(update={"target": str(first), "final_url": entry.target})
     return Answer(entry, access.evidence.body(entry))
 
@@ -53,6 +56,8 @@ def _visit(access: Access, trail: list[Url], cookies: Cookies) -> Entry:
 
 def _rendered(access: Access, url: Url, shell: Entry) -> Entry:
     def draw() -> Reply:
+        if not access.evidence.is_current(shell):  # An old shell must not pass for today's page.
+            return Reply("not_sent", reason="the site did not send the page", remedy=RESUME_LATER, retryable=True)
         if not can_render(access):
             return NO_BROWSER
         headers = {"content-type": shell.content_type or "text/html"}
