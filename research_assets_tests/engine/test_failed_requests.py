@@ -109,7 +109,7 @@ def test_a_database_that_is_down_keeps_its_rows_and_fails_the_refresh(settings, 
 
 
 def to_an_error_page(request):
-    return SERVER_ERROR if request.path == "/sorry" else Response.redirect("/sorry")
+    return SERVER_ERROR if request.path == "/sorry" else Response(302, "", {"Location": "/sorry"})
 
 
 @pytest.mark.parametrize(
