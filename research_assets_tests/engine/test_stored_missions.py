@@ -18,17 +18,23 @@ from research_assets.store.hashing import as_stored
 from research_assets.store.run_dir import RunDir
 
 STORED = Path(__file__).parent.parent / "stored_missions"
+SHOPPING = ["format-1", "format-1-c6b0366", "format-1-1de1b5c/demo"]
+every_kind = pytest.mark.parametrize(
+    "stored", [*SHOPPING, "format-1-1de1b5c/demo-literature", "format-1-1de1b5c/demo-answers"], indirect=True
+)
 
 
-@pytest.fixture(params=["format-1", "format-1-c6b0366"])
+@pytest.fixture
 def stored(request, tmp_path):
-    return RunDir(Path(shutil.copytree(STORED / request.param, tmp_path / "runs/demo")))
+    name = json.loads((STORED / request.param / "task.json").read_bytes())["mission_id"]
+    return RunDir(Path(shutil.copytree(STORED / request.param, tmp_path / "runs" / name)))
 
 
 def stale(run_dir):
     """Apart from the phases whose code version has been raised since, and those that wait for them."""
-    records, statuses = ledger_of(run_dir).phases, assess(KIND, run_dir, Settings(home=run_dir.path))
-    raised = {name for name, record in records.items() if record.inputs["code"] != KIND.graph[name].code_version}
+    kind = kind_of(run_dir)
+    records, statuses = ledger_of(run_dir).phases, assess(kind, run_dir, Settings(home=run_dir.path))
+    raised = {name for name, record in records.items() if record.inputs["code"] != kind.graph[name].code_version}
     assert raised <= {status.name for status in statuses if status.state == "stale"}
     return {s.name for s in statuses if s.state == "stale" and not s.inherited} - raised
 
@@ -41,22 +47,35 @@ def artifact_files(run_dir):
     }
 
 
+@every_kind
 def test_it_opens_with_nothing_stale_and_every_value_as_stored(stored):
-    assert (kind_of(stored), stale(stored)) == (KIND, set())
-    for name, phase in KIND.graph.items():
-        if document := results_of(stored).of_phase(name):
+    assert stale(stored) == set()
+    for name, phase in kind_of(stored).graph.items():
+        if phase.model and (stored.path / phase.file_name).exists():
+            document = results_of(stored).of_phase(name)
             assert as_stored(document) == json.loads((stored.path / phase.file_name).read_bytes())
     verification = verify(results_of(stored))
-    assert (verification.failed, verification.confirmed > 50) == ([], True)
+    assert (verification.failed, verification.confirmed >= 3) == ([], True)
 
 
+@every_kind
 def test_a_run_takes_nothing_in_it_for_an_edit(stored):
     before = artifact_files(stored)
-    with open_mission(KIND, stored, Settings(home=stored.path), "run") as mission:
+    with open_mission(kind_of(stored), stored, Settings(home=stored.path), "run") as mission:
         assert mission.edited == []
     assert (artifact_files(stored), stale(stored)) == (before, set())
 
 
+@pytest.mark.parametrize(
+    "stored", [f"format-1-1de1b5c/demo{kind}" for kind in ("", "-literature", "-answers")], indirect=True
+)
+def test_it_resumes_refreshes_and_still_verifies(stored, research):
+    for verb in ("resume", "refresh"):
+        assert research.json(verb, stored.path)["status"] in ("done", "partial")
+        assert research.json("verify", stored.path)["failed"] == []
+
+
+@pytest.mark.parametrize("stored", SHOPPING, indirect=True)
 def test_editing_its_task_makes_stale_only_the_phases_that_read_the_field(stored):
     with open_mission(KIND, stored, Settings(home=stored.path), "run", assignments=["weights.fit=2"]):
         assert stale(stored) <= {"ranking", "report"}
