@@ -17,7 +17,8 @@ FIELDS = {
     "Papers in the list": "config.top",
     "Effort": "config.profile",
     "Known papers (DOIs)": "config.seeds",
-    "Your RIS, BibTeX or CSV files": "config.imports",
+    "Papers to leave out (DOIs)": "config.excluded",
+    "Your reference files": "config.imports",
 }
 _SCHOLARLY = re.compile(
     r"\b(?:papers|studies|literature|evidence|research on|trials?|meta-analys\w+|efficacy|effectiveness"
@@ -59,5 +60,6 @@ def _queries_in(text: str) -> list[tuple[str, str]]:
     found = []
     for line in (" ".join(line.split()) for line in text.splitlines() if line.strip()):
         kind, _, rest = line.partition(":")
-        found.append((kind.strip().lower(), rest.strip()) if kind.strip().lower() in _KINDS else ("keyword", line))
+        unnamed = "boolean" if re.search(r"\b(?:AND|OR|NOT)\b", line) else "keyword"
+        found.append((kind.strip().lower(), rest.strip()) if kind.strip().lower() in _KINDS else (unnamed, line))
     return list(dict.fromkeys(found))

@@ -9,7 +9,7 @@ from research_assets.engine.mission import Mission
 from research_assets.engine.phase import Editing
 from research_assets.engine.stored import ledger_of
 from research_assets.engine.tools import Tools
-from research_assets.kinds.literature.decisions import changing_scores
+from research_assets.kinds.literature.decisions import as_a_reviewers, changing_scores, decided
 from research_assets.kinds.literature.models import Pool, Ranked, ScanTask, Screen
 from research_assets.models import Edit
 from research_assets.store.documents import Json, digest
@@ -26,8 +26,7 @@ def take_in_other_files(mission: Mission) -> None:
             entries = {entry.paper_id: entry for entry in screened.scores}
             # Moved to the end one by one, so that edits.json has them in the order in which they were made.
             for paper_id in [paper_id for paper_id in scores if paper_id in entries]:
-                decision = {"score": scores.pop(paper_id), "by": "reviewer"}
-                entries[paper_id] = entries.pop(paper_id).model_copy(update=decision)
+                entries[paper_id] = decided(entries.pop(paper_id), scores.pop(paper_id))
             screened = screened.model_copy(update={"scores": list(entries.values())})
             take_in(mission, Amended(screened, "Took in your screening decisions."))
 
@@ -71,16 +70,9 @@ def _objects(value: object) -> list[Json]:
 
 
 def _read_anew(task: ScanTask, before: ScanTask, _: list[Edit]) -> ScanTask:
-    from research_assets.kinds.literature.reading.brief import read_brief
-    from research_assets.kinds.literature.reading.imports import read_imports
+    from research_assets.kinds.literature.planning import planned_anew
 
-    if task.brief != before.brief:
-        brief = read_brief(task.brief)
-        task.raw_query, task.criteria = brief.question, brief.criteria
-        task.config.seeds = list(dict.fromkeys([*task.config.seeds, *brief.seeds]))
-    if task.config.imports != before.config.imports:
-        task.imported = read_imports(task.config.imports)
-    return task
+    return planned_anew(task, before)
 
 
 def _with_ids(pool: Pool, _before: Pool, _: list[Edit]) -> Pool:
@@ -89,20 +81,6 @@ def _with_ids(pool: Pool, _before: Pool, _: list[Edit]) -> Pool:
     for paper in pool.papers:
         paper.id = paper.id or paper_id(paper)
     return pool
-
-
-def _as_a_reviewers(screened: Screen, before: Screen, _: list[Edit]) -> Screen:
-    """Whoever changes a score is its reviewer, and the judge's reason no longer explains it."""
-    from research_assets.kinds.literature.phases.screening import BY_A_REVIEWER
-
-    earlier = {entry.paper_id: entry for entry in before.scores}
-    for entry in screened.scores:
-        old = earlier.get(entry.paper_id)
-        if old and (old.score, old.by) != (entry.score, entry.by):
-            entry.by = "reviewer"
-            entry.reason = BY_A_REVIEWER if entry.reason == old.reason else entry.reason
-        entry.reason = entry.reason or BY_A_REVIEWER
-    return screened
 
 
 def _in_order(screened: Screen, _task: ScanTask, _tools: Tools) -> Screen:
@@ -116,7 +94,7 @@ POOL: Editing[Any] = Editing(complete=_with_ids)
 BY_PAPER: Editing[Any] = Editing(identifying_keys=("paper_id",))
 RANKED: Editing[Ranked] = BY_PAPER
 SCREEN: Editing[Screen] = Editing(
-    complete=_as_a_reviewers,
+    complete=as_a_reviewers,
     derive=_in_order,
     identifying_keys=("paper_id",),
     derived_keys=("chance", "title"),

@@ -45,11 +45,11 @@ def _queries(step: Step, task: ScanTask) -> Queries:
 
 
 def _candidates(step: Step, task: ScanTask, queries: Queries) -> Pool:
-    """The papers that the queries, the seeds and the imports give, with duplicates merged."""
+    """The papers that the queries, the seeds and the imports give, with duplicates merged. Screened ones stay."""
     from research_assets.kinds.literature.phases.retrieval import retrieve
 
     step.preload_meaning_model()
-    return retrieve(task, queries, step.tools)
+    return retrieve(step, task, queries)
 
 
 def _expanded(step: Step, task: ScanTask, candidates: Pool) -> Expanded:
@@ -103,7 +103,7 @@ def _findings(
     """The reading list, checked against Crossref for identity and retraction."""
     from research_assets.kinds.literature.phases.findings import gather_findings
 
-    return gather_findings(task, candidates, expanded, screen, ranked, step.tools)
+    return gather_findings(step, task, candidates, expanded, screen, ranked)
 
 
 def _evidence(findings: Findings) -> dict[str, str]:
@@ -156,7 +156,11 @@ PHASES: tuple[Phase[Any], ...] = (
         name="candidates",
         output=Pool,
         run=_candidates,
-        task_fields=(*_ACCESS, *_YEARS, "config.seeds", "imported"),
+        code_version="2",
+        task_fields=(*_ACCESS, *_YEARS, "config.seeds", "imported", "import_gaps"),
+        learns_from=("screen",),
+        cumulative=True,
+        rereads=lambda pool: pool.sources,
         failure=_why_no_papers,
         carried=False,
         summary=lambda pool: f"{counted(len(pool.papers), 'paper')} from {counted(pool.records, 'record')}",
@@ -167,7 +171,8 @@ PHASES: tuple[Phase[Any], ...] = (
         name="expanded",
         output=Expanded,
         run=_expanded,
-        task_fields=(*_QUESTION, *_ACCESS, *_YEARS),
+        code_version="2",
+        task_fields=(*_QUESTION, *_ACCESS, *_YEARS, "config.excluded"),
         learns_from=("screen",),
         cumulative=True,
         rereads=lambda expanded: expanded.sources,
@@ -186,7 +191,8 @@ PHASES: tuple[Phase[Any], ...] = (
         name="screen",
         output=Screen,
         run=_screen,
-        task_fields=(*_QUESTION, *_ACCESS),
+        code_version="2",
+        task_fields=(*_QUESTION, *_ACCESS, "config.excluded"),
         learns_from=("screen",),
         judged=True,
         summary=previews.screen_summary,
@@ -205,6 +211,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="shortlist",
         output=Shortlist,
         run=_shortlist,
+        code_version="2",
         task_fields=("config.top", "criteria"),
         carried=False,
         summary=lambda shortlist: counted(len(shortlist.paper_ids), "paper"),
@@ -213,6 +220,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="ranked",
         output=Ranked,
         run=_ranked,
+        code_version="2",
         task_fields=(*_QUESTION, *_ACCESS),
         carried=False,
         judged=True,
@@ -223,14 +231,20 @@ PHASES: tuple[Phase[Any], ...] = (
         name="findings",
         output=Findings,
         run=_findings,
+        code_version="2",
         task_fields=(*_ACCESS, "config.top"),
+        cumulative=True,
         claims=of_findings,
         summary=previews.findings_summary,
         preview=lambda _findings, results: previews.result_of(results).table,
         editing=editing.BY_PAPER,
     ),
     Phase(
-        name="evidence", output=Files("evidence.json", "evidence.bib", contract=Packets), run=_evidence, task_fields=()
+        name="evidence",
+        output=Files("evidence.json", "evidence.bib", contract=Packets),
+        run=_evidence,
+        code_version="2",
+        task_fields=(),
     ),
-    Phase(name="report", output=Files("evidence.md", "report.html"), run=_report),
+    Phase(name="report", output=Files("evidence.md", "report.html"), run=_report, code_version="2"),
 )

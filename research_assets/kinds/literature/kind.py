@@ -1,15 +1,23 @@
 """The literature scan, as the engine sees it."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from research_assets.engine.controls import Controls
 from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind, late
+from research_assets.engine.results import Results
 from research_assets.kinds.literature import controls, editing, previews
 from research_assets.kinds.literature.graph import PHASES
 from research_assets.kinds.literature.models import ScanTask
 from research_assets.rendering.wording import describe_change
 
 _late = partial(late, __package__)
+
+
+def _export(function: str) -> Callable[[Results], Any]:
+    return lambda results: _late("report.bibliography", function)(_late("exports", "with_decisions")(results))
+
 
 KIND = MissionKind(
     name="literature",
@@ -18,11 +26,9 @@ KIND = MissionKind(
     phases=PHASES,
     result=previews.result_of,
     describe=previews.describe,
-    export=_late("report.bibliography", "export_table"),
-    formats={
-        suffix: _late("report.bibliography", function)
-        for suffix, function in {".bib": "export_bibtex", ".ris": "export_ris", ".json": "export_csl"}.items()
-    },
+    export=_export("export_table"),
+    formats={".bib": _export("export_bibtex"), ".ris": _export("export_ris"), ".json": _export("export_csl")},
+    kept=_late("exports", "only_kept"),
     comparison=Diffing(
         changes=previews.changes_between, describe=describe_change, unchanged="No change in the papers."
     ),

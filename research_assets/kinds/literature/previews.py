@@ -21,6 +21,8 @@ def describe(task: ScanTask) -> list[tuple[str, str]]:
         *((f"{'Leave out' if c.excludes else 'Criterion'} {c.id}", c.text) for c in task.criteria),
         ("Years", years),
         ("Seeds", ", ".join(config.seeds)),
+        ("Papers left out", ", ".join(config.excluded)),
+        *(("Not used", text) for text in task.unused),
         ("Imported", counted(len(task.imported), "record") if task.imported else ""),
         ("Profile", config.profile),
     ]
@@ -28,7 +30,7 @@ def describe(task: ScanTask) -> list[tuple[str, str]]:
 
 
 def check_in_words(check: Verification) -> str:
-    return "RETRACTED" if check.retracted else "verified" if check.verified else "unverified"
+    return check.warning.upper() or ("verified" if check.verified else "unverified")
 
 
 def remaining_in_words(coverage: Coverage) -> str:
@@ -117,7 +119,7 @@ def why_nothing_was_searched(results: Results) -> str | None:
 
 def _items(results: Results) -> Iterator[tuple[str, str]]:
     for packet in results[Findings].packets:
-        if packet.verification.retracted:
-            yield f"retracted {packet.paper_id}", f"Retracted: {packet.title} {packet.url or ''}".strip()
+        if warning := packet.verification.warning:
+            yield f"{warning.lower()} {packet.paper_id}", f"{warning}: {packet.title} {packet.url or ''}".strip()
     for entry in results[Screen].scores:
         yield entry.paper_id, f"New paper, scoring {entry.score}: {entry.title}" if entry.score >= 2 else ""

@@ -23,15 +23,18 @@ class Reviewing:
         self._run_dir, self._papers = results.run_dir, {paper.id: paper for pool in pools for paper in pool}
         has_model = is_cached(MEANING) and not task.config.sample_web
         self._judge = judge_with(LocalModels(cache_dir=settings.cache_dir) if has_model else None, task, *pools)
-        self._all = [paper for pool in pools for paper in pool]
+        self._all, self._superseded = [paper for pool in pools for paper in pool], results[Expanded].superseded
+        self._left_out = dict.fromkeys(task.config.excluded, 0)
 
     def state(self) -> ScreeningState:
         # In this order, since a run writes the edits before it empties the other file.
         pending = pending_scores(self._run_dir)
         edits = self._run_dir.read_if_present(EDITS_FILE, Edits)
         given = scores_in(edits.edits if edits else []) | pending
-        verdicts = learnt_verdicts(self._judge, self._all, self._by_model | given)
-        left = [place for place in verdicts.order if score_of(self._all[place], given) is None]
+        settled = self._left_out | given
+        verdicts = learnt_verdicts(self._judge, self._all, self._by_model | settled)
+        left = [place for place in verdicts.order if score_of(self._all[place], settled) is None]
+        left = [place for place in left if self._all[place].id not in self._superseded]
         chances = (float(verdicts.promise[place]) for place in left)
         return ScreeningState(
             next=_card(self._all[left[0]]) if left else None,
@@ -60,5 +63,4 @@ class Reviewing:
 
 def _card(paper: Paper) -> Card:
     about = [listed(paper.authors, 3), str(paper.year or ""), paper.venue, "RETRACTED" * paper.retracted]
-    url = paper.open_access_url or (paper.doi and f"https://doi.org/{paper.doi}")
-    return Card(paper.id, paper.title, " · ".join(filter(None, about)), paper.abstract or "No abstract.", url)
+    return Card(paper.id, paper.title, " · ".join(filter(None, about)), paper.abstract or "No abstract.", paper.link)

@@ -50,7 +50,7 @@ def test_a_reviewers_score_is_kept_for_good_and_repeats_no_request(settings, lib
     with mission.editing("screen") as screen:
         next(entry for entry in screen["scores"] if entry["title"] == SENSORS)["score"] = 0
 
-    assert run(RunOptions(ending.run_dir), settings).ran[0] == "expanded"
+    assert run(RunOptions(ending.run_dir), settings).ran[0] == "candidates"
     assert not [r for r in library.server.requests[len(asked) :] if r.query in asked]
     run(RunOptions(ending.run_dir, refresh="rediscover"), settings)
     entry = next(entry for entry in mission.read("screen")["scores"] if entry["title"] == SENSORS)
@@ -139,6 +139,7 @@ def test_a_language_model_judges_and_an_invented_quote_is_refused(settings, libr
     assert "Ice!" not in (mission.path / "evidence.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_manuals_script_judges_a_paused_scan_which_then_replays(research, library, tmp_path):
     page = (Path(__file__).parents[3] / "docs/literature.md").read_text("utf-8")
     script = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]

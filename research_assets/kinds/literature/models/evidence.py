@@ -14,11 +14,19 @@ class Verification(Model):
     verified: bool = False
     """True when its DOI is registered with this title, year and first author."""
     retracted: bool = False
-    """True when any source says so."""
+    """True when any source says that it was retracted, withdrawn or removed."""
     by: str | None = None
     """Who was asked. Null when nobody could be."""
     mismatches: list[str] = []
     """What differs, or why it could not be checked."""
+    notices: list[str] = []
+    """Crossref's other warnings, such as `Withdrawn` or `Expression of concern`."""
+
+    @property
+    def warning(self) -> str:
+        """What a reader must be told beside its title, or nothing."""
+        is_plain = self.retracted and not {"Withdrawn", "Removed"} & set(self.notices)
+        return "; ".join(["Retracted", *self.notices] if is_plain else self.notices)
 
 
 class Packet(Model):

@@ -26,7 +26,7 @@ class Queries(Gathered):
     """The query plan."""
 
     queries: Annotated[list[Query], Field(max_length=60)] = []
-    """The most important first. The profile decides how many are sent."""
+    """The most important first. Each is sent."""
 
 
 class BatchPaper(Model):
@@ -71,12 +71,21 @@ class Score(Model):
     chance: Share | None = None
     """The built-in judge's estimate that it belongs."""
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether a reviewer has read it and wants it."""
+        return self.by == "reviewer" and self.score >= 2
+
 
 class Screen(Gathered):
     """A score for every paper of both pools."""
 
     scores: list[Score] = []
-    """Most promising first."""
+    """Those that a reviewer kept, then the most promising."""
+
+    @property
+    def kept(self) -> list[str]:
+        return [entry.paper_id for entry in self.scores if entry.is_kept]
 
 
 class CriterionCoverage(Model):

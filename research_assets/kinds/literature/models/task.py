@@ -6,10 +6,15 @@ from pydantic import Field, model_validator
 
 from research_assets.kinds.literature.models.papers import Paper
 from research_assets.models.base import Model
+from research_assets.models.sources import Gap
 from research_assets.models.task import BaseTask, Options
 
 MAX_BRIEF_CHARS = 20_000
+MAX_CRITERIA = 100
+MAX_CRITERION_CHARS = 1000
+MAX_SEEDS = 100
 Year = Annotated[int, Field(ge=1500, le=2200)]
+Doi = Annotated[str, Field(pattern=r"10\.\d{4,9}/\S+")]
 
 
 class Criterion(Model):
@@ -17,7 +22,7 @@ class Criterion(Model):
 
     id: Annotated[str, Field(pattern=r"^\w{1,20}$")]
     """Such as `c1`."""
-    text: Annotated[str, Field(pattern=r"\S", max_length=1000)]
+    text: Annotated[str, Field(pattern=r"\S", max_length=MAX_CRITERION_CHARS)]
     """In the brief's words."""
     excludes: bool = False
     """True when it says what to leave out."""
@@ -31,15 +36,17 @@ class ScanOptions(Options):
     year_to: Year | None = None
     """The latest."""
     top: Annotated[int, Field(ge=1, le=200)] = 20
-    """How many papers the evidence holds."""
+    """How many papers the evidence holds, unless a reviewer has kept more."""
     profile: Literal["quick", "standard", "deep"] = "standard"
     """How much is searched: at most about 100, 250 or 900 OpenAlex credits."""
     pause: bool = False
     """Stop before each file that a judge writes, so that a person or an agent can write it."""
-    seeds: Annotated[list[Annotated[str, Field(pattern=r"10\.\d{4,9}/\S+")]], Field(max_length=100)] = []
+    seeds: Annotated[list[Doi], Field(max_length=MAX_SEEDS)] = []
     """DOIs of papers known to belong."""
+    excluded: list[Doi] = []
+    """DOIs of papers to leave out."""
     imports: list[str] = []
-    """RIS, BibTeX or CSV files to screen with the rest. They are read when this is set."""
+    """Reference files to screen with the rest. They are read when this is set."""
 
     @model_validator(mode="after")
     def _years_run_forwards(self) -> Self:
@@ -53,9 +60,13 @@ class ScanTask(BaseTask):
 
     brief: Annotated[str, Field(max_length=MAX_BRIEF_CHARS)] = ""
     """The whole brief, which brief.md repeats."""
-    criteria: Annotated[list[Criterion], Field(max_length=30)] = []
+    criteria: Annotated[list[Criterion], Field(max_length=MAX_CRITERIA)] = []
     """The brief's criteria or, without any, the question's concepts."""
+    unused: list[str] = []
+    """The brief's statements that the scan does not act on."""
     config: ScanOptions = Field(default_factory=ScanOptions)
     """The scan's options."""
     imported: list[Paper] = []
     """What the files of `config.imports` held."""
+    import_gaps: list[Gap] = []
+    """The records of those files that could not be read."""

@@ -5,7 +5,14 @@ from collections.abc import Callable, Sequence
 
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import Expanded, Paper, Pool, Query, ScanTask
-from research_assets.kinds.literature.phases.judging import judge_of, learnt_verdicts, reviewers_scores, score_of
+from research_assets.kinds.literature.phases.judging import (
+    is_local,
+    judge_of,
+    learnt_verdicts,
+    reviewers_scores,
+    score_of,
+    screened_but_lost,
+)
 from research_assets.kinds.literature.phases.library import Library
 from research_assets.kinds.literature.phases.screening import THIN, score_for
 from research_assets.kinds.literature.providers import openalex, semantic_scholar
@@ -23,13 +30,14 @@ _FROM_REVIEWERS = "the papers that a reviewer kept"
 
 def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     """The first part takes no notice of reviewers, so that a new score repeats none of its requests."""
-    library, scores, earlier = Library(task, step.tools), reviewers_scores(step), step.earlier(Expanded)
+    library, scores, earlier = Library(task, step.tools), reviewers_scores(step, task), step.earlier(Expanded)
     judge = judge_of(step, task, pool.papers)
     order = learnt_verdicts(judge, pool.papers, {}).order
-    leading = [pool.papers[place] for place in order[:_EXAMPLES]]
     best = [pool.papers[place] for place in order[: library.profile.seeds]]
-    words = judge.telling_words(order[:_EXAMPLES], _TELLING_WORDS)
-    by_words = [Query(text=" OR ".join(words)[:1000], kind="boolean")] * bool(words)
+    may_share = step.tools.providers.share_local
+    examples = [place for place in order if may_share or not is_local(pool.papers[place])][:_EXAMPLES]
+    leading, words = [pool.papers[place] for place in examples], judge.telling_words(examples, _TELLING_WORDS)
+    by_words = [Query(text=" OR ".join(words)[:1000], kind="boolean")] if words else []
     by_meaning = [_like(leading[start : start + _TITLES]) for start in range(0, len(leading), _TITLES)]
     steps: list[Callable[[], list[Paper]]] = [
         lambda: _linked(library, best),
@@ -42,26 +50,42 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     followed = [paper.id for paper in best]
     if earlier:
         followed = list(dict.fromkeys([*followed, *earlier.expanded_from]))
-    # What a reviewer has scored or led to stays, whatever the searches give now.
-    carried = [p for p in (earlier.papers if earlier else ()) if score_of(p, scores) is not None or _is_a_reviewers(p)]
-    known = [*pool.papers, *merged([*records, *carried], pool.papers)]
+    # These requests differ from run to run, so a failed one has no earlier answer to fall back on.
+    down = set(_unanswered(step))
+    # What a reviewer has led to or scored stays, whatever the searches give now.
+    records += [
+        paper
+        for paper in (earlier.papers if earlier else ())
+        if library.years.hold(paper.year) and any(o.via == _FROM_REVIEWERS or o.source in down for o in paper.origins)
+    ]
+    lost = screened_but_lost(step, earlier, [*pool.papers, *merged(records, pool.papers)])
+    apart = {paper.id for paper in (merged(pool.papers, lost) if lost else pool.papers)}
+    superseded = [paper.id for paper in pool.papers if paper.id not in apart and score_of(paper, scores) is None]
+    others = [paper for paper in pool.papers if paper.id not in superseded]
+    records = [*lost, *records]
+    known = [*others, *merged(records, others)]
     kept = [paper for paper in known if (score_of(paper, scores) or 0) >= 2 and paper.id not in followed][:_MOST_SEEDS]
-    records += [*carried, *_linked(library, kept, via=_FROM_REVIEWERS)]
-    papers = merged(records, pool.papers)
+    failures = len(_unanswered(step))
+    records += _linked(library, kept, via=_FROM_REVIEWERS)
+    if len(_unanswered(step)) == failures:
+        followed += [paper.id for paper in kept]
+    papers = merged(records, others)
     return Expanded(
         mission_id=task.mission_id,
         papers=papers,
         records=len(records),
         sources=library.sources_of(papers, earlier.sources if earlier else ()),
-        expanded_from=[*followed, *(paper.id for paper in kept)],
+        expanded_from=followed,
+        superseded=superseded,
         gap_queries=queries,
         thin_criteria=thin,
         **step.tools.completeness(),
     )
 
 
-def _is_a_reviewers(paper: Paper) -> bool:
-    return any(origin.via == _FROM_REVIEWERS for origin in paper.origins)
+def _unanswered(step: Step) -> list[str]:
+    """The provider of each request so far that failed, and had no earlier answer."""
+    return [e.provider for e in step.tools.access.evidence.used if e.kind == "papers" and e.failed and not e.earlier]
 
 
 def _like(papers: Sequence[Paper]) -> Query:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from rapidfuzz.fuzz import token_set_ratio
 
 from research_assets.engine.asking import ask_model, refuse
+from research_assets.engine.step import Step
 from research_assets.engine.tools import Tools
 from research_assets.kinds.literature.models import (
     Expanded,
@@ -17,10 +18,12 @@ from research_assets.kinds.literature.models import (
     Ranked,
     RankedPaper,
     ScanTask,
+    Score,
     Screen,
     Shortlist,
     Verification,
 )
+from research_assets.kinds.literature.phases.judging import for_the_model
 from research_assets.kinds.literature.phases.screening import batches_of
 from research_assets.kinds.literature.providers import crossref
 from research_assets.kinds.literature.providers.service import family_name
@@ -53,18 +56,9 @@ class _Order(BaseModel):
 def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist: Shortlist, tools: Tools) -> Ranked:
     scores = {entry.paper_id: entry for entry in screened.scores}
     listed = [papers[paper_id] for paper_id in shortlist.paper_ids if paper_id in papers and paper_id in scores]
-    placed = {
-        paper.id: RankedPaper(
-            paper_id=paper.id,
-            by="builtin",
-            relation=_RELATIONS[scores[paper.id].score],
-            key_finding=key_finding(paper, task.raw_query),
-            why=scores[paper.id].reason,
-        )
-        for paper in listed
-    }
+    placed = {paper.id: placed_by_score(task, paper, scores[paper.id]) for paper in listed}
     ordered = []
-    for number, batch in enumerate(batches_of(task, listed), 1):
+    for number, batch in enumerate(batches_of(task, for_the_model(listed, tools)), 1):
         own = {paper.paper_id: placed[paper.paper_id] for paper in batch.papers}
         answer = ask_model(tools, what := f"The rerank of batch {number}", _RERANKING, as_json(batch), _Order)
         for each in answer.papers if answer else ():
@@ -74,20 +68,47 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
                 refuse(tools, f"A finding of “{papers[each.paper_id].title[:80]}”", "quoted what the abstract lacks")
                 ordered.append(own.pop(each.paper_id))
             else:
-                ordered.append(own.pop(each.paper_id).model_copy(update={"by": "model", **each.model_dump()}))
+                said = each.model_dump(exclude={"relation"} if scores[each.paper_id].by == "reviewer" else None)
+                ordered.append(own.pop(each.paper_id).model_copy(update={"by": "model", **said}))
         ordered += own.values()
+    # A paper that the model may not read keeps its place.
+    read, in_turn = {each.paper_id for each in ordered}, iter(ordered)
+    ordered = [next(in_turn) if key in read else each for key, each in placed.items()]
+    ordered.sort(key=lambda each: not scores[each.paper_id].is_kept)
     return Ranked(mission_id=task.mission_id, papers=ordered, **tools.completeness())
 
 
+def placed_by_score(task: ScanTask, paper: Paper, entry: Score) -> RankedPaper:
+    return RankedPaper(
+        paper_id=paper.id,
+        by="builtin",
+        relation=_RELATIONS[entry.score],
+        key_finding=key_finding(paper, task.raw_query),
+        why=entry.reason,
+    )
+
+
+def reading_list(task: ScanTask, papers: dict[str, Paper], screened: Screen, ranked: Ranked) -> list[RankedPaper]:
+    """Every paper that a reviewer kept, and as many of the best others as `top` leaves room for."""
+    decided = {e.paper_id: e for e in screened.scores if e.by == "reviewer" and e.paper_id in papers}
+    placed = {each.paper_id: each for each in ranked.papers if each.paper_id in papers}
+    kept = [key for key, entry in decided.items() if entry.is_kept]
+    placed |= {key: placed_by_score(task, papers[key], decided[key]) for key in kept if key not in placed}
+    # What a reviewer scored as background is listed only where a reviewer has also placed it.
+    others = [k for k, p in placed.items() if k not in decided or (decided[k].score == 1 and p.by == "reviewer")]
+    wanted = {*kept, *others[: max(task.config.top - len(kept), 0)]}
+    return [each for key, each in placed.items() if key in wanted]
+
+
 def gather_findings(
-    task: ScanTask, pool: Pool, expanded: Expanded, screened: Screen, ranked: Ranked, tools: Tools
+    step: Step, task: ScanTask, pool: Pool, expanded: Expanded, screened: Screen, ranked: Ranked
 ) -> Findings:
+    tools, earlier = step.tools, step.earlier(Findings)
     papers = {paper.id: paper for paper in (*pool.papers, *expanded.papers)}
-    turned_down = {entry.paper_id for entry in screened.scores if entry.by == "reviewer" and not entry.score}
-    chosen = [each for each in ranked.papers if each.paper_id in papers.keys() - turned_down][: task.config.top]
-    checks = _verified([papers[each.paper_id] for each in chosen], tools)
+    chosen = reading_list(task, papers, screened, ranked)
+    checks = _verified([papers[each.paper_id] for each in chosen], tools, earlier.packets if earlier else [])
     checked = sorted(zip(chosen, checks, strict=True), key=lambda pair: pair[1].retracted and pair[0].by != "reviewer")
-    packets = [_packet(rank, papers[each.paper_id], each, check) for rank, (each, check) in enumerate(checked, 1)]
+    packets = [packet_of(rank, papers[each.paper_id], each, check) for rank, (each, check) in enumerate(checked, 1)]
     cited = {packet.source_id for packet in packets}
     flow = Flow(
         records=pool.records,
@@ -95,7 +116,7 @@ def gather_findings(
         duplicates=max(pool.records + expanded.records - len(papers), 0),
         screened=len(screened.scores),
         excluded=sum(entry.score < 2 for entry in screened.scores),
-        shortlisted=len(ranked.papers),
+        shortlisted=max(len(ranked.papers), len(packets)),
         included=len(packets),
     )
     sources = {source.id: source for source in (*pool.sources, *expanded.sources) if source.id in cited}
@@ -104,7 +125,9 @@ def gather_findings(
     )
 
 
-def _verified(papers: list[Paper], tools: Tools) -> list[Verification]:
+def _verified(papers: list[Paper], tools: Tools, earlier: list[Packet]) -> list[Verification]:
+    """Where Crossref cannot be asked, its earlier word on a DOI stands."""
+    known = {packet.doi: packet.verification for packet in earlier if packet.verification.by}
     records: dict[str | None, Paper] = {}
     failures: dict[str | None, str] = {None: "it has no DOI to check"}
     for dois, found in crossref.registered(tools.access, [paper.doi for paper in papers if paper.doi]):
@@ -120,6 +143,8 @@ def _verified(papers: list[Paper], tools: Tools) -> list[Verification]:
             checks.append(
                 Verification(verified=not differing, retracted=retracted, by="crossref", mismatches=differing)
             )
+        elif paper.doi in failures and (check := known.get(paper.doi)):
+            checks.append(check.model_copy(update={"retracted": check.retracted or paper.retracted}))
         else:
             why = failures.get(paper.doi, "Crossref does not hold its DOI, as with arXiv's and some publishers'")
             by = None if paper.doi in failures else "crossref"
@@ -143,21 +168,20 @@ def _only_words(text: str) -> str:
     return "".join(letter if letter.isalnum() else " " for letter in text)
 
 
-def _packet(rank: int, paper: Paper, placed: RankedPaper, check: Verification) -> Packet:
+def packet_of(rank: int, paper: Paper, placed: RankedPaper, check: Verification) -> Packet:
     design = design_of(paper)
     limitations = [
-        "It has been retracted." * check.retracted,
+        f"Its publisher's notice: {check.warning}." if check.notices else "It has been retracted." * check.retracted,
         "Judged from the abstract only." if paper.abstract else "Judged from the title only: it has no abstract.",
         "A preprint, which may not have been reviewed." * is_preprint(paper),
         f"Not a primary study: {design.name}." if design and design.secondary else "",
         "" if check.verified else f"Not verified: {'; '.join(check.mismatches)}.",
     ]
-    record = f"https://openalex.org/{paper.openalex_id}" if paper.openalex_id else None
     return Packet(
         rank=rank,
         paper_id=paper.id,
         **paper.model_dump(include={"title", "openalex_id", "doi", "authors", "year", "venue", "source_id"}),
-        url=paper.open_access_url or (f"https://doi.org/{paper.doi}" if paper.doi else record),
+        url=paper.link,
         relation=placed.relation,
         key_finding=placed.key_finding,
         method=design.name if design else None,

@@ -1,11 +1,15 @@
 """Sets up the built-in judge for a phase: the papers' vectors, and the scores that reviewers have given."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from research_assets.engine.step import Step
-from research_assets.kinds.literature.models import Paper, ScanTask
+from research_assets.engine.tools import Tools
+from research_assets.errors import InvalidArtifactError
+from research_assets.kinds.literature.decisions import unrecorded_scores
+from research_assets.kinds.literature.models import Paper, Pool, ScanTask
 from research_assets.kinds.literature.phases.judge import BuiltInJudge, Verdicts
 from research_assets.models import Edit
 from research_assets.providers.encoders.local_models import LocalModels
@@ -13,8 +17,9 @@ from research_assets.providers.encoders.local_models import LocalModels
 _WANTED = (0, 0.2, 0.8, 1)
 
 
-def reviewers_scores(step: Step) -> dict[str, int]:
-    return scores_in(step.mission.edits().edits)
+def reviewers_scores(step: Step, task: ScanTask) -> dict[str, int]:
+    """By paper id or, for the papers that the task leaves out, by DOI."""
+    return dict.fromkeys(task.config.excluded, 0) | scores_in(step.mission.edits().edits)
 
 
 def scores_in(edits: Sequence[Edit]) -> dict[str, int]:
@@ -31,8 +36,31 @@ def scores_in(edits: Sequence[Edit]) -> dict[str, int]:
 
 def score_of(paper: Paper, scores: dict[str, int]) -> int | None:
     """A seed counts as a reviewer's 3."""
-    given = next((scores[name] for name in (paper.id, *paper.also_known_as) if name in scores), None)
+    given = next((scores[name] for name in (paper.id, *paper.also_known_as, paper.doi or "") if name in scores), None)
     return 3 if given is None and any(origin.way == "seed" for origin in paper.origins) else given
+
+
+def screened_but_lost(step: Step, earlier: Pool | None, found: Sequence[Paper]) -> list[Paper]:
+    """The earlier papers that a reviewer has scored, even during this run, and that were not found again as such."""
+    if earlier is None:
+        return []
+    scored = {*scores_in(step.mission.edits().edits)}
+    with suppress(InvalidArtifactError):  # A file that is being edited is for the next run to report.
+        scored |= {*unrecorded_scores(step.mission.results())}
+    again = {(paper.id, paper.doi) for paper in found}
+    return [p for p in earlier.papers if scored & {p.id, *p.also_known_as} and (p.id, p.doi) not in again]
+
+
+def is_local(paper: Paper) -> bool:
+    """Whether its words may be the user's own, even if a search has found it too."""
+    return not paper.origins or any(origin.way == "import" for origin in paper.origins)
+
+
+def for_the_model(papers: Sequence[Paper], tools: Tools) -> list[Paper]:
+    """The papers that the language model may read."""
+    if any(map(is_local, papers)) and not tools.may_prompt_local("The language model's reading of your own papers"):
+        return [paper for paper in papers if not is_local(paper)]
+    return list(papers)
 
 
 def judge_of(step: Step, task: ScanTask, *pools: Sequence[Paper]) -> BuiltInJudge:

@@ -5,12 +5,14 @@ from itertools import combinations
 from pydantic import BaseModel
 
 from research_assets.engine.asking import ask_model, refuse
+from research_assets.engine.step import Step
 from research_assets.engine.tools import Tools
 from research_assets.kinds.literature.models import Paper, Pool, Queries, Query, ScanTask
+from research_assets.kinds.literature.phases.judging import screened_but_lost
 from research_assets.kinds.literature.phases.library import PROFILES, Library
 from research_assets.kinds.literature.providers import crossref, openalex
-from research_assets.kinds.literature.providers.service import Years, bare_doi
-from research_assets.kinds.literature.reading.brief import concepts_of
+from research_assets.kinds.literature.providers.service import Years
+from research_assets.kinds.literature.reading.brief import concepts_of, dois_in
 from research_assets.kinds.literature.reading.duplicates import merged
 from research_assets.models import Gap
 
@@ -64,23 +66,23 @@ def _built_in(task: ScanTask) -> list[Query]:
     ]
 
 
-def retrieve(task: ScanTask, plan: Queries, tools: Tools) -> Pool:
-    library = Library(task, tools)
-    profile = library.profile
-    if (left_out := len(plan.queries) - profile.queries) > 0:
-        reason = f"the {task.config.profile} profile sends {profile.queries}"
-        tools.note(
-            Gap(what=f"The last {left_out} queries", reason=reason, remedy="`research resume --set profile=deep`.")
-        )
-    found = library.search(plan.queries[: profile.queries], paged=profile.second_pages, elsewhere=profile.elsewhere)
+def retrieve(step: Step, task: ScanTask, plan: Queries) -> Pool:
+    """What the plan finds, and every earlier candidate that a reviewer has scored."""
+    library, earlier = Library(task, step.tools), step.earlier(Pool)
+    for gap in task.import_gaps:
+        step.tools.note(gap)
+    found = library.search(plan.queries, paged=library.profile.second_pages, elsewhere=library.profile.elsewhere)
     records = [*_seeds(library), *task.imported, *found]
     papers = merged(records)
+    if lost := screened_but_lost(step, earlier, papers):
+        # They come first, so that they keep the ids that their scores name.
+        papers = merged(records := [*lost, *records])
     return Pool(
         mission_id=task.mission_id,
         papers=papers,
         records=len(records),
-        sources=library.sources_of(papers),
-        **tools.completeness(),
+        sources=library.sources_of(papers, earlier.sources if earlier else ()),
+        **step.tools.completeness(),
     )
 
 
@@ -95,7 +97,7 @@ def why_no_papers(pool: Pool, tools: Tools) -> str | None:
 
 
 def _seeds(library: Library) -> list[Paper]:
-    dois, access = list(filter(None, map(bare_doi, library.task.config.seeds))), library.tools.access
+    dois, access = dois_in(" ".join(library.task.config.seeds)), library.tools.access
     listable = [doi for doi in dois if not {",", "|"} & set(doi)]
     replies = [openalex.listed(access, "doi", listable, Years())] if listable and library.has("openalex") else []
     papers = library.taken(replies, "seed", "")

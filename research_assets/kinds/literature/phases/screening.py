@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from research_assets.engine.asking import ask_model, refuse
 from research_assets.engine.step import Step
+from research_assets.kinds.literature.decisions import BY_A_REVIEWER
 from research_assets.kinds.literature.models import (
     Batch,
     Coverage,
@@ -22,12 +23,17 @@ from research_assets.kinds.literature.models import (
     Shortlist,
 )
 from research_assets.kinds.literature.models.judgements import BatchPaper
-from research_assets.kinds.literature.phases.judging import judge_of, learnt_verdicts, reviewers_scores, score_of
+from research_assets.kinds.literature.phases.judging import (
+    for_the_model,
+    judge_of,
+    learnt_verdicts,
+    reviewers_scores,
+    score_of,
+)
 from research_assets.kinds.literature.reading.abstracts import design_of
 from research_assets.store.documents import as_json
 
 THIN = 5
-BY_A_REVIEWER = "A reviewer decided."
 _BATCH = 25
 _BATCHES_FOR_A_MODEL = {"quick": 2, "standard": 6, "deep": 20}
 _LEAST_CHANCES = (0.08, 0.2, 0.4)
@@ -77,7 +83,7 @@ def batches_of(task: ScanTask, papers: Sequence[Paper]) -> Iterator[Batch]:
 
 
 def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen:
-    papers, given = [*pool.papers, *expanded.papers], reviewers_scores(step)
+    papers, given = [*pool.papers, *expanded.papers], reviewers_scores(step, task)
     judge = judge_of(step, task, pool.papers, expanded.papers)
     by_model = (
         _models_scores(step, task, [papers[at] for at in judge.verdicts().order])
@@ -86,13 +92,13 @@ def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen
     )
     verdicts = learnt_verdicts(judge, papers, {key: each.score for key, each in by_model.items()} | given)
     scores = []
-    for place in verdicts.order:
+    for place in (place for place in verdicts.order if papers[place].id not in expanded.superseded):
         paper, promise, met = papers[place], float(verdicts.promise[place]), verdicts.criteria[place]
         entry = Score(
             paper_id=paper.id,
             score=score_for(promise),
             by="builtin",
-            reason=_reason(task, paper, score_for(promise), met, has_learnt=bool(given)),
+            reason=_reason(task, paper, score_for(promise), met, has_learnt=any(given.values())),
             criteria=met,
             title=paper.title,
             chance=round(min(max(promise, 0), 1), 3),
@@ -116,10 +122,10 @@ def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen
 
 
 def in_order(screened: Screen) -> Screen:
-    """Among equal scores, what someone has read and kept comes first, and what they have turned down last."""
+    """What a reviewer has kept comes first. Among equal scores, what someone has turned down comes last."""
 
-    def promise(entry: Score) -> tuple[int, int]:
-        return entry.score, 0 if entry.by == "builtin" else 1 if entry.score >= 2 else -1
+    def promise(entry: Score) -> tuple[bool, int, int]:
+        return entry.is_kept, entry.score, 0 if entry.by == "builtin" else 1 if entry.score >= 2 else -1
 
     return screened.model_copy(update={"scores": sorted(screened.scores, key=promise, reverse=True)})
 
@@ -143,19 +149,21 @@ def coverage_of(task: ScanTask, expanded: Expanded, screened: Screen) -> Coverag
             if not c.excludes
         ],
         reviewed=len(reviewed),
-        kept=sum(entry.score >= 2 for entry in reviewed),
+        kept=len(screened.kept),
         estimated_remaining=round(sum(chances)),
     )
 
 
 def shortlist_of(task: ScanTask, screened: Screen) -> Shortlist:
-    """The built-in judge's background papers must bear on most of the criteria."""
+    """The kept papers, then the best. The built-in judge's background papers must bear on most criteria."""
     half = sum(not criterion.excludes for criterion in task.criteria) / 2
     scored = (entry for entry in screened.scores if entry.score)
     ids = [
         entry.paper_id for entry in scored if entry.score >= 2 or entry.by != "builtin" or len(entry.criteria) > half
     ]
-    return Shortlist(mission_id=task.mission_id, paper_ids=ids[: task.config.top + _SPARE_PAPERS])
+    return Shortlist(
+        mission_id=task.mission_id, paper_ids=ids[: max(task.config.top + _SPARE_PAPERS, len(screened.kept))]
+    )
 
 
 def _reason(task: ScanTask, paper: Paper, score: int, met: list[str], *, has_learnt: bool) -> str:
@@ -176,6 +184,7 @@ def _reason(task: ScanTask, paper: Paper, score: int, met: list[str], *, has_lea
 def _models_scores(step: Step, task: ScanTask, papers: list[Paper]) -> dict[str, _Decision]:
     """Of the most promising batches. The built-in judge learns from them, and scores the rest."""
     decided: dict[str, _Decision] = {}
+    papers = for_the_model(papers, step.tools)
     known = {criterion.id for criterion in task.criteria}
     for number, batch in enumerate(batches_of(task, papers[: _BATCH * _BATCHES_FOR_A_MODEL[task.config.profile]]), 1):
         what = f"The screening of batch {number}"

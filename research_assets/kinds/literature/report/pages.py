@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
+from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.results import Results
 from research_assets.kinds.literature.models import (
     Coverage,
@@ -41,6 +42,7 @@ def _blocks(results: Results) -> Iterator[Block]:
     yield line(
         f"The best {flow.included} of {counted(flow.screened, 'paper')} screened, judged from titles and abstracts.",
         f"A reviewer has scored {coverage.reviewed} and kept {coverage.kept}." if coverage.reviewed else None,
+        "Every kept paper is listed." if coverage.kept else None,
         remaining_in_words(coverage),
     )
     yield Heading("The papers")
@@ -66,12 +68,15 @@ def _blocks(results: Results) -> Iterator[Block]:
     yield Bars("Papers that score 2 or more, by year", _by_year(results))
     yield Heading("What was asked")
     yield TitledList("The brief, as read", [line(strong(f"{label}:"), value) for label, value in describe(task)])
+    if any(c.excludes for c in task.criteria) and any(entry.by == "builtin" for entry in results[Screen].scores):
+        yield line("Only a reviewer or a language model applies what to leave out. The built-in judge does not.")
     searches = [line(query.text, note(query.kind)) for query in results[Queries].queries]
     yield TitledList("Searches", searches + [line(text, note("gap round")) for text in results[Expanded].gap_queries])
     yield Heading("What failed")
     yield from gap_blocks(
         [gap for model in (Queries, Pool, Expanded, Screen, Ranked, Findings) for gap in results[model].gaps]
     )
+    yield from disclosure_blocks(results)
     yield advice(
         f"To correct a decision, change its score in screen.json and run `research resume {task.mission_id}`. "
         f"`research verify {task.mission_id}` checks every key finding against the stored abstracts."
@@ -80,9 +85,9 @@ def _blocks(results: Results) -> Iterator[Block]:
 
 def _card(packet: Packet) -> Card:
     check = packet.verification
-    mark = styled(check_in_words(check), "not_met" if check.retracted else "met" if check.verified else "unknown")
+    mark = styled(check_in_words(check), "not_met" if check.warning else "met" if check.verified else "unknown")
     return Card(
-        title=line(f"{packet.rank}.", mark if check.retracted else None, link(packet.title, packet.url)),
+        title=line(f"{packet.rank}.", mark if check.warning else None, link(packet.title, packet.url)),
         about=joined(" · ", listed(packet.authors, 3), str(packet.year or ""), packet.venue, packet.method, mark),
         blocks=[
             quoted(packet.key_finding) if packet.key_finding else (),
