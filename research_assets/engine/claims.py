@@ -1,12 +1,13 @@
 """Reopens the evidence, and confirms each claim that the artifacts make."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from research_assets.engine.results import Results
 from research_assets.models import Source
 from research_assets.models.evidence import Excerpts
 from research_assets.store.blobs import MissingEvidenceError, read_blob
+from research_assets.store.documents import digest
 from research_assets.store.run_dir import RunDir
 from research_assets.text.quotes import PageText
 
@@ -27,6 +28,19 @@ class Claim:
     """Returns what is wrong with the stored source, in place of a search for the quote. It is then kept whole."""
     as_text: Callable[[bytes], str] | None = None
     """What to show of a stored source whose words do not stand in it plainly."""
+    subject: str = ""
+    """The id of what it is about, such as a candidate. Two subjects may cite the same words on one page."""
+    names: Sequence[str] = ()
+    """What the source may call the subject, to tell which of several equal quotes is meant."""
+
+    @property
+    def id(self) -> str:
+        return claim_id(self.subject, self.source.id if self.source else None, self.quote or "")
+
+
+def claim_id(subject: str, source_id: str | None, quote: str | None = None) -> str:
+    """What a report links by. Without a quote, it begins the id of each of the subject's claims on that source."""
+    return digest([subject, source_id]) + ("" if quote is None else digest(quote))
 
 
 @dataclass

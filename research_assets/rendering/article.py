@@ -32,6 +32,7 @@ class Verbatim:
 
     text: str
     is_code: bool = False
+    claim: str = ""
 
 
 @dataclass(frozen=True)

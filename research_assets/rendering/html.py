@@ -54,15 +54,16 @@ def _text(text: Text) -> Markup:
 
 
 def _span(span: Span) -> Markup:
+    claim = Markup(' data-claim="{}"').format(span.claim) if span.claim else ""
     if span.anchor:
-        return Markup('<a class="{0.style}" href="#{0.anchor}" title="{0.hint}">{0.text}</a>').format(span)
+        return Markup('<a class="{0.style}" href="#{0.anchor}" title="{0.hint}"{1}>{0.text}</a>').format(span, claim)
     if span.url:
         return Markup('<a href="{0.url}" rel="noreferrer nofollow">{0.text}</a>').format(span)
     if span.style == "plain":
         return Markup.escape(span.text)
     if span.style == "strong":
         return Markup("<strong>{0.text}</strong>").format(span)
-    return Markup('<span class="{0.style}">{0.text}</span>').format(span)
+    return Markup('<span class="{0.style}"{1}>{0.text}</span>').format(span, claim)
 
 
 def static(package: str, name: str) -> Markup:

@@ -24,6 +24,8 @@ class Span:
     anchor: str | None = None
     """A place in the report, for a format that has such links."""
     hint: str = ""
+    claim: str = ""
+    """From `claim_id`: the evidence that the app opens."""
 
 
 Text = tuple[Span, ...]
@@ -71,8 +73,8 @@ def note(*remarks: str | None) -> Text:
     return styled(", ".join(filter(None, remarks)), "note")
 
 
-def quoted(text: str) -> Text:
-    return styled(f"“{clipped(text, MAX_QUOTE_CHARS)}”", "quote")
+def quoted(text: str, claim: str = "") -> Text:
+    return (Span(f"“{clipped(text, MAX_QUOTE_CHARS)}”", "quote", claim=claim),)
 
 
 def advice(text: str) -> Text:

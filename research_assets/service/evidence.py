@@ -1,17 +1,15 @@
 """A claim in its stored source, as text."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from research_assets.engine.claims import Claim, StoredEvidence, claims_of
 from research_assets.engine.results import Results
-from research_assets.errors import BadInputError
 from research_assets.models import Source
-from research_assets.rendering.escaping import plain_text, safe_url
 from research_assets.store.blobs import MissingEvidenceError
-from research_assets.store.documents import digest
 
 _CONTEXT = 1500
-_MOST_SHOWN = 12
+_MAX_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -26,30 +24,25 @@ class Excerpt:
 
 def cited(results: Results) -> dict[str, Claim]:
     """The claims that have a source, each by an id that outlasts other changes to the mission."""
-    claims = (claim for claim in claims_of(results) if claim.source and claim.quote is not None)
-    return {digest([claim.label, claim.quote, claim.source and claim.source.id]): claim for claim in claims}
+    found: dict[str, Claim] = {}
+    for claim in claims_of(results):
+        if claim.source and claim.quote is not None:
+            found.setdefault(claim.id, claim)
+    return found
 
 
-def excerpts(results: Results, claim_id: str = "", url: str = "", words: str = "") -> list[Excerpt]:
-    """Of one claim; or of those from that address that have the words; or else of all from that address."""
-    claims, words = cited(results), plain_text(words).strip("“”… ")
-    there = [c for c in claims.values() if c.source and (not url or safe_url(c.source.url) == url)]
-    said = [(claim, plain_text(claim.quote or "").strip()) for claim in there] if words else []
-    worded = [claim for claim, quote in said if quote.startswith(words)] or [c for c, q in said if q and q in words]
-    chosen = [claims[claim_id]] if claim_id in claims else worded or (there if url else [])
-    if not chosen:
-        raise BadInputError("The mission cites no stored words for this. Its source is listed in the report.")
-    stored = StoredEvidence(results.run_dir)
-    distinct: dict[object, Claim] = {}
-    for claim in chosen:
-        distinct.setdefault((claim.quote, claim.source and claim.source.url), claim)
-    return [_excerpt(stored, claim) for claim in list(distinct.values())[:_MOST_SHOWN]]
+def excerpts(results: Results, claim_id: str) -> list[Excerpt]:
+    """Of the claims whose id begins so."""
+    claims, stored = cited(results), StoredEvidence(results.run_dir)
+    chosen = [claim for key, claim in claims.items() if claim_id and key.startswith(claim_id)]
+    names = {name for claim in claims.values() for name in claim.names}
+    return [_excerpt(stored, claim, names) for claim in chosen[:_MAX_SHOWN]]
 
 
-def _excerpt(stored: StoredEvidence, claim: Claim) -> Excerpt:
+def _excerpt(stored: StoredEvidence, claim: Claim, all_names: Collection[str]) -> Excerpt:
     assert claim.source is not None
     try:
-        text, start, end = stored.text_of(claim).located(claim.quote or "")
+        text, start, end = stored.text_of(claim).located(claim.quote or "", claim.names, all_names)
     except MissingEvidenceError:
         text, start, end = "", 0, 0
     before = "… " * (start > _CONTEXT) + text[max(start - _CONTEXT, 0) : start]

@@ -3,7 +3,10 @@
 import html
 import re
 import unicodedata
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from math import inf
 
 from research_assets.text.charset import decode
 
@@ -46,13 +49,17 @@ class PageText:
         # Context cut in the middle of a tag or an escape can read differently.
         return excerpt if PageText(excerpt.encode(), "text/plain").holds(quote) else quote
 
-    def located(self, quote: str) -> tuple[str, int, int]:
-        """The page as text, and where the quote starts and ends in it: at 0 if it is not there."""
+    def located(self, quote: str, names: Collection[str] = (), all_names: Collection[str] = ()) -> tuple[str, int, int]:
+        """The page as text, and where the quote starts and ends in it: at 0 if it is not there.
+
+        Of equal quotes, it takes the one that follows one of `names` most closely, with none of `all_names` between.
+        """
         is_html = "html" in (self._content_type or "html")
         if (found := self._find(quote, ("_rendered",) * is_html + ("_text", "_markup"))) is None:
             return self._rendered.text if is_html else self._source, 0, 0
-        view, start, end = found
-        return view.text, view.place_of(start), view.place_of(end - 1) + 1
+        view, needle = found[0], _squeezed(_plain(quote))
+        start = view.nearest(needle, names, all_names) if names else found[1]
+        return view.text, view.place_of(start), view.place_of(start + len(needle) - 1) + 1
 
     def _find(
         self, quote: str, views: tuple[str, ...] = ("_text", "_markup", "_rendered")
@@ -62,7 +69,7 @@ class PageText:
             return None
         for name in views:
             view: _View = getattr(self, name)
-            if (start := view.find(needle)) is not None:
+            if (start := next(view.find(needle), None)) is not None:
                 return view, start, start + len(needle)
         return None
 
@@ -94,11 +101,23 @@ class _View:
         self.text = text
         self._squeezed = _squeezed(text)
 
-    def find(self, needle: str) -> int | None:
-        start = self._squeezed.find(needle)
-        while start >= 0 and self._cuts_a_number(needle, start):
-            start = self._squeezed.find(needle, start + 1)
-        return start if start >= 0 else None
+    def find(self, needle: str) -> Iterator[int]:
+        start = -1
+        while (start := self._squeezed.find(needle, start + 1)) >= 0:
+            if not self._cuts_a_number(needle, start):
+                yield start
+
+    def nearest(self, needle: str, names: Collection[str], all_names: Collection[str]) -> int:
+        own = {_squeezed(_plain(name)).lower() for name in names}
+        # Longest first, since one name may begin another.
+        every = sorted(own | {_squeezed(_plain(name)).lower() for name in all_names}, key=len, reverse=True)
+        named = list(re.finditer("|".join(map(re.escape, filter(None, every))), self._squeezed, re.IGNORECASE))
+
+        def distance(start: int) -> float:
+            place = bisect_right(named, start, key=re.Match.start) - 1
+            return start - named[place].start() if place >= 0 and named[place][0].lower() in own else inf
+
+        return min(self.find(needle), key=distance)
 
     def _cuts_a_number(self, needle: str, start: int) -> bool:
         if needle[0].isdecimal() and _NUMBER_BEGAN_EARLIER.search(self._squeezed, max(start - 2, 0), start):

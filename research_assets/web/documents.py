@@ -41,7 +41,8 @@ def claims(visit: Visit) -> Response:
 
 
 def evidence(visit: Visit) -> Response:
-    found = excerpts(results_of(visit.run_dir), visit.text("claim"), visit.text("url"), visit.text("words"))
+    if not (found := excerpts(results_of(visit.run_dir), visit.text("claim"))):
+        raise HTTPException(404, "The mission cites no stored words for this. Its source is listed in the report.")
     return visit.page("evidence.html", mission=overview_of(visit.run_dir), excerpts=found)
 
 

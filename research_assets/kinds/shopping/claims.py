@@ -1,7 +1,9 @@
 """The prices, ratings and quotes that `verify` checks. The readers are imported late, as they are slow to load."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from research_assets.engine.claims import Claim
 from research_assets.engine.results import Results
@@ -24,49 +26,45 @@ _CENT = 0.011
 
 def of_candidates(found: CandidateList, _: Results) -> Iterator[Claim]:
     sources = _by_id(found.sources)
-    yield from _quoted("Comparison", found.comparisons, sources)
+    yield from _quoted(_Subject("", ["Comparison"]), found.comparisons, sources)
     for candidate in found.candidates:
         awards = (Quote(text=m.award, source_id=m.source_id) for m in candidate.mentions if m.award)
-        yield from _quoted(candidate.name, awards, sources)
+        yield from _quoted(_Subject(candidate.id, [candidate.name, *candidate.aliases]), awards, sources)
 
 
 def of_prices(prices: Prices, results: Results) -> Iterator[Claim]:
-    names = candidate_names(results)
     for series in (*prices.series, *prices.former_series):
-        name = names.get(series.candidate_id, series.candidate_id)
+        subject = _subject(series.candidate_id, results)
         for snapshot in series.snapshots:
-            label = f"{name}, price {money(snapshot.amount, snapshot.currency, snapshot.per)}"
-            yield Claim(label, series.source_of(snapshot), snapshot.quote, _price_problem(snapshot))
+            label = f"price {money(snapshot.amount, snapshot.currency, snapshot.per)}"
+            yield subject.claim(label, series.source_of(snapshot), snapshot.quote, _price_problem(snapshot))
     for series in prices.series:
         current = series.current_snapshot
         if series.current is not None and (current is None or current.amount_in(prices.currency) != series.current):
-            name = names.get(series.candidate_id, series.candidate_id)
-            label = f"{name}, current price {money(series.current, prices.currency)}"
-            yield Claim(label, None, None, "no snapshot has that amount")
+            label = f"current price {money(series.current, prices.currency)}"
+            yield _subject(series.candidate_id, results).claim(label, None, None, "no snapshot has that amount")
 
 
 def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
     from research_assets.kinds.shopping.phases.reviews import with_average
     from research_assets.kinds.shopping.reading.ratings import states_rating
 
-    names = candidate_names(results)
     for summary in reviews.summaries:
-        name, sources = names.get(summary.candidate_id, summary.candidate_id), _by_id(summary.sources)
+        subject, sources = _subject(summary.candidate_id, results), _by_id(summary.sources)
         for rating in summary.ratings:
             stated = rating.quote is None or states_rating(rating.quote, rating.value, rating.scale)
-            yield Claim(
-                f"{name}, rating {rating.value:g}/{rating.scale:g} on {rating.site}",
+            yield subject.claim(
+                f"rating {rating.value:g}/{rating.scale:g} on {rating.site}",
                 sources.get(rating.source_id),
                 rating.quote,
                 None if stated else f"the value does not match its quote “{rating.quote}”",
             )
         if summary.average_rating != with_average(summary).average_rating:
-            yield Claim(
-                f"{name}, average rating {summary.average_rating}", None, None, "it is not the mean of the ratings"
-            )
+            label = f"average rating {summary.average_rating}"
+            yield subject.claim(label, None, None, "it is not the mean of the ratings")
         others = [each.quote for part in (summary.topics, summary.uses, summary.specifications) for each in part]
         others += [quote for finding in summary.findings for quote in (finding.quote, finding.conflict) if quote]
-        yield from _quoted(name, [*summary.pros, *summary.cons, *others], sources)
+        yield from _quoted(subject, [*summary.pros, *summary.cons, *others], sources)
 
 
 def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
@@ -76,11 +74,25 @@ def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
     captions = results.get(Transcripts)
     videos = {video.video_id: _as_source(video) for video in captions.transcripts} if captions else {}
     for entry in (entry for entry in ranking.entries if entry.candidate_id in names):
-        yield from _quoted(entry.name, (verdict.quote for verdict in entry.verdicts), sources)
+        subject = _subject(entry.candidate_id, results)
+        yield from _quoted(subject, (verdict.quote for verdict in entry.verdicts), sources)
         for passage in entry.passages:
-            label = f"{entry.name}, video passage {passage.url}"
-            video, test = videos.get(passage.video_id), partial(_passage_problem, passage)
-            yield Claim(label, video, passage.text, test=test, as_text=_said)
+            claim = subject.claim(f"video passage {passage.url}", videos.get(passage.video_id), passage.text)
+            yield replace(claim, test=partial(_passage_problem, passage), as_text=_said)
+
+
+class _Subject(NamedTuple):
+    id: str
+    names: list[str]
+
+    def claim(self, what: str, source: Source | None, quote: str | None, problem: str | None = None) -> Claim:
+        return Claim(f"{self.names[0]}, {what}", source, quote, problem, subject=self.id, names=self.names)
+
+
+def _subject(candidate_id: str, results: Results) -> _Subject:
+    listing = results.get(CandidateList)
+    listed = (c for c in (listing.candidates if listing else ()) if c.id == candidate_id)
+    return _Subject(candidate_id, next(([c.name, *c.aliases] for c in listed), [candidate_id]))
 
 
 def _price_problem(snapshot: PriceSnapshot) -> str | None:
@@ -105,9 +117,9 @@ def _passage_problem(passage: VideoPassage, captions: bytes) -> str | None:
     return None if passage.text in _said(captions, passage.start_s) else "the captions do not say this at that time"
 
 
-def _quoted(name: str, quotes: Iterable[Quote | None], sources: dict[str | None, Source]) -> Iterator[Claim]:
+def _quoted(subject: _Subject, quotes: Iterable[Quote | None], sources: dict[str | None, Source]) -> Iterator[Claim]:
     for quote in filter(None, quotes):
-        yield Claim(f"{name}, quote “{quote.text[:80]}”", sources.get(quote.source_id), quote.text)
+        yield subject.claim(f"quote “{quote.text[:80]}”", sources.get(quote.source_id), quote.text)
 
 
 def _by_id(sources: Iterable[Source]) -> dict[str | None, Source]:

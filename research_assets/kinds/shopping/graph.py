@@ -246,6 +246,6 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Files("report.md", "report.html"),
         run=_report,
         task_fields=("raw_query", "parsed", "config", "refinements"),
-        code_version="2",
+        code_version="3",
     ),
 )

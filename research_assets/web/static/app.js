@@ -49,22 +49,16 @@ function connectReport(frame) {
   const page = frame.contentDocument, dialog = find("#evidence");
   new ResizeObserver(() => { frame.style.height = `${page.documentElement.offsetHeight + 2}px`; }).observe(page.body);
   for (const link of page.querySelectorAll("a[href^=http]")) link.target = "_blank";
-  async function open(url, words) {
-    const reply = await fetch(`${frame.dataset.evidence}?${new URLSearchParams({ url, words: words.slice(0, 1500) })}`);
+  page.addEventListener("click", async (event) => {
+    const cited = event.target.closest("[data-claim]");
+    if (!cited?.dataset.claim || !(cited.hash || page.getSelection().isCollapsed)) return;
+    event.preventDefault();
+    const reply = await fetch(`${frame.dataset.evidence}?${new URLSearchParams({ claim: cited.dataset.claim })}`);
+    // A list that only names a candidate has no words to show.
+    if (reply.status === 404 && cited.hash) return page.location.assign(cited.href);
     find("div", dialog).replaceWith(await contentOf(reply));
     dialog.showModal();
     showMarks(dialog);
-  }
-  page.addEventListener("click", (event) => {
-    const cite = event.target.closest("a.cite"), quote = event.target.closest(".quote");
-    if (cite) {
-      event.preventDefault();
-      const before = cite.previousElementSibling;
-      const words = before?.matches(".quote") ? before.textContent : cite.title.slice(cite.title.indexOf(": ") + 2);
-      open(find(`${cite.hash} .address`, page)?.textContent ?? "", words);
-    } else if (quote && page.getSelection().isCollapsed) {
-      open("", quote.textContent);
-    }
   });
 }
 

@@ -47,8 +47,8 @@ def build_answer(inputs: ReportInputs, dossiers: list[CandidateView], figures: F
     broadened = inputs.candidates.broadened_to
     return Recommendation(
         pick=_choice(pick, None, inputs, figures) if pick else None,
-        why=TitledList("Why", reasons.why(pick, figures) if pick else []),
-        catch=TitledList("The catch", reasons.catch(pick, figures) if pick else []),
+        why=TitledList("Why", reasons.why(pick, figures.about(pick)) if pick else []),
+        catch=TitledList("The catch", reasons.catch(pick, figures.about(pick)) if pick else []),
         firmness=line(
             strong("A close call.") if flagged else None,
             advice(explanation),
@@ -69,14 +69,14 @@ def _choice(dossier: CandidateView, pick: CandidateView | None, inputs: ReportIn
         figures=[("Price", figures.current_price(dossier)), ("Rating", figures.average_rating(dossier))],
         buy=buy_link(dossier, inputs),
         picture=inputs.pictures.get(dossier.entry.candidate_id),
-        choose_if=reasons.choose_if(dossier, pick, inputs, figures) if pick else (),
+        choose_if=reasons.choose_if(dossier, pick, inputs, figures.about(dossier)) if pick else (),
         doubts=line(f"Unconfirmed: {', '.join(open_points)}." if open_points else None),
     )
 
 
 def _unconfirmed(pick: CandidateView, figures: Figures) -> list[Text]:
     open_verdicts = [verdict for verdict in pick.entry.verdicts if verdict.status == "unknown"]
-    doubts = [figures.verdict(verdict) for verdict in open_verdicts]
+    doubts = [figures.about(pick).verdict(verdict) for verdict in open_verdicts]
     if all(verdict.constraint != "budget" for verdict in open_verdicts):
         doubts.append(line(_price_doubt(pick)))
     if pick.stars is None:

@@ -23,7 +23,10 @@ LEXICON = (
 
 def exclusions(inputs: ReportInputs, dossiers: list[CandidateView], figures: Figures) -> Section:
     ruled_out = [
-        line(strong(f"{d.entry.name}."), *(figures.verdict(v) for v in d.entry.verdicts if v.status == "not_met"))
+        line(
+            strong(f"{d.entry.name}."),
+            *(figures.about(d).verdict(v) for v in d.entry.verdicts if v.status == "not_met"),
+        )
         for d in dossiers
         if d.entry.ruled_out
     ]

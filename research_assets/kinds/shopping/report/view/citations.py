@@ -1,8 +1,11 @@
 """Numbers the sources in the order that the report cites them."""
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass
 
+from research_assets.engine.claims import claim_id
+from research_assets.kinds.shopping.models import SiteRating
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.models import Quote, Source
 from research_assets.rendering import wording
@@ -29,6 +32,16 @@ class Citations:
         self._by_id = {source.id: source for sources in holders for source in sources}
         self._numbers: dict[tuple[str, str], int] = {}
         self._revisions: dict[int, list[Source]] = {}
+        self._subject = ""
+
+    def about(self, candidate_id: str) -> "Citations":
+        """With the same numbers, and links to that candidate's claims."""
+        view = copy(self)
+        view._subject = candidate_id
+        return view
+
+    def claim(self, source_id: str | None, words: str | None) -> str:
+        return claim_id(self._subject, source_id, words) if source_id else ""
 
     def source(self, source_id: str | None) -> Source | None:
         return self._by_id.get(source_id or "")
@@ -44,14 +57,20 @@ class Citations:
         self._revisions.setdefault(number, []).append(source)
         label = f"{number}, snippet" if source.depth == "snippet" else str(number)
         hint = clipped(f"{source.site}: {words or source.title}", 200)
-        return (Span(label, "cite", safe_url(source.url), f"source-{number}", hint),)
+        return (Span(label, "cite", safe_url(source.url), f"source-{number}", hint, self.claim(source_id, words)),)
 
     def cite_all(self, source_ids: Iterable[str | None]) -> Text:
         cited = {span.text: (span,) for source_id in source_ids for span in self.cite(source_id)}
         return line(*cited.values())
 
     def quote(self, quote: Quote | None) -> Text:
-        return line(quoted(quote.text), self.cite(quote.source_id)) if quote else ()
+        if quote is None:
+            return ()
+        return line(quoted(quote.text, self.claim(quote.source_id, quote.text)), self.cite(quote.source_id, quote.text))
+
+    def ratings(self, ratings: Iterable[SiteRating]) -> Text:
+        cited = {span.text: (span,) for rating in ratings for span in self.cite(rating.source_id, rating.quote)}
+        return line(*cited.values())
 
     def references(self) -> list[Reference]:
         """Those cited so far."""

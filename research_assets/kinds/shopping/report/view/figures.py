@@ -1,5 +1,6 @@
 """Prices, ratings and verdicts in words, each with its caveats and its source."""
 
+from copy import copy
 from dataclasses import dataclass
 from datetime import date
 from urllib.parse import urlencode
@@ -79,13 +80,18 @@ class Figures:
         self._country = inputs.task.config.region[-2:]
         self._today = inputs.today
 
+    def about(self, dossier: CandidateView) -> "Figures":
+        view = copy(self)
+        view.citations = self.citations.about(dossier.entry.candidate_id)
+        return view
+
     def current_price(self, dossier: CandidateView) -> ShownValue:
         snapshot = dossier.prices.current_snapshot
         cost = dossier.entry.cost
         if snapshot is None:
             return ShownValue(UNKNOWN, note(f"needs the {cost.plan} plan" if cost and cost.plan else None))
         total = f"{wording.money(cost.total, self._currency)} for {cost.total_for}" if cost and cost.total else None
-        return self.price(snapshot, total)
+        return self.about(dossier).price(snapshot, total)
 
     def price(self, snapshot: PriceSnapshot, total: str | None = None) -> ShownValue:
         shown = snapshot.converted or snapshot
@@ -107,7 +113,7 @@ class Figures:
         return ShownValue(
             line(
                 strong(f"{descriptions.stars(dossier.stars)}/5"),
-                self.citations.cite_all(rating.source_id for rating in ratings),
+                self.about(dossier).citations.ratings(ratings),
             ),
             note(
                 f"given as {_out_of(ratings[0].value, ratings[0].scale)}" if rescaled else None,

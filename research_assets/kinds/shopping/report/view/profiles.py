@@ -43,7 +43,7 @@ def build_profile(dossier: CandidateView, inputs: ReportInputs, figures: Figures
     listings = TitledList("Listed by", [_listing(mention, citations) for mention in dossier.mentions])
     praise = TitledList("Praise", [citations.quote(quote) for quote in reviews.pros[:MAX_QUOTES]])
     complaints = TitledList("Complaints", [citations.quote(quote) for quote in reviews.cons[:MAX_QUOTES]])
-    videos = TitledList("Videos", _videos(dossier))
+    videos = TitledList("Videos", _videos(dossier, citations))
     uses = TitledList("Your use", [line(strong(f"{u.use}:"), citations.quote(u.quote)) for u in reviews.uses])
     specifications = TitledList(
         "Specifications",
@@ -70,7 +70,7 @@ def build_profile(dossier: CandidateView, inputs: ReportInputs, figures: Figures
 def part_sources(part: ScorePart, dossier: CandidateView, figures: Figures) -> Text:
     if part.name == "agreement":
         return figures.citations.cite_all(mention.source_id for mention in dossier.mentions)
-    return figures.citations.cite_all(rating.source_id for rating in dossier.reviews.ratings)
+    return figures.citations.ratings(dossier.reviews.ratings)
 
 
 def _filled(*groups: TitledList) -> list[TitledList]:
@@ -106,8 +106,8 @@ def _listing(mention: Mention, citations: Citations) -> Text:
     return line(
         strong(f"No. {mention.position} of {mention.listed}" if mention.ranked else f"One of {mention.listed}"),
         f"on {source.site}" if source and source.site else None,
-        quoted(mention.award) if mention.award else None,
-        citations.cite(mention.source_id),
+        quoted(mention.award, citations.claim(mention.source_id, mention.award)) if mention.award else None,
+        citations.cite(mention.source_id, mention.award),
         note(
             str(source.published_at.year) if source and source.published_at else None,
             "its maker's own site" if mention.own_site else None,
@@ -126,10 +126,10 @@ def _topics(dossier: CandidateView) -> Text:
     return line(f"Most discussed, with sentences for and against: {', '.join(topics)}." if topics else None)
 
 
-def _videos(dossier: CandidateView) -> list[Text]:
+def _videos(dossier: CandidateView, citations: Citations) -> list[Text]:
     passages: dict[str, list[Text]] = {}
     for passage in dossier.entry.passages:
-        passages.setdefault(passage.video_id, []).append(_passage(passage))
+        passages.setdefault(passage.video_id, []).append(_passage(passage, citations))
     quoted_first = sorted(dossier.videos, key=lambda video: video.video_id not in passages)
     items = []
     for video in quoted_first[:MAX_VIDEOS]:
@@ -150,8 +150,9 @@ def _video(video: Video) -> Text:
     )
 
 
-def _passage(passage: VideoPassage) -> Text:
-    return line(quoted(passage.text), link(f"at {wording.clock(passage.start_s)}", passage.url))
+def _passage(passage: VideoPassage, citations: Citations) -> Text:
+    said = quoted(passage.text, citations.claim(passage.video_id, passage.text))
+    return line(said, link(f"at {wording.clock(passage.start_s)}", passage.url))
 
 
 def _narrative(dossier: CandidateView, inputs: ReportInputs, citations: Citations) -> TitledList | None:

@@ -109,7 +109,7 @@ def _better_specifications(other: CandidateView, pick: CandidateView, figures: F
             f"{'more' if more else 'less'} {own.name.lower()}: {own.value}",
             figures.citations.cite(own.quote.source_id, own.quote.text),
             f"against {rival.value}",
-            figures.citations.cite(rival.quote.source_id, rival.quote.text),
+            figures.about(pick).citations.cite(rival.quote.source_id, rival.quote.text),
         )
         for own in other.reviews.specifications
         if (more := _MORE_IS_BETTER.get(own.name)) is not None and (rival := theirs.get(own.name))

@@ -47,7 +47,7 @@ def build_report(inputs: ReportInputs) -> Report:
     answer = build_answer(inputs, dossiers, figures)
     comparison = build_comparison(inputs, dossiers, figures)
     specifications = build_specifications(dossiers, inputs.task.parsed, citations)
-    profiles = [build_profile(dossier, inputs, figures) for dossier in dossiers]
+    profiles = [build_profile(dossier, inputs, figures.about(dossier)) for dossier in dossiers]
     sections = [caveats.exclusions(inputs, dossiers, figures), caveats.changes(inputs), caveats.gaps(inputs)]
     references = citations.references()
     counts = f"{wording.counted(len(dossiers), 'candidate')} · {wording.counted(len(references), 'source')}"

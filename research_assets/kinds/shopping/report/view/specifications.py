@@ -26,7 +26,8 @@ def build_specifications(dossiers: list[CandidateView], query: ParsedQuery, cita
     for dossier in dossiers:
         own = {each.name: each for each in dossier.reviews.specifications}
         if not own.keys().isdisjoint(names):
-            rows.append((dossier, [shown(own[name], citations) if name in own else line("–") for name in names]))
+            cited = citations.about(dossier.entry.candidate_id)
+            rows.append((dossier, [shown(own[name], cited) if name in own else line("–") for name in names]))
     return SpecificationTable(names, rows)
 
 
