@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Generic
 
@@ -12,7 +13,7 @@ from pydantic_core import to_jsonable_python
 from research_assets.engine.assignments import assigned
 from research_assets.engine.kind import MissionKind, T
 from research_assets.engine.stored import kind_name_of
-from research_assets.errors import BadInputError
+from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models.base import DEFAULT_KIND, Document
 from research_assets.models.task import BaseTask
 from research_assets.settings import Settings
@@ -123,7 +124,24 @@ def _planned(
     if isinstance(query := data.get("raw_query"), str):
         # Bytes that were not text on the command line cannot be stored.
         data = data | {"raw_query": query.encode("utf-8", "replace").decode()}
-    return kind.plan(TaskDraft(kind, data, settings, assignments, given_id, file_name))
+    task = kind.plan(TaskDraft(kind, data, settings, assignments, given_id, file_name))
+    # A mission that was changed since answers another question. It is kept, and this one gets an id of its own.
+    while given_id is None and _reads_otherwise(kind, RunDir.of(settings.runs_dir, task.mission_id), task):
+        task.mission_id = f"{task.mission_id.rsplit('-', 1)[0]}-{digest(task.mission_id)[:6]}"
+    return task
+
+
+def _reads_otherwise(kind: MissionKind[T], run_dir: RunDir, task: T) -> bool:
+    """Whether there is a mission whose task differs from this one in what a preview shows."""
+
+    def preview(each: T) -> str:
+        values = [attrgetter(path)(each) for path in kind.controls.fields(each).values()]
+        return _plain(" ".join([*(value for _, value in kind.describe(each)), *map(str, values)]))
+
+    try:
+        return run_dir.exists() and preview(run_dir.read(TASK_FILE, kind.task_model)) != preview(task)
+    except InvalidArtifactError:
+        return False  # The run names what is wrong.
 
 
 def _plain(query: str) -> str:
