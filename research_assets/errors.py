@@ -21,6 +21,13 @@ class BadInputError(ResearchError, ValueError):
     exit_code = 2
 
 
+class InexactNameError(BadInputError):
+    """A typed name that is only like some others. The user must say which one is meant."""
+
+    choices: dict[str, str]
+    """Their names, by id."""
+
+
 class InvalidArtifactError(BadInputError):
     """Files that break their contract. Each problem names its file and path."""
 

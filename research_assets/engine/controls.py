@@ -1,7 +1,7 @@
 """What a kind offers in the app, beyond what every mission has. It is all data: a kind writes no page."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
@@ -20,6 +20,8 @@ class Field:
     value: str = ""
     type: Literal["text", "number", "date", "list", "lines"] = "text"
     choices: Sequence[str] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What to show for the choices that are ids."""
 
 
 @dataclass(frozen=True)

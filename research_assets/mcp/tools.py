@@ -140,7 +140,10 @@ class Tools:
         return self._submit(RunOptions(run_dir, "refresh" if refresh else None, assignments=_assignments(options)))
 
     def refine(self, mission: str, words: str, verb: str = "refine") -> replies.Started:
-        """Changes a shopping mission in words: "under $300, no levers". The verbs `add` and `drop` take a name."""
+        """Changes a shopping mission in words: "under $300, no levers".
+
+        The verb `add` takes a name or a URL. `drop` takes a candidate's id, or its whole name.
+        """
         if verb not in ("refine", "add", "drop") or verb not in kind_of(run_dir := self._find(mission)).amendments:
             raise BadInputError(f"This mission has no {verb[:40]!r}. Use `write_artifact`, or `resume` with options.")
         return self._submit(RunOptions(run_dir, amendment=Amendment(verb, words)))

@@ -1,6 +1,7 @@
 """Reads and writes a mission's files for a caller that has no editor."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -55,17 +56,24 @@ def write_artifact(run_dir: RunDir, name: str, content: Json, *, merge: bool) ->
 def _merged(old: Any, new: Any, keys: Collection[str]) -> Any:
     """Objects are merged by key, and lists by what identifies their elements. Anything else is replaced."""
 
-    def identity(element: object) -> object:
-        return next(((k, element[k]) for k in keys if element.get(k)), None) if isinstance(element, dict) else None
+    def identity(element: object) -> list[tuple[str, object]]:
+        return [(key, element[key]) for key in keys if element.get(key)] if isinstance(element, dict) else []
 
     if isinstance(old, dict) and isinstance(new, dict):
         return old | {key: _merged(old.get(key), value, keys) for key, value in new.items()}
     if not (isinstance(old, list) and isinstance(new, list) and old and all(map(identity, old))):
         return new
-    merged, places = list(old), {str(identity(element)): place for place, element in enumerate(old)}
+    merged, places = list(old), defaultdict(list)
+    for place, element in enumerate(old):
+        places[str(identity(element)[:1])].append(place)
     for element in new:
-        if (place := places.get(str(identity(element)))) is None:
-            merged.append(element)
-        else:
+        found = places.get(str(identity(element)[:1]), [])
+        fitting = [place for place in found if all(old[place].get(key) == value for key, value in identity(element))]
+        if len(found) > 1 and len(fitting) != 1:
+            raise BadInputError(f"{dict(identity(element))} fits several elements. Give the whole file, without merge.")
+        if found:
+            place = (fitting or found)[0]
             merged[place] = _merged(merged[place], element, keys)
+        else:
+            merged.append(element)
     return merged

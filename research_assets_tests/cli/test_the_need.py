@@ -45,7 +45,7 @@ def test_refine_add_and_drop_amend_a_mission(research, web, mission):
     assert refined["understood"] == "Understood. Budget: up to $400. For: make lattes."
     assert mission.pick == NOVA
     assert mission.report.startswith("# Espresso machine, up to $400, for make lattes")
-    research("drop", mission.id, "nova")
+    research("drop", mission.id, NOVA.lower())
     assert NOVA not in mission.ranked
     research("add", mission.id, NOVA)
     assert mission.pick == NOVA
@@ -57,6 +57,7 @@ def test_refine_add_and_drop_amend_a_mission(research, web, mission):
     for verb, words, message in [
         ("refine", "under $400", "changes nothing"),
         ("drop", "Unheard Of", "fits no candidate"),
+        ("drop", "nova", "whole name or id"),
         ("add", TERRA, "already listed"),
         ("add", "https://shop.example/gone", "could not be read"),
     ]:

@@ -5,7 +5,8 @@ import re
 
 from research_assets.engine.kind import Amended
 from research_assets.engine.mission import Mission
-from research_assets.errors import BadInputError
+from research_assets.engine.stored import ledger_of, revision_as
+from research_assets.errors import BadInputError, InexactNameError
 from research_assets.kinds.shopping.controls import VERDICTS
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Finding, Reviews, Task
 from research_assets.kinds.shopping.phases.candidates import as_listed
@@ -17,7 +18,7 @@ from research_assets.kinds.shopping.reading.query.refinement import refined
 from research_assets.kinds.shopping.report.descriptions import describe_query
 from research_assets.text.folding import fold
 
-_LONGEST_TEXT = 300
+_MAX_CHARS = 300
 
 
 def refine(mission: Mission, words: str) -> Amended:
@@ -41,25 +42,32 @@ def add(mission: Mission, name_or_url: str) -> Amended:
     fetcher = PageFetcher(as_searched(results[Task], listing.broadened_to), mission.tools_for("reviews"))
     urls = [name] if re.fullmatch(r"(?i)https?://\S+", name) else []
     name = _subject_of(fetcher, name) if urls else _checked(name)
-    known = next((c for c in listing.candidates if any(same_item(name, each) for each in names_of(c))), None)
-    if known and set(urls) <= set(known.urls):
-        raise BadInputError(f"This is already listed, as {known.name}.")
-    if known is None:
-        listing.candidates.append(as_listed(fetcher, name, listing))
-    (known or listing.candidates[-1]).urls += urls
-    return Amended(listing, f"Added that page to {known.name}." if known else f"Added {name}.")
+    dropped = _dropped(mission, listing)
+    known = _called(name, listing.candidates) or _called(name, dropped)
+    if not (known or results[Task].config.sources):  # A catalogue's rows may differ by a word alone.
+        known = [c for c in listing.candidates if any(same_item(name, each) for each in names_of(c))]
+    if len(known) > 1:
+        raise BadInputError(f"“{name}” fits {_with_ids(known)}. Give an id, or put a page in that candidate's `urls`.")
+    candidate = known[0] if known else as_listed(fetcher, name, listing)
+    is_new = candidate not in listing.candidates
+    if not is_new and set(urls) <= set(candidate.urls):
+        raise BadInputError(f"This is already listed, as {candidate.name}.")
+    if is_new:
+        listing.candidates.append(candidate)
+    candidate.urls = list(dict.fromkeys([*candidate.urls, *urls]))
+    return Amended(listing, f"Added {candidate.name}." if is_new else f"Added that page to {candidate.name}.")
 
 
 def drop(mission: Mission, name: str) -> Amended:
     listing = mission.results()[CandidateList].model_copy(deep=True)
-    dropped = _named(_checked(name), listing.candidates)
+    dropped = _chosen(mission, name, listing)
     listing.candidates.remove(dropped)
     return Amended(listing, f"Dropped {dropped.name}. `research add` brings it back.")
 
 
 def correct(mission: Mission, form: str) -> Amended:
     results, given = mission.results(), {name: after for name, (_, after) in json.loads(form).items()}
-    candidate, constraint = _named(_checked(given["candidate"]), results[CandidateList].candidates), given["constraint"]
+    candidate, constraint = _chosen(mission, given["candidate"], results[CandidateList]), given["constraint"]
     reviews = results[Reviews].model_copy(deep=True)
     summary = next((summary for summary in reviews.summaries if summary.candidate_id == candidate.id), None)
     if summary is None or constraint not in results[Task].parsed.constraints or given["status"] not in VERDICTS:
@@ -72,7 +80,7 @@ def correct(mission: Mission, form: str) -> Amended:
     return Amended(reviews, f"Noted your verdict on {candidate.name}. {constraint}: {given['status']}.")
 
 
-def _checked(text: str, longest: int = _LONGEST_TEXT) -> str:
+def _checked(text: str, longest: int = _MAX_CHARS) -> str:
     text = " ".join(text.encode("utf-8", "replace").decode().split())
     if not any(map(str.isalnum, text)) or len(text) > longest:
         raise BadInputError(f"Give some words, at most {longest:,} characters.")
@@ -82,7 +90,7 @@ def _checked(text: str, longest: int = _LONGEST_TEXT) -> str:
 def _subject_of(fetcher: PageFetcher, url: str) -> str:
     reading = fetcher.visit(url)
     if reading and reading.page.subject:
-        return reading.page.subject.name[:_LONGEST_TEXT]
+        return reading.page.subject.name[:_MAX_CHARS]
     gaps = fetcher.tools.completeness()["gaps"]
     cause = (
         "is not about one thing" if reading else f"could not be read ({gaps[0].reason if gaps else 'it is excluded'})"
@@ -90,11 +98,32 @@ def _subject_of(fetcher: PageFetcher, url: str) -> str:
     raise BadInputError(f"That page {cause}. Add the candidate by its name instead.")
 
 
-def _named(name: str, candidates: list[Candidate]) -> Candidate:
-    """By its id or whole name, else by a part of the name that no other has."""
-    exact = [c for c in candidates if name == c.id or fold(name) == fold(c.name)]
-    found = exact or [c for c in candidates if any(fold(name) in fold(n) or same_item(name, n) for n in names_of(c))]
-    if len(found) != 1:
-        names = ", ".join(candidate.name for candidate in found or candidates)
-        raise BadInputError(f"“{name}” fits {'several candidates' if found else 'no candidate'}. Name one of: {names}.")
-    return found[0]
+def _chosen(mission: Mission, typed: str, listing: CandidateList) -> Candidate:
+    """The one candidate with that id or whole name. A likeness is only ever offered."""
+    name, listed = _checked(typed), listing.candidates
+    if len(exact := _called(name, listed)) == 1:
+        return exact[0]
+    if not exact and (gone := _called(name, _dropped(mission, listing))):
+        raise BadInputError(f"{gone[0].name} has been dropped already. Nothing was changed.")
+    alike = exact or [c for c in listed if any(fold(name) in fold(n) or same_item(name, n) for n in names_of(c))]
+    if not alike:
+        raise BadInputError(f"“{name}” fits no candidate now. Name one of: {_with_ids(listed)}.")
+    error = InexactNameError(f"Which is “{name}”? Nothing was changed. Give its whole name or id: {_with_ids(alike)}.")
+    error.choices = {candidate.id: candidate.name for candidate in alike}
+    raise error
+
+
+def _called(name: str, candidates: list[Candidate]) -> list[Candidate]:
+    by_id = [c for c in candidates if name == c.id]
+    return by_id or [c for c in candidates if fold(name).split() == fold(c.name).split()]
+
+
+def _dropped(mission: Mission, listing: CandidateList) -> list[Candidate]:
+    """Those that the search found, and the user left out."""
+    found = revision_as(mission.run_dir, ledger_of(mission.run_dir).phases["candidates"].generated, CandidateList)
+    listed = {candidate.id for candidate in listing.candidates}
+    return [candidate for candidate in found.candidates if candidate.id not in listed] if found else []
+
+
+def _with_ids(candidates: list[Candidate]) -> str:
+    return ", ".join(f"{candidate.name} ({candidate.id})" for candidate in candidates)

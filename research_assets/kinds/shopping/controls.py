@@ -45,7 +45,7 @@ def fields(task: Task) -> dict[str, str]:
 
 
 def forms(results: Results) -> list[Form]:
-    task, names = results[Task], list(candidate_names(results).values())
+    task, names = results[Task], candidate_names(results)
     offered = [
         Form("refine", "Refine", [Field("words", "What has changed?")], "Such as: under $300, and no manual levers"),
     ]
@@ -53,11 +53,11 @@ def forms(results: Results) -> list[Form]:
         offered.append(Form("add", "Add", [Field("words", "A name, or a page about it")]))
     if names:
         weights = [field_of(task, label, f"config.weights.{name}") for label, name in _WEIGHTS.items()]
-        offered.append(Form("drop", "Drop", [Field("words", "Candidate", choices=names)]))
+        offered.append(Form("drop", "Drop", [Field("words", "Candidate", choices=list(names), labels=names)]))
         offered.append(Form(SET, "Change weights", weights, "Only their proportions matter."))
     if names and task.parsed.constraints:
         chosen = [
-            Field("candidate", "Candidate", choices=names),
+            Field("candidate", "Candidate", choices=list(names), labels=names),
             Field("constraint", "Must-have", choices=task.parsed.constraints),
             Field("status", "Verdict", choices=list(VERDICTS)),
         ]
