@@ -1,25 +1,34 @@
 """Before anything runs: finds what the user edited, validates all of it, and keeps it in edits.json."""
 
+import json
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from research_assets.engine.assignments import assigned
 from research_assets.engine.kind import Amended, Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import TASK, Phase
+from research_assets.engine.results import MissingArtifactError
 from research_assets.engine.status import inputs_of
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.engine.validation import read_mission
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models import PhaseRecord
 from research_assets.models.base import Document, now
-from research_assets.store.blobs import has_blob, read_blob
-from research_assets.store.documents import Json, as_json, read_json
+from research_assets.models.state import EditCommit
+from research_assets.settings import password_in, without_password
+from research_assets.store.blobs import has_blob, put_blob, read_blob
+from research_assets.store.documents import Json, as_json, read_json, serialised
 from research_assets.store.edits import differences, merged
 from research_assets.store.hashing import content_hash, stored_hash
 from research_assets.store.history import archive
 from research_assets.store.ledger import EDITS_FILE
+from research_assets.store.queue import queued, read_queued, serving
 from research_assets.store.run_dir import TASK_FILE, RunDir
+
+URL = re.compile(r'\w+://[^\s,"]+')
 
 
 def valid_documents(
@@ -39,6 +48,40 @@ def valid_documents(
     if problems:
         raise InvalidArtifactError(problems)
     return documents
+
+
+def finish_edit(mission: Mission) -> None:
+    """Completes an edit that a stopped run wrote to edits.json, but not to its artifact."""
+    with suppress(InvalidArtifactError):  # Validation comes next, and names every problem.
+        run_dir, latest = mission.run_dir, mission.edits().latest
+        if not (latest and (phase := mission.kind.graph.get(latest.artifact)) and phase.model):
+            return
+        record = ledger_of(run_dir).phases.get(phase.name, PhaseRecord())
+        is_halfway = (record.replacing, record.written) == (latest.before, latest.after)
+        is_due = record.written == latest.before != latest.after and not _has_seen_edits(mission, phase, record)
+        if (is_halfway or is_due) and all(has_blob(run_dir, sha) for sha in (latest.read, latest.after)):
+            # What was typed into the file since is carried over, so it must be valid.
+            run_dir.read_if_present(phase.file_name, phase.model)
+            mission.as_read[phase.name] = read_blob(run_dir, latest.read)
+            _save(mission, phase, phase.model.model_validate_json(read_blob(run_dir, latest.after)))
+
+
+def take_in_queued(mission: Mission, before: str | None) -> bool:
+    """Takes in the changes that wait ahead of that ticket, or all. Returns whether there were any."""
+    kind, run_dir = mission.kind, mission.run_dir
+    tickets = [each for each in queued(run_dir) if before is None or each < before]
+    for ticket in tickets:
+        try:
+            with serving(run_dir, ticket):
+                change = read_queued(run_dir, ticket)
+                mission.note_as_read()
+                record_edits(mission, valid_documents(kind, run_dir, change.assignments))
+                if change.amendment:
+                    amend(mission, Amendment(*change.amendment))
+        except (BadInputError, MissingArtifactError) as error:
+            mission.notices.append(f"An earlier change was not made. {error}")
+            mission.log(None, "refused", str(error))
+    return bool(tickets)
 
 
 def record_edits(mission: Mission, documents: dict[str, Document]) -> None:
@@ -87,6 +130,10 @@ def record_late_edit(mission: Mission, phase: Phase[Any]) -> bool:
     return True
 
 
+def without_passwords(text: str) -> str:
+    return URL.sub(lambda url: without_password(url[0]) if password_in(url[0]) else url[0], text)
+
+
 def _changed_files(
     kind: MissionKind[Any], run_dir: RunDir, documents: dict[str, Document]
 ) -> list[tuple[Phase[Any], Document, Document | None]]:
@@ -118,7 +165,7 @@ def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Docum
     new = differences(
         phase.name,
         as_json(before),
-        as_json(edited if phase.name == TASK else document),
+        json.loads(without_passwords(edited.model_dump_json())) if phase.name == TASK else as_json(document),
         identifying=rules.identifying_keys,
         ignored=("created_at", "mission_id", *rules.derived_keys),
         pinned=rules.pinned_keys,
@@ -126,13 +173,30 @@ def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Docum
     new = [edit for edit in new if rules.keeps_order or edit.action != "order"]
     if rules.derive:
         document = rules.derive(document, mission.task(), mission.tools_for(phase.name))
+    # Writing edits.json commits the edit: `finish_edit` can do all the rest from the revisions that it names.
+    read = without_passwords((mission.as_read.get(phase.name) or earlier_content).decode(errors="replace")).encode()
+    contents = {"before": earlier_content, "read": read, "after": serialised(document, phase.file_name)}
+    blobs = {key: put_blob(mission.lease, content, durable=True) for key, content in contents.items()}
     edits.edits, edits.created_at = merged(edits.edits, new), now()
-    mission.lease.write_document(EDITS_FILE, edits)
+    edits.latest = EditCommit(artifact=phase.name, **blobs)
     archive(mission.lease, phase.file_name, earlier_content)
+    mission.lease.write_document(EDITS_FILE, edits)
+    _save(mission, phase, document)
+    mission.log(phase.name, "edited", f"{len(new)} changes kept in {EDITS_FILE}")
+
+
+def _save(mission: Mission, phase: Phase[Any], document: Document) -> None:
     mission.save(phase.name, document)
     with mission.record(phase.name) as record:
         # The file already holds these edits, so they do not make its own phase stale.
         if "edits" in record.inputs:
-            record.inputs["edits"] = inputs_of(phase, mission.task(), {}, [], edits)["edits"]
+            record.inputs["edits"] = _edits_hash(mission, phase)
     mission.edited.append(phase.name)
-    mission.log(phase.name, "edited", f"{len(new)} changes kept in {EDITS_FILE}")
+
+
+def _has_seen_edits(mission: Mission, phase: Phase[Any], record: PhaseRecord) -> bool:
+    return "edits" in record.inputs and record.inputs["edits"] == _edits_hash(mission, phase)
+
+
+def _edits_hash(mission: Mission, phase: Phase[Any]) -> str:
+    return inputs_of(phase, mission.task(), {}, [], mission.edits())["edits"]

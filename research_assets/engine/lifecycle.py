@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from research_assets.engine.alerts import raise_alerts
 from research_assets.engine.compaction import compact_old_rounds
-from research_assets.engine.edits import amend, record_edits, valid_documents
+from research_assets.engine.edits import amend, finish_edit, record_edits, take_in_queued, valid_documents
 from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.status import FINISHED, INTERRUPTED, assess
@@ -17,6 +17,7 @@ from research_assets.models.state import PhaseState
 from research_assets.models.task import BaseTask
 from research_assets.settings import Settings
 from research_assets.store.lease import hold_lease, revoke_lease
+from research_assets.store.queue import queued, serving
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import TASK_FILE, RunDir
 
@@ -41,21 +42,29 @@ def open_mission(
     refresh: Refresh | None = None,
     replaying: bool = False,
     amendment: Amendment | None = None,
+    ticket: str | None = None,
 ) -> Iterator[Mission]:
     """Takes the lease, takes in the user's edits and opens a round if one is due."""
     with hold_lease(run_dir, token) as lease:
         mission = _open[token] = Mission(kind, lease, settings, _id_of(kind, run_dir), replaying)
         try:
-            mission.note_as_read()
-            documents = valid_documents(kind, run_dir, assignments)
-            _end_running_phases(mission)
-            if first := not all_rounds(run_dir):
-                mission.open_round(kind.graph)
-            record_edits(mission, documents)
-            if not replaying:
-                kind.outside_edits(mission)
-            if amendment:
-                amend(mission, amendment)
+            if ticket and ticket not in queued(run_dir):
+                assignments, amendment = (), None  # Another run has taken them in.
+            with serving(run_dir, ticket):
+                finish_edit(mission)
+                mission.note_as_read()
+                documents = valid_documents(kind, run_dir, assignments)
+                _end_running_phases(mission)
+                if first := not all_rounds(run_dir):
+                    mission.open_round(kind.graph)
+                record_edits(mission, documents)
+                if not replaying:
+                    kind.outside_edits(mission)
+                if take_in_queued(mission, before=ticket) and assignments:
+                    # These came last, so they have the last word.
+                    record_edits(mission, valid_documents(kind, run_dir, assignments))
+                if amendment:
+                    amend(mission, amendment)
             if refresh and not first:
                 mission.open_round([name for name, p in kind.graph.items() if p.refreshed or refresh == "rediscover"])
             mission.forced = () if refresh else tuple(kind.graph)

@@ -146,8 +146,8 @@ class Mission:
             record = ledger.phases[name]
             if name == TASK:
                 self._rehash_task_fields(ledger)
-            record.replacing, record.written, record.output = record.written, written, output
-            replaced = record.replacing
+            replaced, record.written, record.output = record.written, written, output
+            record.replacing = record.replacing if replaced == written else replaced
             record.generated = as_generated or record.generated
         if generated and not self.file_matches(name, output):
             self.archive(file_name)

@@ -1,15 +1,14 @@
 """Runs missions in warm child processes, for a caller that lives on. Those of one mission take turns."""
 
-import re
 import threading
 import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass, field
-from itertools import count
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 
+from research_assets.engine.edits import URL, without_passwords
 from research_assets.engine.workers import Worker, WorkerDiedError, Workers
 from research_assets.errors import CancelledError, ResearchError
 from research_assets.models.task import BaseTask
@@ -19,17 +18,16 @@ from research_assets.service import running
 from research_assets.service.running import Ending, RunOptions, how_to_continue
 from research_assets.settings import Settings
 from research_assets.store.lease import MissionBusyError, is_leased
-from research_assets.store.run_dir import RunDir
+from research_assets.store.queue import QueuedChange, enqueue, new_ticket, queued
+from research_assets.store.run_dir import RunDir, all_missions
 
 _AT_ONCE = 4
 _RUNS_REMEMBERED = 500
 _WAIT_S = 0.1
-_URL = re.compile(r'\w+://[^\s,"]+')
 
 
 @dataclass
 class Run:
-    number: int
     options: RunOptions
     ending: Future[Ending] = field(default_factory=Future)
     """Bad input too is an ending, with its error."""
@@ -41,32 +39,41 @@ class Runner:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self._workers = Workers(_AT_ONCE, environment_for(settings), _warm_up)
-        self._lock, self._numbers = threading.Lock(), count(1)
+        self._lock = threading.Lock()
         self._open: dict[RunDir, list[Run]] = {}
         self._recent: deque[Run] = deque(maxlen=_RUNS_REMEMBERED)
 
     def start(self, task: BaseTask, assignments: Sequence[str] = ()) -> Run:
         """`assignments` are those that made the task. A password in them stays in memory, for later runs."""
-        self.settings = self.settings.knowing(_URL.findall(" ".join(assignments)))
+        self.settings = self.settings.knowing(URL.findall(" ".join(assignments)))
         return self.submit(running.create(task, self.settings))
 
     def submit(self, options: RunOptions) -> Run:
-        """Returns at once."""
+        """Returns at once. Its change is on disk by then, so that it outlasts this process."""
         with self._lock:
-            run, queue = Run(next(self._numbers), options), self._open.setdefault(options.run_dir, [])
+            self.settings = self.settings.knowing(URL.findall(" ".join(options.assignments)))
+            ticket, assignments = new_ticket(), list(map(without_passwords, options.assignments))
+            if assignments or options.amendment:
+                enqueue(options.run_dir, ticket, QueuedChange(assignments=assignments, amendment=options.amendment))
+            run, queue = Run(replace(options, ticket=ticket)), self._open.setdefault(options.run_dir, [])
             ahead = list(queue)
             queue.append(run)
             self._recent.append(run)
         in_background(lambda: self._supervise(run, ahead))
         return run
 
+    def resume_queued(self) -> None:
+        """Carries out the changes that an earlier process accepted, and did not get to."""
+        for run_dir in filter(queued, all_missions(self.settings.runs_dir)):
+            self.submit(RunOptions(run_dir))
+
     def is_busy(self, run_dir: RunDir) -> bool:
         return run_dir in self._open or is_leased(run_dir)
 
-    def ending_of(self, run_dir: RunDir, number: int | None = None) -> Ending | None:
+    def ending_of(self, run_dir: RunDir, ticket: str | None = None) -> Ending | None:
         """Of that run, or else of the mission's latest. None while it is not over."""
         with self._lock:
-            runs = [run for run in self._recent if run.options.run_dir == run_dir and number in (None, run.number)]
+            runs = [r for r in self._recent if r.options.run_dir == run_dir and ticket in (None, r.options.ticket)]
         return runs[-1].ending.result() if runs and runs[-1].ending.done() else None
 
     def cancel(self, run_dir: RunDir) -> running.Cancellation:

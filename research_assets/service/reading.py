@@ -19,6 +19,7 @@ from research_assets.registry import GRAPH_SUFFIXES, all_kinds, kind_in_file, ki
 from research_assets.rendering.tables import data_frame
 from research_assets.settings import Settings, load_settings
 from research_assets.store.lease import is_leased
+from research_assets.store.queue import queued
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import RunDir, find_mission
 
@@ -62,6 +63,8 @@ def result_so_far(results: Results) -> Result | None:
 
 def state_of(run_dir: RunDir, settings: Settings) -> State:
     phases = assess(kind_of(run_dir), run_dir, settings)
+    if queued(run_dir) and phases[0].state == "done":
+        phases[0] = PhaseStatus(phases[0].name, "stale", "a change waits in queue/")
     return State("running" if is_leased(run_dir) else overall(phase.state for phase in phases), phases)
 
 

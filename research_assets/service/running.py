@@ -38,6 +38,8 @@ class RunOptions:
     assignments: Sequence[str] = ()
     paid_call_limit: int | None = None
     amendment: Amendment | None = None
+    ticket: str | None = None
+    """Its place in the mission's queue, where its assignments and amendment wait too."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,7 @@ def run(options: RunOptions, settings: Settings, observer: Observer = unobserved
         assignments=options.assignments,
         refresh=options.refresh,
         amendment=options.amendment,
+        ticket=options.ticket,
     ) as mission:
         phases = select_phases(mission, options)
         if awaited := None if options.only else awaited_among(mission, phases):

@@ -14,6 +14,8 @@ from research_assets.store.documents import Json
 Step = str | dict[str, str]
 
 Identity = tuple[tuple[str, str], ...]
+# An element that was just typed. It will have an id in any later revision, so nothing can address it.
+_NO_ID_YET: Identity = (("id", ""),)
 
 
 def differences(
@@ -35,7 +37,11 @@ def differences(
             yield from found
             unchanged = (key for key in pinned if found and key in new and old[key] == new[key])
             yield from (Edit(artifact=artifact, action="set", path=[*path, key], value=new[key]) for key in unchanged)
-        elif (olds := _keyed(old, identifying)) is not None and (news := _keyed(new, identifying)) is not None:
+        elif (
+            (olds := _keyed(old, identifying)) is not None
+            and _NO_ID_YET not in olds
+            and (news := _keyed(new, identifying)) is not None
+        ):
             for identity in olds:
                 if identity not in news:
                     yield Edit(artifact=artifact, action="remove", path=[*path, dict(identity)])

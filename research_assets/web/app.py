@@ -80,6 +80,7 @@ def build_app(runner: Runner, dagster_url: str | None = None) -> Starlette:
 
     app = Starlette(routes=[route(way, handler) for way, handler in _ROUTES.items()])
     app.router.redirect_slashes = False
+    runner.resume_queued()
     return app
 
 

@@ -22,14 +22,14 @@ from research_assets.web.visit import WAS, Visit, see
 
 
 def follow(run: Run) -> Response:
-    """The number lets each tab show the outcome of its own request."""
-    return see(f"/missions/{run.options.run_dir.name}?run={run.number}")
+    """The ticket lets each tab show the outcome of its own request."""
+    return see(f"/missions/{run.options.run_dir.name}?run={run.options.ticket}")
 
 
 def mission(visit: Visit) -> Response:
     run_dir = visit.run_dir
-    results, state, number = results_of(run_dir), progress_of(run_dir, visit.runner), visit.number("run")
-    ending = visit.runner.ending_of(run_dir, number) if number else None
+    results, state = results_of(run_dir), progress_of(run_dir, visit.runner)
+    ending = visit.runner.ending_of(run_dir, visit.text("run"))
     offered: dict[str, Any] = {"forms": [], "watch": None, "result": None}
     if state.status != "running":
         with suppress(ResearchError):  # The state names an invalid file.

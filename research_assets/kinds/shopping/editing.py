@@ -8,11 +8,9 @@ from typing import Any
 
 from research_assets.engine.phase import Editing
 from research_assets.engine.tools import Tools
-from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, PriceSnapshot, Reviews, Task
+from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, Reviews, Task
 from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.models import Edit
-from research_assets.store.documents import validated
-from research_assets.store.ledger import EDITS_FILE
 
 _PRICE_FIGURES = ("current", "current_snapshot_id", "min", "max", "median", "trend")
 
@@ -89,21 +87,9 @@ def _mark_own_findings(edited: Reviews, before: Reviews) -> None:
                 finding.quote = finding.conflict = finding.plan = None
 
 
-def _keep_first_times(series: PriceSeries, earlier_edits: list[Edit]) -> None:
-    """A price that an interrupted run took in keeps its time, and so its id. Otherwise it would be added twice."""
-    ids, place = {snapshot.id for snapshot in series.snapshots}, [{"candidate_id": series.candidate_id}, "snapshots"]
-    values = (edit.value for edit in earlier_edits if edit.action == "add" and edit.path[1:-1] == place)
-    added = (validated(value, PriceSnapshot, EDITS_FILE) for value in values if isinstance(value, dict))
-    times = {(old.amount, old.currency): old.observed_at for old in added if old.id not in ids}
-    for snapshot in series.snapshots:
-        if "observed_at" not in snapshot.model_fields_set:
-            snapshot.observed_at = times.get((snapshot.amount, snapshot.currency), snapshot.observed_at)
-
-
-def _with_own_prices(edited: Prices, before: Prices, earlier_edits: list[Edit]) -> Prices:
+def _with_own_prices(edited: Prices, before: Prices, _: list[Edit]) -> Prices:
     earlier = {series.candidate_id: series for series in before.series}
     for series in edited.series:
-        _keep_first_times(series, earlier_edits)
         _mark_own_prices(series, earlier.get(series.candidate_id))
     return edited
 
