@@ -14,6 +14,7 @@ from research_assets.service.evidence import cited, excerpts
 from research_assets.service.exporting import exported
 from research_assets.service.listing import overview_of
 from research_assets.service.reading import results_of
+from research_assets.service.screening import only_kept
 from research_assets.text_files import read_bytes
 from research_assets.web.visit import Visit
 
@@ -32,7 +33,10 @@ def export(visit: Visit) -> Response:
     results, suffix = results_of(visit.run_dir), f".{visit.path['suffix']}"
     if suffix not in (".csv", ".xlsx", *results.kind.formats):
         raise HTTPException(404, "The mission has no such export.")
-    headers = {"Content-Disposition": f'attachment; filename="{results.run_dir.name}{suffix}"'}
+    name = results.run_dir.name
+    if visit.text("kept"):
+        results, name = only_kept(results), f"{name}-kept"
+    headers = {"Content-Disposition": f'attachment; filename="{name}{suffix}"'}
     return Response(exported(results, suffix), headers=headers, media_type="application/octet-stream")
 
 
