@@ -3,15 +3,12 @@
 import hashlib
 import os
 import sys
-from concurrent.futures import wait
 from pathlib import Path
 
 from research_assets.errors import ResearchError
 from research_assets.providers.background import in_background
 from research_assets.providers.encoders.catalog import EncoderSpec, HubFile
 
-LEAST_DOWNLOAD_S = 60
-_SLOWEST_MB_PER_S = 2
 _FIRST_ANSWER_S = 4
 _SLOW_MIRROR_FIRST_ANSWER_S = 15
 
@@ -60,15 +57,13 @@ def _is_intact(spec: EncoderSpec, file: HubFile) -> bool:
 
 
 def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
-    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 
     if constants.HF_HUB_OFFLINE:
         raise ConnectionError("HF_HUB_OFFLINE is set")
     constants.HF_HUB_DISABLE_TELEMETRY = True
-    # Xet downloads have been seen to hang for good.
-    constants.HF_HUB_DISABLE_XET = True
 
-    # `hf_hub_download` retries a dead network for half a minute, and has no timeout for the name lookup.
+    # The client retries a dead network for half a minute, and has no timeout for the name lookup.
     url = hf_hub_url(spec.repo_id, spec.tokenizer.name, revision=spec.revision)
     deadline_s = _SLOW_MIRROR_FIRST_ANSWER_S if os.environ.get("HF_HUB_ETAG_TIMEOUT") else _FIRST_ANSWER_S
     in_background(lambda: get_hf_file_metadata(url, token=False, timeout=deadline_s)).result(deadline_s)
@@ -78,18 +73,30 @@ def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
         f"Downloading the {spec.purpose} model {spec.repo_id} ({megabytes:.0f} MB), once.", file=sys.stderr, flush=True
     )
 
-    def fetch() -> None:
-        for file in files:
-            is_damaged = cached_path(spec, file).exists() and not _is_intact(spec, file)
-            # The client locks each file, so processes that start together share one download.
-            hf_hub_download(spec.repo_id, file.name, revision=spec.revision, token=False, force_download=is_damaged)
+    for file in files:
+        _fetch(spec, file)
 
-    allowed_s = LEAST_DOWNLOAD_S + megabytes / _SLOWEST_MB_PER_S
-    if wait([download := in_background(fetch)], allowed_s).not_done:
-        raise ConnectionError(
-            f"it was not done after {allowed_s:.0f} s; run `hf download {spec.repo_id}` to fetch it apart"
-        )
-    download.result()
+
+def _fetch(spec: EncoderSpec, file: HubFile) -> None:
+    """Takes as long as bytes arrive, and goes on from where an earlier run stopped, which `hf_hub_download` does not."""
+    from filelock import FileLock
+    from huggingface_hub import hf_hub_url
+    from huggingface_hub.file_download import http_get
+
+    path = cached_path(spec, file)
+    partial = path.with_name(f"{path.name}.partial")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Processes that start together share one download.
+    with FileLock(f"{partial}.lock"):
+        if _is_intact(spec, file):
+            return
+        with partial.open("ab") as content:
+            if content.tell() < file.size:
+                url = hf_hub_url(spec.repo_id, file.name, revision=spec.revision)
+                http_get(
+                    url, content, resume_size=content.tell(), expected_size=file.size, displayed_filename=file.name
+                )
+        partial.replace(path)
 
 
 def _cause(error: Exception) -> str:

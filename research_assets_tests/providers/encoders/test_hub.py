@@ -37,7 +37,11 @@ class HubHandler(BaseHTTPRequestHandler):
         self.server.requests.append((self.command, self.path, self.headers))
         self.server.may_answer.wait()
         data = self.server.files.get(self.path.rpartition("/")[2], b"")
-        self.send_response(self.server.status)
+        first = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
+        self.send_response(206 if first else self.server.status)
+        if first:
+            self.send_header("Content-Range", f"bytes {first}-{len(data) - 1}/{len(data)}")
+        data = data[first:]
         self.send_header("X-Repo-Commit", REVISION)
         self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
         self.send_header("Content-Length", str(len(data)))
@@ -45,7 +49,12 @@ class HubHandler(BaseHTTPRequestHandler):
         return data
 
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
+        data = self.do_HEAD()
+        if self.server.stalls and self.path.endswith("safetensors"):
+            self.wfile.write(data[:3] if "Range" not in self.headers else b"")
+            self.rfile.read(1)  # Until the client hangs up.
+        else:
+            self.wfile.write(data)
 
     def log_message(self, *args):
         pass
@@ -55,6 +64,7 @@ class HubHandler(BaseHTTPRequestHandler):
 def hub():
     with ThreadingHTTPServer(("127.0.0.1", 0), HubHandler) as server:
         server.files, server.status, server.requests, server.may_answer = dict(FILES), 200, [], threading.Event()
+        server.stalls = False
         server.may_answer.set()
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -95,6 +105,20 @@ def test_a_damaged_file_is_downloaded_again(start, tmp_path):
     start(FETCH_SMALL_MODEL).communicate()
     next(tmp_path.rglob("model.safetensors")).write_bytes(b"TENSORS")
     assert start(FETCH_SMALL_MODEL).communicate()[0] == "tensors True\n"
+
+
+def test_a_stalled_download_is_given_up_and_the_next_run_continues_it(hub, start):
+    hub.stalls = True
+    impatient = (
+        "import time; time.sleep = lambda _: None\n"
+        "from huggingface_hub import constants as c; c.DOWNLOAD_CHUNK_SIZE, c.HF_HUB_DOWNLOAD_TIMEOUT = 1, 0.3"
+    )
+    assert "could not be downloaded" in start(impatient + FETCH_SMALL_MODEL).communicate()[0]
+
+    hub.stalls = False
+    hub.requests.clear()
+    assert start(FETCH_SMALL_MODEL).communicate()[0] == "tensors True\n"
+    assert [headers["Range"] for method, _, headers in hub.requests if method == "GET"] == ["bytes=3-"]
 
 
 def test_a_download_with_the_wrong_checksum_is_refused(hub, start):
