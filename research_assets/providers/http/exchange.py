@@ -73,6 +73,8 @@ class Limits:
     """Asked once the headers are in."""
     is_final: Callable[[Response], bool] = lambda _response: False
     """Whether a throttle or a server error is permanent, so that it is not retried."""
+    before_retry: Callable[[Response], None] = lambda _response: None
+    """Waits for a slot, where the server has a pace."""
 
 
 _DEFAULT_LIMITS = Limits()
@@ -125,6 +127,7 @@ def _send(
         if limits.is_final(outcome) or not pause_s <= min(_LONGEST_WAIT_S, access.remaining_s):
             break
         access.wait(pause_s)
+        limits.before_retry(outcome)
         outcome = _attempt(access, request, who, limits)
     return outcome
 

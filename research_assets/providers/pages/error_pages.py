@@ -24,6 +24,8 @@ _CHALLENGE_MARKUP = {
     b"sec-if-cpt-container": "Akamai",
     b"anubis_challenge": "Anubis",
     b"/.well-known/sgcaptcha": "a captcha",
+    # Sent with status 429 to every unsigned robot, however long it waits.
+    b"local_rate_limited": "Shopify",
 }
 _PAGE_TYPES = {"", "text/html", "application/xhtml+xml", "text/plain", "text/markdown"}
 _FILE_KINDS = {"application/pdf": "a PDF", "image/": "an image", "video/": "a video", "audio/": "a sound file"}

@@ -37,7 +37,7 @@ def hop(
     request = Request("robots" if robots else "page", url.host, str(url), {"again": True} if again else {})
 
     def ask() -> Entry:
-        return access.ask(request, lambda: _download(access, url, cookie, is_robots=robots), interval_s=interval_s)
+        return access.ask(request, lambda: _download(access, url, cookie, interval_s, robots), interval_s=interval_s)
 
     if access.evidence.replaying or access.evidence.peek(request):
         return ask()
@@ -52,13 +52,14 @@ def _host_lock(_host: str) -> threading.Lock:
     return threading.Lock()
 
 
-def _download(access: Access, url: Url, cookie: str | None, *, is_robots: bool) -> Reply:
+def _download(access: Access, url: Url, cookie: str | None, interval_s: float, is_robots: bool) -> Reply:
     limits = http.Limits(
         max_bytes=_MAX_ROBOTS_BYTES if is_robots else MAX_PAGE_BYTES,
         truncate=is_robots,
         public_only=not access.settings.allow_private_hosts,
         wants_body=lambda head: is_robots or head.status >= 300 or not file_kind(head),
         is_final=lambda response: bool(ResponseCheck(response).challenge),
+        before_retry=lambda _response: access.pace(url.host, interval_s),
     )
     response = http.get(
         access, str(url), who=_WHO, headers=_ACCEPT | ({"cookie": cookie} if cookie else {}), limits=limits

@@ -2,6 +2,8 @@
 
 import json
 from dataclasses import replace
+from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +14,7 @@ from research_assets.kinds.literature.providers import crossref, semantic_schola
 from research_assets.kinds.literature.providers.service import Years
 from research_assets.models.base import now
 from research_assets.models.evidence import Providers
+from research_assets.providers.access import Access
 from research_assets_tests.support.servers import Response, in_turn
 from research_assets_tests.support.services import stand_in_web
 
@@ -132,6 +135,94 @@ def test_an_error_that_arxiv_sends_as_a_paper_is_no_paper(web, new_access):
 
     assert (found.entry.failed, found.papers) == (True, [])
     assert web.requests[0].query["search_query"].startswith("(all:old AND all:limes) AND submittedDate:[2001")
+
+
+@pytest.fixture
+def clock(web, monkeypatch):
+    """Waiting moves it, and nothing else does."""
+    clock = SimpleNamespace(now=0.0)
+    monkeypatch.setattr("research_assets.providers.pacing.time", SimpleNamespace(time=lambda: clock.now))
+    monkeypatch.setattr(Access, "wait", lambda _access, seconds: setattr(clock, "now", clock.now + seconds))
+    return clock
+
+
+@pytest.mark.parametrize(("name", "pace_s"), [("openalex", 1), ("arxiv", 3), ("semanticscholar", 1)])
+def test_searches_and_their_retries_keep_the_pace_with_room_for_jitter(web, clock, new_access, name, pace_s):
+    arrivals, access = [], new_access()
+
+    def every_other(_request):
+        arrivals.append(clock.now)
+        return Response(429, headers={"Retry-After": "0"}) if len(arrivals) % 2 else reply(name, [1])
+
+    web.routes[SERVICES[name][0]] = every_other
+    found = [SEARCHERS[name].search(access, Query(text=text, kind="semantic"), Years()) for text in ("elms", "oaks")]
+
+    assert [each.entry.status for each in found] == ["ok", "ok"]
+    assert min(later - earlier for earlier, later in pairwise(arrivals)) > pace_s + 0.2
+
+
+@pytest.mark.parametrize("refusal", [Response(429), Response(503, headers={"Retry-After": "600"})], ids=["429", "503"])
+def test_a_refused_semantic_search_stops_only_semantic_searches(web, new_access, refusal):
+    web.routes["api.openalex.org"] = lambda r: refusal if "search.semantic" in r.query else reply("openalex", [1])
+    access, searcher = new_access(), SEARCHERS["openalex"]
+    found = [
+        searcher.search(access, Query(text="elms", kind="semantic"), Years()),
+        searcher.search(access, Query(text="oaks", kind="semantic"), Years()),
+        searcher.search(access, Query(text="oaks"), Years()),
+        searcher.listed(access, "cites", ["W1"], Years()),
+    ]
+
+    assert found[0].entry.retryable
+    assert [each.entry.status for each in found[1:]] == ["not_sent", "ok", "ok"]
+
+
+@pytest.mark.parametrize("status", [403, 406])
+def test_arxiv_is_left_alone_once_it_refuses(web, new_access, status):
+    web.routes["export.arxiv.org"], access = Response(status), new_access()
+    first, second = (SEARCHERS["arxiv"].search(access, Query(text=text), Years()).entry for text in ("elms", "oaks"))
+
+    assert (first.status, first.retryable, second.status, len(web.requests)) == ("blocked", True, "not_sent", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "typed", "sent"),
+    [
+        ("arxiv", "boolean", "(WHO OR UN) AND aid", "(all:WHO OR all:UN) AND all:aid"),
+        ("arxiv", "keyword", "(who OR un) aid", "(all:who OR all:un) AND all:aid"),
+        ("arxiv", "keyword", "the role of IT", "all:role AND all:IT"),
+        ("arxiv", "boolean", "COVID-19 OR heart attack", 'all:"COVID 19" OR (all:heart AND all:attack)'),
+        ("arxiv", "boolean", "“street trees” AND NOT palms", 'all:"street trees" ANDNOT all:palms'),
+        ("arxiv", "boolean", "NOT palms AND trees", "all:trees ANDNOT all:palms"),
+        ("arxiv", "boolean", "elms) AND () AND (oaks OR", "all:elms AND (all:oaks)"),
+        ("arxiv", "semantic", "What does the WHO advise?", "all:WHO OR all:advise"),
+        ("europepmc", "keyword", "the WHO guidelines", "TITLE_ABS:(who AND guidelines)"),
+        ("europepmc", "keyword", "(WHO OR UN) aid", "TITLE_ABS:((WHO OR UN) aid)"),
+        ("openalex", "boolean", "(elms|oaks) !shade tree*", "(elms OR oaks) shade tree"),
+    ],
+)
+def test_a_query_keeps_its_meaning_in_each_services_syntax(web, new_access, name, kind, typed, sent):
+    web.routes[SERVICES[name][0]] = reply(name, [])
+    SEARCHERS[name].search(new_access(), Query(text=typed, kind=kind), Years())
+
+    assert sent in web.requests[0].query.values()
+
+
+@pytest.mark.parametrize(
+    ("update", "retracted", "notices"),
+    [
+        ("withdrawal", True, ["Withdrawn"]),
+        ("removal", True, ["Removed"]),
+        ("partial_retraction", False, ["Partly retracted"]),
+        ("expression_of_concern", False, ["Expression of concern"]),
+        ("correction", False, []),
+    ],
+)
+def test_crossref_tells_every_warning_but_a_correction(web, new_access, update, retracted, notices):
+    work = {"DOI": "10.5555/a", "title": ["Limes"], "updated-by": [{"type": "erratum"}, {"type": update}]}
+    web.routes["api.crossref.org"] = Response.of_json({"message": {"items": [work]}})
+    ((_, found),) = crossref.registered(new_access(), ["10.5555/a"])
+
+    assert [(paper.retracted, paper.notices) for paper in found.papers] == [(retracted, notices)]
 
 
 def test_withheld_references_are_not_none(web, new_access):

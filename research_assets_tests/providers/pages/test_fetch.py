@@ -76,7 +76,7 @@ def test_an_endless_chain_of_redirects_ends(access, site):
 def test_a_short_throttle_is_waited_out(access, site, waits):
     site.routes["/a"] = in_turn(Response(429, headers={"Retry-After": "3"}), PAGE)
     assert fetch_page(access, f"{site.url}/a").value == ARTICLE
-    assert waits == [0, 3]
+    assert waits[:2] == [0, 3]
 
 
 def test_a_long_throttle_leaves_the_host_alone_until_the_next_run(new_access, access, site):

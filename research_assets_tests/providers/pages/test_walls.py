@@ -88,6 +88,23 @@ def test_a_host_that_asks_for_too_long_a_pause_is_left_alone(site, access):
     assert fetch_page(access, f"{site.url}/article").entry.status == "not_sent"
 
 
+@pytest.mark.parametrize("refused", ["/robots.txt", "/kettle"])
+def test_shopifys_limit_on_robots_is_a_refusal_that_is_not_waited_out(site, access, refused):
+    site.routes[refused] = Response(429, body="local_rate_limited", headers={"Retry-After": "60"})
+    entries = [fetch_page(access, f"{site.url}{path}").entry for path in ("/kettle", "/article")]
+
+    assert (entries[0].status, entries[0].retryable, "Shopify" in entries[0].reason) == ("blocked", False, True)
+    assert (site.paths.count(refused), "/article" in site.paths) == (1, False)
+
+
+def test_a_retry_keeps_the_sites_crawl_delay(site, access, waits):
+    site.routes["/robots.txt"] = Response(body="User-agent: *\nCrawl-delay: 5", content_type="text/plain")
+    site.routes["/busy"] = in_turn(Response(503), Response(body=ARTICLE))
+
+    assert fetch_page(access, f"{site.url}/busy").entry.status == "ok"
+    assert max(waits) > 1
+
+
 def test_a_proxys_fake_addresses_can_be_allowed_alone():
     remedy = error_failure(PrivateAddressError(["198.18.0.7"]), "the site", connected=False).remedy
     assert "RESEARCH_ALLOWED_NETWORKS=198.18.0.0/15" in remedy

@@ -1,18 +1,22 @@
 """arXiv. It answers in Atom, three seconds apart, and takes bare words as alternatives."""
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
 from research_assets.kinds.literature.models import Paper, Query
-from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper
+from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper, telling
+from research_assets.providers import http
 from research_assets.providers.access import Access
-from research_assets.text.terms import stop_words
+from research_assets.store.evidence import Reply
 
 PAGE = 50
 _ATOM, _ARXIV = "{http://www.w3.org/2005/Atom}", "{http://arxiv.org/schemas/atom}"
 _OPERATORS = {"AND": "AND", "OR": "OR", "NOT": "ANDNOT"}
+_TOKEN = re.compile(r"""["“„][^"“”]*["“”]|[()]|\w+(?:[-.]\w+)*""")
 
 
 def parse(body: bytes) -> list[Paper] | None:
@@ -32,22 +36,51 @@ def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
     if years.first or years.last:
         expression = f"({expression}) AND submittedDate:[{years.first or 1900}01010000 TO {years.last or 2200}12312359]"
     params = {"search_query": expression, "start": str((page - 1) * PAGE), "max_results": str(PAGE)}
-    service = Service("arxiv", "arXiv", "https://export.arxiv.org/api", parse, interval_s=3)
+    service = Service("arxiv", "arXiv", "https://export.arxiv.org/api", parse, interval_s=3, refusal=_refusal)
     return service.ask(access, query.text, "/query", params)
 
 
+def _refusal(response: http.Response) -> Reply | None:
+    """It throttles with 406 too, and asks programs to stop at a 403."""
+    if response.status in (403, 406):
+        return replace(http.status_failure(429, "arXiv"), reason=f"arXiv is limiting requests (HTTP {response.status})")
+    return None
+
+
 def _expression(query: Query) -> str:
-    parts: list[str] = []
-    tokens = re.findall(r'"[^"]+"|[()]|\w+' if query.kind == "boolean" else r"\w+", query.text)
-    for token in (token for token in tokens if token in _OPERATORS or token.lower() not in stop_words()):
+    if query.kind == "semantic":
+        return " OR ".join(_terms(re.findall(r"\w+", query.text)))
+    return _group(iter(_TOKEN.findall(query.text)))
+
+
+def _group(tokens: Iterator[str], *, is_nested: bool = False) -> str:
+    """The tokens up to the closing bracket, in arXiv's syntax. An operator that lacks an operand is left out."""
+    runs: list[tuple[str, list[str]]] = [("AND", [])]
+    for token in tokens:
+        if token == ")" and is_nested:
+            break
         if token in _OPERATORS:
-            del parts[len(parts) - (parts[-1:] == ["AND"]) :]
-            parts += [_OPERATORS[token]] if parts else []
-            continue
-        if token != ")" and parts and parts[-1] not in (*_OPERATORS.values(), "("):
-            parts.append("OR" if query.kind == "semantic" else "AND")
-        parts.append(token if token in "()" else f"all:{token}")
-    return " ".join(parts)
+            runs.append((_OPERATORS[token], []))
+        elif token != ")":
+            runs[-1][1].append(f"({_group(tokens, is_nested=True)})" if token == "(" else token)
+    operands = [(operator, terms) for operator, run in runs if (terms := _terms(run))]
+    # ANDNOT needs something before it.
+    first = next((at for at, (operator, _) in enumerate(operands) if operator != "ANDNOT"), None)
+    if first is None:
+        return ""
+    parts = []
+    for operator, terms in (*operands[first:], *operands[:first]):
+        parts += [operator, f"({' AND '.join(terms)})" if len(terms) > 1 and len(operands) > 1 else " AND ".join(terms)]
+    return " ".join(parts[1:])
+
+
+def _terms(tokens: list[str]) -> list[str]:
+    """Each as a word or a phrase in any field. A group stays as it is."""
+    terms = []
+    for token in telling(tokens):
+        if words := " ".join(re.findall(r"\w+", token)):
+            terms.append(token if token[0] == "(" else f'all:"{words}"' if " " in words else f"all:{words}")
+    return terms
 
 
 def _paper(entry: Element) -> Paper | None:

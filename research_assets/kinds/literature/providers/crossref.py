@@ -1,4 +1,4 @@
-"""Crossref, which says what a DOI was registered as and whether it has been retracted."""
+"""Crossref, which says what a DOI was registered as and what its publisher has warned of since."""
 
 from collections.abc import Sequence
 from urllib.parse import quote
@@ -11,6 +11,13 @@ from research_assets.providers.access import Access
 from research_assets.providers.replies import ReplyModel, Text, Texts, WholeNumber
 
 _BATCH = 50
+_RETRACTIONS = {"retraction", "withdrawal", "removal"}
+_NOTICES = {
+    "withdrawal": "Withdrawn",
+    "removal": "Removed",
+    "partial_retraction": "Partly retracted",
+    "expression_of_concern": "Expression of concern",
+}
 
 
 class _Author(ReplyModel):
@@ -72,6 +79,7 @@ def registered(access: Access, dois: Sequence[str]) -> list[tuple[Sequence[str],
 
 
 def _paper(work: _Work) -> Paper | None:
+    updates = {update.type.lower().replace("-", "_") for update in work.updates}
     return new_paper(
         ": ".join([*work.title[:1], *work.subtitle[:1]]) or work.doi,
         doi=work.doi,
@@ -79,5 +87,6 @@ def _paper(work: _Work) -> Paper | None:
         year=work.year,
         venue=next(iter(work.venues), None),
         abstract=work.abstract,
-        retracted=any(update.type == "retraction" for update in work.updates),
+        retracted=bool(updates & _RETRACTIONS),
+        notices=[words for update, words in _NOTICES.items() if update in updates],
     )

@@ -5,10 +5,10 @@ import re
 from pydantic import AliasPath, Field, OnErrorOmit
 
 from research_assets.kinds.literature.models import Paper, Query
-from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper
+from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper, telling
 from research_assets.providers.access import Access
 from research_assets.providers.replies import ReplyModel, Text, Texts, WholeNumber
-from research_assets.text.terms import stop_words, words_of
+from research_assets.text.terms import words_of
 
 PAGE = 100
 
@@ -45,13 +45,12 @@ def parse(body: bytes) -> list[Paper] | None:
 
 
 def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
-    words = [word for word in words_of(query.text) if word not in stop_words()]
-    text = {
-        "boolean": re.sub(r"[:\[\]]", " ", query.text),
-        "keyword": " AND ".join(words),
-        "semantic": " OR ".join(words),
-    }
-    expression = f"TITLE_ABS:({text[query.kind]})"
+    if query.kind == "boolean" or (query.kind == "keyword" and re.search(r"\b(?:AND|OR|NOT)\b", query.text)):
+        text = re.sub(r"[:\[\]]", " ", query.text)
+    else:
+        words = words_of(" ".join(telling(re.findall(r"\w+", re.sub(r"\b(?:AND|OR|NOT)\b", "", query.text)))))
+        text = (" AND " if query.kind == "keyword" else " OR ").join(words)
+    expression = f"TITLE_ABS:({text})"
     if years.first or years.last:
         expression += f" AND PUB_YEAR:[{years.first or 1500} TO {years.last or 2200}]"
     cursor = "*"

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 from pydantic import AliasPath, Field, OnErrorOmit
 
@@ -24,8 +23,8 @@ _SPENT = Reply(
 )
 PAGE = 100
 _SEMANTIC_PAGE = 50
-_SLOW_INTERVAL_S = 1
-_MOST_QUICK_OPERATORS = 5
+_INTERVAL_S, _SLOW_INTERVAL_S = 0.1, 1
+_MAX_QUICK_OPERATORS = 5
 _LONGEST_ABSTRACT_WORDS = 5000
 _FIELDS = (
     "id,doi,title,publication_year,type,authorships,primary_location,open_access,abstract_inverted_index,"
@@ -64,14 +63,17 @@ def parse(body: bytes) -> list[Paper] | None:
 
 
 def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
-    text = " ".join(re.sub(r"[*?]", " ", query.text).split())
-    is_slow = query.kind == "semantic" or len(re.findall(r"\b(?:AND|OR|NOT)\b", text)) > _MOST_QUICK_OPERATORS
+    # Wildcards, a bar and a word that starts with "!" are refused in any search.
+    text = query.text.replace("|", " OR " if query.kind == "boolean" else " ")
+    text = " ".join(re.sub(r"[*?]|(?<!\w)!+", " ", text).split())
+    is_slow = query.kind == "semantic" or len(re.findall(r"\b(?:AND|OR|NOT)\b", text)) > _MAX_QUICK_OPERATORS
     params = {"select": _FIELDS, **_filter(years)}
     if query.kind == "semantic":
         params |= {"search.semantic": text, "per_page": str(_SEMANTIC_PAGE)}
     else:
         params |= {"search": text, "per_page": str(PAGE), "page": str(page)}
-    service = replace(_service(access), interval_s=_SLOW_INTERVAL_S) if is_slow else _service(access)
+    endpoint = "semantic search" if query.kind == "semantic" else "long search" if is_slow else "search"
+    service = _service(access, endpoint, _SLOW_INTERVAL_S if is_slow else _INTERVAL_S)
     return service.ask(access, text, "/works", params, credits=SEARCH_CREDITS)
 
 
@@ -83,7 +85,7 @@ def listed(access: Access, field: str, values: Sequence[str], years: Years, page
         "page": str(page),
         **_filter(years, f"{field}:{'|'.join(values)}"),
     }
-    return _service(access).ask(access, f"{field}: {' '.join(values)}"[:200], "/works", params, credits=1)
+    return _service(access, "list").ask(access, f"{field}: {' '.join(values)}"[:200], "/works", params, credits=1)
 
 
 def _filter(years: Years, *others: str) -> dict[str, str]:
@@ -95,14 +97,15 @@ def _filter(years: Years, *others: str) -> dict[str, str]:
     return {"filter": ",".join([*others, *bounds])} if others or bounds else {}
 
 
-def _service(access: Access) -> Service:
+def _service(access: Access, endpoint: str, interval_s: float = _INTERVAL_S) -> Service:
     key = reveal(access.settings.openalex_api_key)
     return Service(
         name="openalex",
         title="OpenAlex",
         usual_url="https://api.openalex.org",
         parse=parse,
-        interval_s=0.1,
+        interval_s=interval_s,
+        endpoint=endpoint,
         url=access.settings.openalex_url,
         headers={"authorization": f"Bearer {key}"} if key else {},
         refusal=_refusal,

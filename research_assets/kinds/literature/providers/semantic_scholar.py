@@ -56,16 +56,17 @@ def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
     params = {"query": text, "fields": _FIELDS, "limit": str(PAGE), "offset": str((page - 1) * PAGE)}
     if years.first or years.last:
         params["year"] = f"{years.first or ''}-{years.last or ''}"
-    return _service(access).ask(access, text, "/paper/search", params)
+    return _service(access, "search").ask(access, text, "/paper/search", params)
 
 
 def linked(access: Access, doi: str, direction: str) -> Found:
     """`direction` is `references` or `citations`."""
     path = f"/paper/DOI:{quote(doi, safe='/')}/{direction}"
-    return _service(access).ask(access, f"{direction} of {doi}", path, {"fields": _FIELDS, "limit": str(PAGE)})
+    params = {"fields": _FIELDS, "limit": str(PAGE)}
+    return _service(access, "links").ask(access, f"{direction} of {doi}", path, params)
 
 
-def _service(access: Access) -> Service:
+def _service(access: Access, endpoint: str) -> Service:
     key = reveal(access.settings.semantic_scholar_api_key)
     return Service(
         name="semanticscholar",
@@ -73,6 +74,7 @@ def _service(access: Access) -> Service:
         usual_url="https://api.semanticscholar.org/graph/v1",
         parse=parse,
         interval_s=1,
+        endpoint=endpoint,
         headers={"x-api-key": key} if key else {},
         refusal=_refusal,
     )

@@ -17,6 +17,7 @@ from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
 from research_assets.text.folding import letters_of
 from research_assets.text.sentences import split_sentences
+from research_assets.text.terms import stop_words
 
 _ATTRIBUTES = r"(?:\s+[\w:-]+=[^<>]{0,200}|\s*/)?"
 _BLOCK_TAG = re.compile(rf"</?(?:\w+:)?(?:p|h\d|br|title|sec){_ATTRIBUTES}>", re.IGNORECASE)
@@ -26,6 +27,8 @@ _INLINE_TAG = re.compile(
 _EXPONENT = re.compile(r"(?<=\d)<(?:\w+:)?sup>(?=[-−+]?\d)", re.IGNORECASE)
 _DOI = re.compile(r"10\.\d{4,9}/\S+")
 _MAX_REPLY_BYTES = 30_000_000
+# A service times requests as they arrive, and the network brings some closer together than they were sent.
+_PACE_MARGIN = 1.25
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ class Service:
     """None for a reply that is not what it should be."""
     interval_s: float
     url: str | None = None
-    """Another address, which is not paced."""
+    """Another address, which is paced only once it throttles."""
+    endpoint: str = ""
+    """The kind of request, where the service can refuse one kind and serve the others."""
     headers: Mapping[str, str] = field(default_factory=dict)
     private_params: Mapping[str, str] = field(default_factory=dict)
     """Sent, and kept out of the evidence."""
@@ -66,8 +71,8 @@ class Service:
 
     def ask(self, access: Access, what: str, path: str, params: Mapping[str, str], *, credits: int = 0) -> Found:
         """`what` names the request in the manifest."""
-        request = Request("papers", self.name, what, {"path": path, **params})
-        interval_s = 0 if self.url else self.interval_s
+        request = Request("papers", self.name, what, {"path": path, **params}, self.endpoint)
+        interval_s = 0 if self.url else self.interval_s * _PACE_MARGIN
         entry = access.ask(request, lambda: self._fetch(access, path, params, credits), interval_s=interval_s)
         if entry.status != "ok":
             return Found(entry)
@@ -92,7 +97,12 @@ class Service:
         budget = digest([base, dict(self.headers), credits])
         if self.spent and pacer.is_spent(budget):
             return self.spent
-        limits = http.Limits(_MAX_REPLY_BYTES, attempts=3, is_final=lambda r: bool(self.refusal(r)))
+
+        def pace(refused: http.Response) -> None:
+            if refused.status == 429 or not self.url:
+                access.pace(self.name, self.interval_s * _PACE_MARGIN)
+
+        limits = http.Limits(_MAX_REPLY_BYTES, attempts=3, is_final=lambda r: bool(self.refusal(r)), before_retry=pace)
         sent = {**params, **self.private_params}
         response = http.get(access, base + path, who=self.title, params=sent, headers=self.headers, limits=limits)
         if isinstance(response, Reply):
@@ -109,6 +119,11 @@ class Service:
             reason = f"{self.title} sent a reply that cannot be read"
             return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True)
         return Reply("ok" if papers else "empty", response.body, response.content_type, credits=credits)
+
+
+def telling(words: list[str]) -> list[str]:
+    """Those that are not stop words, or all if there are no others. One in capitals, such as WHO, is a name."""
+    return [word for word in words if word.lower() not in stop_words() or (word.isupper() and len(word) > 1)] or words
 
 
 def plain(text: str | None) -> str | None:
