@@ -145,7 +145,6 @@ def _narrative(access: Access) -> Diagnosis:
         data='Say {"ok": true}.',
         schema=schema,
         max_output_tokens=300,
-        timeout_s=60,
     )
     return diagnosis_of("narrative", answer.entry, f"{model} answers.")
 

@@ -5,89 +5,35 @@ import re
 from base64 import b64encode
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, NamedTuple
+from dataclasses import asdict, replace
+from typing import Any
 from urllib.parse import unquote, urlsplit
-
-from pydantic import AliasChoices, AliasPath, Field, OnErrorOmit
 
 from research_assets.providers import http
 from research_assets.providers.access import RESUME_LATER, Access, Answer
 from research_assets.providers.background import finish_within
+from research_assets.providers.completions import (
+    WHO,
+    Prompt,
+    Provider,
+    answer_in,
+    checked_reply,
+    is_context_error,
+    needs_user,
+    refusal,
+)
 from research_assets.providers.http.addresses import is_loopback
 from research_assets.providers.http.bodies import BodyError, read_body
-from research_assets.providers.replies import (
-    JsonObject,
-    ReplyModel,
-    Text,
-    WholeNumber,
-    parse_object,
-)
+from research_assets.providers.replies import JsonObject
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
-Provider = Literal["llm", "perplexity"]
-
-_WHO = {"llm": "the language model's server", "perplexity": "Perplexity"}
-_KEY_VARIABLE = {"llm": "RESEARCH_LLM_API_KEY", "perplexity": "PERPLEXITY_API_KEY"}
 _SCHEMA_NAME = "answer"
 _MAX_REPLY_BYTES = 2_000_000
-_CHARS_PER_TOKEN = 4
 _SENT_HEADERS = ("host", "accept", "accept-encoding", "content-type", "content-length", "user-agent")
 _CLIENT_INTERNAL_HEADER = "x-stainless-raw-response"
-_FORMAT_REFUSED = re.compile(r"response.format|json.schema|json.object|grammar|structured", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class _Prompt:
-    model: str
-    instructions: str
-    data: str
-    schema: JsonObject
-    max_output_tokens: int
-
-
-class _Output(NamedTuple):
-    text: str
-    ending: Literal["finished", "truncated", "failed"]
-
-
-class _Part(ReplyModel):
-    type: str = ""
-    text: str = ""
-
-
-class _Message(ReplyModel):
-    type: str = ""
-    content: str | list[OnErrorOmit[_Part]] = ""
-    reasoning: str = Field("", validation_alias=AliasChoices("reasoning_content", "reasoning"))
-
-    @property
-    def text(self) -> str:
-        if isinstance(self.content, str):
-            return self.content
-        return "".join(part.text for part in self.content if part.type in ("text", "output_text"))
-
-
-class _Choice(ReplyModel):
-    message: _Message = Field(default_factory=_Message)
-    finish_reason: str = ""
-
-
-class _Usage(ReplyModel):
-    total_tokens: WholeNumber = 0
-    input_tokens: WholeNumber = Field(0, validation_alias=AliasChoices("input_tokens", "prompt_tokens"))
-    output_tokens: WholeNumber = Field(0, validation_alias=AliasChoices("output_tokens", "completion_tokens"))
-
-
-class _Completion(ReplyModel):
-    """Perplexity fills `status` and `output`; an OpenAI-compatible server fills `choices`."""
-
-    status: str = ""
-    output: list[OnErrorOmit[_Message]] = Field(default_factory=list)
-    choices: list[OnErrorOmit[_Choice]] = Field(default_factory=list)
-    usage: _Usage = Field(default_factory=_Usage)
-    error: Text = Field("", validation_alias=AliasChoices(AliasPath("error", "message"), "error"))
+_WAIT_LONGER = "Raise RESEARCH_LLM_TIMEOUT_S or use a smaller model, then run `research resume`."
+_FORMAT_REFUSED = re.compile(r"format|json.schema|json.object|grammar|structured", re.IGNORECASE)
 
 
 def complete(
@@ -99,37 +45,39 @@ def complete(
     data: str,
     schema: JsonObject,
     max_output_tokens: int,
-    timeout_s: float = 120,
 ) -> Answer[str]:
     """The JSON object that the model wrote, as text. Whether it fits `schema` is for the caller to check."""
-    prompt = _Prompt(model, instructions, data, schema, max_output_tokens)
+    prompt = Prompt(model, instructions, data, schema, max_output_tokens)
     limit = access.settings.llm_max_tokens or max_output_tokens
     entry = access.ask(
         Request("completion", provider, model, asdict(prompt)),
-        lambda: _fetch(access, provider, replace(prompt, max_output_tokens=limit), timeout_s),
+        lambda: _fetch(access, provider, replace(prompt, max_output_tokens=limit)),
         paid=provider == "perplexity" and bool(access.settings.perplexity_api_key),
     )
     if entry.status != "ok":
         return Answer(entry, "")
-    return Answer(entry, _json_in(_output(provider, _Completion.from_body(access.evidence.body(entry))).text))
+    return Answer(entry, answer_in(provider, access.evidence.body(entry)))
 
 
-def _fetch(access: Access, provider: Provider, prompt: _Prompt, timeout_s: float) -> Reply:
+def _fetch(access: Access, provider: Provider, prompt: Prompt) -> Reply:
+    timeout_s = access.settings.llm_timeout_s
     if provider == "perplexity" and not access.settings.perplexity_api_key:
-        return _needs_user("Perplexity has no key", "Set PERPLEXITY_API_KEY")
+        return needs_user("Perplexity has no key", "Set PERPLEXITY_API_KEY")
     if provider == "llm" and not access.settings.llm_url:
-        return _needs_user("no language model's server is set", "Set RESEARCH_LLM_URL")
+        return needs_user("no language model's server is set", "Set RESEARCH_LLM_URL")
     connect, ask = (_perplexity, _ask_perplexity) if provider == "perplexity" else (_compatible, _ask_compatible)
     try:
         client = connect(access, timeout_s)
     except (ValueError, ImportError, OSError):
-        return _needs_user("the proxy or certificate setting cannot be used", "Correct HTTPS_PROXY or SSL_CERT_FILE")
+        return needs_user("the proxy or certificate setting cannot be used", "Correct HTTPS_PROXY or SSL_CERT_FILE")
     # Closing the client also ends a call that timed out.
     with client:
-        outcome = finish_within(access, timeout_s, lambda: ask(client, prompt)) or http.timed_out(_WHO[provider])
+        outcome = finish_within(access, timeout_s, lambda: ask(client, prompt)) or http.timed_out(WHO[provider])
     if isinstance(outcome, Reply):
-        return outcome
-    return _checked_reply(provider, prompt, outcome.body) if outcome.status == 200 else _refusal(provider, outcome)
+        return replace(outcome, remedy=_WAIT_LONGER) if outcome.code == "slow" else outcome
+    if outcome.status != 200 or is_context_error(outcome):
+        return refusal(provider, outcome)
+    return checked_reply(provider, prompt, outcome.body)
 
 
 def _perplexity(access: Access, timeout_s: float) -> Any:
@@ -138,7 +86,7 @@ def _perplexity(access: Access, timeout_s: float) -> Any:
     return Perplexity(api_key=reveal(access.settings.perplexity_api_key), timeout=timeout_s, max_retries=1)
 
 
-def _ask_perplexity(client: Any, prompt: _Prompt) -> http.Response | Reply:
+def _ask_perplexity(client: Any, prompt: Prompt) -> http.Response | Reply:
     import perplexity
 
     return _exchange(
@@ -184,7 +132,7 @@ def _compatible(access: Access, timeout_s: float) -> Any:
     )
 
 
-def _ask_compatible(client: Any, prompt: _Prompt) -> http.Response | Reply:
+def _ask_compatible(client: Any, prompt: Prompt) -> http.Response | Reply:
     """Retries with simpler options while the server rejects one. A rejected request costs no tokens."""
     import openai
 
@@ -196,17 +144,30 @@ def _ask_compatible(client: Any, prompt: _Prompt) -> http.Response | Reply:
         {"response_format": {"type": "json_object"}},
         {},
     ]
-    limit = "max_tokens"
+    limit = {"max_tokens": prompt.max_output_tokens}
+    # Ollama otherwise samples at 1.0, and thinks until the tokens run out.
+    sampling: JsonObject = {"reasoning_effort": "none", "temperature": 0}
 
     def send() -> Any:
-        options = {**formats[0], limit: prompt.max_output_tokens}
+        options = {**formats[0], **limit, **sampling}
         return client.chat.completions.with_streaming_response.create(model=prompt.model, messages=messages, **options)
 
     while isinstance(outcome := _exchange("llm", openai, send), http.Response) and outcome.status != 200:
-        error_text = outcome.body.decode("utf-8", "replace")
-        if limit == "max_tokens" and "max_completion_tokens" in error_text:
-            limit = "max_completion_tokens"
-        elif len(formats) > 1 and (outcome.status in (400, 422) or _FORMAT_REFUSED.search(error_text)):
+        error_text, is_rejected = outcome.body.decode("utf-8", "replace"), outcome.status in (400, 422)
+        if is_context_error(outcome):
+            if not (limit and re.search(r"max_(?:completion_)?tokens|in the completion", error_text)):
+                break
+            # vLLM counts the whole limit against the context. Without one, the answer gets what room is left.
+            limit = {}
+        elif "max_tokens" in limit and "max_completion_tokens" in error_text:
+            limit = {"max_completion_tokens": prompt.max_output_tokens}
+        elif named := next((option for option in sampling if option in error_text), None):
+            del sampling[named]
+        elif len(formats) > 1 and _FORMAT_REFUSED.search(error_text):
+            formats.pop(0)
+        elif is_rejected and sampling:
+            del sampling[next(iter(sampling))]
+        elif is_rejected and len(formats) > 1:
             formats.pop(0)
         else:
             break
@@ -215,7 +176,7 @@ def _ask_compatible(client: Any, prompt: _Prompt) -> http.Response | Reply:
 
 def _exchange(provider: Provider, sdk: Any, send: Callable[[], AbstractContextManager[Any]]) -> http.Response | Reply:
     """The two clients have the same shape and the same names for their errors."""
-    who = _WHO[provider]
+    who = WHO[provider]
     try:
         with send() as response:
             return http.Response(200, {}, read_body(response.iter_bytes(), "", _MAX_REPLY_BYTES, truncate=False))
@@ -229,70 +190,3 @@ def _exchange(provider: Provider, sdk: Any, send: Callable[[], AbstractContextMa
         return Reply("give_up", reason=f"{who} {error}")
     except Exception:  # Once the headers are in, the errors are those of whichever HTTP library the client uses.
         return Reply("retry", reason=f"the exchange with {who} broke off", remedy=RESUME_LATER, retryable=True)
-
-
-def _refusal(provider: Provider, response: http.Response) -> Reply:
-    who = _WHO[provider]
-    if response.status in (401, 402, 403) or (response.status == 429 and b"insufficient_quota" in response.body):
-        return _needs_user(f"{who} refused the key, or its credit is used up", f"Check {_KEY_VARIABLE[provider]}")
-    if response.status == 404 and provider == "llm":
-        return _needs_user(f"{who} has no such model or path", "Check RESEARCH_LLM_MODEL and RESEARCH_LLM_URL")
-    if response.status in (400, 413, 422) and (message := _Completion.from_body(response.body).error):
-        return Reply("give_up", reason=f"{who} rejected the request ({message})")
-    return http.status_failure(response.status, who)
-
-
-def _needs_user(reason: str, action: str) -> Reply:
-    remedy = f"{action}, then run `research resume`."
-    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
-
-
-def _checked_reply(provider: Provider, prompt: _Prompt, body: bytes) -> Reply:
-    """Checks a response of status 200, whose body may still be a login page, a failure or half an answer."""
-    another_try = Reply("retry", body, "application/json", remedy=RESUME_LATER, retryable=True)
-    if (document := parse_object(body)) is None:
-        return replace(another_try, body=None, reason=f"{_WHO[provider]} did not answer with JSON")
-    reply = _Completion.model_validate(document)
-    output = _output(provider, reply)
-    tokens = _tokens(reply.usage, prompt, output)
-    if output.ending == "failed":
-        return replace(another_try, reason=f"{_WHO[provider]} could not finish the answer", tokens=tokens)
-    if _json_in(output.text) and output.ending == "finished":
-        return Reply("ok", body, "application/json", tokens=tokens)
-    if output.ending == "truncated":
-        reason = f"the model's answer was cut off at the token limit of {prompt.max_output_tokens:,}"
-        remedy = "Set RESEARCH_LLM_MAX_TOKENS higher, then run `research resume`."
-        return replace(another_try, reason=reason, remedy=remedy, tokens=tokens)
-    return replace(another_try, reason="the model's answer was not a JSON object", tokens=tokens)
-
-
-def _output(provider: Provider, reply: _Completion) -> _Output:
-    if provider == "perplexity":
-        text = "".join(message.text for message in reply.output if message.type == "message")
-        if reply.status == "completed":
-            return _Output(text, "finished")
-        return _Output(text, "truncated" if reply.status == "incomplete" else "failed")
-    if not reply.choices:
-        return _Output("", "failed")
-    choice = reply.choices[0]
-    # With a thinking model and a schema, some servers put the answer among the thoughts.
-    return _Output(
-        choice.message.text.strip() or choice.message.reasoning,
-        "truncated" if choice.finish_reason == "length" else "finished",
-    )
-
-
-def _json_in(text: str) -> str:
-    """The object alone, without a reasoning model's thoughts, a code fence or a greeting. Empty if there is none."""
-    text = text.encode("utf-8", "replace").decode()
-    after_thoughts = text.partition("</think>")[2] if "</think>" in text else text.partition("<think>")[0]
-    braced = after_thoughts[after_thoughts.find("{") : after_thoughts.rfind("}") + 1]
-    return next((found.strip() for found in (text, braced) if parse_object(found) is not None), "")
-
-
-def _tokens(usage: _Usage, prompt: _Prompt, output: _Output) -> int:
-    """As reported, else estimated from the length of what was read and written."""
-    reported = usage.total_tokens or usage.input_tokens + usage.output_tokens
-    if reported or output.ending == "failed":
-        return reported
-    return sum(map(len, (prompt.instructions, json.dumps(prompt.schema), prompt.data, output.text))) // _CHARS_PER_TOKEN

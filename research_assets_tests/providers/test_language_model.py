@@ -1,5 +1,6 @@
 import json
 import logging
+from dataclasses import replace
 
 import pytest
 
@@ -66,7 +67,7 @@ class TestBothProviders:
             (Response(401), "refused the key"),
             (Response(429, headers=AT_ONCE), "limiting requests"),
             (Response(503, headers=AT_ONCE), "server error"),
-            (Response.of_json({"error": {"message": "Too long."}}, 400), "Too long."),
+            (Response.of_json({"error": {"message": "Bad role."}}, 400), "Bad role."),
             (Response(body=[b'{"cho'], headers={"Content-Length": "900"}), "broke off"),
             (Response(body=b" " * 3_000_000), "more than the limit"),
         ],
@@ -80,7 +81,8 @@ class TestBothProviders:
 
     def test_a_dripping_reply_is_given_up_on(self, access, provider, model, web):
         model.fault = lambda _request: Response(body=web.drip())
-        assert "took too long" in ask(access, provider, timeout_s=0.3).entry.reason
+        entry = ask(replace(access, settings=access.settings.model_copy(update={"llm_timeout_s": 0.3})), provider).entry
+        assert ("took too long" in entry.reason, "RESEARCH_LLM_TIMEOUT_S" in entry.remedy) == (True, True)
 
     def test_without_its_setting_nothing_is_sent(self, new_access, provider, model):
         assert (ask(new_access(), provider).entry.status, model.asked) == ("needs_user", [])
@@ -126,6 +128,45 @@ def test_a_server_that_rejects_options_is_asked_more_plainly(access, local, reje
     sent = local.asked[-1].json
     assert json.dumps(SCHEMA) in sent["messages"][0]["content"]
     assert sent.get("max_tokens", sent.get("max_completion_tokens")) == 500
+
+
+def test_sampling_and_thinking_are_turned_off(access, local):
+    ask(access)
+    assert (local.asked[0].json["temperature"], local.asked[0].json["reasoning_effort"]) == (0, "none")
+
+
+@pytest.mark.parametrize(
+    ("option", "message", "kept"),
+    [
+        ("temperature", "Unsupported value: 'temperature' does not support 0.", "reasoning_effort"),
+        ("reasoning_effort", "Unrecognized request argument: reasoning_effort", "temperature"),
+        ("reasoning_effort", 'invalid think value: "none"', "temperature"),
+        ("max_tokens", "'max_tokens' is too large. This model's maximum context length is 4096.", "temperature"),
+    ],
+)
+def test_only_the_option_that_a_server_refuses_is_left_out(access, local, option, message, kept):
+    answer = Response.of_json({"choices": [{"message": {"content": TEXT}}]})
+    local.fault = lambda r: Response.of_json({"error": {"message": message}}, 400) if option in r.json else answer
+    assert (ask(access).value, len(local.asked)) == (TEXT, 2)
+    assert (kept in local.asked[1].json, local.asked[1].json["response_format"]["type"]) == (True, "json_schema")
+
+
+@pytest.mark.parametrize("status", [400, 500, 200])
+def test_after_a_context_error_the_next_run_asks_again(access, new_access, local, status):
+    local.fault = Response.of_json({"error": "The request exceeds the available context size."}, status, AT_ONCE)
+    entry = ask(access).entry
+    assert (entry.code, "larger context" in entry.remedy) == ("too_long", True)
+    local.fault = None
+    assert ask(new_access(llm_url=local.url, llm_model=local.MODEL)).value == TEXT
+
+
+@pytest.mark.parametrize(
+    ("words", "read", "is_whole"), [(9000, 4096, False), (3500, 4096, False), (9000, 3000, False), (3000, 3900, True)]
+)
+def test_an_answer_to_a_truncated_prompt_is_refused(access, local, words, read, is_whole):
+    local.fault = Response.of_json({"choices": [{"message": {"content": TEXT}}], "usage": {"prompt_tokens": read}})
+    answer = ask(access, data="shade " * words)
+    assert (answer.value, answer.entry.code) == ((TEXT, None) if is_whole else ("", "too_long"))
 
 
 def test_tokens_are_estimated_when_none_are_reported(access, local):

@@ -78,7 +78,7 @@ def _download(spec: EncoderSpec, files: list[HubFile]) -> None:
 
 
 def _fetch(spec: EncoderSpec, file: HubFile) -> None:
-    """Takes as long as bytes arrive, and goes on from where an earlier run stopped, which `hf_hub_download` does not."""
+    """Takes as long as bytes arrive, and continues an earlier run's download, which `hf_hub_download` does not."""
     from filelock import FileLock
     from huggingface_hub import hf_hub_url
     from huggingface_hub.file_download import http_get

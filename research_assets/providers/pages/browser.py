@@ -55,8 +55,10 @@ def launch_failure(access: Access) -> Reply | None:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = _launched(playwright, access)
-        return browser if isinstance(browser, Reply) else browser.close()
+        if isinstance(browser := _launched(playwright, access), Reply):
+            return browser
+        browser.close()
+    return None
 
 
 def render(access: Access, url: Url, shell: http.Response) -> Reply:
