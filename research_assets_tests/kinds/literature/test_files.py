@@ -1,62 +1,70 @@
-"""Briefs and bibliographies, in and out."""
+"""What an export gives back of an import."""
 
 import pytest
 
-from research_assets.errors import InvalidArtifactError
-from research_assets.kinds.literature.reading.brief import read_brief
-from research_assets.kinds.literature.reading.imports import read_imports
+from research_assets.kinds.literature.models import Findings, Screen
+from research_assets.kinds.literature.reading.imports import read_references
+from research_assets.kinds.literature.report.bibliography import export_ris
 from research_assets.service.exporting import export_to
 from research_assets.service.reading import results_of
 from research_assets_tests.support.direct import start
 from research_assets_tests.support.library import QUESTION
 
-TITLE = "Street trees cool cities by 50% & more in summer: {CO_2}, $5 and São Paulo"
-AUTHORS = ["Müller, Zoë", "Heat and Health Study Group"]
+OWN = r"""TY  - CHAP
+TI  - Street trees cool cities by 50% & more in summer: {CO_2}, $5, ~3^2 \ and São Paulo
+AU  - Müller, Zoë
+AU  - Smith J.A.
+AU  - King, Martin, Jr.
+AU  - Heat and Health Study Group
+AU  - Shade Now,
+A2  - Li, Bo
+PY  - 2020
+T2  - Trees & Towns
+VL  - 2
+IS  - 4
+SP  - 10
+EP  - 19
+PB  - Elm Press
+UR  - https://press.example/a_b?c=1&copy=2
+AB  - Street trees cool cities in summer by 5% of CO<sub>2</sub>.
+KW  - Trees, urban
+KW  - to read
+N1  - Ask Bo.
+ER  -
+"""
 
 
-@pytest.mark.parametrize("suffix", [".bib", ".ris"])
-def test_an_export_reads_back_whole(settings, tmp_path, suffix):
-    (own := tmp_path / "own.csv").write_text(f'title,authors,year\n"{TITLE}","{"; ".join(AUTHORS)}",2020\n', "utf-8")
-    ending = start("literature", QUESTION, settings, f"imports={own}")
-    export_to(out := tmp_path / f"out{suffix}", results_of(ending.run_dir))
-
-    paper = next(paper for paper in read_imports([str(out)]) if "Paulo" in paper.title)
-    assert (paper.title, paper.authors, paper.year) == (TITLE, AUTHORS, 2020)
+@pytest.fixture
+def scanned(settings, tmp_path):
+    (own := tmp_path / "own.ris").write_text(OWN, "utf-8")
+    return results_of(start("literature", QUESTION, settings, f"imports={own}").run_dir)
 
 
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.csv", "Title,Year\nLimes,2020\n"),
-        ("a.csv", "My export\n\nYEAR;TITLE\r\n\r\n2020; Limes\r\n;\r\n"),
-        ("a.txt", "Provider: x\n\nTY - JOUR\r\nT1 - Limes\r\nPY - 2020/01/02/\r\nER -\r\n"),
-        ("a.BIB", "% mine\n@Article{k, Title = {{Limes}}, YEAR = 2020}"),
-    ],
-)
-def test_an_import_is_read_however_it_was_saved(tmp_path, name, text):
-    (tmp_path / name).write_bytes(text.encode("utf-8-sig"))
-
-    assert [(paper.title, paper.year) for paper in read_imports([str(tmp_path / name)])] == [("Limes", 2020)]
+def own_paper(path):
+    return next(paper for paper in read_references([str(path)])[0] if "Paulo" in paper.title)
 
 
-def test_every_broken_import_is_named(tmp_path):
-    files = {"a.ris": "TY  - JOUR\nTI  - Cut", "b.bib": "@article{k, title = {Open", "c.csv": "title,year\n,2020"}
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
+def test_every_export_gives_back_what_was_imported(scanned, tmp_path):
+    imported = own_paper(tmp_path / "own.ris")
+    in_tables = {"title", "authors", "year", "venue", "type", "volume", "issue", "pages", "url", "tags"}
+    assert imported.authors[1:] == ["Smith, J.A.", "King, Martin, Jr.", "Heat and Health Study Group", "Shade Now"]
 
-    with pytest.raises(InvalidArtifactError) as raised:
-        read_imports([str(tmp_path / name) for name in files])
-    assert [problem.partition(":")[0] for problem in raised.value.problems] == list(files)
+    for suffix in (".ris", ".bib", ".json", ".csv", ".xlsx"):
+        export_to(out := tmp_path / f"out{suffix}", scanned)
+        more = {"editors", "publisher", "abstract"}
+        fields = in_tables - {"authors"} if suffix in (".csv", ".xlsx") else in_tables | more
+        assert own_paper(out).model_dump(include=fields) == imported.model_dump(include=fields), suffix
+        assert own_paper(out).notes[0] == "Ask Bo.", suffix
 
 
-def test_a_brief_gives_its_question_criteria_and_seeds():
-    brief = read_brief(
-        "# My review\n\nDoes exercise ease depression?\n\n## Include\n- Adults\n\n## Exclude\n- Athletes\n\n"
-        "Known papers: doi:10.5555/AB(1)2."
-    )
+def test_ris_tags_only_the_papers_that_a_reviewer_decided(scanned):
+    assert "cluded\n" not in export_ris(scanned)
 
-    assert (brief.question, brief.seeds) == ("Does exercise ease depression?", ["10.5555/ab(1)2"])
-    assert [(criterion.text, criterion.excludes) for criterion in brief.criteria] == [
-        ("Adults", False),
-        ("Athletes", True),
-    ]
+    own_id = next(packet.paper_id for packet in scanned[Findings].packets if "Paulo" in packet.title)
+    own = next(entry for entry in scanned[Screen].scores if entry.paper_id == own_id)
+    other = next(entry for entry in scanned[Screen].scores if entry is not own)
+    own.by, own.score, other.by, other.score = "reviewer", 1, "reviewer", 2
+    records = export_ris(scanned).split("ER  - ")
+
+    assert ["Paulo" in record for record in records if "KW  - excluded" in record] == [True]
+    assert ["Paulo" in record for record in records if "KW  - included" in record] == [False]

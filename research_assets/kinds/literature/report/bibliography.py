@@ -1,76 +1,75 @@
-"""BibTeX, RIS, CSL-JSON and the table for spreadsheets."""
+"""BibTeX, RIS, CSL-JSON and the table for spreadsheets. Each gives back what a paper was imported with."""
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from research_assets.engine.results import Results
-from research_assets.kinds.literature.models import Expanded, Findings, Packet, Paper, Pool, Screen
-from research_assets.kinds.literature.providers.service import family_name
+from research_assets.kinds.literature.models import Expanded, Findings, Packet, Paper, Pool, Score, Screen
+from research_assets.kinds.literature.reading.authors import family_first, is_group, name_parts
+from research_assets.kinds.literature.reading.reference_types import TYPES, ReferenceType
 from research_assets.rendering.escaping import plain_text
 from research_assets.rendering.tables import Table
+from research_assets.text.folding import fold
 from research_assets.text.terms import stop_words, words_of
 
-_GROUP = re.compile(
-    r"\b(?:and|of|for|the|group|consortium|collaboration|committee|society|organi[sz]ation|institute|network|team|"
-    r"investigators|association|council|initiative|project)\b|&",
-    re.IGNORECASE,
-)
-_PARTICLE = re.compile(r"(?:^| )((?:(?:van|von|de|der|den|del|da|di|la|le|bin|al) )+\S+)$")
 # A lone brace would end the entry, even with a backslash before it.
 _LATEX = {"\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}"}
 _LATEX |= {"^": r"\textasciicircum{}"} | {sign: f"\\{sign}" for sign in "%&$#_"}
 _COLUMNS = ("rank", "title", "year", "venue", "doi", "openalex_id", "url", "relation", "key_finding", "method", "why")
+_IMPORTED_COLUMNS = ("type", "volume", "issue", "pages")
+_VENUE_FIELDS = {"article": "journal", "incollection": "booktitle", "inproceedings": "booktitle", "book": "series"}
+_PUBLISHER_FIELDS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
+# What an earlier export said of a paper, if that file was imported again.
+_OWN_NOTE = re.compile(r"Retracted$|Score \d of 3, by |Rank \d+ in the reading list$")
 
 
-def bibtex_of(packets: Sequence[Packet]) -> str:
+def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper] = ()) -> str:
     from bibtexparser.entrypoint import write_string
     from bibtexparser.library import Library
     from bibtexparser.model import Block, Entry, Field
 
     entries: list[Block] = []
-    for key, packet in zip(_keys(packets), packets, strict=True):
-        authors = (f"{{{_latex(a)}}}" if _is_group(a) else _latex(_family_first(a)) for a in packet.authors)
+    for key, paper in zip(_keys(packets), _listed(packets, papers), strict=True):
+        kind = _type_of(paper).bibtex
+        kind = "misc" if kind == "article" and not (paper.venue or paper.type == "article") else kind
+        texts = {
+            "year": str(paper.year or ""),
+            _VENUE_FIELDS.get(kind, "howpublished"): paper.venue,
+            "volume": paper.volume,
+            "number": paper.issue,
+            "pages": re.sub("-+", "--", paper.pages or ""),
+            _PUBLISHER_FIELDS.get(kind, "publisher"): paper.publisher,
+            "pmid": paper.pmid,
+            "abstract": paper.abstract,
+            "keywords": ("; " if any("," in tag for tag in paper.tags) else ", ").join(paper.tags),
+            # Styles print `note`, and a reader's own notes are not for print.
+            "annote": " ".join(_notes(paper)),
+            "note": "Retracted" if paper.retracted else "",
+        }
         fields = {
             # The inner braces keep its capitals.
-            "title": f"{{{_latex(packet.title)}}}",
-            "author": " and ".join(authors),
-            "year": str(packet.year or ""),
-            "journal": _latex(packet.venue or ""),
-            "doi": _verbatim(packet.doi),
-            "url": _verbatim(packet.url),
-            "note": "Retracted" * packet.verification.retracted,
+            "title": f"{{{_latex(paper.title)}}}",
+            "author": " and ".join(_bibtex_name(name, paper) for name in paper.authors),
+            "editor": " and ".join(_bibtex_name(name, paper) for name in paper.editors),
+            **{name: _latex(text or "") for name, text in texts.items()},
+            "doi": _verbatim(paper.doi),
+            "url": _verbatim(paper.url),
         }
-        kind = "article" if packet.venue else "misc"
         entries.append(Entry(kind, key, [Field(name, value) for name, value in fields.items() if value]))
     return write_string(Library(entries))
 
 
 def export_bibtex(results: Results) -> str:
-    return bibtex_of(results[Findings].packets)
+    return bibtex_of(results[Findings].packets, _papers(results))
 
 
 def export_ris(results: Results) -> str:
-    """Every paper that was screened, with its decision and the reason."""
-    import rispy  # type: ignore[import-untyped]
-
-    class Writer(rispy.writer.RisWriter):  # type: ignore[misc]
-        def set_header(self, _count: int) -> str:
-            """No number before each record, which reference managers take for a fault."""
-            return ""
-
-    papers = {paper.id: paper for paper in (*results[Pool].papers, *results[Expanded].papers)}
+    """Every paper that was screened, with its score and the reason."""
+    papers = {paper.id: paper for paper in _papers(results)}
     packets = {packet.paper_id: packet for packet in results[Findings].packets}
-    records = []
-    for entry in (entry for entry in results[Screen].scores if entry.paper_id in papers):
-        paper, packet = papers[entry.paper_id], packets.get(entry.paper_id)
-        notes = [
-            "Retracted" * (paper.retracted or bool(packet and packet.verification.retracted)),
-            f"Score {entry.score} of 3, by {entry.by}: {entry.reason}",
-            f"Rank {packet.rank} in the reading list" if packet else "",
-        ]
-        records.append(_ris_record(paper, [plain_text(note) for note in notes if note], included=entry.score >= 2))
-    return str(rispy.dumps(records, implementation=Writer))
+    scores = (entry for entry in results[Screen].scores if entry.paper_id in papers)
+    return "\n".join(_ris_record(papers[entry.paper_id], entry, packets.get(entry.paper_id)) for entry in scores)
 
 
 def export_csl(results: Results) -> str:
@@ -78,74 +77,128 @@ def export_csl(results: Results) -> str:
     items = [
         {
             "id": key,
-            "type": "article-journal" if packet.venue else "article",
-            "title": packet.title,
-            "author": list(map(_csl_name, packet.authors)),
-            "issued": {"date-parts": [[packet.year]]} if packet.year else None,
-            "container-title": packet.venue,
-            "DOI": packet.doi,
-            "URL": packet.url,
-            "note": "Retracted" * packet.verification.retracted,
+            "type": _type_of(paper).csl if paper.type or paper.venue else "article",
+            "title": paper.title,
+            "author": [_csl_name(name, paper) for name in paper.authors],
+            "editor": [_csl_name(name, paper) for name in paper.editors],
+            "issued": {"date-parts": [[paper.year]]} if paper.year else None,
+            "container-title": paper.venue,
+            **paper.model_dump(include={"volume", "issue", "publisher", "abstract"}),
+            "page": paper.pages,
+            "DOI": paper.doi,
+            "PMID": paper.pmid,
+            "URL": paper.url,
+            "keyword": ("; " if any("," in tag for tag in paper.tags) else ", ").join(paper.tags),
+            "note": "\n".join(filter(None, ("Retracted" if paper.retracted else "", *_notes(paper)))),
         }
-        for key, packet in zip(_keys(packets), packets, strict=True)
+        for key, paper in zip(_keys(packets), _listed(packets, _papers(results)), strict=True)
     ]
     return json.dumps([{k: v for k, v in item.items() if v} for item in items], indent=2, ensure_ascii=False) + "\n"
 
 
 def export_table(results: Results) -> Table:
+    packets = results[Findings].packets
     rows = [
         [
-            *(getattr(packet, column) for column in _COLUMNS),
+            *(paper.url if column == "url" else getattr(packet, column) for column in _COLUMNS),
             "; ".join(packet.authors),
             " ".join(packet.limitations),
             packet.verification.verified,
             packet.verification.retracted,
+            *(getattr(paper, column) for column in _IMPORTED_COLUMNS),
+            "; ".join(paper.tags),
+            " ".join(_notes(paper)),
         ]
-        for packet in results[Findings].packets
+        for packet, paper in zip(packets, _listed(packets, _papers(results)), strict=True)
     ]
-    return Table([*_COLUMNS, "authors", "limitations", "verified", "retracted"], rows)
+    checks = ("limitations", "verified", "retracted")
+    return Table([*_COLUMNS, "authors", *checks, *_IMPORTED_COLUMNS, "tags", "notes"], rows)
 
 
-def _ris_record(paper: Paper, notes: list[str], *, included: bool) -> dict[str, object]:
-    # A comma at its end tells a reference manager that a name is not a person's.
-    authors = [plain_text(f"{author}," if _is_group(author) else _family_first(author)) for author in paper.authors]
-    texts = {
-        "title": paper.title,
-        "year": paper.year,
-        "journal_name": paper.venue,
-        "doi": paper.doi,
-        "abstract": paper.abstract,
-    }
-    fields = {name: plain_text(str(value)) for name, value in texts.items() if value}
-    decision = {"notes": notes, "keywords": ["included" if included else "excluded"]}
-    return {"type_of_reference": "JOUR", **fields, "authors": authors, **decision}
+def _papers(results: Results) -> list[Paper]:
+    return [*results[Pool].papers, *results[Expanded].papers]
+
+
+def _listed(packets: Sequence[Packet], papers: Iterable[Paper]) -> Iterator[Paper]:
+    """Each packet's paper. The packet's own fields win, since a user may have corrected them."""
+    by_id = {paper.id: paper for paper in papers}
+    for packet in packets:
+        paper = by_id.get(packet.paper_id) or Paper(title=packet.title or "Untitled")
+        own = packet.model_dump(include={"title", "authors", "year", "venue", "doi"})
+        url = (paper.url or packet.url) if packet.url in (paper.link, None) else packet.url
+        yield paper.model_copy(update={**own, "url": url, "retracted": packet.verification.retracted})
+
+
+def _type_of(paper: Paper) -> ReferenceType:
+    return TYPES.get(paper.type or "", TYPES["article"])
+
+
+def _notes(paper: Paper) -> list[str]:
+    return [note for note in paper.notes if not _OWN_NOTE.match(note)]
+
+
+def _ris_record(paper: Paper, entry: Score, packet: Packet | None) -> str:
+    tags = paper.tags
+    if entry.by == "reviewer":
+        tags = [tag for tag in tags if tag.lower() not in ("included", "excluded")]
+        tags.append("included" if entry.score >= 2 else "excluded")
+    pages = re.fullmatch(r"(\w+)-(\w+)", paper.pages or "")
+    lines = [
+        ("TY", _type_of(paper).ris),
+        ("TI", paper.title),
+        # A comma at its end tells a reference manager that a name is not a person's.
+        *(
+            (tag, f"{name}," if _is_group(name, paper) else family_first(name))
+            for tag, names in (("AU", paper.authors), ("A2", paper.editors))
+            for name in names
+        ),
+        ("PY", paper.year),
+        ("T2", paper.venue),
+        ("JO", paper.venue if _type_of(paper).ris == "JOUR" else None),
+        ("VL", paper.volume),
+        ("IS", paper.issue),
+        *zip(("SP", "EP"), pages.groups() if pages else (paper.pages, None), strict=True),
+        ("PB", paper.publisher),
+        ("DO", paper.doi),
+        ("AN", paper.pmid),
+        ("UR", paper.url or paper.link),
+        ("AB", paper.abstract),
+        *(("KW", tag) for tag in tags),
+        *(("N1", note) for note in _notes(paper)),
+        ("N1", "Retracted" if paper.retracted or (packet and packet.verification.retracted) else None),
+        ("N1", f"Score {entry.score} of 3, by {entry.by}: {entry.reason}"),
+        ("N1", packet and f"Rank {packet.rank} in the reading list"),
+    ]
+    return "".join(f"{tag}  - {plain_text(str(value))}\n" for tag, value in lines if value) + "ER  - \n"
 
 
 def _keys(packets: Sequence[Packet]) -> Iterator[str]:
     taken: set[str] = set()
     for packet in packets:
         word = next((word for word in words_of(packet.title) if word not in stop_words()), "")
-        base = f"{family_name(packet.authors[0]) if packet.authors else ''}{packet.year or ''}{word}"
-        base = re.sub(r"[^a-z0-9]", "", base) or "paper"
+        family = name_parts(packet.authors[0])[0].rpartition(" ")[2] if packet.authors else ""
+        base = re.sub(r"[^a-z0-9]", "", f"{fold(family)}{packet.year or ''}{word}") or "paper"
         key = next(key for n in range(1, len(packets) + 2) if (key := f"{base}-{n}" if n > 1 else base) not in taken)
         taken.add(key)
         yield key
 
 
-def _is_group(author: str) -> bool:
-    return bool(_GROUP.search(author)) or author.count(",") > 1
+def _is_group(name: str, paper: Paper) -> bool:
+    return name in paper.group_authors or is_group(name)
 
 
-def _family_first(author: str) -> str:
-    if "," in author or " " not in author:
-        return author
-    family = found[1] if (found := _PARTICLE.search(author)) else author.rpartition(" ")[2]
-    return ", ".join(filter(None, (family, author.removesuffix(family).strip())))
+def _bibtex_name(name: str, paper: Paper) -> str:
+    if _is_group(name, paper):
+        return f"{{{_latex(name)}}}"
+    family, given, suffix = name_parts(name)
+    # BibTeX would take "AB" for one given name, and print "A."
+    given = " ".join(f"{letter}." for letter in given) if re.fullmatch("[A-Z]{2,3}", given) else given
+    return _latex(", ".join(filter(None, (family, suffix, given))))
 
 
-def _csl_name(author: str) -> dict[str, str]:
-    family, _, given = _family_first(author).partition(",")
-    return {"literal": author} if _is_group(author) or not given else {"family": family, "given": given.strip()}
+def _csl_name(name: str, paper: Paper) -> dict[str, str]:
+    parts = {part: text for part, text in zip(("family", "given", "suffix"), name_parts(name), strict=True) if text}
+    return parts if "given" in parts and not _is_group(name, paper) else {"literal": name}
 
 
 def _latex(text: str) -> str:

@@ -1,0 +1,76 @@
+"""BibTeX as databases write it: with repeated keys and fields, and with signs that LaTeX would not accept."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.middlewares.names import split_multiple_persons_names
+from bibtexparser.model import Entry, ParsingFailedBlock
+from pylatexenc import latex2text  # type: ignore[import-untyped]
+
+from research_assets.kinds.literature.reading.imports.records import Record
+
+_PIECE = r'\w+|"[^"]*"|\{[^{}]*\}'
+# Maths holds no prose, and no space just inside its dollars. "$5-$10" is money.
+_SIGN = re.compile(
+    r"\\.|(\$(?!\s|\d[^$]{0,200}\$\d|[^$]{0,200} [a-z]{2})[^$]{1,200}(?<![\s\\])\$)|([%&#$]|(?<![\w.}])~)", re.DOTALL
+)
+_SYMBOLS = {"textless": "<", "textgreater": ">", "textbraceleft": "{", "textbraceright": "}", "textbar": "|"}
+_SYMBOLS |= {"textasciicircum": "^", "textunderscore": "_", "textquotesingle": "'", "textpm": "±", "LaTeX": "LaTeX"}
+_MACROS = latex2text.get_default_latex_context_db()
+_MACROS.add_context_category("symbols", [latex2text.MacroTextSpec(*each) for each in _SYMBOLS.items()], prepend=True)
+_DECODER = latex2text.LatexNodes2Text(latex_context=_MACROS)
+
+
+def records(text: str, note: Callable[[str], None]) -> Iterator[Record]:
+    logging.getLogger("bibtexparser").setLevel(logging.ERROR)
+    # EndNote gives an entry no key unless it has a label.
+    library = parse_string(re.sub(r"(?m)^(@(?!string)\w+\{)(?=\s*\w+\s*=)", r"\1_,", text, flags=re.I), parse_stack=[])
+    strings = {string.key.lower(): _unwrapped(string.value, {}) for string in library.strings}
+    for block in library.blocks:
+        where = f"the entry at line {(block.start_line or 0) + 1}"
+        while isinstance(block, ParsingFailedBlock) and block.ignore_error_block:
+            block = block.ignore_error_block
+        if isinstance(block, ParsingFailedBlock):
+            note(f"{where} has a brace, a quote or a comma too few or too many, and was left out")
+        elif isinstance(block, Entry):
+            fields = [(field.key.lower(), _unwrapped(field.value, strings)) for field in block.fields]
+            if parent := library.entries_dict.get(given["crossref"]) if "crossref" in (given := dict(fields)) else None:
+                inherited = ((re.sub("^title", "booktitle", field.key.lower()), field.value) for field in parent.fields)
+                fields += [(key, _unwrapped(value, strings)) for key, value in inherited if key not in given]
+            pairs = [(key, each) for key, value in fields for each in _values(key, value)]
+            yield Record.of(where, [("entry type", block.entry_type), *pairs], "columns")
+
+
+def _unwrapped(value: str, strings: Mapping[str, str]) -> str:
+    """Without its braces or quotes, and with the strings that it names."""
+    if re.fullmatch(rf"(?:{_PIECE})(?:\s*#\s*(?:{_PIECE}))+", value):
+        return "".join(_unwrapped(piece, strings) for piece in re.findall(_PIECE, value))
+    return value[1:-1] if value.startswith(("{", '"')) else strings.get(value.lower(), value)
+
+
+def _values(key: str, value: str) -> list[str]:
+    if key in ("doi", "url"):
+        return [re.sub(r"\\url|[\\{}]", "", value)]
+    if key in ("author", "editor"):
+        names = split_multiple_persons_names(" ".join(value.split()))
+        return [_decoded(name) + ("," if re.fullmatch(r"\{[^{}]*\}", name) else "") for name in names]
+    is_comma_list = key.endswith(("keywords", "tags")) and ";" not in value
+    return [_decoded(value).replace(",", ";") if is_comma_list else _decoded(value)]
+
+
+def _decoded(latex: str) -> str:
+    def escaped(sign: re.Match[str]) -> str:
+        if sign[1]:
+            return re.sub(r"(?<!\\)%", r"\%", re.sub(r"(?<!\\)_(?=\{?\d)", "", sign[1]))
+        return r"\textasciitilde{}" if sign[2] == "~" else f"\\{sign[2]}" if sign[2] else sign[0]
+
+    # The decoder is slow, and most abstracts hold nothing for it but these.
+    if not re.search(r"\\(?![%&#_])|[$~]|--", latex):
+        return re.sub(r"[\\{}]", "", latex)
+    latex = re.sub(r"\\href\b|\\url\b|(?<=\d)(\\textsuperscript)(?=\{-?\d)", lambda m: "^" if m[1] else "", latex)
+    try:
+        return str(_DECODER.latex_to_text(_SIGN.sub(escaped, latex)))
+    except (IndexError, KeyError, TypeError, AttributeError, ValueError, RecursionError):  # A macro lacks an argument.
+        return latex
