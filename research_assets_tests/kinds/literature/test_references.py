@@ -136,8 +136,8 @@ EF""",
     f'{TITLE},{ABSTRACT},20190301,"Okafor, Ada ; van Dijk, Bo",Urban Air,12,34,56,10.5555/ua.7\n',
     "cochrane csv": "CENTRAL ID,Author(s),Title,Source,Year,Volume,Pages,Abstract,DOI\n"
     f'CN-1,"Okafor A, van Dijk B",{TITLE},Urban Air,2019,12,34-56,{ABSTRACT},10.5555/ua.7\n',
-    "bibtex": f'@string{{ua = "Urban"}}\n@Article{{a key, Title = {{{{{TITLE}}}}}, journal = ua # " Air", YEAR = 2019,\n'
-    f"author = {{Ada Okafor and\n Bo van Dijk and others}}, volume = 12, pages = {{34--56}}, abstract = {{{ABSTRACT}}},\n"
+    "bibtex": f'@string{{ua = "Urban"}}\n@Article{{a k, Title = {{{{{TITLE}}}}}, journal = ua # " Air", YEAR = 2019,\n'
+    f"author = {{Ada Okafor and\n Bo van Dijk and others}}, volume = 12, pages = {{34--56}}, abstract={{{ABSTRACT}}},\n"
     "doi = {10.5555/ua.7}, note = {a}, note = {b}}",
     "endnote bibtex": f"@article{{\n title = {{{TITLE}}}, journal = {{Urban Air}}, year = {{2019}}, volume = {{12}},\n"
     f"author = {{Okafor, A and van Dijk, B}}, pages = {{34-56}}, abstract = {{{ABSTRACT}}}, DOI = {{10.5555/ua.7}}}}",
