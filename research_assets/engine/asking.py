@@ -92,7 +92,9 @@ def _validated(tools: Tools, what: str, answer: Answer[str], shape: type[M]) -> 
 
 def note_unanswered(tools: Tools, what: str, unanswered: int, asked: int) -> None:
     if unanswered and tools.providers.synthesis:
-        reason = f"the language model gave no usable answer for {unanswered} of {asked}, which were judged without it"
+        reason = (
+            f"the language model gave no usable answer for {unanswered} of {asked}, and the built-in judge's stands"
+        )
         tools.note(Gap(what=what, reason=reason))
 
 

@@ -32,7 +32,7 @@ from research_assets.store.run_dir import RunDir
 
 PROBE_QUERY = "espresso machine review"
 _PAGES_TRIED = 3
-_LEAST_FREE_MB = 200
+_MIN_FREE_MB = 200
 _OLD_AFTER_DAYS = 90
 
 
@@ -67,19 +67,29 @@ def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagn
 def outlook(diagnoses: list[Diagnosis], settings: Settings) -> str:
     """What to expect of a mission, and the one setting that would help most."""
     states = {diagnosis.subject: diagnosis.state for diagnosis in diagnoses}
-    working = [name for name in settings.search_chain if states.get(name) == "ok"]
-    setting = "TAVILY_API_KEY"
+    working = {name for name in settings.search_chain if states.get(name) == "ok"}
+    dependable = {"searxng", "google", *(["tavily"] if settings.tavily_api_key else [])}
+    services = (*settings.paper_sources, "crossref", "google", "youtube", "narrative")
+    down = ", ".join(name for name in services if states.get(name) == "warning")
+    setting = "" if settings.tavily_api_key else "TAVILY_API_KEY"
     if "problem" in states.values():
         expected, setting = "missions to fail until each problem is fixed", "" if working else setting
     elif states["pages"] != "ok":
         expected = "thin reports, made from search snippets"
-    elif not (settings.tavily_api_key or settings.serpapi_api_key or "searxng" in working):
+    elif not working & dependable:
         expected = "reports with gaps whenever the free engines block a search"
+    elif down:
+        expected, setting = f"reports with gaps, until these work: {down}", ""
     elif not settings.serpapi_api_key:
         expected, setting = "full reports, with prices from articles and open shops", "SERPAPI_API_KEY"
     else:
         expected, setting = "full reports", ""
-    return f"Expect {expected}." + f" Setting {setting} would help most." * bool(setting)
+    sentences = [f"Expect {expected}."]
+    if setting:
+        sentences.append(f"Setting {setting} would help most.")
+    if all(states.get(name) != "ok" for name in settings.paper_sources):
+        sentences.append("No paper source answers, so a literature scan will find no papers.")
+    return " ".join(sentences)
 
 
 def _page(access: Access) -> Diagnosis:
@@ -121,7 +131,7 @@ def _home(settings: Settings) -> Diagnosis:
             free_mb = disk_usage(settings.runs_dir).free // 2**20
     except StorageError as error:
         return Diagnosis("home", "problem", str(error))
-    if free_mb < _LEAST_FREE_MB:
+    if free_mb < _MIN_FREE_MB:
         return Diagnosis("home", "warning", f"Only {free_mb} MB are free in {settings.home}. Free some disk space.")
     return Diagnosis("home", "ok", f"{settings.home} is writable.")
 

@@ -57,6 +57,7 @@ def providers_from(settings: Settings, task: BaseTask) -> Providers:
         papers=list(settings.paper_sources),
         synthesis=settings.synthesis_provider,
         model=settings.synthesis_model,
+        context_tokens=settings.llm_context_tokens if settings.llm_url else 0,
         remote_model=_is_model_remote(settings),
         share_local=task.config.share_local,
     )

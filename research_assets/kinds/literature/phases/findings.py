@@ -1,11 +1,12 @@
 """ranked.json and findings.json: the reading list, and its check against Crossref."""
 
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
 from rapidfuzz.fuzz import token_set_ratio
 
-from research_assets.engine.asking import ask_model, refuse
+from research_assets.engine.asking import ask_in_batches, note_unanswered, refuse
 from research_assets.engine.step import Step
 from research_assets.engine.tools import Tools
 from research_assets.kinds.literature.models import (
@@ -24,12 +25,11 @@ from research_assets.kinds.literature.models import (
     Verification,
 )
 from research_assets.kinds.literature.phases.judging import for_the_model
-from research_assets.kinds.literature.phases.screening import batches_of
+from research_assets.kinds.literature.phases.screening import as_prompt
 from research_assets.kinds.literature.providers import crossref
 from research_assets.kinds.literature.providers.service import family_name
 from research_assets.kinds.literature.reading.abstracts import design_of, key_finding
 from research_assets.kinds.literature.reading.duplicates import is_preprint
-from research_assets.store.documents import as_json
 from research_assets.text.folding import fold, letters_of
 
 Relation = Literal["direct", "partial", "background"]
@@ -57,10 +57,9 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
     scores = {entry.paper_id: entry for entry in screened.scores}
     listed = [papers[paper_id] for paper_id in shortlist.paper_ids if paper_id in papers and paper_id in scores]
     placed = {paper.id: placed_by_score(task, paper, scores[paper.id]) for paper in listed}
-    ordered = []
-    for number, batch in enumerate(batches_of(task, for_the_model(listed, tools)), 1):
-        own = {paper.paper_id: placed[paper.paper_id] for paper in batch.papers}
-        answer = ask_model(tools, what := f"The rerank of batch {number}", _RERANKING, as_json(batch), _Order)
+    what, readable, ordered = "The language model's rerank", for_the_model(listed, tools), []
+    for batch, answer in ask_in_batches(tools, what, _RERANKING, readable, partial(as_prompt, task), _Order):
+        own = {paper.id: placed[paper.id] for paper in batch}
         for each in answer.papers if answer else ():
             if each.paper_id not in own:
                 refuse(tools, what, "named an unknown paper, or one twice")
@@ -71,6 +70,7 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
                 said = each.model_dump(exclude={"relation"} if scores[each.paper_id].by == "reviewer" else None)
                 ordered.append(own.pop(each.paper_id).model_copy(update={"by": "model", **said}))
         ordered += own.values()
+    note_unanswered(tools, what, sum(each.by != "model" for each in ordered), len(ordered))
     # A paper that the model may not read keeps its place.
     read, in_turn = {each.paper_id for each in ordered}, iter(ordered)
     ordered = [next(in_turn) if key in read else each for key, each in placed.items()]
@@ -141,7 +141,13 @@ def _verified(papers: list[Paper], tools: Tools, earlier: list[Packet]) -> list[
             differing = _mismatches(paper, record)
             retracted = paper.retracted or record.retracted
             checks.append(
-                Verification(verified=not differing, retracted=retracted, by="crossref", mismatches=differing)
+                Verification(
+                    verified=not differing,
+                    retracted=retracted,
+                    notices=record.notices,
+                    by="crossref",
+                    mismatches=differing,
+                )
             )
         elif paper.doi in failures and (check := known.get(paper.doi)):
             checks.append(check.model_copy(update={"retracted": check.retracted or paper.retracted}))

@@ -3,11 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from research_assets.engine.asking import ask_model, refuse
+from research_assets.engine.asking import ask_in_batches, note_unanswered, refuse
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.decisions import BY_A_REVIEWER
 from research_assets.kinds.literature.models import (
@@ -80,6 +81,12 @@ def batches_of(task: ScanTask, papers: Sequence[Paper]) -> Iterator[Batch]:
             for p in papers[start : start + _BATCH]
         ]
         yield Batch(question=task.raw_query, criteria=task.criteria, papers=read)
+
+
+def as_prompt(task: ScanTask, papers: Sequence[Paper]) -> object:
+    """One batch's worth of papers, as a language model reads them."""
+    (batch,) = batches_of(task, papers)
+    return as_json(batch)
 
 
 def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen:
@@ -184,14 +191,13 @@ def _reason(task: ScanTask, paper: Paper, score: int, met: list[str], *, has_lea
 def _models_scores(step: Step, task: ScanTask, papers: list[Paper]) -> dict[str, _Decision]:
     """Of the most promising batches. The built-in judge learns from them, and scores the rest."""
     decided: dict[str, _Decision] = {}
-    papers = for_the_model(papers, step.tools)
-    known = {criterion.id for criterion in task.criteria}
-    for number, batch in enumerate(batches_of(task, papers[: _BATCH * _BATCHES_FOR_A_MODEL[task.config.profile]]), 1):
-        what = f"The screening of batch {number}"
-        if answer := ask_model(step.tools, what, _SCREENING, as_json(batch), _Decisions):
-            asked = {paper.paper_id for paper in batch.papers}
-            if all(each.paper_id in asked and known.issuperset(each.criteria) for each in answer.scores):
-                decided |= {each.paper_id: each for each in answer.scores}
-            else:
-                refuse(step.tools, what, "named an unknown paper or criterion")
+    papers = for_the_model(papers, step.tools)[: _BATCH * _BATCHES_FOR_A_MODEL[task.config.profile]]
+    what, known = "The language model's screening", {criterion.id for criterion in task.criteria}
+    for batch, answer in ask_in_batches(step.tools, what, _SCREENING, papers, partial(as_prompt, task), _Decisions):
+        asked, scores = {paper.id for paper in batch}, answer.scores if answer else []
+        if all(each.paper_id in asked and known.issuperset(each.criteria) for each in scores):
+            decided |= {each.paper_id: each for each in scores}
+        else:
+            refuse(step.tools, what, "named an unknown paper or criterion")
+    note_unanswered(step.tools, what, len(papers) - len(decided), len(papers))
     return decided
