@@ -1,5 +1,6 @@
 """Starts a watch, and after each run tells its owner what is new: once per change."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -7,15 +8,17 @@ from research_assets.engine.alert_log import alert_line, alerts_of, keep_alerts
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.results import Results
-from research_assets.engine.status import FINISHED
+from research_assets.engine.status import FINISHED, providers_from
 from research_assets.engine.stored import ledger_of
+from research_assets.engine.watch_settings import save_settings, watch_settings
 from research_assets.engine.watches import next_due, save_watch, watch_lock, watch_of
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models import Watch
 from research_assets.models.base import now
 from research_assets.models.state import FAILURES_BEFORE_ALERT, Alert
-from research_assets.providers.alerts import send_alert
+from research_assets.providers.alerts import UNANSWERED, send_alert
 from research_assets.rendering.escaping import plain_text
+from research_assets.settings import Settings
 from research_assets.store.documents import digest, validated
 from research_assets.store.ledger import WATCH_FILE
 from research_assets.store.rounds import all_rounds
@@ -31,19 +34,38 @@ def checked_watch(kind: MissionKind[Any], mission_id: str, every: str, below: fl
     return validated({"mission_id": mission_id, "every": every.strip(), "below": below}, Watch, WATCH_FILE)
 
 
-def start_watch(results: Results, every: str, below: float | None, *, notifies: bool = False) -> Watch:
-    """What the report already says is taken as known. An offer under `below` is news even if it is not new."""
+def start_watch(
+    results: Results,
+    settings: Settings,
+    every: str,
+    below: float | None,
+    currency: str | None = None,
+    keep: Collection[str] = (),
+) -> Watch:
+    """Starts or changes the watch. One that exists keeps those of `every`, `below` and `providers` named in `keep`.
+
+    What the report already says is taken as known. An offer under `below` is news even if it is not new.
+    """
     run_dir, watch = results.run_dir, checked_watch(results.kind, results.task.mission_id, every, below)
-    watch.last_attempt_at, watch.notifies = watch.created_at, notifies
+    watch.last_attempt_at, watch.currency = watch.created_at, currency
     with watch_lock(run_dir):
-        if _has_results(run_dir):
-            _, watch = _news(results, watch)
         try:
             earlier = watch_of(run_dir)
         except BadInputError:
             earlier = None
-        if below is not None:
-            watch.alerted_prices = earlier.alerted_prices if earlier and earlier.below == below else {}
+        if earlier and "every" in keep:
+            watch.every = earlier.every
+        if earlier and "below" in keep:
+            watch.below, watch.currency = earlier.below, earlier.currency
+        if earlier and "providers" in keep:
+            watch.providers, watch.notifies = earlier.providers, earlier.notifies
+        else:
+            watch.providers, watch.notifies = providers_from(settings, results.task), bool(settings.notify_urls)
+            save_settings(run_dir, settings)
+        if _has_results(run_dir):
+            _, watch = _news(results, watch)
+        if watch.below is not None:
+            watch.alerted_prices = earlier.alerted_prices if earlier and earlier.below == watch.below else {}
         save_watch(run_dir, watch)
     return watch
 
@@ -111,15 +133,17 @@ def _news(results: Results, watch: Watch) -> tuple[list[str], Watch]:
 
 def _delivered(mission: Mission, watch: Watch, lines: list[str]) -> bool:
     """False if every address failed, or this run lacks those that the watch was set with."""
-    urls = mission.settings.notify_urls
+    settings = watch_settings(mission.run_dir, mission.settings)
+    urls = settings.notify_urls
     title = f"Research Assets: {mission.run_dir.name}"
     problems = (
-        send_alert(mission.settings, title, "\n".join(lines))
-        if urls
-        else ["RESEARCH_NOTIFY is not set."] * watch.notifies
+        send_alert(settings, title, "\n".join(lines)) if urls else ["RESEARCH_NOTIFY is not set."] * watch.notifies
     )
-    mission.notices += [*(f"Alert: {line}" for line in lines), *(f"Alert not delivered: {p}" for p in problems)]
+    # One that got no answer has most likely arrived, and would arrive again at every run.
+    failed = [problem for problem in problems if UNANSWERED not in problem]
+    mission.notices += [*(f"Alert: {line}" for line in lines), *(f"Alert not delivered: {p}" for p in failed)]
+    mission.notices += [f"Alert sent, but not confirmed: {p}" for p in problems if p not in failed]
     with suppress(ResearchError):
         for notice in mission.notices:
             mission.log(None, "alert", notice)
-    return len(problems) < (len(urls) or 1)
+    return len(failed) < (len(urls) or 1)

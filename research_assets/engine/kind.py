@@ -72,8 +72,8 @@ class Alerting:
     """What the user does not know yet, and the watch as it stands once they do."""
     failure: "Callable[[Results], str | None]"
     """Why a refresh that finished still counts as failed."""
-    read_amount: Callable[[str], float] | None = None
-    """Reads `--below`, for a kind that has prices."""
+    read_amount: "Callable[[str, Results], tuple[float, str]] | None" = None
+    """Reads `--below` as an amount in the mission's currency, and names that. For a kind that has prices."""
 
 
 class Amendment(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from research_assets.models.base import DEFAULT_KIND, Amount, Count, Document, Model, Timestamp
-from research_assets.models.evidence import Status
+from research_assets.models.evidence import Providers, Status
 from research_assets.models.sources import Sha256
 
 FAILURES_BEFORE_ALERT = 3
@@ -187,6 +187,10 @@ class Watch(Document):
     """An interval such as `6h`, `1d` or `2w`, or a cron expression in UTC."""
     below: Amount | None = None
     """Alert on an offer under this amount, in the mission's currency. Null means the budget."""
+    currency: str | None = None
+    """That currency when the amount was set. Should the mission's change, the amount is converted."""
+    providers: Providers | None = None
+    """Those that the watch was set with. A scheduled refresh asks no others."""
     last_attempt_at: Timestamp | None = None
     """When a refresh last ended, or the watch was set."""
     failures: Count = 0

@@ -8,6 +8,8 @@ from typing import Any
 import dagster as dg
 
 from research_assets.engine.mission import Mission
+from research_assets.engine.watch_settings import watch_settings
+from research_assets.engine.watches import watch_of
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.orchestration.internals import (
     DEFINITIONS_MODULE,
@@ -16,7 +18,7 @@ from research_assets.orchestration.internals import (
     RetryMode,
     add_run_tags,
 )
-from research_assets.orchestration.runs import FORCED_TAG
+from research_assets.orchestration.runs import FORCED_TAG, SCHEDULED_TAG
 from research_assets.settings import Settings, reveal
 
 try:
@@ -55,7 +57,10 @@ def execute_on_workers(
     except ResearchError as error:
         mission.errors.append(error)
         raise
-    add_run_tags(context.instance, context.run_id, {FORCED_TAG: ",".join(mission.forced)})
+    tags = {FORCED_TAG: ",".join(mission.forced)}
+    if mission.settings == watch_settings(mission.run_dir, mission.settings) and watch_of(mission.run_dir):
+        tags[SCHEDULED_TAG] = "true"
+    add_run_tags(context.instance, context.run_id, tags)
     with _redis(mission.settings) as redis:
         yield from core_celery_execution_loop(
             context, plan, lambda *step: Delivery(redis, lambda: _submit_task(*step), mission.errors)

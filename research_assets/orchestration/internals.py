@@ -17,13 +17,20 @@ from dagster._core.execution.plan.plan import ExecutionPlan as ExecutionPlan
 from dagster._core.execution.plan.step import ExecutionStep
 from dagster._core.execution.retries import RetryMode as RetryMode
 from dagster._core.instance.ref import InstanceRef
+from dagster._core.instance.utils import RUNLESS_RUN_ID
 from dagster._core.launcher.base import LaunchRunContext as LaunchRunContext
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
-from dagster._core.storage.event_log import SqliteEventLogStorage
+from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
+from dagster._core.storage.event_log.schema import (
+    AssetCheckExecutionsTable,
+    AssetEventTagsTable,
+    AssetKeyTable,
+    SqlEventLogStorageTable,
+)
 from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
 from dagster._utils.hosted_user_process import recon_job_from_origin
 from dagster._utils.interrupts import pop_captured_interrupt as pop_captured_interrupt
-from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy import Connection, NullPool, create_engine, select
 
 from research_assets.providers.background import in_background
 
@@ -157,6 +164,28 @@ def delete_run(instance: dg.DagsterInstance, run_id: str) -> None:
     instance.delete_run(run_id)
     for path in Path(instance.root_directory, "history", "runs").glob(f"{run_id}.db*"):
         path.unlink(missing_ok=True)
+
+
+def delete_partition_events(instance: dg.DagsterInstance, assets: Collection[dg.AssetKey], partition: str) -> None:
+    """Removes what outlives a partition's runs: edits, checks, and each asset's copy of its latest event.
+
+    Dagster's own `wipe_asset_partitions` is not implemented for SQL storage.
+    """
+    if not isinstance(storage := instance.event_log_storage, SqlEventLogStorage):
+        return
+    keys, events, checks = [key.to_string() for key in assets], SqlEventLogStorageTable, AssetCheckExecutionsTable
+    own = events.c.asset_key.in_(keys) & (events.c.partition == partition)
+    latest = AssetKeyTable.c.last_materialization.contains(f'"partition": "{partition}"', autoescape=True)
+    ours = AssetKeyTable.update().where(AssetKeyTable.c.asset_key.in_(keys))
+    with storage.index_transaction() as connection:
+        tagged = AssetEventTagsTable.c.event_id.in_(select(events.c.id).where(own))
+        connection.execute(AssetEventTagsTable.delete().where(tagged))
+        connection.execute(events.delete().where(own))
+        connection.execute(checks.delete().where(checks.c.asset_key.in_(keys) & (checks.c.partition == partition)))
+        connection.execute(ours.where(latest).values(last_materialization=None, last_run_id=None))
+        connection.execute(ours.values(cached_status_data=None))
+    with storage.run_connection(RUNLESS_RUN_ID) as connection:
+        connection.execute(events.delete().where(own))
 
 
 def execute_in_threads(context: PlanOrchestrationContext) -> Iterator[dg.DagsterEvent]:

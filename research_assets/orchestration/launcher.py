@@ -114,5 +114,5 @@ def _create(kind: MissionKind[Any], config: NewMission, token: str) -> RunDir:
         checked_watch(kind, task.mission_id, config.watch_every, config.alert_below)
     create(run_dir := run_dir_for(task, settings), task, token)
     if config.watch_every:
-        start_watch(Results(kind, run_dir), config.watch_every, config.alert_below, notifies=bool(settings.notify_urls))
+        start_watch(Results(kind, run_dir), settings, config.watch_every, config.alert_below)
     return run_dir

@@ -21,23 +21,27 @@ from research_assets.engine.lifecycle import (
 from research_assets.engine.mission import Mission
 from research_assets.engine.results import Results
 from research_assets.engine.stored import kind_name_of, ledger_of
+from research_assets.engine.watch_settings import watch_settings
 from research_assets.errors import BadInputError, InvalidArtifactError, ResearchError
 from research_assets.orchestration.internals import (
+    LOCATION_NAME,
     PARTITION_TAG,
+    delete_partition_events,
     delete_run,
     last_event_time,
     mark_cancelled,
     mark_failed,
 )
 from research_assets.orchestration.metadata import metadata_as_stored
-from research_assets.orchestration.naming import asset_key, kind_name_of_run, partitions_name, prefixed
-from research_assets.registry import kind_named, kind_of
+from research_assets.orchestration.naming import KIND_TAG, asset_key, kind_name_of_run, partitions_name, prefixed
+from research_assets.registry import all_kinds, kind_named, kind_of
 from research_assets.settings import Settings, load_settings
 from research_assets.store.lease import Lease, LeaseLostError
 from research_assets.store.run_dir import RunDir, is_mission_id
 
 MISSION_DEADLINE_S = 1800
 FORCED_TAG = "research/forced"
+SCHEDULED_TAG = "research/scheduled"
 LAUNCHER_TAG = "research/launcher"
 LAUNCHED_TAG = "research/launched"
 
@@ -58,6 +62,8 @@ def mission_of_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Iterator
     if PARTITION_TAG not in run.tags:
         raise BadInputError("Choose one mission, the partition, to run this for.")
     run_dir = RunDir.of(settings.runs_dir, run.tags[PARTITION_TAG])
+    if SCHEDULED_TAG in run.tags:
+        settings = watch_settings(run_dir, settings)
     if FORCED_TAG in run.tags and (lease := Lease(run_dir, run.run_id)).valid:
         kind = kind_of(run_dir)
         with lease.attended():
@@ -121,6 +127,23 @@ def cancel_queued_runs(instance: dg.DagsterInstance, partition: str) -> int:
     return len(queued)
 
 
+def delete_partition(instance: dg.DagsterInstance, name: str, *, is_ours: bool = False) -> bool:
+    """Removes a mission's partition, runs and events. False, and nothing is removed, if Dagster has no such mission."""
+    kinds = [kind for kind in all_kinds() if instance.has_dynamic_partition(partitions_name(kind.name), name)]
+    if not (kinds or is_ours):
+        return False
+    for run in _runs(instance, dg.RunsFilter(tags={PARTITION_TAG: name})):
+        # The instance may be shared with other code locations.
+        if (origin := run.remote_job_origin) is None or origin.location_name == LOCATION_NAME or KIND_TAG in run.tags:
+            for launcher in _runs(instance, dg.RunsFilter(tags={LAUNCHED_TAG: run.run_id})):
+                delete_run(instance, launcher.run_id)
+            delete_run(instance, run.run_id)
+    for kind in kinds:
+        delete_partition_events(instance, [asset_key(kind.name, phase) for phase in kind.graph], name)
+        instance.delete_dynamic_partition(partitions_name(kind.name), name)
+    return True
+
+
 def _open_for_run(
     stack: ExitStack,
     instance: dg.DagsterInstance,
@@ -129,7 +152,8 @@ def _open_for_run(
     run_dir: RunDir,
     settings: Settings,
 ) -> Mission:
-    if (stored := instance.get_run_by_id(run.run_id)) and stored.is_finished:
+    # A run that was deleted with its mission must not create it anew.
+    if (stored := instance.get_run_by_id(run.run_id)) is None or stored.is_finished:
         raise LeaseLostError("This step's run has already ended.")
     if not run_dir.exists():
         # A partition added in the UI has no task, so its key serves as the query.

@@ -11,7 +11,7 @@ from research_assets.engine.watches import due_missions
 from research_assets.models.base import now
 from research_assets.orchestration.internals import PARTITION_TAG
 from research_assets.orchestration.naming import partitions_name, prefixed
-from research_assets.orchestration.runs import busy_partitions
+from research_assets.orchestration.runs import SCHEDULED_TAG, busy_partitions
 from research_assets.settings import load_settings
 
 # More than a machine can finish in a minute. The rest are still due at the next tick.
@@ -36,6 +36,6 @@ def schedule_of(kind_name: str, refresh_job: Any) -> dg.ScheduleDefinition:
             yield dg.SkipReason("No watched mission is due.")
             return
         context.instance.add_dynamic_partitions(partitions_name(kind_name), names)
-        yield from (dg.RunRequest(run_key=name, tags={PARTITION_TAG: name}) for name in names)
+        yield from (dg.RunRequest(run_key=name, tags={PARTITION_TAG: name, SCHEDULED_TAG: "true"}) for name in names)
 
     return refresh_watched

@@ -10,6 +10,7 @@ from research_assets.providers.background import in_background
 from research_assets.settings import Settings
 
 _SCHEME = re.compile(r"[a-z][a-z0-9]{1,19}(?=://)", re.IGNORECASE)
+UNANSWERED = "took too long to answer"
 _INVALID = "is not a URL that Apprise can use"
 
 
@@ -17,7 +18,7 @@ def send_alert(settings: Settings, title: str, body: str) -> list[str]:
     """Sends plain text to all the URLs at once, and returns one problem for each that failed."""
     urls = settings.notify_urls
     sendings = [
-        None if service is None else in_background(partial(_notify, service, title, body))
+        None if service is None else in_background(partial(_notify, service, title, body, settings.request_timeout_s))
         for service in map(_service, urls)
     ]
     wait(filter(None, sendings), settings.request_timeout_s)
@@ -46,9 +47,11 @@ def _keep_urls_out_of_logs() -> None:
         logging.getLogger(name).disabled = True
 
 
-def _notify(service: Any, title: str, body: str) -> bool:
+def _notify(service: Any, title: str, body: str, timeout_s: float) -> bool:
     from apprise import Apprise, NotifyFormat
 
+    # Longer than we wait, since Apprise reports a late answer as it does a refusal.
+    service.socket_read_timeout = timeout_s + 1
     # Declared as text, so that Apprise escapes it for a service that shows HTML.
     return bool(Apprise(service).notify(body=body, title=title, body_format=NotifyFormat.TEXT))
 
@@ -57,7 +60,7 @@ def _problem(sending: Future[bool] | None) -> str | None:
     if sending is None:
         return _INVALID
     if not sending.done():
-        return "took too long to answer"
+        return UNANSWERED
     return "could not be reached, or refused the alert" if sending.exception() or not sending.result() else None
 
 

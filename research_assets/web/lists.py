@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from research_assets.engine.alert_log import alert_line, alerts_of
 from research_assets.engine.doctor import outlook
-from research_assets.engine.watches import unwatch, watch_of
+from research_assets.engine.watches import watch_of
 from research_assets.errors import ResearchError
 from research_assets.service import watching
 from research_assets.service.doctor import diagnose
@@ -14,7 +14,7 @@ from research_assets.service.listing import overviews
 from research_assets.service.reading import results_of
 from research_assets.store.run_dir import RunDir
 from research_assets.web.charts import price_line
-from research_assets.web.visit import Visit, see
+from research_assets.web.visit import WAS, Visit, see
 
 _MISSIONS_A_PAGE, _WATCHES_A_PAGE = 50, 10
 _ALERTS_SHOWN = 10
@@ -33,12 +33,16 @@ def watches(visit: Visit) -> Response:
 
 
 def watch(visit: Visit) -> Response:
-    watching.watch(visit.run_dir, visit.settings, visit.text("every"), visit.text("below") or None)
+    """What this tab left as it was shown stays as it is now, since another tab may have changed it."""
+    same = [name for name in ("every", "below") if WAS + name in visit.values and name not in visit.changes()]
+    watching.watch(
+        visit.run_dir, visit.settings, visit.text("every"), visit.text("below") or None, [*same, "providers"]
+    )
     return see("/watches")
 
 
 def stop_watching(visit: Visit) -> Response:
-    unwatch(visit.run_dir)
+    watching.unwatch(visit.run_dir)
     return see("/watches")
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from research_assets.engine.watch_settings import settings_file
+from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.command import wait_for
 from research_assets_tests.support.servers import Response
 from research_assets_tests.support.shop_web import BRISA, NOVA, QUERY, SOLO, TERRA, slug
@@ -36,7 +38,8 @@ def test_an_alert_waits_for_a_run_that_has_the_addresses(research, web, mission)
     sent = []
     web.faults["hook.example"] = lambda request: sent.append(request.json["message"]) or Response()
     research.environment["RESEARCH_NOTIFY"] = "jsons://hook.example/a, jsons://hook.example/b"
-    assert "put RESEARCH_NOTIFY in" in research("watch", mission.id, "--below", "1.200").stdout
+    research("watch", mission.id, "--below", "1.200")
+    settings_file(RunDir(mission.path)).unlink()
     assert mission.read("watch")["below"] == 1200
     addresses = research.environment.pop("RESEARCH_NOTIFY")
     research("refresh", mission.id)

@@ -101,3 +101,13 @@ def unwatch(mission: Mission, as_json: AsJson = False) -> None:
     from research_assets.cli.watching import unwatch_mission
 
     unwatch_mission(mission, as_json)
+
+
+@app.command()
+def delete(
+    mission: Annotated[str, typer.Argument(help="A mission's whole id, or its run directory.")], as_json: AsJson = False
+) -> None:
+    """Delete a mission for good, with its watch, its runs and what only it had cached."""
+    from research_assets.cli.deleting import delete_mission
+
+    delete_mission(mission, as_json)

@@ -10,6 +10,7 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, PriceSnapshot, Ranking, Task
 from research_assets.kinds.shopping.phases.price_history import is_foreign
 from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
+from research_assets.kinds.shopping.providers.exchange_rates import converted
 from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.models import Watch
 from research_assets.rendering.wording import money
@@ -17,6 +18,7 @@ from research_assets.store.documents import digest
 
 # A further drop of less than this is no news.
 _WORTH_TELLING = 0.98
+_NO_CURRENCY = "XXX"
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,21 @@ class _Offer:
     text: str
 
 
-def read_amount(text: str) -> float:
-    """As a query's budget is read: "1.200" and "$1,200" are both twelve hundred."""
-    amount = (
-        parse_query(f"thing under {text[:40]}").budget_max if re.fullmatch(r"[^\d-]{0,4}\d[^-]{0,20}", text) else None
-    )
-    if not amount:
-        raise BadInputError("The amount to alert below must be a number above 0, such as 400.")
-    return amount
+def read_amount(text: str, results: Results) -> tuple[float, str]:
+    """The amount in the mission's currency, and that currency. Read as a budget is: "1.200", "$1,200", "150 euros"."""
+    currency = prices.currency if (prices := results.get(Prices)) else results[Task].parsed.budget_currency
+    is_amount = re.fullmatch(r"[^\d-]{0,4}\d[^-]{0,20}", text)
+    # Any other word or sign may be a currency that the reader does not know, and must not pass for the mission's.
+    is_plain, code = re.fullmatch(r"[\d\s.,'$]+k?", text), re.search(r"\b[A-Z]{3}\b", text)
+    unstated = currency if is_plain else code[0] if code else _NO_CURRENCY
+    read = parse_query(f"thing under {text}", default_currency=unstated) if is_amount else None
+    if not (read and read.budget_max) or read.budget_currency == _NO_CURRENCY:
+        raise BadInputError("The amount to alert below must be a number above 0, such as 400, €400 or 400 EUR.")
+    if (amount := converted(read.budget_max, read.budget_currency, currency)) is None:
+        raise BadInputError(
+            f"There is no rate from {read.budget_currency} to {currency}. Give the amount in {currency}."
+        )
+    return amount, currency
 
 
 def price_and_pick_news(results: Results, watch: Watch) -> tuple[list[str], Watch]:
@@ -44,8 +53,10 @@ def price_and_pick_news(results: Results, watch: Watch) -> tuple[list[str], Watc
     names = {entry.candidate_id: entry.name for entry in ranking.entries}
     told, news = watch.model_copy(deep=True), []
     known = told.alerted_prices
+    # Without a rate, no offer is under it.
+    below = watch.below and (converted(watch.below, watch.currency or prices.currency, prices.currency) or 0)
     for series in (series for series in prices.series if series.candidate_id in names):
-        offers = sorted(_real_offers(task, prices, series, watch.below), key=lambda offer: offer.amount)
+        offers = sorted(_real_offers(task, prices, series, below), key=lambda offer: offer.amount)
         # A watch from an earlier release knows one price for all of a candidate's shops.
         if (for_all := known.pop(series.candidate_id, None)) is not None:
             known |= {offer.key: for_all for offer in offers}

@@ -28,6 +28,14 @@ def exchange_rate(access: Access, source: str, target: str) -> Rate | None:
     return Rate(stored["rate"], date.fromisoformat(stored["date"]))
 
 
+def converted(amount: float, source: str, target: str) -> float | None:
+    """At the installed rate, for what no artifact holds. None if there is no rate."""
+    if source == target:
+        return amount
+    rates = _latest_rates()
+    return round(rates.convert(amount, source, target), 2) if {source, target} <= rates.currencies else None
+
+
 def rates_date() -> date:
     """The day of the installed rates."""
     day: date = _latest_rates().bounds["EUR"].last_date
