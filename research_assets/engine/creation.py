@@ -18,6 +18,7 @@ from research_assets.models.base import DEFAULT_KIND, Document
 from research_assets.models.task import BaseTask
 from research_assets.settings import Settings
 from research_assets.store.documents import Json, as_json, digest, read_json, validated
+from research_assets.store.queue import queued
 from research_assets.store.run_dir import TASK_FILE, RunDir
 from research_assets.text.folding import fold
 
@@ -132,14 +133,15 @@ def _planned(
 
 
 def _reads_otherwise(kind: MissionKind[T], run_dir: RunDir, task: T) -> bool:
-    """Whether there is a mission whose task differs from this one in what a preview shows."""
+    """Whether there is a mission whose task differs from this one in what a preview shows, or may soon."""
 
     def preview(each: T) -> str:
         values = [attrgetter(path)(each) for path in kind.controls.fields(each).values()]
         return _plain(" ".join([*(value for _, value in kind.describe(each)), *map(str, values)]))
 
     try:
-        return run_dir.exists() and preview(run_dir.read(TASK_FILE, kind.task_model)) != preview(task)
+        stored = run_dir.read_if_present(TASK_FILE, kind.task_model)
+        return stored is not None and bool(queued(run_dir) or preview(stored) != preview(task))
     except InvalidArtifactError:
         return False  # The run names what is wrong.
 

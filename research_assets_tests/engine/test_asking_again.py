@@ -7,6 +7,7 @@ from research_assets.registry import kind_named
 from research_assets.service import running
 from research_assets.service.reading import results_of
 from research_assets.settings import Settings
+from research_assets.store.queue import QueuedChange, enqueue, new_ticket
 
 QUERY = "espresso machine under $500"
 
@@ -36,6 +37,12 @@ def test_a_scan_whose_years_were_changed_is_not_the_answer_to_its_first_question
     changed = ask("papers on moss", "literature", assignments=["year_from=2020"])
     assert results_of(again := ask("papers on moss", "literature")).task.config.year_from is None
     assert again != changed
+
+
+def test_a_refinement_that_still_waits_counts_too(ask):
+    enqueue(first := ask(), new_ticket(), QueuedChange(assignments=[], amendment=("refine", "under $400")))
+    assert results_of(again := ask()).task.parsed.budget_max == 500
+    assert again != first
 
 
 def test_a_change_that_no_preview_shows_keeps_the_mission(ask):

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import closing
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -9,7 +10,12 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from research_assets.engine.kind import Amendment
+from research_assets.service.background import Runner
+from research_assets.service.running import RunOptions
 from research_assets.settings import load_settings
+from research_assets.store.lease import hold_lease
+from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.app import serving_app
 from research_assets_tests.support.browser import DESKTOP, PHONE, chromium
 from research_assets_tests.support.command import Mission, Research, wait_for
@@ -121,6 +127,11 @@ def test_a_question_is_read_corrected_followed_and_its_figures_open_their_eviden
     page.keyboard.press("Escape")
     report.locator(".praise .cite").first.click()
     expect(page.locator("dialog mark")).to_contain_text("Pulls a sweet shot")
+    page.keyboard.press("Escape")
+    wordless = report.locator(".pick .figures .cite").first
+    wordless.evaluate("link => link.dataset.claim = 'none'")
+    wordless.click()
+    expect(report.locator(":target")).to_be_in_viewport()
 
 
 def test_a_report_is_refined_added_to_weighed_corrected_refreshed_exported_and_watched(app, page, look):
@@ -184,6 +195,19 @@ def test_two_tabs_lose_nothing(app, page):
     assert (TERRA in mission.ranked, "Lumo Pico 4" in mission.ranked) == (False, True)
 
 
+def test_a_change_that_a_stopped_app_accepted_is_made_when_the_app_starts(app, page):
+    mission = researched(app, page, "espresso machine under $640")
+    with closing(Runner(load_settings())) as runner, hold_lease(run_dir := RunDir(mission.path), "another run"):
+        run = runner.submit(RunOptions(run_dir, amendment=Amendment("drop", TERRA)))
+        run.cancelled = True
+        run.ending.result()
+    assert TERRA in mission.ranked
+
+    with serving_app(load_settings()) as url:
+        wait_for(lambda: httpx.get(f"{url}/missions/{mission.id}/progress", trust_env=False).status_code == 204)
+    assert TERRA not in mission.ranked
+
+
 def test_a_mission_is_cancelled_and_resumed_and_a_failure_shows_its_remedy(app, page, look):
     release = threading.Event()
     app.web.faults["shop.example"] = lambda _request: release.wait(120) and None
@@ -236,7 +260,7 @@ def test_a_scan_is_screened_by_keys_and_its_queries_are_edited(app, page, look):
     texts = [query["text"] for query in mission.read("queries")["queries"]]
     assert texts == [first["text"], "park shade", "Green roofs cool buildings"]
     with page.expect_download() as download:
-        page.get_by_role("link", name="BibTeX").click()
+        page.get_by_role("link", name="BibTeX").first.click()
     assert titles[0].split(":")[0] in download.value.path().read_text()
     page.frame_locator("#report").locator(".quote").first.click()
     expect(page.locator("dialog mark")).to_have_text(mission.read("findings")["packets"][0]["key_finding"])
@@ -247,6 +271,9 @@ def test_an_answer_and_the_doctor_have_their_pages(app, page, look):
     page.get_by_role("button", name="Question to sources").click()
     page.locator("#report").wait_for()
     look("answer")
+    page.frame_locator("#report").locator(".quote").first.click()
+    expect(page.locator("dialog h3").first).to_have_text("Passage 1")
+    page.keyboard.press("Escape")
     page.get_by_role("link", name="Evidence").click()
     page.get_by_role("link", name="Passage 1").first.click()
     expect(page.locator("mark")).to_contain_text("days")
