@@ -33,9 +33,9 @@ EXPORTS = {
 TY  - JOUR
 T1  - {TITLE}
 A1  - Okafor A.
-A1  - van Dijk B.
+AU  - van Dijk B.
 Y1  - 2019//
-N2  - AIM: To cool.
+AB  - AIM: To cool.
 N2  - RESULTS: It fell by 4% in all.
 JF  - Urban Air
 JA  - Urb Air
@@ -90,8 +90,6 @@ AU  - Okafor A
 AU  - van Dijk B
 TI  - {TITLE}
 SO  - Urban Air. 12(3):34-56, 2019 Mar.
-VO  - 12
-PG  - 34-56
 AB  - {ABSTRACT}
 DO  - https://dx.doi.org/10.5555/ua.7
 """,
@@ -245,8 +243,14 @@ def test_a_wrapped_line_that_looks_like_a_tag_stays_in_the_abstract(read):
         ("Ada King and Bo Li", ["King, Ada", "Li, Bo"]),
         ("Ruiz Soto, Ana María", ["Ruiz Soto, Ana María"]),
         ("King, Jr., Martin", ["King, Martin, Jr."]),
+        ("Ruiz Soto, Ana, Li, Bo", ["Ruiz Soto, Ana", "Li, Bo"]),
+        ("DE LA CRUZ, ANA", ["DE LA CRUZ, ANA"]),
+        ("SMITH JA, LI B", ["SMITH, JA", "LI, B"]),
+        ("King, Anna [Author; Editor].", ["King, Anna"]),
+        ("King, Ada and Shade Study Group", ["King, Ada", "Shade Study Group"]),
+        ("Institute of Air, Soil and Water, Oslo", ["Institute of Air, Soil and Water, Oslo"]),
         ("The, Anne", ["The, Anne"]),
-        ("Smith J, Li B; SHADE Study Group.", ["Smith, J", "Li, B", "SHADE Study Group."]),
+        ("Smith J, Li B; SHADE Study Group.", ["Smith, J", "Li, B", "SHADE Study Group"]),
         ("Smith J, SHADE Study Group", ["Smith, J", "SHADE Study Group"]),
         ("Centers for Disease Control and Prevention", ["Centers for Disease Control and Prevention"]),
         ("Heat and Health Study Group", ["Heat and Health Study Group"]),
@@ -256,6 +260,12 @@ def test_a_wrapped_line_that_looks_like_a_tag_stays_in_the_abstract(read):
 )
 def test_authors_are_parted_and_put_family_name_first(cell, names):
     assert authors_in(cell) == names
+
+
+def test_accents_are_composed_and_a_repeated_abstract_is_kept_once(read):
+    [paper], _ = read("TY  - JOUR\nTI  - Cafe\u0301\nAB  - It fell...\nN2  - It fell by half.\nER  - \n")
+
+    assert (paper.title, paper.abstract) == ("Caf\xe9", "It fell by half.")
 
 
 def test_a_table_shows_whether_a_comma_parts_its_authors(read):

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import zip_longest
 
 _GROUP = re.compile(
     r"\b(?:and|of|for|the|group|consortium|collaborat\w+|committee|society|organi[sz]ation|institute|network|team|"
@@ -47,35 +48,43 @@ def authors_in(cell: str, *, comma_lists: bool = False) -> list[str]:
     `comma_lists` says that "Ada King, Bo Li" is two people, where it might be one with two family names.
     """
     cell = _NO_NAME.sub("", html.unescape(cell)).strip()
-    if cell.endswith(",") and not any(map(_is_initials, cell.replace(",", " ").split()[1:])):
+    if cell.endswith(",") and (_GROUP.search(cell) or not _has_initials(cell)):
         return [cell] if cell.strip(", ") else []
     pieces = (" ".join(piece.split()).strip(", ") for piece in re.split(r"[;\n]", cell))
     names = (name for piece in pieces for name in _split(piece, comma_lists=comma_lists))
-    return [family_first(re.sub(r"(?<=[A-Z]{2})\.$", "", name)) for name in names]
+    return [family_first(re.sub(r"(?:(?<=[A-Z]{2})|(?<=[a-z]{3}))\.$", "", name)) for name in names]
 
 
 def _split(text: str, *, comma_lists: bool) -> list[str]:
     sides = re.split(r",? (?:and|&) ", text)
-    has_people = any(map(_is_initials, text.replace(",", " ").split())) or all("," in side for side in sides[:2])
+    first, comma, _ = text.partition(",")
+    has_people = comma and not _GROUP.search(first) and (" " in first or len(sides) > 1 or _has_initials(text))
     is_pair = len(sides) > 1 and all(" " in side and not _GROUP.search(side) for side in sides)
-    if _GROUP.search(text) and not (is_pair or (has_people and "," in text)):
+    if _GROUP.search(text) and not (is_pair or has_people):
         return [text]
     names: list[str] = []
     comma_lists = comma_lists or (is_pair and "," not in sides[-1])
     for side in sides:
         parts, is_open = [part.strip() for part in side.split(",") if part.strip()], False
-        for part in parts:
-            words = part.split()
+        for part, following in zip_longest(parts, parts[1:], fillvalue=" "):
             if names and _SUFFIX.fullmatch(f" {part}"):
                 names[-1] += f", {part}"
-            elif names and (is_open or (all(map(_is_initials, words)) and part != parts[0])):
+            elif names and (is_open or (all(map(_is_initials, part.split())) and not _has_initials(names[-1]))):
                 names[-1], is_open = f"{names[-1]}, {part}", False
             else:
                 names.append(part)
                 is_family = bool(re.fullmatch(rf"(?:{_PARTICLES})?\S+", part))
-                is_whole = any(map(_is_initials, words)) or comma_lists or len(parts) > 2
-                is_open = is_family or not is_whole or (len(parts) == 2 and " " not in parts[1])
+                is_listed = (comma_lists or len(parts) > 2) and " " in following
+                is_open = is_family or not (is_listed or _has_initials(part))
     return names
+
+
+def _has_initials(text: str) -> bool:
+    words = text.replace(",", " ").split()
+    # In "DE LA CRUZ" they would be any short word.
+    return any(_is_initials(word) and (not text.isupper() or _has_dots(word)) for word in words) or (
+        len(words) == 2 and _is_initials(words[1]) and len(words[1]) < 3
+    )
 
 
 def _is_initials(word: str) -> bool:

@@ -30,7 +30,7 @@ def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper] = ()) -> str:
     from bibtexparser.model import Block, Entry, Field
 
     entries: list[Block] = []
-    for key, paper in zip(_keys(packets), _listed(packets, papers), strict=True):
+    for key, packet, paper in zip(_keys(packets), packets, _listed(packets, papers), strict=True):
         kind = _type_of(paper).bibtex
         kind = "misc" if kind == "article" and not (paper.venue or paper.type == "article") else kind
         texts = {
@@ -45,7 +45,7 @@ def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper] = ()) -> str:
             "keywords": ("; " if any("," in tag for tag in paper.tags) else ", ").join(paper.tags),
             # Styles print `note`, and a reader's own notes are not for print.
             "annote": " ".join(_notes(paper)),
-            "note": "Retracted" if paper.retracted else "",
+            "note": packet.verification.warning,
         }
         fields = {
             # The inner braces keep its capitals.
@@ -89,9 +89,9 @@ def export_csl(results: Results) -> str:
             "PMID": paper.pmid,
             "URL": paper.url,
             "keyword": ("; " if any("," in tag for tag in paper.tags) else ", ").join(paper.tags),
-            "note": "\n".join(filter(None, ("Retracted" if paper.retracted else "", *_notes(paper)))),
+            "note": "\n".join(filter(None, (packet.verification.warning, *_notes(paper)))),
         }
-        for key, paper in zip(_keys(packets), _listed(packets, _papers(results)), strict=True)
+        for key, packet, paper in zip(_keys(packets), packets, _listed(packets, _papers(results)), strict=True)
     ]
     return json.dumps([{k: v for k, v in item.items() if v} for item in items], indent=2, ensure_ascii=False) + "\n"
 
@@ -108,11 +108,12 @@ def export_table(results: Results) -> Table:
             *(getattr(paper, column) for column in _IMPORTED_COLUMNS),
             "; ".join(paper.tags),
             " ".join(_notes(paper)),
+            packet.verification.warning,
         ]
         for packet, paper in zip(packets, _listed(packets, _papers(results)), strict=True)
     ]
     checks = ("limitations", "verified", "retracted")
-    return Table([*_COLUMNS, "authors", *checks, *_IMPORTED_COLUMNS, "tags", "notes"], rows)
+    return Table([*_COLUMNS, "authors", *checks, *_IMPORTED_COLUMNS, "tags", "notes", "warning"], rows)
 
 
 def _papers(results: Results) -> list[Paper]:
@@ -126,7 +127,7 @@ def _listed(packets: Sequence[Packet], papers: Iterable[Paper]) -> Iterator[Pape
         paper = by_id.get(packet.paper_id) or Paper(title=packet.title or "Untitled")
         own = packet.model_dump(include={"title", "authors", "year", "venue", "doi"})
         url = (paper.url or packet.url) if packet.url in (paper.link, None) else packet.url
-        yield paper.model_copy(update={**own, "url": url, "retracted": packet.verification.retracted})
+        yield paper.model_copy(update={**own, "url": url})
 
 
 def _type_of(paper: Paper) -> ReferenceType:
@@ -165,7 +166,7 @@ def _ris_record(paper: Paper, entry: Score, packet: Packet | None) -> str:
         ("AB", paper.abstract),
         *(("KW", tag) for tag in tags),
         *(("N1", note) for note in _notes(paper)),
-        ("N1", "Retracted" if paper.retracted or (packet and packet.verification.retracted) else None),
+        ("N1", (packet and packet.verification.warning) or ("Retracted" if paper.retracted else None)),
         ("N1", f"Score {entry.score} of 3, by {entry.by}: {entry.reason}"),
         ("N1", packet and f"Rank {packet.rank} in the reading list"),
     ]

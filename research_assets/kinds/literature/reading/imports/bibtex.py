@@ -16,6 +16,9 @@ _PIECE = r'\w+|"[^"]*"|\{[^{}]*\}'
 _SIGN = re.compile(
     r"\\.|(\$(?!\s|\d[^$]{0,200}\$\d|[^$]{0,200} [a-z]{2})[^$]{1,200}(?<![\s\\])\$)|([%&#$]|(?<![\w.}])~)", re.DOTALL
 )
+# The decoder is slow, so it is shown one character for each run of plain words.
+_PROSE = re.compile(r"(?<= [a-z])(?:[a-zA-Z0-9 ,.;:()]|-(?!-)){12,}")
+_PRIVATE_USE = 0xF0000
 _SYMBOLS = {"textless": "<", "textgreater": ">", "textbraceleft": "{", "textbraceright": "}", "textbar": "|"}
 _SYMBOLS |= {"textasciicircum": "^", "textunderscore": "_", "textquotesingle": "'", "textpm": "±", "LaTeX": "LaTeX"}
 _MACROS = latex2text.get_default_latex_context_db()
@@ -66,11 +69,16 @@ def _decoded(latex: str) -> str:
             return re.sub(r"(?<!\\)%", r"\%", re.sub(r"(?<!\\)_(?=\{?\d)", "", sign[1]))
         return r"\textasciitilde{}" if sign[2] == "~" else f"\\{sign[2]}" if sign[2] else sign[0]
 
-    # The decoder is slow, and most abstracts hold nothing for it but these.
-    if not re.search(r"\\(?![%&#_])|[$~]|--", latex):
-        return re.sub(r"[\\{}]", "", latex)
+    if not re.search(r"[\\{$~]|--", latex):
+        return latex
     latex = re.sub(r"\\href\b|\\url\b|(?<=\d)(\\textsuperscript)(?=\{-?\d)", lambda m: "^" if m[1] else "", latex)
+    prose: dict[int, str] = {}
+
+    def held_back(run: re.Match[str]) -> str:
+        prose[code := _PRIVATE_USE + len(prose)] = run[0]
+        return chr(code)
+
     try:
-        return str(_DECODER.latex_to_text(_SIGN.sub(escaped, latex)))
+        return str(_DECODER.latex_to_text(_PROSE.sub(held_back, _SIGN.sub(escaped, latex), 9999))).translate(prose)
     except (IndexError, KeyError, TypeError, AttributeError, ValueError, RecursionError):  # A macro lacks an argument.
         return latex

@@ -1,7 +1,9 @@
 """Makes a paper of a record of any format. `formats.toml` says what each format calls each field."""
 
+import html
 import re
 import tomllib
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -16,7 +18,8 @@ from research_assets.kinds.literature.reading.reference_types import type_named
 from research_assets.text.folding import letters_of
 
 FORMATS: Mapping[str, Any] = tomllib.loads(files(__package__).joinpath("formats.toml").read_text("utf-8"))
-_YEAR = re.compile(r"(?<!\d)(1[,. ]?[5-9]\d\d|2[,. ]?0\d\d)(?:\d\d){0,2}(?!\d)")
+_YEAR = re.compile(r"(?<!\d)(1[,.\s]?[5-9]\d\d|2[,.\s]?0\d\d)(?:\d\d){0,2}(?!\d)")
+_PLACE = re.compile(r"[.;] ?(?P<volume>\d+)(?:\((?P<issue>[^()]+)\))?: ?(?P<pages>[A-Za-z]*\d+(?:-\w+)?)")
 key_of = lru_cache(maxsize=4096)(letters_of)
 
 
@@ -42,7 +45,7 @@ class Record:
         fields: dict[str, list[str]] = {}
         for name, value in pairs:
             if (value := value.strip()) and value.lower() not in FORMATS["placeholders"]:
-                fields.setdefault(key_of(name), []).append(value)
+                fields.setdefault(key_of(name), []).append(unicodedata.normalize("NFC", value))
         return cls(where, names_in(*formats), fields, is_row)
 
     def values(self, field: str) -> list[str]:
@@ -63,7 +66,8 @@ def paper_of(record: Record, note: Callable[[str], None], *, comma_lists: bool) 
     authors = [name for cell in record.values("authors") for name in authors_in(cell, comma_lists=comma_lists)]
     authors += [f"{name}," for cell in record.values("groups") for name in cell.split(";")]
     types = record.every("type", "status")
-    pmid = re.search(r"\d+", record.text("pmid") or "")
+    pmid = re.fullmatch(r"\D*([1-9][0-9]*)(?:\.0)?", re.sub(r"[,.\s](?=\d{3}\b)", "", record.text("pmid") or ""))
+    cited = found.groupdict() if (found := _PLACE.search(record.text("citation") or "")) else {}
     title, venue = record.text("title"), record.text("venue") or _journal_in(record.text("citation") or "")
     paper = new_paper(
         next(iter(record.values("title")), None),
@@ -72,16 +76,16 @@ def paper_of(record: Record, note: Callable[[str], None], *, comma_lists: bool) 
         editors=[name.rstrip(",") for cell in record.values("editors") for name in authors_in(plain(cell) or "")],
         year=_year(record),
         doi=_doi(record),
-        pmid=pmid and pmid[0],
+        pmid=pmid and pmid[1],
         abstract=_abstract(record),
         venue=venue if venue != title else None,
         type=type_named(record.values("type")),
-        retracted=any("retracted" in name.lower() for name in types),
-        pages=_pages(record),
+        retracted=any("retracted" in name.lower() for name in types) or "Retracted" in record.every("notes"),
+        pages=_pages(record) or cited.get("pages"),
         url=next((link[0] for cell in record.every("url") if (link := re.search(r"https?://\S*[^\s;]", cell))), None),
         tags=_distinct(tag for cell in record.every("tags") for tag in cell.split(";")),
         notes=_distinct(record.every("notes")),
-        **{field: record.text(field) for field in ("volume", "issue", "publisher")},
+        **{field: record.text(field) or cited.get(field) for field in ("volume", "issue", "publisher")},
     )
     if paper is None:
         known_by = ", ".join([*authors[:1], *record.values("year")[:1], *record.values("doi")[:1]])[:120]
@@ -108,17 +112,19 @@ def _doi(record: Record) -> str | None:
     """A link gives one only if it leads to the resolver: a publisher's has more after the DOI."""
     links = (link for cell in record.every("url") for link in re.findall(r"doi[.-]org\S*?/(10\.[^\s?#]+)", cell))
     others = (each for each in record.every("other_ids") if not each.endswith("[pii]"))
-    for text in (*record.every("doi"), *others, *links):
-        if doi := bare_doi(unquote(re.sub(r"(?<=[-/])\n\s*", "", text))):
+    notes = (note for note in record.every("notes") if note.lower().startswith("doi:"))
+    for text in (*record.every("doi"), *others, *links, *notes):
+        if doi := bare_doi(unquote(html.unescape(re.sub(r"(?<=[-/])\n\s*", "", text)))):
             return doi.rstrip(".,;")
     return None
 
 
 def _abstract(record: Record) -> str:
     """Its paragraphs may each have a tag, and a second tag may repeat it, whole or in part."""
-    parts = [" ".join(part.split()) for part in record.every("abstract")]
-    whole = " ".join(" ".join(record.values("abstract")).split())
-    return max(parts, key=len) if any(whole in part for part in parts) else whole
+    whole = ""
+    for part in (" ".join(part.split()) for part in record.every("abstract")):
+        whole = part if whole.rstrip(".… ") in part else whole if part.rstrip(".… ") in whole else f"{whole} {part}"
+    return whole
 
 
 def _pages(record: Record) -> str | None:

@@ -26,6 +26,7 @@ class Layout:
     closed: bool = False
     quoted: bool = False
     lists: list[str] = field(default_factory=list)
+    synonyms: dict[str, str] = field(default_factory=dict)
 
 
 def layout_of(text: str) -> Layout | None:
@@ -37,6 +38,11 @@ def records(text: str, layout: Layout, note: Callable[[str], None]) -> Iterator[
     for number, (line, tags, is_last) in enumerate(_blocks(_tidied(text), layout), 1):
         pairs = [
             (tag, value) for tag, lines in tags for value in (lines if tag in layout.lists else ["\n".join(lines)])
+        ]
+        pairs = [
+            (layout.synonyms.get(tag, tag), value)
+            for tag, value in pairs
+            if tag not in layout.synonyms or (layout.synonyms[tag], value) not in pairs
         ]
         if layout.quoted:
             pairs = [(tag, value.strip('\n",').replace('","', "; ").replace('""', '"')) for tag, value in pairs]
