@@ -15,18 +15,24 @@ def of_findings(findings: Findings, _: Results) -> Iterator[Claim]:
         if packet.source_id is None:
             yield Claim(label, None, None)
         else:
-            about = (source.provider if source else "", packet.key_finding or "")
+            about = (source.provider if source else "", packet.title, packet.key_finding or "")
             yield Claim(
-                label, source, packet.key_finding, test=partial(_problem, *about), as_text=partial(_abstract, *about)
+                label,
+                source,
+                packet.key_finding,
+                test=partial(_problem, *about),
+                as_text=partial(_abstract, *about),
+                subject=packet.paper_id,
             )
 
 
-def _problem(provider: str, finding: str, reply: bytes) -> str | None:
-    return None if _abstract(provider, finding, reply) else "the stored abstract does not have this sentence"
+def _problem(provider: str, title: str, finding: str, reply: bytes) -> str | None:
+    return None if _abstract(provider, title, finding, reply) else "the stored abstract does not have this sentence"
 
 
-def _abstract(provider: str, finding: str, reply: bytes) -> str:
-    return next((f"{p.title}\n{p.abstract}" for p in _papers_in(provider, reply) if finding in (p.abstract or "")), "")
+def _abstract(provider: str, title: str, finding: str, reply: bytes) -> str:
+    papers = sorted(_papers_in(provider, reply), key=lambda paper: paper.title != title)
+    return next((f"{p.title}\n{p.abstract}" for p in papers if finding in (p.abstract or "")), "")
 
 
 @lru_cache(maxsize=32)

@@ -106,12 +106,15 @@ def _findings(
     return gather_findings(step, task, candidates, expanded, screen, ranked)
 
 
-def _evidence(findings: Findings) -> dict[str, str]:
+def _evidence(candidates: Pool, expanded: Expanded, findings: Findings) -> dict[str, str]:
     """evidence.json and evidence.bib: the reading list for programs and reference managers."""
     from research_assets.kinds.literature.report.bibliography import bibtex_of
 
     packets = Packets(findings.packets).model_dump_json(indent=2)
-    return {"evidence.json": packets + "\n", "evidence.bib": bibtex_of(findings.packets)}
+    return {
+        "evidence.json": packets + "\n",
+        "evidence.bib": bibtex_of(findings.packets, [*candidates.papers, *expanded.papers]),
+    }
 
 
 def _report(

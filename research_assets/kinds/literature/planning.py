@@ -7,7 +7,7 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.literature.models import ScanOptions, ScanTask
 from research_assets.kinds.literature.models.task import MAX_SEEDS
 from research_assets.kinds.literature.reading.brief import Brief, dois_in, read_brief
-from research_assets.kinds.literature.reading.imports import read_imports
+from research_assets.kinds.literature.reading.imports import read_references
 from research_assets.store.documents import as_json, validated
 
 
@@ -18,7 +18,8 @@ def plan(draft: TaskDraft[ScanTask]) -> ScanTask:
     draft = draft.with_data(raw_query=brief.question, brief=text)
     task = draft.task(criteria=list(map(as_json, brief.criteria)), unused=brief.unused)
     task.config = _with_brief(task.config, brief, Brief(""))
-    task.imported = read_imports(task.config.imports) if task.config.imports else task.imported
+    if task.config.imports:
+        task.imported, task.import_gaps = read_references(task.config.imports)
     options = task.config.model_dump(mode="json", exclude_defaults=True, exclude={"pause"})
     task.mission_id = draft.mission_id(
         "literature", " ".join(text.casefold().split()), options, [p.id for p in task.imported]
@@ -36,7 +37,7 @@ def planned_anew(task: ScanTask, before: ScanTask) -> ScanTask:
             old = read_brief(before.brief)
     task.config = _with_brief(task.config, new, old)
     if task.config.imports != before.config.imports:
-        task.imported = read_imports(task.config.imports)
+        task.imported, task.import_gaps = read_references(task.config.imports)
     return task
 
 

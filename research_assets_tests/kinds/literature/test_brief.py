@@ -38,6 +38,10 @@ def planned(tmp_path):
         "{q}\n## Inclusion\nDesign:\n- Field trials\n- Yew\n## Exclusion\n### Design\n- Models\nBarrier:\n- Fences",
         "---\nauthor: Me\n---\n<!-- Why? -->\n## Background\nWhy so loud? Cars.\n## Research question\n{q}\n"
         "## Criteria\n- Field trials\n- Yew\n\nWe will leave out the following:\n- Models\n- Fences",
+        "Q: {q}\n| Criteria | Include | Exclude |\n|-|-|-|\n| Design | Field trials | Models |\n|Kind|Yew|Fences|",
+        "{q}\nInclusion\tExclusion\nField trials\tModels\nYew\tFences",
+        "Do hedges\nquieten roads?\n1 Inclusion criteria\nField trials\nYew\n2 Exclusion (any)\nModels\nFences",
+        "{q}\nMust have - Field trials; Yew\nAvoid:\n- Models\n- Fences",
         "Exclude:\n- Models\n- Fences\n\nQuestion: {q}\n\n- Field trials\n- Yew",
         "{q}\n- Field\n  trials\n- Yew\n- Exclude:\n  - Models\n  - Fences",
         "{q}\n- Exclude:\n  - Models\n  - Fences\n- Field trials\n- Yew",
@@ -60,6 +64,9 @@ def test_a_brief_reads_the_same_however_it_is_laid_out(text):
         ("Yew only. Please don't include models.", ["+Yew only", "-Please don't include models"]),
         ("Include:\n- No earlier barrier", ["+No earlier barrier"]),
         ("- Field trials published in English", ["+Field trials"]),
+        ("- Social exclusion measured", ["+Social exclusion measured"]),
+        ("- Do not exclude preprints", ["+Do not exclude preprints"]),
+        ("- Yew, but not limited to it", ["+Yew, but not limited to it"]),
         ("- English oak", ["+English oak"]),
         ("- Hedges planted after 2000", ["+Hedges planted after 2000"]),
     ],
@@ -106,6 +113,7 @@ def test_every_doi_is_a_seed_and_no_criterion(line):
         f"Start from {A}. Ignore {B}.",
         f"{A}\n{B} should not be included",
         f"{A} {B}\n## Exclusion criteria\n- Ash J. Hedges. 2020. {B}",
+        f"{A}\nRetracted:\n- {B}",
         f"Key papers:\n- {A}\n\nPapers to leave out:\n- {B}",
         f"{A}\nDo not include Ash et al. (2020). Hedges. doi:{B}",
     ],
@@ -143,10 +151,15 @@ def test_years_of_publication_bound_the_scan(planned, line, years):
     assert (config.year_from, config.year_to) == years
 
 
+def test_a_design_beside_the_years_is_still_a_criterion():
+    assert criteria(f"{QUESTION}\n- RCTs since 2015\n- Papers until 2020") == ["+RCTs since 2015"]
+
+
 def test_what_the_scan_does_not_act_on_is_named(planned):
-    task = planned(f"{QUESTION}\n- Yew\n- Published in English\n\nKnown papers:\n- Ash 2020, PMID 123")
+    task = planned(f"{QUESTION}\n- Planted after 2000\n- Published in English\n\nKnown papers:\n- Ash 2020, PMID 123")
 
     assert [text for label, text in describe(task) if label == "Not used"] == [
+        "“after 2000” as years of publication",
         "Published in English",
         "Ash 2020, PMID 123",
     ]

@@ -19,9 +19,10 @@ _SPAN = re.compile(
 # Years in other company are a subject: "children born after 2000".
 _OF_PUBLICATION = re.compile(
     r"(?:^\W*(?:years?|dates?|only|no|not|nothing|exclude)?"
-    r"|\b(?:publi\w+(?: (?:years?|dates?))?|papers|studies|articles))\W*$",
+    r"|\b(?:publi\w+(?: (?:years?|dates?))?|papers|studies|articles|literature|(?P<design>trials|rcts)))\W*$",
     re.IGNORECASE,
 )
+_LEAD_CHARS = 40
 _NO_SUBJECT = re.compile(r"(?:\W|exclude|any|anything|all|no|not|papers|studies|articles)*", re.IGNORECASE)
 _BOUNDS = {
     "year_from": {"first": 0, "since": 0, "onwards": 0, "only": 0, "after": 1},
@@ -36,17 +37,22 @@ def years_in(text: str, *, excludes: bool = False) -> tuple[dict[str, int], str]
     for span in _SPAN.finditer(text):
         if years and text[end : span.start()].strip(" ,") in ("", "and", "but"):
             end = span.end()
-        elif not years and (lead := _OF_PUBLICATION.search(text[: span.start()])):
-            start, end = lead.start(), span.end()
+        elif not years and (lead := _OF_PUBLICATION.search(text, max(span.start() - _LEAD_CHARS, 0), span.start())):
+            start, end = span.start() if lead["design"] else lead.start(), span.end()
         else:
             continue
         years |= {name: int(span[k]) + by for name, ways in _BOUNDS.items() for k, by in ways.items() if span[k]}
         if span["recent"]:
             years["year_from"] = local_today().year - int(span["recent"])
-    rest = f"{text[:start]} {text[end:]}"
+    rest = f"{text[:start]} {text[end:]}".strip()
     if not (excludes and years):
         return years, rest
     # Leaving out a middle span, or only some kind of paper before a year, is no range.
     if len(years) > 1 or not _NO_SUBJECT.fullmatch(rest):
         return {}, text
     return ({"year_to": years["year_from"] - 1} if "year_from" in years else {"year_from": years["year_to"] + 1}), ""
+
+
+def unread_years(text: str) -> list[str]:
+    """The spans of years in a text that `years_in` took for its subject, each as the user is told of it."""
+    return [f"“{span[0]}” as years of publication" for span in _SPAN.finditer(text)]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
+from research_assets.engine.claims import claim_id
 from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.results import Results
 from research_assets.kinds.literature.models import (
@@ -86,11 +87,12 @@ def _blocks(results: Results) -> Iterator[Block]:
 def _card(packet: Packet) -> Card:
     check = packet.verification
     mark = styled(check_in_words(check), "not_met" if check.warning else "met" if check.verified else "unknown")
+    claim = claim_id(packet.paper_id, packet.source_id) if packet.source_id else ""
     return Card(
         title=line(f"{packet.rank}.", mark if check.warning else None, link(packet.title, packet.url)),
         about=joined(" · ", listed(packet.authors, 3), str(packet.year or ""), packet.venue, packet.method, mark),
         blocks=[
-            quoted(packet.key_finding) if packet.key_finding else (),
+            quoted(packet.key_finding, claim) if packet.key_finding else (),
             line(strong(f"Why ({packet.relation}):"), packet.why),
             line(strong("Limits:"), *packet.limitations),
         ],
