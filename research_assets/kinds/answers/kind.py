@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from pydantic import create_model
@@ -124,8 +125,10 @@ def _plan(draft: TaskDraft[AskTask]) -> AskTask:
 
 
 def _with_checked_sources(task: AskTask, before: AskTask, _: object) -> AskTask:
-    known = before.config.sources
-    task.config.sources = [each if each in known else checked(each, load_settings()) for each in task.config.sources]
+    """A path that the task had may be missing now. `--id` sets the sources again as they were typed."""
+    known = [each for each in before.config.sources if Path(each).is_absolute()]
+    sources = (each if each in known else checked(each, load_settings()) for each in task.config.sources)
+    task.config.sources = list(dict.fromkeys(sources))
     return task
 
 
@@ -159,13 +162,14 @@ def _phase(wired: Wired) -> Phase[Any]:
     run.__doc__ = wired.step.description
     run.__signature__ = _signature(("step", "task", *wired.needs))  # type: ignore[attr-defined]
     if model is None or made is None:
-        return Phase(name=name, output=Files(f"{name}.md", f"{name}.html"), run=run)
+        return Phase(name=name, output=Files(f"{name}.md", f"{name}.html"), run=run, code_version="2")
     if not issubclass(made, Documents | Rows | Passages | Answer):
         return Phase(name=name, output=model, run=run)
     return Phase(
         name=name,
         output=model,
         run=run,
+        code_version="1" if issubclass(made, Documents) else "2",
         claims=previews.claims_of if issubclass(made, Answer | Rows) else lambda _artifact, _results: (),
         failure=previews.why_nothing_was_read if made is Answer else None,
         carried=issubclass(made, Answer | Rows),

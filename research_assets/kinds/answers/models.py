@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from research_assets.models.base import Count, Model
-from research_assets.models.sources import Gathered, Source
+from research_assets.models.sources import Gap, Gathered, Source
 from research_assets.models.task import BaseTask, Options
 
 Cell = str | int | float | bool | None
@@ -26,6 +26,8 @@ class AskOptions(Options):
     """The most searches for what a passage named."""
     max_rows: Annotated[int, Field(ge=1, le=10_000)] = 200
     """The most rows of one query."""
+    columns: list[str] = []
+    """How to read a table's column that is unclear, such as `amount:decimal_comma` or `code:text`."""
 
 
 class AskTask(BaseTask):
@@ -45,13 +47,13 @@ class Listed(Model):
     url: str
     """Its address; `file:` for a file."""
     title: str = ""
-    """Its title."""
+    """Its title; for a local source, its file's name."""
     passages: Count = 0
     """How many passages it gave."""
 
 
 class Shelf(Model):
-    """The text of many documents, as one piece of evidence."""
+    """The text of many documents, as one piece of evidence. For a local source, only the text's hashes."""
 
     source: Source
     """Where it is kept."""
@@ -85,6 +87,8 @@ class Passage(Model):
     """Verbatim, and at most 200 words."""
     code: list[str] = []
     """The parts of `text` that are code blocks."""
+    also_in: list[str] = []
+    """The other documents that have the same words."""
     relevance: float | None = None
     """The reranker's logit. Null without that model."""
     source_id: str | None = None
@@ -134,7 +138,9 @@ class RowSet(Model):
     columns: list[str] = []
     """The names of the columns."""
     rows: list[list[Cell]] = []
-    """Dates and other values are text, and text is cut at 2,000 characters."""
+    """Dates and other values are text. Text is cut at 2,000 characters, and then says so."""
+    is_cut: bool = False
+    """Whether the query gave more rows than these."""
     tables: dict[str, list[str]] = {}
     """Without a query: each table's columns."""
     source: Source | None = None
@@ -174,5 +180,7 @@ class Answer(Gathered):
     """The databases' rows."""
     documents: Count = 0
     """How many documents were searched."""
+    unread: list[Gap] = []
+    """What the sources hold that could not be searched."""
     sources: list[Source] = []
     """The passages' documents, as stored."""

@@ -2,19 +2,18 @@
 
 import hashlib
 import json
-import sqlite3
-import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from research_assets.kinds.answers.reading.index import READER_VERSION, Text
 from research_assets.kinds.answers.reading.pieces import Parsed, Piece
 from research_assets.models.base import now
+from research_assets.providers.access import Access
+from research_assets.store.cache import DOCUMENTS, Cache
 
 _KEPT_S = 30 * 86_400
 
@@ -32,9 +31,10 @@ class Visit:
     checked_at: float = field(default_factory=time.time)
 
 
-def text_of(url: str, body: bytes, content_type: str | None, parsed: Parsed) -> Text:
+def text_of(url: str, body: bytes, content_type: str | None, parsed: Parsed, unread: str = "") -> Text:
     title = parsed.title[:300] or url.rstrip("/").rpartition("/")[2]
-    return Text(url, title, hashlib.sha256(body).hexdigest(), content_type, now().isoformat(), parsed.pieces)
+    sha256 = hashlib.sha256(body).hexdigest()
+    return Text(url, title, sha256, content_type, now().isoformat(), parsed.pieces, unread=unread)
 
 
 def text_from_json(fields: list[Any]) -> Text:
@@ -42,49 +42,30 @@ def text_from_json(fields: list[Any]) -> Text:
     return text._replace(pieces=[Piece(*piece) for piece in text.pieces])
 
 
+@dataclass(frozen=True)
 class DocumentCache:
-    def __init__(self, connection: sqlite3.Connection | None) -> None:
-        self._connection, self._lock = connection, threading.Lock()
+    _cache: Cache
 
     def get(self, url: str) -> Visit | None:
-        if row := self._run("select visit from visits where url = ? and version = ?", url, READER_VERSION):
-            visit = Visit(**json.loads(row[0]))
-            return replace(visit, text=visit.text and text_from_json(list(visit.text)))
+        if stored := self._cache.get(f"{READER_VERSION} {url}"):
+            visit = Visit(**json.loads(stored))
+            if visit.text:
+                visit = replace(visit, text=(text := text_from_json(list(visit.text))))
+                self._cache.note_use(f"body {text.url}")
+            return visit
         return None
 
     def put(self, url: str, visit: Visit, body: bytes | None = None) -> Visit:
-        stored = json.dumps(vars(visit))
-        self._run("replace into visits values (?, ?, ?, ?)", url, READER_VERSION, visit.checked_at, stored)
-        if body and visit.text:
-            self._run("replace into bodies values (?, ?, ?)", url, visit.text.sha256, zlib.compress(body, 1))
+        bodies = {f"body {visit.text.url}": zlib.compress(body, 1)} if body and visit.text else {}
+        self._cache.put({f"{READER_VERSION} {url}": json.dumps(vars(visit)).encode(), **bodies})
         return visit
 
     def body(self, text: Text) -> bytes | None:
-        row = self._run("select body from bodies where sha256 = ?", text.sha256)
-        return zlib.decompress(row[0]) if row else None
-
-    def _run(self, sql: str, *values: object) -> Any:
-        with self._lock, suppress(sqlite3.Error):
-            return self._connection and self._connection.execute(sql, values).fetchone()
-        return None
+        body = (stored := self._cache.get(f"body {text.url}")) and zlib.decompress(stored)
+        return body if body and hashlib.sha256(body).hexdigest() == text.sha256 else None
 
 
 @contextmanager
-def open_cache(folder: Path) -> Iterator[DocumentCache]:
-    """One that cannot be opened holds nothing."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        connection = sqlite3.connect(folder / "documents.sqlite", isolation_level=None, check_same_thread=False)
-        connection.executescript(
-            "pragma synchronous = off;"
-            "create table if not exists visits (url primary key, version, checked_at, visit);"
-            "create table if not exists bodies (url primary key, sha256, body);"
-            "create index if not exists by_content on bodies (sha256);"
-        )
-        if connection.execute("delete from visits where checked_at < ?", [time.time() - _KEPT_S]).rowcount:
-            connection.execute("delete from bodies where url not in (select url from visits)")
-    except (sqlite3.Error, OSError):
-        yield DocumentCache(None)
-    else:
-        with closing(connection):
-            yield DocumentCache(connection)
+def open_cache(access: Access) -> Iterator[DocumentCache]:
+    with Cache(access.settings.cache_dir / DOCUMENTS, access.evidence.lease.run_dir, max_age_s=_KEPT_S) as cache:
+        yield DocumentCache(cache)

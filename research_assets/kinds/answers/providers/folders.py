@@ -1,8 +1,8 @@
 """Reads the user's files, and the evidence of an earlier mission."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 
 from research_assets.errors import BadInputError
@@ -10,6 +10,7 @@ from research_assets.kinds.answers.providers.cache import DocumentCache, Visit, 
 from research_assets.kinds.answers.reading.documents import MARKDOWN, PLAIN, read_document, text_of_pdf
 from research_assets.kinds.answers.reading.index import Text
 from research_assets.models import Gap
+from research_assets.providers.databases import SUFFIXES as DATABASE_SUFFIXES
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.evidence import Index
 from research_assets.store.rounds import index_path, rounds_in_use
@@ -20,36 +21,83 @@ MAX_FILES = 20_000
 SUFFIXES = {".md": MARKDOWN, ".markdown": MARKDOWN, ".mdx": MARKDOWN, ".html": "text/html", ".htm": "text/html"}
 SUFFIXES |= dict.fromkeys((".txt", ".text", ".rst", ".pdf"), PLAIN)
 _MAX_FILE_BYTES = 50 * 2**20
+_MAX_NAMED_ALIKE = 20
+_RETRY = "Make it readable, then run `research refresh`."
 _NOT_DOCUMENTS = ("node_modules", "site-packages", "__pycache__")
 
 
 def read_path(path: Path, cache: DocumentCache, progress: Callable[[str], None]) -> Iterator[Text | Gap]:
+    """The documents of a file, a folder or a mission, and a gap for all that it holds and was not read."""
     if RunDir(path).exists():
         yield from _of_mission(RunDir(path), cache)
         return
-    paths = list(islice(_files_in(path), MAX_FILES + 1)) if path.is_dir() else [path]
-    if not 0 < len(paths) <= MAX_FILES:
+    paths, gaps = _files_in(path) if path.is_dir() else ([path], [])
+    yield from gaps
+    if len(paths) > MAX_FILES or not (paths or gaps):
         reason = f"it holds over {MAX_FILES:,} documents" if paths else f"it holds no file of {', '.join(SUFFIXES)}"
-        yield Gap(what=f"The folder {path.name}", reason=reason, remedy="Name another folder.")
+        yield Gap(what=f"The folder {_printable(path.name)}", reason=reason, remedy="Name another folder.")
         return
     for number, file in enumerate(paths, 1):
         progress(f"read {number:,} of {len(paths):,} files")
-        yield _of_file(file, cache)
+        yield _of_file(file, path, cache)
 
 
-def _files_in(folder: Path) -> Iterator[Path]:
-    """Hidden files, missions and links are left out."""
-    for root, folders, names in os.walk(folder):
+def _files_in(folder: Path) -> tuple[list[Path], list[Gap]]:
+    """The files to read, and gaps for the others. Hidden files, installed packages and missions are no documents."""
+    paths, gaps, skipped = list[Path](), list[Gap](), Counter[tuple[str, str]]()
+
+    def refused(error: OSError) -> None:
+        gaps.append(_gap("folder", Path(error.filename), folder, f"it cannot be opened: {error.strerror}", _RETRY))
+
+    for root, folders, names in os.walk(folder, onerror=refused):
         folders[:] = sorted(name for name in folders if name[0] != "." and name not in _NOT_DOCUMENTS)
         if "task.json" in names and "evidence" in folders:
             folders.clear()
-        else:
-            files = (Path(root, name) for name in sorted(names) if name[0] != ".")
-            yield from (file for file in files if file.suffix.lower() in SUFFIXES and not file.is_symlink())
+            continue
+        links = [name for name in folders if _is_link(Path(root, name))]
+        for file in (Path(root, name) for name in sorted([*names, *links]) if name[0] != "."):
+            if cause := _why_skipped(file):
+                skipped[cause] += 1
+                if skipped[cause] <= _MAX_NAMED_ALIKE:
+                    gaps.append(_gap("folder" if file.name in links else "file", file, folder, *cause))
+            else:
+                paths.append(file)
+        if len(paths) > MAX_FILES:
+            break
+    for (reason, remedy), count in skipped.items():
+        if count > _MAX_NAMED_ALIKE:
+            gaps.append(Gap(what=f"{count - _MAX_NAMED_ALIKE:,} more such files", reason=reason, remedy=remedy))
+    return paths, gaps
 
 
-def _of_file(path: Path, cache: DocumentCache) -> Text | Gap:
-    url, suffix = path.as_uri(), path.suffix.lower()
+def _why_skipped(file: Path) -> tuple[str, str] | None:
+    """The reason and the remedy, if the file is not read."""
+    suffix = _printable(file.suffix.lower())
+    if _is_link(file):
+        return "links are not followed", "Name it with --in."
+    if suffix in DATABASE_SUFFIXES:
+        return f"a {suffix} file is queried, not searched", "Name it with --in."
+    if not suffix:
+        return "files without an extension are not read", "Name it with --in, if it is text."
+    return None if suffix in SUFFIXES else (f"{suffix} files are not read", "Save it as PDF, HTML or text.")
+
+
+def _is_link(path: Path) -> bool:
+    # `Path.is_symlink` raises in a folder that can be listed but not entered.
+    return os.path.islink(path)  # noqa: PTH114
+
+
+def _gap(noun: str, path: Path, top: Path, reason: str, remedy: str = "") -> Gap:
+    name = path.name if path == top else path.relative_to(top).as_posix()
+    return Gap(what=f"The {noun} {_printable(name)}", reason=_printable(reason), remedy=remedy, url=path.as_uri())
+
+
+def _printable(text: str) -> str:
+    return text.encode("utf-8", "replace").decode()
+
+
+def _of_file(path: Path, top: Path, cache: DocumentCache) -> Text | Gap:
+    url, suffix, unread = path.as_uri(), path.suffix.lower(), ""
     try:
         if not path.is_file():
             raise BadInputError("there is no such file")
@@ -59,14 +107,16 @@ def _of_file(path: Path, cache: DocumentCache) -> Text | Gap:
             return known.text
         body, content_type = read_bytes(path, _MAX_FILE_BYTES), SUFFIXES.get(suffix, PLAIN)
         if suffix == ".pdf":
-            body = text_of_pdf(body)
+            body, unread = text_of_pdf(body)
         elif content_type != "text/html":
             body = decode_file(body, path.name).encode("utf-8", "replace")
+        parsed = read_document(body, content_type)
+        if content_type == "text/html" and not parsed.pieces:
+            raise BadInputError("it has no text, or needs JavaScript to show it")
     except (BadInputError, OSError) as error:
-        name = path.name.encode("utf-8", "replace").decode()
-        return Gap(what=f"The file {name}", reason=str(error).encode("utf-8", "replace").decode().removesuffix("."))
-    text = text_of(url, body, content_type, read_document(body, content_type))
-    cache.put(url, Visit(text, validators=validators), body)
+        return _gap("file", path, top, str(error).removesuffix("."))
+    text = text_of(url, body, content_type, parsed, unread)
+    cache.put(url, Visit(text, validators=validators))
     return text
 
 
@@ -75,7 +125,8 @@ def _of_mission(run_dir: RunDir, cache: DocumentCache) -> Iterator[Text | Gap]:
     entries = (
         entry for round_ in rounds_in_use(run_dir) for entry in Index(index_path(run_dir, round_.number)).entries()
     )
-    pages = {entry.target: entry for entry in entries if entry.kind == "page" and entry.status == "ok"}
+    answers = (entry.earlier or entry if entry.failed else entry for entry in entries)
+    pages = {entry.target: entry for entry in answers if entry.kind == "page" and entry.status == "ok"}
     for url, entry in sorted(pages.items()):
         if entry.sha256 and not entry.final_url:
             try:
@@ -84,7 +135,6 @@ def _of_mission(run_dir: RunDir, cache: DocumentCache) -> Iterator[Text | Gap]:
                 yield Gap(what=f"A page of the mission {run_dir.name}", reason=str(error).removesuffix("."), url=url)
                 continue
             text = text_of(url, body, entry.content_type, read_document(body, entry.content_type))
-            text = text._replace(retrieved_at=entry.retrieved_at.isoformat())
-            cache.put(f"{run_dir.name} {url}", Visit(text), body)
-            yield text
-    yield from (_of_file(report, cache) for report in sorted(run_dir.path.glob("*.md")) if not report.is_symlink())
+            yield text._replace(retrieved_at=entry.retrieved_at.isoformat())
+    reports = (report for report in sorted(run_dir.path.glob("*.md")) if not report.is_symlink())
+    yield from (_of_file(report, run_dir.path, cache) for report in reports)

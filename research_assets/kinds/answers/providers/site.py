@@ -53,7 +53,9 @@ class Site:
         if isinstance(response, Reply):
             return response
         if known and response.status == 304:
-            return self.cache.put(address, replace(known, checked_at=time.time()))
+            return self.cache.put(
+                address, replace(known, checked_at=time.time()), known.text and self.cache.body(known.text)
+            )
         if response.status in (404, 410):
             return self.cache.put(address, Visit())
         try:
@@ -78,13 +80,13 @@ class Site:
         return http.get(access, str(url), who="the site", headers=validators, limits=limits)
 
     def _read(self, url: Url, response: http.Response, check: ResponseCheck) -> Visit | Reply:
-        address, body, content_type = str(url), response.body, response.content_type
+        address, body, content_type, unread = str(url), response.body, response.content_type, ""
         validators = {ask: response.headers[name] for name, ask in _VALIDATORS.items() if name in response.headers}
         if response.status == 200 and url.target.endswith(".xml"):
             listed = re.findall(r"<loc>\s*([^<\s]+)\s*</loc>", body.decode("utf-8", "replace"))
             return self.cache.put(address, Visit(links=_resolved(address, [(unescape(each), "") for each in listed])))
         if response.status == 200 and body.startswith(b"%PDF-"):
-            body, content_type = text_of_pdf(body), PLAIN
+            (body, unread), content_type = text_of_pdf(body), PLAIN
         elif response.status == 200 and url.target.endswith((".md", "/llms.txt")) and "html" not in str(content_type):
             content_type = MARKDOWN
         elif (reply := page_reply(response, check)).code == "shell":
@@ -94,8 +96,8 @@ class Site:
         elif reply.status != "ok":
             return reply
         parsed = read_document(body, content_type)
-        visit = Visit(text_of(address, body, content_type, parsed), _resolved(address, parsed.links), "", validators)
-        return self.cache.put(address, visit, body)
+        text = text_of(address, body, content_type, parsed, unread)._replace(is_private=url.host == self.own_host)
+        return self.cache.put(address, Visit(text, _resolved(address, parsed.links), "", validators), body)
 
 
 def _resolved(base: str, links: list[tuple[str, str]]) -> dict[str, str]:

@@ -4,15 +4,24 @@ import io
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import groupby
 from textwrap import dedent
+from typing import TYPE_CHECKING
+
+import yaml
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers.reading.pages import read_html
 from research_assets.kinds.answers.reading.pieces import Block, Parsed, pieces_of
 from research_assets.text.charset import decode
 
+if TYPE_CHECKING:
+    from pypdf import PageObject
+
 MARKDOWN, PLAIN = "text/markdown; charset=utf-8", "text/plain; charset=utf-8"
 _MOST_PDF_PAGES = 2000
+_MAX_STAMP_WORDS = 8
 _UNDERLINED = re.compile(r"(?:([=\-~^\"#*+`'])\1{2,}\n)?(\S.*)\n([=\-~^\"#*+`'])\3{2,}\s*")
 
 
@@ -26,14 +35,15 @@ def read_document(body: bytes, content_type: str | None) -> Parsed:
     return Parsed(next((block.text for block in blocks if block.level), ""), list(pieces_of(blocks)), links)
 
 
-def text_of_pdf(body: bytes) -> bytes:
-    """With a form feed after each page."""
+def text_of_pdf(body: bytes) -> tuple[bytes, str]:
+    """Its text, with a form feed after each page, and the numbers of the pages that could not be read."""
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:
         pages = PdfReader(io.BytesIO(body)).pages
         texts = [page.extract_text() for page in pages] if len(pages) <= _MOST_PDF_PAGES else None
+        unread = [number for number, text in enumerate(texts or (), 1) if _is_scanned(pages[number - 1], text)]
     # A damaged file raises errors that share no base class.
     except Exception:
         raise BadInputError("it is a damaged PDF, or has a password") from None
@@ -41,14 +51,29 @@ def text_of_pdf(body: bytes) -> bytes:
         raise BadInputError(f"it has more than {_MOST_PDF_PAGES:,} pages")
     if not any(map(str.strip, texts)):
         raise BadInputError("it is a PDF without text, such as a scan")
-    return "".join(f"{text}\f" for text in texts).encode("utf-8", "replace")
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(unread), lambda pair: pair[1] - pair[0]))
+    numbers = ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return "".join(f"{text}\f" for text in texts).encode("utf-8", "replace"), numbers
+
+
+def _is_scanned(page: "PageObject", text: str) -> bool:
+    """A scanned page has no text, or a picture and only a stamp or a page number."""
+    return not text.strip() or (len(text.split()) <= _MAX_STAMP_WORDS and len(page.images) > 0)
+
+
+def _without_front_matter(text: str) -> str:
+    """Front matter is a YAML mapping from its first line on. Anything else between two rules is text."""
+    if found := re.match(r"---\n([^\s#].*?)\n---\n", text, re.DOTALL):
+        with suppress(yaml.YAMLError, RecursionError):
+            if isinstance(yaml.compose(found[1], yaml.BaseLoader), yaml.MappingNode):
+                return text[found.end() :]
+    return text
 
 
 def _markdown(text: str) -> Iterator[Block]:
     from markdown_it import MarkdownIt
 
-    text = re.sub(r"\A---\n.*?\n---\n", "", text, flags=re.DOTALL)
-    tokens = MarkdownIt("commonmark").disable("inline").parse(text)
+    tokens = MarkdownIt("commonmark").disable("inline").parse(_without_front_matter(text))
     for before, token in zip([None, *tokens], tokens, strict=False):
         if token.type in ("fence", "code_block") and token.content.strip():
             yield Block(token.content.strip("\n"), is_code=True)

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from research_assets.kinds.answers.reading.index import Index
+from research_assets.kinds.answers.reading.index import Index, Text
 from research_assets.kinds.answers.reading.names import names_in, phrase_of
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.sentences import split_sentences
@@ -67,8 +68,8 @@ class Finder:
     question: str
     index: Index
     models: LocalModels | None
-    widen: Callable[[str], Index] | None = None
-    """For the web, where a hop's search brings more documents."""
+    widen: Callable[[str, Text], Index] | None = None
+    """For the web, where a hop's search brings more documents. It is told which document the name is from."""
     relevance: dict[int, float] = field(default_factory=dict)
     refused: set[int] = field(default_factory=set)
     """The pieces that the user has removed."""
@@ -86,7 +87,7 @@ class Finder:
         for order in (by_words, list(self._by_meaning)):
             for rank, place in enumerate(order):
                 fused[place] = fused.get(place, 0) + 1 / (_FUSION_DAMPING + rank)
-        places = sorted(fused, key=lambda place: -fused[place])[:_FUSED]
+        places = list(islice(self._without_repeats(sorted(fused, key=lambda place: -fused[place])), _FUSED))
         if self._chains:
             return places[:_RERANKED]
         self._describe(places)
@@ -109,11 +110,12 @@ class Finder:
     def signals(self, chosen: list[int]) -> dict[int, dict[str, float]]:
         left = self._left(chosen)
         taken = {self._pool[place].subject for place in chosen}
+        said = {self.index.entries[place][1].text for place in chosen}
         found = {}
         for place, own in self._pool.items():
-            if place in chosen:
-                continue
             new = sum(share for term, share in left.items() if term in own.terms)
+            if place in chosen or (not new and self.index.entries[place][1].text in said):
+                continue
             links = [[_FADING**at * link for link in self._links(other, place)] for at, other in enumerate(chosen)]
             named, naming, shared = np.max(links, axis=0) if links else (0, 0, 0)
             is_asked = own.subject in self._asked and own.subject not in taken
@@ -140,6 +142,18 @@ class Finder:
 
     def share_found(self, places: list[int]) -> float:
         return 1 - sum(self._left(places).values())
+
+    def _without_repeats(self, places: Iterable[int]) -> Iterator[int]:
+        """Words that stand in several places come again only under headings with more of the question's words."""
+        matched: dict[str, set[str]] = {}
+        for place in places:
+            text, terms = (
+                self.index.entries[place][1].text,
+                self._shares.keys() & terms_of(self.index.in_context[place]),
+            )
+            if text not in matched or not terms <= matched[text]:
+                matched.setdefault(text, set()).update(terms)
+                yield place
 
     def _own_signals(self, place: int) -> dict[str, float]:
         own = self._described[place]
@@ -213,7 +227,8 @@ class Finder:
         if not names or sum(left.values()) < _LEAST_LEFT_TO_FIND:
             return False
         if self.widen:
-            self.index = self.widen(self._search_for(self._likeliest_name(chosen[-1]), chosen))
+            search = self._search_for(self._likeliest_name(chosen[-1]), chosen)
+            self.index = self.widen(search, self.index.entries[chosen[-1]][0])
             self._search()
         by_name = np.zeros(self.index.words.size)
         for phrase in names:

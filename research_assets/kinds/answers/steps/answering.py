@@ -8,9 +8,10 @@ from pydantic import BaseModel
 from research_assets.engine.asking import ask_model, refuse
 from research_assets.engine.step import Step
 from research_assets.engine.tools import Tools
-from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passages, Rows, Sentence
+from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passage, Passages, Rows, Sentence
+from research_assets.kinds.answers.steps.citing import cited
 from research_assets.kinds.answers.steps.finding import hops, passages
-from research_assets.kinds.answers.steps.shelves import cited, texts_on
+from research_assets.kinds.answers.steps.shelves import texts_on
 from research_assets.models.sources import Gathered
 from research_assets.text.terms import terms_of
 
@@ -39,10 +40,15 @@ def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
     found = _found(step, task, options, inputs)
     texts = {text.url: text for text in texts_on(step.tools, found.shelves)}
     chosen = [passage.model_copy() for passage in found.passages[: task.config.passages]]
-    urls = dict.fromkeys(passage.url.partition("#")[0] for passage in chosen)
-    sources = {url: cited(step.tools, texts[url]) for url in urls if url in texts}
+    urls = {passage.id: passage.url.partition("#")[0] for passage in chosen}
+    sources = {
+        url: cited(step.tools, found.shelves, texts[url], [passage for passage in chosen if urls[passage.id] == url])
+        for url in dict.fromkeys(urls.values())
+        if url in texts
+    }
     for passage in chosen:
-        passage.source_id = source.id if (source := sources.get(passage.url.partition("#")[0])) else None
+        passage.source_id = source.id if (source := sources.get(urls[passage.id])) else None
+    earlier = list(map(step.mission.results().of_phase, step.mission.kind.ancestors(step.tools.phase)))
     results = [result for rows in inputs if isinstance(rows, Rows) for result in rows.results]
     ids = {passage.id for passage in chosen}
     made = Answer(
@@ -52,15 +58,18 @@ def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
         hops=[hop for hop in getattr(found, "hops", ()) if found.answered and {hop.led_by, hop.found} <= ids],
         results=results,
         documents=len(texts),
+        unread=[gap for each in earlier if isinstance(each, Documents) for gap in each.gaps],
         sources=list(sources.values()),
     )
     if not (texts or results):
-        kind, earlier = step.mission.kind, step.mission.results()
-        for artifact in map(earlier.of_phase, kind.ancestors(step.tools.phase)):
+        for artifact in earlier:
             for gap in artifact.gaps if isinstance(artifact, Gathered) else ():
                 step.tools.note(gap)
     if found.answered and chosen:
-        made.short_answer, made.prose = _short_answer(step, task, made), _prose(step.tools, task, made)
+        public = [p for p in chosen if (text := texts.get(urls[p.id])) and not text.is_private]
+        may_read_all = public == chosen or step.tools.may_prompt_local("The prose on your own sources")
+        made.short_answer = _short_answer(step, task, made)
+        made.prose = _prose(step.tools, task, chosen if may_read_all else public)
     return made.model_copy(update=step.tools.completeness())
 
 
@@ -85,8 +94,10 @@ def _short_answer(step: Step, task: AskTask, made: Answer) -> Sentence | None:
     return Sentence(text=span[0], passage=made.passages[0].id) if span and is_new and span[1] >= _SURE else None
 
 
-def _prose(tools: Tools, task: AskTask, made: Answer) -> list[Sentence]:
-    texts = {passage.id: f"{' / '.join(passage.headings)}: {passage.text}" for passage in made.passages}
+def _prose(tools: Tools, task: AskTask, chosen: Sequence[Passage]) -> list[Sentence]:
+    if not chosen:
+        return []
+    texts = {passage.id: f"{' / '.join(passage.headings)}: {passage.text}" for passage in chosen}
     written = ask_model(tools, "The prose", _WRITING, {"question": task.raw_query, "passages": texts}, _Prose)
     kept = []
     for said in written.sentences if written else ():

@@ -6,14 +6,32 @@ from urllib.parse import quote
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import AskTask, Documents, Hop, Hops, Passage, Passages, Shelf
 from research_assets.kinds.answers.reading.finder import Finder, Pick
-from research_assets.kinds.answers.reading.index import Index
+from research_assets.kinds.answers.reading.index import Index, Text
+from research_assets.kinds.answers.reading.pieces import Piece
 from research_assets.kinds.answers.steps.gathering import searched
-from research_assets.kinds.answers.steps.shelves import shelves_of, texts_on
-from research_assets.store.documents import digest
+from research_assets.kinds.answers.steps.local_text import recorded_if_local, whole_texts
+from research_assets.kinds.answers.steps.shelves import hash_of, shelves_of
+from research_assets.store.cache import INDEXES, Cache
+
+_MAX_INDEXES = 20
 
 
 def passages(step: Step, task: AskTask, _options: object, inputs: Sequence[Documents]) -> Passages:
     shelves = shelves_of(step.tools, inputs)
+    return recorded_if_local(
+        step, Passages, shelves, [task.raw_query, task.config.passages], lambda: _passages(step, task, shelves)
+    )
+
+
+def hops(step: Step, task: AskTask, _options: object, inputs: Sequence[Passages]) -> Hops:
+    shelves = [shelf for found in inputs for shelf in found.shelves]
+    given = [passage for found in inputs for passage in found.passages]
+    options = [task.raw_query, task.config.passages, task.config.max_hops, step.tools.providers.share_local]
+    inputs_read = [*options, *(passage.model_dump(mode="json") for passage in given)]
+    return recorded_if_local(step, Hops, shelves, inputs_read, lambda: _hops(step, task, list(shelves), given))
+
+
+def _passages(step: Step, task: AskTask, shelves: list[Shelf]) -> Passages:
     finder = Finder(task.raw_query, _index(step, shelves), step.models("The search for passages"))
     first = finder.first()
     picks = finder.pick(first, len(first), 0)
@@ -26,15 +44,19 @@ def passages(step: Step, task: AskTask, _options: object, inputs: Sequence[Docum
     )
 
 
-def hops(step: Step, task: AskTask, _options: object, inputs: Sequence[Passages]) -> Hops:
-    shelves = [shelf for found in inputs for shelf in found.shelves]
-
-    def widen(search: str) -> Index:
+def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passage]) -> Hops:
+    def widen(search: str, named_in: Text) -> Index:
+        if named_in.is_private and not step.tools.may_search_local(f"A search for a name in {named_in.file_name}"):
+            return finder.index
         shelves.extend(filter(None, [searched(step, search)]))
         return _index(step, shelves)
 
-    index, given = _index(step, shelves), {each.text: each for found in inputs for each in found.passages}
-    first = {at: given[piece.text].relevance for at, (_, piece) in enumerate(index.entries) if piece.text in given}
+    index, relevances = _index(step, shelves), {(each.url, each.text): each.relevance for each in given}
+    words = {each.text for each in given}
+    keys = {
+        at: (_url_of(text, piece), piece.text) for at, (text, piece) in enumerate(index.entries) if piece.text in words
+    }
+    first = {at: relevances[key] for at, key in keys.items() if key in relevances}
     finder = Finder(
         task.raw_query,
         index,
@@ -61,17 +83,24 @@ def hops(step: Step, task: AskTask, _options: object, inputs: Sequence[Passages]
 
 
 def _index(step: Step, shelves: Sequence[Shelf]) -> Index:
-    return Index(texts_on(step.tools, shelves), step.tools.access.settings.cache_dir)
+    cache = Cache(step.tools.access.settings.cache_dir / INDEXES, step.mission.run_dir, max_entries=_MAX_INDEXES)
+    return Index(whole_texts(step.tools, shelves), cache)
+
+
+def _url_of(text: Text, piece: Piece) -> str:
+    return f"{text.url}#{quote(piece.anchor, safe='=:/')}".removesuffix("#")
 
 
 def _passage(index: Index, pick: Pick) -> Passage:
     text, piece = index.entries[pick.place]
+    copies, url = index.copies[piece.text], _url_of(text, piece)
     return Passage(
-        id=digest(piece.text)[:10],
-        url=f"{text.url}#{quote(piece.anchor, safe='=:/')}".removesuffix("#"),
+        id=hash_of(piece.text if copies[0] == (text, piece) else f"{url} {piece.headings} {piece.text}"),
+        url=url,
         title=text.title,
         headings=piece.headings,
         text=piece.text,
         code=piece.code,
+        also_in=list(dict.fromkeys(other.url for other, _ in copies if other.url != text.url)),
         relevance=pick.relevance,
     )

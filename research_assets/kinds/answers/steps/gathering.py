@@ -32,18 +32,24 @@ def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[ob
     def read(url: str) -> list[Text | Gap]:
         step.preload_meaning_model()
         start, is_refresh = parse_url(url), step.mission.round_of(tools.phase).number > 1
-        with open_cache(tools.access.settings.cache_dir) as cache:
+        with open_cache(tools.access) as cache:
             site = Site.named(start, tools.access, cache, asks_again=is_refresh)
             (found := Crawl(site, task.raw_query, most, _now_and_then(step))).run(str(start))
         return [*found.texts, *found.gaps]
 
+    def is_gone(url: str) -> bool:
+        with open_cache(tools.access) as cache:
+            return bool((visit := cache.get(url)) and not visit.text)
+
     urls = [options.url] if options.url else named(task, "site")
-    return documents_on(tools, [shelve(tools, url, partial(read, url), most, task.raw_query) for url in urls])
+    return documents_on(
+        tools, [shelve(tools, url, partial(read, url), most, task.raw_query, is_gone=is_gone) for url in urls]
+    )
 
 
 def files(step: Step, task: AskTask, options: FilesOptions, _inputs: Sequence[object]) -> Documents:
     def read(path: str) -> Iterator[Text | Gap]:
-        with open_cache(step.tools.access.settings.cache_dir) as cache:
+        with open_cache(step.tools.access) as cache:
             yield from read_path(Path(path).expanduser().resolve(), cache, _now_and_then(step))
 
     paths = [str(Path(task.graph_folder, Path(options.path).expanduser()))] if options.path else named(task, "files")
@@ -57,12 +63,14 @@ def web(step: Step, task: AskTask, options: SearchOptions, _inputs: Sequence[obj
 
 
 def searched(step: Step, query: str) -> Shelf | None:
-    tools = step.tools
+    tools, access, gone = step.tools, step.tools.access.live, set[str]()
 
     def read_hit(hit: Hit) -> list[Text | Gap]:
         """If the page is refused, the provider's copy or else its snippet."""
-        answer, gaps = fetch_page(tools.access, hit.url), []
+        answer, gaps = fetch_page(access, hit.url), []
         body, content_type, entry = answer.value, answer.entry.content_type, answer.entry
+        if entry.code == "gone":
+            gone.add(hit.url)
         if entry.failed:
             body, content_type = (hit.markdown or hit.snippet).encode(), MARKDOWN if hit.markdown else PLAIN
         if is_snippet := entry.failed and not hit.markdown:
@@ -72,18 +80,18 @@ def searched(step: Step, query: str) -> Shelf | None:
         parsed = read_document(body, content_type)
         text = text_of(entry.final_url or hit.url, body, content_type, parsed._replace(title=parsed.title or hit.title))
         text = text._replace(is_snippet=is_snippet, retrieved_at=entry.retrieved_at.isoformat())
-        with open_cache(tools.access.settings.cache_dir) as cache:
+        with open_cache(tools.access) as cache:
             cache.put(f"search {text.url}", Visit(text), body)
         return [text, *gaps]
 
     def read() -> Iterator[Text | Gap]:
         step.preload_meaning_model()
-        answer = search(tools.access, query, chain=tools.providers.search, region=tools.access.region)
+        answer = search(access, query, chain=tools.providers.search, region=tools.access.region)
         if (entry := answer.entry).failed:
             yield Gap(what=f"The search “{query}”", reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable)
         yield from (each for found in concurrently(read_hit, answer.value[:_PAGES_PER_SEARCH]) for each in found)
 
-    shelf = shelve(tools, f"search:{query}", read)
+    shelf = shelve(tools, f"search:{query}", read, is_gone=gone.__contains__)
     return shelf and shelf.model_copy(update={"searched": True})
 
 

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
+from urllib.parse import unquote
 
+from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Passage, Rows, RowSet
 from research_assets.kinds.answers.previews import describe, headline_of, place_of
 from research_assets.models import Source
 from research_assets.models.sources import Gathered
 from research_assets.rendering.article import Article, Block, Card, Heading, Verbatim, as_html, as_markdown, gap_blocks
-from research_assets.rendering.spans import Text, TitledList, advice, file_link, joined, line, note, strong
+from research_assets.rendering.spans import Text, TitledList, advice, capped, file_link, joined, line, note, strong
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import capitalized, counted, day
+
+_MAX_COPIES = 10
 
 
 def report(step: Step, task: AskTask, _options: object, inputs: Sequence[Gathered]) -> dict[str, str]:
@@ -28,6 +32,7 @@ def report(step: Step, task: AskTask, _options: object, inputs: Sequence[Gathere
         Heading("What failed"),
         *gap_blocks(g for each in earlier if isinstance(each, Gathered) for g in each.gaps),
     ]
+    blocks += disclosure_blocks(results)
     blocks += [advice(f"`research verify {task.mission_id}` checks every passage and row against the stored sources.")]
     read = sum(answer.documents for answer in answers)
     article = Article(
@@ -64,7 +69,11 @@ def _passages(answer: Answer) -> Iterator[Block]:
         yield Heading("The passages" if answer.answered else "The nearest passages")
     for number, passage in enumerate(answer.passages, 1):
         title = line(f"{number}.", file_link(place_of(passage), passage.url))
-        yield Card(title, _about(passage, sources.get(passage.source_id or "")), list(_parts(passage)))
+        others = capped(
+            [file_link(unquote(url.rstrip("/").rpartition("/")[2]), url) for url in passage.also_in], _MAX_COPIES
+        )
+        copies = line("The same words are in", joined(", ", *others)) if others else ()
+        yield Card(title, _about(passage, sources.get(passage.source_id or "")), [*_parts(passage), copies])
 
 
 def _about(passage: Passage, source: Source | None) -> Text:
@@ -92,5 +101,6 @@ def _rows(result: RowSet) -> Iterator[Block]:
         yield Table(["Table", "Columns"], [(name, ", ".join(columns)) for name, columns in result.tables.items()])
         return
     yield Table(result.columns, result.rows) if result.rows else line("The query gave no rows.")
+    yield line("The query gave more rows than these; the rest were cut." if result.is_cut else "")
     yield line("A language model wrote this query. Check that it asks what you meant." if result.by == "model" else "")
     yield Verbatim(result.sql, is_code=True)

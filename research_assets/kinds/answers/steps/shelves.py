@@ -1,60 +1,108 @@
-"""Keeps many documents as one piece of evidence, and a cited document whole."""
+"""Keeps many documents as one piece of evidence: the text of a site, and only the hashes of a local source."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
 from functools import lru_cache
 
 from research_assets.engine.sources import identified
 from research_assets.engine.tools import Tools
 from research_assets.kinds.answers.models import Documents, Listed, Shelf
-from research_assets.kinds.answers.providers.cache import open_cache, text_from_json
-from research_assets.kinds.answers.reading.documents import PLAIN
-from research_assets.kinds.answers.reading.index import READER_VERSION, Text
+from research_assets.kinds.answers.providers.cache import text_from_json
+from research_assets.kinds.answers.reading.index import Text
 from research_assets.models import Gap, Source
+from research_assets.rendering.wording import counted
 from research_assets.store.blobs import read_blob
-from research_assets.store.documents import as_json
+from research_assets.store.documents import as_json, digest
 from research_assets.store.evidence import Reply, Request
 from research_assets.store.run_dir import RunDir
 
 MOST_PIECES = 60_000
-_MOST_GAPS = 40
+_MAX_GAPS = 200
 
 
-def shelve(tools: Tools, name: str, read: Callable[[], Iterable[Text | Gap]], *options: object) -> Shelf | None:
+def shelve(
+    tools: Tools,
+    name: str,
+    read: Callable[[], Iterable[Text | Gap]],
+    *options: object,
+    is_gone: Callable[[str], bool] = lambda _url: False,
+) -> Shelf | None:
     """`read` is called unless the round has its result already. None if a replay has no recording."""
+    evidence = tools.access.evidence
 
     def reply() -> Reply:
-        texts, gaps, size = [], [], 0
-        for found in read():
-            if isinstance(found, Gap):
-                gaps.append(found)
-            elif (size := size + len(found.pieces)) <= MOST_PIECES:
-                texts.append(found)
-            else:
-                reason = f"one source may give {MOST_PIECES:,} passages"
-                gaps.append(Gap(what=f"The rest of {name}", reason=reason, remedy="Name a part of it."))
-                break
+        texts, gaps = _within_limit(name, read())
+        earlier = evidence.earlier(request) if gaps else None
+        before = _opened(evidence.lease.run_dir, earlier.sha256)[0] if earlier and earlier.sha256 else []
+        if missed := [text for text in _missed(before, texts, gaps) if not is_gone(text.url)]:
+            texts = list({text.url: text for text in (*texts, *missed)}.values())
+            reason = f"reading failed, so the text of {min(text.retrieved_at for text in missed)[:10]} is used"
+            gaps.insert(0, Gap(what=f"{counted(len(missed), 'document')} of {name}", reason=reason, retryable=True))
         is_retryable = any(gap.retryable for gap in gaps)
-        if len(gaps) > _MOST_GAPS:
-            gaps[_MOST_GAPS:-1] = [Gap(what=f"{len(gaps) - _MOST_GAPS:,} more of {name}", reason="the like")]
-        body = json.dumps({"texts": texts, "gaps": list(map(as_json, gaps))}, ensure_ascii=False)
+        if len(gaps) > _MAX_GAPS + 1:
+            gaps[_MAX_GAPS:-1] = [Gap(what=f"{len(gaps) - _MAX_GAPS - 1:,} more of {name}", reason="the like")]
+        kept = list(map(_withheld, texts)) if _is_local(name) else texts
+        body = json.dumps({"texts": kept, "gaps": list(map(as_json, gaps))}, ensure_ascii=False)
         return Reply("ok", body.encode("utf-8", "replace"), "application/json", retryable=is_retryable)
 
-    request = Request("documents", "reader", name, {"options": [READER_VERSION, *options]})
-    entry = tools.access.evidence.recorded(request, reply)
+    # The 1 is part of the keys that stored missions hold.
+    request = Request("documents", "reader", name, {"options": [1, *options]})
+    entry = evidence.recorded(request, reply)
     if entry.failed:
         tools.note_failure(name, entry)
         return None
     source = Source(id="", url=name, depth="api", content_type=entry.content_type, evidence=entry.sha256)
-    for gap in _opened(tools.access.evidence.lease.run_dir, entry.sha256 or "")[1]:
+    for gap in _opened(evidence.lease.run_dir, entry.sha256 or "")[1]:
         tools.note(gap)
     return Shelf(source=identified(source))
 
 
+def _within_limit(name: str, read: Iterable[Text | Gap]) -> tuple[list[Text], list[Gap]]:
+    texts, gaps, size = [], [], 0
+    for found in read:
+        if isinstance(found, Gap):
+            gaps.append(found)
+        elif (size := size + len(found.pieces)) <= MOST_PIECES:
+            texts.append(found)
+            if found.unread:
+                what = f"{'Page' if found.unread.isdecimal() else 'Pages'} {found.unread} of {found.file_name}"
+                reason, remedy = "a page without text, such as a scan, is not read", "Add the text with an OCR program."
+                gaps.append(Gap(what=what, reason=reason, remedy=remedy))
+        else:
+            reason = f"one source may give {MOST_PIECES:,} passages"
+            gaps.append(Gap(what=f"The rest of {name}", reason=reason, remedy="Name a part of it."))
+            break
+    return texts, gaps
+
+
+def _missed(before: list[Text], texts: list[Text], gaps: list[Gap]) -> list[Text]:
+    """The earlier documents that a failure kept from being read now. A snippet is no reading."""
+    read, failed = {text.url for text in texts if not text.is_snippet}, {gap.url for gap in gaps if gap.url}
+    folders = tuple(f"{url}/" for url in failed if url.startswith("file:"))
+    # The pages behind one that is down were not reached either.
+    is_down = not texts or any(gap.retryable for gap in gaps)
+    unread = (text for text in before if text.url not in read)
+    return [text for text in unread if is_down or text.url in failed or text.url.startswith(folders)]
+
+
+def _is_local(name: str) -> bool:
+    return not name.lower().startswith(("http://", "https://", "search:"))
+
+
+def _withheld(text: Text) -> Text:
+    hashes = text.withheld or [hash_of(piece.text) for piece in text.pieces]
+    return text._replace(title=text.file_name, pieces=[], withheld=hashes)
+
+
+def hash_of(words: str) -> str:
+    return digest(words)[:10]
+
+
 def documents_on(tools: Tools, shelves: Iterable[Shelf | None]) -> Documents:
     kept = list(filter(None, shelves))
-    listed = {t.url: Listed(url=t.url, title=t.title, passages=len(t.pieces)) for t in texts_on(tools, kept)}
+    listed = {
+        t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.pieces)) for t in texts_on(tools, kept)
+    }
     return Documents(mission_id=tools.mission_id, documents=list(listed.values()), shelves=kept, **tools.completeness())
 
 
@@ -70,37 +118,14 @@ def shelves_of(tools: Tools, inputs: Sequence[Documents]) -> list[Shelf]:
 
 
 def texts_on(tools: Tools, shelves: Sequence[Shelf]) -> list[Text]:
+    """The documents as the run directory has them, and so a local source's without their pieces."""
     run_dir = tools.access.evidence.lease.run_dir
     return [
-        text
+        text._replace(is_private=True) if _is_local(shelf.source.url) else text
         for shelf, left_out in ((shelf, set(shelf.left_out)) for shelf in shelves)
         for text in _opened(run_dir, shelf.source.evidence or "")[0]
         if text.url not in left_out
     ]
-
-
-def cited(tools: Tools, text: Text) -> Source:
-    """Stores the document as it was read or, if the cache has lost that, its passages."""
-
-    def reply() -> Reply:
-        with open_cache(tools.access.settings.cache_dir) as cache:
-            body = cache.body(text)
-        words = "\n\n".join(piece.text for piece in text.pieces).encode("utf-8", "replace")
-        return Reply("ok", body, text.content_type) if body else Reply("ok", words, PLAIN)
-
-    entry = tools.access.evidence.recorded(Request("page", "cache", text.url, {"as": text.sha256}), reply, offline=True)
-    return identified(
-        Source(
-            id="",
-            url=text.url,
-            depth="snippet" if text.is_snippet else "page",
-            title=text.title,
-            provider="file" if text.url.startswith("file:") else "web",
-            retrieved_at=datetime.fromisoformat(text.retrieved_at),
-            content_type=entry.content_type,
-            evidence=entry.sha256,
-        )
-    )
 
 
 @lru_cache(maxsize=8)
