@@ -82,7 +82,7 @@ def _labels_of(texts: Sequence[Text]) -> dict[str, str]:
     namesakes = defaultdict(set)
     for text in (text for text in texts if text.url.startswith("file:")):
         namesakes[text.title].add(text.url)
-    labels = {}
+    labels: dict[str, str] = {}
     for urls in (urls for urls in namesakes.values() if len(urls) > 1):
         paths = {url: unquote(url.removeprefix("file://")) for url in urls}
         shared = commonpath([f"/{path}" for path in paths.values()])
