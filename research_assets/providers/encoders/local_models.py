@@ -11,6 +11,7 @@ from research_assets.providers.encoders.catalog import INFERENCE, MEANING, RELEV
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
+from research_assets.store.cache import VECTORS
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Evidence, Reply, Request
 
@@ -99,8 +100,9 @@ class LocalModels:
             if wanted >= _WORTH_SHOWING and done % _WORTH_SHOWING == 0:
                 self.on_progress(f"encoding {done:,} of {wanted:,} texts")
 
-        path = self.cache_dir and self.cache_dir / "vectors.sqlite"
-        return b"".join(cached(path, MEANING.revision, texts, encode, show))
+        path = self.cache_dir and self.cache_dir / VECTORS
+        mission = self.evidence.lease.run_dir if self.evidence else None
+        return b"".join(cached(path, MEANING.revision, texts, encode, show, mission))
 
     def _answer(self, spec: EncoderSpec, inputs: object, compute: Callable[[bool], object]) -> Any:
         def outcome() -> object:
