@@ -1,5 +1,6 @@
 """One query on a file or a server. The connection is what keeps it read-only: the SQL is never inspected for that."""
 
+import math
 import re
 import sqlite3
 import tempfile
@@ -7,21 +8,21 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from research_assets.errors import BadInputError
-from research_assets.text.tables import read_table
-from research_assets.text_files import decode_file, read_bytes
-
-if TYPE_CHECKING:
-    import pandas as pd
+from research_assets.text.columns import TOTAL, Column, parse_readings, reading_of, typed, usual_reading
+from research_assets.text.tables import Sheet, read_tables
+from research_assets.text.workbooks import WORKBOOKS
+from research_assets.text_files import read_bytes
 
 TIME_LIMIT_S = 30
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".parquet", ".sqlite", ".sqlite3", ".db", ".duckdb")
-_MAX_SHEET_BYTES = 64 * 2**20
+SHEETS = (".csv", ".tsv", *WORKBOOKS)
+SUFFIXES = (*SHEETS, ".parquet", ".sqlite", ".sqlite3", ".db", ".duckdb")
 _MAX_VALUE_BYTES = 10_000_000
-_MOST_COLUMNS = 5000
+_MAX_COLUMNS = 5000
 _PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--.*|((?<![:\w]):query\b)""")
 _COLUMNS = (
     "select case when table_schema in ('main', 'public') then '' else concat(table_schema, '.') end, table_name, "
@@ -58,16 +59,19 @@ class Database:
     def tables(self) -> dict[str, list[str]]:
         tables: dict[str, list[str]] = {}
         listing = _SQLITE_COLUMNS if self.dialect == "SQLite" else _COLUMNS
-        for schema, table, column, kind in self.fetch(listing, "", _MOST_COLUMNS)[1]:
+        for schema, table, column, kind in self.fetch(listing, "", _MAX_COLUMNS)[1]:
             tables.setdefault(f"{schema}{table}", []).append(f"{column} {kind.lower()}".strip())
         return tables
 
 
 @contextmanager
-def open_database(source: str) -> Iterator[Database]:
-    """`source` is a path or a SQLAlchemy URL. Whatever goes wrong is a `BadInputError`, whose text may hold the URL."""
+def open_database(source: str, columns: Sequence[str] = ()) -> Iterator[Database]:
+    """Opens a path or a SQLAlchemy URL. `columns` is the option that says how to read a sheet's unclear columns.
+
+    Whatever goes wrong is a `BadInputError`, whose text may hold the URL.
+    """
     source = re.sub(r"^(?:sqlite|duckdb):///", "", source)
-    opener = _server if "://" in source else _sqlite if _is_sqlite(Path(source)) else _duckdb
+    opener = _server if "://" in source else _sqlite if _is_sqlite(Path(source)) else partial(_duckdb, columns)
     try:
         with opener(source) as database:
             yield database
@@ -118,10 +122,10 @@ def _sqlite(source: str) -> Iterator[Database]:
 
 
 @contextmanager
-def _duckdb(source: str) -> Iterator[Database]:
+def _duckdb(columns: Sequence[str], source: str) -> Iterator[Database]:
     import duckdb
 
-    path = Path(source)
+    path, doubts = Path(source), dict[str, str]()
     offline: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
     confined: dict[str, Any] = offline | {
         "enable_external_access": False,
@@ -133,40 +137,70 @@ def _duckdb(source: str) -> Iterator[Database]:
             with duckdb.connect(copy := Path(folder, "source.duckdb"), config=offline) as writer:
                 if path.suffix.lower() == ".parquet":
                     writer.read_parquet(re.sub(r"[*?\[]", r"[\g<0>]", source)).create(_table_name(path.stem))
-                for name, frame in _sheets(path).items():
-                    writer.from_df(_typed(frame)).create(_table_name(name))
+                else:
+                    doubts = _load_sheets(writer, path, parse_readings(columns))
             path = copy
         with duckdb.connect(path, read_only=True, config=confined) as connection:
-            yield Database(_fetcher(connection), "DuckDB")
+
+            def fetch(sql: str, query: str, most: int) -> Fetched:
+                _refuse_doubts(sql, doubts)
+                return _fetcher(connection)(sql, query, most)
+
+            yield Database(fetch, "DuckDB")
+
+
+def _refuse_doubts(sql: str, doubts: dict[str, str]) -> None:
+    """An unclear column may be shown as written, by `*`. A query that may compute with it must say how to read it."""
+    words = re.sub(r"'[^']*'|--.*", "", "" if sql == _COLUMNS else sql)
+    is_by_place = "*" in words.replace("(*)", "") and re.search(r"\bby\s+(?:\d|all\b)|\bcolumns\(", words, re.I)
+    for heading, doubt in doubts.items():
+        if is_by_place or re.search(rf"(?<!\w){re.escape(heading)}(?!\w)", words, re.IGNORECASE):
+            raise BadInputError(doubt)
 
 
 def _table_name(name: str) -> str:
     return re.sub(r"\W+", "_", name.lower()).strip("_") or "data"
 
 
-def _sheets(path: Path) -> "dict[str, pd.DataFrame]":
+def _load_sheets(writer: Any, path: Path, readings: list[tuple[str, str]]) -> dict[str, str]:
+    """Makes a table of each sheet. Returns the doubts about columns, by heading."""
     import pandas as pd
 
-    if path.suffix.lower() == ".parquet":
-        return {}
-    content = read_bytes(path, _MAX_SHEET_BYTES)
-    if path.suffix.lower() not in (".xlsx", ".xlsm"):
-        return {path.stem: read_table(decode_file(content, path.name), path.name)}
-    sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=str, engine="openpyxl")
-    texts = {name: frame.to_csv(index=False, header=False) for name, frame in sheets.items() if not frame.empty}
-    return {path.stem if len(texts) == 1 else name: read_table(text, path.name) for name, text in texts.items()}
+    if not (sheets := read_tables(read_bytes(path), path.name)):
+        raise BadInputError(f"{path.name} is empty")
+    doubts = {}
+    for sheet in sheets:
+        headings = [heading or f"column{place}" for place, heading in enumerate(sheet.headings, 1)]
+        rows, usual = _without_footer(sheet), usual_reading(sheet)
+        columns = [typed(h, [row[at] for row in rows], reading_of(h, readings), usual) for at, h in enumerate(headings)]
+        doubts |= {heading: column.doubt for heading, column in zip(headings, columns, strict=True) if column.doubt}
+        frame = pd.DataFrame({f"c{at}": column.values for at, column in enumerate(columns)}, dtype="string")
+        casts = (f'c{at}::{columns[at].type} as "{h.replace(chr(34), chr(34) * 2)}"' for at, h in enumerate(headings))
+        name = _table_name(path.stem if len(sheets) == 1 else sheet.name)
+        writer.from_df(frame).project(", ".join(casts)).create(f'"{name}"')
+    return doubts
 
 
-def _typed(frame: "pd.DataFrame") -> "pd.DataFrame":
-    """A column of plain numbers is numeric. One with leading zeros or separators stays text: either may matter."""
-    import pandas as pd
+def _without_footer(sheet: Sheet) -> list[list[str]]:
+    """The rows, less notes below an empty line, and a last row of totals, which every sum would count twice."""
+    rows = sheet.rows
+    for at in reversed(range(1, len(rows))):
+        if len(rows[at]) == 1 or any(rows[at][1:]):
+            break
+        if sheet.lines[at] > sheet.lines[at - 1] + 1 and " " in rows[at][0]:
+            rows = rows[:at]
+    if len(rows) > 1 and TOTAL.fullmatch(next(filter(None, rows[-1]))):
+        usual = usual_reading(sheet)
+        if any(_adds_up(typed("", cells, usual=usual)) for cells in zip(*rows, strict=True)):
+            return rows[:-1]
+    return rows
 
-    frame = frame.astype(object).where(frame != "", None)
-    for place in range(frame.shape[1]):
-        column = frame.iloc[:, place]
-        if column.dropna().str.fullmatch(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?").all():
-            frame.isetitem(place, pd.to_numeric(column).convert_dtypes().array)
-    return frame
+
+def _adds_up(column: Column) -> bool:
+    *parts, total = column.values
+    if column.type not in ("BIGINT", "DOUBLE") or not total:
+        return False
+    return math.isclose(sum(float(part or 0) for part in parts), float(total), abs_tol=0.011)
 
 
 @contextmanager

@@ -123,15 +123,16 @@ def _sniffed(sample: str) -> str:
 def _is_one_column(sample: str, separator: str, headings: Collection[str]) -> bool:
     """Whether the separator is only part of the cells, as in "Smith, John" or 1,200 under a lone heading."""
     lines = [line for line in _QUOTED.sub("x", sample).split("\n") if line.strip()]
-    if not lines or separator in lines[0]:
-        return not lines
+    split = [line for line in lines if separator in line]
     top = [cells for _, cells in _records(sample, separator, lambda _: None)]
-    at = _heading_index(top, headings)
-    if at is None or len(top[at]) == 1:
-        return at is not None
-    first = next((line for line in lines if separator in line), "")
-    is_prose = first.count(separator) == first.count(", ") and len(re.split(r"\n\s*\n", sample.strip())) == 1
-    return not headings and (is_prose or not _are_headings(top[at]))
+    if (at := _heading_index(top, headings)) is None or not split:
+        return True
+    is_prose = split[0].count(separator) == split[0].count(", ")
+    if separator in lines[0]:
+        return not headings and is_prose and 2 * len(split) <= len(lines)
+    # A title is mostly set apart, and real headings are seldom written with ", ".
+    is_title = re.match(r"\s*.*\n\s*\n", sample) or (headings and heading_key(top[0][0]) not in headings)
+    return len(top[at]) == 1 or (is_prose and not is_title) or not _are_headings(top[at])
 
 
 def _records(text: str, separator: str, refuse: Callable[[str], None]) -> Iterator[Row]:
@@ -178,7 +179,7 @@ def _sheet(
     for number, cells in body:
         if any(cells[width:]):
             refuse(f"line {number} has more cells than there are headings. Put a cell with “{separator}” in quotes.")
-        elif cells != head:
+        elif width == 1 or cells != head:
             kept.append(cells if len(cells) == width else (cells + [""] * width)[:width])
             lines.append(number)
     head = head + [""] * (width - len(head))

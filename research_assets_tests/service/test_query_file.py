@@ -44,22 +44,22 @@ def test_a_row_carries_its_line_and_any_id(tmp_path):
     ("name", "text", "words"),
     [
         ("q.xlsx", "PK", "not an Excel workbook"),
-        ("q.ods", "PK", "Save the sheet as .xlsx or CSV"),
-        ("q.docx", "PK\x03\x04", "not a text file"),
+        ("q.ods", "PK", "Save it again as .xlsx or CSV"),
+        ("q.docx", "PK\x03\x04", "not an Excel workbook"),
         ("q.json", '[\n  "kettle",\n  "desk"\n]', "is JSON"),
         ("q.txt", '{"query": "kettle"}\n{"query": "desk"}\n', "is JSON"),
         ("q.txt", "{\\rtf1\\ansi kettle\\par}", "is RTF"),
         ("q.csv", "", "holds no query"),
         ("q.csv", "query,notes\nlaptop under $1,200\n", r"Line 2: .*laptop under \$1,200.*in quotes"),
         ("q.csv", "query,notes\nkettle,\nLaptop für 1,200 €\n", "Line 3: .*in quotes"),
-        ("q.csv", "id;query\nsol;hotel; with pool\n", "Line 2 has more cells"),
+        ("q.csv", "id;query\nsol;hotel; with pool\n", "line 2 has more cells"),
         ("q.csv", "question,search\nWhich kettle?,kettle\n", "question, search"),
         ("q.csv", "Queries,,\nid,wish\ntea,kettle\n", "line 1 is a title"),
         ("q.csv", 'query\n"quiet kettle\ndesk\n"trail shoes"\n', "not closed"),
         ("q.csv", "query\n", "holds no query"),
         ("q.csv", "kettle,50\ndesk,400\n", "several columns"),
         ("q.csv", "Mission_ID\ntea\n", "only a column of ids"),
-        ("q.csv", f"id,query\nsol,{HOTEL}\n", "Line 2 has more cells"),
+        ("q.csv", f"id,query\nsol,{HOTEL}\n", "line 2 has more cells"),
     ],
 )
 def test_a_file_that_is_unclear_is_refused_with_the_remedy(tmp_path, name, text, words):
@@ -144,9 +144,10 @@ def test_an_oversized_file_is_refused_by_its_size(tmp_path, name):
         rows_of(tmp_path, name, '"' + "a" * MAX_BYTES)
 
 
-def test_a_workbook_is_refused_by_its_unpacked_size(tmp_path):
+def test_a_workbook_is_refused_by_its_unpacked_size(tmp_path, monkeypatch):
+    monkeypatch.setattr("research_assets.text.workbooks.MAX_UNPACKED_BYTES", 2**20)
     with zipfile.ZipFile(tmp_path / "q.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", bytes(4 * MAX_BYTES + 1))
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(2**20 + 1))
     with pytest.raises(BadInputError, match="unpacks to more"):
         read_queries(tmp_path / "q.xlsx")
 
