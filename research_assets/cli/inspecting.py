@@ -14,6 +14,7 @@ from research_assets.errors import ResearchError
 from research_assets.rendering.tables import csv_text
 from research_assets.service.exporting import export_to
 from research_assets.service.reading import results_of
+from research_assets.service.screening import only_kept
 from research_assets.settings import load_settings
 from research_assets.store.run_dir import find_mission
 
@@ -48,8 +49,8 @@ def verify_mission(wanted: str, as_json: bool) -> None:
         )
 
 
-def export_mission(wanted: str, out: Path | None, as_json: bool) -> None:
-    results = _find(wanted)
+def export_mission(wanted: str, out: Path | None, as_json: bool, *, kept: bool = False) -> None:
+    results = only_kept(_find(wanted)) if kept else _find(wanted)
     table = results.table()
     text = csv_text([table.headers, *table.rows])
     if out:

@@ -17,7 +17,7 @@ from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError, CancelledError, ResearchError
 from research_assets.models.task import BaseTask
 from research_assets.rendering.tables import Table
-from research_assets.service.exporting import check_table_file, write_table
+from research_assets.service.exporting import check_target, write_table
 from research_assets.service.query_file import QueryRow, read_queries
 from research_assets.service.reading import result_so_far
 from research_assets.service.running import Observer, create, run, unobserved
@@ -58,10 +58,10 @@ class Batch:
         """A summary of each query, and what stopped the batch early, if anything did."""
         rows = read_queries(path)
         assigned(self.kind.task_model, {}, self.assignments)  # A wrong key is refused once, not once for each row.
-        check_table_file(summary_path)
-        if summary_path.resolve() == path.resolve():
+        if summary_path.exists() and summary_path.samefile(path):
             raise BadInputError("The summary would overwrite the queries. Give --summary another file.")
         planned = [self._plan(row) for row in rows]
+        check_target(summary_path, self.settings.runs_dir, [task for _, task in planned if task])
         summaries = [summary for summary, _ in planned]
         try:
             return summaries, self._run_all(planned)

@@ -4,7 +4,7 @@ import pytest
 from research_assets import api
 from research_assets.errors import BadInputError
 from research_assets.rendering.tables import Table
-from research_assets.service.exporting import write_table
+from research_assets.service.exporting import check_target, write_table
 from research_assets_tests.support.shop_web import BRISA
 
 
@@ -18,7 +18,7 @@ def test_a_workbook_keeps_numbers_as_numbers_and_text_as_text(tmp_path):
 
 def test_a_format_that_is_not_written_is_refused(tmp_path):
     with pytest.raises(BadInputError, match=r"out\.xlsx"):
-        write_table(tmp_path / "out.ods", Table(["name"], []))
+        check_target(tmp_path / "out.ods", tmp_path, [])
 
 
 def test_the_api_and_the_workbook_hold_the_exported_comparison(research, mission):

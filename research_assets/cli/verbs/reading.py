@@ -72,12 +72,13 @@ def export(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A .csv or .xlsx file; for a scan also .bib, .ris or .json.")
     ] = None,
+    kept: Annotated[bool, typer.Option("--kept", help="For a scan, only the papers that a reviewer kept.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the comparison as CSV or for Excel."""
     from research_assets.cli.inspecting import export_mission
 
-    export_mission(mission, out, as_json)
+    export_mission(mission, out, as_json, kept=kept)
 
 
 @app.command()
