@@ -14,23 +14,25 @@ from research_assets.text.workbooks import Number
 READINGS = ("text", "decimal_point", "decimal_comma", "day_first", "month_first")
 TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|(?:gesamt)?summe:?|gesamt:?|sum:?", re.IGNORECASE)
 
+_SAMPLE_CELLS = 1000
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_TWO_PARTS = re.compile(r"\d+\.\d\d?")
 _MISSING = re.compile(r"|n[/.]?a\.?|nan|null|none|[-–—?.]+|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _UNIT = r"[^\d\s()+\-.,][^\d\s()+\-,]{0,5}"
-_FIGURE = re.compile(
-    rf"(\(|[-+]?) ?({_UNIT})? ?(-?)([.,]?\d(?:[\d.,' ]*\d)?(?:e[-+]\d\d?|(?<=\.\d)e\d\d?)?)(?:[.,]-)? ?({_UNIT})?([-)]?)",
-    re.IGNORECASE,
-)
+_DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][-+]\d\d?|(?<=\.\d)[eE]\d\d?)?"
+_FIGURE = re.compile(rf"(\(|[-+]?) ?({_UNIT})? ?(-?)({_DIGITS})(?:[.,]-)? ?({_UNIT})?([-)]?)")
 _NUMBER = {
-    reading: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:(?:{group}\d\d)*|(?:{group}\d{{3}})*){group}\d{{3}})(?:{mark}(\d+))?([eE].*)?")
-    for reading, group, mark in (("decimal_point", "[,' ]", r"\."), ("decimal_comma", "[.' ]", ","))
+    reading: re.compile(rf"(\d*|[1-9]\d{{0,2}}(?:{gap}\d{{2,3}})*{gap}\d{{3}})(?:{mark}(\d+))?([eE].*)?")
+    for reading, gap, mark in (("decimal_point", "[,' ]", r"\."), ("decimal_comma", "[.' ]", ","))
 }
 # Leading zeros, a dialling code, or more digits than a number keeps.
 _CODE = re.compile(r"0\d+|\+\d[\d ]{7,}|\d{16,}")
 _LABEL_HEADING = re.compile(r"\b(?:version|release|section|sku|code|phone)$")
-_TIME = r"(?:[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?)?"
-_DAY_AND_MONTH = re.compile(rf"(?:(\d\d?)[-/](\d\d?)[-/](?:\d\d){{1,2}}|\d\d?\.\d\d?\.\d{{4}}|(?:\d\d\.){{2}}\d\d){_TIME}", re.I)
+_TIME = r"(?:[ T]\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?)?"
+_YEAR, _MONTH = r"(?:\d\d){1,2}", r"[A-Za-z]{3,9}\.?"
+_DAY_AND_MONTH = re.compile(rf"(?:(\d\d?)[-/](\d\d?)[-/]{_YEAR}|\d\d?\.\d\d?\.\d{{4}}|\d\d\.\d\d\.\d\d){_TIME}")
 _CLEAR_DATE = re.compile(
-    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[- ][a-z]{{3,9}}[- ](?:\d\d){{1,2}}|[a-z]{{3,9}}\.? \d\d?,? \d{{4}}){_TIME}", re.I
+    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[- ]{_MONTH}[- ]{_YEAR}|{_MONTH} \d\d?,? \d{{4}}){_TIME}"
 )
 _PLAIN = str.maketrans("−–’", "--'")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:.\d\d:[\d:.]+)?")
@@ -90,11 +92,9 @@ def numbers(heading: str, cells: Sequence[str], said: str, usual: str) -> Column
     how = said if said in _NUMBER else fitting[0] if len(fitting) == 1 or (fitting and point == comma) else ""
     if not (how := how or (usual if fitting else "")):
         example = next(cell for cell in written if point[cell] != comma[cell] or not point[cell])
-        return _unclear(heading, cells, f"“{example}” may have a decimal point or a decimal comma", *_NUMBER, "text")
+        return _unclear(heading, cells, f"“{example}” may have a decimal point or a decimal comma", *_NUMBER)
     read = point if how == "decimal_point" else comma
-    values = [cell if isinstance(cell, Number) else read.get(cell) for cell in cells]
-    is_whole = all(value.lstrip("-").isdigit() and len(value) < 19 for value in set(values) if value)
-    return Column("BIGINT" if is_whole else "DOUBLE", values)
+    return _numeric([cell if isinstance(cell, Number) else read.get(cell) for cell in cells])
 
 
 def typed(heading: str, cells: Sequence[str], said: str = "", usual: str = "") -> Column:
@@ -102,34 +102,54 @@ def typed(heading: str, cells: Sequence[str], said: str = "", usual: str = "") -
     if said in _NUMBER:
         return numbers(heading, cells, said, usual)
     filled = [cell for cell in dict.fromkeys(cells) if not _MISSING.fullmatch(cell)]
+    sample = filled[:: len(filled) // _SAMPLE_CELLS + 1]
     if said == "text" or not filled:
         return _text(cells)
-    if {cell.lower() for cell in filled} <= {"true", "false"}:
+    if all(cell.lower() in ("true", "false") for cell in filled):
         return Column("BOOLEAN", [cell if cell in filled else None for cell in cells])
-    dates = [cell for cell in filled if _CLEAR_DATE.fullmatch(cell) or _DAY_AND_MONTH.fullmatch(cell)]
-    if said or 2 * len(dates) > len(filled):
-        return _dates(heading, cells, filled, dates, said)
-    units = {cell: figure[2] for cell in filled if (figure := split_figure(cell)) and _is_quantity(cell, figure)}
+    if said or 2 * sum(map(_is_date, sample)) > len(sample):
+        return _dates(heading, cells, filled, said)
     written = [cell for cell in filled if not isinstance(cell, Number)]
-    is_label = _LABEL_HEADING.search(heading_key(heading)) and not all(cell.isdigit() for cell in written)
-    if is_label or 2 * len(units) < len(filled) or any(map(_CODE.fullmatch, written)):
+    is_label = _LABEL_HEADING.search(heading_key(heading)) and not all(map(str.isdigit, written))
+    if is_label or 2 * sum(_unit(cell) is None for cell in sample) > len(sample) or any(map(_CODE.fullmatch, written)):
         return _text(cells)
     either = (usual or "decimal_point", "text")
-    if other := next((cell for cell in filled if cell not in units), None):
-        return _unclear(heading, cells, f"it holds numbers, but also “{other[:40]}”", *either)
-    if len(kinds := sorted(set(units.values()) - {""})) > 1:
-        return _unclear(heading, cells, f"it mixes the units {' and '.join(kinds[:2])}", *either)
+    if all(map(_TWO_PARTS.fullmatch, filled)) and len(set(map(float, filled))) < len(filled):
+        return _unclear(heading, cells, "as numbers, cells such as 1.1 and 1.10 would be the same", *either)
+    # Most columns of numbers need no more than this, which is several times as quick.
+    if all(map(_PLAIN_NUMBER.fullmatch, written)) and (usual == "decimal_point" or "." not in "".join(written)):
+        known = set(filled)
+        return _numeric([cell if cell in known else None for cell in cells])
+    examples = {_unit(cell): cell for cell in filled if cell != "0"}
+    if None in examples:
+        return _unclear(heading, cells, f"it holds numbers, but also “{examples[None][:40]}”", *either)
+    # A currency may be left out in some rows, unlike the M of "1.2 M".
+    if any(unicodedata.category(character) == "Sc" for unit in examples for character in unit or ""):
+        examples.pop("", None)
+    if len(examples) > 1:
+        return _unclear(heading, cells, "“{}” and “{}” have different units".format(*examples.values()), *either)
     if all(re.fullmatch(r"\d+\.\d{1,2}", cell) for cell in filled) and len(set(map(float, filled))) < len(filled):
         return _unclear(heading, cells, "as numbers, cells such as 1.1 and 1.10 would be the same", *either)
     return numbers(heading, cells, "", usual)
 
 
-def _is_quantity(cell: str, figure: tuple[str, str, str]) -> bool:
-    """Unlike "A1", "12b", "Room 5" or "1.2.3". A unit of letters stands apart, and in front only as a currency code."""
-    unit = figure[2]
+def _unit(cell: str) -> str | None:
+    """A quantity's unit, which may be empty. None for text such as "A1", "12b", "Room 5" or "1.2.3"."""
+    if not (figure := split_figure(cell)) or set(unit := figure[2]) & set("#<>~/:_"):
+        return None
+    # A unit of letters stands apart, and in front only as a currency's code.
     if unit.replace(".", "").isalpha() and not re.search(rf"\d\s{re.escape(unit)}|^[A-Z]{{3}}\s.*[.,]\d", cell):
-        return False
-    return not set(unit) & set("#<>~/:_") and any(_number(figure, how) for how in _NUMBER)
+        return None
+    return unit if any(_number(figure, how) for how in _NUMBER) else None
+
+
+def _numeric(values: list[str | None]) -> Column:
+    is_whole = all(value.lstrip("-").isdigit() and len(value) < 19 for value in values if value)
+    return Column("BIGINT" if is_whole else "DOUBLE", values)
+
+
+def _is_date(cell: str) -> bool:
+    return bool(_CLEAR_DATE.fullmatch(cell) or _DAY_AND_MONTH.fullmatch(cell))
 
 
 def _number(figure: tuple[str, str, str], reading: str) -> str | None:
@@ -139,30 +159,33 @@ def _number(figure: tuple[str, str, str], reading: str) -> str | None:
     return f"{figure[0]}{whole}{f'.{found[2]}' if found[2] else ''}{found[3] or ''}"
 
 
-def _dates(heading: str, cells: Sequence[str], filled: list[str], dates: list[str], said: str) -> Column:
+def _dates(heading: str, cells: Sequence[str], filled: list[str], said: str) -> Column:
     from dateutil.parser import parse
 
+    dates = list(filter(_is_date, filled))
     pairs = [found for cell in dates if (found := _DAY_AND_MONTH.fullmatch(cell))]
     # Dates with points have the day first everywhere.
     orders = {"day_first" for found in pairs if not found[1] or int(found[1]) > 12}
     orders |= {"month_first" for found in pairs if found[2] and int(found[2]) > 12}
     unclear = next((found[0] for found in pairs if found[1] and int(found[1]) != int(found[2])), None)
     if not said and unclear and len(orders) != 1:
-        return _unclear(heading, cells, f"“{unclear}” may have the day or the month first", *READINGS[3:], "text")
+        return _unclear(heading, cells, f"“{unclear}” may have the day or the month first", *READINGS[3:])
     read: dict[str, datetime] = {}
     for cell in dates:
         is_day_first = "day_first" in ([said] if said else orders) and not _CLEAR_DATE.fullmatch(cell)
         with suppress(ValueError):
             read[cell] = datetime.fromisoformat(cell) if _ISO.fullmatch(cell) else parse(cell, dayfirst=is_day_first)
+    if not read:
+        return _text(cells)
     if not said and (other := next((cell for cell in filled if cell not in read), None)):
         order = next(iter(orders), "day_first")
         return _unclear(heading, cells, f"it holds dates, but also “{other[:40]}”", order, "text")
     kind = "DATE" if all(moment.time() == time() for moment in read.values()) else "TIMESTAMP"
-    return Column(kind, [str(read[cell]) if cell in read else None for cell in cells])
+    return Column(kind, list(map({cell: str(moment) for cell, moment in read.items()}.get, cells)))
 
 
 def _text(cells: Sequence[str], doubt: str = "") -> Column:
-    return Column("VARCHAR", [cell or None for cell in cells], doubt)
+    return Column("VARCHAR", [unicodedata.normalize("NFC", cell) or None for cell in cells], doubt)
 
 
 def _unclear(heading: str, cells: Sequence[str], why: str, *readings: str) -> Column:

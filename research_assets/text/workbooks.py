@@ -5,6 +5,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
+from decimal import Decimal
 from typing import Any
 
 from research_assets.errors import BadInputError
@@ -55,12 +56,12 @@ def _sheets(content: bytes, name: str) -> Iterator[tuple[str, Iterable[list[str]
     if any(member.filename.startswith("xl/") for member in members):
         for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()
-            yield sheet.title, ([_text(cell.value, cell.number_format) for cell in row] for row in sheet.rows)
+            yield sheet.title, ([cell_text(cell.value, cell.number_format) for cell in row] for row in sheet.rows)
     else:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for title in book.sheet_names:
             rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            yield title, (list(map(_text, row)) for row in rows)
+            yield title, (list(map(cell_text, row)) for row in rows)
 
 
 def _filled(rows: Iterable[list[str]], name: str) -> Iterator[Row]:
@@ -72,8 +73,8 @@ def _filled(rows: Iterable[list[str]], name: str) -> Iterator[Row]:
             yield line, cells
 
 
-def _text(value: Any, number_format: str = "") -> str:
-    if type(value) in (int, float):
+def cell_text(value: Any, number_format: str = "") -> str:
+    if type(value) in (int, float, Decimal):
         # A spreadsheet shows 15 digits, and stores 0.3 as 0.30000000000000004.
         number = Number(value if isinstance(value, int) else f"{value:.15g}")
         number.number_format = number_format

@@ -4,7 +4,7 @@ from research_assets.engine.creation import TaskDraft, local_today
 from research_assets.kinds.shopping.models import ParsedQuery, Task
 from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.kinds.shopping.phases.task import plan_task
-from research_assets.kinds.shopping.providers.catalogue import checked_catalogue
+from research_assets.kinds.shopping.providers.catalogue import check_catalogues
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
 from research_assets.kinds.shopping.reading.query import parse_query
@@ -23,9 +23,9 @@ def plan(draft: TaskDraft[Task]) -> Task:
     task = draft.task(**reading)
     if reading and draft.typed().get("parsed"):
         task.parsed.assumptions.append(CORRECTED)
-    task.config.sources = list(map(checked_catalogue, task.config.sources))
     if "region" not in task.config.model_fields_set:
         task.config.region = region or locale_region() or _region_of_query(task)
+    check_catalogues(task)
     # A reading of the query or a search that was given by hand makes another mission, as an option does.
     task.mission_id = draft.mission_id(
         task.parsed.start_date,

@@ -48,6 +48,8 @@ class MissionConfig(Options):
     """Domains never to read, subdomains included."""
     sources: Annotated[list[str], Field(max_length=20)] = []
     """Tables that supply the candidates and their prices, in place of a search."""
+    columns: list[str] = []
+    """How to read their columns where that is unclear, such as `cost:price`, `price:decimal_comma` or `price:SEK`."""
     weights: Weights = Field(default_factory=Weights)
     """The ranking's weights."""
     max_synthesis_tokens: Count = 20_000

@@ -60,7 +60,7 @@ def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] =
         )
     chosen = _named(task, listed) if task.parsed.named_items else best_suited(PageFetcher(task, tools), listed, sources)
     known = [candidate for listing in earlier for candidate in listing.candidates]
-    ids = _ids([candidate_names for candidate_names, _ in chosen], known, naming_context(task.parsed))
+    ids = _ids([candidate_names for candidate_names, _ in chosen], known, task)
     candidates = [
         Candidate(
             id=candidate_id,
@@ -182,7 +182,8 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
                 ranked=ranked,
                 editorial=reading.page.kind != "listing",
                 focus=focus_of(reading.source.title, parsed),
-                own_site=is_own_site(item.name, reading.source.site, reading.page.site_name),
+                own_site=reading.source.provider != CATALOGUE
+                and is_own_site(item.name, reading.source.site, reading.page.site_name),
                 award=_award(item, reading),
             ),
         )
@@ -191,7 +192,14 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
         if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
         if not (parsed.category == "product" and _is_only_words(item, reading))
     ]
-    groups = group_names([item.name for item, _ in found], context=naming_context(parsed))
+    if any(reading.source.provider == CATALOGUE for reading in readings):
+        # Each row is its own item, however like another's its name is.
+        by_name: dict[str, list[int]] = {}
+        for place, (item, _) in enumerate(found):
+            by_name.setdefault(item.name, []).append(place)
+        groups = list(by_name.values())
+    else:
+        groups = group_names([item.name for item, _ in found], context=naming_context(parsed))
     return [Listed([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
 
 
@@ -214,7 +222,8 @@ def _award(item: Item, reading: Reading) -> str | None:
 def _named(task: Task, listed: list[Listed]) -> list[tuple[list[str], list[Mention]]]:
     context, chosen = naming_context(task.parsed), []
     for name in dict.fromkeys(task.parsed.named_items):
-        same = [thing for thing in listed if same_item(name, thing.name, context=context)]
+        same = [thing for thing in listed if task.config.sources and fold(thing.items[0].name) == fold(name)]
+        same = same or [thing for thing in listed if same_item(name, thing.name, context=context)]
         chosen.append(
             ([name, *(s for thing in same for s in thing.spellings)], [m for thing in same for m in thing.mentions])
         )
@@ -225,10 +234,11 @@ def _confidence(listings: list[Mention], sources: dict[str, Source], tools: Tool
     return round(1 - 0.5 ** sum(votes_by_site(listings, sources, tools.today).values()), 2)
 
 
-def _ids(chosen: list[list[str]], known: list[Candidate], context: str) -> list[str]:
+def _ids(chosen: list[list[str]], known: list[Candidate], task: Task) -> list[str]:
     """A known candidate's id where a spelling matches: exactly first, so that a looser match cannot take it."""
     ids: dict[int, str] = {}
-    for alike in (str.__eq__, lambda a, b: same_item(a, b, context=context)):
+    context = naming_context(task.parsed)
+    for alike in (str.__eq__, lambda a, b: not task.config.sources and same_item(a, b, context=context)):
         for index, names in enumerate(chosen):
             free = (old for old in known if index not in ids and old.id not in ids.values())
             if match := next(

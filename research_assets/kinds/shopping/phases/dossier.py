@@ -64,11 +64,13 @@ class Dossier:
     def ask_google_hotels(self) -> None:
         """By name only if the listing for the whole topic has no price for it."""
         self._add([hotel_listing(self.fetcher)])
-        if not any(is_google(sighting.source) and sighting.item.prices for sighting in self.sightings):
+        is_priced = any(is_google(sighting.source) and sighting.item.prices for sighting in self.sightings)
+        if not is_priced and self.fetcher.may_search_names():
             self._add([hotel_listing(self.fetcher, self.candidate.name)])
 
     def ask_google_shopping(self) -> None:
-        self._add([shopping_listing(self.fetcher, self.candidate.name)])
+        if self.fetcher.may_search_names():
+            self._add([shopping_listing(self.fetcher, self.candidate.name)])
 
     def search_unless(
         self, answered: Callable[[list[Sighting]], bool], templates: list[str], queue: SearchQueue
@@ -76,7 +78,8 @@ class Dossier:
         """Searches are the slow and scarce part, so one is skipped when the pages in hand answer it."""
         with queue.turn_of(self.candidate):
             is_answered = answered([sighting for sighting in self.sightings if self.fetcher.is_fresh(sighting.source)])
-            results = [] if is_answered else self.fetcher.search(searches_for(self.candidate, templates))
+            is_wanted = not is_answered and self.fetcher.may_search_names()
+            results = self.fetcher.search(searches_for(self.candidate, templates)) if is_wanted else []
         self._add(concurrently(self.fetcher.open, self._most_promising(results)))
 
     @property
@@ -113,12 +116,15 @@ class Dossier:
     def _sightings_in(self, reading: Reading) -> list[Sighting]:
         page, source = reading.page, reading.source
         own_site = is_own_site(self.candidate.name, source.site, page.site_name)
+        if source.provider == CATALOGUE:
+            rows = {item.name: item for item in page.items}
+            return [Sighting(reading, rows[name], own_site) for name in self._names if name in rows][:1]
         if page.subject and (
             source.url in self._vouched or (own_site and page.kind == "pricing" and self._is_vendor(source))
         ):
             return [Sighting(reading, page.subject, own_site)]
         items = self._matching([page.subject] if page.subject else page.items, sold=page.kind in ("shop", "listing"))
-        if items and source.provider != CATALOGUE and not is_in_place(reading, self.fetcher.task.parsed):
+        if items and not is_in_place(reading, self.fetcher.task.parsed):
             self.fetcher.tools.drop("page", source.url, f"it names {self.candidate.name}, but not the place")
             return []
         # Only a comparison of shops lists one thing many times.

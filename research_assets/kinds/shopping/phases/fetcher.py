@@ -64,13 +64,16 @@ class PageFetcher:
     def open(self, result: SearchResult) -> Reading | None:
         """The hit's page; if that is refused, the provider's copy or the snippet, marked as such."""
         hit, entry = result.hit, result.entry
-        answer = fetch_page(self.tools.access, hit.url)
+        answer = fetch_page(self.tools.access.live, hit.url)
         if not answer.entry.failed:
             return self._fetched(hit.url, answer.entry, answer.value)
         if not hit.markdown and "tavily" in self.tools.providers.search and _may_have_a_copy(answer.entry):
             extracted, markdown = copy_of_page(self.tools.access, hit.url)
             hit, entry = (replace(hit, markdown=markdown), extracted) if markdown else (hit, entry)
         if not hit.markdown:
+            # An earlier round's copy comes last, or it would hide the provider's fresh one.
+            if not (kept := fetch_page(self.tools.access, hit.url)).entry.failed:
+                return self._fetched(hit.url, kept.entry, kept.value)
             self._note_refusal(hit.url, answer.entry)
         body = (hit.markdown or f"{' '.join(hit.title.split())}\n{hit.snippet}").encode("utf-8", "replace")
         source = Source(
@@ -90,7 +93,7 @@ class PageFetcher:
         """The page as it is now; if that is refused, as it was in `earlier`, which shows its age."""
         if url.startswith("file:"):
             return self._catalogue(url) or (self.reread(earlier) if earlier else None)
-        answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.tools.access, url)
+        answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.tools.access.live, url)
         if answer is None or (earlier and earlier.depth == "page" and is_gone(answer.entry)):
             self.withdrawn.add(url)
             return None
@@ -121,6 +124,10 @@ class PageFetcher:
             self.tools.note_failure(f"Search results for “{query}”", answer.entry)
         return [SearchResult(hit, answer.entry) for hit in answer.value]
 
+    def may_search_names(self) -> bool:
+        """A catalogue's names are the user's own, and leave this machine only on request."""
+        return not self.task.config.sources or self.tools.may_search_local("What the web says of the catalogue's items")
+
     def catalogues(self) -> list[Reading]:
         return list(filter(None, (self._catalogue(Path(path).resolve().as_uri()) for path in self.task.config.sources)))
 
@@ -129,7 +136,9 @@ class PageFetcher:
         path = next((Path(each) for each in self.task.config.sources if Path(each).resolve().as_uri() == url), None)
         if path is None:
             return None
-        entry = self.tools.access.ask(Request("page", CATALOGUE, url), lambda: fetch_catalogue(path))
+        said = self.task.config.columns
+        request = Request("page", CATALOGUE, url, {"columns": said} if said else {})
+        entry = self.tools.access.ask(request, lambda: fetch_catalogue(path, said))
         if entry.failed:
             self.tools.note_failure(f"The table {path.name}", entry)
             return None
@@ -146,7 +155,7 @@ class PageFetcher:
     def _read(self, source: Source, body: bytes, names: tuple[str, ...] = ()) -> Reading:
         query = " ".join(filter(None, (self.task.parsed.topic, self.task.parsed.location)))
         if source.provider == CATALOGUE:
-            page = read_catalogue(body, source.url, self.task.parsed.budget_currency)
+            page = read_catalogue(body, source.url, self.task)
             text, is_prose = PageText(body, source.content_type), False
         elif source.depth == "snippet":
             page, text, is_prose = parse_snippet(body, source.url, query, source.content_type)

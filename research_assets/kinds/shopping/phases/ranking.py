@@ -1,5 +1,6 @@
 """Scores, verdicts and the pick. No network and no model."""
 
+import math
 from dataclasses import dataclass
 from datetime import date
 
@@ -21,6 +22,7 @@ from research_assets.kinds.shopping.models import (
 )
 from research_assets.kinds.shopping.models.ranking import PartName
 from research_assets.kinds.shopping.phases import scores
+from research_assets.kinds.shopping.phases.catalogue_rows import wants_cheapest
 from research_assets.kinds.shopping.phases.cost import as_needed, cost_of
 from research_assets.kinds.shopping.phases.dossier import is_own_site, names_of, naming_context
 from research_assets.kinds.shopping.phases.stay import check_price_url
@@ -51,6 +53,8 @@ class _Case:
     verdicts: list[Verdict]
     far_over_budget: bool
     cost: Cost | None
+    row_price: float
+    """Its price, where the candidates come from a catalogue. Otherwise infinite."""
 
     @property
     def unconfirmed(self) -> list[str]:
@@ -117,6 +121,7 @@ def rank(
     leaders = {site: _ordered(task, cases, sites_read, site)[0].case for site in sites}
     decisive = {site: leader.candidate.name for site, leader in leaders.items() if leader is not pick.case}
     slim = bool(others) and others[0].case.standing == pick.case.standing and pick.score - others[0].score < _SLIM_LEAD
+    slim = slim and not (wants_cheapest(task) and pick.case.row_price < others[0].case.row_price)
     to_check = _to_check(pick.case, task.mission_id)
     return Ranking(
         mission_id=task.mission_id,
@@ -151,13 +156,14 @@ def _cases(task: Task, candidates: CandidateList, reviews: Reviews, prices: Pric
             [*filter(None, [on_budget]), *constraint_verdicts(task, candidate.name, summary)],
             far_over_budget=budget is not None and cost is not None and cost > budget * FAR_OVER_BUDGET,
             cost=needed,
+            row_price=series.current if task.config.sources and series and series.current else math.inf,
         )
         cases.append(case)
     return cases
 
 
 def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str = "") -> list[_Scored]:
-    """By standing, and then by score."""
+    """By standing, and then by score. A catalogue's prices part equals, and come first if the query says "cheap"."""
     weights = task.config.weights.model_dump(exclude=None if task.parsed.uses else {"use"})
     all_votes = [{site: vote for site, vote in case.votes.items() if site != without_site} for case in cases]
     most_votes = max((sum(votes.values()) for votes in all_votes), default=0)
@@ -185,7 +191,11 @@ def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str 
             ],
         )
 
-    return sorted(map(scored, cases, all_votes), key=lambda s: (s.case.standing, -s.score))
+    by_price = wants_cheapest(task)
+    return sorted(
+        map(scored, cases, all_votes),
+        key=lambda s: (s.case.standing, s.case.row_price if by_price else 0, -s.score, s.case.row_price),
+    )
 
 
 def _why_no_pick(order: list[_Scored], mission_id: str) -> str | None:
@@ -199,7 +209,7 @@ def _why_no_pick(order: list[_Scored], mission_id: str) -> str | None:
     if leader.case.far_over_budget:
         return f"Every candidate that could fit seems to cost far more than the budget. {refine}"
     is_level = second and (second.case.standing, second.score) == (leader.case.standing, leader.score)
-    if is_level and not leader.case.well_supported:
+    if is_level and leader.case.row_price == math.inf and not leader.case.well_supported:
         return f"Nothing in the sources sets the first candidates apart. Add a review's address with {add}."
     return None
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from research_assets.engine.changes import changes_in_this_round
+from research_assets.engine.disclosure import disclosure
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import (
     CandidateList,
@@ -30,7 +31,7 @@ from research_assets.store.rounds import all_rounds
 
 
 def write_report(results: Results, alerts: list[str]) -> dict[str, str]:
-    inputs = replace(_inputs(results), alerts=alerts)
+    inputs = replace(_inputs(results), alerts=alerts, sent=disclosure(results))
     return {"report.md": render_markdown(inputs), "report.html": render_html(inputs)}
 
 

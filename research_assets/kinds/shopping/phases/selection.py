@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import mean, median
 
 from research_assets.kinds.shopping.models import Item, Mention, ParsedQuery
+from research_assets.kinds.shopping.phases.catalogue_rows import comparable_price, of_other_kinds
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.verdicts import FAR_OVER_BUDGET
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
@@ -14,7 +15,7 @@ from research_assets.kinds.shopping.reading.constraints import settle
 from research_assets.kinds.shopping.reading.names import best_spelling, is_bundle, makers_in, mentions, same_item
 from research_assets.kinds.shopping.reading.opinions import tally_opinion
 from research_assets.kinds.shopping.reading.suitability import suitability
-from research_assets.models import Source
+from research_assets.models import Gap, Source
 
 _MOST_EXAMINED = 120
 _STATEMENTS_FOR_THE_MODEL = 2
@@ -49,6 +50,8 @@ def best_suited(
         sites = independent_sites(thing.mentions, sources, tools.today)
         return sum(votes_by_site(thing.mentions, sources, tools.today).values()) + (len(sites) > 1)
 
+    if task.config.sources:
+        return _best_rows(fetcher, listed)
     by_support = sorted(listed, key=support, reverse=True)
     examined, limit = by_support[:_MOST_EXAMINED], task.config.max_candidates
     misses = {id(thing): _miss(thing, task.parsed) for thing in examined}
@@ -69,10 +72,41 @@ def best_suited(
     return chosen
 
 
+def _best_rows(fetcher: PageFetcher, listed: list[Listed]) -> list[tuple[list[str], list[Mention]]]:
+    """Of all a catalogue's rows, those that fit best, and among equals the cheapest."""
+    task, tools, parsed = fetcher.task, fetcher.tools, fetcher.task.parsed
+    if others := of_other_kinds([thing.items[0] for thing in listed], task):
+        reason = f"they do not seem to be what “{parsed.topic}” asks for"
+        remedy = "Bring one in with `research add MISSION NAME`."
+        tools.note(Gap(what=f"{len(others)} of the catalogue's {len(listed)} rows", reason=reason, remedy=remedy))
+    currency = next((p.currency for thing in listed for p in thing.items[0].prices if p.currency), "")
+    currency = parsed.budget_currency if parsed.budget_max or parsed.budget_min else currency
+
+    def order(thing: Listed) -> tuple[bool, float, float]:
+        price = comparable_price(thing.items, currency, fetcher)
+        is_affordable = (parsed.budget_min or 0) <= price <= (parsed.budget_max or price)
+        statuses = [_statuses(thing, constraint, parsed) for constraint in parsed.constraints]
+        appeal = _appeal(thing, fetcher) if parsed.uses else statuses.count({"met"})
+        return {"not_met"} in statuses or not is_affordable, -appeal, price
+
+    rows = [thing for thing in listed if thing.items[0].name not in others and not _is_excluded(thing, parsed)]
+    rows.sort(key=order)
+    for place, thing in enumerate(rows):
+        if place < task.config.max_candidates:
+            tools.keep("candidate", thing.items[0].name, "listed in the catalogue", ranked=True)
+        else:
+            tools.drop("candidate", thing.items[0].name, "others fit better or cost no more", ranked=True)
+    return [(thing.spellings, thing.mentions) for thing in rows[: task.config.max_candidates]]
+
+
+def _is_excluded(thing: Listed, parsed: ParsedQuery) -> bool:
+    return any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in parsed.excluded_items)
+
+
 def _why_no_candidate(thing: Listed, parsed: ParsedQuery) -> str | None:
     if is_bundle(thing.name):
         return "it is a bundle of several things"
-    if any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in parsed.excluded_items):
+    if _is_excluded(thing, parsed):
         return "the query asks for alternatives to it"
     if parsed.category == "product" and all(map(_is_a_product_line, thing.items)):
         return "it is a product line, not one product"

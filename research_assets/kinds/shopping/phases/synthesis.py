@@ -50,7 +50,8 @@ def write_narratives(
     task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, ranking: Ranking, tools: Tools
 ) -> Synthesis:
     synthesis = Synthesis(mission_id=task.mission_id, model=tools.providers.model)
-    for entry in [entry for entry in ranking.entries if not entry.ruled_out][:_NARRATED]:
+    may_prompt = not task.config.sources or tools.may_prompt_local("The narrative")
+    for entry in [entry for entry in ranking.entries if may_prompt and not entry.ruled_out][:_NARRATED]:
         facts = facts_about(entry.candidate_id, candidates, reviews, prices)
         if facts and (draft := _draft(task, entry, facts, synthesis, tools)):
             _add_grounded(synthesis, entry, draft, facts)

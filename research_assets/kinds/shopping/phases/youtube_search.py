@@ -3,6 +3,7 @@
 from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Task, Video, VideoResults
 from research_assets.kinds.shopping.phases.dossier import names_of, naming_context
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.task import searches_for
 from research_assets.kinds.shopping.providers import sample_web, youtube
 from research_assets.kinds.shopping.reading.videos import video_relevance
@@ -16,7 +17,8 @@ _CANDIDATES_TRANSCRIBED = 6
 
 def find_videos(task: Task, candidates: CandidateList, tools: Tools) -> VideoResults:
     leading = (c for c in candidates.candidates if (c.found_rank or 0) <= _CANDIDATES_SEARCHED)
-    results = [video for candidate in leading for video in _videos_of(task, candidate, tools)]
+    may_search = PageFetcher(task, tools).may_search_names()
+    results = [video for candidate in leading if may_search for video in _videos_of(task, candidate, tools)]
     return VideoResults(mission_id=task.mission_id, results=results, **tools.completeness())
 
 

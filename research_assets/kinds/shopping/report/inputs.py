@@ -16,6 +16,7 @@ from research_assets.kinds.shopping.models import (
 )
 from research_assets.models import Manifest
 from research_assets.models.changes import Change
+from research_assets.rendering.spans import Section
 
 
 @dataclass(frozen=True)
@@ -36,5 +37,7 @@ class ReportInputs:
     today: date
     """The day of the research. A report reads no clock, so that a replay gives the same one."""
     alerts: list[str] = field(default_factory=list)
+    sent: Section | None = None
+    """What left this machine."""
     pictures: Mapping[str, str] = field(default_factory=dict)
     """Data URIs, by candidate id."""

@@ -62,7 +62,7 @@ def build_report(inputs: ReportInputs) -> Report:
         specifications=specifications,
         summary=[plain_text(text) for text in reasons.summary(inputs, dossiers)],
         profiles=profiles,
-        caveats=sections,
+        caveats=[*sections, inputs.sent] if inputs.sent else sections,
         references=references,
         sources_lead=advice(verify if references else "No source is cited."),
         citations=citations,
