@@ -168,7 +168,7 @@ def _load_sheets(writer: Any, path: Path, readings: list[tuple[str, str]]) -> di
 
     if not (sheets := read_tables(read_bytes(path), path.name)):
         raise BadInputError(f"{path.name} is empty")
-    doubts = {}
+    doubts: dict[str, str] = {}
     for sheet in sheets:
         headings = [heading or f"column{place}" for place, heading in enumerate(sheet.headings, 1)]
         rows, usual = _without_footer(sheet), usual_reading(sheet)

@@ -160,7 +160,7 @@ def _number(figure: tuple[str, str, str], reading: str) -> str | None:
 
 
 def _dates(heading: str, cells: Sequence[str], filled: list[str], said: str) -> Column:
-    from dateutil.parser import parse
+    from dateutil.parser import parse  # type: ignore[import-untyped]
 
     dates = list(filter(_is_date, filled))
     pairs = [found for cell in dates if (found := _DAY_AND_MONTH.fullmatch(cell))]

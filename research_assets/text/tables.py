@@ -103,9 +103,9 @@ def _sniffed(sample: str) -> str:
     """The separator, as DuckDB finds it. It is shown neither quoted text nor the commas of prose, which mislead it."""
     import duckdb
 
-    sample = _QUOTED.sub("x", sample).replace(", ", " ")
+    sample = _QUOTED.sub("x", sample)
     with tempfile.TemporaryDirectory() as folder, duckdb.connect(config={"threads": 1}) as connection:
-        (path := Path(folder, "sample.csv")).write_text(sample, "utf-8", "replace")
+        (path := Path(folder, "sample.csv")).write_text(sample.replace(", ", " "), "utf-8", "replace")
         options = "all_varchar = true, null_padding = true, ignore_errors = true, quote = '', comment = ''"
         try:
             [(separator,)] = connection.execute(
@@ -113,7 +113,10 @@ def _sniffed(sample: str) -> str:
             ).fetchall()
         except duckdb.Error:
             return ","
-    return str(separator) if separator in sample else ","
+    # A mark that the headings lack is part of the cells, as in a list of authors.
+    lines = [line for line in sample.split("\n") if "," in line or separator in line]
+    is_text = lines and separator not in lines[0] and all("," in line for line in lines[:MAX_TITLE_ROWS])
+    return "," if is_text or separator not in sample else str(separator)
 
 
 def _is_one_column(sample: str, separator: str, headings: Collection[str]) -> bool:

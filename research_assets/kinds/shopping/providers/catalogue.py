@@ -59,7 +59,7 @@ def check_catalogues(task: Task) -> None:
             raise BadInputError(f"For shopping, --in takes a file that ends in one of {', '.join(SUFFIXES)}.")
         if (reply := fetch_catalogue(path, task.config.columns)).reason:
             raise BadInputError(f"{reply.reason}.")
-        for price in (price for item in read_catalogue(reply.body, "", task).items for price in item.prices):
+        for price in (price for item in read_catalogue(reply.body or b"", "", task).items for price in item.prices):
             if price.currency is None:
                 raise BadInputError(
                     f"{path.name}: the currency of “{price.quote}” is unclear. "
