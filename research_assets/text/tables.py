@@ -113,10 +113,10 @@ def _sniffed(sample: str) -> str:
             ).fetchall()
         except duckdb.Error:
             return ","
-    # A mark that the headings lack is part of the cells, as in a list of authors.
-    lines = [line for line in sample.split("\n") if "," in line or separator in line]
-    is_text = lines and separator not in lines[0] and all("," in line for line in lines[:MAX_TITLE_ROWS])
-    return "," if is_text or separator not in sample else str(separator)
+    # A mark that only some lines have, as in a list of authors, gives way to one that all have. Text holds no tabs.
+    lines = [line for line in sample.split("\n") if set(line) & set(",;\t|")][:MAX_TITLE_ROWS]
+    shared = (mark for mark in ("\t", str(separator), ",", ";") if all(mark in line for line in lines))
+    return next(shared, str(separator))
 
 
 def _is_one_column(sample: str, separator: str, headings: Collection[str]) -> bool:

@@ -25,6 +25,7 @@ def table(text, **options):
         ("n,tags\n1,a;b;c\n2,d;e;f\n", [["n", "tags"], ["1", "a;b;c"], ["2", "d;e;f"]]),
         ("n,who\n1, A;B;C\n2, D;E;F\n", [["n", "who"], ["1", "A;B;C"], ["2", "D;E;F"]]),
         ("Stock, May\ngood;cost\ntea;4,50\n", [["good", "cost"], ["tea", "4,50"]]),
+        ("title\twho\nA; b\tC; D\n", [["title", "who"], ["A; b", "C; D"]]),
         ("who\nMarsh, Odile\nVell, Tom\n", [["who"], ["Marsh, Odile"], ["Vell, Tom"]]),
         ("cost\n4,50\n2,10\n", [["cost"], ["4,50"], ["2,10"]]),
         ("Stock, May\n\ngood\tcost\n\t\ntea\t4\ngood\tcost\nrye\n", [["good", "cost"], ["tea", "4"], ["rye", ""]]),

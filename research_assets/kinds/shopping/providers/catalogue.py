@@ -125,9 +125,8 @@ def _only_sheet(path: Path, readings: list[tuple[str, str]]) -> Sheet:
         raise BadInputError("it has no rows")
     if not (named := [sheet for sheet in sheets if _ranked(sheet, "name", readings)]):
         found = ", ".join([heading for sheet in sheets for heading in sheet.headings if heading][:12]) or "none"
-        raise BadInputError(
-            f"it needs a column headed `name` that holds names, and has {found}. {columns.how_to_say('HEADING', 'name')}"
-        )
+        remedy = columns.how_to_say("HEADING", "name")
+        raise BadInputError(f"it needs a column headed `name` that holds names, and has {found}. {remedy}")
     if len(named := [sheet for sheet in named if _ranked(sheet, "price", readings)] or named) > 1:
         raise BadInputError(f"it must hold one list, and holds {', '.join(sheet.name for sheet in named)}")
     if len(named[0].rows) > MAX_ROWS:
