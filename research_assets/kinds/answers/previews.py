@@ -8,6 +8,7 @@ from research_assets.engine.claims import Claim
 from research_assets.engine.results import Result, Results
 from research_assets.engine.tools import Tools
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Passages, Rows, RowSet
+from research_assets.kinds.answers.unread import unread_in_words
 from research_assets.models import Watch
 from research_assets.models.sources import Gathered
 from research_assets.models.state import FAILURES_BEFORE_ALERT
@@ -28,14 +29,20 @@ def place_of(passage: Passage) -> str:
 
 
 def headline_of(answer: Answer) -> str:
+    return f"{_outcome(answer)} {unread_in_words(answer).strip()}".strip()
+
+
+def _outcome(answer: Answer) -> str:
     if answer.short_answer:
         return f"“{answer.short_answer.text}”, as a local model reads the first passage."
     if rows := sum(len(result.rows) for result in answer.results):
+        if any(result.is_cut for result in answer.results):
+            return f"The query gave more than {counted(rows, 'row')}; the rest were cut. Raise the limit `max_rows`."
         return f"The query gave {counted(rows, 'row')}."
     if answer.answered and answer.passages:
         return f"The best passage is under “{place_of(answer.passages[0])}”."
     if any(result.sql is None for result in answer.results):
-        return "No query was run, so here are the tables. Give one with --sql, or configure a language model."
+        return "No query was run, so here are the tables. Give one with --sql, or let a language model write it."
     return "The sources do not seem to answer this."
 
 
@@ -53,21 +60,22 @@ def result_of(results: Results) -> Result:
     passages = [
         (n, shortened(place_of(p), 30), shortened(plain_text(p.text), 300)) for n, p in enumerate(answer.passages, 1)
     ]
-    table = _table_of(answer.results[0]) if answer.results else Table(["#", "Where", "Passage"], passages)
+    table = _table_of(answer.results) if answer.results else Table(["#", "Where", "Passage"], passages)
     return Result(headline_of(answer), table)
 
 
 def export_table(results: Results) -> Table:
     answer = answer_of(results)
     rows = [(rank, p.url, p.title, " / ".join(p.headings), p.text) for rank, p in enumerate(answer.passages, 1)]
-    return _table_of(answer.results[0]) if answer.results else Table(["rank", "url", "title", "headings", "text"], rows)
+    return _with_cuts(answer.results) if answer.results else Table(["rank", "url", "title", "headings", "text"], rows)
 
 
 def summary(artifact: Gathered) -> str:
     if isinstance(artifact, Documents):
         return counted(len(artifact.documents), "document") if artifact.shelves else "none asked for"
     if isinstance(artifact, Rows):
-        return counted(sum(len(result.rows) for result in artifact.results), "row")
+        rows = counted(sum(len(result.rows) for result in artifact.results), "row")
+        return f"{rows}; more were cut" if any(result.is_cut for result in artifact.results) else rows
     return headline_of(artifact) if isinstance(artifact, Answer) else counted(len(preview(artifact).rows), "passage")
 
 
@@ -75,7 +83,7 @@ def preview(artifact: Gathered, _: Results | None = None) -> Table:
     if isinstance(artifact, Documents):
         return Table(["Title", "Address", "Passages"], [(d.title, d.url, d.passages) for d in artifact.documents])
     if isinstance(artifact, Rows) and artifact.results:
-        return _table_of(artifact.results[0])
+        return _with_cuts(artifact.results)
     passages = artifact.passages if isinstance(artifact, Passages | Answer) else []
     return Table(["Where", "Passage"], [(p.url, shortened(p.text, 300)) for p in passages])
 
@@ -95,7 +103,8 @@ def claims_of(answer: Answer | Rows, _: Results) -> Iterator[Claim]:
         for number, passage in enumerate(answer.passages, 1):
             # By paragraph, since a menu or a picture may stand between two.
             for part in (part for part in passage.text.split("\n\n") if any(map(str.isalnum, part))):
-                yield Claim(f"Passage {number}", sources.get(passage.source_id or ""), passage.source_id and part)
+                source, quote = sources.get(passage.source_id or ""), passage.source_id and part
+                yield Claim(f"Passage {number}", source, quote, subject=passage.id, names=passage.headings[-1:])
 
 
 def why_incomplete(results: Results) -> str | None:
@@ -117,9 +126,32 @@ def news_of(results: Results, watch: Watch) -> tuple[list[str], Watch]:
     return news, watch.model_copy(update={"alerted_result": said})
 
 
-def _table_of(result: RowSet) -> Table:
-    tables = Table(["Table", "Columns"], [(name, ", ".join(columns)) for name, columns in result.tables.items()])
-    return tables if result.sql is None else Table(result.columns, result.rows)
+def _table_of(results: list[RowSet]) -> Table:
+    """The rows of every database. With several, a last column says which each is from."""
+    tables = [
+        Table(r.columns, r.rows)
+        if r.sql
+        else Table(["Table", "Columns"], [(n, ", ".join(c)) for n, c in r.tables.items()])
+        for r in results
+    ]
+    if len(tables) == 1:
+        return tables[0]
+    # A query may give two columns one name.
+    keys = [[(name, table.headers[:at].count(name)) for at, name in enumerate(table.headers)] for table in tables]
+    every = list(dict.fromkeys(key for own in keys for key in own))
+    rows = [
+        [*map(dict(zip(own, row, strict=False)).get, every), result.database]
+        for result, table, own in zip(results, tables, keys, strict=True)
+        for row in table.rows
+    ]
+    return Table([*(name for name, _ in every), "database"], rows)
+
+
+def _with_cuts(results: list[RowSet]) -> Table:
+    """For a table that stands without its headline: a last row says what was cut."""
+    headers, rows = _table_of(results)
+    notes = [f"(more rows of {r.database} were cut at max_rows={len(r.rows)})" for r in results if r.is_cut]
+    return Table(headers, [*rows, *([note, *[None] * (len(headers) - 1)] for note in notes)])
 
 
 def _differs(result: RowSet, stored: bytes) -> str | None:

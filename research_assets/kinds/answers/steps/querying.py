@@ -23,7 +23,7 @@ from research_assets.rendering.wording import counted
 from research_assets.settings import password_in, read_variable
 from research_assets.store.evidence import Reply, Request
 
-_LONGEST_CELL = 2000
+_MAX_CELL_CHARS = 2000
 _REMEDY = "Correct it, then run `research resume`. For a password, put the whole URL in RESEARCH_SOURCE_URLS."
 _WRITING = (
     "Write one SELECT statement, in the given dialect, that answers the question from the given tables. "
@@ -43,9 +43,9 @@ def query(step: Step, task: AskTask, options: SqlOptions, _inputs: Sequence[obje
 
 def _result(tools: Tools, task: AskTask, name: str, sql: str | None) -> RowSet | None:
     def recorded(what: object, read: Callable[[Database], object]) -> tuple[Any, Source] | None:
-        entry = tools.access.ask(
-            Request("rows", "database", name, {"of": what}), lambda: _reply(tools, task, name, read)
-        )
+        said = {"columns": task.config.columns} if task.config.columns else {}
+        request = Request("rows", "database", name, {"of": what, **said})
+        entry = tools.access.ask(request, lambda: _reply(tools, task, name, read))
         if entry.failed:
             tools.note_failure(f"The rows of {name}", entry)
             return None
@@ -70,7 +70,8 @@ def _result(tools: Tools, task: AskTask, name: str, sql: str | None) -> RowSet |
     if (fetched := recorded([result.sql, task.raw_query, most], rows)) is None:
         return None
     result.columns, result.rows, result.source = fetched[0]["columns"], fetched[0]["rows"][:most], fetched[1]
-    if len(fetched[0]["rows"]) > most:
+    result.is_cut = len(fetched[0]["rows"]) > most
+    if result.is_cut:
         remedy = "`research resume --set max_rows=N`."
         tools.note(Gap(what=f"More rows of {name}", reason=f"the limit is {counted(most, 'row')}", remedy=remedy))
     return result
@@ -81,6 +82,8 @@ def _models_sql(tools: Tools, task: AskTask, name: str, described: dict[str, Any
     if tools.providers.synthesis and not described["is_confined"]:
         reason = "a model's SQL could reach the server's files or network under this login"
         tools.note(Gap(what=what, reason=reason, remedy="Give --sql, or log in to PostgreSQL as a plain reader."))
+        return None
+    if not tools.may_prompt_local(what):
         return None
     data = {"question": task.raw_query, "dialect": described["dialect"], "tables": described["tables"]}
     written = ask_model(tools, what, _WRITING, data, _Written)
@@ -93,7 +96,8 @@ def _reply(tools: Tools, task: AskTask, name: str, read: Callable[[Database], ob
     try:
         if not source:
             raise BadInputError(f"{name} is not set")
-        with open_database(source if "://" in source else str(Path(task.graph_folder, source))) as database:
+        place = source if "://" in source else str(Path(task.graph_folder, source))
+        with open_database(place, task.config.columns) as database:
             return Reply("ok", json.dumps(read(database)).encode(), "application/json")
     except BadInputError as error:
         reason = str(error).replace(password_in(source) or "\0", "***").removesuffix(".")
@@ -105,4 +109,5 @@ def _cell(value: object) -> Cell:
         return float(value)
     if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
         return value
-    return f"({len(value):,} bytes)" if isinstance(value, bytes | memoryview) else str(value)[:_LONGEST_CELL]
+    text = f"({len(value):,} bytes)" if isinstance(value, bytes | memoryview) else str(value)
+    return f"{text[:_MAX_CELL_CHARS]}… (cut from {len(text):,} characters)" if len(text) > _MAX_CELL_CHARS else text
