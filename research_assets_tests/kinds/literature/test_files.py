@@ -36,7 +36,7 @@ ER  -
 
 @pytest.fixture
 def scanned(settings, tmp_path):
-    (own := tmp_path / "own.ris").write_text(OWN, "utf-8")
+    (own := tmp_path / "own.ris").write_text(f"{OWN}TY  - JOUR\nAU  - Lost, A\nER  -\n", "utf-8")
     return results_of(start("literature", QUESTION, settings, f"imports={own}").run_dir)
 
 
@@ -55,6 +55,10 @@ def test_every_export_gives_back_what_was_imported(scanned, tmp_path):
         fields = in_tables - {"authors"} if suffix in (".csv", ".xlsx") else in_tables | more
         assert own_paper(out).model_dump(include=fields) == imported.model_dump(include=fields), suffix
         assert own_paper(out).notes[0] == "Ask Bo.", suffix
+
+
+def test_the_report_names_a_record_that_was_left_out(scanned):
+    assert "(Lost, A) has no title" in (scanned.run_dir.path / "evidence.md").read_text("utf-8")
 
 
 def test_ris_tags_only_the_papers_that_a_reviewer_decided(scanned):

@@ -196,6 +196,13 @@ def test_two_exports_joined_in_one_file_give_two_records(read, name):
     assert ([(paper.title, paper.abstract) for paper in papers], problems) == ([(TITLE, ABSTRACT)] * 2, [])
 
 
+@pytest.mark.parametrize("joint", ["ER  - ", "ER  - \ufeff", "ER\n", ""])
+def test_a_damaged_end_of_a_record_loses_no_paper(read, joint):
+    papers, _ = read(RIS.replace("ER  -\n", joint) + RIS.replace(TITLE, "Oaks"))
+
+    assert [(paper.title, len(paper.authors)) for paper in papers] == [(TITLE, 2), ("Oaks", 2)]
+
+
 def test_a_workbook_is_read_from_the_sheet_that_has_titles(read):
     book, saved = openpyxl.Workbook(), io.BytesIO()
     book.active.append(["Searched in May"])
@@ -285,6 +292,7 @@ def test_pubmed_marks_a_retraction_a_review_and_a_group(read):
     ("content", "problem"),
     [
         (f"TY  - JOUR\nAU  - Lost, A\nER  - \n{RIS}", "record 1, at line 1, (Lost, A) has no title"),
+        (f"TI  - {TITLE}\nAU  - Li B\n\nTI  - Oaks\n", "has 2 titles"),
         (RIS[:-6], "may have been cut short"),
         (RIS.replace("10.5555/ua.7", "ua.7"), "without its DOI"),
         (f"@article{{a, title = {{Open\n\n{EXPORTS['bibtex']}", "the entry at line 1"),

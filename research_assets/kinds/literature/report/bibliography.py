@@ -24,7 +24,7 @@ _PUBLISHER_FIELDS = {"phdthesis": "school", "mastersthesis": "school", "techrepo
 _OWN_NOTE = re.compile(r"Retracted$|Score \d of 3, by |Rank \d+ in the reading list$")
 
 
-def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper] = ()) -> str:
+def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper]) -> str:
     from bibtexparser.entrypoint import write_string
     from bibtexparser.library import Library
     from bibtexparser.model import Block, Entry, Field

@@ -39,10 +39,6 @@ def read_references(paths: list[str]) -> tuple[list[Paper], list[Gap]]:
     return papers, gaps
 
 
-def read_imports(paths: list[str]) -> list[Paper]:
-    return read_references(paths)[0]
-
-
 def _papers(path: Path, problems: list[str]) -> list[Paper]:
     records = list(islice(_records(path, problems.append), MAX_RECORDS + 1))
     if len(records) > MAX_RECORDS:

@@ -51,11 +51,15 @@ def records(text: str, layout: Layout, note: Callable[[str], None]) -> Iterator[
         if record.every("title", "type", "authors", "abstract", "doi", "pmid"):
             if is_last and layout.closed:
                 note(f"{record.where} has no ER line, so the file may have been cut short")
+            if len(titles := dict.fromkeys(record.values("title"))) > 1:
+                note(f"{record.where} has {len(titles)} titles, and was read as one paper with the first")
             yield record
 
 
 def _tidied(text: str) -> str:
-    return _TAG.sub(r"\1\2-\3", text.translate(_SPACES))
+    text = _TAG.sub(r"\1\2-\3", text.translate(_SPACES))
+    # A file that was appended to another may start on its last line.
+    return re.sub(r"^ER  - *(?=\S)", "ER  -\n", text, flags=re.MULTILINE)
 
 
 def _blocks(text: str, layout: Layout) -> Iterator[tuple[int, list[tuple[str, list[str]]], bool]]:
