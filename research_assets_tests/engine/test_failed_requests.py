@@ -7,10 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from research_assets import schema
+from research_assets import plugins, schema
 from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.claims import verify
-from research_assets.engine.lifecycle import open_mission
+from research_assets.engine.commit import materialize
+from research_assets.engine.creation import task_for_query
+from research_assets.engine.lifecycle import create, open_mission
+from research_assets.engine.stored import ledger_of
 from research_assets.engine.watches import watch_of
 from research_assets.providers.access import Access
 from research_assets.registry import kind_of
@@ -146,3 +149,26 @@ def test_a_price_from_a_page_that_was_carried_over_is_aged(espresso):
     espresso.run(refresh="refresh")
 
     assert [(s.amount, s.state, s.last_seen_at) for s in espresso.series(BRISA).snapshots] == [(449, "aged", seen_at)]
+
+
+class Copy(plugins.Document):
+    html: str
+
+
+def test_a_plug_ins_artifact_without_gaps_keeps_its_page_and_is_partial(settings, run_dir):
+    def copy(step, task):
+        return Copy(mission_id=task.mission_id, html=step.fetch(task.raw_query)[1])
+
+    phases = [plugins.Phase(name="copy", output=Copy, run=copy)]
+    kind = plugins.MissionKind(name="copier", task_model=plugins.BaseTask, phases=phases, result=None)
+    settings, page = settings.model_copy(update={"allow_private_hosts": True}), "<p>The story goes on.</p>" * 40
+    with Server({"/news": Response(body=page)}) as site:
+        create(run_dir, task_for_query(kind, f"{site.url}/news", settings), "creator")
+        for token in ("first", "second"):
+            with open_mission(kind, run_dir, settings, token, refresh="refresh") as mission:
+                copies = [materialize(mission, name) for name in kind.graph]
+            site.routes["/news"] = SERVER_ERROR
+
+    record = ledger_of(run_dir).phases["copy"]
+    assert (copies[-1].html, record.state, record.retryable) == (page, "partial", True)
+    assert "HTTP 500" in record.outage
