@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from research_assets.engine.step import Step
     from research_assets.providers.access import Access
     from research_assets.rendering.tables import Table
-    from research_assets.settings import Settings
-    from research_assets.store.run_dir import RunDir
 
 T = TypeVar("T", bound=BaseTask)
 JsonPath = tuple[str | int, ...]
@@ -125,8 +123,6 @@ class MissionKind(Generic[T]):
     """By verb."""
     outside_edits: "Callable[[Mission], None]" = lambda _mission: None
     """Takes in, as edits to its artifacts, what the user has written in other files."""
-    forget: "Callable[[RunDir, Sequence[RunDir], Settings], None]" = lambda _mission, _others, _settings: None
-    """Removes from the caches what only this mission read, before it is deleted."""
     controls: Controls = field(default_factory=Controls)
     claims_noun: str = "figures and quotes"
 

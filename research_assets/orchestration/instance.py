@@ -19,7 +19,7 @@ from research_assets.errors import BadInputError, ResearchError
 from research_assets.orchestration.environment import DATABASE_VARIABLE
 from research_assets.orchestration.internals import KeptOpenEventLog, instance_at
 from research_assets.settings import Settings
-from research_assets.store.atomic import explained, write_atomically
+from research_assets.store.atomic import explained, keep_private, write_atomically
 from research_assets.store.lease import brief_lock
 
 _CLUSTER_RUNS_AT_ONCE = 16
@@ -38,6 +38,7 @@ def open_instance(settings: Settings) -> Iterator[dg.DagsterInstance]:
     try:
         # Several commands may be the first, and only one may create the tables.
         with brief_lock(home / "setup.lock"), explained(home):
+            keep_private(home)
             _write_if_changed(home / "dagster.yaml", _instance_config(settings))
             _write_if_changed(home / "workspace.yaml", _packaged("workspace.yaml"))
             instance = instance_at(home)

@@ -2,15 +2,16 @@
 
 import shutil
 
+from research_assets.engine.stored import kind_name_of
 from research_assets.engine.watch_settings import forget_settings
 from research_assets.errors import BadInputError
 from research_assets.orchestration.instance import open_instance
 from research_assets.orchestration.runs import delete_partition
-from research_assets.registry import all_kinds
 from research_assets.service.running import new_run_id
 from research_assets.service.watching import unwatch
 from research_assets.settings import Settings
 from research_assets.store.atomic import explained
+from research_assets.store.cache import forget_cached
 from research_assets.store.lease import hold_lease
 from research_assets.store.run_dir import TASK_FILE, RunDir, all_missions, find_mission, is_mission_id
 
@@ -27,8 +28,8 @@ def delete(wanted: str, settings: Settings) -> RunDir:
         with hold_lease(run_dir, new_run_id()), explained(run_dir.path):
             unwatch(run_dir)
             others = [other for other in all_missions(settings.runs_dir) if other != run_dir]
-            for forget in dict.fromkeys(kind.forget for kind in all_kinds()):
-                forget(run_dir, others, settings)
+            forget_cached(run_dir, others, settings.cache_dir)
+            unused_kinds = {kind_name_of(run_dir)} - set(map(kind_name_of, others))
             # task.json goes last: while it is there, the mission can be found and deleted again.
             for path in sorted(set(run_dir.path.iterdir()) - {run_dir.locks}, key=lambda p: p.name == TASK_FILE):
                 if path.is_dir() and not path.is_symlink():
@@ -38,6 +39,9 @@ def delete(wanted: str, settings: Settings) -> RunDir:
         shutil.rmtree(run_dir.path, ignore_errors=True)
         # After the directory, or the sensor would register it again.
         delete_partition(instance, run_dir.name, is_ours=True)
+    for graph in settings.cache_dir.glob("graphs/*.json"):
+        if graph.stem in unused_kinds:
+            graph.unlink(missing_ok=True)
     return run_dir
 
 

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -7,8 +9,10 @@ from research_assets.errors import BadInputError
 from research_assets.orchestration.instance import open_instance
 from research_assets.service.deleting import delete
 from research_assets.settings import Settings
+from research_assets.store.cache import DOCUMENTS
 from research_assets.store.lease import MissionBusyError, hold_lease
 from research_assets.store.run_dir import RunDir
+from research_assets_tests.support.direct import ask, without_dagster
 
 
 @pytest.mark.slow
@@ -27,6 +31,24 @@ def test_deleting_leaves_nothing_of_the_mission_and_all_of_the_others(research, 
     files = [path for path in research.home.rglob("*") if path.is_file()]
     assert not [path for path in files if b"zebra" in path.read_bytes() or b"doomed" in path.read_bytes()]
     assert research.json("refresh", mission.id)["status"] == "done"
+
+
+def test_only_what_no_other_mission_read_leaves_the_cache(tmp_path):
+    def cached():
+        with closing(sqlite3.connect(settings.cache_dir / DOCUMENTS)) as connection:
+            return set(connection.execute("select key from entries"))
+
+    settings, shared, own = Settings(home=tmp_path / "home"), tmp_path / "shared.md", tmp_path / "own.md"
+    shared.write_text("The notice period is ten days.")
+    own.write_text("The notice period of Zenith is thirty days.")
+    with without_dagster():
+        ask("What is the notice period?", settings, shared)
+        before = cached()
+        doomed = ask("What is the notice period?", settings, shared, own).run_dir
+
+    assert cached() > before
+    delete(doomed.name, settings)
+    assert cached() == before
 
 
 def test_a_running_mission_is_not_deleted(research, mission):
