@@ -1,10 +1,12 @@
 """What a reviewer decided outranks every machine score, and outlives every search."""
 
 import json
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 
+from research_assets.cli.verbs.reading import export
 from research_assets.engine.claims import verify
 from research_assets.errors import BadInputError
 from research_assets.service.exporting import exported
@@ -12,6 +14,8 @@ from research_assets.service.reading import results_of
 from research_assets.service.replaying import replay
 from research_assets.service.running import RunOptions, run
 from research_assets.service.screening import only_kept, screening_of
+from research_assets.web import documents
+from research_assets.web.visit import Visit
 from research_assets_tests.kinds.literature.test_scan import scan, titles
 from research_assets_tests.support.library import QUESTION, SENSORS
 from research_assets_tests.support.servers import Response
@@ -163,3 +167,15 @@ def test_a_model_on_another_machine_reads_no_imported_record(settings, library, 
 
     sent = str([request.body for request in library.server.requests])
     assert ("Root damage" in sent, "Zanthor" in sent, name in titles(mission)) == (True, False, True)
+
+
+def test_the_app_and_the_command_export_just_the_kept_papers(settings, monkeypatch, tmp_path):
+    ending, mission = scan(settings)
+    decide(ending, mission, settings, {ROOTS: 2, SENSORS: 0})
+    path = {"mission": ending.run_dir.name, "suffix": "ris"}
+    download = documents.export(Visit(SimpleNamespace(settings=settings), None, path, {"kept": "1"})).body
+    monkeypatch.setenv("RESEARCH_HOME", str(settings.home))
+    export(ending.run_dir.name, out=tmp_path / "kept.ris", kept=True)
+
+    assert (tmp_path / "kept.ris").read_bytes() == download
+    assert (download.count(b"TY  - "), ROOTS.encode() in download, b"KW  - included" in download) == (1, True, True)
