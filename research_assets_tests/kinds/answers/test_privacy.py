@@ -191,5 +191,5 @@ def test_forgetting_a_mission_erases_only_what_no_other_read(settings, notes):
 def test_a_named_mission_can_ask_an_earlier_one(research, notes):
     research("ask", QUESTION, "--in", notes, "--id", "first")
     for _ in range(2):
-        assert research.json("ask", "What will the board buy?", "--in", "first", "--id", "second")["status"] == "done"
+        assert "answer" in research.json("ask", "What will the board buy?", "--in", "first", "--id", "second")["ran"]
     assert DEAL in research.mission("second").report

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from urllib.parse import unquote
 
+from research_assets.engine.claims import claim_id
 from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Passage, Rows, RowSet
@@ -85,14 +86,17 @@ def _about(passage: Passage, source: Source | None) -> Text:
 
 
 def _parts(passage: Passage) -> Iterator[Verbatim]:
+    claim = claim_id(passage.id, passage.source_id) if passage.source_id else ""
     rest = f"\n\n{passage.text}\n\n"
     for code in passage.code:
         before, found, after = rest.partition(f"\n\n{code}\n\n")
         if found:
-            yield from [Verbatim(before.strip())] * bool(before.strip())
-            yield Verbatim(code, is_code=True)
+            if before.strip():
+                yield Verbatim(before.strip(), claim=claim)
+            yield Verbatim(code, is_code=True, claim=claim)
             rest = f"\n\n{after}"
-    yield from [Verbatim(rest.strip())] * bool(rest.strip())
+    if rest.strip():
+        yield Verbatim(rest.strip(), claim=claim)
 
 
 def _rows(result: RowSet) -> Iterator[Block]:
@@ -103,4 +107,4 @@ def _rows(result: RowSet) -> Iterator[Block]:
     yield Table(result.columns, result.rows) if result.rows else line("The query gave no rows.")
     yield line("The query gave more rows than these; the rest were cut." if result.is_cut else "")
     yield line("A language model wrote this query. Check that it asks what you meant." if result.by == "model" else "")
-    yield Verbatim(result.sql, is_code=True)
+    yield Verbatim(result.sql, is_code=True, claim=claim_id("", result.source.id) if result.source else "")
