@@ -6,8 +6,9 @@ def test_every_row_is_compared_as_its_own_item(research):
     rows = "".join(f"Orla Kettle T{n},{90 - n / 4}\n" for n in range(150))
     sizes = "Pico Kettle 2-pack,31\nPico Kettle,18\nPico Kettle Red,19\nPico Toaster,9\nBlue Mug,3\n"
     (research.home / "list.csv").write_text(f"name,price\n{rows}{sizes}")
-    mission = research.run("cheapest kettle", "--in", "list.csv")
+    mission = research.run("cheapest kettle", "--in", "list.csv", "--id", "kettles")
 
+    assert mission.read("task")["config"]["sources"] == [str(research.home / "list.csv")]
     assert mission.pick == "Pico Kettle"
     assert [(name, mission.series(name)["current"]) for name in mission.ranked[:4]] == [
         ("Pico Kettle", 18),

@@ -27,6 +27,7 @@ from research_assets.text_files import read_bytes
 
 CATALOGUE = "catalogue"
 MAX_ROWS = 2000
+_NO_CURRENCY = "Prices without a currency in"
 _READINGS = "name|price|decimal_point|decimal_comma|[A-Z]{3}"
 _PRICE = r"(?:prices?|\w*preis|prix|precio)\b"
 # The headings of each role, best first.
@@ -54,6 +55,7 @@ _HEADINGS = {
 def check_catalogues(task: Task) -> None:
     """Reads the task's tables, makes their paths absolute, and notes a currency that has to be assumed."""
     task.config.sources = [str(Path(source).expanduser().resolve()) for source in task.config.sources]
+    task.parsed.assumptions = [note for note in task.parsed.assumptions if not note.startswith(_NO_CURRENCY)]
     for path in map(Path, task.config.sources):
         if path.suffix.lower() not in SUFFIXES:
             raise BadInputError(f"For shopping, --in takes a file that ends in one of {', '.join(SUFFIXES)}.")
@@ -65,7 +67,7 @@ def check_catalogues(task: Task) -> None:
                     f"{path.name}: the currency of “{price.quote}” is unclear. "
                     "Say which with its code, as in `--set columns=price:SEK`."
                 )
-            note = f"Prices without a currency in {path.name} are taken to be in {price.currency}."
+            note = f"{_NO_CURRENCY} {path.name} are taken to be in {price.currency}."
             if price.quote[-1].isdigit() and note not in task.parsed.assumptions and not _said_currency(task):
                 task.parsed.assumptions.append(note)
 
