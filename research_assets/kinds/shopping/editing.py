@@ -19,6 +19,7 @@ def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
     """A new query is read anew, and a new reading planned anew, except for what the user has set."""
     from research_assets.kinds.shopping.phases.task import plan_searches, plan_task
     from research_assets.kinds.shopping.planning import read_query
+    from research_assets.kinds.shopping.providers.catalogue import check_catalogues
 
     if task.raw_query != before.raw_query and task.parsed == before.parsed:
         task.parsed = read_query(task.raw_query, before.parsed.budget_currency)
@@ -36,6 +37,8 @@ def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
         for purpose, searches in planned:
             if purpose not in set_earlier and getattr(task.searches, purpose) == getattr(before.searches, purpose):
                 setattr(task.searches, purpose, searches)
+    if (task.config.sources, task.config.columns) != (before.config.sources, before.config.columns):
+        check_catalogues(task)
     return plan_task(task)
 
 
