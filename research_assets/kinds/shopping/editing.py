@@ -4,6 +4,7 @@ The phases are imported late, as they are slow to load.
 """
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from research_assets.engine.phase import Editing
@@ -37,7 +38,9 @@ def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
         for purpose, searches in planned:
             if purpose not in set_earlier and getattr(task.searches, purpose) == getattr(before.searches, purpose):
                 setattr(task.searches, purpose, searches)
-    if (task.config.sources, task.config.columns) != (before.config.sources, before.config.columns):
+    # `--id` sets the sources again as they were typed.
+    known = [source for source in before.config.sources if Path(source).is_absolute()]
+    if (task.config.sources, task.config.columns) != (known, before.config.columns):
         check_catalogues(task)
     return plan_task(task)
 
