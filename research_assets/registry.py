@@ -2,6 +2,7 @@
 
 import json
 import logging
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -94,7 +95,11 @@ def _graphs() -> dict[str, MissionKind[Any]]:
             kind = kind_in_file(path) if path in own else _copied_graph(read_json(path))
             found[kind.name] = kind
         except BadInputError as error:
-            logger.warning("%s", error)
+            if path in own:
+                logger.warning("%s", error)
+            else:
+                with suppress(OSError):  # A damaged copy. The graph's next run writes another.
+                    path.unlink()
     return found
 
 

@@ -12,6 +12,7 @@ from research_assets.engine.status import providers_from
 from research_assets.kinds.answers.kind import KIND, graph_kind
 from research_assets.kinds.answers.models import AskTask
 from research_assets.kinds.answers.steps import local_text
+from research_assets.registry import all_kinds
 from research_assets.service.reading import results_of
 from research_assets.service.running import RunOptions, run
 from research_assets.settings import Settings
@@ -193,3 +194,12 @@ def test_a_named_mission_can_ask_an_earlier_one(research, notes):
     for _ in range(2):
         assert "answer" in research.json("ask", "What will the board buy?", "--in", "first", "--id", "second")["ran"]
     assert DEAL in research.mission("second").report
+
+
+def test_a_damaged_copy_of_a_graph_is_dropped_without_a_warning(tmp_path, monkeypatch, caplog):
+    monkeypatch.setenv("RESEARCH_HOME", str(tmp_path))
+    (tmp_path / ".cache/graphs").mkdir(parents=True)
+    (copy := tmp_path / ".cache/graphs/both.json").write_bytes(b'{"gra\xff')
+
+    assert KIND in all_kinds()
+    assert (copy.exists(), caplog.text) == (False, "")
