@@ -1,5 +1,6 @@
 import os
 import re
+import tempfile
 from contextlib import ExitStack
 from datetime import date
 
@@ -24,6 +25,9 @@ loopback_only.install()
 # The developer's own settings and keys take no part.
 for name in [name for name in os.environ if re.match(r"RESEARCH_|DAGSTER_|.*_API_KEY$", name)]:
     del os.environ[name]
+# A watch keeps its settings there.
+_state = tempfile.TemporaryDirectory()
+os.environ["XDG_STATE_HOME"] = _state.name
 
 # These take longest. Starting them first keeps every worker busy to the end.
 SLOW_FILES = ("test_ui.py", "test_app.py", "test_unreliable_machine.py", "test_cluster.py")
