@@ -6,7 +6,7 @@ BIN := .venv/bin
 setup: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11" if sys.version_info < (3, 11) else 0)'
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else "Python 3.11 to 3.14 is needed: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,cluster]"
 	$(BIN)/python -m compileall -q research_assets
@@ -58,5 +58,6 @@ DATA ?= ../shared/data
 leave-sites-out: setup
 	$(BIN)/python training/fit_reader.py $(DATA) --leave-sites-out
 
+# Three are left unpinned on macOS, where an Intel or older Mac needs earlier releases.
 constraints:
-	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+	$(BIN)/python -m pip freeze --exclude-editable | sed -E 's/^(cryptography|onnxruntime|sentencepiece)==.*/&; sys_platform != "darwin"/' > constraints.txt
