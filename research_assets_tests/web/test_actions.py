@@ -110,7 +110,7 @@ def test_every_citation_in_a_profile_opens_only_that_candidates_evidence(twins):
     assert opened == {PLUS, SMALL, NOVA}
 
 
-@pytest.mark.parametrize("kind", ["shopping", "literature"])
+@pytest.mark.parametrize("kind", ["shopping", "literature", "answers"])
 def test_every_quote_and_figure_of_a_report_links_to_its_claim(tmp_path, kind):
     settings = Settings(home=tmp_path)
     with without_dagster():

@@ -55,7 +55,10 @@ function connectReport(frame) {
     event.preventDefault();
     const reply = await fetch(`${frame.dataset.evidence}?${new URLSearchParams({ claim: cited.dataset.claim })}`);
     // A list that only names a candidate has no words to show.
-    if (reply.status === 404 && cited.hash) return page.location.assign(cited.href);
+    if (reply.status === 404 && cited.hash) {
+      page.location.hash = cited.hash;
+      return find(cited.hash, page).scrollIntoView({ block: "center" });
+    }
     find("div", dialog).replaceWith(await contentOf(reply));
     dialog.showModal();
     showMarks(dialog);
