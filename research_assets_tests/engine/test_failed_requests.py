@@ -1,5 +1,6 @@
 """A request that fails never replaces what an earlier round had."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -109,6 +110,30 @@ def test_a_database_that_is_down_keeps_its_rows_and_fails_the_refresh(settings, 
     assert Mission(run_dir.path).read("rows")["results"] == before
     assert "UTC is used" in Mission(run_dir.path).report
     assert watch_of(run_dir).failures == 2
+
+
+@pytest.mark.parametrize("down", ["/docs/", "/docs/backups"])
+def test_a_site_that_is_down_keeps_its_answer_and_fails_the_refresh(settings, refresh, tmp_path, monkeypatch, down):
+    def page(title, words):
+        return Response(body=f"<title>{title}</title><main><h1>{title}</h1><p>{words}</p></main>")
+
+    monkeypatch.setattr("research_assets.engine.step.Step.models", lambda *_: None)
+    index = page("Manual", 'This manual tells of everything that the program does. <a href="backups">Backups</a>')
+    backups = page("Backups", "Backups are kept for thirty days, and are then removed from the server.")
+    with Server({"/docs/": index, "/docs/backups": backups}) as site:
+        run_dir = ask("How long are backups kept?", settings, f"{site.url}/docs/").run_dir
+        before = Mission(run_dir.path).read("answer")
+        watch(run_dir, settings, "1d", None)
+        site.routes[down] = SERVER_ERROR
+        shutil.rmtree(settings.cache_dir)
+        assert [refresh(run_dir).status for _ in range(2)] == ["partial"] * 2
+
+    after = Mission(run_dir.path).read("answer")
+    assert "thirty days" in after["passages"][0]["text"]
+    assert (after["passages"], after["sources"][0]) == (before["passages"], before["sources"][0])
+    assert (watch_of(run_dir).failures, alerts_of(run_dir)) == (2, [])
+    assert not verify(results_of(run_dir)).failed
+    assert replay(run_dir, tmp_path / "again", settings).different == []
 
 
 def to_an_error_page(request):
