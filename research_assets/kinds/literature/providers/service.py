@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from research_assets.engine.sources import identified
 from research_assets.kinds.literature.models import Paper
@@ -112,7 +113,11 @@ class Service:
                 pacer.mark_spent(budget)
             return own
         if response.status == 404:
-            return Reply("empty")
+            if _DOI.search(unquote(path)):
+                return Reply("empty")
+            # A search that finds nothing is a 200, so the service itself is missing.
+            reason = f"{self.title} is not at its address (HTTP 404)"
+            return Reply("retry", reason=reason, remedy="Run `research doctor`.", retryable=True)
         if response.status != 200:
             return http.status_failure(response.status, self.title, response.retry_after_s)
         if (papers := self.parse(response.body)) is None:
