@@ -46,6 +46,13 @@ class Step:
             return None
         return revision_as(self.mission.run_dir, carried.written if edited else carried.generated, model)
 
+    def latest(self, model: type[D]) -> D | None:
+        """The last result of a later, cumulative phase: what that phase will build on when it next runs."""
+        if self.mission.replaying:
+            return self.earlier(model)
+        generated = ledger_of(self.mission.run_dir).phases[self.mission.kind.phase_of(model).name].generated
+        return revision_as(self.mission.run_dir, generated, model) if generated else None
+
     def alerts(self, results: Results) -> list[str]:
         """The mission's alerts, as a report shows them. They are recorded, since a replay has no watch."""
         from research_assets.engine.alerts import alerts_for_report

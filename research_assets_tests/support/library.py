@@ -14,6 +14,8 @@ SENSORS = "Street trees lower afternoon air temperature: a sensor study of 212 s
 class Library:
     def __init__(self, server):
         self.server, self.hidden, self.fault = server, set(), None
+        self.changed = {}
+        """By a work's id, the fields that it has in place of its own."""
         self._transport = sample_transport(date(2027, 1, 1))
         server.routes["/works"] = server.routes["/crossref/works"] = self._answer
         self.settings = {
@@ -31,5 +33,5 @@ class Library:
         reply.read()
         data = reply.json()
         if "results" in data:
-            data["results"] = [work for work in data["results"] if work["id"] not in self.hidden]
+            data["results"] = [w | self.changed.get(w["id"], {}) for w in data["results"] if w["id"] not in self.hidden]
         return Response.of_json(data)

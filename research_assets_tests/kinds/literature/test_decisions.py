@@ -117,6 +117,23 @@ def test_a_score_stays_with_its_paper_when_a_search_finds_another_record_of_it(s
     assert [(entry["score"], entry["by"]) for entry in records] == [(0, "reviewer")]
 
 
+@pytest.mark.parametrize("first_query", ["white roofs", "afternoon sensor"])
+@pytest.mark.parametrize("dois", [("10.5555/first", "10.5555/second"), (None, None)])
+def test_a_score_does_not_move_to_a_namesake(settings, library, tmp_path, dois, first_query):
+    library.hidden, library.changed = {"W5"}, {"W1": {"doi": dois[0], "publication_year": 2012}}
+    ending, mission = scan(settings)
+    search_for(first_query, ending, mission, settings)
+    decide(ending, mission, settings, {SENSORS: 3})
+    library.changed = {"W1": {"id": "W99", "doi": dois[1], "publication_year": 2020}}
+
+    for query in ("sensor study", "radiant load"):
+        search_for(query, ending, mission, settings)
+        [kept] = json.loads(exported(only_kept(results_of(ending.run_dir)), ".json"))
+        assert (kept.get("DOI"), kept["issued"]["date-parts"]) == (dois[0], [[2012]])
+        assert verify(results_of(ending.run_dir)).failed == []
+    assert replay(ending.run_dir, tmp_path / "again", settings).different == []
+
+
 def test_a_refresh_while_the_source_is_down_keeps_the_pool_and_the_retractions(settings, library):
     ending, mission = scan(settings)
     before = set(entries(mission))

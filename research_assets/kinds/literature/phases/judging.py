@@ -11,6 +11,7 @@ from research_assets.errors import InvalidArtifactError
 from research_assets.kinds.literature.decisions import unrecorded_scores
 from research_assets.kinds.literature.models import Paper, Pool, ScanTask
 from research_assets.kinds.literature.phases.judge import BuiltInJudge, Verdicts
+from research_assets.kinds.literature.reading.duplicates import merged
 from research_assets.models import Edit
 from research_assets.providers.encoders.local_models import LocalModels
 
@@ -47,8 +48,9 @@ def screened_but_lost(step: Step, earlier: Pool | None, found: Sequence[Paper]) 
     scored = {*scores_in(step.mission.edits().edits)}
     with suppress(InvalidArtifactError):  # A file that is being edited is for the next run to report.
         scored |= {*unrecorded_scores(step.mission.results())}
-    again = {(paper.id, paper.doi) for paper in found}
-    return [p for p in earlier.papers if scored & {p.id, *p.also_known_as} and (p.id, p.doi) not in again]
+    again = {(paper.id, paper.doi): paper for paper in found}
+    papers = (paper for paper in earlier.papers if scored & {paper.id, *paper.also_known_as})
+    return [p for p in papers if (p.id, p.doi) not in again or merged([p], [again[p.id, p.doi]])]
 
 
 def is_local(paper: Paper) -> bool:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from research_assets.engine.asking import ask_model, refuse
 from research_assets.engine.step import Step
 from research_assets.engine.tools import Tools
-from research_assets.kinds.literature.models import Paper, Pool, Queries, Query, ScanTask
+from research_assets.kinds.literature.models import Expanded, Paper, Pool, Queries, Query, ScanTask
 from research_assets.kinds.literature.phases.judging import screened_but_lost
 from research_assets.kinds.literature.phases.library import PROFILES, Library
 from research_assets.kinds.literature.providers import crossref, openalex
@@ -68,20 +68,23 @@ def _built_in(task: ScanTask) -> list[Query]:
 
 def retrieve(step: Step, task: ScanTask, plan: Queries) -> Pool:
     """What the plan finds, and every earlier candidate that a reviewer has scored."""
-    library, earlier = Library(task, step.tools), step.earlier(Pool)
+    library, earlier, expanded = Library(task, step.tools), step.earlier(Pool), step.latest(Expanded)
     for gap in task.import_gaps:
         step.tools.note(gap)
     found = library.search(plan.queries, paged=library.profile.second_pages, elsewhere=library.profile.elsewhere)
     records = [*_seeds(library), *task.imported, *found]
     papers = merged(records)
-    if lost := screened_but_lost(step, earlier, papers):
+    # A scored paper of the expansion moves here if a namesake would take its id.
+    ids = {name for paper in papers for name in (paper.id, *paper.also_known_as)}
+    displaced = [p for p in screened_but_lost(step, expanded, papers) if ids & {p.id, *p.also_known_as}]
+    if lost := [*screened_but_lost(step, earlier, papers), *displaced]:
         # They come first, so that they keep the ids that their scores name.
         papers = merged(records := [*lost, *records])
     return Pool(
         mission_id=task.mission_id,
         papers=papers,
         records=len(records),
-        sources=library.sources_of(papers, earlier.sources if earlier else ()),
+        sources=library.sources_of(papers, [source for pool in (earlier, expanded) if pool for source in pool.sources]),
         **step.tools.completeness(),
     )
 
