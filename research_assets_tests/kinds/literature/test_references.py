@@ -155,6 +155,10 @@ EF""",
     "</Author>"
     "<Author><LastName>van Dijk</LastName><ForeName>Bo</ForeName></Author>"
     "</Article></MedlineCitation></PubmedArticle>",
+    "ebsco xml": "<records><rec resultID='1'><header><controlInfo><bkinfo/><jinfo><jtl>Urban Air</jtl></jinfo><pubinfo>"
+    "<dt year='2019' month='03'>Mar2019</dt><vid>12</vid></pubinfo><artinfo><ui>1351</ui>"
+    f"<ui type='doi'>10.5555/ua.7</ui><ppf>34-56</ppf><tig><atl>{TITLE}</atl></tig><aug><au>Okafor, Ada</au>"
+    f"<au>van Dijk, Bo</au><affil>Oslo</affil></aug><ab>{ABSTRACT}</ab></artinfo></controlInfo></header></rec>",
     "csl": json.dumps(
         [
             {"title": TITLE, "container-title": "Urban Air", "issued": {"date-parts": [[2019, 3]]}, "volume": 12}
@@ -223,6 +227,8 @@ def test_a_workbook_is_read_from_the_sheet_that_has_titles(read):
         ("From $5-$10 to US$ 20 and $30", "From $5-$10 to US$ 20 and $30"),
         (r"CO$_{2}$ at 3$\pm$1, $p<0.05$, 10\textsuperscript{3}", "CO2 at 3±1, p<0.05, 10^3"),
         (r"p {\textless} 0.05 in \emph{E. coli} {[}1]", "p < 0.05 in E. coli [1]"),
+        (r"In C:\data\raw and \foo now", r"In C:\data\raw and \foo now"),
+        (r"{\em In} {\itshape vivo} \ce{NaCl} \alpha", "In vivo NaCl α"),
         ("CO<sub>2</sub> of user_id", "CO2 of user_id"),
     ],
 )
@@ -278,6 +284,30 @@ def test_accents_are_composed_and_a_repeated_abstract_is_kept_once(read):
 def test_a_table_shows_whether_a_comma_parts_its_authors(read):
     assert read('Title,Authors\nT,"Ada King, Bo Li"\n')[0][0].authors == ["King, Ada", "Li, Bo"]
     assert read('Title,Authors\nT,"Ruiz Soto, Ana María"\nU,"Li, B; Wu, C"')[0][0].authors == ["Ruiz Soto, Ana María"]
+
+
+@pytest.mark.parametrize(
+    ("other", "count", "is_said"),
+    [("King, Ada", 1, False), ("Ada King", 2, False), ("A Li, B Wu, C Ng", 2, False), ("", 2, True), (";", 1, False)],
+)
+def test_other_rows_tell_whether_two_double_names_are_one_author(read, other, count, is_said):
+    papers, problems = read(f'Title,Authors\nT,"Ruiz Soto, Ana María"\nU,"{other}"')
+
+    assert (len(papers[0].authors), "read as two authors" in str(problems)) == (count, is_said)
+
+
+@pytest.mark.parametrize("cell", ["３１２３４５６７", "3.1234567E+07", "3,1234567e7", "PMID: 31234567"])
+def test_a_pmid_and_a_year_are_read_in_any_form_that_has_their_digits(read, cell):
+    [paper], problems = read(f'Title,Year,PMID\nT,２０１９,"{cell}"')
+
+    assert (paper.pmid, paper.year, problems) == ("31234567", 2019, [])
+
+
+@pytest.mark.parametrize("cell", ["3.12E+07", "PMC312345"])
+def test_a_rounded_or_other_number_is_no_pmid_and_is_named(read, cell):
+    [paper], [problem] = read(f"Title,PMID\nT,{cell}")
+
+    assert (paper.pmid, f"without its PMID, since “{cell}”" in problem) == (None, True)
 
 
 def test_pubmed_marks_a_retraction_a_review_and_a_group(read):

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from itertools import zip_longest
 
 _GROUP = re.compile(
@@ -53,6 +54,18 @@ def authors_in(cell: str, *, comma_lists: bool = False) -> list[str]:
     pieces = (" ".join(piece.split()).strip(", ") for piece in re.split(r"[;\n]", cell))
     names = (name for piece in pieces for name in _split(piece, comma_lists=comma_lists))
     return [family_first(re.sub(r"(?:(?<=[A-Z]{2})|(?<=[a-z]{3}))\.$", "", name)) for name in names]
+
+
+def has_comma_lists(column: list[str], note: Callable[[str], None]) -> bool:
+    """Whether a comma parts people in a table's column, as its clear cells show. `note` is told if none does."""
+    if any(";" in cell for cell in column):
+        return False
+    doubtful = dict.fromkeys(cell for cell in column if authors_in(cell) != authors_in(cell, comma_lists=True))
+    firsts = ((cell, name) for cell in column if doubtful and cell not in doubtful for name in authors_in(cell)[:1])
+    inverted = [cell.partition(",")[0] == name.partition(",")[0] for cell, name in firsts if ", " in name]
+    if doubtful and not inverted:
+        note(f"“{next(iter(doubtful))[:60]}” was read as two authors. If it is one, end it with a semicolon")
+    return 2 * sum(inverted) <= len(inverted)
 
 
 def _split(text: str, *, comma_lists: bool) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.kinds.literature.models import Origin, Paper
+from research_assets.kinds.literature.reading.authors import has_comma_lists
 from research_assets.kinds.literature.reading.imports import bibtex, structured, tagged
 from research_assets.kinds.literature.reading.imports.records import Record, paper_of
 from research_assets.models import Gap
@@ -43,10 +44,11 @@ def _papers(path: Path, problems: list[str]) -> list[Paper]:
     records = list(islice(_records(path, problems.append), MAX_RECORDS + 1))
     if len(records) > MAX_RECORDS:
         raise BadInputError(f"{path.name}: holds over {MAX_RECORDS:,} records. Export them in several files.")
-    has_semicolons = any(";" in cell for record in records for cell in record.values("authors"))
+    cells = [cell for record in records if record.is_row for cell in record.values("authors")]
+    comma_lists = has_comma_lists(cells, problems.append)
     papers = []
     for rank, record in enumerate(records, 1):
-        if paper := paper_of(record, problems.append, comma_lists=record.is_row and not has_semicolons):
+        if paper := paper_of(record, problems.append, comma_lists=comma_lists):
             paper.origins = [Origin(source=path.name, way="import", rank=rank)]
             papers.append(paper)
     if not papers:

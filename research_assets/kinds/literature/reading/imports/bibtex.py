@@ -18,6 +18,10 @@ _SIGN = re.compile(
 )
 # The decoder is slow, so it is shown one character for each run of plain words.
 _PROSE = re.compile(r"(?<= [a-z])(?:[a-zA-Z0-9 ,.;:()]|-(?!-)){12,}")
+# One with an argument only styles it, as does a switch of font.
+_BARE_MACRO = re.compile(
+    r"\\\\|\\(?!(?:em|it|bf|rm|s[cfl]|tt|\w\w(?:shape|series|family)|relax|protect)\b)([a-zA-Z]++)(?!\{[^}])"
+)
 _PRIVATE_USE = 0xF0000
 _SYMBOLS = {"textless": "<", "textgreater": ">", "textbraceleft": "{", "textbraceright": "}", "textbar": "|"}
 _SYMBOLS |= {"textasciicircum": "^", "textunderscore": "_", "textquotesingle": "'", "textpm": "±", "LaTeX": "LaTeX"}
@@ -69,9 +73,14 @@ def _decoded(latex: str) -> str:
             return re.sub(r"(?<!\\)%", r"\%", re.sub(r"(?<!\\)_(?=\{?\d)", "", sign[1]))
         return r"\textasciitilde{}" if sign[2] == "~" else f"\\{sign[2]}" if sign[2] else sign[0]
 
+    def shown(macro: re.Match[str]) -> str:
+        """The decoder would drop a macro that it does not know."""
+        return rf"\textbackslash{{}}{macro[1]}" if macro[1] and not _MACROS.get_macro_spec(macro[1]) else macro[0]
+
     if not re.search(r"[\\{$~]|--", latex):
         return latex
     latex = re.sub(r"\\href\b|\\url\b|(?<=\d)(\\textsuperscript)(?=\{-?\d)", lambda m: "^" if m[1] else "", latex)
+    latex = _BARE_MACRO.sub(shown, latex)
     prose: dict[int, str] = {}
 
     def held_back(run: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ from research_assets.kinds.literature.models import Paper
 from research_assets.kinds.literature.providers.service import bare_doi, new_paper, plain
 from research_assets.kinds.literature.reading.authors import authors_in
 from research_assets.kinds.literature.reading.reference_types import type_named
-from research_assets.text.folding import letters_of
+from research_assets.text.folding import fold, letters_of
 
 FORMATS: Mapping[str, Any] = tomllib.loads(files(__package__).joinpath("formats.toml").read_text("utf-8"))
 _YEAR = re.compile(r"(?<!\d)(1[,.\s]?[5-9]\d\d|2[,.\s]?0\d\d)(?:\d\d){0,2}(?!\d)")
@@ -62,11 +62,10 @@ class Record:
 
 
 def paper_of(record: Record, note: Callable[[str], None], *, comma_lists: bool) -> Paper | None:
-    """None for a record without a title. `note` is told of that, and of a year or a DOI that cannot be read."""
+    """None for a record without a title. `note` is told of that, and of a year or an id that cannot be read."""
     authors = [name for cell in record.values("authors") for name in authors_in(cell, comma_lists=comma_lists)]
     authors += [f"{name}," for cell in record.values("groups") for name in cell.split(";")]
     types = record.every("type", "status")
-    pmid = re.fullmatch(r"\D*([1-9][0-9]*)(?:\.0)?", re.sub(r"[,.\s](?=\d{3}\b)", "", record.text("pmid") or ""))
     cited = found.groupdict() if (found := _PLACE.search(record.text("citation") or "")) else {}
     title, venue = record.text("title"), record.text("venue") or _journal_in(record.text("citation") or "")
     paper = new_paper(
@@ -76,7 +75,7 @@ def paper_of(record: Record, note: Callable[[str], None], *, comma_lists: bool) 
         editors=[name.rstrip(",") for cell in record.values("editors") for name in authors_in(plain(cell) or "")],
         year=_year(record),
         doi=_doi(record),
-        pmid=pmid and pmid[1],
+        pmid=_pmid(record),
         abstract=_abstract(record),
         venue=venue if venue != title else None,
         type=type_named(record.values("type")),
@@ -91,8 +90,8 @@ def paper_of(record: Record, note: Callable[[str], None], *, comma_lists: bool) 
         known_by = ", ".join([*authors[:1], *record.values("year")[:1], *record.values("doi")[:1]])[:120]
         note(f"{record.where}{f' ({known_by})' if known_by else ''} has no title, and was left out")
         return None
-    for field, label in (("year", "year"), ("doi", "DOI")):
-        if not getattr(paper, field) and re.search(r"\d", given := record.text(field) or ""):
+    for field, label in (("year", "year"), ("doi", "DOI"), ("pmid", "PMID")):
+        if not getattr(paper, field) and re.search(r"[^\D0]", given := record.text(field) or ""):
             note(f"{record.where} was kept without its {label}, since “{given[:60]}” is none")
     return paper
 
@@ -104,8 +103,17 @@ def _distinct(texts: Iterable[str]) -> list[str]:
 def _year(record: Record) -> int | None:
     # In a citation, the volume and the pages may look like years too.
     cited = (year for text in record.every("citation") for year in re.findall(r"[.,(] ?(\d{4})(?![\d(:-])", text))
-    years = filter(None, map(_YEAR.search, [*record.every("year"), *cited]))
+    years = filter(None, (_YEAR.search(fold(text)) for text in (*record.every("year"), *cited)))
     return next((int(re.sub(r"\D", "", year[1])) for year in years), None)
+
+
+def _pmid(record: Record) -> str | None:
+    """A spreadsheet's 3.1234567E+07 is read only if it has every digit."""
+    text = fold(record.text("pmid") or "")
+    if (power := re.fullmatch(r"(\d)[.,](\d+)e\+?(\d\d?)", text)) and len(power[2]) == int(power[3]):
+        return power[1] + power[2]
+    found = re.fullmatch(r"(?!pmc)\D*([1-9][0-9]*)(?:\.0)?", re.sub(r"[,.\s](?=\d{3}\b)", "", text))
+    return found[1] if found else None
 
 
 def _doi(record: Record) -> str | None:
