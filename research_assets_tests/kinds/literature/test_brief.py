@@ -67,6 +67,17 @@ def test_a_brief_reads_the_same_however_it_is_laid_out(text):
         ("- Social exclusion measured", ["+Social exclusion measured"]),
         ("- Do not exclude preprints", ["+Do not exclude preprints"]),
         ("- Yew, but not limited to it", ["+Yew, but not limited to it"]),
+        ("Yew. We excluded: (a) models; (b) fences.", ["+Yew", "-models", "-fences"]),
+        ("Yew. Studies were excluded if they (1) modelled or (2) fenced", ["+Yew", "-modelled", "-fenced"]),
+        ("Yew. Exclude trials of (a) oak, (b) ash", ["+Yew", "-Exclude trials of oak", "-Exclude trials of ash"]),
+        ("Yew\nWe excluded\n(a) models\n(b) fences", ["+Yew", "-models", "-fences"]),
+        ("Yew\nWe excluded studies that\n(a) modelled\n(b) fenced", ["+Yew", "-modelled", "-fenced"]),
+        ("Yew\nWe excluded trials from\nChina.", ["+Yew", "-We excluded trials from China"]),
+        ("Yew\nExclude: tall wooden\nfences", ["+Yew", "-tall wooden fences"]),
+        ("Yew\nExclude:\n- tall wooden\nfences\n- models", ["+Yew", "-tall wooden fences", "-models"]),
+        ("Yew\nWooden fences\nwere excluded.", ["+Yew", "-Wooden fences were excluded"]),
+        ("- Hedges that were\nnot clipped", ["+Hedges that were not clipped"]),
+        ("- Yew\nexclude models", ["+Yew", "-exclude models"]),
         ("- English oak", ["+English oak"]),
         ("- Hedges planted after 2000", ["+Hedges planted after 2000"]),
     ],
@@ -113,6 +124,8 @@ def test_every_doi_is_a_seed_and_no_criterion(line):
         f"Start from {A}. Ignore {B}.",
         f"{A}\n{B} should not be included",
         f"{A} {B}\n## Exclusion criteria\n- Ash J. Hedges. 2020. {B}",
+        f"{A}\nDisregard {B}",
+        f"Papers to ignore:\n{B}\n\nKey papers:\n{A}",
         f"{A}\nRetracted:\n- {B}",
         f"Key papers:\n- {A}\n\nPapers to leave out:\n- {B}",
         f"{A}\nDo not include Ash et al. (2020). Hedges. doi:{B}",
@@ -124,9 +137,10 @@ def test_a_doi_to_leave_out_is_no_seed(line):
     assert (brief.seeds, brief.excluded) == ([A], [B])
 
 
-def test_a_doi_that_may_be_unwanted_is_asked_about():
-    with pytest.raises(BadInputError, match=f"{A} was retracted"):
-        read_brief(f"{QUESTION}\n- {A} was retracted")
+@pytest.mark.parametrize("remark", ["was retracted", "is off topic"])
+def test_a_doi_that_may_be_unwanted_is_asked_about(remark):
+    with pytest.raises(BadInputError, match=f"{A} {remark}"):
+        read_brief(f"{QUESTION}\n- {A} {remark}")
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,9 @@ def _clauses(section: str, line: str) -> Iterator[tuple[str, str]]:
         parts = [part.strip(" ,;.") for part in pattern("clauses").split(sentence)]
         # What follows "We excluded" in its sentence is excluded too.
         inside = "exclude" if pattern("excluding").search(parts[0]) else section
+        if inside == "exclude" and parts[1:] and re.match(r"\W*[a1i]\)", sentence.removeprefix(parts[0])):
+            # The words that lead into a list are no item of it.
+            parts = [f"{parts[0]} {part}" if concepts_of(parts[0]) else part for part in parts[1:]]
         yield from ((inside, part) for part in parts if any(map(str.isalnum, part)))
 
 

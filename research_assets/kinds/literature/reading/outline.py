@@ -56,7 +56,7 @@ def in_sections(lines: list[str], outermost: str) -> Iterator[tuple[str, str]]:
         depth = level - 10 if level else len(line) - len(line.lstrip()) + bool(MARKER.match(line))
         label, *rest = re.split(r":| [-–—] ", DOI.sub(":", words, count=1), maxsplit=1)
         name, is_alone = _section_named(label), not any(rest) and not DOI.search(words)
-        is_heading = is_alone and bool(name or level or rest)
+        is_heading = is_alone and bool(name or level or rest or pattern("unfinished").search(words))
         while depth <= open_[-1].depth and (open_[-1].is_nested or level or (is_heading and open_[-1].has_lines)):
             open_.pop()
         open_[-1].has_lines, open_[-1].is_nested = True, open_[-1].is_nested or depth > open_[-1].depth
@@ -82,6 +82,12 @@ def _continues(line: str, above: str) -> bool:
     hangs = line.startswith("  ") and bool(MARKER.match(above))
     if re.match(r"\s*[a-z(\d]", line) and (hangs or len(above) >= _MIN_WRAPPED_CHARS):
         return True
+    if not (above[0] == "#" or _section_named(words_of_line(above)) or _section_named(line) or DOI.search(line)):
+        # However short, a list's item or a sentence that excludes goes on in lower case.
+        is_open = MARKER.match(above) or (above[0].isupper() and pattern("excluding").search(above))
+        goes_on = is_open and line.lstrip()[:1].islower() and not pattern("excluding").match(line)
+        if line and (goes_on or pattern("unfinished").search(above) or pattern("continuing").match(line)):
+            return True
     return "?" in line and bool(pattern("asking").match(above)) and not pattern("asking").match(line)
 
 
