@@ -1,7 +1,6 @@
 """What a language model's server sent: the answer, or why there is none."""
 
 import json
-import math
 import re
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -20,7 +19,7 @@ _KEY_VARIABLE = {"llm": "RESEARCH_LLM_API_KEY", "perplexity": "PERPLEXITY_API_KE
 _CHARS_PER_TOKEN = 4
 # A smaller count is no server's whole context.
 _MIN_CONTEXT_TOKENS = 250
-_MIN_USUAL_CONTEXT_TOKENS = 2000
+_CONTEXT_STEPS = (256, 500)
 _CONTEXT_ERROR = re.compile(
     rb"context.(?:length|size|window)|n_ctx|max.model.len|too long|too many tokens", re.IGNORECASE
 )
@@ -76,6 +75,7 @@ class _Completion(ReplyModel):
     """Perplexity fills `status` and `output`; an OpenAI-compatible server fills `choices`."""
 
     status: str = ""
+    system_fingerprint: Text = ""
     output: list[OnErrorOmit[_Message]] = Field(default_factory=list)
     choices: list[OnErrorOmit[_Choice]] = Field(default_factory=list)
     usage: _Usage = Field(default_factory=_Usage)
@@ -117,7 +117,7 @@ def needs_user(reason: str, action: str) -> Reply:
     return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
 
 
-def checked_reply(provider: Provider, prompt: Prompt, body: bytes) -> Reply:
+def checked_reply(provider: Provider, prompt: Prompt, body: bytes, *, is_truncated: bool) -> Reply:
     """Checks a response of status 200, whose body may still be a login page, a failure or half an answer."""
     another_try = Reply("retry", body, "application/json", remedy=RESUME_LATER, retryable=True)
     if (document := parse_object(body)) is None:
@@ -125,7 +125,8 @@ def checked_reply(provider: Provider, prompt: Prompt, body: bytes) -> Reply:
     reply = _Completion.model_validate(document)
     output = _output(provider, reply)
     tokens = _tokens(reply.usage, prompt, output)
-    if provider == "llm" and _was_truncated(prompt, read := reply.usage.input_tokens):
+    read = reply.usage.input_tokens
+    if is_truncated or (provider == "llm" and _MIN_CONTEXT_TOKENS <= read < _words_in(prompt)):
         return _too_long(f"the server cut the prompt to {read:,} tokens, so its answer was refused", tokens)
     if output.ending == "failed":
         return replace(another_try, reason=f"{WHO[provider]} could not finish the answer", tokens=tokens)
@@ -138,15 +139,20 @@ def checked_reply(provider: Provider, prompt: Prompt, body: bytes) -> Reply:
     return replace(another_try, reason="the model's answer was not a JSON object", tokens=tokens)
 
 
-def _was_truncated(prompt: Prompt, read: int) -> bool:
-    """Whether the server counted fewer tokens than the prompt has words, or just the size of a usual context.
+def tokens_read(body: bytes) -> int:
+    return _Completion.from_body(body).usage.input_tokens
 
-    Ollama drops the start of a prompt that is too long, and answers as if nothing had happened.
-    """
-    if read < _MIN_CONTEXT_TOKENS:
-        return False
-    is_full = read > _MIN_USUAL_CONTEXT_TOKENS and abs(read - 2 ** round(math.log2(read))) <= 2
-    return is_full or read < len(re.findall(r"[^\W_]+", prompt.text))
+
+def may_be_truncated(prompt: Prompt, body: bytes) -> bool:
+    """Whether the server is Ollama, or counted a round number of tokens as a full context would."""
+    reply = _Completion.from_body(body)
+    read = reply.usage.input_tokens
+    is_suspect = reply.system_fingerprint == "fp_ollama" or any((read + 2) % step <= 4 for step in _CONTEXT_STEPS)
+    return is_suspect and read >= max(_MIN_CONTEXT_TOKENS, _words_in(prompt))
+
+
+def _words_in(prompt: Prompt) -> int:
+    return len(re.findall(r"[^\W_]+", prompt.text))
 
 
 def _output(provider: Provider, reply: _Completion) -> _Output:

@@ -19,8 +19,10 @@ from research_assets.providers.completions import (
     answer_in,
     checked_reply,
     is_context_error,
+    may_be_truncated,
     needs_user,
     refusal,
+    tokens_read,
 )
 from research_assets.providers.http.addresses import is_loopback
 from research_assets.providers.http.bodies import BodyError, read_body
@@ -70,14 +72,25 @@ def _fetch(access: Access, provider: Provider, prompt: Prompt) -> Reply:
         client = connect(access, timeout_s)
     except (ValueError, ImportError, OSError):
         return needs_user("the proxy or certificate setting cannot be used", "Correct HTTPS_PROXY or SSL_CERT_FILE")
+
+    def send(prompt: Prompt) -> http.Response | Reply:
+        return finish_within(access, timeout_s, lambda: ask(client, prompt)) or http.timed_out(WHO[provider])
+
     # Closing the client also ends a call that timed out.
     with client:
-        outcome = finish_within(access, timeout_s, lambda: ask(client, prompt)) or http.timed_out(WHO[provider])
+        outcome, is_truncated = send(prompt), False
+        if provider == "llm" and isinstance(outcome, http.Response) and may_be_truncated(prompt, outcome.body):
+            # Ollama drops the start of a long prompt without an error. A longer one then counts no more tokens.
+            longer = send(replace(prompt, data=prompt.data + " ." * 8, max_output_tokens=1))
+            if isinstance(longer, Reply) or longer.status >= 429:
+                outcome = longer
+            else:
+                is_truncated = tokens_read(longer.body) == tokens_read(outcome.body)
     if isinstance(outcome, Reply):
         return replace(outcome, remedy=_WAIT_LONGER) if outcome.code == "slow" else outcome
     if outcome.status != 200 or is_context_error(outcome):
         return refusal(provider, outcome)
-    return checked_reply(provider, prompt, outcome.body)
+    return checked_reply(provider, prompt, outcome.body, is_truncated=is_truncated)
 
 
 def _perplexity(access: Access, timeout_s: float) -> Any:

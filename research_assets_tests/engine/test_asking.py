@@ -48,7 +48,8 @@ def test_every_paper_is_read_with_the_question_whatever_the_context(new_access, 
 
     assert [number for answer in answers for number in answer.papers] == list(range(30))
     assert all(answer.saw_question for answer in answers)
-    assert (gaps, len(server.requests) - len(answers)) == ([], wasted)
+    asked = [request for request in server.requests if request.json["max_tokens"] > 1]
+    assert (gaps, len(asked) - len(answers)) == ([], wasted)
     assert ask(new_access(replaying=True), setting) == (answers, [])
 
 

@@ -161,12 +161,30 @@ def test_after_a_context_error_the_next_run_asks_again(access, new_access, local
 
 
 @pytest.mark.parametrize(
-    ("words", "read", "is_whole"), [(9000, 4096, False), (3500, 4096, False), (9000, 3000, False), (3000, 3900, True)]
+    ("tokens", "context", "server"),
+    [
+        (9000, 4096, ""),
+        (4100, 4096, ""),
+        (3010, 3000, ""),
+        (3340, 3333, "fp_ollama"),
+        (4096, 8192, ""),
+        (4095, 4096, ""),
+        (3900, 4096, ""),
+        (3300, 3333, "fp_ollama"),
+    ],
 )
-def test_an_answer_to_a_truncated_prompt_is_refused(access, local, words, read, is_whole):
-    local.fault = Response.of_json({"choices": [{"message": {"content": TEXT}}], "usage": {"prompt_tokens": read}})
-    answer = ask(access, data="shade " * words)
-    assert (answer.value, answer.entry.code) == ((TEXT, None) if is_whole else ("", "too_long"))
+def test_an_answer_is_refused_only_if_the_prompt_was_truncated(access, local, tokens, context, server):
+    data = "shade " * (tokens - 500)
+
+    def complete(request):
+        usage = {"prompt_tokens": min(context, tokens + len(request.json["messages"][1]["content"]) - len(data))}
+        return Response.of_json(
+            {"choices": [{"message": {"content": TEXT}}], "usage": usage, "system_fingerprint": server}
+        )
+
+    local.fault = complete
+    answer = ask(access, data=data)
+    assert (answer.value, answer.entry.code) == ((TEXT, None) if tokens < context else ("", "too_long"))
 
 
 def test_tokens_are_estimated_when_none_are_reported(access, local):
