@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from research_assets.errors import BadInputError
@@ -131,7 +132,7 @@ def _is_one_column(sample: str, separator: str, headings: Collection[str]) -> bo
         return not headings and is_prose and 2 * len(split) <= len(lines)
     # A title is mostly set apart, and real headings are seldom written with ", ".
     is_title = re.match(r"\s*.*\n\s*\n", sample) or (headings and heading_key(top[0][0]) not in headings)
-    return len(top[at]) == 1 or (is_prose and not is_title) or not _are_headings(top[at])
+    return len(top[at]) == 1 or (is_prose and not is_title) or not _are_headings(top[at], [])
 
 
 def _records(text: str, separator: str, refuse: Callable[[str], None]) -> Iterator[Row]:
@@ -169,7 +170,7 @@ def _sheet(
     if (at := _heading_index([cells for _, cells in rows[: 4 * MAX_TITLE_ROWS]], headings)) is None:
         return None
     (line, head), body = rows[at], rows[at + 1 :]
-    if not headings and not _are_headings(head):
+    if not headings and not _are_headings(head, body[0][1] if body else []):
         line, head, body = 0, [""] * len(head), rows[at:]
     width = len(head) if separator else max(len(cells) for _, cells in rows[at:])
     if width * len(body) > MAX_CELLS:
@@ -198,5 +199,10 @@ def _heading_index(rows: list[list[str]], headings: Collection[str]) -> int | No
     return next(full, top[0] if top else None)
 
 
-def _are_headings(cells: list[str]) -> bool:
-    return not any(map(_AMOUNT.fullmatch, cells)) or not cells[0]
+def _are_headings(cells: list[str], below: list[str]) -> bool:
+    """A row with amounts is data, unless it has a word above an amount, or counts up as in "week,1,2"."""
+    amounts = list(filter(_AMOUNT.fullmatch, cells))
+    steps = [b - a for a, b in pairwise(int(cell) for cell in amounts if cell.isdecimal() and len(cell) < 10)]
+    counts_up = len(amounts) < len(cells) and (steps == [1] or (len(steps) > 1 and min(steps) == max(steps) > 0))
+    labels = (a[:1].isalpha() and _AMOUNT.fullmatch(b) for a, b in zip(cells, below, strict=False))
+    return not amounts or not cells[0] or counts_up or any(labels)

@@ -1,6 +1,7 @@
 """Reads the cells of a workbook as text that keeps their types apart."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 MAX_CELLS = 20_000_000
 MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)""")
 
 Row = tuple[int, list[str]]
 """Its line and its cells."""
@@ -35,7 +37,7 @@ def read_workbook(content: bytes, name: str) -> dict[str, list[Row]]:
     try:
         # openpyxl warns about styles and extensions that it does not read.
         with warnings.catch_warnings(action="ignore"):
-            return {title: list(_filled(rows, name)) for title, rows in _sheets(content, name)}
+            return {title: list(_filled(rows, merged, name)) for title, rows, merged in _sheets(content, name)}
     except BadInputError:
         raise
     # A damaged workbook raises the errors of zipfile, of the XML parser or of a reader, which share no base class.
@@ -45,7 +47,8 @@ def read_workbook(content: bytes, name: str) -> dict[str, list[Row]]:
         ) from error
 
 
-def _sheets(content: bytes, name: str) -> Iterator[tuple[str, Iterable[list[str]]]]:
+def _sheets(content: bytes, name: str) -> Iterator[tuple[str, Iterable[list[str]], list[tuple[int, int, int]]]]:
+    """Each sheet's title, its rows, and the first line, last line and column index of each merged cell."""
     import openpyxl  # type: ignore[import-untyped]
     from python_calamine import CalamineWorkbook
 
@@ -56,21 +59,36 @@ def _sheets(content: bytes, name: str) -> Iterator[tuple[str, Iterable[list[str]
     if any(member.filename.startswith("xl/") for member in members):
         for sheet in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
             sheet.reset_dimensions()
-            yield sheet.title, ([cell_text(cell.value, cell.number_format) for cell in row] for row in sheet.rows)
+            # In read-only mode, openpyxl does not list merged cells.
+            ranges = _MERGED.findall(zipfile.ZipFile(io.BytesIO(content)).read(sheet._worksheet_path))
+            merged = [(int(a), int(b), openpyxl.utils.column_index_from_string(c.decode()) - 1) for c, a, b in ranges]
+            rows = ([cell_text(cell.value, cell.number_format) for cell in row] for row in sheet.rows)
+            yield sheet.title, rows, merged
     else:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for title in book.sheet_names:
-            rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            yield title, (list(map(cell_text, row)) for row in rows)
+        for sheet in map(book.get_sheet_by_name, book.sheet_names):
+            # calamine lists no merged cells of an .ods file.
+            areas = [] if members else sheet.merged_cell_ranges or []
+            merged = [(top + 1, bottom + 1, left) for (top, left), (bottom, _) in areas]
+            yield sheet.name, (list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)), merged
 
 
-def _filled(rows: Iterable[list[str]], name: str) -> Iterator[Row]:
-    count = 0
+def _filled(rows: Iterable[list[str]], merged: list[tuple[int, int, int]], name: str) -> Iterator[Row]:
+    """A merged cell belongs to each of its rows. It is not repeated across, where it is mostly a title."""
+    count, waiting = 0, sorted(merged, reverse=True)
+    spans: dict[int, tuple[int, str]] = {}
     for line, cells in enumerate(rows, 1):
+        while waiting and waiting[-1][0] == line:
+            _, last, column = waiting.pop()
+            spans[column] = last, cells[column] if column < len(cells) else ""
+        if any(cells):
+            spans = {column: span for column, span in spans.items() if span[0] >= line}
+            for column, (_, text) in spans.items():
+                cells += [""] * (column + 1 - len(cells))
+                cells[column] = text
+            yield line, cells
         if (count := count + len(cells)) > MAX_CELLS:
             raise BadInputError(f"{name} has more than {MAX_CELLS:,} cells. Delete the other rows and columns.")
-        if any(cells):
-            yield line, cells
 
 
 def cell_text(value: Any, number_format: str = "") -> str:

@@ -29,6 +29,11 @@ def table(text, **options):
         ("who\nMarsh, Odile\nVell, Tom\n", [["who"], ["Marsh, Odile"], ["Vell, Tom"]]),
         ("cost\n4,50\n2,10\n", [["cost"], ["4,50"], ["2,10"]]),
         ("Stock, May\n\ngood\tcost\n\t\ntea\t4\ngood\tcost\nrye\n", [["good", "cost"], ["tea", "4"], ["rye", ""]]),
+        ("name,1,2\ntea,3,4\n", [["name", "1", "2"], ["tea", "3", "4"]]),
+        ("dose,5,10,15\ntea,3,4,9\n", [["dose", "5", "10", "15"], ["tea", "3", "4", "9"]]),
+        ("id,7,30\n1,3,4\n", [["id", "7", "30"], ["1", "3", "4"]]),
+        ("country,2020,2021\nPeru,3,4\n", [["country", "2020", "2021"], ["Peru", "3", "4"]]),
+        ("tea,4,9\nrye,2,3\n", [["", "", ""], ["tea", "4", "9"], ["rye", "2", "3"]]),
         ("tea,4\nrye,2\n", [["", ""], ["tea", "4"], ["rye", "2"]]),
         ('who,home\nTom,"1 Elm St\nAyr, UK"\n', [["who", "home"], ["Tom", "1 Elm St\nAyr, UK"]]),
         ('title\tyear\n"Nudge" revisited\t2020\n', [["title", "year"], ['"Nudge" revisited', "2020"]]),
@@ -57,6 +62,18 @@ def test_a_workbook_keeps_its_cells_and_a_stray_one_in_the_far_corner_adds_nothi
     assert sheet.rows == [["NA", "2025-03-31", "0.3"]]
 
 
+def test_a_merged_cell_belongs_to_each_of_its_rows_and_a_merged_title_is_no_heading():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Stock"], ["area", "good", "n"], ["North", "tea", 4], [None, "rye"], [None, "oats", 1]):
+        book.active.append(row)
+    for cells in ("A1:C1", "A3:A4", "C3:C4"):
+        book.active.merge_cells(cells)
+    book.save(file)
+    [sheet] = read_tables(file.getvalue(), "t.xlsx")
+    assert sheet.headings == ["area", "good", "n"]
+    assert sheet.rows == [["North", "tea", "4"], ["North", "rye", "4"], ["", "oats", "1"]]
+
+
 def test_an_opendocument_sheet_is_read():
     rows = (
         '<table:table-row><table:table-cell office:value-type="string"><text:p>year</text:p></table:table-cell>'
@@ -79,6 +96,8 @@ def test_an_opendocument_sheet_is_read():
         ("发票由李明开具，请在月底前付款。", "gbk"),
         ("請求書は佐藤さんが発行しました。", "shift_jis"),
         ("A café in España for £20.", "cp1252"),
+        ("Die Rechnung für März schrieb Jürgen Köhler.", "cp850"),
+        ("This lease runs for two years from the first of May, and was signed by Michał Wójcik, Łódź", "cp1250"),
         ("Log\n\x1b[31mfailed\x1b[0m twice\n", "ascii"),
     ],
 )

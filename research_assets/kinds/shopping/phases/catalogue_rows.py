@@ -9,8 +9,8 @@ from research_assets.kinds.shopping.reading.names.vocabulary import synonyms
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.folding import fold
 
-# One row that names the kind may be a model that happens to, as "Surface Laptop" does among laptops.
-_MIN_ROWS_OF_THE_KIND = 2
+# What follows says what a thing has or is for.
+_DETAILS = re.compile(r" (?:with|for|mit|fur|para|pour) |[,(]|\d ?(?:gb|tb|mp) \w+ ?$")
 
 
 def wants_cheapest(task: Task) -> bool:
@@ -19,17 +19,25 @@ def wants_cheapest(task: Task) -> bool:
     return bool(task.config.sources) and any(re.search(rf"\b{word}", fold(task.raw_query)) for word in cheap)
 
 
-def of_other_kinds(items: list[Item], task: Task) -> set[str]:
-    """The names of the rows that are not what the query asks for, such as the toasters among kettles."""
-    kinds, topic = synonyms("kinds"), re.split(r" (?:for|with|fur|para|pour) ", fold(task.parsed.topic))[0].split()
+def is_of_the_kind(items: list[Item], task: Task) -> dict[str, bool | None]:
+    """Whether each row is what the query asks for, by its name. None where it names no kind, as "Bosch TWK3"."""
+    kinds, topic = synonyms("kinds", "accessories"), _DETAILS.split(fold(task.parsed.topic))[0].split()
     noun = next((word for word in reversed(topic) if word.removesuffix("s") in kinds), "".join(topic[-1:]))
     noun = noun.removesuffix("s")
-    texts = {item.name: fold(" ".join([item.name, *(f.partition(": ")[2] for f in item.features)])) for item in items}
-    named = {name: {kinds.get(word) for word in fold(name).split()} - {None} for name in texts}
-    others = {name for name, text in texts.items() if noun not in text and kinds.get(noun) not in named[name]}
-    if len(texts) - len(others) >= _MIN_ROWS_OF_THE_KIND:
-        return others
-    return {name for name in others if named[name] and len(others) < len(texts)}
+    cells = {item.name: dict(fold(feature).partition(": ")[::2] for feature in item.features) for item in items}
+    # A column in which the noun is a whole cell holds the category.
+    categories = {key for row in cells.values() for key, cell in row.items() if cell.removesuffix("s") == noun}
+
+    def verdict(name: str) -> bool | None:
+        filed = [cells[name][key] for key in categories & cells[name].keys()]
+        head = " ".join([_DETAILS.split(fold(name))[0], *filed])
+        named = {kinds[word] for word in re.findall(r"\w+", head) if word in kinds}
+        if noun in head or kinds.get(noun) in named:
+            return True
+        return False if named or filed else any(noun in cell for cell in cells[name].values()) or None
+
+    verdicts = {name: verdict(name) for name in cells}
+    return dict.fromkeys(cells) if set(verdicts.values()) == {False} else verdicts
 
 
 def comparable_price(items: list[Item], currency: str, fetcher: PageFetcher) -> float:

@@ -126,7 +126,7 @@ class PageFetcher:
 
     def may_search_names(self) -> bool:
         """A catalogue's names are the user's own, and leave this machine only on request."""
-        return not self.task.config.sources or self.tools.may_search_local("What the web says of the catalogue's items")
+        return not self.task.config.sources or self.tools.providers.share_local
 
     def catalogues(self) -> list[Reading]:
         return list(filter(None, (self._catalogue(Path(path).resolve().as_uri()) for path in self.task.config.sources)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import mean, median
 
 from research_assets.kinds.shopping.models import Item, Mention, ParsedQuery
-from research_assets.kinds.shopping.phases.catalogue_rows import comparable_price, of_other_kinds
+from research_assets.kinds.shopping.phases.catalogue_rows import comparable_price, is_of_the_kind
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.verdicts import FAR_OVER_BUDGET
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
@@ -75,10 +75,7 @@ def best_suited(
 def _best_rows(fetcher: PageFetcher, listed: list[Listed]) -> list[tuple[list[str], list[Mention]]]:
     """Of all a catalogue's rows, those that fit best, and among equals the cheapest."""
     task, tools, parsed = fetcher.task, fetcher.tools, fetcher.task.parsed
-    if others := of_other_kinds([thing.items[0] for thing in listed], task):
-        reason = f"they do not seem to be what “{parsed.topic}” asks for"
-        remedy = "Bring one in with `research add MISSION NAME`."
-        tools.note(Gap(what=f"{len(others)} of the catalogue's {len(listed)} rows", reason=reason, remedy=remedy))
+    fits = is_of_the_kind([thing.items[0] for thing in listed], task)
     currency = next((p.currency for thing in listed for p in thing.items[0].prices if p.currency), "")
     currency = parsed.budget_currency if parsed.budget_max or parsed.budget_min else currency
 
@@ -89,8 +86,15 @@ def _best_rows(fetcher: PageFetcher, listed: list[Listed]) -> list[tuple[list[st
         appeal = _appeal(thing, fetcher) if parsed.uses else statuses.count({"met"})
         return {"not_met"} in statuses or not is_affordable, -appeal, price
 
-    rows = [thing for thing in listed if thing.items[0].name not in others and not _is_excluded(thing, parsed)]
+    for name in (name for name, fit in fits.items() if fit is False):
+        tools.drop("candidate", name, f"another kind of thing than “{parsed.topic}” asks for", ranked=True)
+    rows = [thing for thing in listed if fits[thing.items[0].name] is not False and not _is_excluded(thing, parsed)]
     rows.sort(key=order)
+    unclear = [thing.items[0].name for thing in rows[: task.config.max_candidates] if not fits[thing.items[0].name]]
+    if unclear and any(fits.values()):
+        reason = f"the catalogue does not say whether these are what “{parsed.topic}” asks for, so they were compared"
+        remedy = "Take one out with `research drop MISSION NAME`, or give the table a column `category`."
+        tools.note(Gap(what=f"The kind of {', '.join(unclear)}", reason=reason, remedy=remedy))
     for place, thing in enumerate(rows):
         if place < task.config.max_candidates:
             tools.keep("candidate", thing.items[0].name, "listed in the catalogue", ranked=True)

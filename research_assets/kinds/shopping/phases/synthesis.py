@@ -50,7 +50,7 @@ def write_narratives(
     task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, ranking: Ranking, tools: Tools
 ) -> Synthesis:
     synthesis = Synthesis(mission_id=task.mission_id, model=tools.providers.model)
-    may_prompt = not task.config.sources or tools.may_prompt_local("The narrative")
+    may_prompt = not task.config.sources or tools.providers.share_local or not tools.providers.remote_model
     for entry in [entry for entry in ranking.entries if may_prompt and not entry.ruled_out][:_NARRATED]:
         facts = facts_about(entry.candidate_id, candidates, reviews, prices)
         if facts and (draft := _draft(task, entry, facts, synthesis, tools)):

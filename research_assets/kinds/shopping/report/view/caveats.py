@@ -15,6 +15,10 @@ MAX_NAMES = 8
 MAX_CHANGES = 30
 MAX_ALERTS = 10
 MAX_GAPS_PER_REASON = 6
+PRIVATE = (
+    "The catalogue's names went to no search provider and to no model on another machine. "
+    "To add what the web says of them, resume with --set share_local=true."
+)
 LEXICON = (
     "Praise and complaints were told apart by a word list, in whole or in part, "
     "which is less accurate than the sentiment model. Read the quotes rather than the counts."
@@ -103,6 +107,7 @@ def _remedy(gap: Gap, inputs: ReportInputs) -> str:
 def _method_remarks(inputs: ReportInputs) -> Text:
     dropped = inputs.synthesis.dropped_statements if inputs.synthesis else 0
     return line(
+        PRIVATE if inputs.task.config.sources and not inputs.task.config.share_local else None,
         LEXICON if "lexicon" in inputs.reviews.sentiment_models else None,
         f"The evidence did not support {dropped:,} of the language model's statements, which are left out."
         if dropped
