@@ -19,12 +19,12 @@ from research_assets_tests.support.command import Research
 from research_assets_tests.support.servers import Response
 from research_assets_tests.support.shop_web import BRISA, QUERY
 
+pytestmark = pytest.mark.slow
+
 # Kills the process with SIGKILL just before its Nth rename, which is how every file is put in place.
 KILLER = """
 import itertools, os, signal, sys
 from research_assets.cli.main import main
-
-pytestmark = pytest.mark.slow
 renames = itertools.count(1)
 def kill_at_rename(event, arguments):
     if event == "os.rename" and "/runs/" in str(arguments[1]) and next(renames) == int(os.environ["KILL_AT"]):
