@@ -4,19 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from research_assets.reading.documents import Block as Block
 from research_assets.text.sentences import split_sentences
 
 MOST_WORDS = 200
 _USUAL_WORDS = 150
 _LONGEST_WORD = 300
-
-
-class Block(NamedTuple):
-    text: str
-    level: int = 0
-    """Of a heading, from 1."""
-    is_code: bool = False
-    anchor: str = ""
 
 
 class Piece(NamedTuple):

@@ -1,0 +1,1 @@
+"""Reads sources for every kind: source, document, passages, finding."""
