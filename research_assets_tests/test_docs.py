@@ -1,16 +1,25 @@
+"""What the manual shows is there, and works as shown. The names come from its pages."""
+
+import asyncio
+import inspect
 import os
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
+import dagster as dg
 import pytest
+from mcp.server import MCPServer
 from typer.main import get_command
 
+from research_assets import api, plugins, schema
+from research_assets.cli.contracts import print_schema
 from research_assets.cli.main import app
-from research_assets.engine.contracts import markdown
-from research_assets.kinds.shopping.kind import KIND
-from research_assets.settings import Settings
+from research_assets.definitions import defs
+from research_assets.mcp.server import serve
+from research_assets.settings import Settings, setting_variables
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,8 +29,114 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
-def test_the_contract_page_matches_the_models():
-    assert page("contracts.md") == markdown(KIND), "Run: research schema --md > docs/contracts.md"
+def table(name, header):
+    """The rows of the page's table whose first column is headed so, each as its first cell and the rest."""
+    lines = page(name).partition(f"\n| {header} |")[2].partition("\n\n")[0].splitlines()[2:]
+    assert lines, f"{name} has no table headed {header}"
+    return [line.strip("| ").split(" | ", 1) for line in lines]
+
+
+def code_in(text):
+    return re.findall(r"`([^`]+)`", text)
+
+
+def shown_commands(program):
+    """The arguments of each use of the program: in blocks of shell, and in backticks."""
+    for path in PAGES:
+        text = path.read_text("utf-8")
+        lines = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ").splitlines()
+        for line in [*lines, *code_in(re.sub(r"```.*?```", "", text, flags=re.DOTALL))]:
+            if line.startswith(f"{program} "):
+                yield shlex.split(line.partition(" | ")[0], comments=True)[1:]
+
+
+def test_the_contract_page_matches_the_models_of_all_three_kinds(capsys):
+    print_schema(None, None, as_markdown=True)
+    assert page("contracts.md") == capsys.readouterr().out, "Run: research schema --md > docs/contracts.md"
+    assert all(f"| `{name}.json` |" in page("contracts.md") for name in ("ranking", "screen", "answer", "manifest"))
+
+
+def test_one_kind_or_file_has_a_contract_page_of_its_own(capsys):
+    print_schema("literature", None, as_markdown=True)
+    whole = capsys.readouterr().out
+    print_schema("literature", "screen.json", as_markdown=True)
+
+    assert [f"`{name}.json` | [" in whole for name in ("screen", "manifest", "ranking")] == [True, True, False]
+    assert capsys.readouterr().out.startswith("## Screen\n")
+
+
+def test_every_verb_and_flag_that_is_shown_is_accepted():
+    verbs = get_command(app).commands
+    listed = [re.sub(r"[][]", "", use).split() for uses, _ in table("commands.md", "Verb") for use in code_in(uses)]
+    for verb, *arguments in [*listed, *shown_commands("research")]:
+        if not verb.startswith("-"):
+            known = {flag for option in verbs[verb].params for flag in (*option.opts, *option.secondary_opts)}
+            assert {word for word in arguments if re.fullmatch(r"--[a-z-]+", word)} <= known, verb
+
+
+def test_every_make_target_that_is_shown_exists():
+    targets = re.findall(r"^([\w-]+):", (ROOT / "Makefile").read_text(), re.MULTILINE)
+    assert {target for target, *_ in shown_commands("make") if "=" not in target} <= set(targets)
+
+
+def test_every_setting_that_is_shown_is_read(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    shown = {name: name.lower() for names, _ in table("settings.md", "Setting") for name in code_in(names)}
+    for name, value in shown.items():
+        monkeypatch.setenv(name, value)
+    assert setting_variables() == shown
+
+
+def test_the_api_takes_the_arguments_that_are_shown():
+    for shown, _ in table("commands.md", "Function"):
+        name, arguments = re.fullmatch(r"`(\w+)\((.*)\)`", shown).groups()
+        positional, _, by_name = arguments.partition("*")
+        positional, by_name = (re.findall(r"(?:^|, )(\w+)", part) for part in (positional, by_name))
+        bound = inspect.signature(getattr(api, name)).bind(*positional, **{word: word for word in by_name})
+        assert list(bound.arguments) == list(bound.arguments.values()), name
+
+
+@pytest.mark.parametrize("module", [api, plugins, schema])
+def test_a_public_module_has_all_that_it_exports(module):
+    assert [name for name in module.__all__ if not hasattr(module, name)] == []
+
+
+def test_a_plug_in_gets_the_names_arguments_and_members_that_are_shown():
+    rows = {
+        re.match(r"\w+", name)[0]: rest for names, rest in table("add-a-kind.md", "Name") for name in code_in(names)
+    }
+    assert set(rows) == set(plugins.__all__)
+    for name in ("MissionKind", "Phase", "Step"):
+        public = getattr(plugins, name)
+        # Each clause starts with the names that it explains.
+        clauses = (re.match(r"(`[^`]+`(, |$| ))+", clause)[0] for clause in rows[name].split("; "))
+        members = {re.match(r"\w+", member)[0] for clause in clauses for member in code_in(clause)}
+        assert members <= {*dir(public), *inspect.signature(public).parameters}, name
+
+
+def test_the_mcp_server_has_the_tools_that_are_shown(monkeypatch):
+    served = []
+    monkeypatch.setattr(MCPServer, "run", lambda server, _: served.extend(asyncio.run(server.list_tools())))
+    serve(None)
+    assert {tool.name for tool in served} == {name for names, _ in table("app.md", "Tool") for name in code_in(names)}
+
+
+def test_dagster_has_the_definitions_that_are_shown():
+    repository = defs.get_repository_def()
+    has = {
+        "asset": lambda name: defs.resolve_asset_graph().get(dg.AssetKey(name)).partitions_def.name == "missions",
+        "job": repository.has_job,
+        "schedule": repository.has_schedule_def,
+        "sensor": repository.has_sensor_def,
+    }
+    for names, _ in table("commands.md", "Definition"):
+        assert all(map(has[names.split()[0].removesuffix("s")], code_in(names))), names
+
+
+def test_the_launcher_takes_the_config_that_is_shown():
+    config = {"query": "quiet kettle", "watch_every": "1d", "alert_below": 50.0, "options": ["max_candidates=5"]}
+    assert set(config) <= set(code_in(dict(table("commands.md", "Definition"))["job `new_mission`"]))
+    assert dg.validate_run_config(defs.resolve_job_def("new_mission"), config)
 
 
 @pytest.mark.slow

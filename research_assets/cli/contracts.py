@@ -24,8 +24,8 @@ def validate_files(wanted: str, as_json: bool) -> None:
 
 
 def print_schema(kind_name: str | None, name: str | None, as_markdown: bool) -> None:
-    kind = kind_named(kind_name or DEFAULT_KIND)
     if as_markdown:
-        say(markdown(kind, name).rstrip())
+        kinds = [kind_name] if kind_name else [DEFAULT_KIND, "literature", "answers"]
+        say(markdown(list(map(kind_named, kinds)), name).rstrip())
     else:
-        say_json(json_schema(kind, name))
+        say_json(json_schema(kind_named(kind_name or DEFAULT_KIND), name))
