@@ -1,6 +1,5 @@
 """ui, mcp and worker: the verbs that run until they are stopped."""
 
-import os
 import signal
 import socket
 import subprocess
@@ -15,6 +14,7 @@ from research_assets.errors import BadInputError
 from research_assets.models.base import DEFAULT_KIND
 from research_assets.orchestration.environment import APP_ADDRESS_FILE
 from research_assets.providers.background import in_background
+from research_assets.registry import kind_named
 from research_assets.service.background import Runner
 from research_assets.settings import Settings
 from research_assets.store.atomic import write_atomically
@@ -58,7 +58,8 @@ def _dagster(settings: Settings, port: int) -> Iterator[None]:
         fail_dead_runs(instance, settings, quiet_s=2)
     address, log = f"http://{_HOST}:{port}", settings.dagster_home / "dagster.log"
     tell(f"\nDagster, for lineage, schedules and single assets: {address}")
-    tell(f"  Its launch form: {address}{launch_form_path(DEFAULT_KIND)}\n  Its log: {log}\n\nCtrl-C stops both.")
+    tell(f"  Its launch form: {address}{launch_form_path(kind_named(DEFAULT_KIND))}")
+    tell(f"  Its log: {log}\n\nCtrl-C stops both.")
     command = [sys.executable, "-m", "dagster", "dev", "-w", "workspace.yaml", "--host", _HOST, "--port", str(port)]
     command += ["--log-level", "warning", "--code-server-log-level", "warning"]
     with log.open("wb") as output:
@@ -66,7 +67,6 @@ def _dagster(settings: Settings, port: int) -> Iterator[None]:
             command,
             # Away from the user's .env, which Dagster would load over the environment, and only as UTF-8.
             cwd=settings.dagster_home,
-            env=os.environ | {"PYTHONWARNINGS": "ignore"},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

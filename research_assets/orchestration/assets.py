@@ -1,7 +1,6 @@
 """Makes a Dagster asset of each phase. Its inputs, versions, checks and metadata come from the declaration."""
 
 import inspect
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,21 +14,20 @@ from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import TASK, Phase
 from research_assets.engine.results import Results
+from research_assets.orchestration.internals import disable_dagster_warnings
 from research_assets.orchestration.metadata import metadata_of
 from research_assets.orchestration.naming import asset_key, partitions_name, prefixed
 from research_assets.orchestration.resources import as_step_failure
 from research_assets.rendering.escaping import markdown_text
 
-# Checks on partitioned assets are a preview feature of the pinned release.
-warnings.filterwarnings("ignore", category=dg.PreviewWarning)
-warnings.filterwarnings("ignore", category=dg.BetaWarning)
-
-_PROBLEMS_SHOWN = 30
+MAX_PROBLEMS_SHOWN = 30
 
 
 def assets_of(kind: MissionKind[Any]) -> list[dg.AssetsDefinition]:
     partitions = dg.DynamicPartitionsDefinition(name=partitions_name(kind.name))
-    return [_asset(kind, phase, partitions) for phase in kind.graph.values()]
+    # Checks on partitioned assets are a preview feature of the pinned release.
+    with disable_dagster_warnings():
+        return [_asset(kind, phase, partitions) for phase in kind.graph.values()]
 
 
 def _asset(
@@ -80,7 +78,7 @@ def _not_passed(check: Check, reason: str) -> dg.AssetCheckResult:
 
 def _check_result(check: Check, outcome: Outcome, results: Results) -> dg.AssetCheckResult:
     problems = [] if outcome.artifact is None else check(outcome.artifact, results)
-    listed = "\n".join(f"- {markdown_text(problem)}" for problem in problems[:_PROBLEMS_SHOWN])
+    listed = "\n".join(f"- {markdown_text(problem)}" for problem in problems[:MAX_PROBLEMS_SHOWN])
     return dg.AssetCheckResult(
         check_name=check.__name__,
         passed=not problems,

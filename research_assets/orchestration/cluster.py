@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from importlib import import_module
-from typing import Any
 
 import dagster as dg
 
@@ -15,38 +14,19 @@ from research_assets.orchestration.internals import (
     DEFINITIONS_MODULE,
     ExecutionPlan,
     PlanOrchestrationContext,
-    RetryMode,
     add_run_tags,
 )
 from research_assets.orchestration.runs import FORCED_TAG, SCHEDULED_TAG
 from research_assets.settings import Settings, reveal
 
 try:
-    from celery.signals import task_postrun, task_prerun
-    from dagster_celery.core_execution_loop import core_celery_execution_loop
-    from dagster_celery.executor import CeleryExecutor, _submit_task
-    from dagster_celery.make_app import make_app
-    from dagster_celery.tasks import create_task
     from redis import Redis, RedisError
 
-    from research_assets.orchestration.redelivery import Delivery, Heartbeat
+    from research_assets.orchestration.celery_internals import execute_steps, worker_app
 except ImportError:
     raise BadInputError(
         'RESEARCH_BROKER_URL needs the cluster extra: pip install ".[cluster]" in the checkout.'
     ) from None
-
-_CELERY_OPTIONS = {
-    # A step that a dead worker had only reserved would otherwise wait an hour.
-    "worker_disable_prefetch": True,
-    "broker_connection_retry_on_startup": True,
-    "result_expires": 3600,
-}
-
-
-def celery_executor(settings: Settings) -> Any:
-    """Built here and not from run config, which Dagster stores: the URL may hold a password."""
-    url = reveal(settings.broker_url)
-    return CeleryExecutor(RetryMode.DISABLED, broker=url, backend=url, config_source=_CELERY_OPTIONS)
 
 
 def execute_on_workers(
@@ -61,19 +41,12 @@ def execute_on_workers(
     if mission.settings == watch_settings(mission.run_dir, mission.settings) and watch_of(mission.run_dir):
         tags[SCHEDULED_TAG] = "true"
     add_run_tags(context.instance, context.run_id, tags)
-    with _redis(mission.settings) as redis:
-        yield from core_celery_execution_loop(
-            context, plan, lambda *step: Delivery(redis, lambda: _submit_task(*step), mission.errors)
-        )
-
-
-def _redis(settings: Settings) -> Redis:
-    return Redis.from_url(reveal(settings.broker_url), socket_connect_timeout=5, socket_timeout=5)
+    yield from execute_steps(context, plan)
 
 
 def check_broker(settings: Settings) -> None:
     try:
-        with _redis(settings) as redis:
+        with Redis.from_url(reveal(settings.broker_url), socket_connect_timeout=5, socket_timeout=5) as redis:
             redis.ping()
     except (RedisError, ValueError) as error:
         raise ResearchError(
@@ -83,7 +56,7 @@ def check_broker(settings: Settings) -> None:
 
 def count_workers(settings: Settings) -> int:
     check_broker(settings)
-    if not (replies := make_app(celery_executor(settings).app_args()).control.ping(timeout=3)):
+    if not (replies := worker_app(settings).control.ping(timeout=3)):
         raise ResearchError("No worker answers. Start one with `research worker`.")
     return len(replies)
 
@@ -93,12 +66,7 @@ def serve_as_worker(settings: Settings, concurrency: int) -> None:
     import_module(DEFINITIONS_MODULE)
 
     check_broker(settings)
-    app = make_app(celery_executor(settings).app_args())
-    create_task(app)
-    heartbeat = Heartbeat(_redis(settings))
-    task_prerun.connect(heartbeat.start)
-    task_postrun.connect(heartbeat.stop)
     name = f"research-{os.getpid()}@%h"
-    app.worker_main(
+    worker_app(settings).worker_main(
         ["worker", "--queues=dagster", f"--concurrency={concurrency}", f"--hostname={name}", "--loglevel=warning"]
     )

@@ -26,15 +26,3 @@ def build_definitions(kinds: Sequence[MissionKind[Any]]) -> dg.Definitions:
         resources=RESOURCES,
         executor=mission_executor,
     )
-
-
-_resolved: dict[tuple[int, str], dg.JobDefinition] = {}
-
-
-def job_of_kind(kind: MissionKind[Any], name: str) -> dg.JobDefinition:
-    """Built once: the registry keeps each kind for the life of the process."""
-    if (id(kind), name) not in _resolved:
-        job = jobs_of(kind)[name]
-        definitions = dg.Definitions(assets_of(kind), jobs=[job], resources=RESOURCES, executor=mission_executor)
-        _resolved[id(kind), name] = definitions.resolve_job_def(job.name)
-    return _resolved[id(kind), name]

@@ -1,4 +1,4 @@
-# The research command copies this to $RESEARCH_HOME/.dagster, and the checkout links to it for plain `dagster dev`.
+# The research command writes this to $RESEARCH_HOME/.dagster. The checkout's root has a copy for plain `dagster dev`.
 # `storage` is for the latter only, and makes the two share their history.
 storage:
   sqlite:
@@ -9,7 +9,7 @@ nux:
   enabled: false
 # Steps share a process, so its output belongs to none of them. Each writes to the mission's logs/.
 compute_logs:
-  module: dagster._core.storage.noop_compute_log_manager
+  module: research_assets.orchestration.internals
   class: NoOpComputeLogManager
 concurrency:
   runs:
@@ -22,9 +22,6 @@ concurrency:
 run_queue:
   dequeue_interval_seconds: 1
   dequeue_use_threads: true
-run_launcher:
-  module: research_assets.orchestration.run_launcher
-  class: WarmRunLauncher
 run_monitoring:
   enabled: true
   poll_interval_seconds: 30

@@ -53,9 +53,9 @@ class MissionExecutor(dg.Executor):
 
     def app_args(self) -> dict[str, Any]:
         """Celery's execution loop asks the run's executor for these."""
-        from research_assets.orchestration.cluster import celery_executor
+        from research_assets.orchestration.celery_internals import app_args
 
-        return dict(celery_executor(load_settings()).app_args())
+        return app_args(load_settings())
 
     def _events(
         self, mission: Mission, context: PlanOrchestrationContext, plan: ExecutionPlan

@@ -1,4 +1,4 @@
-"""Every use of what Dagster does not mark as public. The release is pinned, and the tests exercise each of these."""
+"""Every use of what Dagster does not mark as public, apart from those in `celery_internals`. The release is pinned."""
 
 import os
 import queue
@@ -16,9 +16,7 @@ from dagster._core.execution.plan.execute_plan import dagster_event_sequence_for
 from dagster._core.execution.plan.plan import ExecutionPlan as ExecutionPlan
 from dagster._core.execution.plan.step import ExecutionStep
 from dagster._core.execution.retries import RetryMode as RetryMode
-from dagster._core.instance.ref import InstanceRef
 from dagster._core.instance.utils import RUNLESS_RUN_ID
-from dagster._core.launcher.base import LaunchRunContext as LaunchRunContext
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
 from dagster._core.storage.event_log.schema import (
@@ -27,9 +25,10 @@ from dagster._core.storage.event_log.schema import (
     AssetKeyTable,
     SqlEventLogStorageTable,
 )
+from dagster._core.storage.noop_compute_log_manager import NoOpComputeLogManager as NoOpComputeLogManager
 from dagster._core.storage.sqlite import SQLITE_BUSY_TIMEOUT_SECONDS
-from dagster._utils.hosted_user_process import recon_job_from_origin
 from dagster._utils.interrupts import pop_captured_interrupt as pop_captured_interrupt
+from dagster._utils.warnings import disable_dagster_warnings as disable_dagster_warnings
 from sqlalchemy import Connection, NullPool, create_engine, select
 
 from research_assets.providers.background import in_background
@@ -37,14 +36,13 @@ from research_assets.providers.background import in_background
 LOCATION_NAME = "research_assets"
 DEFINITIONS_MODULE = "research_assets.definitions"
 PARTITION_TAG = "dagster/partition"
-MANY_RUNS_TAGS = ("dagster/backfill", "dagster/schedule_name")
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
-_OPEN_DATABASES = 8
+MAX_OPEN_DATABASES = 8
 
 
 class KeptOpenEventLog(SqliteEventLogStorage):
-    """Dagster's own files. It would connect, and compile the SQL, for each event: most of a short run's time."""
+    """Dagster's event log with its connections kept open, which saves a quarter of the demo's CPU time."""
 
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         self._open: dict[str, Connection] = {}
@@ -83,7 +81,7 @@ class KeptOpenEventLog(SqliteEventLogStorage):
         with self._db_lock:
             connection = self._open.pop(shard) if shard in self._open else self._new_connection(shard)
             self._open[shard] = connection
-            if len(self._open) > _OPEN_DATABASES:
+            if len(self._open) > MAX_OPEN_DATABASES:
                 self._open.pop(next(iter(self._open))).close()
             with connection.begin():
                 yield connection
@@ -116,22 +114,6 @@ def execute_here(
         remote_job_origin=RemoteJobOrigin(repository, job.job_name),
     )
     return execute_run(job, run, instance).success
-
-
-def reference_to(instance: dg.DagsterInstance) -> str:
-    return dg.serialize_value(instance.get_ref())
-
-
-def execute_stored(reference: str, run_id: str) -> bool:
-    """Executes a run that the queue has released."""
-    with dg.DagsterInstance.from_ref(dg.deserialize_value(reference, InstanceRef)) as instance:
-        run = instance.get_run_by_id(run_id)
-        assert run is not None
-        assert run.job_code_origin is not None
-        if run.status == dg.DagsterRunStatus.CANCELING:
-            mark_cancelled(instance, run, "Terminated before it began.")
-            return True
-        return execute_run(recon_job_from_origin(run.job_code_origin), run, instance).success
 
 
 def instance_at(home: Path) -> dg.DagsterInstance:

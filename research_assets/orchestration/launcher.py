@@ -18,34 +18,31 @@ from research_assets.orchestration.environment import app_address
 from research_assets.orchestration.internals import LOCATION_NAME, add_run_tags, execute_here
 from research_assets.orchestration.naming import KIND_TAG, partitions_name, prefixed
 from research_assets.orchestration.resources import as_step_failure
+from research_assets.orchestration.running import reconstructable_job
 from research_assets.orchestration.runs import LAUNCHED_TAG, LAUNCHER_TAG
 from research_assets.settings import load_settings
 from research_assets.store.run_dir import RunDir
 
 _PLACEHOLDER = "Type your query in place of these words"
-_FORM = f"""query: >-
-  {_PLACEHOLDER}
-
-# Optional:
-# watch_every: 1d
-# alert_below: 450
-# options: [max_candidates=5, region=de-DE]
-"""
 _FIELDS = {
     # The tab makes the plain Launchpad show double quotes, in which an apostrophe, a colon and `#` are plain text.
     "query": dg.Field(str, default_value=f"{_PLACEHOLDER}\t", description="What to research."),
     "watch_every": dg.Field(str, default_value="", description="Optional: refresh this often, as 1d, 6h or cron."),
-    "alert_below": dg.Field(
-        dg.Noneable(float), default_value=None, description="With watch_every: alert on an offer under this."
-    ),
     "options": dg.Field([str], default_value=[], description="KEY=VALUE, as for `research run --set`."),
 }
+_ALERT_BELOW = dg.Field(dg.Noneable(float), default_value=None, description="With watch_every: alert under this price.")
 
 
-def launch_form_path(kind_name: str) -> str:
-    """The Launchpad with the query as a YAML block, in which every character is plain text."""
-    job = prefixed(kind_name, "new_mission")
-    return f"/locations/{LOCATION_NAME}/jobs/{job}/playground/setup?config={quote(_FORM, safe='')}"
+def launch_form_path(kind: MissionKind[Any]) -> str:
+    """The path of the Launchpad with the query as a YAML block, in which every character is plain text."""
+    alert = "# alert_below: 450\n" if _has_prices(kind) else ""
+    form = f"query: >-\n  {_PLACEHOLDER}\n\n# Optional:\n# watch_every: 1d\n{alert}# options: [allow_partial=false]\n"
+    job = prefixed(kind.name, "new_mission")
+    return f"/locations/{LOCATION_NAME}/jobs/{job}/playground/setup?config={quote(form, safe='')}"
+
+
+def _has_prices(kind: MissionKind[Any]) -> bool:
+    return bool(kind.alerting and kind.alerting.read_amount)
 
 
 class NewMission(dg.Config):
@@ -62,13 +59,13 @@ def launcher_of(kind: MissionKind[Any]) -> dg.JobDefinition:
         with as_step_failure():
             _launch(kind, context, config)
 
-    @dg.config_mapping(config_schema=_FIELDS)
+    @dg.config_mapping(config_schema=_FIELDS | ({"alert_below": _ALERT_BELOW} if _has_prices(kind) else {}))
     def flat_config(config: dict[str, Any]) -> dict[str, Any]:
         return {"ops": {create_and_queue.name: {"config": config}}}
 
     @dg.job(
         name=prefixed(kind.name, "new_mission"),
-        description=f"Start here: [open the form]({launch_form_path(kind.name)}), type a query, and launch.",
+        description=f"Start here: [open the form]({launch_form_path(kind)}), type a query, and launch.",
         config=flat_config,
         executor_def=dg.in_process_executor,
         resource_defs={"io_manager": dg.mem_io_manager},
@@ -81,9 +78,6 @@ def launcher_of(kind: MissionKind[Any]) -> dg.JobDefinition:
 
 
 def _launch(kind: MissionKind[Any], context: dg.OpExecutionContext, config: NewMission) -> None:
-    # Imported here, since that module builds on the code location.
-    from research_assets.orchestration.running import reconstructable_job
-
     run_dir, run_id = _create(kind, config, context.run_id), str(uuid.uuid4())
     context.instance.add_dynamic_partitions(partitions_name(kind.name), [run_dir.name])
     # A launch through GraphQL lacks the job's own tags.

@@ -7,12 +7,14 @@ from typing import Any
 
 import dagster as dg
 
+from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.models.base import DEFAULT_KIND
 from research_assets.orchestration.assets import assets_of
-from research_assets.orchestration.code_location import job_of_kind
+from research_assets.orchestration.executor import mission_executor
 from research_assets.orchestration.instance import open_instance
 from research_assets.orchestration.internals import QUIET, execute_here
+from research_assets.orchestration.jobs import jobs_of
 from research_assets.orchestration.naming import asset_key, partitions_name
 from research_assets.orchestration.resources import RESOURCES
 from research_assets.orchestration.runs import update_instance
@@ -21,6 +23,8 @@ from research_assets.providers.encoders.loading import preload
 from research_assets.registry import kind_named, kind_of
 from research_assets.settings import load_settings
 from research_assets.store.run_dir import RunDir
+
+_resolved: dict[tuple[int, str], dg.JobDefinition] = {}
 
 
 def run_assets(mission: Mission, job_name: str, phases: Collection[str]) -> bool:
@@ -52,6 +56,15 @@ def warm_up() -> None:
 def job_of_mission(path: str, job_name: str) -> dg.JobDefinition:
     """From the mission's own graph, here or on a worker. No other kind is loaded."""
     return job_of_kind(kind_of(RunDir(Path(path))), job_name)
+
+
+def job_of_kind(kind: MissionKind[Any], name: str) -> dg.JobDefinition:
+    """The kind's job of that name. It is built once, since the registry keeps each kind for the life of the process."""
+    if (id(kind), name) not in _resolved:
+        job = jobs_of(kind)[name]
+        definitions = dg.Definitions(assets_of(kind), jobs=[job], resources=RESOURCES, executor=mission_executor)
+        _resolved[id(kind), name] = definitions.resolve_job_def(job.name)
+    return _resolved[id(kind), name]
 
 
 def _run_unrecorded(mission: Mission, keys: list[dg.AssetKey]) -> bool:

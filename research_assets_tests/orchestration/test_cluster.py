@@ -2,13 +2,14 @@
 
 import json
 import re
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
 import psycopg2
 import pytest
-from redis import Redis
 
 from research_assets.kinds.literature.models import Query
 from research_assets.kinds.literature.providers import openalex
@@ -23,6 +24,12 @@ from research_assets_tests.support.shop_web import BRISA, QUERY
 pytestmark = pytest.mark.slow
 
 QUERIES = {"a": QUERY, "b": "espresso machine under $400", "c": "quiet espresso machine"}
+TAKE_A_STEP_AND_DIE = """
+import os, sys, kombu
+connection = kombu.Connection(sys.argv[1])
+connection.Consumer([kombu.Queue("dagster")], callbacks=[lambda *_: os._exit(0)]).consume()
+connection.drain_events(timeout=120)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -80,13 +87,27 @@ def test_a_killed_workers_mission_fails_and_resumes(cluster, web):
     assert mission.pick == BRISA
 
 
+def test_a_slow_step_that_is_sent_again_runs_once(cluster, web):
+    release, mission = threading.Event(), cluster.mission("slow")
+    web.faults["shop.example"] = lambda _request: release.wait(120) and None
+    cluster.environment["RESEARCH_REQUEST_TIMEOUT_S"] = "120"
+    with (
+        cluster.started("worker", "--concurrency", "3") as worker,
+        cluster.started("run", QUERY, "--id", "slow") as run,
+    ):
+        wait_for(lambda: mission.states.get("prices") == "running")
+        wait_for(lambda: "sent again" in worker.log.read_text(), 90)
+        release.set()
+        assert run.wait(120) == 0, run.log.read_text()
+    assert (mission.pick, mission.records["prices"]["attempts"]) == (BRISA, 1)
+
+
 def test_a_scan_and_a_question_run_on_a_worker_though_a_step_is_taken_and_lost(cluster, servers, tmp_path):
     (notes := tmp_path / "notes.md").write_text("# Backups\n\nBackups are kept for 30 days, and are then removed.")
-    with Server() as server, Redis.from_url(servers["RESEARCH_BROKER_URL"]) as redis:
+    with Server() as server:
         cluster.environment |= Library(server).environment
         with cluster.started("ask", "How long are backups kept?", "--in", notes, "--id", "asked") as asking:
-            # As a worker does just before it is killed.
-            wait_for(lambda: any(redis.rpop(queue) for queue in redis.scan_iter("dagster*", _type="list")))
+            subprocess.run([sys.executable, "-c", TAKE_A_STEP_AND_DIE, servers["RESEARCH_BROKER_URL"]], check=True)
             with cluster.started("worker") as worker:
                 cluster("scan", QUESTION, "--id", "scanned")
                 assert asking.wait(120) == 0, asking.log.read_text()

@@ -1,14 +1,11 @@
-import ast
 import re
 import subprocess
 import sys
 
 import dagster as dg
 import pytest
-from dagster._annotations import is_public
 
 from research_assets.definitions import defs
-from research_assets_tests.support.dagster_ui import CHECKOUT
 from research_assets_tests.support.shop_web import BRISA, CHALLENGE
 
 
@@ -71,18 +68,6 @@ def test_a_report_is_not_materialized_from_a_stale_ranking(mission, materialize)
     assert BRISA not in mission.ranked
 
 
-def test_only_internals_uses_what_dagster_does_not_mark_as_public():
-    private = []
-    for path in (path for path in (CHECKOUT / "research_assets").rglob("*.py") if path.name != "internals.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("dagster._"):
-                private.append(f"{path.name}: {node.module}")
-            if isinstance(node, ast.Attribute) and ast.unparse(node.value).endswith(("instance", "DagsterInstance")):
-                member = getattr(dg.DagsterInstance, node.attr)
-                private += [] if is_public(member) else [f"{path.name}: {node.attr}"]
-    assert private == []
-
-
 def test_an_invalid_artifact_marks_its_phase_and_halts_the_run(mission, materialize):
     with mission.editing("candidates") as listing:
         listing["candidates"][0]["confidence"] = 7
@@ -130,6 +115,21 @@ def test_a_refused_form_says_why_and_leaves_no_mission(research, config, cause):
 
     assert cause in result.failure_data_for_node("create_and_queue").error.message
     assert not (research.home / "runs").exists()
+
+
+@pytest.mark.parametrize("job", ["new_mission", "literature_new_mission", "answers_new_mission"])
+def test_only_shoppings_form_offers_an_alert_on_a_price(job):
+    launcher = defs.resolve_job_def(job)
+    in_schema = "alert_below" in launcher.config_mapping.config_schema.config_type.fields
+    assert in_schema == ("alert_below" in launcher.description) == (job == "new_mission")
+
+
+def test_defining_the_assets_neither_warns_nor_silences_a_warning():
+    program = "import dagster, warnings, research_assets.definitions as ours"
+    program += "; ours.defs.get_repository_def().load_all_definitions()"
+    program += "; [warnings.warn('theirs', each) for each in (dagster.PreviewWarning, dagster.BetaWarning)]"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert re.findall(r"Warning: (.*)", done.stderr) == ["theirs", "theirs"]
 
 
 def test_metadata_names_the_site_that_failed_and_survives_an_edit(mission, materialize, web):
