@@ -1,5 +1,6 @@
 """Starts a watch, and after each run tells its owner what is new: once per change."""
 
+import json
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -9,6 +10,7 @@ from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.results import Results
 from research_assets.engine.status import FINISHED, providers_from
+from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
 from research_assets.engine.watch_settings import save_settings, watch_settings
 from research_assets.engine.watches import next_due, save_watch, watch_lock, watch_of
@@ -20,6 +22,7 @@ from research_assets.providers.alerts import UNANSWERED, send_alert
 from research_assets.rendering.escaping import plain_text
 from research_assets.settings import Settings
 from research_assets.store.documents import digest, validated
+from research_assets.store.evidence import Reply, Request
 from research_assets.store.ledger import WATCH_FILE
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import RunDir
@@ -105,6 +108,17 @@ def alerts_for_report(results: Results) -> list[str]:
     watch = watch_of(results.run_dir)
     news = _news(results, watch)[0] if watch and results.kind.alerting else []
     return [*(f"New: {line}" for line in news), *map(alert_line, reversed(alerts_of(results.run_dir)))]
+
+
+def recorded_alerts(kind: MissionKind[Any], step: Step) -> list[str]:
+    """The report's alerts, kept as evidence, since a replay has no watch."""
+    evidence, records = step.evidence, ledger_of(step.run_dir).phases
+    request = Request("alerts", "watch", digest([records[name].output for name in kind.carried]))
+    lines = [] if step.replaying else alerts_for_report(step.results)
+    if not (lines or evidence.peek(request)):
+        return []
+    entry = evidence.recorded(request, lambda: Reply("ok", json.dumps(lines).encode(), "application/json"))
+    return list(json.loads(evidence.body(entry)))
 
 
 def _has_results(run_dir: RunDir) -> bool:

@@ -5,19 +5,19 @@ from research_assets.engine.failures import failures_recorded
 from research_assets.engine.manifest import record_in_manifest
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import Files
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.errors import ResearchError
 from research_assets.models.base import Document, now
 
 
 def commit(mission: Mission, outcome: Outcome) -> None:
-    if (tools := outcome.tools) is None:
+    if (step := outcome.step) is None:
         return
     name = outcome.phase.name
     with failures_recorded(mission, name):
         _write(mission, outcome)
-        record_in_manifest(mission, tools)
-        _record_for_replay(mission, tools)
+        record_in_manifest(mission, step)
+        _record_for_replay(mission, step)
         with mission.ledger() as ledger:
             record = ledger.phases[name]
             record.state, record.error, record.finished_at = outcome.state, outcome.error, now()
@@ -69,10 +69,10 @@ def _write(mission: Mission, outcome: Outcome) -> None:
         record.output, record.written, record.generated = outcome.version if artifact else None, None, None
 
 
-def _record_for_replay(mission: Mission, tools: Tools) -> None:
-    evidence = tools.access.evidence
+def _record_for_replay(mission: Mission, step: Step) -> None:
+    evidence = step.evidence
     if mission.replaying:
         mission.unrecorded += [entry for entry in evidence.used if entry.code == "unrecorded"]
     elif evidence.used:
-        with mission.changing_round_of(tools.phase) as round_:
-            round_.lines_seen[tools.phase] = evidence.lines_seen
+        with mission.changing_round_of(step.phase) as round_:
+            round_.lines_seen[step.phase] = evidence.lines_seen

@@ -172,7 +172,7 @@ def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Docum
     )
     new = [edit for edit in new if rules.keeps_order or edit.action != "order"]
     if rules.derive:
-        document = rules.derive(document, mission.task(), mission.tools_for(phase.name))
+        document = rules.derive(document, mission.task(), mission.step_for(phase.name))
     # Writing edits.json commits the edit: `finish_edit` can do all the rest from the revisions that it names.
     read = without_passwords((mission.as_read.get(phase.name) or earlier_content).decode(errors="replace")).encode()
     contents = {"before": earlier_content, "read": read, "after": serialised(document, phase.file_name)}

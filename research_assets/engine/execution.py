@@ -1,9 +1,11 @@
 """Runs one phase: whether it may and must, what it is given, and how it ended. `commit` stores the outcome."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
+from research_assets.engine.alerts import recorded_alerts
 from research_assets.engine.edits import record_late_edit
 from research_assets.engine.failures import failures_recorded
 from research_assets.engine.mission import Mission
@@ -11,11 +13,10 @@ from research_assets.engine.phase import STEP, TASK, Files, Phase
 from research_assets.engine.status import FINISHED, inputs_of, why_stale
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
-from research_assets.engine.tools import Tools
 from research_assets.errors import ResearchError
 from research_assets.models import Gap, PhaseRecord
 from research_assets.models.base import Document, now
-from research_assets.models.evidence import Carried
+from research_assets.models.evidence import Carried, Providers
 from research_assets.models.sources import Gathered
 from research_assets.models.state import PhaseState
 from research_assets.rendering.wording import counted
@@ -39,7 +40,7 @@ class Outcome:
     """With the user's edits applied."""
     version: str
     generated: Artifact = None
-    tools: Tools | None = None
+    step: Step | None = None
     """None when the artifact was up to date, and nothing ran."""
     inputs: dict[str, str] = field(default_factory=dict)
     state: PhaseState = "done"
@@ -48,21 +49,21 @@ class Outcome:
 
     @property
     def gaps(self) -> list[Gap]:
-        return _gaps_of(self.artifact, self.tools)
+        return _gaps_of(self.artifact, self.step)
 
     @property
     def outage(self) -> str:
         """Why it rests on earlier replies alone, if it does."""
-        carried = self.tools.access.carried if self.tools and not self.tools.access.answered else {}
+        carried = self.step.access.carried if self.step and not self.step.access.answered else {}
         return carried[min(carried)].reason if carried else ""
 
     @property
     def found_nothing(self) -> bool:
         """Its sources answered, and had too little. That is an answer, not a fault."""
-        if not (self.tools and self.phase.failure and self.state == "failed_terminal"):
+        if not (self.step and self.phase.failure and self.state == "failed_terminal"):
             return False
-        answered = any(not entry.failed for entry in self.tools.access.evidence.used if entry.kind != "robots")
-        return answered and self.phase.failure(self.artifact, self.tools) is not None
+        answered = any(not entry.failed for entry in self.step.evidence.used if entry.kind != "robots")
+        return answered and self.phase.failure(self.artifact, self.step) is not None
 
     @property
     def summary(self) -> str:
@@ -86,7 +87,6 @@ def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | No
         task, records = mission.task(), ledger_of(mission.run_dir).phases
         hashes = {other: record.output or "" for other, record in records.items()}
         rounds, edits = all_rounds(mission.run_dir), mission.edits()
-        step = Step(mission, task, mission.tools_for(name))
 
     def is_current(other: Phase[Any]) -> bool:
         record, inputs = records[other.name], inputs_of(other, task, hashes, rounds, edits)
@@ -101,18 +101,20 @@ def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | No
         # Text files cannot be loaded for the phases below, so they are always written.
         if name not in mission.forced and phase.model and is_current(phase):
             return Outcome(phase, mission.results().of_phase(name), records[name].output or "absent")
-        _begin(mission, phase, step.tools)
-        if (why_empty := _why_empty(mission, phase, step.tools)) and phase.empty:
+        _begin(mission, phase, mission.providers_for(name, task))
+        step = mission.step_for(name, {TASK: task, **artifacts})
+        step = replace(step, alerts=partial(recorded_alerts, mission.kind, step))
+        if (why_empty := _why_empty(mission, phase, step)) and phase.empty:
             empty = phase.empty(step, why_empty)
             inputs = inputs_of(phase, task, hashes, rounds, edits)
-            return Outcome(phase, empty, _version_of(empty), empty, step.tools, inputs, "skipped")
+            return Outcome(phase, empty, _version_of(empty), empty, step, inputs, "skipped")
         generated = _generate(phase, step, artifacts)
         if record_late_edit(mission, phase):
             edits = mission.edits()
-        artifact = _with_edits(mission, phase, generated, step.tools)
+        artifact = _with_edits(mission, phase, generated, step)
         inputs = inputs_of(phase, task, hashes, rounds, edits)
         state, error = _verdict(phase, artifact, step)
-        return Outcome(phase, artifact, _version_of(artifact), generated, step.tools, inputs, state, error)
+        return Outcome(phase, artifact, _version_of(artifact), generated, step, inputs, state, error)
 
 
 def load_input(mission: Mission, name: str) -> Document | None:
@@ -136,14 +138,14 @@ def require_fresh(mission: Mission, name: str, stale: Collection[str], running_t
         raise error
 
 
-def _begin(mission: Mission, phase: Phase[Any], tools: Tools) -> None:
+def _begin(mission: Mission, phase: Phase[Any], providers: Providers) -> None:
     with mission.record(phase.name) as record:
         record.state, record.started_at, record.finished_at, record.error = "running", now(), None, None
         record.attempts, record.summary = record.attempts + 1, ""
     with mission.changing_round_of(phase.name) as round_:
         if phase.cumulative and not mission.replaying and (carried := _carried_on(phase, record, round_.carried)):
             round_.carried[phase.name] = carried
-        round_.providers = dict(sorted({**round_.providers, phase.name: tools.providers}.items()))
+        round_.providers = dict(sorted({**round_.providers, phase.name: providers}.items()))
     mission.log(phase.name, "started", f"attempt {record.attempts}")
 
 
@@ -156,11 +158,11 @@ def _carried_on(phase: Phase[Any], record: PhaseRecord, carried: dict[str, Carri
     return Carried(generated=record.generated, written=carried[phase.name].written if is_compared else record.written)
 
 
-def _why_empty(mission: Mission, phase: Phase[Any], tools: Tools) -> Gap | None:
+def _why_empty(mission: Mission, phase: Phase[Any], step: Step) -> Gap | None:
     if phase.name in mission.round_of(phase.name).skipped:
         remedy = f"Run it with `research resume --only {phase.name}`."
         return Gap(what=phase.name, reason="you skipped this phase", remedy=remedy)
-    return phase.unavailable(tools.providers)
+    return phase.unavailable(step.providers)
 
 
 def _generate(phase: Phase[Any], step: Step, artifacts: Mapping[str, Document | None]) -> Artifact:
@@ -171,28 +173,28 @@ def _generate(phase: Phase[Any], step: Step, artifacts: Mapping[str, Document | 
             raise TypeError(f"it must return the text of {' and '.join(phase.file_names)}, by file name")
     elif not isinstance(generated, phase.model):
         raise TypeError(f"it must return a {phase.model.__name__}")
-    for gap in step.tools.access.carried.values():
-        step.tools.note(gap)
-    if isinstance(generated, Gathered) and (step.tools.access.carried or not generated.gaps):
-        gaps = [*generated.gaps, *(gap for gap in step.tools.completeness()["gaps"] if gap not in generated.gaps)]
+    for gap in step.access.carried.values():
+        step.note(gap)
+    if isinstance(generated, Gathered) and (step.access.carried or not generated.gaps):
+        gaps = [*generated.gaps, *(gap for gap in step.completeness()["gaps"] if gap not in generated.gaps)]
         return generated.model_copy(update={"partial": bool(gaps), "gaps": gaps})
     return generated
 
 
-def _with_edits(mission: Mission, phase: Phase[Any], generated: Artifact, tools: Tools) -> Artifact:
+def _with_edits(mission: Mission, phase: Phase[Any], generated: Artifact, step: Step) -> Artifact:
     edits = [edit for edit in mission.edits().edits if edit.artifact == phase.name]
     # The task is never generated anew, so its file already holds its edits.
     if not edits or not isinstance(generated, Document) or phase.name == TASK:
         return generated
     file_name = f"{phase.file_name} with edits.json applied"
     edited = validated(applied(as_json(generated), edits), type(generated), file_name)
-    return phase.editing.derive(edited, mission.task(), tools) if phase.editing.derive else edited
+    return phase.editing.derive(edited, mission.task(), step) if phase.editing.derive else edited
 
 
 def _verdict(phase: Phase[Any], artifact: Artifact, step: Step) -> tuple[PhaseState, str | None]:
-    gaps = _gaps_of(artifact, step.tools)
+    gaps = _gaps_of(artifact, step)
     failed: PhaseState = "failed_retryable" if any(gap.retryable for gap in gaps) else "failed_terminal"
-    if phase.failure and (error := phase.failure(artifact, step.tools)):
+    if phase.failure and (error := phase.failure(artifact, step)):
         return failed, error
     if gaps and not step.task.config.allow_partial:
         first = f"{gaps[0].what}: {gaps[0].reason}" + (f", and {len(gaps) - 1} more" if len(gaps) > 1 else "")
@@ -201,11 +203,11 @@ def _verdict(phase: Phase[Any], artifact: Artifact, step: Step) -> tuple[PhaseSt
     return "partial" if gaps else "done", None
 
 
-def _gaps_of(artifact: Artifact, tools: Tools | None) -> list[Gap]:
+def _gaps_of(artifact: Artifact, step: Step | None) -> list[Gap]:
     if isinstance(artifact, Gathered):
         return artifact.gaps
     # It has no place for gaps, yet old replies must not pass for new ones.
-    return tools.completeness()["gaps"] if tools and tools.access.carried else []
+    return step.completeness()["gaps"] if step and step.access.carried else []
 
 
 def _version_of(artifact: Artifact) -> str:

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from research_assets import __version__
 from research_assets.engine.mission import Mission
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.models import Decision, Failure, Manifest, SearchRecord, Usage
 from research_assets.models.evidence import Entry
 from research_assets.store.evidence import Index
@@ -17,8 +17,8 @@ Record = TypeVar("Record", SearchRecord, Failure, Decision)
 _SEARCH_KINDS = ("search", "videos", "hotels", "shopping", "papers")
 
 
-def record_in_manifest(mission: Mission, tools: Tools) -> None:
-    name, used = tools.phase, tools.access.evidence.used
+def record_in_manifest(mission: Mission, step: Step) -> None:
+    name, used = step.phase, step.evidence.used
     searches = [
         SearchRecord(phase=name, kind=e.kind, provider=e.provider, query=e.target, status=e.status)
         for e in used
@@ -39,8 +39,8 @@ def record_in_manifest(mission: Mission, tools: Tools) -> None:
     with changing(mission.lease, MANIFEST_FILE, Manifest, mission.mission_id) as manifest:
         manifest.searches = replaced(manifest.searches, searches)
         manifest.failures = replaced(manifest.failures, failures)
-        manifest.kept = replaced(manifest.kept, tools.in_stable_order(tools.kept))
-        manifest.dropped = replaced(manifest.dropped, tools.in_stable_order(tools.dropped))
+        manifest.kept = replaced(manifest.kept, step.in_stable_order(step.kept))
+        manifest.dropped = replaced(manifest.dropped, step.in_stable_order(step.dropped))
         manifest.usage = usage_of(mission.run_dir)
         versions = {**manifest.versions, "research-assets": __version__, name: mission.kind.graph[name].code_version}
         manifest.versions = dict(sorted(versions.items()))

@@ -1,6 +1,6 @@
 """A mission while a run holds it: its ledger, its rounds, and the writing of its artifacts."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,8 +11,8 @@ from research_assets.engine.phase import TASK
 from research_assets.engine.rebasing import rebased
 from research_assets.engine.results import Results
 from research_assets.engine.status import providers_from
+from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of, revision_as
-from research_assets.engine.tools import Tools
 from research_assets.errors import InvalidArtifactError, ResearchError
 from research_assets.models import Edits, PhaseRecord, Phases
 from research_assets.models.base import Document
@@ -120,8 +120,10 @@ class Mission:
         configured = providers_from(self.settings, task)
         return self.round_of(name).providers.get(name, configured) if self.replaying else configured
 
-    def tools_for(self, name: str) -> Tools:
-        task, round_ = self.task(), self.round_of(name)
+    def step_for(self, name: str, in_hand: Mapping[str, Document | None] | None = None) -> Step:
+        """The context of that phase. The artifacts `in_hand`, by name, are not read again."""
+        results = Results(self.kind, self.run_dir, dict(in_hand or {}))
+        task, round_ = results.task, self.round_of(name)
         settings, transport = self.settings, None
         if task.config.sample_web and (demo := self.kind.demo):
             settings = Settings(home=settings.home, searxng_url=demo.search_url)
@@ -132,7 +134,8 @@ class Mission:
         )
         region = getattr(task.config, "region", DEFAULT_REGION)
         access = Access(settings, evidence, task.config.max_paid_calls, transport=transport, region=region)
-        return Tools(name, access, self.providers_for(name, task), round_.today, round_.created_at, self.mission_id)
+        providers, version = self.providers_for(name, task), self.kind.graph[name].code_version
+        return Step(name, task, access, providers, round_, results, version, self.kind.ancestors(name))
 
     def save(self, name: str, document: Document, generated: Document | None = None) -> None:
         """Writes an artifact. The ledger names it first, so that a crash halfway can be completed."""

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from research_assets.engine.claims import Claim
     from research_assets.engine.results import Results
     from research_assets.engine.step import Step
-    from research_assets.engine.tools import Tools
     from research_assets.rendering.tables import Table
 
 A = TypeVar("A")
@@ -48,7 +47,7 @@ class Editing(Generic[A]):
 
     complete: Callable[[A, A, list[Edit]], A] = lambda edited, _before, _earlier_edits: edited
     """Fills in what the user left out. It is given a copy, which it may change."""
-    derive: "Callable[[A, Any, Tools], A] | None" = None
+    derive: "Callable[[A, Any, Step], A] | None" = None
     """Recomputes the derived values, given the task."""
     problems: Callable[[A, A], list[str]] = lambda _edited, _before: []
     """Edits that are valid, but would have no effect."""
@@ -95,7 +94,7 @@ class Phase(Generic[A]):
     """What it writes when it is skipped. Without this it cannot be."""
     unavailable: Callable[[Providers], Gap | None] = lambda _providers: None
     """Why it cannot run with these providers."""
-    failure: "Callable[[A, Tools], str | None] | None" = None
+    failure: "Callable[[A, Step], str | None] | None" = None
     """Why its artifact is too little to go on with."""
     checks: "Sequence[Callable[[A, Results], list[str]]]" = ()
     """Each returns what is wrong, and becomes an asset check that only warns."""

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from research_assets.engine.status import MissionStatus, PhaseStatus
+from research_assets.engine.step import found_so_far
 from research_assets.engine.stored import ledger_of
-from research_assets.engine.tools import found_so_far
 from research_assets.errors import ResearchError
 from research_assets.models import PhaseRecord
 from research_assets.service.background import Runner

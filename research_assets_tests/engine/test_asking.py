@@ -7,9 +7,7 @@ import pytest
 from pydantic import BaseModel
 
 from research_assets.engine.asking import ask_in_batches
-from research_assets.engine.tools import Tools
-from research_assets.models.base import now
-from research_assets.models.evidence import Providers
+from research_assets_tests.engine.steps import step_with
 from research_assets_tests.support.servers import Response, Server
 
 QUESTION = "Do limes cool streets?"
@@ -32,11 +30,10 @@ def truncating(context_tokens):
 
 
 def ask(access, context_tokens):
-    providers = Providers(synthesis="llm", model="small", context_tokens=context_tokens)
-    tools = Tools("screen", access, providers, now().date(), now())
-    batches = list(ask_in_batches(tools, "The screening", "Screen.", PAPERS, lambda some: [QUESTION, some], Read))
+    step = step_with(access, synthesis="llm", model="small", context_tokens=context_tokens)
+    batches = list(ask_in_batches(step, "The screening", "Screen.", PAPERS, lambda some: [QUESTION, some], Read))
     assert [paper for batch, _ in batches for paper in batch] == PAPERS
-    return [answer for _, answer in batches], tools.completeness()["gaps"]
+    return [answer for _, answer in batches], step.completeness()["gaps"]
 
 
 @pytest.mark.parametrize(

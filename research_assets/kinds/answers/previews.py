@@ -6,7 +6,7 @@ from functools import partial
 
 from research_assets.engine.claims import Claim
 from research_assets.engine.results import Result, Results
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Passages, Rows, RowSet
 from research_assets.kinds.answers.unread import unread_in_words
 from research_assets.models import Watch
@@ -88,7 +88,7 @@ def preview(artifact: Gathered, _: Results | None = None) -> Table:
     return Table(["Where", "Passage"], [(p.url, shortened(p.text, 300)) for p in passages])
 
 
-def why_nothing_was_read(answer: Answer, _: Tools) -> str | None:
+def why_nothing_was_read(answer: Answer, _: Step) -> str | None:
     if answer.documents or answer.results:
         return None
     causes = " ".join(f"{gap.what}: {gap.reason}. {gap.remedy}".strip() for gap in answer.gaps[:5])

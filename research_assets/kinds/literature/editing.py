@@ -7,8 +7,8 @@ from research_assets.engine.edits import take_in
 from research_assets.engine.kind import Amended, JsonPath
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import Editing
+from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
-from research_assets.engine.tools import Tools
 from research_assets.kinds.literature.decisions import as_a_reviewers, changing_scores, decided
 from research_assets.kinds.literature.models import Pool, Ranked, ScanTask, Screen
 from research_assets.models import Edit
@@ -83,7 +83,7 @@ def _with_ids(pool: Pool, _before: Pool, _: list[Edit]) -> Pool:
     return pool
 
 
-def _in_order(screened: Screen, _task: ScanTask, _tools: Tools) -> Screen:
+def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:
     from research_assets.kinds.literature.phases.screening import in_order
 
     return in_order(screened)

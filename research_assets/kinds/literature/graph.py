@@ -4,7 +4,6 @@ from typing import Any
 
 from research_assets.engine.phase import Files, Phase
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.kinds.literature import editing, previews
 from research_assets.kinds.literature.claims import of_findings
 from research_assets.kinds.literature.models import (
@@ -41,7 +40,7 @@ def _queries(step: Step, task: ScanTask) -> Queries:
     """The query plan: keyword, Boolean and semantic searches."""
     from research_assets.kinds.literature.phases.retrieval import plan_queries
 
-    return plan_queries(task, step.tools)
+    return plan_queries(task, step)
 
 
 def _candidates(step: Step, task: ScanTask, queries: Queries) -> Pool:
@@ -94,7 +93,7 @@ def _ranked(
     from research_assets.kinds.literature.phases.findings import rerank
 
     papers = {paper.id: paper for paper in (*candidates.papers, *expanded.papers)}
-    return rerank(task, papers, screen, shortlist, step.tools)
+    return rerank(task, papers, screen, shortlist, step)
 
 
 def _findings(
@@ -131,14 +130,13 @@ def _report(
     """evidence.md and report.html: the papers, the flow of counts, coverage, and what failed."""
     from research_assets.kinds.literature.report.pages import write_report
 
-    results = step.mission.results(task, queries, candidates, expanded, screen, coverage, ranked, findings)
-    return write_report(results, step.today, step.alerts(results))
+    return write_report(step.results, step.today, step.alerts())
 
 
-def _why_no_papers(pool: Pool, tools: Tools) -> str | None:
+def _why_no_papers(pool: Pool, step: Step) -> str | None:
     from research_assets.kinds.literature.phases.retrieval import why_no_papers
 
-    return why_no_papers(pool, tools)
+    return why_no_papers(pool, step)
 
 
 PHASES: tuple[Phase[Any], ...] = (

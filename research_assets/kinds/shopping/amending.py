@@ -39,7 +39,7 @@ def refine(mission: Mission, words: str) -> Amended:
 def add(mission: Mission, name_or_url: str) -> Amended:
     results, name = mission.results(), _checked(name_or_url, longest=2000)
     listing = results[CandidateList].model_copy(deep=True)
-    fetcher = PageFetcher(as_searched(results[Task], listing.broadened_to), mission.tools_for("reviews"))
+    fetcher = PageFetcher(as_searched(results[Task], listing.broadened_to), mission.step_for("reviews"))
     urls = [name] if re.fullmatch(r"(?i)https?://\S+", name) else []
     name = _subject_of(fetcher, name) if urls else _checked(name)
     dropped = _dropped(mission, listing)
@@ -91,7 +91,7 @@ def _subject_of(fetcher: PageFetcher, url: str) -> str:
     reading = fetcher.visit(url)
     if reading and reading.page.subject:
         return reading.page.subject.name[:_MAX_CHARS]
-    gaps = fetcher.tools.completeness()["gaps"]
+    gaps = fetcher.step.completeness()["gaps"]
     cause = (
         "is not about one thing" if reading else f"could not be read ({gaps[0].reason if gaps else 'it is excluded'})"
     )

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from research_assets.engine.phase import Editing
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, Reviews, Task
 from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.models import Edit
@@ -106,13 +106,13 @@ def _with_own_reviews(edited: Reviews, before: Reviews, _: list[Edit]) -> Review
     return edited
 
 
-def _with_price_figures(prices: Prices, task: Task, tools: Tools) -> Prices:
+def _with_price_figures(prices: Prices, task: Task, step: Step) -> Prices:
     from research_assets.kinds.shopping.phases.prices import with_derived_figures
 
-    return with_derived_figures(prices, task, tools)
+    return with_derived_figures(prices, task, step)
 
 
-def _with_averages(reviews: Reviews, _task: Task, _tools: Tools) -> Reviews:
+def _with_averages(reviews: Reviews, _task: Task, _step: Step) -> Reviews:
     from research_assets.kinds.shopping.phases.reviews import with_average
 
     return reviews.model_copy(update={"summaries": list(map(with_average, reviews.summaries))})

@@ -4,7 +4,6 @@ from typing import Any
 
 from research_assets.engine.phase import Files, Phase
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping import checks, claims, editing, previews, skipping
 from research_assets.kinds.shopping.models import (
     CandidateList,
@@ -42,7 +41,7 @@ def _candidates(step: Step, task: Task) -> CandidateList:
 
     _preload_model(step, task)
     earlier = (step.earlier(CandidateList), step.earlier(CandidateList, edited=True))
-    return find_candidates(task, step.tools, [listing for listing in earlier if listing])
+    return find_candidates(task, step, [listing for listing in earlier if listing])
 
 
 def _reviews(step: Step, task: Task, candidates: CandidateList) -> Reviews:
@@ -50,28 +49,28 @@ def _reviews(step: Step, task: Task, candidates: CandidateList) -> Reviews:
     from research_assets.kinds.shopping.phases.reviews import collect_reviews
 
     _preload_model(step, task)
-    return collect_reviews(task, candidates, step.tools, step.earlier(Reviews))
+    return collect_reviews(task, candidates, step, step.earlier(Reviews))
 
 
 def _prices(step: Step, task: Task, candidates: CandidateList) -> Prices:
     """What each candidate costs, and how that has moved."""
     from research_assets.kinds.shopping.phases.prices import collect_prices
 
-    return collect_prices(task, candidates, step.tools, step.earlier(Prices))
+    return collect_prices(task, candidates, step, step.earlier(Prices))
 
 
 def _youtube_search(step: Step, task: Task, candidates: CandidateList) -> VideoResults:
     """The most relevant videos about each candidate."""
     from research_assets.kinds.shopping.phases.youtube_search import find_videos
 
-    return find_videos(task, candidates, step.tools)
+    return find_videos(task, candidates, step)
 
 
 def _transcripts(step: Step, task: Task, youtube_search: VideoResults) -> Transcripts:
     """The captions of the leading candidates' best videos."""
     from research_assets.kinds.shopping.phases.transcripts import collect_transcripts
 
-    return collect_transcripts(task, youtube_search, step.tools)
+    return collect_transcripts(task, youtube_search, step)
 
 
 def _ranking(
@@ -89,7 +88,7 @@ def _synthesis(
     """A language model's narrative for the top candidates, checked against the evidence. Absent without a provider."""
     from research_assets.kinds.shopping.phases.synthesis import write_narratives
 
-    return write_narratives(task, candidates, reviews, prices, ranking, step.tools)
+    return write_narratives(task, candidates, reviews, prices, ranking, step)
 
 
 def _report(
@@ -106,15 +105,13 @@ def _report(
     """report.md and report.html: the decision, with a source for every figure and a remedy for every gap."""
     from research_assets.kinds.shopping.phases.report import write_report
 
-    artifacts = (task, candidates, reviews, prices, youtube_search, transcripts, ranking, synthesis)
-    results = step.mission.results(*artifacts)
-    return write_report(results, step.alerts(results))
+    return write_report(step.results, step.alerts())
 
 
-def _why_no_candidates(found: CandidateList, tools: Tools) -> str | None:
+def _why_no_candidates(found: CandidateList, step: Step) -> str | None:
     from research_assets.kinds.shopping.phases.candidates import why_no_candidates
 
-    return None if found.candidates else why_no_candidates(found, tools)
+    return None if found.candidates else why_no_candidates(found, step)
 
 
 def _preload_model(step: Step, task: Task) -> None:
@@ -122,7 +119,7 @@ def _preload_model(step: Step, task: Task) -> None:
     from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
     from research_assets.providers.background import in_background
 
-    if not step.mission.replaying and model_is_downloaded(task.parsed.language) and not step.has_run("reviews"):
+    if not step.replaying and model_is_downloaded(task.parsed.language) and not step.has_run("reviews"):
         in_background(lambda: load_judge(task.parsed.language, download=False))
 
 

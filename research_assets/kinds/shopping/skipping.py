@@ -1,7 +1,6 @@
 """When a phase cannot run, and the empty artifact that it then writes."""
 
-from research_assets.engine.step import Step
-from research_assets.engine.tools import Completeness
+from research_assets.engine.step import Completeness, Step
 from research_assets.kinds.shopping.models import Prices, Reviews, Task, Transcripts, VideoResults
 from research_assets.models import Gap
 from research_assets.models.evidence import Providers
@@ -32,7 +31,7 @@ def no_prices(step: Step, why: Gap) -> Prices:
     """The history is kept for when the phase runs again."""
     from research_assets.kinds.shopping.phases.prices import history_of
 
-    task, earlier = step.mission.results()[Task], step.earlier(Prices)
+    task, earlier = step.results[Task], step.earlier(Prices)
     return Prices(
         mission_id=task.mission_id,
         currency=earlier.currency if earlier else task.parsed.budget_currency,

@@ -7,14 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from research_assets.engine.tools import Tools
 from research_assets.kinds.literature.models import Query, ScanTask
 from research_assets.kinds.literature.phases.library import SEARCHERS, Library
 from research_assets.kinds.literature.providers import crossref, semantic_scholar
 from research_assets.kinds.literature.providers.service import Years
-from research_assets.models.base import now
-from research_assets.models.evidence import Providers
 from research_assets.providers.access import Access
+from research_assets_tests.engine.steps import step_with
 from research_assets_tests.support.servers import Response, in_turn
 from research_assets_tests.support.services import stand_in_web
 
@@ -73,8 +71,8 @@ def reply(name, numbers):
 
 
 def library_of(access, *sources):
-    tools = Tools("candidates", access, Providers(papers=list(sources)), now().date(), now())
-    return Library(ScanTask(mission_id="m", raw_query="limes"), tools)
+    step = step_with(access, papers=list(sources))
+    return Library(ScanTask(mission_id="m", raw_query="limes"), step)
 
 
 @each_service
@@ -124,7 +122,7 @@ def test_a_spent_budget_is_a_gap_with_a_remedy_and_the_other_sources_go_on(web, 
     library = library_of(new_access(), "openalex", "arxiv")
 
     assert [paper.doi for paper in library.search([Query(text="limes")])] == ["10.48550/arxiv.2001.00001"]
-    (gap,) = library.tools.completeness()["gaps"]
+    (gap,) = library.step.completeness()["gaps"]
     assert "OPENALEX_API_KEY" in gap.remedy
     assert sum(request.host == "api.openalex.org" for request in web.requests) == 1
 

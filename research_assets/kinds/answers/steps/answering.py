@@ -7,7 +7,6 @@ from pydantic import BaseModel
 
 from research_assets.engine.asking import ask_model, refuse
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passage, Passages, Rows, Sentence
 from research_assets.kinds.answers.steps.citing import cited
 from research_assets.kinds.answers.steps.finding import hops, passages
@@ -38,17 +37,17 @@ class _Prose(BaseModel):
 
 def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered]) -> Answer:
     found = _found(step, task, options, inputs)
-    texts = {text.url: text for text in texts_on(step.tools, found.shelves)}
+    texts = {text.url: text for text in texts_on(step, found.shelves)}
     chosen = [passage.model_copy() for passage in found.passages[: task.config.passages]]
     urls = {passage.id: passage.url.partition("#")[0] for passage in chosen}
     sources = {
-        url: cited(step.tools, found.shelves, texts[url], [passage for passage in chosen if urls[passage.id] == url])
+        url: cited(step, found.shelves, texts[url], [passage for passage in chosen if urls[passage.id] == url])
         for url in dict.fromkeys(urls.values())
         if url in texts
     }
     for passage in chosen:
         passage.source_id = source.id if (source := sources.get(urls[passage.id])) else None
-    earlier = list(map(step.mission.results().of_phase, step.mission.kind.ancestors(step.tools.phase)))
+    earlier = step.upstream()
     results = [result for rows in inputs if isinstance(rows, Rows) for result in rows.results]
     ids = {passage.id for passage in chosen}
     made = Answer(
@@ -64,13 +63,13 @@ def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
     if not (texts or results):
         for artifact in earlier:
             for gap in artifact.gaps if isinstance(artifact, Gathered) else ():
-                step.tools.note(gap)
+                step.note(gap)
     if found.answered and chosen:
         public = [p for p in chosen if (text := texts.get(urls[p.id])) and not text.is_private]
-        may_read_all = public == chosen or step.tools.may_prompt_local("The prose on your own sources")
+        may_read_all = public == chosen or step.may_prompt_local("The prose on your own sources")
         made.short_answer = _short_answer(step, task, made)
-        made.prose = _prose(step.tools, task, chosen if may_read_all else public)
-    return made.model_copy(update=step.tools.completeness())
+        made.prose = _prose(step, task, chosen if may_read_all else public)
+    return made.model_copy(update=step.completeness())
 
 
 def _found(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered]) -> Passages:
@@ -94,17 +93,17 @@ def _short_answer(step: Step, task: AskTask, made: Answer) -> Sentence | None:
     return Sentence(text=span[0], passage=made.passages[0].id) if span and is_new and span[1] >= _SURE else None
 
 
-def _prose(tools: Tools, task: AskTask, chosen: Sequence[Passage]) -> list[Sentence]:
+def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[Sentence]:
     if not chosen:
         return []
     texts = {passage.id: f"{' / '.join(passage.headings)}: {passage.text}" for passage in chosen}
-    written = ask_model(tools, "The prose", _WRITING, {"question": task.raw_query, "passages": texts}, _Prose)
+    written = ask_model(step, "The prose", _WRITING, {"question": task.raw_query, "passages": texts}, _Prose)
     kept = []
     for said in written.sentences if written else ():
         if said.passage in texts and _is_supported(said.text, texts[said.passage], task.raw_query):
             kept.append(Sentence(text=said.text, passage=said.passage))
         else:
-            refuse(tools, "A sentence of the prose", "said what its passage does not")
+            refuse(step, "A sentence of the prose", "said what its passage does not")
     return kept
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from research_assets.engine.sources import identified
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Passage, Shelf
 from research_assets.kinds.answers.providers.cache import open_cache
 from research_assets.kinds.answers.reading.documents import PLAIN
@@ -15,20 +15,20 @@ from research_assets.models import Source
 from research_assets.store.evidence import Reply, Request
 
 
-def cited(tools: Tools, shelves: Sequence[Shelf], text: Text, passages: Sequence[Passage]) -> Source:
+def cited(step: Step, shelves: Sequence[Shelf], text: Text, passages: Sequence[Passage]) -> Source:
     """Stores a page as it was read or, if that is lost, its pieces; and of a local file only the pieces cited."""
-    evidence = tools.access.evidence
+    evidence = step.evidence
 
     def reply() -> Reply:
         pieces = text.pieces
         if text.withheld:
             # Taken from the file, and not from the passages, which the user may have edited.
-            whole = next(each for each in whole_texts(tools, shelves) if each.url == text.url)
+            whole = next(each for each in whole_texts(step, shelves) if each.url == text.url)
             pieces = [p for p in whole.pieces if any(hash_of(p.text) == c.id or c.text in p.text for c in passages)]
         elif earlier := evidence.earlier(request):
             return Reply("ok", evidence.body(earlier), earlier.content_type)
         else:
-            with open_cache(tools.access) as cache:
+            with open_cache(step.access) as cache:
                 if body := cache.body(text):
                     return Reply("ok", body, text.content_type)
         return Reply("ok", "\n\n".join(piece.text for piece in pieces).encode("utf-8", "replace"), PLAIN)

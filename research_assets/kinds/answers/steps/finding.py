@@ -17,7 +17,7 @@ _MAX_INDEXES = 20
 
 
 def passages(step: Step, task: AskTask, _options: object, inputs: Sequence[Documents]) -> Passages:
-    shelves = shelves_of(step.tools, inputs)
+    shelves = shelves_of(step, inputs)
     return recorded_if_local(
         step, Passages, shelves, [task.raw_query, task.config.passages], lambda: _passages(step, task, shelves)
     )
@@ -26,7 +26,7 @@ def passages(step: Step, task: AskTask, _options: object, inputs: Sequence[Docum
 def hops(step: Step, task: AskTask, _options: object, inputs: Sequence[Passages]) -> Hops:
     shelves = [shelf for found in inputs for shelf in found.shelves]
     given = [passage for found in inputs for passage in found.passages]
-    options = [task.raw_query, task.config.passages, task.config.max_hops, step.tools.providers.share_local]
+    options = [task.raw_query, task.config.passages, task.config.max_hops, step.providers.share_local]
     inputs_read = [*options, *(passage.model_dump(mode="json") for passage in given)]
     return recorded_if_local(step, Hops, shelves, inputs_read, lambda: _hops(step, task, list(shelves), given))
 
@@ -40,13 +40,13 @@ def _passages(step: Step, task: AskTask, shelves: list[Shelf]) -> Passages:
         answered=finder.is_answered(picks[: task.config.passages]),
         passages=[_passage(finder.index, pick) for pick in picks],
         shelves=shelves,
-        **step.tools.completeness(),
+        **step.completeness(),
     )
 
 
 def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passage]) -> Hops:
     def widen(search: str, named_in: Text) -> Index:
-        if named_in.is_private and not step.tools.may_search_local(f"A search for a name in {named_in.file_name}"):
+        if named_in.is_private and not step.may_search_local(f"A search for a name in {named_in.file_name}"):
             return finder.index
         shelves.extend(filter(None, [searched(step, search)]))
         return _index(step, shelves)
@@ -78,13 +78,13 @@ def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passa
         passages=list(found.values()),
         shelves=shelves,
         hops=chain[: task.config.max_hops],
-        **step.tools.completeness(),
+        **step.completeness(),
     )
 
 
 def _index(step: Step, shelves: Sequence[Shelf]) -> Index:
-    cache = Cache(step.tools.access.settings.cache_dir / INDEXES, step.mission.run_dir, max_entries=_MAX_INDEXES)
-    return Index(whole_texts(step.tools, shelves), cache)
+    cache = Cache(step.settings.cache_dir / INDEXES, step.run_dir, max_entries=_MAX_INDEXES)
+    return Index(whole_texts(step, shelves), cache)
 
 
 def _url_of(text: Text, piece: Piece) -> str:

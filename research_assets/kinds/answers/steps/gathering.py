@@ -27,43 +27,43 @@ _PROGRESS_EVERY_S = 2
 
 
 def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[object]) -> Documents:
-    tools, most = step.tools, options.max_pages or task.config.max_pages
+    most = options.max_pages or task.config.max_pages
 
     def read(url: str) -> list[Text | Gap]:
         step.preload_meaning_model()
-        start, is_refresh = parse_url(url), step.mission.round_of(tools.phase).number > 1
-        with open_cache(tools.access) as cache:
-            site = Site.named(start, tools.access, cache, asks_again=is_refresh)
+        start, is_refresh = parse_url(url), step.round.number > 1
+        with open_cache(step.access) as cache:
+            site = Site.named(start, step.access, cache, asks_again=is_refresh)
             (found := Crawl(site, task.raw_query, most, _now_and_then(step))).run(str(start))
         return [*found.texts, *found.gaps]
 
     def is_gone(url: str) -> bool:
-        with open_cache(tools.access) as cache:
+        with open_cache(step.access) as cache:
             return bool((visit := cache.get(url)) and not visit.text)
 
     urls = [options.url] if options.url else named(task, "site")
     return documents_on(
-        tools, [shelve(tools, url, partial(read, url), most, task.raw_query, is_gone=is_gone) for url in urls]
+        step, [shelve(step, url, partial(read, url), most, task.raw_query, is_gone=is_gone) for url in urls]
     )
 
 
 def files(step: Step, task: AskTask, options: FilesOptions, _inputs: Sequence[object]) -> Documents:
     def read(path: str) -> Iterator[Text | Gap]:
-        with open_cache(step.tools.access) as cache:
+        with open_cache(step.access) as cache:
             yield from read_path(Path(path).expanduser().resolve(), cache, _now_and_then(step))
 
     paths = [str(Path(task.graph_folder, Path(options.path).expanduser()))] if options.path else named(task, "files")
-    return documents_on(step.tools, [shelve(step.tools, path, partial(read, path)) for path in paths])
+    return documents_on(step, [shelve(step, path, partial(read, path)) for path in paths])
 
 
 def web(step: Step, task: AskTask, options: SearchOptions, _inputs: Sequence[object]) -> Documents:
     if options.query is None and task.config.sources:
-        return documents_on(step.tools, [])
-    return documents_on(step.tools, [searched(step, (options.query or "{query}").replace("{query}", task.raw_query))])
+        return documents_on(step, [])
+    return documents_on(step, [searched(step, (options.query or "{query}").replace("{query}", task.raw_query))])
 
 
 def searched(step: Step, query: str) -> Shelf | None:
-    tools, access, gone = step.tools, step.tools.access.live, set[str]()
+    access, gone = step.access.live, set[str]()
 
     def read_hit(hit: Hit) -> list[Text | Gap]:
         """If the page is refused, the provider's copy or else its snippet."""
@@ -80,18 +80,18 @@ def searched(step: Step, query: str) -> Shelf | None:
         parsed = read_document(body, content_type)
         text = text_of(entry.final_url or hit.url, body, content_type, parsed._replace(title=parsed.title or hit.title))
         text = text._replace(is_snippet=is_snippet, retrieved_at=entry.retrieved_at.isoformat())
-        with open_cache(tools.access) as cache:
+        with open_cache(step.access) as cache:
             cache.put(f"search {text.url}", Visit(text), body)
         return [text, *gaps]
 
     def read() -> Iterator[Text | Gap]:
         step.preload_meaning_model()
-        answer = search(access, query, chain=tools.providers.search, region=tools.access.region)
+        answer = search(access, query, chain=step.providers.search, region=step.access.region)
         if (entry := answer.entry).failed:
             yield Gap(what=f"The search “{query}”", reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable)
         yield from (each for found in concurrently(read_hit, answer.value[:_PAGES_PER_SEARCH]) for each in found)
 
-    shelf = shelve(tools, f"search:{query}", read, is_gone=gone.__contains__)
+    shelf = shelve(step, f"search:{query}", read, is_gone=gone.__contains__)
     return shelf and shelf.model_copy(update={"searched": True})
 
 

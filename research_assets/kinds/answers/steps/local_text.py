@@ -8,7 +8,6 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.kinds.answers.models import Passage, Passages, Shelf
 from research_assets.kinds.answers.providers.cache import open_cache
 from research_assets.kinds.answers.providers.folders import read_path
@@ -28,7 +27,7 @@ P = TypeVar("P", bound=Passages)
 
 def recorded_if_local(step: Step, model: type[P], shelves: Sequence[Shelf], inputs: object, find: Callable[[], P]) -> P:
     """What `find` gives. A search of local text is recorded, since a replay has not the text to repeat it."""
-    if not any(text.withheld for text in texts_on(step.tools, shelves)):
+    if not any(text.withheld for text in texts_on(step, shelves)):
         return find()
 
     def reply() -> Reply:
@@ -36,38 +35,38 @@ def recorded_if_local(step: Step, model: type[P], shelves: Sequence[Shelf], inpu
         is_retryable = any(gap.retryable for gap in found.gaps)
         return Reply("ok", found.model_dump_json().encode(), "application/json", retryable=is_retryable)
 
-    evidence, version = step.tools.access.evidence, step.mission.kind.graph[step.tools.phase].code_version
+    evidence, version = step.evidence, step.code_version
     searched = digest([version, inputs, [shelf.model_dump(mode="json") for shelf in shelves]])
     entry = evidence.recorded(Request("passages", "reader", model.__name__, {"in": searched}), reply, offline=True)
     found = model.model_validate_json(evidence.body(entry))
     for gap in found.gaps:
-        step.tools.note(gap)
-    return found.model_copy(update={**step.tools.completeness(), "created_at": now()})
+        step.note(gap)
+    return found.model_copy(update={**step.completeness(), "created_at": now()})
 
 
-def whole_texts(tools: Tools, shelves: Sequence[Shelf]) -> list[Text]:
+def whole_texts(step: Step, shelves: Sequence[Shelf]) -> list[Text]:
     """The documents with their pieces. One that has changed or gone has only those that were weighed, and a gap."""
     texts = []
     for shelf in shelves:
-        kept, known = texts_on(tools, [shelf]), _in_memory(tools.access.evidence.lease.run_dir, shelf.source.evidence)
+        kept, known = texts_on(step, [shelf]), _in_memory(step.run_dir, shelf.source.evidence)
         # A directory from someone else must not make a replay read this machine's files.
-        if not tools.access.evidence.replaying:
-            known |= _read_again(tools, shelf, [text for text in kept if text.withheld and text.url not in known])
+        if not step.replaying:
+            known |= _read_again(step, shelf, [text for text in kept if text.withheld and text.url not in known])
         weighed = []
         if lost := [text for text in kept if text.withheld and text.url not in known]:
-            weighed = _weighed(tools)
+            weighed = _weighed(step)
             what = lost[0].file_name if len(lost) == 1 else f"{counted(len(lost), 'document')} of {shelf.source.url}"
             reason = "it has changed or gone since it was read, so only the passages weighed then were searched"
-            tools.note(Gap(what=what, reason=reason, remedy="Run `research refresh`.", retryable=True))
+            step.note(Gap(what=what, reason=reason, remedy="Run `research refresh`.", retryable=True))
         texts += [known.get(text.url) or _from_weighed(text, weighed) if text.withheld else text for text in kept]
     return texts
 
 
-def _read_again(tools: Tools, shelf: Shelf, wanted: Sequence[Text]) -> dict[str, Text]:
+def _read_again(step: Step, shelf: Shelf, wanted: Sequence[Text]) -> dict[str, Text]:
     """Those that the cache or else the source still has as they were, by address."""
     if not (hashes := {text.url: text.sha256 for text in wanted}):
         return {}
-    with open_cache(tools.access) as cache:
+    with open_cache(step.access) as cache:
         cached = (visit.text for url in hashes if (visit := cache.get(url)) and visit.text)
         found = {text.url: text for text in cached if hashes.get(text.url) == text.sha256}
         if len(found) < len(hashes):
@@ -76,8 +75,8 @@ def _read_again(tools: Tools, shelf: Shelf, wanted: Sequence[Text]) -> dict[str,
     return {url: text._replace(is_private=True) for url, text in found.items()}
 
 
-def _weighed(tools: Tools) -> list[Passage]:
-    evidence, run_dir = tools.access.evidence, tools.access.evidence.lease.run_dir
+def _weighed(step: Step) -> list[Passage]:
+    evidence, run_dir = step.evidence, step.run_dir
     entries = (each for round_ in all_rounds(run_dir) for each in Index(index_path(run_dir, round_.number)).entries())
     searches = (json.loads(evidence.body(entry)) for entry in entries if entry.kind == "passages")
     return [Passage(**passage) for search in searches for passage in search["passages"]]

@@ -12,7 +12,6 @@ from pydantic import BaseModel
 from research_assets.engine.asking import ask_model
 from research_assets.engine.sources import identified
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers.models import AskTask, Cell, Rows, RowSet
 from research_assets.kinds.answers.sources import named
@@ -37,21 +36,21 @@ class _Written(BaseModel):
 
 def query(step: Step, task: AskTask, options: SqlOptions, _inputs: Sequence[object]) -> Rows:
     databases = [options.database] if options.database else named(task, "database")
-    results = [_result(step.tools, task, database, options.query or task.config.sql) for database in databases]
-    return Rows(mission_id=task.mission_id, results=list(filter(None, results)), **step.tools.completeness())
+    results = [_result(step, task, database, options.query or task.config.sql) for database in databases]
+    return Rows(mission_id=task.mission_id, results=list(filter(None, results)), **step.completeness())
 
 
-def _result(tools: Tools, task: AskTask, name: str, sql: str | None) -> RowSet | None:
+def _result(step: Step, task: AskTask, name: str, sql: str | None) -> RowSet | None:
     def recorded(what: object, read: Callable[[Database], object]) -> tuple[Any, Source] | None:
         said = {"columns": task.config.columns} if task.config.columns else {}
         request = Request("rows", "database", name, {"of": what, **said})
-        entry = tools.access.ask(request, lambda: _reply(tools, task, name, read))
+        entry = step.access.ask(request, lambda: _reply(step, task, name, read))
         if entry.failed:
-            tools.note_failure(f"The rows of {name}", entry)
+            step.note_failure(f"The rows of {name}", entry)
             return None
         kept = entry.model_dump(include={"retrieved_at", "content_type"})
         source = Source(id="", url=name, depth="api", provider="database", evidence=entry.sha256, **kept)
-        return json.loads(tools.access.evidence.body(entry)), identified(source)
+        return json.loads(step.evidence.body(entry)), identified(source)
 
     def schema(database: Database) -> object:
         return {"dialect": database.dialect, "tables": database.tables(), "is_confined": database.is_confined}
@@ -64,7 +63,7 @@ def _result(tools: Tools, task: AskTask, name: str, sql: str | None) -> RowSet |
     if sql is None:
         if (described := recorded("tables", schema)) is None:
             return None
-        result.sql, result.by = _models_sql(tools, task, name, described[0]), "model"
+        result.sql, result.by = _models_sql(step, task, name, described[0]), "model"
         if result.sql is None:
             return RowSet(database=name, tables=described[0]["tables"], source=described[1])
     if (fetched := recorded([result.sql, task.raw_query, most], rows)) is None:
@@ -73,25 +72,25 @@ def _result(tools: Tools, task: AskTask, name: str, sql: str | None) -> RowSet |
     result.is_cut = len(fetched[0]["rows"]) > most
     if result.is_cut:
         remedy = "`research resume --set max_rows=N`."
-        tools.note(Gap(what=f"More rows of {name}", reason=f"the limit is {counted(most, 'row')}", remedy=remedy))
+        step.note(Gap(what=f"More rows of {name}", reason=f"the limit is {counted(most, 'row')}", remedy=remedy))
     return result
 
 
-def _models_sql(tools: Tools, task: AskTask, name: str, described: dict[str, Any]) -> str | None:
+def _models_sql(step: Step, task: AskTask, name: str, described: dict[str, Any]) -> str | None:
     what = f"A query for {name}"
-    if tools.providers.synthesis and not described["is_confined"]:
+    if step.providers.synthesis and not described["is_confined"]:
         reason = "a model's SQL could reach the server's files or network under this login"
-        tools.note(Gap(what=what, reason=reason, remedy="Give --sql, or log in to PostgreSQL as a plain reader."))
+        step.note(Gap(what=what, reason=reason, remedy="Give --sql, or log in to PostgreSQL as a plain reader."))
         return None
-    if not tools.may_prompt_local(what):
+    if not step.may_prompt_local(what):
         return None
     data = {"question": task.raw_query, "dialect": described["dialect"], "tables": described["tables"]}
-    written = ask_model(tools, what, _WRITING, data, _Written)
+    written = ask_model(step, what, _WRITING, data, _Written)
     return written.sql or None if written else None
 
 
-def _reply(tools: Tools, task: AskTask, name: str, read: Callable[[Database], object]) -> Reply:
-    settings, variable = tools.access.settings, VARIABLE.fullmatch(name)
+def _reply(step: Step, task: AskTask, name: str, read: Callable[[Database], object]) -> Reply:
+    settings, variable = step.settings, VARIABLE.fullmatch(name)
     source = settings.with_password(read_variable(variable[1], settings.home) if variable else name)
     try:
         if not source:

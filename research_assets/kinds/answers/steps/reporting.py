@@ -20,11 +20,11 @@ _MAX_COPIES = 10
 
 
 def report(step: Step, task: AskTask, _options: object, inputs: Sequence[Gathered]) -> dict[str, str]:
-    results, name = step.mission.results(task, *inputs), step.tools.phase
+    results, name = step.results, step.phase
     answers = [each for each in inputs if isinstance(each, Answer)]
     rows = {r.model_dump_json(): r for each in inputs if isinstance(each, Answer | Rows) for r in each.results}
-    earlier = [results.of_phase(other) for other in step.mission.kind.ancestors(name)]
-    blocks: list[Block] = [TitledList("Alerts", list(map(line, step.alerts(results))))]
+    earlier = step.upstream()
+    blocks: list[Block] = [TitledList("Alerts", list(map(line, step.alerts())))]
     blocks += [block for answer in answers for block in _lead(answer)]
     blocks += [block for result in rows.values() for block in _rows(result)]
     blocks += [block for answer in answers for block in _passages(answer)]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from research_assets.engine.sources import identified
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Documents, Listed, Shelf
 from research_assets.kinds.answers.providers.cache import text_from_json
 from research_assets.kinds.answers.reading.index import Text
@@ -21,14 +21,14 @@ _MAX_GAPS = 200
 
 
 def shelve(
-    tools: Tools,
+    step: Step,
     name: str,
     read: Callable[[], Iterable[Text | Gap]],
     *options: object,
     is_gone: Callable[[str], bool] = lambda _url: False,
 ) -> Shelf | None:
     """`read` is called unless the round has its result already. None if a replay has no recording."""
-    evidence = tools.access.evidence
+    evidence = step.evidence
 
     def reply() -> Reply:
         texts, gaps = _within_limit(name, read())
@@ -49,11 +49,11 @@ def shelve(
     request = Request("documents", "reader", name, {"options": [1, *options]})
     entry = evidence.recorded(request, reply)
     if entry.failed:
-        tools.note_failure(name, entry)
+        step.note_failure(name, entry)
         return None
     source = Source(id="", url=name, depth="api", content_type=entry.content_type, evidence=entry.sha256)
     for gap in _opened(evidence.lease.run_dir, entry.sha256 or "")[1]:
-        tools.note(gap)
+        step.note(gap)
     return Shelf(source=identified(source))
 
 
@@ -98,28 +98,28 @@ def hash_of(words: str) -> str:
     return digest(words)[:10]
 
 
-def documents_on(tools: Tools, shelves: Iterable[Shelf | None]) -> Documents:
+def documents_on(step: Step, shelves: Iterable[Shelf | None]) -> Documents:
     kept = list(filter(None, shelves))
     listed = {
-        t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.pieces)) for t in texts_on(tools, kept)
+        t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.pieces)) for t in texts_on(step, kept)
     }
-    return Documents(mission_id=tools.mission_id, documents=list(listed.values()), shelves=kept, **tools.completeness())
+    return Documents(mission_id=step.mission_id, documents=list(listed.values()), shelves=kept, **step.completeness())
 
 
-def shelves_of(tools: Tools, inputs: Sequence[Documents]) -> list[Shelf]:
+def shelves_of(step: Step, inputs: Sequence[Documents]) -> list[Shelf]:
     """Each with the documents that the user has removed from its list."""
     shelves = []
     for documents in inputs:
         listed = {document.url for document in documents.documents}
         for shelf in documents.shelves:
-            removed = [text.url for text in texts_on(tools, [shelf]) if text.url not in listed]
+            removed = [text.url for text in texts_on(step, [shelf]) if text.url not in listed]
             shelves.append(shelf.model_copy(update={"left_out": removed}))
     return shelves
 
 
-def texts_on(tools: Tools, shelves: Sequence[Shelf]) -> list[Text]:
+def texts_on(step: Step, shelves: Sequence[Shelf]) -> list[Text]:
     """The documents as the run directory has them, and so a local source's without their pieces."""
-    run_dir = tools.access.evidence.lease.run_dir
+    run_dir = step.run_dir
     return [
         text._replace(is_private=True) if _is_local(shelf.source.url) else text
         for shelf, left_out in ((shelf, set(shelf.left_out)) for shelf in shelves)

@@ -30,11 +30,11 @@ _FROM_REVIEWERS = "the papers that a reviewer kept"
 
 def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     """The first part takes no notice of reviewers, so that a new score repeats none of its requests."""
-    library, scores, earlier = Library(task, step.tools), reviewers_scores(step, task), step.earlier(Expanded)
+    library, scores, earlier = Library(task, step), reviewers_scores(step, task), step.earlier(Expanded)
     judge = judge_of(step, task, pool.papers)
     order = learnt_verdicts(judge, pool.papers, {}).order
     best = [pool.papers[place] for place in order[: library.profile.seeds]]
-    may_share = step.tools.providers.share_local
+    may_share = step.providers.share_local
     examples = [place for place in order if may_share or not is_local(pool.papers[place])][:_EXAMPLES]
     leading, words = [pool.papers[place] for place in examples], judge.telling_words(examples, _TELLING_WORDS)
     by_words = [Query(text=" OR ".join(words)[:1000], kind="boolean")] if words else []
@@ -79,13 +79,13 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
         superseded=superseded,
         gap_queries=queries,
         thin_criteria=thin,
-        **step.tools.completeness(),
+        **step.completeness(),
     )
 
 
 def _unanswered(step: Step) -> list[str]:
     """The provider of each request so far that failed, and had no earlier answer."""
-    return [e.provider for e in step.tools.access.evidence.used if e.kind == "papers" and e.failed and not e.earlier]
+    return [e.provider for e in step.evidence.used if e.kind == "papers" and e.failed and not e.earlier]
 
 
 def _like(papers: Sequence[Paper]) -> Query:
@@ -94,7 +94,7 @@ def _like(papers: Sequence[Paper]) -> Query:
 
 def _linked(library: Library, seeds: Sequence[Paper], via: str = "the best papers") -> list[Paper]:
     """In both directions. Of their references, those that most of them share."""
-    access, ids = library.tools.access, [paper.openalex_id for paper in seeds if paper.openalex_id]
+    access, ids = library.step.access, [paper.openalex_id for paper in seeds if paper.openalex_id]
     papers = []
     if ids and library.has("openalex"):
         shared = Counter(cited for paper in seeds for cited in paper.references).most_common(openalex.PAGE)

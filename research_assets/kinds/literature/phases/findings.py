@@ -8,7 +8,6 @@ from rapidfuzz.fuzz import token_set_ratio
 
 from research_assets.engine.asking import ask_in_batches, note_unanswered, refuse
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.kinds.literature.models import (
     Expanded,
     Findings,
@@ -53,29 +52,29 @@ class _Order(BaseModel):
     papers: list[_Placed]
 
 
-def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist: Shortlist, tools: Tools) -> Ranked:
+def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist: Shortlist, step: Step) -> Ranked:
     scores = {entry.paper_id: entry for entry in screened.scores}
     listed = [papers[paper_id] for paper_id in shortlist.paper_ids if paper_id in papers and paper_id in scores]
     placed = {paper.id: placed_by_score(task, paper, scores[paper.id]) for paper in listed}
-    what, readable, ordered = "The language model's rerank", for_the_model(listed, tools), []
-    for batch, answer in ask_in_batches(tools, what, _RERANKING, readable, partial(as_prompt, task), _Order):
+    what, readable, ordered = "The language model's rerank", for_the_model(listed, step), []
+    for batch, answer in ask_in_batches(step, what, _RERANKING, readable, partial(as_prompt, task), _Order):
         own = {paper.id: placed[paper.id] for paper in batch}
         for each in answer.papers if answer else ():
             if each.paper_id not in own:
-                refuse(tools, what, "named an unknown paper, or one twice")
+                refuse(step, what, "named an unknown paper, or one twice")
             elif each.key_finding and each.key_finding not in (papers[each.paper_id].abstract or ""):
-                refuse(tools, f"A finding of “{papers[each.paper_id].title[:80]}”", "quoted what the abstract lacks")
+                refuse(step, f"A finding of “{papers[each.paper_id].title[:80]}”", "quoted what the abstract lacks")
                 ordered.append(own.pop(each.paper_id))
             else:
                 said = each.model_dump(exclude={"relation"} if scores[each.paper_id].by == "reviewer" else None)
                 ordered.append(own.pop(each.paper_id).model_copy(update={"by": "model", **said}))
         ordered += own.values()
-    note_unanswered(tools, what, sum(each.by != "model" for each in ordered), len(ordered))
+    note_unanswered(step, what, sum(each.by != "model" for each in ordered), len(ordered))
     # A paper that the model may not read keeps its place.
     read, in_turn = {each.paper_id for each in ordered}, iter(ordered)
     ordered = [next(in_turn) if key in read else each for key, each in placed.items()]
     ordered.sort(key=lambda each: not scores[each.paper_id].is_kept)
-    return Ranked(mission_id=task.mission_id, papers=ordered, **tools.completeness())
+    return Ranked(mission_id=task.mission_id, papers=ordered, **step.completeness())
 
 
 def placed_by_score(task: ScanTask, paper: Paper, entry: Score) -> RankedPaper:
@@ -103,10 +102,10 @@ def reading_list(task: ScanTask, papers: dict[str, Paper], screened: Screen, ran
 def gather_findings(
     step: Step, task: ScanTask, pool: Pool, expanded: Expanded, screened: Screen, ranked: Ranked
 ) -> Findings:
-    tools, earlier = step.tools, step.earlier(Findings)
+    earlier = step.earlier(Findings)
     papers = {paper.id: paper for paper in (*pool.papers, *expanded.papers)}
     chosen = reading_list(task, papers, screened, ranked)
-    checks = _verified([papers[each.paper_id] for each in chosen], tools, earlier.packets if earlier else [])
+    checks = _verified([papers[each.paper_id] for each in chosen], step, earlier.packets if earlier else [])
     checked = sorted(zip(chosen, checks, strict=True), key=lambda pair: pair[1].retracted and pair[0].by != "reviewer")
     packets = [packet_of(rank, papers[each.paper_id], each, check) for rank, (each, check) in enumerate(checked, 1)]
     cited = {packet.source_id for packet in packets}
@@ -121,19 +120,19 @@ def gather_findings(
     )
     sources = {source.id: source for source in (*pool.sources, *expanded.sources) if source.id in cited}
     return Findings(
-        mission_id=task.mission_id, packets=packets, flow=flow, sources=list(sources.values()), **tools.completeness()
+        mission_id=task.mission_id, packets=packets, flow=flow, sources=list(sources.values()), **step.completeness()
     )
 
 
-def _verified(papers: list[Paper], tools: Tools, earlier: list[Packet]) -> list[Verification]:
+def _verified(papers: list[Paper], step: Step, earlier: list[Packet]) -> list[Verification]:
     """Where Crossref cannot be asked, its earlier word on a DOI stands."""
     known = {packet.doi: packet.verification for packet in earlier if packet.verification.by}
     records: dict[str | None, Paper] = {}
     failures: dict[str | None, str] = {None: "it has no DOI to check"}
-    for dois, found in crossref.registered(tools.access, [paper.doi for paper in papers if paper.doi]):
+    for dois, found in crossref.registered(step.access, [paper.doi for paper in papers if paper.doi]):
         records |= {record.doi: record for record in found.papers}
         if found.entry.failed:
-            tools.note_failure("The check of DOIs and retractions", found.entry)
+            step.note_failure("The check of DOIs and retractions", found.entry)
             failures |= dict.fromkeys(dois, f"Crossref could not be asked: {found.entry.reason}")
     checks = []
     for paper in papers:

@@ -6,7 +6,6 @@ from contextlib import suppress
 import numpy as np
 
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.errors import InvalidArtifactError
 from research_assets.kinds.literature.decisions import unrecorded_scores
 from research_assets.kinds.literature.models import Paper, Pool, ScanTask
@@ -20,7 +19,7 @@ _WANTED = (0, 0.2, 0.8, 1)
 
 def reviewers_scores(step: Step, task: ScanTask) -> dict[str, int]:
     """By paper id or, for the papers that the task leaves out, by DOI."""
-    return dict.fromkeys(task.config.excluded, 0) | scores_in(step.mission.edits().edits)
+    return dict.fromkeys(task.config.excluded, 0) | scores_in(step.edits().edits)
 
 
 def scores_in(edits: Sequence[Edit]) -> dict[str, int]:
@@ -45,9 +44,9 @@ def screened_but_lost(step: Step, earlier: Pool | None, found: Sequence[Paper]) 
     """The earlier papers that a reviewer has scored, even during this run, and that were not found again as such."""
     if earlier is None:
         return []
-    scored = {*scores_in(step.mission.edits().edits)}
+    scored = {*scores_in(step.edits().edits)}
     with suppress(InvalidArtifactError):  # A file that is being edited is for the next run to report.
-        scored |= {*unrecorded_scores(step.mission.results())}
+        scored |= {*unrecorded_scores(step.results)}
     again = {(paper.id, paper.doi): paper for paper in found}
     papers = (paper for paper in earlier.papers if scored & {paper.id, *paper.also_known_as})
     return [p for p in papers if (p.id, p.doi) not in again or merged([p], [again[p.id, p.doi]])]
@@ -58,9 +57,9 @@ def is_local(paper: Paper) -> bool:
     return not paper.origins or any(origin.way == "import" for origin in paper.origins)
 
 
-def for_the_model(papers: Sequence[Paper], tools: Tools) -> list[Paper]:
+def for_the_model(papers: Sequence[Paper], step: Step) -> list[Paper]:
     """The papers that the language model may read."""
-    if any(map(is_local, papers)) and not tools.may_prompt_local("The language model's reading of your own papers"):
+    if any(map(is_local, papers)) and not step.may_prompt_local("The language model's reading of your own papers"):
         return [paper for paper in papers if not is_local(paper)]
     return list(papers)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import Origin, Paper, Query, ScanTask
 from research_assets.kinds.literature.models.papers import Way
 from research_assets.kinds.literature.providers import arxiv, europe_pmc, openalex, semantic_scholar
@@ -40,7 +40,7 @@ PROFILES = {
 @dataclass
 class Library:
     task: ScanTask
-    tools: Tools
+    step: Step
     _sources: list[Source] = field(default_factory=list)
 
     @property
@@ -52,7 +52,7 @@ class Library:
         return Years(self.task.config.year_from, self.task.config.year_to)
 
     def has(self, source: str) -> bool:
-        return source in self.tools.providers.papers
+        return source in self.step.providers.papers
 
     def search(
         self, queries: Sequence[Query], way: Way = "query", *, paged: int = 0, pages: int = 0, elsewhere: int = 1
@@ -63,7 +63,7 @@ class Library:
             name, query, goes_on = job
             searcher, found = SEARCHERS[name], list[Found]()
             for page in range(1, (pages or self.profile.pages) + 1 if goes_on else 2):
-                found.append(searcher.search(self.tools.access, query, self.years, page))
+                found.append(searcher.search(self.step.access, query, self.years, page))
                 if len(found[-1].papers) < searcher.PAGE * 0.9:
                     break
             return found
@@ -72,11 +72,11 @@ class Library:
         plain_first = sorted(queries, key=lambda query: query.kind != "keyword")
         jobs = [
             (name, query, query in long)
-            for name in self.tools.providers.papers
+            for name in self.step.providers.papers
             for query in (queries if name == "openalex" else plain_first[: elsewhere if self.has("openalex") else None])
         ]
         # Each source in its own line, so that a slow one holds up no other and is never asked twice at once.
-        lines = [[job for job in jobs if job[0] == name] for name in self.tools.providers.papers]
+        lines = [[job for job in jobs if job[0] == name] for name in self.step.providers.papers]
         replies = concurrently(
             lambda line: concurrently(replies_to, line, at_once=_AT_ONCE if line and line[0][0] == "openalex" else 1),
             lines,
@@ -88,7 +88,7 @@ class Library:
         papers: list[Paper] = []
         for found in replies:
             if found.entry.failed:
-                self.tools.note_failure(f"{found.entry.provider}: {found.entry.target[:120]}", found.entry)
+                self.step.note_failure(f"{found.entry.provider}: {found.entry.target[:120]}", found.entry)
             if found.source:
                 self._sources.append(found.source)
             for paper in found.papers:
@@ -96,7 +96,7 @@ class Library:
                 if way == "seed" or self.years.hold(paper.year):
                     papers.append(paper.model_copy(update={"origins": [origin]}))
                 else:
-                    self.tools.drop("paper", paper.title[:200], "it is outside the years asked for")
+                    self.step.drop("paper", paper.title[:200], "it is outside the years asked for")
         return papers
 
     def sources_of(self, papers: Iterable[Paper], earlier: Iterable[Source] = ()) -> list[Source]:

@@ -6,7 +6,6 @@ from pydantic import BaseModel
 
 from research_assets.engine.asking import ask_model, refuse
 from research_assets.engine.step import Step
-from research_assets.engine.tools import Tools
 from research_assets.kinds.literature.models import Expanded, Paper, Pool, Queries, Query, ScanTask
 from research_assets.kinds.literature.phases.judging import screened_but_lost
 from research_assets.kinds.literature.phases.library import PROFILES, Library
@@ -28,15 +27,15 @@ class _Plan(BaseModel):
     queries: list[Query]
 
 
-def plan_queries(task: ScanTask, tools: Tools) -> Queries:
+def plan_queries(task: ScanTask, step: Step) -> Queries:
     most = PROFILES[task.config.profile].queries
     data = {"question": task.raw_query, "criteria": [c.model_dump() for c in task.criteria], "at_most": most}
-    plan, known = ask_model(tools, "The query plan", _PLANNING, data, _Plan), {None, *(c.id for c in task.criteria)}
+    plan, known = ask_model(step, "The query plan", _PLANNING, data, _Plan), {None, *(c.id for c in task.criteria)}
     if plan and not (plan.queries and all(query.criterion in known for query in plan.queries)):
-        refuse(tools, "The query plan", "was empty or named an unknown criterion")
+        refuse(step, "The query plan", "was empty or named an unknown criterion")
         plan = None
     distinct = {(query.kind, query.text.lower()): query for query in (plan.queries if plan else _built_in(task))}
-    return Queries(mission_id=task.mission_id, queries=list(distinct.values())[:most], **tools.completeness())
+    return Queries(mission_id=task.mission_id, queries=list(distinct.values())[:most], **step.completeness())
 
 
 def _built_in(task: ScanTask) -> list[Query]:
@@ -68,9 +67,9 @@ def _built_in(task: ScanTask) -> list[Query]:
 
 def retrieve(step: Step, task: ScanTask, plan: Queries) -> Pool:
     """What the plan finds, and every earlier candidate that a reviewer has scored."""
-    library, earlier, expanded = Library(task, step.tools), step.earlier(Pool), step.latest(Expanded)
+    library, earlier, expanded = Library(task, step), step.earlier(Pool), step.latest(Expanded)
     for gap in task.import_gaps:
-        step.tools.note(gap)
+        step.note(gap)
     found = library.search(plan.queries, paged=library.profile.second_pages, elsewhere=library.profile.elsewhere)
     records = [*_seeds(library), *task.imported, *found]
     papers = merged(records)
@@ -85,27 +84,27 @@ def retrieve(step: Step, task: ScanTask, plan: Queries) -> Pool:
         papers=papers,
         records=len(records),
         sources=library.sources_of(papers, [source for pool in (earlier, expanded) if pool for source in pool.sources]),
-        **step.tools.completeness(),
+        **step.completeness(),
     )
 
 
-def why_no_papers(pool: Pool, tools: Tools) -> str | None:
+def why_no_papers(pool: Pool, step: Step) -> str | None:
     if pool.papers:
         return None
-    asked = [entry for entry in tools.access.evidence.used if entry.kind == "papers"]
+    asked = [entry for entry in step.evidence.used if entry.kind == "papers"]
     searched = "; ".join(dict.fromkeys(f"“{entry.target[:100]}”" for entry in asked)) or "nothing"
     failures = " ".join(dict.fromkeys(f"{gap.reason}. {gap.remedy}" for gap in pool.gaps))
     advice = failures or "Widen the years, or edit queries.json and resume."
-    return f"No papers were found. Searched {', '.join(tools.providers.papers)} for: {searched}. {advice}"
+    return f"No papers were found. Searched {', '.join(step.providers.papers)} for: {searched}. {advice}"
 
 
 def _seeds(library: Library) -> list[Paper]:
-    dois, access = dois_in(" ".join(library.task.config.seeds)), library.tools.access
+    dois, access = dois_in(" ".join(library.task.config.seeds)), library.step.access
     listable = [doi for doi in dois if not {",", "|"} & set(doi)]
     replies = [openalex.listed(access, "doi", listable, Years())] if listable and library.has("openalex") else []
     papers = library.taken(replies, "seed", "")
     missing = sorted(set(dois) - {paper.doi for paper in papers})
     papers += library.taken((found for _, found in crossref.registered(access, missing)), "seed", "")
     for doi in sorted(set(dois) - {paper.doi for paper in papers}):
-        library.tools.note(Gap(what=f"The seed {doi}", reason="no source has this DOI", remedy="Check its spelling."))
+        library.step.note(Gap(what=f"The seed {doi}", reason="no source has this DOI", remedy="Check its spelling."))
     return papers

@@ -93,9 +93,7 @@ def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen
     papers, given = [*pool.papers, *expanded.papers], reviewers_scores(step, task)
     judge = judge_of(step, task, pool.papers, expanded.papers)
     by_model = (
-        _models_scores(step, task, [papers[at] for at in judge.verdicts().order])
-        if step.tools.providers.synthesis
-        else {}
+        _models_scores(step, task, [papers[at] for at in judge.verdicts().order]) if step.providers.synthesis else {}
     )
     verdicts = learnt_verdicts(judge, papers, {key: each.score for key, each in by_model.items()} | given)
     scores = []
@@ -125,7 +123,7 @@ def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen
                 decided.criteria,
             )
         scores.append(entry)
-    return in_order(Screen(mission_id=task.mission_id, scores=scores, **step.tools.completeness()))
+    return in_order(Screen(mission_id=task.mission_id, scores=scores, **step.completeness()))
 
 
 def in_order(screened: Screen) -> Screen:
@@ -191,13 +189,13 @@ def _reason(task: ScanTask, paper: Paper, score: int, met: list[str], *, has_lea
 def _models_scores(step: Step, task: ScanTask, papers: list[Paper]) -> dict[str, _Decision]:
     """Of the most promising batches. The built-in judge learns from them, and scores the rest."""
     decided: dict[str, _Decision] = {}
-    papers = for_the_model(papers, step.tools)[: _BATCH * _BATCHES_FOR_A_MODEL[task.config.profile]]
+    papers = for_the_model(papers, step)[: _BATCH * _BATCHES_FOR_A_MODEL[task.config.profile]]
     what, known = "The language model's screening", {criterion.id for criterion in task.criteria}
-    for batch, answer in ask_in_batches(step.tools, what, _SCREENING, papers, partial(as_prompt, task), _Decisions):
+    for batch, answer in ask_in_batches(step, what, _SCREENING, papers, partial(as_prompt, task), _Decisions):
         asked, scores = {paper.id for paper in batch}, answer.scores if answer else []
         if all(each.paper_id in asked and known.issuperset(each.criteria) for each in scores):
             decided |= {each.paper_id: each for each in scores}
         else:
-            refuse(step.tools, what, "named an unknown paper or criterion")
-    note_unanswered(step.tools, what, len(papers) - len(decided), len(papers))
+            refuse(step, what, "named an unknown paper or criterion")
+    note_unanswered(step, what, len(papers) - len(decided), len(papers))
     return decided

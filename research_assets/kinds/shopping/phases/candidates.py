@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, Mention, ParsedQuery, Task
 from research_assets.kinds.shopping.phases.dossier import is_in_place, is_own_site, names_of, naming_context
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
@@ -35,30 +35,28 @@ _NAMES_SHOWN = 12
 _SHORTEST_TELLING_LIST = 5
 
 
-def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] = ()) -> CandidateList:
+def find_candidates(task: Task, step: Step, earlier: Sequence[CandidateList] = ()) -> CandidateList:
     """`earlier` holds the last round's list, as generated and then as edited. Their ids are kept."""
-    fetcher = PageFetcher(task, tools)
+    fetcher = PageFetcher(task, step)
     opened = [] if task.config.sources else _opened(fetcher)
     readings = _lists(fetcher, opened) + fetcher.catalogues()
     comparisons, compared_on = comparing_sentences(task.parsed.named_items, opened)
     for broader in broader_tasks(task):
-        if readings or not any(e.kind == "search" and not e.failed for e in tools.access.evidence.used):
+        if readings or not any(e.kind == "search" and not e.failed for e in step.evidence.used):
             break
-        fetcher = PageFetcher(broader, tools)
+        fetcher = PageFetcher(broader, step)
         readings = _lists(fetcher, _opened(fetcher))
     sources = {source.id: source for source in (*(reading.source for reading in readings), *compared_on)}
     listed = _merged(readings, task.parsed)
-    if earlier and earlier[0].candidates and not listed and tools.completeness()["partial"]:
-        tools.note(
-            Gap(what="New candidates", reason="none could be read, so the earlier ones are kept", retryable=True)
-        )
+    if earlier and earlier[0].candidates and not listed and step.completeness()["partial"]:
+        step.note(Gap(what="New candidates", reason="none could be read, so the earlier ones are kept", retryable=True))
         return CandidateList(
             mission_id=task.mission_id,
             candidates=earlier[0].candidates,
             sources=earlier[0].sources,
-            **tools.completeness(),
+            **step.completeness(),
         )
-    chosen = _named(task, listed) if task.parsed.named_items else best_suited(PageFetcher(task, tools), listed, sources)
+    chosen = _named(task, listed) if task.parsed.named_items else best_suited(PageFetcher(task, step), listed, sources)
     known = [candidate for listing in earlier for candidate in listing.candidates]
     ids = _ids([candidate_names for candidate_names, _ in chosen], known, task)
     candidates = [
@@ -67,7 +65,7 @@ def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] =
             name=names[0],
             aliases=list(dict.fromkeys(names)),
             category=task.parsed.category,
-            confidence=1.0 if task.parsed.named_items else _confidence(listings, sources, tools),
+            confidence=1.0 if task.parsed.named_items else _confidence(listings, sources, step),
             found_rank=None if task.parsed.named_items else rank,
             source_ids=list(dict.fromkeys(mention.source_id for mention in listings)),
             mentions=listings,
@@ -80,7 +78,7 @@ def find_candidates(task: Task, tools: Tools, earlier: Sequence[CandidateList] =
         sources=list(sources.values()),
         broadened_to=fetcher.task.parsed.topic if candidates and fetcher.task is not task else None,
         comparisons=comparisons,
-        **tools.completeness(),
+        **step.completeness(),
     )
 
 
@@ -104,9 +102,9 @@ def new_candidate_id(name: str, taken: Collection[str]) -> str:
     return candidate_id
 
 
-def why_no_candidates(found: CandidateList, tools: Tools) -> str:
-    searches = [entry for entry in tools.access.evidence.used if entry.kind == "search"]
-    if tables := [entry for entry in tools.access.evidence.used if entry.provider == CATALOGUE]:
+def why_no_candidates(found: CandidateList, step: Step) -> str:
+    searches = [entry for entry in step.evidence.used if entry.kind == "search"]
+    if tables := [entry for entry in step.evidence.used if entry.provider == CATALOGUE]:
         return f"No candidates: {tables[0].reason or 'the table lists nothing that fits'}."
     if (failed := [entry for entry in searches if entry.failed]) and not any(e.status == "ok" for e in searches):
         reasons = "; ".join(dict.fromkeys(f"{entry.provider}: {entry.reason}" for entry in failed))
@@ -128,7 +126,7 @@ def _opened(fetcher: PageFetcher) -> list[Reading]:
     def opened(result: SearchResult) -> Reading | None:
         if (reading := fetcher.open(result)) and reading.page.items:
             names.extend(item.name for item in reading.page.items)
-            fetcher.tools.show_found([name for name, _ in Counter(list(names)).most_common(_NAMES_SHOWN)])
+            fetcher.step.show_found([name for name, _ in Counter(list(names)).most_common(_NAMES_SHOWN)])
         return reading
 
     return distinct_readings([*concurrently(opened, results), hotel_listing(fetcher)])
@@ -136,21 +134,21 @@ def _opened(fetcher: PageFetcher) -> list[Reading]:
 
 def _lists(fetcher: PageFetcher, readings: list[Reading]) -> list[Reading]:
     """The pages that list candidates, less those about another place and copies of one another."""
-    task, tools = fetcher.task, fetcher.tools
+    task, step = fetcher.task, fetcher.step
     kept: dict[tuple[str, ...], Reading] = {}
     for reading in with_known_names(fetcher, readings):
         url, names = reading.source.url, tuple(name_key(item.name) for item in reading.page.items)
         key = names if len(names) >= _SHORTEST_TELLING_LIST else (url,)
         if not names:
-            tools.drop("page", url, "it lists nothing for this query")
+            step.drop("page", url, "it lists nothing for this query")
         elif not is_in_place(reading, task.parsed):
-            tools.drop("page", url, f"it is not about {task.parsed.location}")
+            step.drop("page", url, f"it is not about {task.parsed.location}")
         elif rival := _rival_left_out(reading, task.parsed):
-            tools.drop("page", url, f"it lists alternatives to {rival}, and so cannot list {rival}")
+            step.drop("page", url, f"it lists alternatives to {rival}, and so cannot list {rival}")
         elif key in kept:
-            tools.drop("page", url, f"it repeats the list of {kept[key].source.url}")
+            step.drop("page", url, f"it repeats the list of {kept[key].source.url}")
         else:
-            tools.keep("page", url, f"it lists {len(names)}")
+            step.keep("page", url, f"it lists {len(names)}")
             kept[key] = reading
     return list(kept.values())
 
@@ -230,8 +228,8 @@ def _named(task: Task, listed: list[Listed]) -> list[tuple[list[str], list[Menti
     return chosen
 
 
-def _confidence(listings: list[Mention], sources: dict[str, Source], tools: Tools) -> float:
-    return round(1 - 0.5 ** sum(votes_by_site(listings, sources, tools.today).values()), 2)
+def _confidence(listings: list[Mention], sources: dict[str, Source], step: Step) -> float:
+    return round(1 - 0.5 ** sum(votes_by_site(listings, sources, step.today).values()), 2)
 
 
 def _ids(chosen: list[list[str]], known: list[Candidate], task: Task) -> list[str]:

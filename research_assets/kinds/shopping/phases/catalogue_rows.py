@@ -46,6 +46,6 @@ def comparable_price(items: list[Item], currency: str, fetcher: PageFetcher) -> 
     for price in (price for item in items for price in item.prices if price.currency):
         if price.currency == currency:
             amounts.append(price.amount)
-        elif rate := exchange_rate(fetcher.tools.access, price.currency or "", currency):
+        elif rate := exchange_rate(fetcher.step.access, price.currency or "", currency):
             amounts.append(price.amount * rate.rate)
     return min(amounts)

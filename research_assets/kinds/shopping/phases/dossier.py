@@ -125,7 +125,7 @@ class Dossier:
             return [Sighting(reading, page.subject, own_site)]
         items = self._matching([page.subject] if page.subject else page.items, sold=page.kind in ("shop", "listing"))
         if items and not is_in_place(reading, self.fetcher.task.parsed):
-            self.fetcher.tools.drop("page", source.url, f"it names {self.candidate.name}, but not the place")
+            self.fetcher.step.drop("page", source.url, f"it names {self.candidate.name}, but not the place")
             return []
         # Only a comparison of shops lists one thing many times.
         return [Sighting(reading, item, own_site) for item in (items if source.provider == SHOPPING else items[:1])]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from research_assets.engine.sources import identified, page_source
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Page, Task
 from research_assets.kinds.shopping.phases.parsing import parse, parse_snippet
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE, fetch_catalogue, read_catalogue
@@ -44,7 +44,7 @@ class SearchResult:
 @dataclass(frozen=True)
 class PageFetcher:
     task: Task
-    tools: Tools
+    step: Step
     withdrawn: set[str] = field(default_factory=set)
     """The URLs visited that no longer count: their page is gone, or their site is excluded."""
 
@@ -56,7 +56,7 @@ class PageFetcher:
         distinct: dict[str, SearchResult] = {}
         for _, result in sorted(ranked, key=lambda pair: pair[0]):
             if is_within(result.hit.url, self.task.config.exclude_sites):
-                self.tools.drop("page", result.hit.url, "its site is excluded")
+                self.step.drop("page", result.hit.url, "its site is excluded")
             else:
                 distinct.setdefault(result.hit.url.partition("#")[0], result)
         return list(distinct.values())
@@ -64,15 +64,15 @@ class PageFetcher:
     def open(self, result: SearchResult) -> Reading | None:
         """The hit's page; if that is refused, the provider's copy or the snippet, marked as such."""
         hit, entry = result.hit, result.entry
-        answer = fetch_page(self.tools.access.live, hit.url)
+        answer = fetch_page(self.step.access.live, hit.url)
         if not answer.entry.failed:
             return self._fetched(hit.url, answer.entry, answer.value)
-        if not hit.markdown and "tavily" in self.tools.providers.search and _may_have_a_copy(answer.entry):
-            extracted, markdown = copy_of_page(self.tools.access, hit.url)
+        if not hit.markdown and "tavily" in self.step.providers.search and _may_have_a_copy(answer.entry):
+            extracted, markdown = copy_of_page(self.step.access, hit.url)
             hit, entry = (replace(hit, markdown=markdown), extracted) if markdown else (hit, entry)
         if not hit.markdown:
             # An earlier round's copy comes last, or it would hide the provider's fresh one.
-            if not (kept := fetch_page(self.tools.access, hit.url)).entry.failed:
+            if not (kept := fetch_page(self.step.access, hit.url)).entry.failed:
                 return self._fetched(hit.url, kept.entry, kept.value)
             self._note_refusal(hit.url, answer.entry)
         body = (hit.markdown or f"{' '.join(hit.title.split())}\n{hit.snippet}").encode("utf-8", "replace")
@@ -85,7 +85,7 @@ class PageFetcher:
             published_at=hit.published,
             retrieved_at=entry.retrieved_at,
             content_type=f"text/{'markdown' if hit.markdown else 'plain'}; charset=utf-8",
-            evidence=put_blob(self.tools.access.evidence.lease, body),
+            evidence=put_blob(self.step.lease, body),
         )
         return self._read(source, body)
 
@@ -93,7 +93,7 @@ class PageFetcher:
         """The page as it is now; if that is refused, as it was in `earlier`, which shows its age."""
         if url.startswith("file:"):
             return self._catalogue(url) or (self.reread(earlier) if earlier else None)
-        answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.tools.access.live, url)
+        answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.step.access.live, url)
         if answer is None or (earlier and earlier.depth == "page" and is_gone(answer.entry)):
             self.withdrawn.add(url)
             return None
@@ -105,7 +105,7 @@ class PageFetcher:
 
     def reread(self, source: Source, names: tuple[str, ...] = ()) -> Reading | None:
         try:
-            return self._read(source, read_blob(self.tools.access.evidence.lease.run_dir, source.evidence or ""), names)
+            return self._read(source, read_blob(self.step.run_dir, source.evidence or ""), names)
         except MissingEvidenceError:
             return None
 
@@ -116,17 +116,17 @@ class PageFetcher:
         return (self.reread(reading.source, tuple(mentioned)) if is_news else None) or reading
 
     def is_fresh(self, source: Source) -> bool:
-        return source.retrieved_at is not None and source.retrieved_at >= self.tools.round_opened_at
+        return source.retrieved_at is not None and source.retrieved_at >= self.step.round.created_at
 
     def _search(self, query: str) -> list[SearchResult]:
-        answer = search(self.tools.access, query, chain=self.tools.providers.search, region=self.task.config.region)
+        answer = search(self.step.access, query, chain=self.step.providers.search, region=self.task.config.region)
         if answer.entry.failed:
-            self.tools.note_failure(f"Search results for “{query}”", answer.entry)
+            self.step.note_failure(f"Search results for “{query}”", answer.entry)
         return [SearchResult(hit, answer.entry) for hit in answer.value]
 
     def may_search_names(self) -> bool:
         """A catalogue's names are the user's own, and leave this machine only on request."""
-        return not self.task.config.sources or self.tools.providers.share_local
+        return not self.task.config.sources or self.step.providers.share_local
 
     def catalogues(self) -> list[Reading]:
         return list(filter(None, (self._catalogue(Path(path).resolve().as_uri()) for path in self.task.config.sources)))
@@ -138,15 +138,15 @@ class PageFetcher:
             return None
         said = self.task.config.columns
         request = Request("page", CATALOGUE, url, {"columns": said} if said else {})
-        entry = self.tools.access.ask(request, lambda: fetch_catalogue(path, said))
+        entry = self.step.access.ask(request, lambda: fetch_catalogue(path, said))
         if entry.failed:
-            self.tools.note_failure(f"The table {path.name}", entry)
+            self.step.note_failure(f"The table {path.name}", entry)
             return None
         source = page_source(url, entry).model_copy(update={"provider": CATALOGUE})
-        return self._read(source, self.tools.access.evidence.body(entry))
+        return self._read(source, self.step.evidence.body(entry))
 
     def _note_refusal(self, url: str, entry: Entry) -> None:
-        self.tools.note_failure(f"A page of {site_of(url)}", entry, url)
+        self.step.note_failure(f"A page of {site_of(url)}", entry, url)
 
     def _fetched(self, url: str, entry: Entry, body: bytes) -> Reading | None:
         source = page_source(url, entry)
@@ -173,7 +173,7 @@ class PageFetcher:
 
     def models(self, what: str) -> LocalModels | None:
         """None for the demo, which downloads nothing. A model that is missing is a gap in `what`."""
-        return None if self.task.config.sample_web else self.tools.models(what)
+        return self.step.models(what)
 
 
 def _may_have_a_copy(refusal: Entry) -> bool:

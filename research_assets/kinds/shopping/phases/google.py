@@ -22,12 +22,12 @@ def is_google(source: Source) -> bool:
 
 def hotel_listing(fetcher: PageFetcher, name: str | None = None) -> Reading | None:
     """Dated offers for one hotel, or for the topic. None unless this is a hotel mission with a key."""
-    task, tools = fetcher.task, fetcher.tools
-    stay = stay_for(task, tools.today)
-    if not (_uses(fetcher, "hotels") and stay and stay.check_in >= tools.today):
+    task, step = fetcher.task, fetcher.step
+    stay = stay_for(task, step.today)
+    if not (_uses(fetcher, "hotels") and stay and stay.check_in >= step.today):
         return None
     query = f"{name or task.parsed.topic} {task.parsed.location or ''}".strip()
-    answer = hotel_offers(tools.access, query, stay, currency=task.parsed.budget_currency, region=task.config.region)
+    answer = hotel_offers(step.access, query, stay, currency=task.parsed.budget_currency, region=task.config.region)
     url = f"https://www.google.com/travel/search?{urlencode({'q': query})}"
     return _as_reading(fetcher, answer, url, HOTELS, f"Google Hotels: {query}")
 
@@ -35,13 +35,13 @@ def hotel_listing(fetcher: PageFetcher, name: str | None = None) -> Reading | No
 def shopping_listing(fetcher: PageFetcher, name: str) -> Reading | None:
     if not _uses(fetcher, "shopping"):
         return None
-    answer = shopping_offers(fetcher.tools.access, name, region=fetcher.task.config.region)
+    answer = shopping_offers(fetcher.step.access, name, region=fetcher.task.config.region)
     url = f"https://www.google.com/search?{urlencode({'tbm': 'shop', 'q': name})}"
     return _as_reading(fetcher, answer, url, SHOPPING, f"Google Shopping: {name}")
 
 
 def _uses(fetcher: PageFetcher, engine: str) -> bool:
-    return fetcher.tools.providers.google and traits_of(fetcher.task.parsed.category).google == engine
+    return fetcher.step.providers.google and traits_of(fetcher.task.parsed.category).google == engine
 
 
 def _as_reading(
@@ -49,7 +49,7 @@ def _as_reading(
 ) -> Reading | None:
     entry = answer.entry
     if entry.failed:
-        fetcher.tools.note_failure(title, entry)
+        fetcher.step.note_failure(title, entry)
         return None
     source = Source(
         id="",
@@ -62,4 +62,4 @@ def _as_reading(
         evidence=entry.sha256,
     )
     page = Page(url=url, kind="listing", title=title, country=fetcher.task.config.region[-2:], items=answer.value)
-    return Reading(identified(source), page, PageText(fetcher.tools.access.evidence.body(entry), entry.content_type))
+    return Reading(identified(source), page, PageText(fetcher.step.evidence.body(entry), entry.content_type))

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Candidate, Opinion, SentimentCounts, Task, Topic
 from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.phases.dossier import Sighting, naming_context
@@ -50,7 +50,7 @@ class Judged:
     model: str
 
 
-def judge_reviews(task: Task, tools: Tools, candidate: Candidate, sightings: list[Sighting]) -> list[Judged]:
+def judge_reviews(task: Task, step: Step, candidate: Candidate, sightings: list[Sighting]) -> list[Judged]:
     sentences = _sentences(sightings, task.parsed.language)
     sentences += _complaints(sightings, task.parsed.language, sentences)
     sentences = [_placed(sentence, sightings, task.parsed.topic) for sentence in sentences]
@@ -58,7 +58,7 @@ def judge_reviews(task: Task, tools: Tools, candidate: Candidate, sightings: lis
     for language in _languages_needed(task, sentences):
         group = [sentence for sentence in sentences if sentence.language == language]
         texts = [sentence.quote.text for sentence in group]
-        model, opinions = _recorded_opinions(task, tools, texts, language)
+        model, opinions = _recorded_opinions(task, step, texts, language)
         recurring = recurring_topics(texts, language=language, ignore=[candidate.name, naming_context(task.parsed)])
         judged += [
             Judged(sentence, sentence.headed or opinion.sentiment, opinion.topics or more, model)
@@ -185,7 +185,7 @@ def _languages_needed(task: Task, sentences: list[Sentence]) -> list[str]:
     return sorted(language for language in counts if counts[language] and (language == "en" or needs_more))
 
 
-def _recorded_opinions(task: Task, tools: Tools, texts: list[str], language: str) -> tuple[str, list[Opinion]]:
+def _recorded_opinions(task: Task, step: Step, texts: list[str], language: str) -> tuple[str, list[Opinion]]:
     """Through the evidence, so that a resume judges nothing twice and a replay needs no model."""
 
     def judge() -> Reply:
@@ -194,7 +194,7 @@ def _recorded_opinions(task: Task, tools: Tools, texts: list[str], language: str
         body = {"model": model.name, "opinions": [opinion.model_dump() for opinion in opinions]}
         return Reply("ok", json.dumps(body).encode(), "application/json")
 
-    evidence = tools.access.evidence
+    evidence = step.evidence
     request = Request(
         "opinions", "sentiment model", digest(texts), {"category": task.parsed.category, "language": language}
     )

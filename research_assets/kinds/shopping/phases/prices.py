@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import median
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import (
     Candidate,
     CandidateList,
@@ -36,9 +36,9 @@ _IMPLAUSIBLE_SHARE = 0.3
 Observation = tuple[PriceSnapshot, Source]
 
 
-def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier: Prices | None = None) -> Prices:
-    fetcher, stay = PageFetcher(as_searched(task, candidates.broadened_to), tools), stay_for(task, tools.today)
-    history, queue = history_of(earlier), SearchQueue(candidates.candidates, tools)
+def collect_prices(task: Task, candidates: CandidateList, step: Step, earlier: Prices | None = None) -> Prices:
+    fetcher, stay = PageFetcher(as_searched(task, candidates.broadened_to), step), stay_for(task, step.today)
+    history, queue = history_of(earlier), SearchQueue(candidates.candidates, step)
 
     def collect(candidate: Candidate) -> PriceSeries:
         series = history.get(candidate.id) or PriceSeries(candidate_id=candidate.id)
@@ -52,7 +52,7 @@ def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier:
         dossier.search_unless(lambda seen: is_listed or answered(seen), task.searches.prices, queue)
         seen = [observation for sighting in dossier.sightings for observation in _observations(fetcher, sighting, stay)]
         checked = {r.source.url for r in dossier.readings if fetcher.is_fresh(r.source) and r.source.depth != "snippet"}
-        return extended(_for_stay(series, stay), _plausible(seen, candidate, tools), checked | fetcher.withdrawn)
+        return extended(_for_stay(series, stay), _plausible(seen, candidate, step), checked | fetcher.withdrawn)
 
     series = queue.for_each(collect)
     listed = {candidate.id for candidate in candidates.candidates}
@@ -62,9 +62,9 @@ def collect_prices(task: Task, candidates: CandidateList, tools: Tools, earlier:
         stay=stay,
         series=series,
         former_series=[former for former in history.values() if former.candidate_id not in listed and former.snapshots],
-        **tools.completeness(),
+        **step.completeness(),
     )
-    return with_derived_figures(prices, task, tools)
+    return with_derived_figures(prices, task, step)
 
 
 def history_of(earlier: Prices | None) -> dict[str, PriceSeries]:
@@ -72,10 +72,10 @@ def history_of(earlier: Prices | None) -> dict[str, PriceSeries]:
     return {series.candidate_id: series for series in every if series.snapshots}
 
 
-def with_derived_figures(prices: Prices, task: Task, tools: Tools) -> Prices:
+def with_derived_figures(prices: Prices, task: Task, step: Step) -> Prices:
     def derived(series: PriceSeries) -> PriceSeries:
-        snapshots = [_converted(snapshot, prices.currency, tools) for snapshot in series.snapshots]
-        return with_figures(series.model_copy(update={"snapshots": snapshots}), prices.currency, task, tools.today)
+        snapshots = [_converted(snapshot, prices.currency, step) for snapshot in series.snapshots]
+        return with_figures(series.model_copy(update={"snapshots": snapshots}), prices.currency, task, step.today)
 
     return prices.model_copy(update={"series": list(map(derived, prices.series))})
 
@@ -92,9 +92,9 @@ def _observations(fetcher: PageFetcher, sighting: Sighting, stay: Stay | None) -
     source, lines = sighting.source, set()
     for price in sighting.item.prices[:_MAX_PRICES_PER_ITEM]:
         if price.currency is None:
-            fetcher.tools.drop("price", f"{price.quote} ({source.url})", "the page does not show its currency")
+            fetcher.step.drop("price", f"{price.quote} ({source.url})", "the page does not show its currency")
         elif not (sighting.reading.text.holds(price.quote) and states_amount(price.quote, price.amount)):
-            fetcher.tools.drop("price", f"{price.quote} ({source.url})", "it cannot be quoted from the page")
+            fetcher.step.drop("price", f"{price.quote} ({source.url})", "it cannot be quoted from the page")
         else:
             snapshot = _snapshot(price, price.currency, sighting, stay, fresh=fetcher.is_fresh(source))
             if (
@@ -134,7 +134,7 @@ def _for_stay(series: PriceSeries, stay: Stay | None) -> PriceSeries:
     return series.model_copy(update={"snapshots": snapshots})
 
 
-def _plausible(seen: list[Observation], candidate: Candidate, tools: Tools) -> list[Observation]:
+def _plausible(seen: list[Observation], candidate: Candidate, step: Step) -> list[Observation]:
     kept = []
     for snapshot, source in seen:
         others = [s.amount for s, _ in seen if s is not snapshot and (s.currency, s.per) == (snapshot.currency, "item")]
@@ -144,7 +144,7 @@ def _plausible(seen: list[Observation], candidate: Candidate, tools: Tools) -> l
             and len(others) > 1
             and snapshot.amount < _IMPLAUSIBLE_SHARE * median(others)
         ):
-            tools.drop("price", f"{snapshot.quote} ({source.url})", f"it is far below every other for {candidate.name}")
+            step.drop("price", f"{snapshot.quote} ({source.url})", f"it is far below every other for {candidate.name}")
         else:
             kept.append((snapshot, source))
     return kept
@@ -161,11 +161,11 @@ def _currency(task: Task, series: list[PriceSeries], earlier: Prices | None) -> 
     return local if local in seen or not seen else seen.most_common(1)[0][0]
 
 
-def _converted(snapshot: PriceSnapshot, currency: str, tools: Tools) -> PriceSnapshot:
+def _converted(snapshot: PriceSnapshot, currency: str, step: Step) -> PriceSnapshot:
     """A price keeps the rate of the day it was seen. The user's own may have changed since."""
     if snapshot.source_id and snapshot.converted and snapshot.converted.currency == currency:
         return snapshot
-    rate = None if snapshot.currency == currency else exchange_rate(tools.access, snapshot.currency, currency)
+    rate = None if snapshot.currency == currency else exchange_rate(step.access, snapshot.currency, currency)
     conversion = rate and Conversion(
         amount=round(snapshot.amount * rate.rate, 2), currency=currency, rate=rate.rate, rate_date=rate.date
     )

@@ -26,7 +26,7 @@ class _Names(BaseModel):
 def with_known_names(fetcher: PageFetcher, readings: Sequence[Reading]) -> list[Reading]:
     """The reader takes such a name only where it stands on the page verbatim."""
     in_prose = [reading for reading in readings if reading.is_prose]
-    asked = in_prose[:_MOST_PAGES_ASKED] if fetcher.tools.providers.synthesis else []
+    asked = in_prose[:_MOST_PAGES_ASKED] if fetcher.step.providers.synthesis else []
 
     def again(reading: Reading) -> Reading:
         listed = (
@@ -38,22 +38,22 @@ def with_known_names(fetcher: PageFetcher, readings: Sequence[Reading]) -> list[
 
 
 def _proposed(fetcher: PageFetcher, reading: Reading) -> list[str]:
-    tools = fetcher.tools
-    assert tools.providers.synthesis is not None
+    step = fetcher.step
+    assert step.providers.synthesis is not None
     text = "\n".join(line for line in reading.page.text.split("\n") if len(line) >= _SHORTEST_PARAGRAPH)
     if not text:
         return []
     answer = complete(
-        tools.access,
-        provider=tools.providers.synthesis,
-        model=tools.providers.model,
+        step.access,
+        provider=step.providers.synthesis,
+        model=step.providers.model,
         instructions=_INSTRUCTIONS,
         data=json.dumps({"kind": fetcher.task.parsed.topic, "text": text[:_MOST_CHARS]}, ensure_ascii=False),
         schema=_Names.model_json_schema(),
         max_output_tokens=_MAX_OUTPUT_TOKENS,
     )
     if answer.entry.failed:
-        tools.note_failure(f"The language model's reading of {reading.source.site}", answer.entry, reading.source.url)
+        step.note_failure(f"The language model's reading of {reading.source.site}", answer.entry, reading.source.url)
     try:
         return _Names.model_validate_json(answer.value).names[:_MOST_NAMES]
     except ValidationError:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain, zip_longest
 from statistics import mean
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import (
     Candidate,
     CandidateList,
@@ -31,9 +31,9 @@ _LONGEST_QUOTE = 400
 _COMMON_SCALE = 5.0
 
 
-def collect_reviews(task: Task, candidates: CandidateList, tools: Tools, earlier: Reviews | None = None) -> Reviews:
-    fetcher = PageFetcher(as_searched(task, candidates.broadened_to), tools)
-    queue = SearchQueue(candidates.candidates, tools)
+def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: Reviews | None = None) -> Reviews:
+    fetcher = PageFetcher(as_searched(task, candidates.broadened_to), step)
+    queue = SearchQueue(candidates.candidates, step)
     before = {summary.candidate_id: summary for summary in earlier.summaries} if earlier else {}
 
     def gather(candidate: Candidate) -> tuple[list[Sighting], Source | None]:
@@ -42,12 +42,12 @@ def collect_reviews(task: Task, candidates: CandidateList, tools: Tools, earlier
         dossier.ask_google_hotels()
         dossier.search_unless(is_well_reviewed if earlier else is_fully_known, task.searches.reviews, queue)
         sightings = sorted(dossier.sightings, key=_reliability)
-        return sightings, picture_of(tools, sightings)
+        return sightings, picture_of(step, sightings)
 
     summaries, models = [], set()
     gathered = queue.for_each(gather)
     for candidate, (sightings, picture) in zip(candidates.candidates, gathered, strict=True):
-        judged = judge_reviews(task, tools, candidate, sightings)
+        judged = judge_reviews(task, step, candidate, sightings)
         models |= {one.model for one in judged}
         independent = [sighting for sighting in sightings if not sighting.own_site]
         pros, cons = [_quotable(s, s.item.pros) for s in independent], [_quotable(s, s.item.cons) for s in sightings]
@@ -68,7 +68,7 @@ def collect_reviews(task: Task, candidates: CandidateList, tools: Tools, earlier
         )
         summaries.append(with_average(_keeping_google_rating(summary, before.get(candidate.id))))
     return Reviews(
-        mission_id=task.mission_id, summaries=summaries, sentiment_models=sorted(models), **tools.completeness()
+        mission_id=task.mission_id, summaries=summaries, sentiment_models=sorted(models), **step.completeness()
     )
 
 

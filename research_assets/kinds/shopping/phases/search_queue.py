@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Candidate
 from research_assets.providers.access import concurrently
 
@@ -13,12 +13,12 @@ R = TypeVar("R")
 
 
 class SearchQueue:
-    def __init__(self, candidates: list[Candidate], tools: Tools) -> None:
+    def __init__(self, candidates: list[Candidate], step: Step) -> None:
         self._candidates = candidates
         self._places = {id(candidate): place for place, candidate in enumerate(candidates)}
         self._finished = [threading.Event() for _ in candidates]
-        is_keyless = tools.providers.search[:1] == ["duckduckgo"]
-        self._at_once = 1 if is_keyless else tools.access.settings.searxng_at_once
+        is_keyless = step.providers.search[:1] == ["duckduckgo"]
+        self._at_once = 1 if is_keyless else step.settings.searxng_at_once
 
     def for_each(self, work: Callable[[Candidate], R]) -> list[R]:
         """Side by side. One that fails before its turn does not hold up the rest."""

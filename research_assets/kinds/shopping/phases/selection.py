@@ -44,11 +44,11 @@ def best_suited(
     fetcher: PageFetcher, listed: list[Listed], sources: dict[str, Source]
 ) -> list[tuple[list[str], list[Mention]]]:
     """Each one's names and mentions. Those that miss a requirement only fill the places left."""
-    task, tools = fetcher.task, fetcher.tools
+    task, step = fetcher.task, fetcher.step
 
     def support(thing: Listed) -> float:
-        sites = independent_sites(thing.mentions, sources, tools.today)
-        return sum(votes_by_site(thing.mentions, sources, tools.today).values()) + (len(sites) > 1)
+        sites = independent_sites(thing.mentions, sources, step.today)
+        return sum(votes_by_site(thing.mentions, sources, step.today).values()) + (len(sites) > 1)
 
     if task.config.sources:
         return _best_rows(fetcher, listed)
@@ -59,22 +59,22 @@ def best_suited(
         examined.sort(key=lambda thing: (bool(misses[id(thing)]), -support(thing) * (1 + _appeal(thing, fetcher))))
     chosen: list[tuple[list[str], list[Mention]]] = []
     for thing in (*examined, *by_support[_MOST_EXAMINED:]):
-        name, sites = thing.name, len(independent_sites(thing.mentions, sources, tools.today))
+        name, sites = thing.name, len(independent_sites(thing.mentions, sources, step.today))
         backing = ("listed only by its own site", "listed by one site only", f"listed by {sites} sites")[min(sites, 2)]
         if reason := _why_no_candidate(thing, task.parsed):
-            tools.drop("candidate", name, reason, ranked=True)
+            step.drop("candidate", name, reason, ranked=True)
         elif len(chosen) == limit:
             reason = misses.get(id(thing)) or f"{backing}; {limit} others fit as well and have as much support"
-            tools.drop("candidate", name, reason, ranked=True)
+            step.drop("candidate", name, reason, ranked=True)
         else:
-            tools.keep("candidate", name, backing, ranked=True)
+            step.keep("candidate", name, backing, ranked=True)
             chosen.append(([name, *thing.spellings], thing.mentions))
     return chosen
 
 
 def _best_rows(fetcher: PageFetcher, listed: list[Listed]) -> list[tuple[list[str], list[Mention]]]:
     """Of all a catalogue's rows, those that fit best, and among equals the cheapest."""
-    task, tools, parsed = fetcher.task, fetcher.tools, fetcher.task.parsed
+    task, step, parsed = fetcher.task, fetcher.step, fetcher.task.parsed
     fits = is_of_the_kind([thing.items[0] for thing in listed], task)
     currency = next((p.currency for thing in listed for p in thing.items[0].prices if p.currency), "")
     currency = parsed.budget_currency if parsed.budget_max or parsed.budget_min else currency
@@ -87,19 +87,19 @@ def _best_rows(fetcher: PageFetcher, listed: list[Listed]) -> list[tuple[list[st
         return {"not_met"} in statuses or not is_affordable, -appeal, price
 
     for name in (name for name, fit in fits.items() if fit is False):
-        tools.drop("candidate", name, f"another kind of thing than “{parsed.topic}” asks for", ranked=True)
+        step.drop("candidate", name, f"another kind of thing than “{parsed.topic}” asks for", ranked=True)
     rows = [thing for thing in listed if fits[thing.items[0].name] is not False and not _is_excluded(thing, parsed)]
     rows.sort(key=order)
     unclear = [thing.items[0].name for thing in rows[: task.config.max_candidates] if not fits[thing.items[0].name]]
     if unclear and any(fits.values()):
         reason = f"the catalogue does not say whether these are what “{parsed.topic}” asks for, so they were compared"
         remedy = "Take one out with `research drop MISSION NAME`, or give the table a column `category`."
-        tools.note(Gap(what=f"The kind of {', '.join(unclear)}", reason=reason, remedy=remedy))
+        step.note(Gap(what=f"The kind of {', '.join(unclear)}", reason=reason, remedy=remedy))
     for place, thing in enumerate(rows):
         if place < task.config.max_candidates:
-            tools.keep("candidate", thing.items[0].name, "listed in the catalogue", ranked=True)
+            step.keep("candidate", thing.items[0].name, "listed in the catalogue", ranked=True)
         else:
-            tools.drop("candidate", thing.items[0].name, "others fit better or cost no more", ranked=True)
+            step.drop("candidate", thing.items[0].name, "others fit better or cost no more", ranked=True)
     return [(thing.spellings, thing.mentions) for thing in rows[: task.config.max_candidates]]
 
 

@@ -4,7 +4,7 @@ import json
 
 from pydantic import BaseModel, ValidationError
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import (
     CandidateList,
     Narrative,
@@ -47,31 +47,31 @@ class _Draft(BaseModel):
 
 
 def write_narratives(
-    task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, ranking: Ranking, tools: Tools
+    task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, ranking: Ranking, step: Step
 ) -> Synthesis:
-    synthesis = Synthesis(mission_id=task.mission_id, model=tools.providers.model)
-    may_prompt = not task.config.sources or tools.providers.share_local or not tools.providers.remote_model
+    synthesis = Synthesis(mission_id=task.mission_id, model=step.providers.model)
+    may_prompt = not task.config.sources or step.providers.share_local or not step.providers.remote_model
     for entry in [entry for entry in ranking.entries if may_prompt and not entry.ruled_out][:_NARRATED]:
         facts = facts_about(entry.candidate_id, candidates, reviews, prices)
-        if facts and (draft := _draft(task, entry, facts, synthesis, tools)):
+        if facts and (draft := _draft(task, entry, facts, synthesis, step)):
             _add_grounded(synthesis, entry, draft, facts)
-    return synthesis.model_copy(update=tools.completeness())
+    return synthesis.model_copy(update=step.completeness())
 
 
-def _draft(task: Task, entry: RankingEntry, facts: list[Fact], synthesis: Synthesis, tools: Tools) -> _Draft | None:
-    assert tools.providers.synthesis is not None
+def _draft(task: Task, entry: RankingEntry, facts: list[Fact], synthesis: Synthesis, step: Step) -> _Draft | None:
+    assert step.providers.synthesis is not None
     what, schema = f"The narrative for {entry.name}", _Draft.model_json_schema()
     evidence = [{"source_id": fact.source_id, "fact": fact.text} for fact in facts]
     data = json.dumps({"question": task.raw_query, "candidate": entry.name, "facts": evidence}, ensure_ascii=False)
     most_tokens = len(_INSTRUCTIONS + data + json.dumps(schema)) // _CHARS_PER_TOKEN + _MAX_OUTPUT_TOKENS
     if synthesis.tokens_used + most_tokens > task.config.max_synthesis_tokens:
         remedy = "Raise it with `research resume --set max_synthesis_tokens=N`."
-        tools.note(Gap(what=what, reason="it could pass the token cap", remedy=remedy))
+        step.note(Gap(what=what, reason="it could pass the token cap", remedy=remedy))
         return None
     answer = complete(
-        tools.access,
-        provider=tools.providers.synthesis,
-        model=tools.providers.model,
+        step.access,
+        provider=step.providers.synthesis,
+        model=step.providers.model,
         instructions=_INSTRUCTIONS,
         data=data,
         schema=schema,
@@ -79,12 +79,12 @@ def _draft(task: Task, entry: RankingEntry, facts: list[Fact], synthesis: Synthe
     )
     synthesis.tokens_used += answer.entry.tokens
     if answer.entry.failed:
-        tools.note_failure(what, answer.entry)
+        step.note_failure(what, answer.entry)
         return None
     try:
         return _Draft.model_validate_json(answer.value)
     except ValidationError:
-        tools.note(Gap(what=what, reason="the model's answer had another shape", remedy="Try a larger model."))
+        step.note(Gap(what=what, reason="the model's answer had another shape", remedy="Try a larger model."))
         return None
 
 

@@ -2,19 +2,19 @@
 
 from collections import Counter
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Task, Transcript, Transcripts, VideoResults
 from research_assets.kinds.shopping.providers import sample_web, youtube
 from research_assets.models import Gap
 
 
-def collect_transcripts(task: Task, videos: VideoResults, tools: Tools) -> Transcripts:
+def collect_transcripts(task: Task, videos: VideoResults, step: Step) -> Transcripts:
     fetch = sample_web.fetch_transcript if task.config.sample_web else youtube.fetch_transcript
     wanted = {video.video_id: video for video in videos.results if video.transcribe}
     transcripts = []
     failures: Counter[tuple[str, str, bool]] = Counter()
     for video in wanted.values():
-        answer = fetch(tools.access, video.video_id, language=task.parsed.language)
+        answer = fetch(step.access, video.video_id, language=task.parsed.language)
         entry, captions = answer.entry, answer.value
         if entry.failed:
             failures[entry.reason, entry.remedy, entry.retryable] += 1
@@ -33,5 +33,5 @@ def collect_transcripts(task: Task, videos: VideoResults, tools: Tools) -> Trans
             )
             transcripts.append(transcript)
     for (reason, remedy, retryable), count in failures.items():
-        tools.note(Gap(what=f"{count} of {len(wanted)} transcripts", reason=reason, remedy=remedy, retryable=retryable))
-    return Transcripts(mission_id=task.mission_id, transcripts=transcripts, **tools.completeness())
+        step.note(Gap(what=f"{count} of {len(wanted)} transcripts", reason=reason, remedy=remedy, retryable=retryable))
+    return Transcripts(mission_id=task.mission_id, transcripts=transcripts, **step.completeness())

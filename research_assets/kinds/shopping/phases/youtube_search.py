@@ -1,6 +1,6 @@
 """Y1: finds each candidate's most relevant videos. Downloads nothing."""
 
-from research_assets.engine.tools import Tools
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Task, Video, VideoResults
 from research_assets.kinds.shopping.phases.dossier import names_of, naming_context
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
@@ -15,20 +15,20 @@ _CANDIDATES_SEARCHED = 10
 _CANDIDATES_TRANSCRIBED = 6
 
 
-def find_videos(task: Task, candidates: CandidateList, tools: Tools) -> VideoResults:
+def find_videos(task: Task, candidates: CandidateList, step: Step) -> VideoResults:
     leading = (c for c in candidates.candidates if (c.found_rank or 0) <= _CANDIDATES_SEARCHED)
-    may_search = PageFetcher(task, tools).may_search_names()
-    results = [video for candidate in leading if may_search for video in _videos_of(task, candidate, tools)]
-    return VideoResults(mission_id=task.mission_id, results=results, **tools.completeness())
+    may_search = PageFetcher(task, step).may_search_names()
+    results = [video for candidate in leading if may_search for video in _videos_of(task, candidate, step)]
+    return VideoResults(mission_id=task.mission_id, results=results, **step.completeness())
 
 
-def _videos_of(task: Task, candidate: Candidate, tools: Tools) -> list[Video]:
+def _videos_of(task: Task, candidate: Candidate, step: Step) -> list[Video]:
     search = sample_web.search_videos if task.config.sample_web else youtube.search_videos
     videos: dict[str, Video] = {}
     for query in searches_for(candidate, task.searches.videos):
-        answer = search(tools.access, query, task.parsed.language)
+        answer = search(step.access, query, task.parsed.language)
         if answer.entry.failed:
-            tools.note_failure(f"Videos of {candidate.name}", answer.entry)
+            step.note_failure(f"Videos of {candidate.name}", answer.entry)
         videos |= {found.video_id: _judged(found, candidate, task) for found in answer.value}
     relevant = (video for video in videos.values() if video.relevance_score >= _LEAST_RELEVANCE)
     best = sorted(relevant, key=lambda video: -video.relevance_score)[:_VIDEOS_PER_CANDIDATE]

@@ -3,13 +3,12 @@
 import pytest
 
 from research_assets import schema
-from research_assets.engine.tools import Tools
 from research_assets.kinds.shopping.phases.dossier import is_own_site
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
 from research_assets.kinds.shopping.phases.reviews import collect_reviews
 from research_assets.kinds.shopping.providers.sentiment import SentimentJudge
-from research_assets.models.evidence import Providers
 from research_assets.text.quotes import PageText
+from research_assets_tests.engine.steps import step_with
 from research_assets_tests.support import artifacts as a
 
 PRAISE, COMPLAINT = "The rooms were wonderful and very clean.", "The breakfast was awful and always cold."
@@ -33,10 +32,8 @@ def summary_from(new_access, monkeypatch):
         )
         sources = [reading.source for reading in readings]
         hotel = a.candidate("Hotel Alba Marina", source_ids=[source.id for source in sources], **candidate)
-        tools = Tools("reviews", new_access(), Providers(), a.TODAY, a.NOW)
-        return collect_reviews(a.task(location="Mallorca"), a.candidate_list(hotel, sources=sources), tools).summaries[
-            0
-        ]
+        step = step_with(new_access(), a.NOW)
+        return collect_reviews(a.task(location="Mallorca"), a.candidate_list(hotel, sources=sources), step).summaries[0]
 
     return collect
 
