@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo ui run test test-all lint bench soak leave-sites-out score-papers score-answers constraints
+.PHONY: setup demo ui run test test-all lint bench soak leave-sites-out score-shopping score-papers score-answers constraints
 
 setup: .venv/installed
 
@@ -45,17 +45,23 @@ bench: setup
 soak: setup
 	$(BIN)/python -m research_assets_tests.soak $(ARGS)
 
-# The script and its data are kept outside this repository; see docs/accuracy.md.
 SCORE ?= ../shared/bin/score
-score-papers: setup
-	$(BIN)/python $(SCORE) papers
-
-score-answers: setup
-	$(BIN)/python $(SCORE) docs hops
-
-# DATA is a folder of labelled pages; see training/README.md.
 DATA ?= ../shared/data
-leave-sites-out: setup
+$(SCORE) $(DATA):
+	@echo "$@ is not there. The labelled pages and papers belong to their publishers, so they and the script that" \
+	  "scores on them are not in this repository. If you have a copy, give SCORE=FILE or DATA=FOLDER." \
+	  "docs/accuracy.md has the figures." >&2; exit 1
+
+score-shopping: $(SCORE) setup
+	$(BIN)/python $(SCORE) queries roundups offers reviews more requirements cases walls names opinions missions faults
+
+score-papers: $(SCORE) setup
+	$(BIN)/python $(SCORE) papers imports
+
+score-answers: $(SCORE) setup
+	$(BIN)/python $(SCORE) docs hops documents
+
+leave-sites-out: $(DATA) setup
 	$(BIN)/python training/fit_reader.py $(DATA) --leave-sites-out
 
 # Three are left unpinned on macOS, where an Intel or older Mac needs earlier releases.

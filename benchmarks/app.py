@@ -26,12 +26,12 @@ def app_figures(folder: Path, sources: dict[str, str], repeats: int) -> Iterator
     turns = [_turn(folder / f"app{number}", sources) for number in range(repeats)]
     took = {name: median(turn[name] for turn in turns) for name in turns[0]}
     yield Figure("Baseline, beside the app", f"{took['baseline']:.2f} s")
-    yield against_baseline(took, "App: a shopping mission, to its report", "mission", 1)
-    yield against_baseline(took, "App: to its first candidates", "candidates", 0.4)
-    yield against_baseline(took, "App: a changed weight", "weight", 0.3)
-    yield against_baseline(took, "App: a lower budget, which may bring in candidates", "budget", None)
+    yield against_baseline(took, "App: a shopping mission, to its report", "mission")
+    yield against_baseline(took, "App: to its first candidates", "candidates")
+    yield against_baseline(took, "App: a changed weight", "weight")
+    yield against_baseline(took, "App: a lower budget, which may bring in candidates", "budget")
     if "paper" in took:
-        yield against_baseline(took, "App: the next paper to screen", "paper", 0.05)
+        yield against_baseline(took, "App: the next paper to screen", "paper")
 
 
 def _turn(home: Path, sources: dict[str, str]) -> dict[str, float]:

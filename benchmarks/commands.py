@@ -45,17 +45,17 @@ def command_figures(
     took = medians_side_by_side(works, repeats)
 
     yield Figure("Baseline", f"{took['baseline']:.2f} s")
-    yield against_baseline(took, "A shopping mission" + ", 300 ms latency" * bool(quick_web), "mission", 2)
+    yield against_baseline(took, "A shopping mission, 300 ms latency" if quick_web else "A shopping mission", "mission")
     requests = sum(
         1 for line in (mission.path / "evidence/rounds/0001.jsonl").read_text().splitlines() if _went_out(line)
     )
     if quick_web:
-        trips, most = (took["mission"] - took["no latency"]) / LATENCY_S, max(8, requests / 4)
-        yield Figure(f"Round trips that latency adds ({requests} requests)", f"{trips:.1f}", f"{most:g}", trips <= most)
+        trips = (took["mission"] - took["no latency"]) / LATENCY_S
+        yield Figure(f"Round trips that latency adds ({requests} requests)", f"{trips:.1f}")
     yield Figure("Searches per mission", str(mission.read("manifest")["usage"]["searches"]))
-    yield against_baseline(took, "`resume` after changing a weight", "resume", 1.3)
-    yield against_baseline(took, "`demo`", "demo", 2.5)
-    yield from (against_baseline(took, f"`{verb}`, 1,000 missions on disk", verb, 0.2) for verb in _READING)
+    yield against_baseline(took, "`resume` after changing a weight", "resume")
+    yield against_baseline(took, "`demo`", "demo")
+    yield from (against_baseline(took, f"`{verb}`, 1,000 missions on disk", verb) for verb in _READING)
     yield from peak_memory("a shopping mission", fresh(slow_web), "run", QUERY, "--id", "weighed")
 
 

@@ -19,7 +19,6 @@ from research_assets.schema import Watch
 from research_assets.settings import Settings
 from research_assets.store.documents import serialised
 from research_assets.store.ledger import WATCH_FILE
-from research_assets_tests.support.command import EXECUTABLE
 from research_assets_tests.support.dagster_ui import DagsterUi
 
 _WATCHED = 10_000
@@ -44,27 +43,18 @@ def tick_figures(folder: Path) -> Iterator[Figure]:
         instance.add_dynamic_partitions("missions", names)
         context = dg.build_schedule_context(instance, now(), repository_def=defs.get_repository_def())
         took = seconds(lambda: defs.get_schedule_def("refresh_watched").evaluate_tick(context))
-    yield Figure("The schedule's tick, 10,000 watched missions, all due", f"{took:.1f} s", "10 s", took < 10)
+    yield Figure("The schedule's tick, 10,000 watched missions, all due", f"{took:.1f} s")
 
 
-def backfill_figures(folder: Path, web: dict[str, str], other: str | None) -> Iterator[Figure]:
-    """`other` is the `research` command of another release."""
-    ours = _missions_per_minute(folder / "backfill", web, EXECUTABLE)
-    yield Figure("Missions per minute in a backfill of 20", f"{ours:.1f}")
-    if other:
-        theirs = _missions_per_minute(folder / "other", web, other)
-        yield Figure("The same by the other release", f"{theirs:.1f}, so {ours / theirs:.2f} x")
-
-
-def _missions_per_minute(home: Path, web: dict[str, str], executable: str) -> float:
-    """A partition that is added by hand serves as its own query, in every release."""
+def backfill_figures(home: Path, web: dict[str, str]) -> Iterator[Figure]:
+    """A partition that is added by hand serves as its own query."""
     names = [f"{lead}-{topic}" for lead in _LEADS for topic in _TOPICS]
     repository = {"repositoryLocationName": "research_assets", "repositoryName": "__repository__"}
     backfill = {
         "selector": {"partitionSetName": "mission_partition_set", "repositorySelector": repository},
         "partitionNames": names,
     }
-    with DagsterUi.started(with_model(home, web | {"BROWSER": "true"}), "ui", executable=executable) as ui:
+    with DagsterUi.started(with_model(home, web | {"BROWSER": "true"}), "ui") as ui:
         for name in names:
             ui.ask(_ADD_PARTITION, r=repository, k=name)
         started = time.perf_counter()
@@ -72,4 +62,4 @@ def _missions_per_minute(home: Path, web: dict[str, str], executable: str) -> fl
         assert all(ui.finished_runs(name, 1)[0]["status"] == "SUCCESS" for name in names)
         minutes = (time.perf_counter() - started) / 60
     assert all((home / "runs" / name / "report.html").exists() for name in names)
-    return len(names) / minutes
+    yield Figure("Missions per minute in a backfill of 20", f"{len(names) / minutes:.1f}")

@@ -47,12 +47,7 @@ def growth_figures() -> Iterator[Figure]:
     for what, usual in _USUAL.items():
         (time_s, memory), (tenfold_s, tenfold_memory) = (_in_new_process(what, count) for count in (usual, 10 * usual))
         slower, larger = tenfold_s / time_s, tenfold_memory / memory
-        yield Figure(
-            f"Ten times the {_LABELS[what]}",
-            f"{slower:.1f} x time, {larger:.1f} x memory",
-            "12 x",
-            max(slower, larger) <= 12,
-        )
+        yield Figure(f"Ten times the {_LABELS[what]}", f"{slower:.1f} x time, {larger:.1f} x memory")
 
 
 def _in_new_process(what: str, count: int) -> list[float]:

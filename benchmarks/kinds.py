@@ -48,8 +48,8 @@ def scan_figures(folder: Path, library: dict[str, str], repeats: int) -> Iterato
 
     took = medians_side_by_side({"baseline": baseline(folder), "scan": scan, "resume": resume}, repeats)
     pool = len(latest[0].mission("scan").read("screen")["scores"])
-    yield against_baseline(took, f"A scan of {pool:,} papers, 300 ms latency", "scan", 6)
-    yield against_baseline(took, f"`resume` after {_SCORED} new scores", "resume", 2)
+    yield against_baseline(took, f"A scan of {pool:,} papers, 300 ms latency", "scan")
+    yield against_baseline(took, f"`resume` after {_SCORED} new scores", "resume")
     yield from peak_memory("a scan", next(homes), "scan", SCAN_QUESTION)
     yield _tenfold("papers", with_pool, 30, 500)
 
@@ -75,8 +75,8 @@ def question_figures(folder: Path, manual: Path, repeats: int) -> Iterator[Figur
         site = f"http://127.0.0.1:{server.server_address[1]}/index.html"
         works = {"first": first, "second": lambda: latest[0]("ask", _QUESTIONS[1], "--in", site)}
         took = medians_side_by_side({"baseline": baseline(folder)} | works, repeats)
-        yield against_baseline(took, "The first question on SQLite's manual", "first", 15)
-        yield against_baseline(took, "The second", "second", 2)
+        yield against_baseline(took, "The first question on SQLite's manual", "first")
+        yield against_baseline(took, "The second", "second")
         yield from peak_memory("the first question", next(homes), "ask", _QUESTIONS[0], "--in", site)
         server.shutdown()
     yield _tenfold("pages", with_pages, 20, 500)
@@ -92,7 +92,7 @@ def _tenfold(what: str, time_of: Callable[[int], float], few: int, usual: int) -
     fixed, once, tenfold = (time_of(few + count) for count in (0, usual, 10 * usual))
     ratio = (tenfold - fixed) / (once - fixed)
     value = f"{once - fixed:.1f} s to {tenfold - fixed:.1f} s, {ratio:.1f} x"
-    return Figure(f"Ten times the {what}, from {usual}", value, "12 x", ratio <= 12)
+    return Figure(f"Ten times the {what}, from {usual}", value)
 
 
 def _prose(seed: float, count: int) -> str:

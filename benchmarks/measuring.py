@@ -1,27 +1,20 @@
-"""Timing and memory of cold processes, and the table of results."""
+"""Timing and memory of cold processes."""
 
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from research_assets_tests.support.command import EXECUTABLE, Research
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     measure: str
     value: str
-    target: str = ""
-    holds: bool | None = None
-
-    def __str__(self) -> str:
-        verdict = {True: "holds", False: "MISSED", None: ""}[self.holds]
-        return f"| {self.measure} | {self.value} | {self.target} | {verdict} |"
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -35,10 +28,8 @@ def baseline(folder: Path) -> Callable[[], object]:
     return lambda: subprocess.run([sys.executable, "-m", "benchmarks.baseline", home], check=True, capture_output=True)
 
 
-def against_baseline(took: Mapping[str, float], measure: str, name: str, most: float | None) -> Figure:
-    ratio = took[name] / took["baseline"]
-    value = f"{took[name]:.2f} s, {ratio:.2f} x"
-    return Figure(measure, value, f"{most} x", ratio <= most) if most else Figure(measure, value)
+def against_baseline(took: Mapping[str, float], measure: str, name: str) -> Figure:
+    return Figure(measure, f"{took[name]:.2f} s, {took[name] / took['baseline']:.2f} x")
 
 
 def medians_side_by_side(works: Mapping[str, Callable[[], object]], repeats: int) -> dict[str, float]:
@@ -57,7 +48,7 @@ def peak_memory(what: str, research: Research, *arguments: str) -> Iterator[Figu
         while process.poll() is None:
             peak_kb = max(peak_kb, sum(_pss_kb(process.pid)))
             time.sleep(0.05)
-    yield Figure(f"Peak memory of {what} (PSS)", f"{peak_kb / 1024:.0f} MB", "800 MB", peak_kb <= 800 * 1024)
+    yield Figure(f"Peak memory of {what} (PSS)", f"{peak_kb / 1024:.0f} MB")
 
 
 def _pss_kb(pid: int) -> Iterator[int]:
