@@ -158,6 +158,14 @@ def test_every_verb_and_setting_is_documented():
     assert [name for name in Settings.model_fields if f"{name.upper()}`" not in page("settings.md")] == []
 
 
+def test_the_readmes_figures_are_those_of_the_pages_that_measure_them():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    for kind, heading in (("Shopping", "Shopping"), ("Scans", "Literature scans"), ("Questions", "Questions")):
+        figure = re.search(rf"^\| {kind} \|.*\| ([\d.]+) \|$", readme, re.MULTILINE)[1]
+        assert f"| {figure} |" in page("accuracy.md").partition(f"## {heading}\n")[2].partition("\n## ")[0], kind
+    assert [size for size in re.findall(r"[\d,]+ MB", readme) if size not in page("settings.md")] == []
+
+
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
     prose = re.sub(r"```.*?```", "", path.read_text("utf-8"), flags=re.DOTALL)
