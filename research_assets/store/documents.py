@@ -76,11 +76,6 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
-def content_hash(document: BaseModel) -> str:
-    """Equal for two revisions that differ only in when they were written."""
-    return digest(document.model_dump(mode="json", exclude={"created_at"}, warnings=False))
-
-
 def path_text(steps: Iterable[str | int]) -> str:
     """The path as jq spells it."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".") or "(top level)"

@@ -132,10 +132,6 @@ def looks_like_name(text: str) -> bool:
     return 0 < len(found) <= 10 and not is_sentence and text != text.lower()
 
 
-def words_in(text: str) -> list[str]:
-    return _WORD.findall(text)
-
-
 def is_home_page(url: str) -> bool:
     return bool(_HOME.fullmatch(url_path(url))) and not re.search(r"\?(?!utm_)", url)
 
