@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import TypedDict
 
@@ -15,6 +16,7 @@ from research_assets.models.base import Document
 from research_assets.models.evidence import Entry, Providers, Round
 from research_assets.models.task import BaseTask
 from research_assets.providers.access import Access
+from research_assets.providers.asking import LanguageModel
 from research_assets.providers.encoders.catalog import MEANING
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.settings import Settings
@@ -79,6 +81,11 @@ class Step:
     @property
     def run_dir(self) -> RunDir:
         return self.lease.run_dir
+
+    @cached_property
+    def language_model(self) -> LanguageModel:
+        """The configured language model. Its failures are gaps of this phase."""
+        return LanguageModel(self.access, self.providers, self.note)
 
     def fetch(self, url: str) -> tuple[Source, str] | None:
         """A page's source and its content, kept as evidence. If it is refused, None, and a gap is noted."""
