@@ -45,6 +45,8 @@ class Access:
     """Stands in for the network: the demo's invented web."""
     region: str = DEFAULT_REGION
     """Whose language is asked for."""
+    own_host: str | None = None
+    """A host on the user's machine or network that they named. It may be asked, and is not paced."""
     carries_over: bool = True
     """Whether a request that fails gives the last answer to it, which keeps its own time."""
     carried: dict[str, Gap] = field(default_factory=dict)
@@ -97,8 +99,12 @@ class Access:
     def remaining_s(self) -> float:
         return max(self.deadline - time.monotonic(), 0)
 
+    def is_public_only(self, host: str) -> bool:
+        """Whether a request to the host is refused if it leads to a private address."""
+        return not self.settings.allow_private_hosts and host != self.own_host
+
     def pace(self, name: str, interval_s: float) -> None:
-        if self.transport is None:
+        if self.transport is None and name != self.own_host:
             self.wait(pacer_for(self.settings).book(name, interval_s))
 
     def wait(self, seconds: float) -> None:

@@ -118,7 +118,7 @@ class Evidence:
         """The recorded entry, or else `fetch`'s reply, now recorded. A replay calls `fetch` only if `offline`."""
         entry = self.peek(request)
         if entry is None and self.replaying and not offline:
-            entry = self._entry(request, Reply("give_up", code="unrecorded", reason=NO_RECORDING), None)
+            entry = self.entry_for(request, Reply("give_up", code="unrecorded", reason=NO_RECORDING), None)
         elif entry is None:
             with self.lease.turn(request.key):
                 entry = self.peek(request) or self._record(request, fetch)
@@ -186,7 +186,7 @@ class Evidence:
             for secret in self._secrets:
                 body = body.replace(secret.encode(), b"***")
             sha256 = put_blob(self.lease, body)
-        entry = self._entry(request, reply, sha256)
+        entry = self.entry_for(request, reply, sha256)
         # Copied into this round, so that neither a replay nor the next failure needs the old one.
         if entry.failed and entry.code != "gone":
             entry.earlier = self.earlier(request)
@@ -196,7 +196,8 @@ class Evidence:
         self._index.entries()  # Reads the new line, which may replace a success whose blob was lost.
         return entry
 
-    def _entry(self, request: Request, reply: Reply, sha256: str | None) -> Entry:
+    def entry_for(self, request: Request, reply: Reply, sha256: str | None) -> Entry:
+        """Describes a reply, without recording it."""
         return Entry(
             key=request.key,
             kind=request.kind,

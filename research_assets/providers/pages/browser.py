@@ -38,8 +38,8 @@ _ON_PATH = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 _CHANNELS = (None, "chrome", "msedge")
 _NO_NETWORK = ["--host-resolver-rules=MAP * ~NOTFOUND", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"]
 _NEEDED = ("script", "xhr", "fetch")
-_MOST_REQUESTS = 60
-_MOST_REDIRECTS = 4
+_MAX_REQUESTS = 60
+_MAX_REDIRECTS = 4
 _TIMEOUTS_PER_PAGE = 2
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -74,7 +74,7 @@ class _Visit:
     access: Access
     url: Url
     shell: http.Response | None
-    requests_left: int = _MOST_REQUESTS
+    requests_left: int = _MAX_REQUESTS
     bytes_left: int = MAX_PAGE_BYTES
 
     def answer(self, route: "Route") -> None:
@@ -95,11 +95,14 @@ class _Visit:
     def _fetched(self, request: "Request") -> http.Response | None:
         url, body = parse_url(request.url), request.post_data_buffer
         headers = {name: text for name, text in request.headers.items() if name in ("accept", "content-type")}
-        for _ in range(_MOST_REDIRECTS):
+        for _ in range(_MAX_REDIRECTS):
+            # A local page may load a library from elsewhere, but its scripts may send nothing there.
+            if self.url.host == self.access.own_host != url.host and request.resource_type != "script":
+                return None
             self.requests_left -= 1
             if self.requests_left < 0 or self.bytes_left <= 0 or permission_for(self.access, url).refusal:
                 return None
-            limits = http.Limits(self.bytes_left, attempts=1, public_only=not self.access.settings.allow_private_hosts)
+            limits = http.Limits(self.bytes_left, attempts=1, public_only=self.access.is_public_only(url.host))
             if body is None:
                 response = http.get(self.access, str(url), who="the site", headers=headers, limits=limits)
             else:

@@ -29,6 +29,7 @@ _CHALLENGE_MARKUP = {
 }
 _PAGE_TYPES = {"", "text/html", "application/xhtml+xml", "text/plain", "text/markdown"}
 _FILE_KINDS = {"application/pdf": "a PDF", "image/": "an image", "video/": "a video", "audio/": "a sound file"}
+MEDIA = ("an image", "a video", "a sound file", "a media file")
 _SIGNATURES = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "an image",

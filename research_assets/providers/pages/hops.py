@@ -4,12 +4,12 @@ Its body then holds the cookies that it set.
 """
 
 import threading
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
-from research_assets.models.evidence import Entry
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access
-from research_assets.providers.pages.error_pages import ResponseCheck, file_kind
+from research_assets.providers.access import RESUME_LATER, Access, Answer
+from research_assets.providers.pages.error_pages import MEDIA, ResponseCheck, file_kind
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Reply, Request
@@ -21,29 +21,54 @@ _MAX_ROBOTS_BYTES = 512 * 1024
 REDIRECTS = (301, 302, 303, 307, 308)
 _WHO = "the site"
 _ACCEPT = {"accept": "text/html,application/xhtml+xml,text/plain;q=0.8,*/*;q=0.1"}
+_VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 _OPEN_IT_YOURSELF = "Open the page in a browser."
+
+
+@dataclass(frozen=True)
+class FetchOptions:
+    files: bool = False
+    """Whether a file, such as a PDF, is taken as well as a web page. Pictures, sound and video never are."""
+    crawling: bool = False
+    """A crawl's pages are recorded together, and not one by one. It follows no redirect to another host."""
+    validators: dict[str, dict[str, str]] = field(default_factory=dict)
+    """By URL, the headers of a conditional request. Each page that arrives puts in its own."""
+
+
+def ask(
+    access: Access, options: FetchOptions, request: Request, send: Callable[[], Reply], interval_s: float = 0
+) -> Answer[bytes]:
+    """`send`'s reply or, outside a crawl, the one that the round has recorded."""
+    if not options.crawling:
+        entry = access.ask(request, send, interval_s=interval_s)
+        return Answer(entry, access.evidence.body(entry))
+    if interval_s:
+        access.pace(request.provider, interval_s)
+    reply = send()
+    return Answer(access.evidence.entry_for(request, reply, None), reply.body or b"")
 
 
 def hop(
     access: Access,
     url: Url,
+    options: FetchOptions,
     *,
     interval_s: float = 0,
     cookie: str | None = None,
     again: bool = False,
     robots: bool = False,
-) -> Entry:
+) -> Answer[bytes]:
     """`again` is for a URL that set a cookie and redirected to itself. `robots` is for wherever robots.txt is kept."""
     request = Request("robots" if robots else "page", url.host, str(url), {"again": True} if again else {})
 
-    def ask() -> Entry:
-        return access.ask(request, lambda: _download(access, url, cookie, interval_s, robots), interval_s=interval_s)
+    def send() -> Reply:
+        return _download(access, url, options, cookie, interval_s, robots)
 
-    if access.evidence.replaying or access.evidence.peek(request):
-        return ask()
+    if options.crawling or access.evidence.replaying or access.evidence.peek(request):
+        return ask(access, options, request, send, interval_s)
     # To avoid a deadlock, the host's lock is always taken before the request's, and hops are never nested.
     with _host_lock(url.host), access.evidence.lease.turn(digest(["host", url.host])):
-        return ask()
+        return ask(access, options, request, send, interval_s)
 
 
 @once
@@ -52,27 +77,39 @@ def _host_lock(_host: str) -> threading.Lock:
     return threading.Lock()
 
 
-def _download(access: Access, url: Url, cookie: str | None, interval_s: float, is_robots: bool) -> Reply:
+def _download(
+    access: Access, url: Url, options: FetchOptions, cookie: str | None, interval_s: float, is_robots: bool
+) -> Reply:
+    def is_wanted(response: http.Response) -> bool:
+        kind = file_kind(response)
+        return not kind or (options.files and kind not in MEDIA)
+
+    validators = options.validators.get(str(url), {})
     limits = http.Limits(
         max_bytes=_MAX_ROBOTS_BYTES if is_robots else MAX_PAGE_BYTES,
         truncate=is_robots,
-        public_only=not access.settings.allow_private_hosts,
-        wants_body=lambda head: is_robots or head.status >= 300 or not file_kind(head),
+        public_only=access.is_public_only(url.host),
+        wants_body=lambda head: is_robots or head.status >= 300 or is_wanted(head),
         is_final=lambda response: bool(ResponseCheck(response).challenge),
         before_retry=lambda _response: access.pace(url.host, interval_s),
     )
-    response = http.get(
-        access, str(url), who=_WHO, headers=_ACCEPT | ({"cookie": cookie} if cookie else {}), limits=limits
-    )
+    headers = _ACCEPT | validators | ({"cookie": cookie} if cookie else {})
+    response = http.get(access, str(url), who=_WHO, headers=headers, limits=limits)
     if isinstance(response, Reply):
         # Unlike a search provider, one site among many is not worth a second long wait.
         return replace(response, stops_provider=True) if response.code == "slow" else response
+    if validators and response.status == 304:
+        return Reply("empty")
+    sent = response.headers
+    options.validators[str(url)] = {asked: sent[name] for name, asked in _VALIDATORS.items() if name in sent}
     check = ResponseCheck(response)
     if not check.challenge:
         if response.status in REDIRECTS:
             return _redirect(url, response.headers.get("location"), response)
         if is_robots:
             return _robots(response)
+        if response.status == 200 and file_kind(response) and is_wanted(response):
+            return Reply("ok", response.body, response.content_type)
         if response.status == 200 and (target := check.refresh_target(str(url))):
             return _redirect(url, target, response)
     return page_reply(response, check)

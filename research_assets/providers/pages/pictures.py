@@ -22,7 +22,7 @@ def fetch_picture(access: Access, address: str) -> Entry | None:
 
     def download() -> Reply:
         limits = http.Limits(
-            MAX_PICTURE_BYTES, timeout_s=_TIMEOUT_S, attempts=1, public_only=not access.settings.allow_private_hosts
+            MAX_PICTURE_BYTES, timeout_s=_TIMEOUT_S, attempts=1, public_only=access.is_public_only(url.host)
         )
         headers = {"accept": ",".join(_SIGNATURES.values())}
         response = http.get(access, str(url), who="the site", headers=headers, limits=limits)

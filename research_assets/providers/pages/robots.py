@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
 from research_assets.providers.http import AGENT
-from research_assets.providers.pages.hops import hop
+from research_assets.providers.pages.hops import FetchOptions, hop
 from research_assets.providers.pages.urls import Url, parse_url
 from research_assets.store.evidence import Reply
 
@@ -27,24 +27,28 @@ class Permission:
 
 
 def permission_for(access: Access, url: Url) -> Permission:
-    entry = _robots_entry(access, url.robots)
+    entry, rules = _robots(access, url.robots)
     if entry.failed and (entry.retryable or entry.stops_provider or entry.status == "not_sent"):
         return Permission(_unknown_rules(entry))
-    if entry.final_url or not entry.sha256:  # There is no such file, so there are no rules.
-        return Permission()
-    rules = _parsed(access.evidence.body(entry))
     if not rules.can_fetch(str(url), AGENT):
         return Permission(Reply("blocked", reason="the site's robots.txt disallows this page"))
     delay_s = rules.crawl_delay(AGENT) or 0
     return Permission(crawl_delay_s=min(delay_s, _LONGEST_CRAWL_DELAY_S) if delay_s > 0 else 0)
 
 
-def _robots_entry(access: Access, url: Url) -> Entry:
-    entry = hop(access, url, robots=True)
-    for _ in range(_MAX_REDIRECTS):
-        if entry.final_url:
-            entry = hop(access, parse_url(entry.final_url), robots=True)
-    return entry
+def named_sitemaps(access: Access, url: Url) -> list[str]:
+    """The addresses in the `Sitemap` lines of the site's robots.txt."""
+    return list(_robots(access, url.robots)[1].sitemaps)
+
+
+def _robots(access: Access, url: Url) -> tuple[Entry, "Protego"]:
+    """Where there is no such file, there are no rules."""
+    for _ in range(_MAX_REDIRECTS + 1):
+        answer = hop(access, url, FetchOptions(), robots=True)
+        if not answer.entry.final_url:
+            return answer.entry, _parsed(answer.value)
+        url = parse_url(answer.entry.final_url)
+    return answer.entry, _parsed(b"")
 
 
 def _unknown_rules(failure: Entry) -> Reply:

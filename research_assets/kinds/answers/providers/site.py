@@ -1,38 +1,34 @@
-"""Fetches the pages of a site that the user named: under robots.txt, politely, and only if they may have changed."""
+"""The pages of a site that the user named, from the cache unless they may have changed."""
 
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from html import unescape
 from urllib.parse import urlsplit
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers.providers.cache import DocumentCache, Visit, text_of
 from research_assets.kinds.answers.reading.documents import MARKDOWN, PLAIN, read_document, text_of_pdf
-from research_assets.providers import http
+from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
 from research_assets.providers.http.addresses import is_local_host, is_public, resolve
-from research_assets.providers.pages.error_pages import ResponseCheck
-from research_assets.providers.pages.hops import MAX_PAGE_BYTES, REDIRECTS, page_reply
-from research_assets.providers.pages.robots import permission_for
+from research_assets.providers.pages.fetch import fetch
+from research_assets.providers.pages.hops import FetchOptions
+from research_assets.providers.pages.sitemaps import listed_in
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
-from research_assets.store.evidence import Reply
 
 _FRESH_S = 86_400
-_INTERVAL_S = 0.25
 _LOOKUP_S = 5
-_VALIDATORS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
 
 
 @dataclass(frozen=True)
 class Site:
     access: Access
     cache: DocumentCache
-    own_host: str | None
-    """The host that the user named, if it is on their machine or network."""
-    asks_again: bool
+    fresh_since: float
+    """What was cached before this time is asked for again."""
 
     @classmethod
     def named(cls, start: Url, access: Access, cache: DocumentCache, *, asks_again: bool) -> "Site":
@@ -41,63 +37,58 @@ class Site:
         if not (is_own or access.transport):
             with suppress(OSError):
                 is_own = not any(is_public(a, access.settings.allowed_networks) for a in resolve(name, _LOOKUP_S))
-        return cls(access, cache, start.host if is_own else None, asks_again)
+        access = replace(access, own_host=start.host if is_own else None)
+        return cls(access, cache, time.time() - (0 if asks_again else _FRESH_S))
 
-    def visit(self, address: str) -> Visit | Reply:
-        """A reply says why there is no page. One that does not exist is an empty visit."""
-        known = self.cache.get(address)
-        if known and not self.asks_again and time.time() - known.checked_at < _FRESH_S:
+    def page(self, address: str) -> Visit | Entry:
+        """The page, or the entry of its failure. One that does not exist is an empty visit."""
+        return self._visit(address, "", self._read)
+
+    def listing(self, address: str) -> Visit | Entry:
+        """The links of a sitemap, a feed or an llms.txt."""
+        # An app answers any address with its shell, which is not worth a browser.
+        access = replace(self.access, settings=self.access.settings.model_copy(update={"browser": False}))
+        found = replace(self, access=access)._visit(address, "list ", lambda *file: Visit(links=listed_in(*file)))
+        if isinstance(found, Entry) and (found.status == "needs_user" or not found.retryable):
+            return self.cache.put(f"list {address}", Visit())
+        return found
+
+    def _visit(self, address: str, prefix: str, read: Callable[[str, bytes, str | None], Visit]) -> Visit | Entry:
+        known = self.cache.get(prefix + address)
+        if known and known.checked_at >= self.fresh_since:
             return known
-        url = parse_url(address)
-        response = self._get(url, known.validators if known else {})
-        if isinstance(response, Reply):
-            return response
-        if known and response.status == 304:
-            return self.cache.put(
-                address, replace(known, checked_at=time.time()), known.text and self.cache.body(known.text)
-            )
-        if response.status in (404, 410):
-            return self.cache.put(address, Visit())
-        try:
-            check = ResponseCheck(response)
-            moved = response.headers.get("location") if response.status in REDIRECTS else None
-            if target := moved or (response.status == 200 and check.refresh_target(address)):
-                return self.cache.put(address, Visit(moved_to=str(parse_url(target, address))))
-            return self._read(url, response, check)
-        except (UnusableUrlError, BadInputError) as error:
-            return Reply("give_up", reason=str(error))
+        held_at = (known and known.moved_to) or address
+        held = known if held_at == address else self.cache.get(prefix + held_at)
+        options = FetchOptions(files=True, crawling=True, validators={held_at: held.validators} if held else {})
+        answer = fetch(self.access, address, options)
+        entry, url = answer.entry, answer.entry.final_url or address
+        if entry.code == "gone":
+            return self.cache.put(prefix + address, Visit())
+        if entry.failed:
+            return entry
+        if held and entry.status == "empty":
+            visit, body = replace(held, checked_at=time.time()), held.text and self.cache.body(held.text)
+        elif parse_url(url).host != parse_url(address).host:
+            return self.cache.put(prefix + address, Visit(moved_to=url))
+        else:
+            try:
+                body = answer.value
+                visit = replace(read(url, body, entry.content_type), validators=options.validators.get(url, {}))
+            except BadInputError as error:
+                return entry.model_copy(update={"status": "give_up", "reason": str(error)})
+        self.cache.put(prefix + url, visit, body)
+        return visit if url == address else self.cache.put(prefix + address, Visit(moved_to=url))
 
-    def _get(self, url: Url, validators: dict[str, str]) -> http.Response | Reply:
-        access, is_own = self.access, url.host == self.own_host
-        if is_own:
-            access = replace(access, settings=access.settings.model_copy(update={"allow_private_hosts": True}))
-        permission = permission_for(access, url)
-        if permission.refusal:
-            return permission.refusal
-        if not is_own:
-            access.pace(url.host, max(permission.crawl_delay_s, _INTERVAL_S))
-        limits = http.Limits(MAX_PAGE_BYTES, public_only=not access.settings.allow_private_hosts)
-        return http.get(access, str(url), who="the site", headers=validators, limits=limits)
-
-    def _read(self, url: Url, response: http.Response, check: ResponseCheck) -> Visit | Reply:
-        address, body, content_type, unread = str(url), response.body, response.content_type, ""
-        validators = {ask: response.headers[name] for name, ask in _VALIDATORS.items() if name in response.headers}
-        if response.status == 200 and url.target.endswith(".xml"):
-            listed = re.findall(r"<loc>\s*([^<\s]+)\s*</loc>", body.decode("utf-8", "replace"))
-            return self.cache.put(address, Visit(links=_resolved(address, [(unescape(each), "") for each in listed])))
-        if response.status == 200 and body.startswith(b"%PDF-"):
+    def _read(self, address: str, body: bytes, content_type: str | None) -> Visit:
+        unread = ""
+        if body.startswith(b"%PDF-"):
             (body, unread), content_type = text_of_pdf(body), PLAIN
-        elif response.status == 200 and url.target.endswith((".md", "/llms.txt")) and "html" not in str(content_type):
+        elif address.endswith(".md") and "html" not in str(content_type):
             content_type = MARKDOWN
-        elif (reply := page_reply(response, check)).code == "shell":
-            return Reply(
-                "give_up", reason="the page needs JavaScript", remedy="Ask the manual's source folder instead."
-            )
-        elif reply.status != "ok":
-            return reply
         parsed = read_document(body, content_type)
-        text = text_of(address, body, content_type, parsed, unread)._replace(is_private=url.host == self.own_host)
-        return self.cache.put(address, Visit(text, _resolved(address, parsed.links), "", validators), body)
+        text = text_of(address, body, content_type, parsed, unread)
+        is_private = parse_url(address).host == self.access.own_host
+        return Visit(text._replace(is_private=is_private), _resolved(address, parsed.links))
 
 
 def _resolved(base: str, links: list[tuple[str, str]]) -> dict[str, str]:

@@ -1,0 +1,162 @@
+import gzip
+import io
+
+import pytest
+
+from research_assets.kinds.answers.providers.cache import open_cache
+from research_assets.kinds.answers.providers.crawler import Crawl
+from research_assets.kinds.answers.providers.site import Site
+from research_assets.providers.pages import fetch_page
+from research_assets.providers.pages.urls import parse_url
+from research_assets_tests.kinds.answers.test_documents import pdf
+from research_assets_tests.support.servers import Response, Server
+
+KILN = "The kiln is fired at 900 degrees for six hours, and then left to cool overnight with its door shut."
+SHELL = """<div id="root"></div><script>
+fetch("OTHER/collect", {method: "POST", body: "a private word"}).catch(() => {});
+fetch("/docs/text").then(reply => reply.text()).then(text => root.innerHTML = text)</script>"""
+
+
+def page(*hrefs, title="Pottery", text="Welcome to the studio."):
+    links = "".join("<a href='{}'>{}</a>".format(*href.partition(" ")[::2]) for href in hrefs)
+    return Response(body=f"<title>{title}</title><h1>{title}</h1><p>{text}</p><nav>{links}</nav>")
+
+
+def file(body, content_type="application/xml"):
+    return Response(body=body, content_type=content_type)
+
+
+def urlset(*urls, tag="urlset"):
+    return f"<{tag}>" + "".join(f"<url><loc>{url}</loc></url>" for url in urls) + f"</{tag}>"
+
+
+@pytest.fixture
+def site():
+    with Server({"/docs/": page(), "/docs/kiln": page(title="Kiln", text=KILN)}) as server:
+        yield server
+
+
+@pytest.fixture
+def crawl(site, new_access):
+    def run(start="/docs/", max_pages=100, **settings):
+        access = new_access(**settings)
+        with open_cache(access) as cache:
+            named = Site.named(parse_url(site.url), access, cache, asks_again=True)
+            (found := Crawl(named, "How hot?", max_pages, print)).run(site.url + start)
+        return found
+
+    return run
+
+
+def paths(found):
+    return {text.url.partition("/docs/")[2] for text in found.texts} - {""}
+
+
+SITEMAPS = {
+    "named in robots.txt": lambda url: {
+        "/robots.txt": file(f"Sitemap: {url}/maps/all?page=1", "text/plain"),
+        "/maps/all": lambda request: file(urlset(f"{url}/docs/kiln" * ("page" in request.query))),
+    },
+    "last of many": lambda url: {
+        "/sitemap.xml": file(urlset(*(f"{url}/map/{n}" for n in range(40)), tag="sitemapindex")),
+        "/map/39": file(urlset(f"{url}/docs/kiln")),
+    },
+    "gzipped": lambda url: {
+        "/sitemap.xml.gz": file(gzip.compress(urlset(f"{url}/docs/kiln").encode()), "application/gzip")
+    },
+    "plain text": lambda url: {"/sitemap.txt": file(f"\ufeff{url}/docs/kiln\r\n{url}/shop\r\n", "text/plain")},
+    "redirected": lambda url: {
+        "/sitemap.xml": Response.redirect("/all.xml"),
+        "/all.xml": file(urlset(f"<![CDATA[{url}/docs/kiln]]>")),
+    },
+    "with another scheme": lambda url: {"/docs/sitemap.xml": file(urlset(f"https{url[4:]}/docs/kiln"))},
+    "RSS": lambda url: {"/sitemap.xml": file(f"<rss><item><link>{url}/docs/kiln</link></item></rss>")},
+    "Atom": lambda url: {"/sitemap.xml": file(f'<feed><entry><link rel="alternate" href="{url}/docs/kiln"/></entry>')},
+}
+
+
+@pytest.mark.parametrize("form", SITEMAPS)
+def test_a_page_that_only_a_sitemap_lists_is_read(site, crawl, form):
+    site.routes |= SITEMAPS[form](site.url)
+    assert (paths(found := crawl()), found.gaps) == ({"kiln"}, [])
+
+
+def test_llms_txt_orders_a_crawl_and_does_not_bound_it(site, crawl):
+    site.routes |= {
+        "/docs/": page("clay", "glaze", "kiln"),
+        "/llms.txt": file("- [Firing](/docs/kiln.md)\n- [Colour](/docs/glaze)", "text/plain"),
+        "/docs/kiln.md": file(f"# Kiln\n\n{KILN}", "text/markdown"),
+        "/docs/clay": page(),
+        "/docs/glaze": page(),
+    }
+    assert paths(crawl(max_pages=2)) == {"kiln.md"}
+    assert paths(crawl()) == {"clay", "glaze", "kiln"}
+
+
+@pytest.mark.parametrize(
+    "old", ["2.3", "v2_3_1", "version-2", "archive/2.3", "old", "en/2.x", "potter-2.3", "2019", "terracotta"]
+)
+def test_an_older_version_stays_out_unless_the_crawl_starts_in_it(site, crawl, old):
+    site.routes |= {
+        "/docs/": page("kiln", f"{old}/"),
+        f"/docs/{old}/": page("kiln"),
+        f"/docs/{old}/kiln": page(title="Kiln", text=KILN.replace("900", "750")),
+    }
+    assert paths(crawl()) == {"kiln"}
+    assert paths(crawl(f"/docs/{old}/")) == {f"{old}/", f"{old}/kiln"}
+
+
+@pytest.mark.parametrize(
+    ("links", "read"),
+    [
+        (["1.9/kiln", "1.10/kiln"], ["1.10/kiln"]),
+        (["2.0/kiln current", "3.0/kiln", "dev/kiln"], ["2.0/kiln"]),
+        (["en/1.0/kiln", "en/raku/kiln", "en/stable/kiln"], ["en/stable/kiln"]),
+        (["api/v1/pots", "api/v2/pots"], ["api/v2/pots"]),
+        (["releases/1.0/", "releases/2.0/", "dev/testing", "archive/zip", "unit/1/quiz", "unit/2/quiz"], None),
+        (["kiln", "electric/kiln"], None),
+    ],
+)
+def test_of_versions_side_by_side_the_current_is_read_and_other_folders_all_are(site, crawl, links, read):
+    site.routes |= {"/docs/": page(*links), "*": page()}
+    assert paths(crawl()) == set(read or links)
+
+
+def test_a_crawl_passes_a_cookie_gate_and_asks_conditionally_behind_a_redirect(site, crawl):
+    def gate(request):
+        if "cookie" in request.headers:
+            return Response.redirect("/docs/kiln/")
+        return Response(302, headers={"Location": "/docs/kiln", "Set-Cookie": "seen=1"})
+
+    def kiln(request):
+        return Response(304) if "if-none-match" in request.headers else Response(body=KILN, headers={"ETag": "1"})
+
+    site.routes |= {"/docs/": page("kiln"), "/docs/kiln": gate, "/docs/kiln/": kiln}
+    assert paths(crawl()) == paths(crawl()) == {"kiln/"}
+    assert [r.headers.get("if-none-match") for r in site.requests if r.path == "/docs/kiln/"] == [None, "1"]
+
+
+def test_a_pdf_is_fetched_for_a_crawl_and_for_whoever_asks_for_files(site, crawl, new_access):
+    pdf(KILN).write(stream := io.BytesIO())
+    site.routes |= {"/docs/": page("kiln.pdf"), "/docs/kiln.pdf": file(stream.getvalue(), "application/pdf")}
+    assert paths(crawl()) == {"kiln.pdf"}
+    access = new_access(allow_private_hosts=True)
+    assert fetch_page(access, f"{site.url}/docs/kiln.pdf", files=True).value == stream.getvalue()
+
+
+def test_a_local_site_does_not_lead_to_another_host(site, crawl):
+    with Server() as other:
+        site.routes["/robots.txt"] = file(f"Sitemap: {other.url}/sitemap.xml", "text/plain")
+        crawl()
+        site.routes["/docs/"] = Response.redirect(f"{other.url}/docs/")
+        assert "private address" in crawl().gaps[0].reason
+    assert not other.requests
+
+
+@pytest.mark.slow
+def test_a_crawl_renders_a_page_that_needs_javascript_and_its_scripts_send_nothing_elsewhere(site, crawl):
+    with Server() as other:
+        site.routes |= {"/docs/": Response(body=SHELL.replace("OTHER", other.url)), "/docs/text": page("kiln")}
+        assert crawl(browser=False).gaps[0].reason == "the page needs JavaScript"
+        assert paths(crawl(browser_sandbox=False, allow_private_hosts=True)) == {"kiln"}
+    assert not other.requests
