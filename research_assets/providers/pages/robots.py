@@ -36,7 +36,7 @@ def permission_for(access: Access, url: Url) -> Permission:
     return Permission(crawl_delay_s=min(delay_s, _LONGEST_CRAWL_DELAY_S) if delay_s > 0 else 0)
 
 
-def named_sitemaps(access: Access, url: Url) -> list[str]:
+def sitemaps_of(access: Access, url: Url) -> list[str]:
     """The addresses in the `Sitemap` lines of the site's robots.txt."""
     return list(_robots(access, url.robots)[1].sitemaps)
 

@@ -82,7 +82,7 @@ def test_a_crawl_stays_in_its_folder_and_version_and_survives_endless_links(sett
             "*": calendar,
         }
         ask(QUESTION, settings, f"{site.url}/docs/")
-    pages = [path for path in site.paths if not path.endswith((".txt", ".xml"))]
+    pages = [path for path in site.paths if not path.endswith((".txt", ".xml", ".gz"))]
     assert sorted(path for path in pages if "/day/" not in path) == ["/docs/", "/docs/away.html", "/docs/keep.html"]
     assert len(pages) < 30
     assert not elsewhere.requests

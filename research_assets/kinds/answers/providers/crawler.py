@@ -13,7 +13,6 @@ from research_assets.kinds.answers.reading.index import Text
 from research_assets.models import Gap
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import RESUME_LATER, concurrently
-from research_assets.providers.pages.robots import named_sitemaps
 from research_assets.providers.pages.sitemaps import SITEMAP, SITEMAP_NAMES, on_site
 from research_assets.providers.pages.urls import parse_url
 from research_assets.providers.pages.versions import Versions
@@ -101,7 +100,7 @@ class Crawl:
 
     def _read_sitemaps(self, first: Visit) -> None:
         named = [link for link, words in first.links.items() if words.lower() == SITEMAP]
-        named += named_sitemaps(self.site.access, parse_url(self._folder))
+        named += self.site.named_sitemaps(parse_url(self._folder))
         usual, *others = SITEMAP_NAMES
         if not self._read_lists([*named, *(folder + usual for folder in self._folders)]):
             self._read_lists([folder + name for folder in (self._folder, self._folders[-1]) for name in others])

@@ -16,6 +16,7 @@ from research_assets.providers.access import Access
 from research_assets.providers.http.addresses import is_local_host, is_public, resolve
 from research_assets.providers.pages.fetch import fetch
 from research_assets.providers.pages.hops import FetchOptions
+from research_assets.providers.pages.robots import sitemaps_of
 from research_assets.providers.pages.sitemaps import listed_in
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
 
@@ -52,6 +53,13 @@ class Site:
         if isinstance(found, Entry) and (found.status == "needs_user" or not found.retryable):
             return self.cache.put(f"list {address}", Visit())
         return found
+
+    def named_sitemaps(self, url: Url) -> list[str]:
+        """The sitemaps that robots.txt names."""
+        known = self.cache.get(key := f"list {url.robots}")
+        if not known or known.checked_at < self.fresh_since:
+            known = self.cache.put(key, Visit(links=dict.fromkeys(sitemaps_of(self.access, url), "")))
+        return list(known.links)
 
     def _visit(self, address: str, prefix: str, read: Callable[[str, bytes, str | None], Visit]) -> Visit | Entry:
         known = self.cache.get(prefix + address)
