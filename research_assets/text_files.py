@@ -8,10 +8,10 @@ from research_assets.errors import BadInputError
 
 MAX_FILE_BYTES = 64 * 2**20
 _CHUNK_BYTES = 2**18
-# What Windows, Excel and Macs save.
+# What Windows and Excel save. Given the old DOS and Mac code pages too, chardet reads "£50" in a short file as "ú50".
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "iso8859-2", "koi8-r"),
-    *("cp850", "cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp", *(f"cp{page}" for page in range(1250, 1258))),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso8859-2", "koi8-r"),
+    *("cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp", *(f"cp{page}" for page in range(1250, 1258))),
 )
 
 
@@ -30,15 +30,9 @@ def decode_file(content: bytes, name: str) -> str:
     """The text of the file `name`, with plain line ends."""
     import chardet
 
-    guesses = chardet.detect_all(
-        content, ignore_threshold=True, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True
-    )
-    # A few accents fit many code pages about as well, so the commonest wins a close race.
-    scores = {guess["encoding"]: guess["confidence"] for guess in guesses}
-    if western := scores.get("Windows-1252"):
-        scores["Windows-1252"] += min(western, 0.025)
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
     try:
-        text = content.decode(max(scores, key=scores.__getitem__) or "utf-8")
+        text = content.decode(found["encoding"] or "utf-8")
     except UnicodeError:
         raise BadInputError(f"{name} is not text in a known encoding. Save it as UTF-8.") from None
     # DOS tools end a file with Ctrl-Z.

@@ -74,13 +74,17 @@ def _sheets(content: bytes, name: str) -> Iterator[tuple[str, Iterable[list[str]
 
 
 def _filled(rows: Iterable[list[str]], merged: list[tuple[int, int, int]], name: str) -> Iterator[Row]:
-    """A merged cell belongs to each of its rows. It is not repeated across, where it is mostly a title."""
+    """The rows that are not empty, with each merged label repeated in all its rows.
+
+    A merged figure counts once, as in the spreadsheet's own sums. In the first column it is a label, such as a year.
+    """
     count, waiting = 0, sorted(merged, reverse=True)
     spans: dict[int, tuple[int, str]] = {}
     for line, cells in enumerate(rows, 1):
         while waiting and waiting[-1][0] == line:
             _, last, column = waiting.pop()
-            spans[column] = last, cells[column] if column < len(cells) else ""
+            if column < len(cells) and not (column and isinstance(cells[column], Number)):
+                spans[column] = last, cells[column]
         if any(cells):
             spans = {column: span for column, span in spans.items() if span[0] >= line}
             for column, (_, text) in spans.items():
