@@ -137,7 +137,7 @@ def test_a_doi_to_leave_out_is_no_seed(line):
     assert (brief.seeds, brief.excluded) == ([A], [B])
 
 
-@pytest.mark.parametrize("remark", ["was retracted", "is off topic"])
+@pytest.mark.parametrize("remark", ["was retracted", "is off topic", "is rubbish"])
 def test_a_doi_that_may_be_unwanted_is_asked_about(remark):
     with pytest.raises(BadInputError, match=f"{A} {remark}"):
         read_brief(f"{QUESTION}\n- {A} {remark}")

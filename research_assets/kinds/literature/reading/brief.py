@@ -119,7 +119,10 @@ def _clauses(section: str, line: str) -> Iterator[tuple[str, str]]:
 
 
 def _dois_of(clause: str, section: str, *, excludes: bool) -> list[str]:
-    if not excludes and section != "seeds" and pattern("doubting").search(DOI.sub("", clause)):
+    words = re.sub(r"(?i)\bdois?\b", "", DOI.sub("", clause))
+    # A seed counts as a reviewer's 3, so a remark that is not understood must not make one.
+    is_wanted = not concepts_of(words) or pattern("wanting").search(words)
+    if not excludes and section != "seeds" and (not is_wanted or pattern("doubting").search(words)):
         raise BadInputError(
             f"The brief does not say clearly whether this paper is wanted: “{clause[:200]}”. "
             "Put its DOI under “Known papers:” or under “Exclude:”."
