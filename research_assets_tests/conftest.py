@@ -15,13 +15,14 @@ from research_assets.store.evidence import Evidence
 from research_assets.store.lease import hold_lease
 from research_assets.store.rounds import round_path, save_round
 from research_assets.store.run_dir import RunDir
-from research_assets_tests.support import loopback_only
+from research_assets_tests.support import loopback_only, no_sync
 from research_assets_tests.support.command import Research
 from research_assets_tests.support.preloaded import preloaded_command
 from research_assets_tests.support.servers import Proxy
 from research_assets_tests.support.shop_web import QUERY, ShopWeb
 
 loopback_only.install()
+no_sync.install()
 # The developer's own settings and keys take no part.
 for name in [name for name in os.environ if re.match(r"RESEARCH_|DAGSTER_|.*_API_KEY$", name)]:
     del os.environ[name]

@@ -44,6 +44,7 @@ def matches(mission):
     return [headline["text"] for headline in mission.read("matches")["headlines"]]
 
 
+@pytest.mark.slow
 def test_it_runs_takes_edits_refreshes_replays_and_verifies(research, web):
     shown = research("run", "--kind", "headlines", QUERY, "--id", "news").stdout
     mission = research.mission("news")
@@ -68,6 +69,7 @@ def test_it_runs_takes_edits_refreshes_replays_and_verifies(research, web):
     assert research.json("resume", "news", "--set", "word=loud")["ran"] == ["matches", "report"]
 
 
+@pytest.mark.slow
 def test_the_evidence_that_its_claims_cite_outlives_the_round(research, web):
     mission = research.run("--kind", "headlines", QUERY)
     # The first round stays whole, as the last to cover the phases that no refresh runs.

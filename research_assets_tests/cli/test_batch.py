@@ -1,5 +1,7 @@
 import csv
 
+import pytest
+
 from research_assets_tests.support.servers import Response
 from research_assets_tests.support.services import SerpApi, offer
 from research_assets_tests.support.shop_web import BRISA, NOVA, QUERY
@@ -12,6 +14,7 @@ def summary(research):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_a_batch_pauses_when_search_is_blocked_and_carries_on_where_it_stopped(research, web):
     (research.home / "list.csv").write_text("Note;Query\r\n" + "".join(f"x;{query}\r\n" for query in QUERIES), "utf-16")
     web.faults["search.example"] = lambda request: Response(429) if "$400" in request.query["q"] else None
@@ -28,6 +31,7 @@ def test_a_batch_pauses_when_search_is_blocked_and_carries_on_where_it_stopped(r
     assert "best espresso machine under $500" not in web.take_requests()
 
 
+@pytest.mark.slow
 def test_a_batch_keeps_one_cap_on_paid_calls_and_a_bad_row_stops_no_other(research, web):
     serpapi = SerpApi(web.proxy, shopping=lambda query: [offer(query, 300)])
     research.environment |= serpapi.environment

@@ -54,6 +54,7 @@ def test_a_blocked_refresh_keeps_the_old_values_marked_with_their_age(research, 
     assert research.json("verify", mission.id)["failed"] == []
 
 
+@pytest.mark.slow
 def test_old_rounds_shrink_to_excerpts_that_still_verify(research, web, mission):
     counts = []
     for day in range(4):
@@ -112,6 +113,7 @@ def test_falling_under_the_budget_and_a_new_pick_alert_and_a_failed_delivery_is_
     ]
 
 
+@pytest.mark.slow
 def test_refreshes_that_keep_failing_alert_once(research, web, mission, receiver):
     research("watch", mission.id)
     web.faults["shop.example"] = CHALLENGE

@@ -5,6 +5,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 from research_assets_tests.support.command import Mission, Research
 from research_assets_tests.support.servers import Server
 from research_assets_tests.support.services import CompatibleModel
@@ -22,6 +24,7 @@ def cite_the_first_fact(data):
     }
 
 
+@pytest.mark.slow
 def test_a_replay_on_another_machine_gives_the_same_content(research, web, tmp_path):
     web.faults = {"beanlab.example": CHALLENGE, "shop.example": lambda r: SERVER_ERROR if "solo" in r.path else None}
     with Server() as server:

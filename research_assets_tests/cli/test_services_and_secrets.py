@@ -86,6 +86,7 @@ def test_a_bad_reply_or_the_token_cap_costs_only_the_narrative(research, web, mi
     assert f"The pick: {BRISA}" in mission.report
 
 
+@pytest.mark.slow
 def test_no_key_or_alert_url_reaches_a_file_a_database_or_the_terminal(research, web):
     def echo(request):
         return Response.of_json({"error": f"Refused {request.query} {request.headers}"}, 400)

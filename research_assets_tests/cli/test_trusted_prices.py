@@ -13,6 +13,7 @@ def alerts_after_refresh(research, mission):
     return [line for line in research("refresh", mission.id).stderr.splitlines() if line.startswith("Alert: ")]
 
 
+@pytest.mark.slow
 def test_each_drop_alerts_once_whatever_comes_between(research, web, mission):
     assert "alerts show only in the report" in research("watch", mission.id, "--below", "$100").stdout
     gone = lambda request: request.path == f"/{slug(SOLO)}" and Response(404, "Not found")  # noqa: E731

@@ -58,6 +58,7 @@ async def agent_for(research, **variables):
         yield Agent(client)
 
 
+@pytest.mark.slow
 async def test_an_agent_drives_a_paused_scan_from_brief_to_bibliography(research):
     with Server() as server:
         async with agent_for(research, **Library(server).environment) as agent:
@@ -92,6 +93,7 @@ async def test_an_agent_drives_a_paused_scan_from_brief_to_bibliography(research
             assert (await agent("verify", mission=scan))["quoted"] == []
 
 
+@pytest.mark.slow
 async def test_an_agent_starts_cancels_resumes_refines_and_edits_a_shopping_mission(research, web):
     release, steps = threading.Event(), []
     web.faults["shop.example"] = lambda _request: release.wait(120) and None

@@ -41,6 +41,7 @@ def test_running_one_asset_on_stale_inputs_is_refused_unless_they_run_with_it(mi
     assert run(RunOptions(run_dir, only=["ranking", "synthesis", "report"]), settings).status == "done"
 
 
+@pytest.mark.slow
 def test_a_worker_gives_its_ending_with_any_error(mission, runner, web):
     web.prices[BRISA] = 399.0
     ending = runner.submit(RunOptions(RunDir(mission.path), refresh="refresh")).ending.result(120)

@@ -20,6 +20,7 @@ from pydantic import BaseModel
 from research_assets import api, definitions, kinds
 from research_assets.cli.main import main
 from research_assets.text.sites import site_of
+from research_assets_tests.support import no_sync
 
 # What a mission imports on its way. None may start a thread, or read a variable that tests set, as it is imported.
 LIBRARIES = (
@@ -52,6 +53,7 @@ def preload():
         import_module(module.name)
     assert "huggingface_hub.constants" not in sys.modules, "it would ignore the tests' HF_HUB_OFFLINE"
     site_of("https://www.example.com/")
+    no_sync.install()
     read_migrations_once()
     definitions.defs.get_repository_def().load_all_definitions()
     run_a_job()
