@@ -17,7 +17,8 @@ _UNSEEN_TAGS = frozenset({"script", "style", "template", "head", "title", "ifram
 _INVISIBLE_CHARACTERS = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _CENTS = re.compile(r"([.,]?) ?(\d\d)(?: ?[^\w\s%]| \w{1,3})?")
 _CENTS_CLASS = re.compile(r"cents?(?![a-z])|centavos|centimes|fraction|decimal|pence|penny|sup(?![a-z])", re.IGNORECASE)
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MAX_TEXTLESS_NODES = 40
 _LONE_SIGNS = frozenset({*"$€£¥₹₩₱", "US$", "R$", "CHF"})
 _TRAILING_SIGNS = frozenset({*"€₽₺₴₪₫円元원", "zł", "Kč", "kr"})
 
@@ -63,6 +64,15 @@ class Layout:
             if node.is_text_node and (offset := self._offsets.get(node.mem_id)) is not None:
                 return offset
         return None
+
+    def offset_from(self, element: LexborNode) -> int:
+        """Where the first text in the element or just after it begins, or else the end of `text`."""
+        node: LexborNode | None = element
+        for _ in range(_MAX_TEXTLESS_NODES):
+            if node is None or node.mem_id in self._offsets:
+                break
+            node = node.first_child or node.next or _node_after(node, None)
+        return self._offsets.get(node.mem_id if node else 0, len(self.text))
 
     @cached_property
     def lines(self) -> list[tuple[int, str]]:
@@ -112,10 +122,10 @@ def _text_runs(roots: list[LexborNode]) -> Iterator[tuple[str, str, LexborNode]]
                 next(walk, None)
 
 
-def _node_after(last_child: LexborNode, edge: str) -> LexborNode | None:
+def _node_after(last_child: LexborNode, edge: str | None) -> LexborNode | None:
     """What follows the last child of an element, unless the element's own end leaves as wide a gap."""
     node = last_child.parent
-    while node is not None and _GAPS.get(node.tag or "") not in (edge, "\n"):
+    while node is not None and not (edge and _GAPS.get(node.tag) in (edge, "\n")):
         if (following := node.next) is not None:
             return following
         node = node.parent
@@ -147,7 +157,7 @@ def _after_number(last: str, gap: str, piece: str, node: LexborNode) -> tuple[st
         ends_its_element = not gap and node.next is None
         follows_open_separator = last[-1] in ".," and " " not in last and (gap != "\n" or last[-1] == ",")
         if ends_its_element or follows_open_separator or _is_marked_as_cents(node):
-            return "", piece if last[-1] in ".," else cents[2].translate(_RAISED) + piece[2:]
+            return "", piece if last[-1] in ".," else cents[2].translate(RAISED) + piece[2:]
     # Some pages give each digit, or the thousands, an element of its own.
     is_one_number = piece.isdecimal() and len(last.lstrip("$€£")) <= {1: 1, 3: 2}.get(len(piece), 0)
     is_run_together = not gap and last[-1].isdecimal() and piece[0].isdecimal()

@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 MAX_DEPTH = 512
 MAX_TAGS = 100_000
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 BLOCK_TAGS = frozenset(
     {"address", "article", "aside", "blockquote", "body", "br", "button", "caption", "center", "dd", "details"}
     | {"dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4"}

@@ -12,16 +12,9 @@ from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
 from research_assets.kinds.shopping.reading.structured import of_type, string
 from research_assets.kinds.shopping.reading.word_lists import data_file, word_pattern
+from research_assets.reading.html_head import DATE_META
 
 Event = Literal["published", "modified"]
-_META: dict[Event, tuple[str, ...]] = {
-    "published": (
-        *("article:published_time", "og:published_time", "datepublished", "pubdate", "publishdate", "publish-date"),
-        *("publish_date", "pub_date", "parsely-pub-date", "sailthru.date", "dc.date.issued", "dcterms.created"),
-        *("dc.date", "date"),
-    ),
-    "modified": ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified"),
-}
 _PROPERTIES: dict[Event, str] = {"published": "datePublished", "modified": "dateModified"}
 _PAGE_TYPES = (
     *("Article", "NewsArticle", "BlogPosting", "ReviewNewsArticle", "TechArticle", "CriticReview", "Report"),
@@ -88,7 +81,7 @@ def _stated(document: ParsedPage, event: Event, times: Callable[[], list[LexborN
     texts = [string(entity, _PROPERTIES[event]) for entity in entities]
     # A `datePublished` in a meta element may belong to a customer's review.
     has_reviews = bool(of_type(document.entities, "Review", "Comment"))
-    texts += [document.meta.get(key) for key in _META[event] if not (has_reviews and key == "datepublished")]
+    texts += [document.meta.get(key) for key in DATE_META[event] if not (has_reviews and key == "datepublished")]
     yield from (parse_date(text, document.country) for text in texts if text)
     yield from _in_time_elements(times(), document, event)
     yield from _in_bylines(document, event)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from research_assets.kinds.shopping.reading.blocks import Blocks
 from research_assets.kinds.shopping.reading.heading import (
     LONGEST_HEADLINE,
     main_heading,
@@ -18,6 +17,8 @@ from research_assets.kinds.shopping.reading.locales import page_country, page_la
 from research_assets.kinds.shopping.reading.money import CurrencyHint
 from research_assets.kinds.shopping.reading.money.currencies import currency_code, currency_in_scripts
 from research_assets.kinds.shopping.reading.structured import Entity, of_type, read_entities, string
+from research_assets.reading.html_blocks import HtmlBlocks
+from research_assets.reading.html_head import meta_of, title_of
 from research_assets.text.charset import decode
 from research_assets.text.layout import Layout, text_of
 from research_assets.text.markup import parse_html
@@ -34,7 +35,6 @@ class ParsedPage:
     """Without scripts and styles. Shared by all readers, so none may change it."""
     title: str
     meta: dict[str, str]
-    """The first content of each `<meta>`, by its name, property, itemprop or http-equiv in lower case."""
     entities: list[Entity]
     """Structured data; see `structured.py`."""
     scripts: list[str]
@@ -45,8 +45,8 @@ class ParsedPage:
         return Layout(self.tree.body)
 
     @cached_property
-    def blocks(self) -> Blocks:
-        return Blocks(self.layout)
+    def blocks(self) -> HtmlBlocks:
+        return HtmlBlocks(self.layout)
 
     @property
     def text(self) -> str:
@@ -116,18 +116,7 @@ def parse_document(html: bytes, url: str, content_type: str | None = None) -> Pa
     sources = [("ld+json" in (script.attrs.get("type") or "").lower(), script.text()) for script in found["script"]]
     entities = read_entities(tree, [source for is_linked_data, source in sources if is_linked_data])
     scripts = [source for is_linked_data, source in sources if source and not is_linked_data]
-    meta = _meta(found["meta"])
+    meta = meta_of(found["meta"])
     for node in found["script"] + found["style"]:
         node.decompose(recursive=False)
-    title = text_of(tree.css_first("title:not(svg title)")) or meta.get("og:title", "")
-    return ParsedPage(url, markup, tree, title, meta, entities, scripts)
-
-
-def _meta(elements: list[LexborNode]) -> dict[str, str]:
-    meta: dict[str, str] = {}
-    for node in elements:
-        attributes = node.attributes
-        if content := " ".join((attributes.get("content") or "").split()):
-            for key in filter(None, map(attributes.get, ("property", "name", "itemprop", "http-equiv"))):
-                meta.setdefault(key.strip().lower(), content)
-    return meta
+    return ParsedPage(url, markup, tree, title_of(tree, meta), meta, entities, scripts)

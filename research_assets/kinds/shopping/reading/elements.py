@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from selectolax.lexbor import LexborNode
 
-HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _HOOKS = ("class", "id", "data-testid", "data-test", "data-hook", "data-cy", "itemprop")
 
 

@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors
+from research_assets.kinds.shopping.reading.elements import ancestors
 from research_assets.text.folding import fold
 from research_assets.text.layout import Layout, text_of
-from research_assets.text.markup import BLOCK_TAGS
+from research_assets.text.markup import BLOCK_TAGS, HEADINGS
 
 LONGEST_HEADLINE = 300
 _MOST_LINES = 3000

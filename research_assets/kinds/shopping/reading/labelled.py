@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.html_blocks import HtmlBlock
 
 _LINE = re.compile(r"[^\W\d][^:.!?]{1,30}: ?\S.{0,100}")
 _LABEL = re.compile(r"[^\W\d][^:.!?]{1,30}:?")
@@ -13,7 +13,7 @@ _PRICING = re.compile("pricing|price range", re.IGNORECASE)
 _LONGEST_VALUE = 100
 
 
-def labelled_values(blocks: Sequence[Block]) -> Iterator[str]:
+def labelled_values(blocks: Sequence[HtmlBlock]) -> Iterator[str]:
     """From lines ("Weight: 2 kg | Colours: 3"), definition lists, and table rows of a label and a value."""
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
         if "://" in block.text or (_CREDIT.match(block.text) and not _PRICING.match(block.text)):
@@ -24,7 +24,7 @@ def labelled_values(blocks: Sequence[Block]) -> Iterator[str]:
             yield from filter(_LINE.fullmatch, block.text.split(" | "))
 
 
-def _labels(block: Block, value: Block) -> bool:
+def _labels(block: HtmlBlock, value: HtmlBlock) -> bool:
     if value.index != block.index + 1 or len(value.text) > _LONGEST_VALUE or not _LABEL.fullmatch(block.text):
         return False
     if value.text.endswith(":") or value.box.level:

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.blocks import Block
-from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors, holding, hooks_of
+from research_assets.kinds.shopping.reading.elements import ancestors, holding, hooks_of
 from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.reading.html_blocks import HtmlBlock
+from research_assets.text.markup import HEADINGS
 from research_assets.text.word_lists import any_of
 
 Side = Literal["pros", "cons"]
@@ -40,7 +41,7 @@ class _Label(NamedTuple):
     """What follows the colon in "Pros: light, quiet"."""
 
 
-def pros_and_cons(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> tuple[list[str], list[str]]:
+def pros_and_cons(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> tuple[list[str], list[str]]:
     """The first pros and the first cons in consecutive nodes, whose blocks are `lines`."""
     sides = _under_labels(lines) or _in_named_lists(nodes, lines) or _by_signs(lines)
     return sides.get("pros", []), sides.get("cons", [])
@@ -63,7 +64,7 @@ def _label_with_name() -> re.Pattern[str]:
     return re.compile(rf"({label}) {any_of(words('pros_cons', 'about'))} .+|.+(?<!\band)(?<!&) (pros|cons)")
 
 
-def _label(line: Block) -> _Label | None:
+def _label(line: HtmlBlock) -> _Label | None:
     head, _, rest = line.text[: _LONGEST_POINT * 2].partition(":")
     if len(head) > 70:
         return None
@@ -86,7 +87,7 @@ def _undecorated(name: str) -> str:
     return core[1] if core else ""
 
 
-def _under_labels(lines: Sequence[Block]) -> Sides:
+def _under_labels(lines: Sequence[HtmlBlock]) -> Sides:
     lines = [part for line in lines for part in _parted(line)]
     labels = dict(islice(((n, label) for n, line in enumerate(lines) if (label := _label(line))), _MOST_LABELS))
     lists = list(_labelled_lists(lines, labels))
@@ -97,11 +98,11 @@ def _under_labels(lines: Sequence[Block]) -> Sides:
     return {label.side: points for _, label, points in reversed(lists) if not label.is_weak}
 
 
-def _parted(line: Block) -> list[Block]:
+def _parted(line: HtmlBlock) -> list[HtmlBlock]:
     """Gives each side of "Pros: light. Cons: dear" a line of its own."""
     if line.text.count(":") < 2 or not _label(line):
         return [line]
-    return [Block(line.index, text, line.box) for text in _run_in_cons().split(line.text, maxsplit=1)]
+    return [HtmlBlock(line.index, text, line.box) for text in _run_in_cons().split(line.text, maxsplit=1)]
 
 
 @cache
@@ -109,8 +110,8 @@ def _run_in_cons() -> re.Pattern[str]:
     return re.compile(rf"\.? (?={any_of(words('pros_cons', 'cons'))} ?:)", re.IGNORECASE)
 
 
-def _labelled_lists(lines: Sequence[Block], labels: dict[int, _Label]) -> Iterator[tuple[int, _Label, list[str]]]:
-    columns: dict[int, list[Block]] = {}
+def _labelled_lists(lines: Sequence[HtmlBlock], labels: dict[int, _Label]) -> Iterator[tuple[int, _Label, list[str]]]:
+    columns: dict[int, list[HtmlBlock]] = {}
     for index, label in labels.items():
         neighbour = labels.get(index + 1)
         if neighbour and neighbour.side != label.side and not label.rest and not neighbour.rest:
@@ -128,20 +129,22 @@ def _labelled_lists(lines: Sequence[Block], labels: dict[int, _Label]) -> Iterat
             yield index, label, points
 
 
-def _until_label(lines: Sequence[Block], start: int, labels: dict[int, _Label]) -> list[Block]:
+def _until_label(lines: Sequence[HtmlBlock], start: int, labels: dict[int, _Label]) -> list[HtmlBlock]:
     indexes = range(start, min(start + _REACH, len(lines)))
     return [lines[index] for index in takewhile(lambda index: index not in labels, indexes)]
 
 
-def _enclosing(line: Block, *tags: str) -> LexborNode | None:
+def _enclosing(line: HtmlBlock, *tags: str) -> LexborNode | None:
     return next((node for node in ancestors(line.node, 5) if node.tag in tags), None)
 
 
-def _is_within(line: Block, container: LexborNode) -> bool:
+def _is_within(line: HtmlBlock, container: LexborNode) -> bool:
     return any(node.mem_id == container.mem_id for node in ancestors(line.node, 8))
 
 
-def _columns(lines: Sequence[Block], index: int, labels: dict[int, _Label]) -> tuple[list[Block], list[Block]]:
+def _columns(
+    lines: Sequence[HtmlBlock], index: int, labels: dict[int, _Label]
+) -> tuple[list[HtmlBlock], list[HtmlBlock]]:
     """The points under two labels that stand side by side, as a table's head does."""
     below = _until_label(lines, index + 2, labels)
     head = _enclosing(lines[index], "td", "th")
@@ -158,7 +161,7 @@ def _columns(lines: Sequence[Block], index: int, labels: dict[int, _Label]) -> t
     return (first, second) if second else ([], first)
 
 
-def _one_list(label: Block, below: Sequence[Block]) -> list[Block]:
+def _one_list(label: HtmlBlock, below: Sequence[HtmlBlock]) -> list[HtmlBlock]:
     """The lines of the list element that `below` starts with."""
     holder = _enclosing(below[0], "ul", "ol") if below else None
     if holder is None:
@@ -168,11 +171,11 @@ def _one_list(label: Block, below: Sequence[Block]) -> list[Block]:
     return list(takewhile(lambda line: _is_within(line, holder), below))
 
 
-def _bulleted(below: Sequence[Block]) -> list[Block]:
+def _bulleted(below: Sequence[HtmlBlock]) -> list[HtmlBlock]:
     return list(takewhile(lambda line: _BULLET.match(line.text), below))
 
 
-def _subheadings(label: Block, below: Sequence[Block]) -> list[str]:
+def _subheadings(label: HtmlBlock, below: Sequence[HtmlBlock]) -> list[str]:
     """An article may give each point a section of its own, under a heading one level down."""
     level = label.node.tag or ""
     if level not in HEADINGS or not below or _enclosing(below[0], "li") or _BULLET.match(below[0].text):
@@ -183,7 +186,7 @@ def _subheadings(label: Block, below: Sequence[Block]) -> list[str]:
     return titles if len(titles) > 1 and starts_soon else []
 
 
-def _list_below(label: Block, below: Sequence[Block]) -> list[Block]:
+def _list_below(label: HtmlBlock, below: Sequence[HtmlBlock]) -> list[HtmlBlock]:
     below = [line for line in below if re.search(r"\w", line.text)]
     if not below:
         return []
@@ -192,14 +195,14 @@ def _list_below(label: Block, below: Sequence[Block]) -> list[Block]:
     return _one_list(label, below) or _bulleted(below) or _look_alikes(label, below)
 
 
-def _look_alikes(label: Block, below: Sequence[Block]) -> list[Block]:
+def _look_alikes(label: HtmlBlock, below: Sequence[HtmlBlock]) -> list[HtmlBlock]:
     """Lines marked up like the first one, inside the smallest element that holds both it and the label."""
     first = below[0].node
     box = next((node for node in ancestors(label.node, 5) if _is_within(below[0], node)), None)
     if box is None or (first.tag in HEADINGS and first.tag <= str(label.node.tag) and label.node.tag in HEADINGS):
         return []
 
-    def is_alike(line: Block) -> bool:
+    def is_alike(line: HtmlBlock) -> bool:
         same_markup = (line.node.tag, line.node.attributes.get("class")) == (first.tag, first.attributes.get("class"))
         return same_markup and _is_within(line, box) and (line is below[0] or not _OTHER_LABEL.match(line.text))
 
@@ -227,7 +230,7 @@ def _points(texts: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(text for text in kept if text.casefold().rstrip(".!") not in nothing))[:_MOST_POINTS]
 
 
-def _in_named_lists(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> Sides:
+def _in_named_lists(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> Sides:
     """Lists whose label is an icon, and whose class says which side they are."""
     sides: Sides = {}
     named = [found for node in nodes if node.is_element_node for found in node.css(_NAMED_LISTS)]
@@ -242,7 +245,7 @@ def _in_named_lists(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> Side
     return sides if all(sides.get(side) for side in _SIDES) else {}
 
 
-def _by_signs(lines: Sequence[Block]) -> Sides:
+def _by_signs(lines: Sequence[HtmlBlock]) -> Sides:
     """A run of "+" lines followed at once by a run of "-" lines."""
     sides: dict[Side, list[str]] = {"pros": [], "cons": []}
     for line in lines:

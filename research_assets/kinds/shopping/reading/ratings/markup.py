@@ -9,8 +9,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Rating
-from research_assets.kinds.shopping.reading.blocks import Block
-from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors, holding, hooks_of
+from research_assets.kinds.shopping.reading.elements import ancestors, holding, hooks_of
 from research_assets.kinds.shopping.reading.ratings.attributes import (
     class_name_rating,
     data_attribute_rating,
@@ -27,6 +26,8 @@ from research_assets.kinds.shopping.reading.ratings.figures import (
 )
 from research_assets.kinds.shopping.reading.ratings.text import is_own_label, names_an_aspect, ratings_in_text
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.html_blocks import HtmlBlock
+from research_assets.text.markup import HEADINGS
 
 _MOST_WIDGETS = 300
 _LONGEST_ICON_ROW = 700
@@ -71,7 +72,7 @@ class Widget(NamedTuple):
     """Stars round a score, so a figure in words is the better witness."""
 
 
-def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> list[Rating]:
+def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> list[Rating]:
     """The overall scores in consecutive nodes, whose blocks are `lines`. Those in words come first."""
     text = "\n".join(line.text for line in lines)
     written = ratings_in_text(text) or emphasized_fractions(lines)
@@ -81,7 +82,7 @@ def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[Block]) -> lis
     return distinct(stated + [rating for rating in drawn if not any(is_rounded(rating, other) for other in stated)])
 
 
-def emphasized_fractions(lines: Sequence[Block]) -> list[Rating]:
+def emphasized_fractions(lines: Sequence[HtmlBlock]) -> list[Rating]:
     """A "9/10" with no word beside it, if it is set in bold or as a heading. A gallery's counter is not."""
     bare = [line for line in lines if _BARE_FRACTION.fullmatch(line.text)]
     if len(bare) != 1 or not (bare[0].node.tag in HEADINGS or bare[0].node.css_first("strong, b")):

@@ -6,10 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from research_assets.kinds.shopping.models.page import Rating
-from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.ratings.figures import NUMBER, to_number
 from research_assets.kinds.shopping.reading.ratings.text import names_an_aspect
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.html_blocks import HtmlBlock
 
 _LABEL = r"[^\W\d][^\d:|]{1,30}?"
 _SCORE = rf"(?P<score>(?P<value>{NUMBER})(?: ?(?:/|out of) ?(?:5|10|100)(?:\.0)?)?)"
@@ -25,7 +25,7 @@ class SubScore(NamedTuple):
     value: float
 
 
-def sub_scores(blocks: Sequence[Block], name: str) -> list[SubScore]:
+def sub_scores(blocks: Sequence[HtmlBlock], name: str) -> list[SubScore]:
     """Those with an aspect's label; and any, if several labelled scores stand together as on a score card."""
     texts = [part for block in blocks for part in block.text.split(" | ")]
     found = []
@@ -46,7 +46,9 @@ def sub_scores(blocks: Sequence[Block], name: str) -> list[SubScore]:
     ]
 
 
-def without_sub_scores(ratings: Sequence[Rating], scores: Sequence[SubScore], blocks: Sequence[Block]) -> list[Rating]:
+def without_sub_scores(
+    ratings: Sequence[Rating], scores: Sequence[SubScore], blocks: Sequence[HtmlBlock]
+) -> list[Rating]:
     """A rating that equals a sub-score stays only if the figure stands once more than the sub-scores explain."""
 
     def is_own(rating: Rating) -> bool:

@@ -9,7 +9,6 @@ from urllib.parse import urljoin
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Item, Rating
-from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.labelled import labelled_values
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
@@ -26,6 +25,7 @@ from research_assets.kinds.shopping.reading.roundups.prices import (
 from research_assets.kinds.shopping.reading.roundups.spellings import name_words
 from research_assets.kinds.shopping.reading.roundups.tables import Cell
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.word_lists import any_of
 
 _T = TypeVar("_T")
@@ -179,12 +179,12 @@ def _is_the_partners(text: str, name: str, bundle: re.Match[str]) -> bool:
     return names_partner and found.isdisjoint(_NAME_WORD.findall(name))
 
 
-def _is_anothers(rating: Rating, blocks: Sequence[Block], is_foreign: Callable[[str], bool]) -> bool:
+def _is_anothers(rating: Rating, blocks: Sequence[HtmlBlock], is_foreign: Callable[[str], bool]) -> bool:
     holders = [block.text for block in blocks if rating.quote in block.text]
     return bool(holders) and all(map(is_foreign, holders))
 
 
-def _cell_ratings(cell: Cell, text: str, blocks: Sequence[Block]) -> list[Rating]:
+def _cell_ratings(cell: Cell, text: str, blocks: Sequence[HtmlBlock]) -> list[Rating]:
     """Under any other label than a rating's, a score is for one aspect only."""
     is_rating = bool(_RATING_COLUMN.search(cell.label))
     if not is_rating:
@@ -197,7 +197,7 @@ def _cell_ratings(cell: Cell, text: str, blocks: Sequence[Block]) -> list[Rating
     return [Rating(value=value, scale=scale, quote=text)] if 0 < value <= scale else []
 
 
-def _is_prose(block: Block) -> bool:
+def _is_prose(block: HtmlBlock) -> bool:
     is_all_link = block.box.href is None and any(
         mark.href and end - start >= len(block.text) for mark, (start, end) in block.marks.items()
     )
@@ -208,12 +208,12 @@ def _is_prose(block: Block) -> bool:
     )
 
 
-def _is_bullet(block: Block) -> bool:
+def _is_bullet(block: HtmlBlock) -> bool:
     is_short = block.box.tag == "li" and 2 < len(block.text) < 100 and " | " not in block.text
     return is_short and not (block.href or _NOT_A_FEATURE.match(block.text) or "://" in block.text)
 
 
-def _address(block: Block) -> str | None:
+def _address(block: HtmlBlock) -> str | None:
     if len(block.text) > 160:
         return None
     if labelled := _ADDRESS_LABEL.fullmatch(block.text):

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from research_assets.kinds.shopping.reading.blocks import Block, Blocks
 from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal, Series
 from research_assets.kinds.shopping.reading.roundups.sections import sections_of
 from research_assets.kinds.shopping.reading.roundups.spellings import VARIANT, name_key, name_words
 from research_assets.kinds.shopping.reading.roundups.tables import Cell, cells_of, table_of
+from research_assets.reading.html_blocks import HtmlBlock, HtmlBlocks
 from research_assets.text.sentences import split_sentences
 
 _FEW_PICKS = 30
@@ -28,10 +28,10 @@ class Pick:
     award: str | None = None
     sections: list[range] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
-    sentences: list[Block] = field(default_factory=list)
+    sentences: list[HtmlBlock] = field(default_factory=list)
     """For a pick that heads no section: the pieces of paragraphs that speak of it."""
 
-    def text(self, blocks: Blocks) -> str:
+    def text(self, blocks: HtmlBlocks) -> str:
         own = [block for section in self.sections for block in blocks[section.start : section.stop]]
         texts = [block.text for block in own + self.sentences if block.is_content]
         return " ".join([self.name, *texts, *(blocks.text_in(cell.box) for cell in self.cells)])
@@ -40,7 +40,7 @@ class Pick:
 class Picks:
     """The picks of one page, which the page may call by longer or shorter names in different places."""
 
-    def __init__(self, chosen: Sequence[Proposal], series: Sequence[Series], blocks: Blocks) -> None:
+    def __init__(self, chosen: Sequence[Proposal], series: Sequence[Series], blocks: HtmlBlocks) -> None:
         """`series` has the page's list first."""
         self._by_key = {name_key(proposal.name): Pick(proposal.name) for proposal in chosen}
         self._by_word: dict[str, list[Pick]] = defaultdict(list)
@@ -81,7 +81,7 @@ class Picks:
         telling = (word for word in name_words(own.name) if len(word) > 3 and len(self._by_word[word]) == 1)
         return bool(named) and own not in named and set(spelled).isdisjoint(telling)
 
-    def _locate(self, series: Sequence[Series], blocks: Blocks) -> None:
+    def _locate(self, series: Sequence[Series], blocks: HtmlBlocks) -> None:
         """Every series that goes through the picks gives each a section, or a table's cells."""
         found: list[tuple[Pick, Place, range]] = []
         shared: set[int] = set()
@@ -112,7 +112,7 @@ class Picks:
                 shared.update(pick.sections[-1])
                 pick.href = pick.href or _link_away(place)
 
-    def _sentences(self, pick: Pick, place: Place) -> Iterator[Block]:
+    def _sentences(self, pick: Pick, place: Place) -> Iterator[HtmlBlock]:
         """The sentence with the name, and the next ones while they name nothing else."""
         text, end = place.block.text, 0
         own: list[tuple[int, int]] = []

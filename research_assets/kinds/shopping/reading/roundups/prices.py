@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from research_assets.kinds.shopping.models.page import Price
-from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.money import CurrencyHint, find_prices
 from research_assets.kinds.shopping.reading.names.vocabulary import listed
 from research_assets.kinds.shopping.reading.roundups.spellings import name_words
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.sentences import split_sentences
 from research_assets.text.word_lists import any_of
 
@@ -32,7 +32,7 @@ _LONGEST_TAG = 70
 
 
 def stated_prices(
-    blocks: Sequence[Block], hint: CurrencyHint, is_foreign: Callable[[str], bool], name: str
+    blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_foreign: Callable[[str], bool], name: str
 ) -> list[Price]:
     """Price tags and labelled prices. Only where there are none, the first price that the prose gives."""
     tagged: list[Price] = []
@@ -55,7 +55,7 @@ def stated_prices(
     )
 
 
-def _tag_prices(blocks: Sequence[Block], at: int, hint: CurrencyHint) -> list[Price]:
+def _tag_prices(blocks: Sequence[HtmlBlock], at: int, hint: CurrencyHint) -> list[Price]:
     """A lone amount takes its meaning from the blocks around it: "Save" above, "per night" below."""
     text = blocks[at].text
     prices = prices_in(text, hint)
@@ -67,7 +67,7 @@ def _tag_prices(blocks: Sequence[Block], at: int, hint: CurrencyHint) -> list[Pr
     return [price.model_copy(update={"quote": text}) for price in in_context if price.amount == prices[0].amount]
 
 
-def _is_caption(block: Block) -> bool:
+def _is_caption(block: HtmlBlock) -> bool:
     return len(block.text) < 45 and not block.box.level and not _DIGIT.search(block.text)
 
 
@@ -81,7 +81,7 @@ def prices_in(text: str, hint: CurrencyHint) -> list[Price]:
     ]
 
 
-def with_nights(prices: Iterable[Price], blocks: Sequence[Block]) -> list[Price]:
+def with_nights(prices: Iterable[Price], blocks: Sequence[HtmlBlock]) -> list[Price]:
     """On a card for "7 nights", an amount without a unit pays for the stay; on one for "1 night", for a night."""
     prices = list(prices)
     if all(price.per != "item" for price in prices):
@@ -99,7 +99,7 @@ def as_offers(prices: Iterable[Price]) -> list[Price]:
 
 
 def prose_prices(
-    blocks: Sequence[Block], hint: CurrencyHint, is_foreign: Callable[[str], bool], name: str
+    blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_foreign: Callable[[str], bool], name: str
 ) -> list[Price]:
     for block in blocks:
         if not find_prices(block.text, hint):

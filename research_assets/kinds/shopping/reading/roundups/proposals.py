@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal
 
-from research_assets.kinds.shopping.reading.blocks import Block, Box
 from research_assets.kinds.shopping.reading.elements import elements_after
 from research_assets.kinds.shopping.reading.roundups.setting import LONGEST_LINE, Setting
 from research_assets.kinds.shopping.reading.roundups.spellings import (
@@ -18,6 +17,7 @@ from research_assets.kinds.shopping.reading.roundups.spellings import (
     split_rank,
 )
 from research_assets.kinds.shopping.reading.scorer import Signals
+from research_assets.reading.html_blocks import Box, HtmlBlock
 
 Form = Literal["heading", "line", "cell", "lead", "mark", "prose"]
 """`lead`: the words that open a paragraph and are set apart from it. `mark`: emphasis further on."""
@@ -39,7 +39,7 @@ _LEAD_IN = re.compile(r"(?:\w{2,3} |\W*|.*[:–—.)-]\W*)", re.DOTALL)
 class Place:
     """A stretch of a block that may hold one name."""
 
-    block: Block
+    block: HtmlBlock
     form: Form
     start: int
     spellings: Sequence[Spelling]
@@ -143,7 +143,7 @@ def gather(places: Iterable[Place], declared: Iterable[str]) -> dict[str, Propos
     return found
 
 
-def _places_in(block: Block, before: Block | None, setting: Setting) -> Iterator[Place]:
+def _places_in(block: HtmlBlock, before: HtmlBlock | None, setting: Setting) -> Iterator[Place]:
     text, box = block.text, block.box
     is_sentence = text[-1] in ".!?" and len(text) > _SHORTEST_SENTENCE
     is_title = len(text) <= _LONGEST_HEADING if box.level else len(text) <= LONGEST_LINE and not is_sentence
@@ -179,7 +179,7 @@ def _shows_its_address(place: Place) -> bool:
     return place.form != "heading" and "." in name and name in (place.href or "")
 
 
-def _seams(block: Block, marks: Sequence[tuple[Box, int, int]]) -> tuple[int, ...]:
+def _seams(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> tuple[int, ...]:
     """Where markup alone may part a name from its label. Two styled spans with a space between are often one name."""
     text = block.text
     edges = {edge for mark, *span in marks[:2] for edge in span if 0 < edge < len(text) and mark.tag != "span"}
@@ -189,7 +189,7 @@ def _seams(block: Block, marks: Sequence[tuple[Box, int, int]]) -> tuple[int, ..
     return tuple(sorted(edges))
 
 
-def _labelled(place: Place, before: Block | None) -> Place:
+def _labelled(place: Place, before: HtmlBlock | None) -> Place:
     """A rank, an award or a brand may stand before the name, or on the line above it."""
     for label in (place.block.text[: place.start], before.text if before else ""):
         if 0 < len(label) <= _SHORTEST_SENTENCE and not (above := read_title(label, ())).spellings:
@@ -200,7 +200,7 @@ def _labelled(place: Place, before: Block | None) -> Place:
     return place
 
 
-def _lead(block: Block, marks: Sequence[tuple[Box, int, int]]) -> Place | None:
+def _lead(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> Place | None:
     """The emphasis that opens a paragraph, after at most a label or an article; or the words before a colon."""
     for mark, start, end in marks[:3]:
         is_first = start <= _LONGEST_LEAD_IN and _LEAD_IN.fullmatch(block.text, 0, start)

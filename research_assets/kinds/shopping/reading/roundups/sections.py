@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from statistics import median_low
 
-from research_assets.kinds.shopping.reading.blocks import Block, Blocks, Box
 from research_assets.kinds.shopping.reading.roundups.proposals import Place
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.html_blocks import Box, HtmlBlock, HtmlBlocks
 
 _MOST_LEVELS = 14
 _MOST_BLOCKS = 300
 _SUBHEADING = word_pattern("roundups", "subheadings")
 
 
-def sections_of(entries: Sequence[Place], blocks: Blocks) -> list[range]:
+def sections_of(entries: Sequence[Place], blocks: HtmlBlocks) -> list[range]:
     """Each entry's blocks: its card if the entries have cards, else all up to the next entry or heading."""
     positions = [-1, *(entry.block.index for entry in entries), len(blocks)]
     climbs = [_own_boxes(entry.block, positions[i], positions[i + 2]) for i, entry in enumerate(entries)]
@@ -34,7 +34,7 @@ def sections_of(entries: Sequence[Place], blocks: Blocks) -> list[range]:
     return _last_cut_to_size(sections)
 
 
-def _own_boxes(block: Block, previous: int, following: int) -> list[Box]:
+def _own_boxes(block: HtmlBlock, previous: int, following: int) -> list[Box]:
     return [box for box in block.box.lineage(_MOST_LEVELS) if previous < box.start and box.end <= following]
 
 
@@ -45,7 +45,7 @@ def _card(entry: Place, boxes: list[Box]) -> range:
     return range(boxes[-1].start, max(boxes[-1].end, index + 1))
 
 
-def _from_title(card: range, entry: Place, blocks: list[Block]) -> range:
+def _from_title(card: range, entry: Place, blocks: list[HtmlBlock]) -> range:
     """Where titles usually open their cards, anything but a badge before one is the end of the previous entry."""
     is_badge = all(len(block.text) < 40 for block in blocks[card.start : entry.block.index])
     return card if is_badge else range(entry.block.index, card.stop)
@@ -67,7 +67,7 @@ def _container_end(boxes: list[Box], entry: Place) -> int:
     return next((box.end for box in inner.lineage(_MOST_LEVELS) if box.end > stop), stop)
 
 
-def _run_on(entry: Place, card: range, limit: int, blocks: list[Block]) -> int:
+def _run_on(entry: Place, card: range, limit: int, blocks: list[HtmlBlock]) -> int:
     """Where the text after a title ends: at the next heading that is not one of the entry's own."""
     level = entry.block.box.level or 6
     for block in blocks[card.stop : min(limit, card.stop + _MOST_BLOCKS)]:
@@ -76,7 +76,7 @@ def _run_on(entry: Place, card: range, limit: int, blocks: list[Block]) -> int:
     return max(limit, card.stop)
 
 
-def _is_own_heading(block: Block, entry: Place) -> bool:
+def _is_own_heading(block: HtmlBlock, entry: Place) -> bool:
     is_tagline = block.index == entry.block.index + 1
     return is_tagline or entry.name.lower() in block.text.lower() or bool(_SUBHEADING.match(block.text))
 

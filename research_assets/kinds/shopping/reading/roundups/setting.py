@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.heading import site_labels
 from research_assets.kinds.shopping.reading.roundups.purpose import Purpose
@@ -15,6 +14,7 @@ from research_assets.kinds.shopping.reading.roundups.relevance import Wish, is_a
 from research_assets.kinds.shopping.reading.roundups.spellings import FIGURE, split_rank
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.word_lists import COMMON
 
 _ASIDE = word_pattern("roundups", "asides")
@@ -101,13 +101,13 @@ class Setting:
         host = (href or "").partition("//")[2].partition("/")[0]
         return bool(host) and self.site.isdisjoint(host.lower().replace("-", "").split("."))
 
-    def heading_above(self, block: Block) -> Block | None:
+    def heading_above(self, block: HtmlBlock) -> HtmlBlock | None:
         """The nearest one of a higher level."""
         at = bisect_right(self._heading_starts, block.index - 1)
         above = reversed(self.headings[max(at - _MOST_HEADINGS, 0) : at])
         return next((each for each in above if each.box.level < (block.box.level or 7)), None)
 
-    def end_of_section(self, block: Block) -> int:
+    def end_of_section(self, block: HtmlBlock) -> int:
         """The next heading that is not below this block."""
         at = bisect_right(self._heading_starts, block.index + 1)
         below = (each for each in self.headings[at : at + _MOST_HEADINGS] if each.box.level <= (block.box.level or 6))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from research_assets.kinds.shopping.reading.blocks import Blocks, Box
 from research_assets.kinds.shopping.reading.roundups.proposals import Place, cell_of
+from research_assets.reading.html_blocks import Box, HtmlBlocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ def table_of(place: Place) -> Box:
     return next((box for box in place.block.box.lineage(10) if box.tag == "table"), place.block.box)
 
 
-def cells_of(place: Place, picked: Sequence[Place], blocks: Blocks, *, in_a_column: bool) -> list[Cell]:
+def cells_of(place: Place, picked: Sequence[Place], blocks: HtmlBlocks, *, in_a_column: bool) -> list[Cell]:
     """The other cells of the name's row if the names form a column, and of its column if they form a row."""
     table, own = table_of(place), cell_of(place.block.box)
     rows = [row for part in table.children for row in (part, *part.children) if row.tag == "tr"]

@@ -7,13 +7,14 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.blocks import Block
-from research_assets.kinds.shopping.reading.elements import HEADINGS, ancestors, element_after, hooks_of
+from research_assets.kinds.shopping.reading.elements import ancestors, element_after, hooks_of
 from research_assets.kinds.shopping.reading.labelled import labelled_values
 from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, declared_values, string, values
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.layout import text_of
+from research_assets.text.markup import HEADINGS
 
 _MOST_PASSAGES = 80
 _MOST_FEATURES = 100
@@ -52,12 +53,12 @@ def description_passages(regions: Regions, entity: Entity, name: str) -> list[st
     return list(dict.fromkeys(found))[:_MOST_PASSAGES]
 
 
-def _describes(line: Block, name: str) -> bool:
+def _describes(line: HtmlBlock, name: str) -> bool:
     names_it = " ".join(name.split()[:2]) in line.text
     return names_it or any(_DESCRIPTION.search(hooks_of(node)) for node in ancestors(line.node, 5))
 
 
-def _is_prose(line: Block) -> bool:
+def _is_prose(line: HtmlBlock) -> bool:
     text, block = line.text, line.node
     if len(text) < _SHORTEST_PASSAGE or block.tag in HEADINGS or block.tag in ("figcaption", "button", "option"):
         return False
@@ -104,7 +105,7 @@ def _named_value(name: str, entity: Entity, key: str) -> str:
     return " ".join(filter(None, [f"{name}:", value, string(entity, "unitText")]))
 
 
-def _listed_features(lines: list[Block]) -> Iterator[str]:
+def _listed_features(lines: list[HtmlBlock]) -> Iterator[str]:
     """The list items and table rows under headings such as "Amenities" and "Specifications"."""
     end = 0
     for index, line in enumerate(lines):
@@ -119,14 +120,14 @@ def _listed_features(lines: list[Block]) -> Iterator[str]:
         yield from found
 
 
-def _heads_features(line: Block) -> bool:
+def _heads_features(line: HtmlBlock) -> bool:
     if len(line.text) > 60 or line.node.tag in ("li", "td"):
         return False
     pattern = word_pattern("subject", "features")
     return bool(pattern.search(line.text) if line.node.tag in HEADINGS else pattern.fullmatch(line.text.rstrip(":")))
 
 
-def _entries(section: list[Block]) -> Iterator[str]:
+def _entries(section: list[HtmlBlock]) -> Iterator[str]:
     seen: set[int] = set()
     misses = 0
     for line in section:

@@ -7,10 +7,8 @@ from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.blocks import Block, Blocks
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.elements import (
-    HEADINGS,
     ancestors,
     holding,
     hooks_of,
@@ -19,7 +17,8 @@ from research_assets.kinds.shopping.reading.elements import (
 from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_buy_box
 from research_assets.kinds.shopping.reading.subject.prices import Asking, subject_prices
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
-from research_assets.text.markup import MAX_DEPTH
+from research_assets.reading.html_blocks import HtmlBlock, HtmlBlocks
+from research_assets.text.markup import HEADINGS, MAX_DEPTH
 
 Zone = Literal["own", "user", "other"]
 _LINES_ABOVE = 3
@@ -68,15 +67,15 @@ class Regions:
         return subject_prices(self.document, self.buy_box)
 
     @cached_property
-    def blocks(self) -> Blocks:
+    def blocks(self) -> HtmlBlocks:
         """From just above the main heading on. The site's header before that is a third of a shop's page."""
         text, start = self.document.text, self.document.heading_offset
         for _ in range(_LINES_ABOVE + 1):
             start = max(text.rfind("\n", 0, start), 0)
-        return Blocks(self.document.layout, range(start, start + _MOST_CHARS))
+        return HtmlBlocks(self.document.layout, range(start, start + _MOST_CHARS))
 
     @cached_property
-    def own_blocks(self) -> list[Block]:
+    def own_blocks(self) -> list[HtmlBlock]:
         return [block for block in self.blocks if self.zone(block.node) == "own"]
 
     @cached_property

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from research_assets.kinds.shopping.reading.elements import HEADINGS
 from research_assets.kinds.shopping.reading.scorer import Weights, score
 from research_assets.kinds.shopping.reading.structured import Entity
 from research_assets.kinds.shopping.reading.subject.declarations import may_be_an_article
@@ -24,6 +23,7 @@ from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.subject.review_names import propose_subjects
 from research_assets.kinds.shopping.reading.subject.shop_page import is_hotel_page
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.text.markup import HEADINGS
 
 _FIRST_PERSON = re.compile(
     r"\b(?:I|[Mm]y|[Ww]e (?:had|went|were|visited|booked|found)|[Ii]ch|mir|[Jj]['’]ai|[Jj]e|[Mm]i)\b"

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Rating
-from research_assets.kinds.shopping.reading.blocks import Block
 from research_assets.kinds.shopping.reading.elements import ancestors
 from research_assets.kinds.shopping.reading.ratings import ratings_in_text
 from research_assets.kinds.shopping.reading.ratings.entities import structured_rating
@@ -31,6 +30,7 @@ from research_assets.kinds.shopping.reading.subject.headlines import announces_r
 from research_assets.kinds.shopping.reading.subject.identity import Identity
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.html_blocks import HtmlBlock
 
 _LINES_NEAR_HEADING = 25
 _LONGEST_SCORE_LINE = 90
@@ -75,7 +75,7 @@ def _structured_average(regions: Regions, entity: Entity) -> Rating | None:
     return None
 
 
-def _in_lines(lines: Sequence[Block]) -> list[Rating]:
+def _in_lines(lines: Sequence[HtmlBlock]) -> list[Rating]:
     short = (line.text if len(line.text) <= _LONGEST_SCORE_LINE else "." * 40 for line in lines)
     return ratings_in_text("\n".join(short))
 
@@ -124,7 +124,7 @@ def _visible_average(regions: Regions) -> Rating | None:
     return found[0] if found else None
 
 
-def _may_hold_summary(line: Block, regions: Regions) -> bool:
+def _may_hold_summary(line: HtmlBlock, regions: Regions) -> bool:
     if len(line.text) > _LONGEST_SCORE_LINE:
         return False
     has_sign = re.search(r"\d", line.text) or word_pattern("ratings", "cue").search(line.text)

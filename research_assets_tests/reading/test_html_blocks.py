@@ -1,8 +1,10 @@
-from research_assets.kinds.shopping.reading.document import parse_document
+from research_assets.reading.html_blocks import HtmlBlocks
+from research_assets.text.layout import Layout
+from research_assets.text.markup import parse_html
 
 
 def blocks(html):
-    return parse_document(html.encode(), "https://example.org/").blocks
+    return HtmlBlocks(Layout(parse_html(html).body))
 
 
 def test_each_block_has_its_role_level_and_link():

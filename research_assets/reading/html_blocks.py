@@ -1,4 +1,4 @@
-"""The model of a page: its text as blocks, each with its role, its links and its place in the DOM."""
+"""Divides a page's text into blocks, each with its role, its links and its place in the DOM."""
 
 import re
 from bisect import bisect_left
@@ -10,9 +10,8 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.elements import HEADINGS
 from research_assets.text.layout import Layout
-from research_assets.text.markup import BLOCK_TAGS
+from research_assets.text.markup import BLOCK_TAGS, HEADINGS
 
 Role = Literal["heading", "text", "item", "cell", "caption", "control", "struck"]
 
@@ -47,8 +46,8 @@ _TITLE = re.compile(r"title|name|heading|headline")
 _SERIAL = re.compile(r"\d")
 # A layout's wrapper is often named after the sidebar that it makes room for, but holds this share of the text.
 _WRAPPER_SHARE = 0.4
-_MOST_WRAPPERS = 12
-_MOST_NESTED_MARKS = 3
+_MAX_WRAPPERS = 12
+_MAX_NESTED_MARKS = 3
 
 
 class _Naming(NamedTuple):
@@ -100,16 +99,16 @@ class Box:
     def is_titled(self) -> bool:
         return _naming(self.classes).is_title
 
-    def lineage(self, most: int) -> Iterator["Box"]:
+    def lineage(self, limit: int) -> Iterator["Box"]:
         """This box and its ancestors, innermost first."""
         box: Box | None = self
-        while box and most:
+        while box and limit:
             yield box
-            box, most = box.parent, most - 1
+            box, limit = box.parent, limit - 1
 
 
 @dataclass(slots=True, eq=False)
-class Block:
+class HtmlBlock:
     """The text between two block boundaries."""
 
     index: int
@@ -119,6 +118,8 @@ class Block:
     """The bold, italic, linked or title-classed stretches of the text."""
     seams: list[int] = field(default_factory=list)
     """Where two styled elements meet. A style sheet may set them apart, though the text runs on."""
+    offset: int = 0
+    """Where it starts in the layout's text."""
 
     @property
     def node(self) -> LexborNode:
@@ -133,7 +134,7 @@ class Block:
         return not self.box.is_furniture and self.box.role != "struck"
 
 
-class Blocks(list[Block]):
+class HtmlBlocks(list[HtmlBlock]):
     """A page's blocks, in reading order."""
 
     def __init__(self, layout: Layout, span: range | None = None) -> None:
@@ -147,7 +148,7 @@ class Blocks(list[Block]):
             if box.parent and box.end > box.parent.end:
                 box.parent.end = box.end
 
-    def within(self, node: LexborNode) -> list[Block]:
+    def within(self, node: LexborNode) -> list[HtmlBlock]:
         box = self._boxes.get(node.mem_id)
         return self[box.start : box.end] if box and not box.is_menu else []
 
@@ -186,7 +187,7 @@ class Blocks(list[Block]):
             if last is None or block is None or text[start - 1] == "\n" or box.divider is not last.divider:
                 if block:
                     block.text = text[offset:start].rstrip()
-                block, offset = Block(len(self), "", box.holder or box, {}, []), start
+                block, offset = HtmlBlock(len(self), "", box.holder or box, {}, [], start), start
                 self.append(block)
             elif box is not last and _are_set_apart(last, box, text[start - 1 : start + 1]):
                 block.seams.append(start - offset)
@@ -244,7 +245,7 @@ class Blocks(list[Block]):
         elif tag not in _OPENS_A_BLOCK:
             if not (classes and (tag == "a" or naming.is_title) and _stands_alone(box, parent)):
                 box.holder, box.emphases = parent.holder or parent, parent.emphases
-                if (tag in _EMPHASES or naming.is_title) and len(box.emphases) < _MOST_NESTED_MARKS:
+                if (tag in _EMPHASES or naming.is_title) and len(box.emphases) < _MAX_NESTED_MARKS:
                     box.emphases += (box,)
                 return box
             box.divider = box
@@ -266,7 +267,7 @@ class Blocks(list[Block]):
         own_id = attributes.get("id") or ""
         if not (is_marked or _naming(box.classes).is_furniture or (own_id and _FURNITURE.search(own_id))):
             return False
-        is_wrapper = self._wrappers < _MOST_WRAPPERS and (
+        is_wrapper = self._wrappers < _MAX_WRAPPERS and (
             box.node.css_first("h1, main") is not None
             or (
                 "comment" not in box.classes + own_id and len(box.node.text(strip=True)) > _WRAPPER_SHARE * self._length
