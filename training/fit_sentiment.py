@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from research_assets.kinds.shopping.providers.sentiment.classifier import LABELS, lexicon_features
 from research_assets.providers.encoders.catalog import ENGLISH, MULTILINGUAL, EncoderSpec
 from research_assets.providers.encoders.encoder import Encoder
-from research_assets.providers.encoders.hub import ensure_files
 
 SENTENCES = Path(__file__).parent / "sentences"
 WEIGHTS = Path(__file__).parent.parent / "research_assets/kinds/shopping/providers/sentiment/weights"
@@ -85,8 +84,7 @@ def cross_validated_f1(vectors: Matrix, lexicon: Matrix, labels: Labels) -> floa
 
 
 def train(spec: EncoderSpec, examples: list[Example]) -> None:
-    ensure_files(spec, download=True)
-    vectors = Encoder(spec).encode([example.text for example in examples]).astype(np.float64)
+    vectors = Encoder(spec, download=True).encode([example.text for example in examples]).astype(np.float64)
     lexicon = np.vstack([lexicon_features([e.text], e.language) for e in examples]).astype(np.float64)
     labels = np.array([LABELS.index(example.label) for example in examples])
     weights, bias = fit(vectors, lexicon, labels)

@@ -14,13 +14,13 @@ class UnhealthyError(ResearchError):
     exit_code = 3
 
 
-def run_doctor(as_json: bool) -> None:
+def run_doctor(as_json: bool, download: bool) -> None:
     try:
         settings = settings_for_dagster()
     except BadInputError as error:
         diagnoses, expectation = [Diagnosis("settings", "problem", str(error))], "Nothing runs until this is corrected."
     else:
-        diagnoses = diagnose(settings)
+        diagnoses = diagnose(settings, download=download)
         expectation = outlook(diagnoses, settings)
     healthy = all(diagnosis.state != "problem" for diagnosis in diagnoses)
     if as_json:
@@ -32,3 +32,5 @@ def run_doctor(as_json: bool) -> None:
         say(f"\n{fill(expectation, WIDTH)}")
     if not healthy:
         raise UnhealthyError("A mission could not succeed. Fix each line marked `problem`.")
+    if download and any(d.state != "ok" and d.subject.endswith(" model") for d in diagnoses):
+        raise UnhealthyError("Not every model could be downloaded. Run it again to continue.")

@@ -11,6 +11,7 @@ from research_assets.engine.mission import Mission
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import ResearchError
 from research_assets.models import PhaseRecord
+from research_assets.providers.encoders.hub import stderr_console
 from research_assets.store.ledger import PHASE_FILE
 
 _LOOK_EVERY_S = 0.1
@@ -78,7 +79,6 @@ def _line_by_line() -> Iterator[Callable[[Started], None]]:
 
 @contextmanager
 def _live_table() -> Iterator[Callable[[Started], None]]:
-    from rich.console import Console
     from rich.live import Live
     from rich.spinner import Spinner
     from rich.table import Table
@@ -96,7 +96,7 @@ def _live_table() -> Iterator[Callable[[Started], None]]:
             )
         live.update(grid)
 
-    with Live(console=Console(stderr=True), redirect_stdout=False) as live:
+    with Live(console=stderr_console(), redirect_stdout=False) as live:
         yield show
 
 

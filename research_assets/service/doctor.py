@@ -1,15 +1,32 @@
-"""Examines the settings, the providers and the cluster."""
+"""Examines the settings, the providers, the local models and the cluster."""
 
 from collections.abc import Iterator
 
 from research_assets.engine.doctor import Diagnosis, examine
 from research_assets.errors import ResearchError
+from research_assets.providers.encoders.catalog import MODELS, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.registry import all_kinds
-from research_assets.settings import Settings
+from research_assets.settings import Settings, locale_region
 
 
-def diagnose(settings: Settings) -> list[Diagnosis]:
-    return [*examine(settings, all_kinds()), *_cluster(settings)]
+def diagnose(settings: Settings, *, download: bool = False) -> list[Diagnosis]:
+    """What works, and what to fix. `download` first fetches the models that are missing or damaged."""
+    is_english = (settings.region or locale_region() or "en").startswith("en")
+    models = [_model(spec, download) for spec in MODELS if not (is_english and spec is MULTILINGUAL)]
+    return [*examine(settings, all_kinds()), *models, *_cluster(settings)]
+
+
+def _model(spec: EncoderSpec, download: bool) -> Diagnosis:
+    from research_assets.providers.encoders.encoder import Encoder
+
+    subject = f"{spec.purpose} model"
+    try:
+        Encoder(spec, download=download)
+    except ModelUnavailableError as error:
+        remedy = f"Its first use fetches it ({spec.megabytes} MB), as does `research doctor --download`."
+        return Diagnosis(subject, "warning", str(error) if download else f"{error} {remedy}")
+    return Diagnosis(subject, "ok", f"{spec.repo_id} loads.")
 
 
 def _cluster(settings: Settings) -> Iterator[Diagnosis]:

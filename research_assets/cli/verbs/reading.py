@@ -121,8 +121,11 @@ def explain(
 
 
 @app.command()
-def doctor(as_json: AsJson = False) -> None:
+def doctor(
+    download: Annotated[bool, typer.Option("--download", help="First download the local models.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Try each configured provider, and say what to fix."""
     from research_assets.cli.doctor import run_doctor
 
-    run_doctor(as_json)
+    run_doctor(as_json, download)

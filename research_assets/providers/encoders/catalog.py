@@ -1,4 +1,4 @@
-"""The sentence encoders, pinned to the very files that the shipped weights were fitted on."""
+"""The local models, pinned to the very files that the shipped graphs and classifiers were made from."""
 
 from dataclasses import dataclass
 
@@ -12,21 +12,18 @@ class HubFile:
 
 @dataclass(frozen=True)
 class EncoderSpec:
-    """A BERT sentence encoder on the Hugging Face hub."""
+    """A transformer encoder on the Hugging Face hub."""
 
     key: str
-    """Names the classifier's weights: `weights/<key>.json`."""
+    """Names its graph, `graphs/<key>.onnx`, unless the publisher's own file is one."""
     repo_id: str
     revision: str
     tokenizer: HubFile
     tensors: HubFile
     prefix: str = ""
     """What the encoder was trained to see before each text."""
-    layers: int = 12
-    """How many of its layers to run."""
-    attention_heads: int = 12
     purpose: str = "sentiment"
-    most_tokens: int = 64
+    max_tokens: int = 64
 
     @property
     def title(self) -> str:
@@ -35,6 +32,10 @@ class EncoderSpec:
     @property
     def files(self) -> tuple[HubFile, HubFile]:
         return self.tokenizer, self.tensors
+
+    @property
+    def megabytes(self) -> int:
+        return round(sum(file.size for file in self.files) / 1e6)
 
 
 ENGLISH = EncoderSpec(
@@ -59,8 +60,7 @@ MULTILINGUAL = EncoderSpec(
     tensors=HubFile(
         "model.safetensors", 470_641_600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"
     ),
-    # The last three serve paraphrasing, and cross-validation finds sentiment clearer without them.
-    layers=9,
+    purpose="multilingual sentiment",
 )
 
 MEANING = EncoderSpec(
@@ -72,33 +72,31 @@ MEANING = EncoderSpec(
         "onnx/model_quantized.onnx", 22_972_370, "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1"
     ),
     purpose="meaning",
-    most_tokens=128,
+    max_tokens=128,
 )
 
-INFERENCE = EncoderSpec(
-    key="inference",
+NLI = EncoderSpec(
+    key="nli",
     repo_id="cross-encoder/nli-deberta-v3-xsmall",
     revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
     tokenizer=HubFile("tokenizer.json", 8_656_624, "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964"),
     tensors=HubFile(
         "model.safetensors", 283_353_172, "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9"
     ),
-    attention_heads=6,
     purpose="inference",
-    most_tokens=96,
+    max_tokens=96,
 )
 
-RELEVANCE = EncoderSpec(
-    key="relevance",
+RERANKER = EncoderSpec(
+    key="reranker",
     repo_id="cross-encoder/ms-marco-MiniLM-L6-v2",
     revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
     tokenizer=HubFile("tokenizer.json", 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
     tensors=HubFile(
         "model.safetensors", 90_870_598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"
     ),
-    layers=6,
     purpose="relevance",
-    most_tokens=256,
+    max_tokens=256,
 )
 
 SPANS = EncoderSpec(
@@ -109,7 +107,8 @@ SPANS = EncoderSpec(
     tensors=HubFile(
         "model.safetensors", 260_782_156, "f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db"
     ),
-    layers=6,
     purpose="short-answer",
-    most_tokens=320,
+    max_tokens=320,
 )
+
+MODELS = (MEANING, RERANKER, ENGLISH, SPANS, NLI, MULTILINGUAL)

@@ -1,149 +1,135 @@
-"""Turns sentences into vectors with one of the catalog's encoders."""
+"""Runs one of the catalog's models on ONNX Runtime."""
 
 import os
 import re
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 import numpy as np
-from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+import onnxruntime  # type: ignore[import-untyped]
+from numpy.typing import NDArray
+from tokenizers import Tokenizer, Truncation
 
-from research_assets.providers.access import concurrently
-from research_assets.providers.encoders.bert import Bert, Floats, PairBert, SpanBert, softmax
-from research_assets.providers.encoders.catalog import INFERENCE, MEANING, RELEVANCE, SPANS, EncoderSpec
-from research_assets.providers.encoders.deberta import Deberta
-from research_assets.providers.encoders.hub import cached_path
+from research_assets.providers.encoders.catalog import EncoderSpec
+from research_assets.providers.encoders.hub import cached_path, ensure_files, is_cached
+from research_assets.providers.encoders.weights import GRAPHS, ensure_weights
 
-_CHARACTERS_PER_TOKEN, _LEAST_CHARACTERS = 6, 1000
-_MOST_THREADS = 4
-_LONGEST_SPAN = 20
-_MOST_REMEMBERED = 20_000
-_TOKENS_PER_BATCH = 1024
+Floats = NDArray[np.float32]
+
+MAX_CHARACTERS = 2000
+MAX_THREADS = 4
+MAX_SPAN_TOKENS = 20
+MAX_REMEMBERED = 20_000
 _XLM_START, _XLM_END, _XLM_UNKNOWN = 0, 2, 3
-# The limit on BLAS threads holds for the whole process, so two callers must not set and restore it at once.
-_ONE_AT_A_TIME = threading.Lock()
 
-Tokenize = Callable[[str], list[int]]
+
+class Tokens(NamedTuple):
+    ids: list[int]
+    type_ids: list[int]
 
 
 class Encoder:
-    """Expects the files to be in the cache: see `hub.ensure_files`."""
+    """A model with its tokenizer. Safe to share between threads. Only `download` allows a request."""
 
-    def __init__(self, spec: EncoderSpec) -> None:
-        vocabulary = cached_path(spec, spec.tokenizer)
-        self._tokenize = _word_pieces(vocabulary) if vocabulary.suffix == ".json" else _sentence_pieces(vocabulary)
-        self._prefix, self._most_tokens = spec.prefix, spec.most_tokens
-        self._run = _network(spec)
-        # The ONNX model has threads of its own.
-        self._at_once = 1 if spec is MEANING else min(os.cpu_count() or 1, _MOST_THREADS)
+    def __init__(self, spec: EncoderSpec, *, download: bool) -> None:
+        # The large file is read only if the converted weights must be made from it.
+        ensure_files(spec, *([spec.tokenizer] if is_cached(spec) else spec.files), download=download)
+        self._session = _open_session(spec, download)
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self._tokenizer = _open_tokenizer(spec)
+        self._prefix = spec.prefix
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
         self._remembered: dict[str, Floats] = {}
-        self._thread_pools = ThreadpoolController()
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One vector of length 1 for each of at least one text."""
-        vectors = self._outputs([self._tokens(text) for text in texts])
+
+        def mean_state(text: str) -> Floats:
+            return np.asarray(self._run(self._tokenize(self._prefix + text)).mean(axis=0))
+
+        vectors = np.stack(list(self._threads.map(mean_state, texts)))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         return vectors
 
     def remembered(self, texts: Sequence[str]) -> Floats:
         """As `encode`, for texts that are asked about again and again."""
-        known = self._remembered if len(self._remembered) < _MOST_REMEMBERED else {}
+        known = self._remembered if len(self._remembered) < MAX_REMEMBERED else {}
         if new := [text for text in dict.fromkeys(texts) if text not in known]:
             known.update(zip(new, self.encode(new), strict=True))
         self._remembered = known
         return np.stack([known[text] for text in texts])
 
-    def classify(self, pairs: Sequence[tuple[str, str]]) -> Floats:
-        """For a model that judges pairs: the chance of each of its labels. Only the first text is cut short."""
-        joined = []
-        for first, second in pairs:
-            *body, end = self._tokens(first)
-            tail = self._tokens(second)[1:][-self._most_tokens // 2 :]
-            joined.append([*body[: self._most_tokens - len(tail) - 1], end, *tail])
-        return self._outputs(joined)
+    def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """A cross-encoder's logits for each of at least one pair. The longer text of a pair is truncated."""
+        return np.stack(list(self._threads.map(lambda pair: self._run(self._tokenize(*pair)), pairs)))
 
-    def relevance(self, question: str, texts: Sequence[str]) -> Floats:
-        """How well each text answers the question, as a logit. The texts are cut short."""
-        return self._outputs([self._pair(question, text) for text in texts])
+    def classify(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """The probability of each label, for each of at least one pair."""
+        return _softmax(self.logits(pairs))
 
     def span(self, question: str, text: str) -> tuple[str, float]:
-        """The likeliest run of whole words, and its chance."""
-        tokens, words = self._pair(question, ""), list(re.finditer(r"\w+|[^\w\s]", text))
-        first, owners = len(tokens) - 1, []
-        for word in words:
-            pieces = self._tokens(word[0])[1:-1][: self._most_tokens - len(tokens)]
-            tokens[-1:-1] = pieces
-            owners += [word] * len(pieces)
+        """The run of whole words that most likely answers the question, and its probability."""
+        words = list(re.finditer(r"\w+|[^\w\s]", text[:MAX_CHARACTERS]))
+        pair = self._tokenize(question, " ".join(word[0] for word in words))
+        first = pair.ids.index(pair.ids[-1]) + 1
+        # An encoding has no offsets, so each word's tokens are counted.
+        owners = [word for word in words for _ in self._tokenize(word[0]).ids[1:-1]][: len(pair.ids) - first - 1]
         if not owners:
             return "", 0
-        starts, ends = softmax(self._outputs([tokens])[0, first:-1].T)
-        chances = np.triu(np.tril(np.outer(starts, ends), _LONGEST_SPAN))
-        start, end = divmod(int(chances.argmax()), len(owners))
-        return text[owners[start].start() : owners[end].end()], round(float(chances.max()), 3)
+        starts, ends = _softmax(self._run(pair)[:, first : first + len(owners)])
+        probabilities = np.triu(np.tril(np.outer(starts, ends), MAX_SPAN_TOKENS))
+        start, end = divmod(int(probabilities.argmax()), len(owners))
+        return text[owners[start].start() : owners[end].end()], round(float(probabilities.max()), 3)
 
-    def _pair(self, question: str, text: str) -> list[int]:
-        *asked, end = self._tokens(question)
-        asked = [*asked[: self._most_tokens // 3], end]
-        return [*asked, *self._tokens(text)[1:-1][: self._most_tokens - len(asked) - 1], end]
+    def _tokenize(self, *texts: str) -> Tokens:
+        # The tokenizer refuses a lone surrogate, which JSON on a page can hold.
+        valid = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
+        return self._tokenizer(valid if len(valid) > 1 else valid[0])
 
-    def _outputs(self, tokens: list[list[int]]) -> Floats:
-        order = sorted(range(len(tokens)), key=lambda index: len(tokens[index]))
-        batches = list(_batches([tokens[index] for index in order]))
-        # BLAS's own threads would spin between these small products, and burn CPU time that the other phases need.
-        with _ONE_AT_A_TIME, self._thread_pools.limit(limits=1, user_api="blas"):
-            means = concurrently(self._run, batches, at_once=self._at_once)
-        outputs: Floats = np.concatenate(means)[np.argsort(order)]
-        return outputs
-
-    def _tokens(self, text: str) -> list[int]:
-        # Both tokenizers refuse a lone surrogate, which JSON on a page can hold.
-        valid = (
-            text[: max(self._most_tokens * _CHARACTERS_PER_TOKEN, _LEAST_CHARACTERS)].encode(errors="replace").decode()
-        )
-        *body, end = self._tokenize(self._prefix + valid)
-        return [*body[: self._most_tokens - 1], end]
+    def _run(self, tokens: Tokens) -> Floats:
+        """The output for one input. A batch would share its integers' scale, and make each depend on the others."""
+        rows = {"input_ids": tokens.ids, "token_type_ids": tokens.type_ids, "attention_mask": [1] * len(tokens.ids)}
+        inputs = {name: np.array([rows[name]], np.int64) for name in self._inputs}
+        output: Floats = self._session.run(None, inputs)[0][0]
+        return output
 
 
-def _network(spec: EncoderSpec) -> Callable[[Sequence[Sequence[int]]], Floats]:
-    path = cached_path(spec, spec.tensors)
-    if spec is INFERENCE:
-        return Deberta(path, layers=spec.layers, attention_heads=spec.attention_heads).label_chances
-    if spec is RELEVANCE:
-        return PairBert(path, layers=spec.layers, attention_heads=spec.attention_heads, prefix="bert.").logits
-    if spec is SPANS:
-        return SpanBert(path, layers=spec.layers, attention_heads=spec.attention_heads, prefix="distilbert.").bounds
-    if path.suffix != ".onnx":
-        return Bert(path, layers=spec.layers, attention_heads=spec.attention_heads).mean_states
-    from research_assets.providers.encoders.onnx import OnnxBert
-
-    return OnnxBert(path).mean_states
-
-
-def _batches(sentences: Sequence[list[int]]) -> Iterator[list[list[int]]]:
-    batch: list[list[int]] = []
-    size = 0
-    for sentence in sentences:
-        if size + len(sentence) > _TOKENS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-        batch.append(sentence)
-        size += len(sentence)
-    yield batch
-
-
-def _word_pieces(path: Path) -> Tokenize:
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(str(path))
-    tokenizer.padding = None
-    encode = tokenizer.compile().encode
-    return lambda text: list(encode(text).ids)
-
-
-def _sentence_pieces(path: Path) -> Tokenize:
+def _open_tokenizer(spec: EncoderSpec) -> Callable[[Any], Tokens]:
+    path = str(cached_path(spec, spec.tokenizer))
+    if path.endswith(".json"):
+        tokenizer = Tokenizer.from_file(path)
+        tokenizer.padding, tokenizer.truncation = None, Truncation(spec.max_tokens)
+        encode = tokenizer.compile().encode
+        return lambda texts: Tokens((found := encode(texts, encode_special_tokens=True)).ids, found.type_ids)
     from sentencepiece import SentencePieceProcessor
 
-    processor = SentencePieceProcessor(model_file=str(path))
-    # XLM-R numbers each piece one higher than SentencePiece, whose 0 is the unknown piece.
-    return lambda text: [_XLM_START, *(n + 1 if n else _XLM_UNKNOWN for n in processor.encode(text)), _XLM_END]
+    processor = SentencePieceProcessor(model_file=path)
+
+    def xlm_tokens(text: str) -> Tokens:
+        # XLM-R numbers each piece one higher than SentencePiece, whose 0 is the unknown piece.
+        pieces = [n + 1 if n else _XLM_UNKNOWN for n in processor.encode(text)[: spec.max_tokens - 2]]
+        return Tokens([_XLM_START, *pieces, _XLM_END], [0] * (len(pieces) + 2))
+
+    return xlm_tokens
+
+
+def _open_session(spec: EncoderSpec, download: bool) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Its own threads would spin between these small products, on CPU time that other phases need.
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    if spec.tensors.name.endswith(".onnx"):
+        ensure_files(spec, spec.tensors, download=download)
+        graph = cached_path(spec, spec.tensors)
+    else:
+        folder = ensure_weights(spec, download=download)
+        options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
+        graph = GRAPHS / f"{spec.key}.onnx"
+    return onnxruntime.InferenceSession(graph.read_bytes(), options, providers=["CPUExecutionProvider"])
+
+
+def _softmax(scores: Floats) -> Floats:
+    shares: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return shares / shares.sum(axis=-1, keepdims=True)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from research_assets.providers.background import in_background
 from research_assets.providers.encoders.catalog import EncoderSpec
-from research_assets.providers.encoders.hub import ModelUnavailableError, ensure_files, is_cached
+from research_assets.providers.encoders.hub import ModelUnavailableError, is_cached
 
 if TYPE_CHECKING:
     from research_assets.providers.encoders.encoder import Encoder
@@ -37,12 +37,11 @@ def load_encoder(spec: EncoderSpec, *, download: bool) -> "Encoder":
         if download and time.monotonic() < retry_at:
             raise ModelUnavailableError(reason)
         if spec not in _loaded:
+            from research_assets.providers.encoders.encoder import Encoder
+
             try:
-                ensure_files(spec, download=download)
+                _loaded[spec] = Encoder(spec, download=download)
             except ModelUnavailableError as error:
                 _failures[spec] = (time.monotonic() + _RETRY_AFTER_S * download, str(error))
                 raise
-            from research_assets.providers.encoders.encoder import Encoder
-
-            _loaded[spec] = Encoder(spec)
         return _loaded[spec]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import INFERENCE, MEANING, RELEVANCE, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import MEANING, NLI, RERANKER, SPANS, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
@@ -16,7 +16,7 @@ from research_assets.store.documents import digest
 from research_assets.store.evidence import Evidence, Reply, Request
 
 if TYPE_CHECKING:
-    from research_assets.providers.encoders.bert import Floats
+    from research_assets.providers.encoders.encoder import Floats
 
 _DIGITS = 4
 _WORTH_SHOWING = 256
@@ -65,20 +65,20 @@ class LocalModels:
         """How well each of at least one text answers the question. Above 0 it more likely does than not."""
 
         def compute(download: bool) -> object:
-            logits = load_encoder(RELEVANCE, download=download).relevance(question, texts)
-            return [round(float(value), 2) for value in logits]
+            logits = load_encoder(RERANKER, download=download).logits([(question, text) for text in texts])
+            return [round(float(value), 2) for value in logits[:, 0]]
 
-        found: list[float] | None = self._answer(RELEVANCE, [question, *texts], compute)
+        found: list[float] | None = self._answer(RERANKER, [question, *texts], compute)
         return found
 
     def inference(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]] | None:
         """For each statement and claim, the chances that the statement contradicts the claim and that it entails it."""
 
         def compute(download: bool) -> object:
-            chances = load_encoder(INFERENCE, download=download).classify(pairs)
+            chances = load_encoder(NLI, download=download).classify(pairs)
             return [[round(float(value), _DIGITS) for value in row[:2]] for row in chances]
 
-        found = self._answer(INFERENCE, pairs, compute)
+        found = self._answer(NLI, pairs, compute)
         return found and [(against, entailed) for against, entailed in found]
 
     def span(self, question: str, text: str) -> tuple[str, float] | None:

@@ -18,7 +18,7 @@ from research_assets.providers.encoders import catalog, hub
 files = [catalog.HubFile(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in {FILES}.items()]
 spec = catalog.EncoderSpec("small", "acme/small", "{REVISION}", *files)
 try:
-    hub.ensure_files(spec, download=True)
+    hub.ensure_files(spec, *spec.files, download=True)
     print(hub.cached_path(spec, spec.tensors).read_text(), hub.is_cached(spec))
 except hub.ModelUnavailableError as error:
     print(error)
@@ -161,3 +161,9 @@ print(load_judge("en").fallback_reason)
         "The sentiment model intfloat/e5-small-v2 could not be downloaded: the hub answered with status 404.",
     ]
     assert len(hub.requests) == 1
+
+
+def test_a_download_shows_a_bar_on_a_terminal_only(start, tmp_path):
+    assert "7/7 bytes" in start(FETCH_SMALL_MODEL, TTY_COMPATIBLE="1", TERM="xterm").communicate()[1]
+    _, err = start(FETCH_SMALL_MODEL, HF_HOME=str(tmp_path / "other")).communicate()
+    assert err == "Downloading the sentiment model acme/small (0 MB), once.\n"

@@ -17,16 +17,15 @@ from research_assets.kinds.shopping.providers.sentiment import (
     load_judge,
     model_is_downloaded,
 )
+from research_assets.kinds.shopping.providers.sentiment.judge import encoder_for
 from research_assets.providers.encoders.catalog import ENGLISH, MULTILINGUAL
-from research_assets.providers.encoders.encoder import Encoder
 from research_assets.providers.encoders.loading import load_encoder
+from research_assets_tests.support.local_models import real_model
 
 
-def real_judge(language, *, download=True):
-    judge = load_judge(language, download=download)
-    if judge.fallback_reason:
-        pytest.skip(judge.fallback_reason)
-    return judge
+def real_judge(language):
+    real_model(encoder_for(language))
+    return load_judge(language)
 
 
 def sentiments(judge, texts, language="en"):
@@ -40,8 +39,7 @@ def test_the_model_understands_what_the_lexicon_cannot():
 
 
 def test_other_languages_get_the_multilingual_model():
-    # Too large to fetch for one test.
-    judge = real_judge("de", download=False)
+    judge = real_judge("de")
     texts = ["Der Lüfter gab nach einer Woche den Geist auf.", "Ein herrlicher Garten!", "Wir kamen im Mai an."]
     assert judge.name == MULTILINGUAL.repo_id
     assert sentiments(judge, texts, "de") == ["negative", "positive", "neutral"]
@@ -60,8 +58,7 @@ def test_threads_and_spellings_of_a_language_share_one_encoder():
 
 
 def test_a_vector_does_not_depend_on_the_batch():
-    real_judge("en")
-    encoder = Encoder(ENGLISH)
+    encoder = real_model(ENGLISH)
     texts = [f"Room {number} was {'very ' * (number * 7 % 60)}small." for number in range(32)]
     together = encoder.encode(texts)
     for index in (0, 8, 31):

@@ -8,9 +8,8 @@ import numpy as np
 
 from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.reading.opinions import tally_opinion
-from research_assets.providers.encoders.bert import Floats
 from research_assets.providers.encoders.catalog import EncoderSpec
-from research_assets.providers.encoders.encoder import Encoder
+from research_assets.providers.encoders.encoder import Encoder, Floats
 
 LABELS: tuple[Sentiment, ...] = ("positive", "neutral", "negative")
 _MOST_SIGNS_COUNTED = 3

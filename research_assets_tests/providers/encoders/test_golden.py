@@ -1,0 +1,60 @@
+"""Each model against its publisher's outputs, which training/export_models.py records with transformers."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from research_assets.providers.encoders.catalog import ENGLISH, MEANING, MULTILINGUAL, NLI, RERANKER, SPANS
+from research_assets_tests.support.local_models import real_model
+
+
+def golden(spec):
+    cases = json.loads((Path(__file__).parent / "golden" / f"{spec.key}.json").read_bytes())
+    return [case["texts"] for case in cases], [case["output"] for case in cases]
+
+
+@pytest.mark.parametrize("spec", [MEANING, ENGLISH, MULTILINGUAL], ids=lambda spec: spec.key)
+def test_an_encoder_gives_its_publishers_vectors(spec):
+    texts, expected = golden(spec)
+    cosines = (real_model(spec).encode([text for (text,) in texts]) * expected).sum(axis=1)
+    # The embedder was quantized by its publisher, more coarsely.
+    assert cosines.min() > (0.97 if spec is MEANING else 0.985)
+
+
+@pytest.mark.parametrize(("spec", "tolerance"), [(NLI, 0.005), (RERANKER, 0.3)], ids=["nli", "reranker"])
+def test_a_cross_encoder_gives_its_publishers_logits(spec, tolerance):
+    pairs, expected = golden(spec)
+    np.testing.assert_allclose(real_model(spec).logits(pairs), expected, atol=tolerance)
+
+
+def test_the_short_answer_model_marks_its_publishers_spans():
+    for pair, (words, probability) in zip(*golden(SPANS), strict=True):
+        assert real_model(SPANS).span(*pair) == (words, pytest.approx(probability, abs=0.005))
+
+
+@pytest.mark.parametrize("question", ["Who built it?", "Who [SEP] built it?", "Who built it? " * 400])
+def test_a_span_keeps_its_place_among_odd_characters(question):
+    text = "\u200b\x00 [SEP] snake_case \ud800 The bridge was built by Ilse Varga in 1931."
+    assert "Ilse Varga" in real_model(SPANS).span(question, text)[0]
+    assert real_model(SPANS).span(question, " \u200b") == ("", 0)
+
+
+def test_threads_that_share_a_model_get_the_same_scores():
+    pairs, _ = golden(RERANKER)
+    model = real_model(RERANKER)
+    with ThreadPoolExecutor() as pool:
+        alone = list(pool.map(lambda pair: model.logits([pair])[0], pairs))
+    np.testing.assert_array_equal(alone, model.logits(pairs))
+
+
+@pytest.mark.parametrize(("ci", "outcome"), [("true", pytest.fail.Exception), ("", pytest.skip.Exception)])
+def test_a_missing_model_fails_a_test_in_ci_and_skips_it_elsewhere(monkeypatch, ci, outcome):
+    monkeypatch.setenv("CI", ci)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises((pytest.fail.Exception, pytest.skip.Exception)) as raised:
+        real_model(replace(MEANING, repo_id="acme/missing"))
+    assert raised.type is outcome
