@@ -12,7 +12,7 @@ from research_assets.text.layout import Layout, text_of
 from research_assets.text.markup import BLOCK_TAGS, HEADINGS
 
 LONGEST_HEADLINE = 300
-_MOST_LINES = 3000
+_MAX_LINES = 3000
 _SITE_BREAK = re.compile(r"\s[|•·»–—-]{1,2}\s|\s?\|\s?|\s::?\s")
 _WORD = re.compile(r"[^\W_]+")
 _HOME_LINK = re.compile(r"(?:https?://[^/]+/?|/)(?:index\.\w+)?")
@@ -74,7 +74,7 @@ def _is_logo(heading: LexborNode) -> bool:
 def _line_repeating(title: set[str], layout: Layout, least: float) -> LexborNode | None:
     """The first line that is most like the title. A link leads elsewhere, and a list item may be a breadcrumb."""
     best, best_fit = None, least
-    for offset, line in layout.lines[:_MOST_LINES] if title else ():
+    for offset, line in layout.lines[:_MAX_LINES] if title else ():
         found = word_set(line) if len(line) <= LONGEST_HEADLINE else set()
         shared = len(found & title)
         if shared < max(min(2, len(title)), 0.6 * len(found)):
@@ -96,7 +96,7 @@ def _holder(around: list[LexborNode], line: str) -> LexborNode:
 
 
 def _only_product_name(tree: LexborHTMLParser) -> LexborNode | None:
-    candidates = tree.css("[class*=name i], [class*=title i]")[:_MOST_LINES]
+    candidates = tree.css("[class*=name i], [class*=title i]")[:_MAX_LINES]
     named = {node.mem_id: node for node in candidates if _PRODUCT_NAME.search(node.attrs.get("class") or "")}
     unlinked = [node for node in list(named.values())[:50] if not node.css_first("a") and node.text().strip()]
     return unlinked[0] if len(unlinked) == 1 else None

@@ -17,8 +17,8 @@ from research_assets.text.word_lists import any_of
 Side = Literal["pros", "cons"]
 Sides = dict[Side, list[str]]
 _SIDES: tuple[Side, Side] = ("pros", "cons")
-_MOST_LABELS = 40
-_MOST_POINTS = 20
+_MAX_LABELS = 40
+_MAX_POINTS = 20
 _LONGEST_POINT = 400
 _REACH = 120
 """How many lines below a label may belong to it."""
@@ -89,7 +89,7 @@ def _undecorated(name: str) -> str:
 
 def _under_labels(lines: Sequence[HtmlBlock]) -> Sides:
     lines = [part for line in lines for part in _parted(line)]
-    labels = dict(islice(((n, label) for n, line in enumerate(lines) if (label := _label(line))), _MOST_LABELS))
+    labels = dict(islice(((n, label) for n, line in enumerate(lines) if (label := _label(line))), _MAX_LABELS))
     lists = list(_labelled_lists(lines, labels))
     for (index, label, points), (next_index, next_label, next_points) in pairwise(lists):
         # The pair that stands together is the page's summary; a lone label may head anything.
@@ -149,7 +149,7 @@ def _columns(
     below = _until_label(lines, index + 2, labels)
     head = _enclosing(lines[index], "td", "th")
     if head and (table := next((node for node in ancestors(head, 4) if node.tag == "table"), None)):
-        rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in table.css("tr")[:_MOST_POINTS]]
+        rows = [[cell for cell in row.iter() if cell.tag in ("td", "th")] for row in table.css("tr")[:_MAX_POINTS]]
         column = next((n for row in rows for n, cell in enumerate(row) if cell.mem_id == head.mem_id), 0)
         full = [row for row in rows[1:] if len(row) > column + 1]
         left, right = (
@@ -227,14 +227,14 @@ def _points(texts: Sequence[str]) -> list[str]:
     bare = (text[bullet.end() :] if (bullet := _BULLET.match(text)) else text for text in texts)
     nothing = words("pros_cons", "nothing")
     kept = (text.strip() for text in bare if 1 < len(text) <= _LONGEST_POINT)
-    return list(dict.fromkeys(text for text in kept if text.casefold().rstrip(".!") not in nothing))[:_MOST_POINTS]
+    return list(dict.fromkeys(text for text in kept if text.casefold().rstrip(".!") not in nothing))[:_MAX_POINTS]
 
 
 def _in_named_lists(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> Sides:
     """Lists whose label is an icon, and whose class says which side they are."""
     sides: Sides = {}
     named = [found for node in nodes if node.is_element_node for found in node.css(_NAMED_LISTS)]
-    for element in named[: 2 * _MOST_POINTS]:
+    for element in named[: 2 * _MAX_POINTS]:
         hooks = hooks_of(element)
         # In "pros-cons__cons", the last word decides; "pros-and-cons" holds both.
         hooks = re.sub(r"pros[\W_]{0,2}(?:and|n)?[\W_]{0,2}cons", "", hooks, flags=re.IGNORECASE)

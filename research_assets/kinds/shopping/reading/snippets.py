@@ -13,7 +13,7 @@ from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.kinds.shopping.reading.ratings import ratings_in_text
 from research_assets.kinds.shopping.reading.ratings.figures import VOTES, to_count
 from research_assets.kinds.shopping.reading.roundups.relevance import in_place, is_about, wish_of
-from research_assets.kinds.shopping.reading.roundups.setting import Vocabulary
+from research_assets.kinds.shopping.reading.roundups.setting import WordCases
 from research_assets.kinds.shopping.reading.roundups.signals import is_name
 from research_assets.kinds.shopping.reading.roundups.spellings import read_title
 from research_assets.kinds.shopping.reading.subject.headlines import (
@@ -138,7 +138,7 @@ def _entries(text: str) -> Iterator[list[str]]:
 
 
 def _enumerated_items(headline: str, text: str, query: str | None, hint: CurrencyHint) -> list[Item]:
-    vocabulary = Vocabulary([headline.lower(), text])
+    vocabulary = WordCases([headline.lower(), text])
     for entries in _entries(text):
         named = {name: entry for entry in reversed(entries) if (name := _entry_name(entry, vocabulary))}
         if len(named) >= max(2 if _RANK.search(text) else 3, len(entries) / 2):
@@ -171,7 +171,7 @@ def _wants_products(query: str) -> bool:
         return False
 
 
-def _entry_name(entry: str, vocabulary: Vocabulary) -> str | None:
+def _entry_name(entry: str, vocabulary: WordCases) -> str | None:
     first = _SEPARATOR.split(entry.strip(), maxsplit=1)[0].replace("**", "")
     lead, colon, rest = first.rpartition(": ")
     head, *cut = _ELLIPSIS.split(rest if colon and _is_phrase(lead) else first, maxsplit=1)

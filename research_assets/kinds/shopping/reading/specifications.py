@@ -13,7 +13,7 @@ from research_assets.kinds.shopping.reading.constraints.terms import is_doubtful
 from research_assets.kinds.shopping.reading.word_lists import words
 
 _LONGEST_VALUE = 60
-_MOST_LABEL_WORDS = 3
+_MAX_LABEL_WORDS = 3
 # What a figure in a sentence measures, by its dimension and the feature named beside it.
 _MEASURED = {
     ("time", "battery"): "Battery",
@@ -61,7 +61,7 @@ def specification_named(label: str) -> str | None:
     if key in _usual_names():
         return _usual_names()[key]
     is_remark = key.startswith(tuple(words("specifications", "remarks"))) or any(map(str.isdigit, key))
-    return None if is_remark or not 0 < len(key.split()) <= _MOST_LABEL_WORDS else key.capitalize()
+    return None if is_remark or not 0 < len(key.split()) <= _MAX_LABEL_WORDS else key.capitalize()
 
 
 def is_asked_about(name: str, requirement: str) -> bool:

@@ -10,12 +10,12 @@ from research_assets.kinds.shopping.reading.constraints.terms import listed, pla
 from research_assets.kinds.shopping.reading.opinions import tally_opinion
 from research_assets.kinds.shopping.reading.word_lists import words
 
-_MOST_READ = 12
+_MAX_READ = 12
 _LONGEST_STATEMENT = 300
 # Cosines: under the first a text is about something else, and at the second it is about this.
 _UNRELATED, _ON_TOPIC = 0.3, 0.6
 _IN_OTHER_WORDS = 0.9
-_LEAST_STRENGTH = 0.5
+_MIN_STRENGTH = 0.5
 _PASSING_MENTION = 0.8
 
 
@@ -26,7 +26,7 @@ class Suited:
     statement: str
 
 
-def suitability(item: Item, use: str, models: Models | None = None, most_read: int = _MOST_READ) -> Suited | None:
+def suitability(item: Item, use: str, models: Models | None = None, most_read: int = _MAX_READ) -> Suited | None:
     """By the statement that is most about the use. None if none is."""
     own, others = stems_of(use) - _empty_stems(), [stems_of(text) for text in _other_words(use)]
     listed_facts, sentences = statements_of(item)
@@ -44,7 +44,7 @@ def suitability(item: Item, use: str, models: Models | None = None, most_read: i
     for text, cosine in zip(read, nearness, strict=True):
         near = min(max(cosine - _UNRELATED, 0) / (_ON_TOPIC - _UNRELATED), 1)
         strength = max(shared[text] ** 2, (shared[text] + near) / 2, near * _PASSING_MENTION * (text in sentences))
-        if strength >= _LEAST_STRENGTH:
+        if strength >= _MIN_STRENGTH:
             strength *= 1 if _is_award(text, item) else _PASSING_MENTION
             found.append((strength, near, Suited(round(strength * _side(text, item, own), 2), text)))
     return max(found, key=lambda each: each[:2])[2] if found else None

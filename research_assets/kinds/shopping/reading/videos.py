@@ -23,12 +23,12 @@ _NAMED_ONLY_IN_DESCRIPTION = 0.4
 _NOT_INDEPENDENT = 0.35
 _WELL_WATCHED = 100_000
 
-_FEWEST_WORDS, _USUAL_WORDS, _MOST_WORDS = 20, 32, 60
+_MIN_WORDS, _USUAL_WORDS, _MAX_WORDS = 20, 32, 60
 _LONGEST_PAUSE_S = 20
 _SPONSOR_READ_S = 45
 # Eight hours or so: a stream's captions would take long to weigh.
-_MOST_CHUNKS = 10_000
-_LEAST_MERIT = 2
+_MAX_CHUNKS = 10_000
+_MIN_MERIT = 2
 _SENTENCE_END = re.compile(r"[.!?…][\"”»)]?$")
 
 
@@ -125,12 +125,12 @@ def passages_about(
 
     Unless the video is `dedicated` to this item alone, a passage must open with its name.
     """
-    chunks = chunks[:_MOST_CHUNKS]
+    chunks = chunks[:_MAX_CHUNKS]
     language = _opinion_language(chunks)
     weighed = []
     for span in _spans(chunks, _unquotable(chunks)):
         text = " ".join(chunks[i].text for i in span)
-        if (merit := _merit(text, language)) >= _LEAST_MERIT:
+        if (merit := _merit(text, language)) >= _MIN_MERIT:
             named = any(_opens_with_name(text, chunks[span.start], name, context) for name in names)
             if named or dedicated:
                 weighed.append((merit + named + _is_whole_sentences(chunks, span), span, text))
@@ -164,12 +164,12 @@ def _spans(chunks: Sequence[Chunk], unquotable: set[int]) -> Iterator[range]:
     lengths = [len(chunk.text.split()) for chunk in chunks]
     for start in range(len(chunks)):
         count, ends = 0, []
-        for i in range(start, min(start + _MOST_WORDS, len(chunks))):
+        for i in range(start, min(start + _MAX_WORDS, len(chunks))):
             count += lengths[i]
             paused = i > start and chunks[i].start_s - chunks[i - 1].start_s > _LONGEST_PAUSE_S
-            if count > _MOST_WORDS or paused or i in unquotable:
+            if count > _MAX_WORDS or paused or i in unquotable:
                 break
-            if count >= _FEWEST_WORDS:
+            if count >= _MIN_WORDS:
                 ends.append((not _SENTENCE_END.search(chunks[i].text), abs(count - _USUAL_WORDS), i + 1))
         if ends:
             yield range(start, min(ends)[-1])
@@ -182,7 +182,7 @@ def _merit(text: str, language: str) -> float:
     tally = tally_opinion(text, language)
     opinion = min(tally.praise, 3) + 1.25 * min(tally.complaints, 3)
     verdicts = len(set(word_pattern("videos", "verdicts").findall(fold(text))))
-    if opinion + verdicts < _LEAST_MERIT:
+    if opinion + verdicts < _MIN_MERIT:
         return 0
     topics = max(len(listed_topics(text, category=category, language=language)) for category in ("product", "hotel"))
     banter = len(word_pattern("videos", "banter", language).findall(fold(text))) + text.count("?")

@@ -14,7 +14,7 @@ _SPACES = str.maketrans("\xa0\u202f\u2007\t", "    ", "\ufeff")
 
 
 @dataclass(frozen=True)
-class Layout:
+class TagLayout:
     """`formats.toml` explains these."""
 
     names: str
@@ -29,12 +29,12 @@ class Layout:
     synonyms: dict[str, str] = field(default_factory=dict)
 
 
-def layout_of(text: str) -> Layout | None:
-    start, layouts = _tidied(text[:_SIGN_CHARS]), (Layout(**layout) for layout in FORMATS["layouts"])
+def layout_of(text: str) -> TagLayout | None:
+    start, layouts = _tidied(text[:_SIGN_CHARS]), (TagLayout(**layout) for layout in FORMATS["layouts"])
     return next((layout for layout in layouts if re.search(layout.sign, start, re.MULTILINE)), None)
 
 
-def records(text: str, layout: Layout, note: Callable[[str], None]) -> Iterator[Record]:
+def records(text: str, layout: TagLayout, note: Callable[[str], None]) -> Iterator[Record]:
     for number, (line, tags, is_last) in enumerate(_blocks(_tidied(text), layout), 1):
         pairs = [
             (tag, value) for tag, lines in tags for value in (lines if tag in layout.lists else ["\n".join(lines)])
@@ -62,7 +62,7 @@ def _tidied(text: str) -> str:
     return re.sub(r"^ER  - *(?=\S)", "ER  -\n", text, flags=re.MULTILINE)
 
 
-def _blocks(text: str, layout: Layout) -> Iterator[tuple[int, list[tuple[str, list[str]]], bool]]:
+def _blocks(text: str, layout: TagLayout) -> Iterator[tuple[int, list[tuple[str, list[str]]], bool]]:
     """Each record's first line, its tags with their lines, and whether the file ended in it."""
     strict, loose, between = map(re.compile, (layout.line, layout.loose, layout.between))
     lines, known = text.split("\n"), {key for keys in names_in(layout.names).values() for key in keys}

@@ -13,8 +13,8 @@ _POINTER = re.compile(r"\W*(?:this|that|these|those)\b ?((?:[\w-]+ ?){0,4})")
 _GENERAL = re.compile(rf"\W*{any_of(words('quotable', 'general'))}\b")
 _OF_ANOTHER = re.compile(rf"\b{any_of(words('quotable', 'others'))}\b")
 _ASIDE = re.compile(rf"\b{any_of(words('quotable', 'asides'))}(?!\w)")
-_FEWEST_WORDS = 5
-_MOST_CHARS = 240
+_MIN_WORDS = 5
+_MAX_CHARS = 240
 
 
 def side_by_heading(sentence: str) -> Sentiment | None:
@@ -41,4 +41,4 @@ def informs(sentence: str, name: str, topic: str, *, by_editor: bool) -> bool:
     is_general = bool(_GENERAL.match(text) or (opening and not text.startswith(("the ", "these ")))) and not names_it
     is_of_another = bool(makers_in(sentence) - makers_in(name) or _OF_ANOTHER.search(text)) and not names_it
     is_an_aside = bool(_ASIDE.search(text))
-    return len(said) >= _FEWEST_WORDS and len(text) <= _MOST_CHARS and not (is_general or is_of_another or is_an_aside)
+    return len(said) >= _MIN_WORDS and len(text) <= _MAX_CHARS and not (is_general or is_of_another or is_an_aside)

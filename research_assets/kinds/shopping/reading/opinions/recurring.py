@@ -7,8 +7,8 @@ from research_assets.kinds.shopping.reading.opinions.nouns import LONGEST_PHRASE
 from research_assets.kinds.shopping.reading.opinions.topics import is_listed_keyword
 from research_assets.kinds.shopping.reading.word_lists import words
 
-_MOST_TOPICS = 8
-_FEWEST_MENTIONS = 2
+_MAX_TOPICS = 8
+_MIN_MENTIONS = 2
 _SENTENCES_PER_MENTION = 40
 
 
@@ -28,12 +28,12 @@ def recurring_topics(sentences: Sequence[str], *, language: str, ignore: Iterabl
                 spellings.setdefault(stems, " ".join(phrase))
                 named[stems] += 1
     # A single word must follow an article twice: elsewhere it may well be a verb.
-    things = {stems for stems, count in named.items() if len(stems) > 1 or count >= _FEWEST_MENTIONS}
+    things = {stems for stems, count in named.items() if len(stems) > 1 or count >= _MIN_MENTIONS}
     stemmed = {sentence: _stems(found) for sentence, found in tokens.items()}
     things = set(_recurring([_mentions(found, things) for found in stemmed.values()]))
     mentions = {sentence: _mentions(found, things) for sentence, found in stemmed.items()}
     unlisted = [p for p in _recurring(list(mentions.values())) if not is_listed_keyword(spellings[p], language)]
-    kept = unlisted[:_MOST_TOPICS]
+    kept = unlisted[:_MAX_TOPICS]
     return [[spellings[phrase] for phrase in mentions[sentence] if phrase in kept] for sentence in sentences]
 
 
@@ -62,6 +62,6 @@ def _mentions(stems: Phrase, things: Container[Phrase]) -> list[Phrase]:
 
 def _recurring(mentions: Sequence[Sequence[Phrase]]) -> list[Phrase]:
     """The most mentioned first. The more sentences there are, the more often a word recurs by chance."""
-    enough = max(_FEWEST_MENTIONS, len(mentions) // _SENTENCES_PER_MENTION)
+    enough = max(_MIN_MENTIONS, len(mentions) // _SENTENCES_PER_MENTION)
     counts = Counter(phrase for phrases in mentions for phrase in phrases)
     return [phrase for phrase, count in counts.most_common() if count >= enough]

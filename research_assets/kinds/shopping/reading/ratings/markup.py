@@ -29,7 +29,7 @@ from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.markup import HEADINGS
 
-_MOST_WIDGETS = 300
+_MAX_WIDGETS = 300
 _LONGEST_ICON_ROW = 700
 _LABELS = ("aria-label", "title", "alt")
 _IN_CLASS = ("rating", "star", "score", "bubble", "rated", "wertung")
@@ -108,7 +108,7 @@ def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bo
     """The rating widgets in document order, without sub-scores, histograms and the stars of a voting form."""
     elements = (found for node in nodes if _has_markup(node) for found in node.css(_WIDGETS))
     widgets = [
-        widget for element in islice(filter(is_wanted, elements), _MOST_WIDGETS) if (widget := _read_widget(element))
+        widget for element in islice(filter(is_wanted, elements), _MAX_WIDGETS) if (widget := _read_widget(element))
     ]
     labelled = [(widget, *_surroundings(widget)) for widget in _without_pickers(widgets)]
     is_score_card = sum(map(is_own_label, {label for _, label, _ in labelled})) >= 3

@@ -30,12 +30,12 @@ _OF_MEMBERS = (
 _HOPELESS = 0.008
 _SHARE_OF_THE_BEST = 0.5
 _ALWAYS_ENOUGH = 0.45
-_LEAST_BEST_CHANCE = {"pick": 0.28, "prose": 0.35}
+_MIN_BEST_CHANCE = {"pick": 0.28, "prose": 0.35}
 _DOUBT_ON_A_GENERAL_PAGE = 0.3
 _FEWEST = 2
 _USUAL_LIST = 12
-_MOST_ALIKE = 30
-_MOST_JUDGED = 40
+_MAX_ALIKE = 30
+_MAX_JUDGED = 40
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,7 @@ class Choice:
         chosen: list[Proposal] = []
         by_word: dict[str, list[Proposal]] = defaultdict(list)
         for proposal in sorted(ranked, key=lambda proposal: proposal not in main):
-            alike = (other for word in proposal.words for other in by_word[word][:_MOST_ALIKE])
+            alike = (other for word in proposal.words for other in by_word[word][:_MAX_ALIKE])
             if proposal.chance >= min(_SHARE_OF_THE_BEST * best, _ALWAYS_ENOUGH) and not any(
                 _is_same(proposal, o, main) for o in alike
             ):
@@ -183,7 +183,7 @@ class Choice:
             place = main.get(proposal) or next(iter(proposal.titles or proposal.places), None)
             return (place.block.index, place.span.start) if place else (math.inf, order[proposal])
 
-        least = _LEAST_BEST_CHANCE[self.last_decision]
+        least = _MIN_BEST_CHANCE[self.last_decision]
         if len(chosen) < _FEWEST or best < least:
             chosen = [pick for pick in chosen if pick.verdict["named_by_another_source"] and pick.chance >= least]
         return sorted(chosen, key=position)
@@ -193,7 +193,7 @@ class Choice:
 
     def _judge_kinds(self) -> None:
         """The model is slow, so it is asked only where neither the title nor a list says what the names are."""
-        judged = [proposal for proposal in self.finalists if proposal.places][:_MOST_JUDGED]
+        judged = [proposal for proposal in self.finalists if proposal.places][:_MAX_JUDGED]
         kind = self.setting.wish.topic
         if not (self._hints.judge and kind and len(judged) > _FEWEST):
             return

@@ -31,15 +31,15 @@ _NOT_THINGS = (
 )
 _ASIDE = word_pattern("roundups", "asides")
 _ADDRESS_PARTS = ("streetAddress", "postalCode", "addressLocality", "addressRegion")
-_MOST_ITEMS = 200
+_MAX_ITEMS = 200
 
 
 def declared_items(document: ParsedPage) -> list[Item]:
     """The members of the page's longest `ItemList`, or else the things that it describes side by side."""
     lists = [_members(entity) for entity in of_type(document.entities, "ItemList", "OfferCatalog") if _is_main(entity)]
     for entities in (*sorted(lists, key=len, reverse=True), _free_standing(document)):
-        items = [item for entity in entities[:_MOST_ITEMS] if (item := _item(entity, document))]
-        if len({item.name for item in items}) > 1 and 2 * len(items) > len(entities[:_MOST_ITEMS]):
+        items = [item for entity in entities[:_MAX_ITEMS] if (item := _item(entity, document))]
+        if len({item.name for item in items}) > 1 and 2 * len(items) > len(entities[:_MAX_ITEMS]):
             return items
     return []
 

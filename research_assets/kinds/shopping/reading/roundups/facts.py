@@ -14,7 +14,7 @@ from research_assets.kinds.shopping.reading.labelled import labelled_values
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
 from research_assets.kinds.shopping.reading.ratings import ratings_in_nodes
 from research_assets.kinds.shopping.reading.ratings.sub_scores import sub_scores, without_sub_scores
-from research_assets.kinds.shopping.reading.roundups.gathering import Pick
+from research_assets.kinds.shopping.reading.roundups.gathering import RoundupPick
 from research_assets.kinds.shopping.reading.roundups.prices import (
     as_offers,
     prices_in,
@@ -47,11 +47,11 @@ _BARE_SCORE = re.compile(r"\d{1,2}(?:[.,]\d{1,2})?")
 _STATED_SCALE = re.compile(r"\b(5|10|100)\b")
 _SHORTEST_PASSAGE = 60
 _PICTURE_REACH = 6
-_MOST_FEATURES = 40
+_MAX_FEATURES = 40
 _LONGEST_LINE = 5000
 
 
-def item_of(pick: Pick, document: ParsedPage, is_foreign: Callable[[str], bool], listed: bool) -> Item:
+def item_of(pick: RoundupPick, document: ParsedPage, is_foreign: Callable[[str], bool], listed: bool) -> Item:
     """`is_foreign` tells a text that is about another pick."""
     parts = [_section_item(pick.name, section, document, is_foreign, listed) for section in pick.sections]
     parts += [_table_item(pick.name, pick.cells, document), _sentences_item(pick, document, is_foreign)]
@@ -60,7 +60,7 @@ def item_of(pick: Pick, document: ParsedPage, is_foreign: Callable[[str], bool],
     )
 
 
-def _sentences_item(pick: Pick, document: ParsedPage, is_foreign: Callable[[str], bool]) -> Item:
+def _sentences_item(pick: RoundupPick, document: ParsedPage, is_foreign: Callable[[str], bool]) -> Item:
     """What stands before the name in its sentence may be said of another."""
     after = [replace(block, text=block.text[max(block.text.find(pick.name), 0) :]) for block in pick.sentences]
     details = (_DETAILS.match(block.text, len(pick.name)) for block in after)
@@ -95,7 +95,7 @@ def _section_item(
     own = [block for block in blocks if not block.box.level and block.text not in verdicts]
     passages = [block.text for block in own if _is_prose(block) and not is_foreign(block.text)]
     listed_facts = (*labelled_values(own), *(block.text for block in own if _is_bullet(block)))
-    features = [text for text in dict.fromkeys(listed_facts) if not text.startswith(name)][:_MOST_FEATURES]
+    features = [text for text in dict.fromkeys(listed_facts) if not text.startswith(name)][:_MAX_FEATURES]
     return Item(
         name=name,
         prices=as_offers(prices) if listed else prices,

@@ -13,14 +13,14 @@ from research_assets.reading.html_blocks import HtmlBlock, HtmlBlocks
 from research_assets.text.sentences import split_sentences
 
 _FEW_PICKS = 30
-_MOST_SECTIONS = 4
-_MOST_ALIKE = 30
+_MAX_SECTIONS = 4
+_MAX_ALIKE = 30
 _SENTENCES_AFTER = 2
 _OPENS_WITH_A_NAME = re.compile(r"\w+ (?:\w+ )?[A-Z]")
 
 
 @dataclass(slots=True, eq=False)
-class Pick:
+class RoundupPick:
     """A name, and the parts of the page that are about it."""
 
     name: str
@@ -42,9 +42,9 @@ class Picks:
 
     def __init__(self, chosen: Sequence[Proposal], series: Sequence[Series], blocks: HtmlBlocks) -> None:
         """`series` has the page's list first."""
-        self._by_key = {name_key(proposal.name): Pick(proposal.name) for proposal in chosen}
-        self._by_word: dict[str, list[Pick]] = defaultdict(list)
-        self._called: dict[str, Pick | None] = {}
+        self._by_key = {name_key(proposal.name): RoundupPick(proposal.name) for proposal in chosen}
+        self._by_word: dict[str, list[RoundupPick]] = defaultdict(list)
+        self._called: dict[str, RoundupPick | None] = {}
         self.all = list(self._by_key.values())
         for pick in self.all:
             for word in set(name_words(pick.name)):
@@ -56,26 +56,26 @@ class Picks:
             named = (place for place in awarded if self.called(place.name) is pick)
             pick.award = next((place.award for place in (*proposal.titles, *named) if " " in place.award), None)
             if not pick.sections:
-                told = [place for place in proposal.places if place.form != "cell"][:_MOST_SECTIONS]
+                told = [place for place in proposal.places if place.form != "cell"][:_MAX_SECTIONS]
                 pick.sentences = list({b.text: b for place in told for b in self._sentences(pick, place)}.values())
 
-    def called(self, name: str) -> Pick | None:
+    def called(self, name: str) -> RoundupPick | None:
         """The one pick that this name means, if there is just one."""
         if name not in self._called:
             spelled = name_words(name)
-            near = {pick for word in spelled[:3] for pick in self._by_word.get(word, ())[:_MOST_ALIKE]}
+            near = {pick for word in spelled[:3] for pick in self._by_word.get(word, ())[:_MAX_ALIKE]}
             fitting = [pick for pick in near if _is_longer_or_shorter(spelled, name_words(pick.name))]
             self._called[name] = self._by_key.get(name_key(name)) or (fitting[0] if len(fitting) == 1 else None)
         return self._called[name]
 
-    def names_only_another(self, own: Pick, text: str) -> bool:
+    def names_only_another(self, own: RoundupPick, text: str) -> bool:
         if len(self.all) <= _FEW_PICKS and not any(pick.name[:3] in text for pick in self.all if pick is not own):
             return False
         spelled = name_words.__wrapped__(text)
         named = {
             pick
             for at, word in enumerate(spelled)
-            for pick in self._by_word.get(word, ())[:_MOST_ALIKE]
+            for pick in self._by_word.get(word, ())[:_MAX_ALIKE]
             if spelled[at : at + len(name_words(pick.name))] == name_words(pick.name) and pick.name[:3] in text
         }
         telling = (word for word in name_words(own.name) if len(word) > 3 and len(self._by_word[word]) == 1)
@@ -83,7 +83,7 @@ class Picks:
 
     def _locate(self, series: Sequence[Series], blocks: HtmlBlocks) -> None:
         """Every series that goes through the picks gives each a section, or a table's cells."""
-        found: list[tuple[Pick, Place, range]] = []
+        found: list[tuple[RoundupPick, Place, range]] = []
         shared: set[int] = set()
         for each in series:
             named = [self.called(place.name) for place in each.places]
@@ -100,19 +100,19 @@ class Picks:
             if is_table:
                 table = table_of(each.places[0])
                 shared.update(range(table.start, table.end))
-        starts: dict[int, Pick] = {}
+        starts: dict[int, RoundupPick] = {}
         for pick, place, section in found:
             starts.setdefault(section.start, pick)
             starts.setdefault(place.block.index, pick)
         for pick, place, section in found:
             at = place.block.index
-            if at not in shared and len(pick.sections) < _MOST_SECTIONS:
+            if at not in shared and len(pick.sections) < _MAX_SECTIONS:
                 foreign = (i for i in section if i > at and (starts.get(i, pick) is not pick or i in shared))
                 pick.sections.append(range(section.start, next(foreign, section.stop)))
                 shared.update(pick.sections[-1])
                 pick.href = pick.href or _link_away(place)
 
-    def _sentences(self, pick: Pick, place: Place) -> Iterator[HtmlBlock]:
+    def _sentences(self, pick: RoundupPick, place: Place) -> Iterator[HtmlBlock]:
         """The sentence with the name, and the next ones while they name nothing else."""
         text, end = place.block.text, 0
         own: list[tuple[int, int]] = []

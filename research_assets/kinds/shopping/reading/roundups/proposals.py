@@ -25,7 +25,7 @@ Form = Literal["heading", "line", "cell", "lead", "mark", "prose"]
 _LONGEST_HEADING = 220
 _SHORTEST_SENTENCE = 60
 _LONGEST_LEAD_IN = 40
-_MOST_PER_BLOCK = 40
+_MAX_PER_BLOCK = 40
 _BEFORE, _AFTER = 80, 130
 _BRACKETS = re.compile(r" \([^()]*\)")
 _DETAILS = re.compile(r"\([^()]{0,100}[;,][^()]{0,100}(?:\d{3}|[a-z]\.[a-z]{2})[^()]{0,100}\)")
@@ -147,7 +147,7 @@ def _places_in(block: HtmlBlock, before: HtmlBlock | None, setting: Setting) -> 
     text, box = block.text, block.box
     is_sentence = text[-1] in ".!?" and len(text) > _SHORTEST_SENTENCE
     is_title = len(text) <= _LONGEST_HEADING if box.level else len(text) <= LONGEST_LINE and not is_sentence
-    marks = [(mark, *span) for mark, span in block.marks.items() if span[1] - span[0] <= LONGEST_LINE][:_MOST_PER_BLOCK]
+    marks = [(mark, *span) for mark, span in block.marks.items() if span[1] - span[0] <= LONGEST_LINE][:_MAX_PER_BLOCK]
     if is_title:
         title = read_title(text, _seams(block, marks))
         form: Form = "heading" if box.level else "cell" if box.role == "cell" else "line"
@@ -220,7 +220,7 @@ def _styles(place: Place) -> Iterator[tuple[Any, ...]]:
         yield from [("mark", place.mark.style, box.style)] if place.mark else ()
         return
     if place.form == "cell" and (cell := cell_of(box)) and (row := cell.parent):
-        column = sum(1 for _ in islice(elements_after(cell.node), _MOST_PER_BLOCK))
+        column = sum(1 for _ in islice(elements_after(cell.node), _MAX_PER_BLOCK))
         yield "column", row.parent, column, index - cell.start
         yield "row", row, index - cell.start
         return

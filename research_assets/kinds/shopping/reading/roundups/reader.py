@@ -13,7 +13,7 @@ from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.roundups.choice import Choice, Hints
 from research_assets.kinds.shopping.reading.roundups.declared import declared_items
 from research_assets.kinds.shopping.reading.roundups.facts import item_of, merged
-from research_assets.kinds.shopping.reading.roundups.gathering import Pick, Picks
+from research_assets.kinds.shopping.reading.roundups.gathering import Picks, RoundupPick
 from research_assets.kinds.shopping.reading.roundups.proposals import Proposal
 from research_assets.kinds.shopping.reading.roundups.purpose import purpose_of
 from research_assets.kinds.shopping.reading.roundups.relevance import in_place, is_about, is_about_another_kind, wish_of
@@ -26,11 +26,11 @@ Kind = Literal["roundup", "listing"]
 _LONE_PRICE = re.compile(r"(?:\w+:? )?[A-Z]{0,2}[$€£¥₹] ?[1-9][\d.,]*|[1-9][\d., ]*(?:[€$£]|kr|zł)\*?(?: \D{1,25})?")
 # The log-odds of a series being the list, from which it outweighs a doubtful subject.
 _SURE_LIST, _SURE_EMPHASIS = 1.5, 3
-_LEAST_PROSE = 0.1
+_MIN_PROSE = 0.1
 _SHARE_OF_THE_KIND = 0.5
 _LONG_LIST = 12
 _BUY_BOX_BLOCKS = 12
-_MOST_PROSE_ON_A_CARD = 350
+_MAX_PROSE_ON_A_CARD = 350
 _INTRODUCTION_LENGTH = 1500
 
 
@@ -55,7 +55,7 @@ class PickList:
         is_sure = is_sure or (self.is_marked_up and len(self.chosen) >= _LONG_LIST and not is_article)
         if is_sure and leading and is_article:
             # Cards that the prose passes by are an article's advertisements.
-            is_sure = leading.signals["series_covers_the_prose"] >= _LEAST_PROSE
+            is_sure = leading.signals["series_covers_the_prose"] >= _MIN_PROSE
         if is_sure or self.declared or (setting.purpose.promises_picks and not setting.is_general):
             return True
         # A review names rivals too, but its subject is then among the names of the kind.
@@ -77,10 +77,10 @@ class PickList:
         if setting.purpose.promises_picks or not self.is_marked_up:
             # Portals call their results "the 10 best" too.
             are_cards = len(picks) >= 8 and sum(map(len, sections)) >= 4 * len(picks)
-            return "listing" if are_cards and prose < _MOST_PROSE_ON_A_CARD / 3 else "roundup"
-        return "listing" if prose < _MOST_PROSE_ON_A_CARD else "roundup"
+            return "listing" if are_cards and prose < _MAX_PROSE_ON_A_CARD / 3 else "roundup"
+        return "listing" if prose < _MAX_PROSE_ON_A_CARD else "roundup"
 
-    def wanted(self) -> list[Pick]:
+    def wanted(self) -> list[RoundupPick]:
         """In the page's order; none if they are of something else than the query."""
         setting, picks = self.choice.setting, self.picks.all
         texts = [pick.text(setting.blocks) for pick in picks]

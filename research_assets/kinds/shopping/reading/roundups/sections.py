@@ -7,8 +7,8 @@ from research_assets.kinds.shopping.reading.roundups.proposals import Place
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_blocks import Box, HtmlBlock, HtmlBlocks
 
-_MOST_LEVELS = 14
-_MOST_BLOCKS = 300
+_MAX_LEVELS = 14
+_MAX_BLOCKS = 300
 _SUBHEADING = word_pattern("roundups", "subheadings")
 
 
@@ -30,12 +30,12 @@ def sections_of(entries: Sequence[Place], blocks: HtmlBlocks) -> list[range]:
             stop = card.stop
         else:
             stop = _run_on(entry, card, min(limit, _container_end(climbs[i][:usual], entry)), blocks)
-        sections.append(range(card.start, min(stop, card.start + _MOST_BLOCKS)))
+        sections.append(range(card.start, min(stop, card.start + _MAX_BLOCKS)))
     return _last_cut_to_size(sections)
 
 
 def _own_boxes(block: HtmlBlock, previous: int, following: int) -> list[Box]:
-    return [box for box in block.box.lineage(_MOST_LEVELS) if previous < box.start and box.end <= following]
+    return [box for box in block.box.lineage(_MAX_LEVELS) if previous < box.start and box.end <= following]
 
 
 def _card(entry: Place, boxes: list[Box]) -> range:
@@ -64,13 +64,13 @@ def _are_closed(cards: Sequence[range], entries: Sequence[Place]) -> bool:
 def _container_end(boxes: list[Box], entry: Place) -> int:
     inner = boxes[-1] if boxes else entry.block.box
     stop = inner.end if boxes else entry.block.index + 1
-    return next((box.end for box in inner.lineage(_MOST_LEVELS) if box.end > stop), stop)
+    return next((box.end for box in inner.lineage(_MAX_LEVELS) if box.end > stop), stop)
 
 
 def _run_on(entry: Place, card: range, limit: int, blocks: list[HtmlBlock]) -> int:
     """Where the text after a title ends: at the next heading that is not one of the entry's own."""
     level = entry.block.box.level or 6
-    for block in blocks[card.stop : min(limit, card.stop + _MOST_BLOCKS)]:
+    for block in blocks[card.stop : min(limit, card.stop + _MAX_BLOCKS)]:
         if block.is_content and 0 < block.box.level <= level and not _is_own_heading(block, entry):
             return block.index
     return max(limit, card.stop)

@@ -25,14 +25,14 @@ _FUNCTION_WORDS = frozenset(COMMON.words("sentences", "function_words") + words(
 _DIGIT = re.compile(r"\d")
 _PUNCTUATION = ".,;:!?()[]\"“”„‘’'"
 _SHORTEST_PROSE = 100
-_MOST_HEADINGS = 60
-_MOST_BLOCKS = 6000
-_MOST_CHARACTERS = 200_000
+_MAX_HEADINGS = 60
+_MAX_BLOCKS = 6000
+_MAX_CHARACTERS = 200_000
 LONGEST_LINE = 160
 """A longer block is a paragraph, and no title."""
 
 
-class Vocabulary:
+class WordCases:
     """How a text spells its words. One that it also writes in lower case is hardly a name."""
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -68,10 +68,10 @@ class Setting:
             "title_is_about_more_than_the_kind": self.is_general,
         }
         blocks = document.blocks
-        content = [block for block in blocks if block.is_content][:_MOST_BLOCKS]
-        del content[bisect_right(list(accumulate(len(block.text) for block in content)), _MOST_CHARACTERS) :]
+        content = [block for block in blocks if block.is_content][:_MAX_BLOCKS]
+        del content[bisect_right(list(accumulate(len(block.text) for block in content)), _MAX_CHARACTERS) :]
         self.blocks, self.content = blocks, content
-        self.vocabulary = Vocabulary([block.text for block in content])
+        self.vocabulary = WordCases([block.text for block in content])
         self.headings = [block for block in content if block.box.level]
         self._heading_starts = [block.index for block in self.headings]
         prose, figures, verdicts = ([0] * len(blocks) for _ in range(3))
@@ -104,13 +104,13 @@ class Setting:
     def heading_above(self, block: HtmlBlock) -> HtmlBlock | None:
         """The nearest one of a higher level."""
         at = bisect_right(self._heading_starts, block.index - 1)
-        above = reversed(self.headings[max(at - _MOST_HEADINGS, 0) : at])
+        above = reversed(self.headings[max(at - _MAX_HEADINGS, 0) : at])
         return next((each for each in above if each.box.level < (block.box.level or 7)), None)
 
     def end_of_section(self, block: HtmlBlock) -> int:
         """The next heading that is not below this block."""
         at = bisect_right(self._heading_starts, block.index + 1)
-        below = (each for each in self.headings[at : at + _MOST_HEADINGS] if each.box.level <= (block.box.level or 6))
+        below = (each for each in self.headings[at : at + _MAX_HEADINGS] if each.box.level <= (block.box.level or 6))
         return next((each.index for each in below if not _SUBHEADING.match(each.text)), len(self.blocks))
 
     @cached_property

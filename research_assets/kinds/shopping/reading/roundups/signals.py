@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from research_assets.kinds.shopping.reading.names.vocabulary import listed, places
 from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal
 from research_assets.kinds.shopping.reading.roundups.relevance import stems
-from research_assets.kinds.shopping.reading.roundups.setting import Setting, Vocabulary
+from research_assets.kinds.shopping.reading.roundups.setting import Setting, WordCases
 from research_assets.kinds.shopping.reading.roundups.spellings import Spelling, name_key, name_words
 from research_assets.kinds.shopping.reading.scorer import Signals, score, shipped_weights
 from research_assets.kinds.shopping.reading.word_lists import words
@@ -38,14 +38,14 @@ _SENTENCE_END = re.compile(r"(?:[a-z]{3}|[\d)])[.!?] [A-Z]")
 _CONTACT = re.compile(
     r"(?:, [A-Z][\w ]{0,25})?,? \([^()]{0,90}(?:\d[ -]\d{3}[ -]\d{2,4}|[a-z]\.[a-z]{2,7}\b)",
 )
-_LEAST_SPELLING_SCORE = -1.2
-_MOST_PLACES = 6
+_MIN_SPELLING_SCORE = -1.2
+_MAX_PLACES = 6
 _CARD_BLOCKS = 8
 _NEARBY_BLOCKS = 30
 _SENTENCE_REACH = 100
 
 
-def spelling_signals(name: str, vocabulary: Vocabulary) -> Signals:
+def spelling_signals(name: str, vocabulary: WordCases) -> Signals:
     """What the name alone says, given how its page spells."""
     spelled, tokens = name_words(name) or ("",), name.split()
     telling = [word for word in spelled if word not in _PARTICLES] or spelled
@@ -70,10 +70,10 @@ def spelling_signals(name: str, vocabulary: Vocabulary) -> Signals:
     }
 
 
-def is_name(text: str, vocabulary: Vocabulary | None = None) -> bool:
+def is_name(text: str, vocabulary: WordCases | None = None) -> bool:
     """By its spelling alone, where there is no page around it to say more."""
-    signals = spelling_signals(text, vocabulary or Vocabulary([])) | {"base": 0, "one_word": 0}
-    return score(signals, shipped_weights()["name"]) > _LEAST_SPELLING_SCORE
+    signals = spelling_signals(text, vocabulary or WordCases([])) | {"base": 0, "one_word": 0}
+    return score(signals, shipped_weights()["name"]) > _MIN_SPELLING_SCORE
 
 
 class NameSignals:
@@ -141,11 +141,11 @@ class NameSignals:
 
     def _at_places(self, proposal: Proposal) -> Iterator[Signals]:
         in_sentences = [place for place in proposal.places if place.form in ("mark", "prose")]
-        for place in proposal.titles[:_MOST_PLACES]:
+        for place in proposal.titles[:_MAX_PLACES]:
             yield self._as_title(proposal, place)
-        for place in in_sentences[:_MOST_PLACES]:
+        for place in in_sentences[:_MAX_PLACES]:
             # Of a name that is used often, some use follows any word.
-            yield self._in_sentence(place, is_rare=len(in_sentences) <= _MOST_PLACES)
+            yield self._in_sentence(place, is_rare=len(in_sentences) <= _MAX_PLACES)
 
     def _as_title(self, proposal: Proposal, place: Place) -> Signals:
         setting, block = self._setting, place.block

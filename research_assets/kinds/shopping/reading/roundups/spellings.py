@@ -14,8 +14,8 @@ Cut = Literal["part", "before a comma", "before a word", "tail", "joined"]
 
 VARIANT = re.compile(r"\d|^(?:plus|pro|max|mini|ultra|lite|air|se|xl|ii|iii|\w)$")
 """A word that makes another model of a model."""
-_MOST_PARTS = 4
-_MOST_WORDS = 20
+_MAX_PARTS = 4
+_MAX_WORDS = 20
 _LETTER = re.compile(r"[^\W\d_]|\d{4}")
 _WORD = re.compile(r"[^\W_]+")
 _RANK = re.compile(
@@ -143,7 +143,7 @@ def _parts(text: str, start: int, seams: Sequence[int]) -> list[tuple[int, int]]
     )
     starts, ends = [start, *(end for _, end in gaps)], [*(begin for begin, _ in gaps), len(text)]
     spans = (_undecorated(text, first, last) for first, last in zip(starts, ends, strict=True) if first < last)
-    return [(first, last) for first, last in spans if first < last][:_MOST_PARTS]
+    return [(first, last) for first, last in spans if first < last][:_MAX_PARTS]
 
 
 def _cuts(text: str, start: int, end: int) -> Iterator[tuple[int, int, Cut]]:
@@ -166,7 +166,7 @@ def _add(found: dict[str, Spelling], text: str, start: int, end: int, cut: Cut, 
     if (
         len(name) > 1
         and not is_question
-        and name.count(" ") < _MOST_WORDS
+        and name.count(" ") < _MAX_WORDS
         and not FIGURE.search(name)
         and not _WEB_ADDRESS.search(name)
     ):

@@ -15,7 +15,7 @@ from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.word_lists import any_of
 
 _LONGEST_LABEL = 60
-_MOST_CONTROLS = 1000
+_MAX_CONTROLS = 1000
 _ABOVE_HEADING, _BELOW_HEADING, _PAGE_REACH = 1500, 4000, 20_000
 _BOX_BEFORE, _BOX_AFTER, _BUTTON_REACH = 200, 600, 1500
 _CART = 'form[action*="cart"], form[class*="cart"], a[href*="/cart"], a[href*="/basket"], a[href*="/checkout"]'
@@ -119,7 +119,7 @@ def _buttons(labels: list[tuple[int, str]], purpose: str) -> list[int]:
 def _cart_controls(document: ParsedPage) -> list[int]:
     """Buttons named for the cart, in any language. One without text of its own takes its place from its parents."""
     offsets = []
-    for control in islice(filter(_adds_to_cart, document.tree.css(_CONTROLS)[:_MOST_CONTROLS]), 20):
+    for control in islice(filter(_adds_to_cart, document.tree.css(_CONTROLS)[:_MAX_CONTROLS]), 20):
         found = (document.layout.offset_of(node) for node in path_of(control)[:4])
         if (offset := next(filter(None, found), None)) is not None:
             offsets.append(offset)

@@ -16,8 +16,8 @@ from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.layout import text_of
 from research_assets.text.markup import HEADINGS
 
-_MOST_PASSAGES = 80
-_MOST_FEATURES = 100
+_MAX_PASSAGES = 80
+_MAX_FEATURES = 100
 _SHORTEST_PASSAGE = 80
 _LONGEST_FEATURE = 160
 _ADDRESS_PARTS = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
@@ -35,7 +35,7 @@ def article_passages(regions: Regions) -> list[str]:
     enough = 0.75 * sum(len(line.text) for line, _ in paragraphs)
     body = min((box for box in held if held[box] >= enough), key=held.__getitem__, default=None)
     kept = (line.text for line, boxes in paragraphs if body is None or any(box.mem_id == body for box in boxes))
-    return list(dict.fromkeys(kept))[:_MOST_PASSAGES]
+    return list(dict.fromkeys(kept))[:_MAX_PASSAGES]
 
 
 def description_passages(regions: Regions, entity: Entity, name: str) -> list[str]:
@@ -50,7 +50,7 @@ def description_passages(regions: Regions, entity: Entity, name: str) -> list[st
             found.append(line.text)
     if not found and len(stated) >= 40 and "<" not in stated:
         found = [stated]
-    return list(dict.fromkeys(found))[:_MOST_PASSAGES]
+    return list(dict.fromkeys(found))[:_MAX_PASSAGES]
 
 
 def _describes(line: HtmlBlock, name: str) -> bool:
@@ -78,7 +78,7 @@ def features(regions: Regions, entity: Entity, *, is_article: bool) -> list[str]
     """What the subject has. A structured amenity that it lacks reads "Pool: no"; a struck-out one is left out."""
     found = [*_structured_features(entity), *declared_values(entity), *_listed_features(regions.own_blocks)]
     found += labelled_values(regions.own_blocks) if is_article else ()
-    return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MOST_FEATURES]
+    return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MAX_FEATURES]
 
 
 def _structured_features(entity: Entity) -> Iterator[str]:
@@ -112,7 +112,7 @@ def _listed_features(lines: list[HtmlBlock]) -> Iterator[str]:
         if index < end or not _heads_features(line):
             continue
         level = line.node.tag if line.node.tag in HEADINGS else "h6"
-        below = lines[index + 1 : index + 2 * _MOST_FEATURES]
+        below = lines[index + 1 : index + 2 * _MAX_FEATURES]
         ends = (n for n, each in enumerate(below) if each.node.tag in HEADINGS and each.node.tag <= level)
         section = below[: next(ends, None)]
         found = list(_entries(section))

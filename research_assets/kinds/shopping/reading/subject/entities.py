@@ -10,7 +10,7 @@ from research_assets.kinds.shopping.reading.word_lists import word_pattern
 _GOODS = (*PRODUCT_TYPES, "Course", "SoftwareApplication", "WebApplication", "MobileApplication")
 _VENUES = (*LODGING_TYPES, "Restaurant", "FoodEstablishment", "CafeOrCoffeeShop", "BarOrPub")
 _BUSINESSES = ("LocalBusiness", "Organization", "Service", "TouristAttraction", "Movie")
-_MOST_ENTITIES = 200
+_MAX_ENTITIES = 200
 
 
 def is_venue(entity: Entity) -> bool:
@@ -38,9 +38,9 @@ def main_entity(regions: Regions) -> Entity:
         covers_heading = len(named & headed) / len(headed) - 0.1 if len(headed) > 1 else 0
         return round(max(len(named & shown) / max(len(named), 1), covers_heading), 1), "aggregateRating" in thing
 
-    best = max(things[:_MOST_ENTITIES], key=fit, default={})
+    best = max(things[:_MAX_ENTITIES], key=fit, default={})
     # On a listing, many products hold the heading's words, and each adds its own.
-    is_one_of_many = len({string(thing, "name") for thing in things[:_MOST_ENTITIES]}) > 3
+    is_one_of_many = len({string(thing, "name") for thing in things[:_MAX_ENTITIES]}) > 3
     if is_one_of_many and word_set(string(best, "name") or "") - shown:
         return {}
     return best if fit(best)[0] >= 0.6 else {}
@@ -48,7 +48,7 @@ def main_entity(regions: Regions) -> Entity:
 
 def editorial_review(document: ParsedPage, entity: Entity) -> Entity:
     """The page's own `Review`, as opposed to those of its customers."""
-    reviews = of_type(document.entities, "Review", "CriticReview", "ReviewNewsArticle")[:_MOST_ENTITIES]
+    reviews = of_type(document.entities, "Review", "CriticReview", "ReviewNewsArticle")[:_MAX_ENTITIES]
     attached = children(entity, "review")
     of_users = {id(review) for review in attached} if len(attached) > 1 else set()
     own = [review for review in reviews if id(review) not in of_users]

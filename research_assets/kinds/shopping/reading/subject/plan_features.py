@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 
-_MOST_FEATURES = 150
+_MAX_FEATURES = 150
 _LONGEST_FEATURE = 120
 _LONGEST_PLAN_NAME = 24
 
@@ -22,4 +22,4 @@ def plan_features(regions: Regions, prices: Sequence[Price]) -> list[str]:
             plan = None
         elif plan and len(block.text) <= _LONGEST_FEATURE and any(box.tag == "li" for box in block.box.lineage(3)):
             found.append(f"{plan} plan: {block.text}")
-    return found[:_MOST_FEATURES]
+    return found[:_MAX_FEATURES]

@@ -22,7 +22,7 @@ from research_assets.text.markup import HEADINGS, MAX_DEPTH
 
 Zone = Literal["own", "user", "other"]
 _LINES_ABOVE = 3
-_MOST_CHARS = 150_000
+_MAX_CHARS = 150_000
 _OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
 _BOXES = frozenset({"div", "section", "aside"})
 _HEADER_ENDS = HEADINGS | {"a", "p"}
@@ -72,7 +72,7 @@ class Regions:
         text, start = self.document.text, self.document.heading_offset
         for _ in range(_LINES_ABOVE + 1):
             start = max(text.rfind("\n", 0, start), 0)
-        return HtmlBlocks(self.document.layout, range(start, start + _MOST_CHARS))
+        return HtmlBlocks(self.document.layout, range(start, start + _MAX_CHARS))
 
     @cached_property
     def own_blocks(self) -> list[HtmlBlock]:

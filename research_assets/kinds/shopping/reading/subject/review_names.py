@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from research_assets.kinds.shopping.reading.heading import site_labels
 from research_assets.kinds.shopping.reading.names.vocabulary import listed
-from research_assets.kinds.shopping.reading.roundups.setting import Vocabulary
+from research_assets.kinds.shopping.reading.roundups.setting import WordCases
 from research_assets.kinds.shopping.reading.roundups.signals import spelling_signals
 from research_assets.kinds.shopping.reading.roundups.spellings import name_key, name_words, proper_names
 from research_assets.kinds.shopping.reading.scorer import Signals
@@ -31,7 +31,7 @@ _JOINT = re.compile(rf", (?=\D)| {any_of(words('subject', 'beyond_a_name'))} ")
 _SHORTEST_NAME = 8
 _BUSINESSES = ("Organization", "LocalBusiness")
 _LONGEST_NAME = 8
-_MOST_FROM_PROSE = 8
+_MAX_FROM_PROSE = 8
 _OPENING_CHARS = 1500
 
 
@@ -39,7 +39,7 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
     """Each name that the page may be about, with its signals."""
     document, prose = regions.document, regions.prose
     headlines = list(dict.fromkeys([regions.headline, regions.title, document.meta.get("og:title", "")]))
-    vocabulary = Vocabulary(prose.split("\n"))
+    vocabulary = WordCases(prose.split("\n"))
     stated = string(entity, "name") or ""
     businesses = filter(None, (string(each, "name") for each in of_type(document.entities, *_BUSINESSES)[:5]))
     runs = list(proper_names(prose, vocabulary.is_common, vocabulary.capitalized.get))
@@ -63,8 +63,8 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
         "": [
             *(name for each in headlines for name in _shared_with(prose, folded, each)),
             *(name for name in businesses if name_key(name) in name_key(regions.headline)),
-            *(name for name, _ in in_prose.most_common(_MOST_FROM_PROSE)),
-            *[name for name in in_prose if " " in name][:_MOST_FROM_PROSE],
+            *(name for name, _ in in_prose.most_common(_MAX_FROM_PROSE)),
+            *[name for name in in_prose if " " in name][:_MAX_FROM_PROSE],
         ],
     }
     found: dict[str, Signals] = {}

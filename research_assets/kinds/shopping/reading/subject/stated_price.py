@@ -12,7 +12,7 @@ from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.text.sentences import split_sentences
 
 _LONGEST_FACT = 70
-_MOST_LINES = 600
+_MAX_LINES = 600
 
 
 def stated_price(regions: Regions, identity: Identity) -> list[Price]:
@@ -24,7 +24,7 @@ def stated_price(regions: Regions, identity: Identity) -> list[Price]:
 def _candidates(regions: Regions, identity: Identity) -> Iterator[Price]:
     hint = regions.document.currency_hint
     label = word_pattern("subject", "price_label")
-    texts = [line.text for line in regions.own_blocks[:_MOST_LINES]]
+    texts = [line.text for line in regions.own_blocks[:_MAX_LINES]]
     for text, below in zip(texts, [*texts[1:], ""], strict=False):
         if len(text) <= _LONGEST_FACT and label.match(text):
             is_bare_label = label.fullmatch(text.rstrip(": ")) and len(below) <= _LONGEST_FACT

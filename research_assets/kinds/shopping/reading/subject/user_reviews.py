@@ -17,7 +17,7 @@ from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.layout import text_of
 from research_assets.text.word_lists import any_of
 
-_MOST_REVIEWS = 50
+_MAX_REVIEWS = 50
 _BODY = ",".join(
     ["[itemprop=reviewBody]", "[data-hook=review-body]", "blockquote", "q"]
     + [f"[class*={name} i]" for name in ("text", "body", "content", "comment", "description")]
@@ -32,13 +32,13 @@ _BY = re.compile(rf"^{any_of(words('subject', 'by'))}:? ", re.IGNORECASE)
 
 def user_reviews(regions: Regions, identity: Identity) -> list[UserReview]:
     """Each review once, though the page may give it both as data and as text."""
-    visible = [_from_card(card, regions) for card in regions.review_cards[:_MOST_REVIEWS]]
+    visible = [_from_card(card, regions) for card in regions.review_cards[:_MAX_REVIEWS]]
     unique: dict[str, tuple[str, UserReview]] = {}
     for review in filter(None, [*(_from_entity(each, regions) for each in _structured(regions, identity)), *visible]):
         start = _letters(review.text)[:40]
         if not any(start in opening for opening, _ in unique.values()):
             unique[start] = _letters(review.text[:300]), review
-    return [review for _, review in unique.values()][:_MOST_REVIEWS]
+    return [review for _, review in unique.values()][:_MAX_REVIEWS]
 
 
 def _letters(text: str) -> str:
@@ -58,7 +58,7 @@ def _structured(regions: Regions, identity: Identity) -> list[Entity]:
         of_others.add(id(editorial_review(regions.document, identity.entity)))
     reviews = [review for review in of_type(entities, "Review", "UserReview") if id(review) not in of_others]
     return [review for review in reviews if string(review, "itemReviewed") in (name, identity.name, None)][
-        :_MOST_REVIEWS
+        :_MAX_REVIEWS
     ]
 
 
