@@ -17,7 +17,15 @@ from onnx.helper import make_node
 from torch.nn.functional import normalize
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
-from research_assets.providers.encoders.catalog import ENGLISH, MEANING, MULTILINGUAL, NLI, RERANKER, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import (
+    EMBEDDER,
+    ENGLISH,
+    MULTILINGUAL,
+    NLI,
+    RERANKER,
+    SPANS,
+    EncoderSpec,
+)
 from research_assets.providers.encoders.hub import cached_path, ensure_files
 from research_assets.providers.encoders.weights import ALIGNMENT, GRAPHS, stored_arrays
 
@@ -36,7 +44,7 @@ UNQUANTIZED = {NLI, SPANS}
 
 
 def publishers_model(spec: EncoderSpec) -> torch.nn.Module:
-    if spec is MEANING:
+    if spec is EMBEDDER:
         # The pinned file is another publisher's int8 export of this one.
         return transformers.AutoModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2").eval()
     options = {"revision": spec.revision, "attn_implementation": "eager", **CONFIG.get(spec, {})}
@@ -175,7 +183,7 @@ def record_golden(spec: EncoderSpec, model: torch.nn.Module) -> None:
 
 def main() -> None:
     torch.set_grad_enabled(False)
-    for spec in (MEANING, *HEADS):
+    for spec in (EMBEDDER, *HEADS):
         if spec.key in sys.argv[1:] or not sys.argv[1:]:
             model = publishers_model(spec)
             record_golden(spec, model)

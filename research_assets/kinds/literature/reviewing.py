@@ -8,7 +8,7 @@ from research_assets.kinds.literature.models import Expanded, Paper, Pool, ScanT
 from research_assets.kinds.literature.phases.judging import judge_with, learnt_verdicts, score_of, scores_in
 from research_assets.kinds.literature.phases.screening import score_for
 from research_assets.models import Edits
-from research_assets.providers.encoders.catalog import MEANING
+from research_assets.providers.encoders.catalog import EMBEDDER
 from research_assets.providers.encoders.hub import is_cached
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.rendering.wording import listed
@@ -21,7 +21,7 @@ class Reviewing:
         task, pools = results[ScanTask], (results[Pool].papers, results[Expanded].papers)
         self._by_model = {each.paper_id: each.score for each in results[Screen].scores if each.by == "model"}
         self._run_dir, self._papers = results.run_dir, {paper.id: paper for pool in pools for paper in pool}
-        has_model = is_cached(MEANING) and not task.config.sample_web
+        has_model = is_cached(EMBEDDER) and not task.config.sample_web
         self._judge = judge_with(LocalModels(cache_dir=settings.cache_dir) if has_model else None, task, *pools)
         self._all, self._superseded = [paper for pool in pools for paper in pool], results[Expanded].superseded
         self._left_out = dict.fromkeys(task.config.excluded, 0)

@@ -63,7 +63,7 @@ MULTILINGUAL = EncoderSpec(
     purpose="multilingual sentiment",
 )
 
-MEANING = EncoderSpec(
+EMBEDDER = EncoderSpec(
     key="meaning",
     repo_id="Xenova/all-MiniLM-L6-v2",
     revision="751bff37182d3f1213fa05d7196b954e230abad9",
@@ -111,4 +111,5 @@ SPANS = EncoderSpec(
     max_tokens=320,
 )
 
-MODELS = (MEANING, RERANKER, ENGLISH, SPANS, NLI, MULTILINGUAL)
+MODELS = (EMBEDDER, RERANKER, ENGLISH, SPANS, NLI, MULTILINGUAL)
+MEANING = EMBEDDER

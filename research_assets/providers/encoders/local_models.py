@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import MEANING, NLI, RERANKER, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import EMBEDDER, NLI, RERANKER, SPANS, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
@@ -34,7 +34,7 @@ class LocalModels:
     def vectors(self, texts: Sequence[str]) -> "Floats | None":
         """A vector of length 1 for each of at least one text."""
         found = self._answer(
-            MEANING, ["vectors", texts], lambda download: [b64encode(self._encoded(texts, download)).decode()]
+            EMBEDDER, ["vectors", texts], lambda download: [b64encode(self._encoded(texts, download)).decode()]
         )
         return None if found is None else _as_vectors(b64decode(found[0]), len(texts))
 
@@ -45,20 +45,20 @@ class LocalModels:
             if (matrix := _matrices.get(key)) is None:
                 _matrices.clear()
                 matrix = _matrices[key] = _as_vectors(self._encoded(texts, download), len(texts))
-            cosines = matrix @ load_encoder(MEANING, download=download).encode([question])[0]
+            cosines = matrix @ load_encoder(EMBEDDER, download=download).encode([question])[0]
             return [[int(at), round(float(cosines[at]), _DIGITS)] for at in (-cosines).argsort(kind="stable")[:count]]
 
-        found = self._answer(MEANING, ["nearest", question, key, count], compute)
+        found = self._answer(EMBEDDER, ["nearest", question, key, count], compute)
         return None if found is None else dict(found)
 
     def nearness(self, question: str, texts: Sequence[str]) -> list[float] | None:
         """How near in meaning each text is to the question, as a cosine."""
 
         def compute(download: bool) -> object:
-            vectors = load_encoder(MEANING, download=download).remembered([question, *texts])
+            vectors = load_encoder(EMBEDDER, download=download).remembered([question, *texts])
             return [round(float(value), _DIGITS) for value in vectors[1:] @ vectors[0]]
 
-        found: list[float] | None = self._answer(MEANING, [question, *texts], compute)
+        found: list[float] | None = self._answer(EMBEDDER, [question, *texts], compute)
         return found
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float] | None:
@@ -92,7 +92,7 @@ class LocalModels:
         """One byte for each number, which costs no accuracy."""
 
         def encode(chunk: Sequence[str]) -> list[bytes]:
-            vectors = load_encoder(MEANING, download=download).encode(chunk)
+            vectors = load_encoder(EMBEDDER, download=download).encode(chunk)
             scaled = vectors / abs(vectors).max(axis=1, keepdims=True) * 127
             return [row.tobytes() for row in scaled.round().astype("int8")]
 
@@ -102,7 +102,7 @@ class LocalModels:
 
         path = self.cache_dir and self.cache_dir / VECTORS
         mission = self.evidence.lease.run_dir if self.evidence else None
-        return b"".join(cached(path, MEANING.revision, texts, encode, show, mission))
+        return b"".join(cached(path, EMBEDDER.revision, texts, encode, show, mission))
 
     def _answer(self, spec: EncoderSpec, inputs: object, compute: Callable[[bool], object]) -> Any:
         def outcome() -> object:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from research_assets.providers.encoders.catalog import ENGLISH, MEANING, MULTILINGUAL, NLI, RERANKER, SPANS
+from research_assets.providers.encoders.catalog import EMBEDDER, ENGLISH, MULTILINGUAL, NLI, RERANKER, SPANS
 from research_assets_tests.support.local_models import real_model
 
 
@@ -17,12 +17,12 @@ def golden(spec):
     return [case["texts"] for case in cases], [case["output"] for case in cases]
 
 
-@pytest.mark.parametrize("spec", [MEANING, ENGLISH, MULTILINGUAL], ids=lambda spec: spec.key)
+@pytest.mark.parametrize("spec", [EMBEDDER, ENGLISH, MULTILINGUAL], ids=lambda spec: spec.key)
 def test_an_encoder_gives_its_publishers_vectors(spec):
     texts, expected = golden(spec)
     cosines = (real_model(spec).encode([text for (text,) in texts]) * expected).sum(axis=1)
     # The embedder was quantized by its publisher, more coarsely.
-    assert cosines.min() > (0.97 if spec is MEANING else 0.985)
+    assert cosines.min() > (0.97 if spec is EMBEDDER else 0.985)
 
 
 @pytest.mark.parametrize(("spec", "tolerance"), [(NLI, 0.005), (RERANKER, 0.3)], ids=["nli", "reranker"])
@@ -56,5 +56,5 @@ def test_a_missing_model_fails_a_test_in_ci_and_skips_it_elsewhere(monkeypatch, 
     monkeypatch.setenv("CI", ci)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises((pytest.fail.Exception, pytest.skip.Exception)) as raised:
-        real_model(replace(MEANING, repo_id="acme/missing"))
+        real_model(replace(EMBEDDER, repo_id="acme/missing"))
     assert raised.type is outcome
