@@ -23,6 +23,8 @@ def environment_for(settings: Settings) -> dict[str, str]:
         "RESEARCH_HOME": str(settings.home),
         "DAGSTER_HOME": str(settings.dagster_home),
         "DAGSTER_DISABLE_TELEMETRY": "1",
+        # So that a child does not import the user's random.py from the working directory.
+        "PYTHONSAFEPATH": "1",
     }
     if settings.database_url:
         url = reveal(settings.database_url)

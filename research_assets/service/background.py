@@ -9,20 +9,20 @@ from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 
 from research_assets.engine.edits import URL, without_passwords
-from research_assets.engine.workers import Worker, WorkerDiedError, Workers
 from research_assets.errors import CancelledError, ResearchError
 from research_assets.models.task import BaseTask
 from research_assets.orchestration.environment import environment_for
 from research_assets.providers.background import in_background
 from research_assets.service import running
 from research_assets.service.running import Ending, RunOptions, how_to_continue
+from research_assets.service.workers import Worker, WorkerDiedError, Workers
 from research_assets.settings import Settings
 from research_assets.store.lease import MissionBusyError, is_leased
 from research_assets.store.queue import QueuedChange, enqueue, new_ticket, queued
 from research_assets.store.run_dir import RunDir, all_missions
 
-_AT_ONCE = 4
-_RUNS_REMEMBERED = 500
+MAX_WORKERS = 4
+MAX_RECENT_RUNS = 500
 _WAIT_S = 0.1
 
 
@@ -38,10 +38,10 @@ class Run:
 class Runner:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self._workers = Workers(_AT_ONCE, environment_for(settings), _warm_up)
+        self._workers = Workers(MAX_WORKERS, environment_for(settings), _warm_up)
         self._lock = threading.Lock()
         self._open: dict[RunDir, list[Run]] = {}
-        self._recent: deque[Run] = deque(maxlen=_RUNS_REMEMBERED)
+        self._recent: deque[Run] = deque(maxlen=MAX_RECENT_RUNS)
 
     def start(self, task: BaseTask, assignments: Sequence[str] = ()) -> Run:
         """`assignments` are those that made the task. A password in them stays in memory, for later runs."""
@@ -98,12 +98,13 @@ class Runner:
                 ending = None if is_leased(run_dir) else self._attempt(run)
                 time.sleep(0 if ending else _WAIT_S)
         except WorkerDiedError as error:
-            message = f"The run's process died ({self.settings.redact(str(error))}). {how_to_continue(run_dir)}"
-            ending = None if run.cancelled else Ending(run_dir, "failed", error=ResearchError(message))
+            died = ResearchError(f"{error} {how_to_continue(run_dir)}")
+            ending = None if run.cancelled else Ending(run_dir, "failed", error=died)
+        except ResearchError as error:
+            ending = Ending(run_dir, "failed", error=error)
         except Exception as error:
-            ending = Ending(
-                run_dir, "failed", error=error if isinstance(error, ResearchError) else ResearchError(error)
-            )
+            fault = self.settings.redact(f"{type(error).__name__}: {error}")
+            ending = Ending(run_dir, "failed", error=ResearchError(f"The run failed ({fault})."))
         stopped = Ending(run_dir, "cancelled", error=CancelledError(f"Stopped. {how_to_continue(run_dir)}"))
         with self._lock:
             self._open[run_dir].remove(run)
@@ -121,6 +122,10 @@ class Runner:
                 ending = worker.call(running.run, run.options, self.settings)
             except MissionBusyError:
                 return None
+            except Exception as error:
+                if not isinstance(error, ResearchError):
+                    worker.stop()
+                raise
             finally:
                 with self._lock:
                     run.worker = None
