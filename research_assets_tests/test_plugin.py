@@ -133,7 +133,8 @@ def test_it_has_assets_jobs_and_partitions_of_its_own_in_dagster(research):
     assert seen["jobs"]["headlines_refresh"] == [f"headlines/{name}" for name in ("matches", "pages", "report", "task")]
     assert [key for key in seen["jobs"]["refresh"] if "/" in key] == []
     assert {"headlines_refresh_watched", "refresh_watched"} <= set(seen["schedules"])
-    assert (seen["checks"], seen["as shopping"]) == ({"complete": True, "verified": True}, False)
+    assert seen["checks"] == dict.fromkeys(["searchable", "complete", "inputs_complete", "verified"], True)
+    assert not seen["as shopping"]
     assert matches(research.mission(*seen["partitions"])) == ["A quiet kettle"]
     assert "The kind broken cannot be loaded" in done.stderr
 

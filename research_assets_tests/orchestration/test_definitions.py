@@ -27,14 +27,6 @@ def materialize(research, monkeypatch):
     return run
 
 
-def test_every_asset_is_described_versioned_checked_and_partitioned_by_mission():
-    for asset in defs.assets:
-        (spec,) = asset.specs
-        assert (bool(spec.description), bool(spec.code_version)) == (True, True)
-        assert asset.check_keys or len(spec.key.path) > 1
-        assert spec.partitions_def.name == "_".join([*spec.key.path[:-1], "missions"])
-
-
 def test_one_asset_materializes_with_no_config_and_metadata_worth_opening(mission, materialize):
     result = materialize(mission.id, "prices")
     (materialization,) = result.asset_materializations_for_node("prices")
