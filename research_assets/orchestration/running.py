@@ -18,7 +18,7 @@ from research_assets.orchestration.jobs import jobs_of
 from research_assets.orchestration.naming import asset_key, partitions_name
 from research_assets.orchestration.resources import RESOURCES
 from research_assets.orchestration.runs import update_instance
-from research_assets.providers.encoders.catalog import MEANING
+from research_assets.providers.encoders.catalog import EMBEDDER
 from research_assets.providers.encoders.loading import preload
 from research_assets.registry import kind_named, kind_of
 from research_assets.settings import load_settings
@@ -49,7 +49,7 @@ def warm_up() -> None:
     with open_instance(load_settings()):
         job_of_kind(kind := kind_named(DEFAULT_KIND), "mission")
     kind.controls.warm_up()
-    preload(MEANING)
+    preload(EMBEDDER)
     gc.freeze()
 
 
