@@ -114,9 +114,9 @@ def _simplify(root: LexborNode) -> dict[int, int]:
         elif tag == "sup" and node.text().isdecimal():
             node.replace_with(node.text().translate(RAISED))
         elif tag in _INLINE_TAGS:
-            attributes = node.attributes
+            attributes = node.attrs
             if "href" in attributes and (parent := node.parent):
-                linked[parent.mem_id] += len(node.text())
+                linked[parent.mem_id] += len(node.text().strip())
             if "id" not in attributes and "name" not in attributes:
                 node.unwrap()
         elif tag not in _KNOWN_TAGS and node.first_child and not _text_after(node).strip():
