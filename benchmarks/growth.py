@@ -124,25 +124,26 @@ def _with_history(prices: Prices, length: int) -> Prices:
     return prices
 
 
-def _mission_cpu_s(size: Size, seed: int) -> float:
+def mission_cpu_s(size: Size, seed: int) -> float:
+    """The CPU time of a mission's phases on a generated web. It fails if a price is missed or a claim is false."""
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(home=Path(home), searxng_url="https://search.example", search_providers=("searxng",))
         task = task_for_query(KIND, "espresso machine under $500", settings, [f"max_candidates={size.candidates}"])
         run_dir = RunDir.of(settings.runs_dir, task.mission_id)
         create(run_dir, task, "bench")
         with open_mission(KIND, run_dir, settings, "bench") as mission:
-            tools = mission.tools_for("prices")
-            tools = replace(tools, access=replace(tools.access, transport=_web(size, seed)))
+            step = mission.step_for("prices")
+            step = replace(step, access=replace(step.access, transport=_web(size, seed)))
             started = time.process_time()
-            candidates = find_candidates(task, tools)
-            reviews, prices = collect_reviews(task, candidates, tools), collect_prices(task, candidates, tools)
+            candidates = find_candidates(task, step)
+            reviews, prices = collect_reviews(task, candidates, step), collect_prices(task, candidates, step)
             assert sum(series.current is not None for series in prices.series) == size.candidates
             if size.history:
                 earlier, started = _with_history(prices, size.history), time.process_time()
-                prices = collect_prices(task, candidates, tools, earlier)
+                prices = collect_prices(task, candidates, step, earlier)
             mission.save("prices", prices, prices)
             videos, transcripts = (model(mission_id=task.mission_id) for model in (VideoResults, Transcripts))
-            ranking = rank(task, candidates, reviews, prices, transcripts, tools.today)
+            ranking = rank(task, candidates, reviews, prices, transcripts, step.today)
             results = mission.results(task, candidates, reviews, prices, videos, transcripts, ranking)
             write_report(results, [])
             assert not verify(results).failed
@@ -151,8 +152,8 @@ def _mission_cpu_s(size: Size, seed: int) -> float:
 
 if __name__ == "__main__":
     wanted = Size(**{sys.argv[1]: int(sys.argv[2])})
-    _mission_cpu_s(Size(), 1)
-    cpu_s = _mission_cpu_s(wanted, 2)
+    mission_cpu_s(Size(), 1)
+    cpu_s = mission_cpu_s(wanted, 2)
     tracemalloc.start()
-    _mission_cpu_s(wanted, 3)
+    mission_cpu_s(wanted, 3)
     print(json.dumps([cpu_s, tracemalloc.get_traced_memory()[1]]))
