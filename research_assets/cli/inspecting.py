@@ -9,7 +9,7 @@ from pathlib import Path
 from research_assets.cli.output import say, say_json
 from research_assets.engine.changes import changes_between, changes_since_last_revision, describe_changes
 from research_assets.engine.claims import verify
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.errors import ResearchError
 from research_assets.rendering.tables import csv_text
 from research_assets.service.exporting import export_to
@@ -63,5 +63,5 @@ def export_mission(wanted: str, out: Path | None, as_json: bool, *, kept: bool =
         sys.stdout.buffer.write(text.encode())
 
 
-def _find(wanted: str) -> Results:
+def _find(wanted: str) -> MissionResults:
     return results_of(find_mission(load_settings().runs_dir, wanted))

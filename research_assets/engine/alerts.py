@@ -8,7 +8,7 @@ from typing import Any
 from research_assets.engine.alert_log import alert_line, alerts_of, keep_alerts
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.status import FINISHED, providers_from
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
@@ -38,7 +38,7 @@ def checked_watch(kind: MissionKind[Any], mission_id: str, every: str, below: fl
 
 
 def start_watch(
-    results: Results,
+    results: MissionResults,
     settings: Settings,
     every: str,
     below: float | None,
@@ -103,7 +103,7 @@ def raise_alerts(mission: Mission, *, refreshed: bool) -> None:
                 keep_alerts(run_dir, watch.mission_id, alerts)
 
 
-def alerts_for_report(results: Results) -> list[str]:
+def alerts_for_report(results: MissionResults) -> list[str]:
     """The latest first, with the news that this run is about to raise."""
     watch = watch_of(results.run_dir)
     news = _news(results, watch)[0] if watch and results.kind.alerting else []
@@ -114,7 +114,7 @@ def recorded_alerts(kind: MissionKind[Any], step: Step) -> list[str]:
     """The report's alerts, kept as evidence, since a replay has no watch."""
     evidence, records = step.evidence, ledger_of(step.run_dir).phases
     request = Request("alerts", "watch", digest([records[name].output for name in kind.carried]))
-    lines = [] if step.replaying else alerts_for_report(step.results)
+    lines = [] if step.replaying else alerts_for_report(MissionResults(kind, step.run_dir, step.results.loaded))
     if not (lines or evidence.peek(request)):
         return []
     entry = evidence.recorded(request, lambda: Reply("ok", json.dumps(lines).encode(), "application/json"))
@@ -126,7 +126,7 @@ def _has_results(run_dir: RunDir) -> bool:
     return bool(records) and all(record.state in FINISHED for record in records.values())
 
 
-def _why_refresh_failed(mission: Mission, results: Results, *, complete: bool) -> str | None:
+def _why_refresh_failed(mission: Mission, results: MissionResults, *, complete: bool) -> str | None:
     if not complete:
         recorded = (record.error for record in ledger_of(mission.run_dir).phases.values() if record.error)
         return str(mission.errors[0]) if mission.errors else next(recorded, "the run did not finish.")
@@ -135,7 +135,7 @@ def _why_refresh_failed(mission: Mission, results: Results, *, complete: bool) -
     return (mission.kind.alerting and mission.kind.alerting.failure(results)) or outage
 
 
-def _news(results: Results, watch: Watch) -> tuple[list[str], Watch]:
+def _news(results: MissionResults, watch: Watch) -> tuple[list[str], Watch]:
     """What the user does not know yet, and the watch as it stands once they do."""
     if alerting := results.kind.alerting:
         return alerting.news(results, watch)

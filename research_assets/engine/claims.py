@@ -1,46 +1,17 @@
 """Reopens the evidence, and confirms each claim that the artifacts make."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from research_assets.engine.results import Results
-from research_assets.models import Source
+from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.sources import Claim as Claim
+from research_assets.engine.sources import claim_id as claim_id
 from research_assets.models.evidence import Excerpts
 from research_assets.store.blobs import MissingEvidenceError, read_blob
-from research_assets.store.documents import digest
 from research_assets.store.run_dir import RunDir
 from research_assets.text.quotes import PageText
 
 EXCERPTS_FILE = "evidence/excerpts.json"
-
-
-@dataclass(frozen=True)
-class Claim:
-    """Words that an artifact says stand in a source."""
-
-    label: str
-    source: Source | None
-    quote: str | None
-    """None for a value that the user entered."""
-    problem: str | None = None
-    """What is wrong whatever the source says, such as an amount that its own quote does not state."""
-    test: Callable[[bytes], str | None] | None = None
-    """Returns what is wrong with the stored source, in place of a search for the quote. It is then kept whole."""
-    as_text: Callable[[bytes], str] | None = None
-    """What to show of a stored source whose words do not stand in it plainly."""
-    subject: str = ""
-    """The id of what it is about, such as a candidate. Two subjects may cite the same words on one page."""
-    names: Sequence[str] = ()
-    """What the source may call the subject, to tell which of several equal quotes is meant."""
-
-    @property
-    def id(self) -> str:
-        return claim_id(self.subject, self.source.id if self.source else None, self.quote or "")
-
-
-def claim_id(subject: str, source_id: str | None, quote: str | None = None) -> str:
-    """What a report links by. Without a quote, it begins the id of each of the subject's claims on that source."""
-    return digest([subject, source_id]) + ("" if quote is None else digest(quote))
 
 
 @dataclass
@@ -51,13 +22,13 @@ class Verification:
     """Values that the user entered, which have no source."""
 
 
-def claims_of(results: Results) -> Iterator[Claim]:
+def claims_of(results: MissionResults) -> Iterator[Claim]:
     for phase in results.kind.graph.values():
         if artifact := results.of_phase(phase.name):
             yield from phase.claims(artifact, results)
 
 
-def verify(results: Results) -> Verification:
+def verify(results: MissionResults) -> Verification:
     verification, evidence = Verification(), StoredEvidence(results.run_dir)
     for claim in claims_of(results):
         if claim.quote is None and not claim.problem:

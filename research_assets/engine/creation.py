@@ -1,66 +1,21 @@
 """From a query or a task file to a task with its mission id."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import date, datetime
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, Generic
-
-from pydantic_core import to_jsonable_python
 
 from research_assets.engine.assignments import assigned
-from research_assets.engine.kind import MissionKind, T
+from research_assets.engine.draft import T, TaskDraft, plain
+from research_assets.engine.kind import MissionKind
 from research_assets.engine.stored import kind_name_of
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models.base import DEFAULT_KIND, Document
 from research_assets.models.task import BaseTask
 from research_assets.settings import Settings
-from research_assets.store.documents import Json, as_json, digest, read_json, validated
+from research_assets.store.documents import Json, as_json, digest, read_json
 from research_assets.store.queue import queued
 from research_assets.store.run_dir import TASK_FILE, RunDir
-from research_assets.text.folding import fold
-
-_SLUG_CHARS = 48
-
-
-@dataclass(frozen=True)
-class TaskDraft(Generic[T]):
-    """What was typed, for a kind to make its task of."""
-
-    kind: MissionKind[T]
-    data: Json
-    """The query as `raw_query`, or all that a task file holds."""
-    settings: Settings
-    assignments: Sequence[str]
-    given_id: str | None
-    file_name: str
-
-    @property
-    def query(self) -> str:
-        return str(self.data.get("raw_query", ""))
-
-    def with_data(self, **fields: Any) -> "TaskDraft[T]":
-        return replace(self, data=self.data | fields)
-
-    def typed(self) -> Json:
-        return assigned(self.kind.task_model, self.data, self.assignments)
-
-    def task(self, **fields: Any) -> T:
-        """The valid task with those fields. What the user set by hand overrules them."""
-        model = self.kind.task_model
-        data = assigned(model, to_jsonable_python(fields) | self.data, self.assignments)
-        task = validated(data | {"kind": self.kind.name, "mission_id": "new"}, model, self.file_name)
-        # Without defaults, so that a release with a new option keeps the ids.
-        options = task.model_dump(mode="json", exclude_defaults=True, exclude={*Document.model_fields, "raw_query"})
-        task.mission_id = self.mission_id(options)
-        return task
-
-    def mission_id(self, *identity: object) -> str:
-        """The id that was given, else the query's slug and a hash of all that sets this mission apart."""
-        slug = "-".join(re.findall(r"[a-z0-9]+", fold(self.query).replace("ß", "ss")))[:_SLUG_CHARS].strip("-")
-        return self.given_id or f"{slug or 'mission'}-{digest([_plain(self.query), *identity])[:6]}"
 
 
 def local_today() -> date:
@@ -104,7 +59,7 @@ def run_dir_for(task: BaseTask, settings: Settings) -> RunDir:
     run_dir = RunDir.of(settings.runs_dir, task.mission_id)
     if run_dir.exists():
         held = read_json(run_dir.path / TASK_FILE).get("raw_query")
-        if _plain(str(held)) != _plain(task.raw_query):
+        if plain(str(held)) != plain(task.raw_query):
             raise BadInputError(f"The mission {run_dir.name} holds another query, {held!r}. Choose another --id.")
         if (kind_name := kind_name_of(run_dir)) != task.kind:
             raise BadInputError(f"The mission {run_dir.name} is of the kind {kind_name}. Choose another --id.")
@@ -125,7 +80,7 @@ def _planned(
     if isinstance(query := data.get("raw_query"), str):
         # Bytes that were not text on the command line cannot be stored.
         data = data | {"raw_query": query.encode("utf-8", "replace").decode()}
-    task = kind.plan(TaskDraft(kind, data, settings, assignments, given_id, file_name))
+    task = kind.plan(TaskDraft(kind.name, kind.task_model, data, settings, assignments, given_id, file_name))
     # A mission that was changed since answers another question. It is kept, and this one gets an id of its own.
     while given_id is None and _reads_otherwise(kind, RunDir.of(settings.runs_dir, task.mission_id), task):
         task.mission_id = f"{task.mission_id.rsplit('-', 1)[0]}-{digest(task.mission_id)[:6]}"
@@ -137,14 +92,10 @@ def _reads_otherwise(kind: MissionKind[T], run_dir: RunDir, task: T) -> bool:
 
     def preview(each: T) -> str:
         values = [attrgetter(path)(each) for path in kind.controls.fields(each).values()]
-        return _plain(" ".join([*(value for _, value in kind.describe(each)), *map(str, values)]))
+        return plain(" ".join([*(value for _, value in kind.describe(each)), *map(str, values)]))
 
     try:
         stored = run_dir.read_if_present(TASK_FILE, kind.task_model)
         return stored is not None and bool(queued(run_dir) or preview(stored) != preview(task))
     except InvalidArtifactError:
         return False  # The run names what is wrong.
-
-
-def _plain(query: str) -> str:
-    return " ".join(query.casefold().split())

@@ -111,7 +111,7 @@ def amend(mission: Mission, amendment: Amendment) -> None:
 
 def take_in(mission: Mission, amended: Amended) -> None:
     kind, (document, mission.understood) = mission.kind, amended
-    files = {kind.phase_of(type(document)).file_name: as_json(document)}
+    files = {kind.graph[mission.results().name_of(type(document))].file_name: as_json(document)}
     mission.note_as_read(*(name for name, phase in kind.graph.items() if phase.file_name not in files))
     record_edits(mission, valid_documents(kind, mission.run_dir, files=files))
 

@@ -21,8 +21,8 @@ from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE,
 if TYPE_CHECKING:
     import httpx
 
-    from research_assets.engine.creation import TaskDraft
     from research_assets.engine.doctor import Diagnosis
+    from research_assets.engine.draft import TaskDraft
     from research_assets.engine.mission import Mission
     from research_assets.engine.results import Result, Results
     from research_assets.engine.step import Step
@@ -144,8 +144,14 @@ class MissionKind(Generic[T]):
     def carried(self) -> list[str]:
         return [name for name, phase in self.graph.items() if phase.carried and phase.model]
 
-    def phase_of(self, model: type) -> Phase[Any]:
-        return {phase.output: phase for phase in self.graph.values()}[model]
+    @cached_property
+    def models(self) -> dict[str, type[Document]]:
+        """The model of each JSON artifact, by phase."""
+        return {name: phase.model for name, phase in self.graph.items() if phase.model}
+
+    @property
+    def optional(self) -> list[str]:
+        return [name for name, phase in self.graph.items() if phase.optional]
 
     def with_descendants(self, names: Collection[str]) -> list[str]:
         """The named phases and all that depend on them."""

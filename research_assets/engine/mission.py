@@ -7,9 +7,9 @@ from typing import Any
 
 from research_assets.engine.creation import local_today
 from research_assets.engine.kind import MissionKind
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.phase import TASK
 from research_assets.engine.rebasing import rebased
-from research_assets.engine.results import Results
 from research_assets.engine.status import providers_from
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of, revision_as
@@ -59,10 +59,11 @@ class Mission:
     def run_dir(self) -> RunDir:
         return self.lease.run_dir
 
-    def results(self, *in_hand: object) -> Results:
+    def results(self, *in_hand: object) -> MissionResults:
         """The artifacts on disk. Those `in_hand` need not be read again."""
-        loaded = (document for document in in_hand if isinstance(document, Document))
-        return Results(self.kind, self.run_dir, {self.kind.phase_of(type(d)).name: d for d in loaded})
+        results = MissionResults(self.kind, self.run_dir)
+        results.loaded.update({results.name_of(type(d)): d for d in in_hand if isinstance(d, Document)})
+        return results
 
     def task(self) -> BaseTask:
         return self.results().task
@@ -122,7 +123,7 @@ class Mission:
 
     def step_for(self, name: str, in_hand: Mapping[str, Document | None] | None = None) -> Step:
         """The context of that phase. The artifacts `in_hand`, by name, are not read again."""
-        results = Results(self.kind, self.run_dir, dict(in_hand or {}))
+        results = MissionResults(self.kind, self.run_dir, dict(in_hand or {}))
         task, round_ = results.task, self.round_of(name)
         settings, transport = self.settings, None
         if task.config.sample_web and (demo := self.kind.demo):

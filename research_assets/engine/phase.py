@@ -15,8 +15,8 @@ from research_assets.store.documents import Json, digest
 from research_assets.store.hashing import content_hash
 
 if TYPE_CHECKING:
-    from research_assets.engine.claims import Claim
     from research_assets.engine.results import Results
+    from research_assets.engine.sources import Claim
     from research_assets.engine.step import Step
     from research_assets.rendering.tables import Table
 

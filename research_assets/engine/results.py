@@ -1,17 +1,16 @@
 """A mission's artifacts for reading, and the result that a kind makes of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, cast
 
 from research_assets.engine.kind import MissionKind
-from research_assets.engine.phase import Files
 from research_assets.engine.stored import D, revision_as
 from research_assets.errors import ResearchError
 from research_assets.models.base import Document
 from research_assets.models.task import BaseTask
 from research_assets.rendering.tables import Table
+from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import RunDir
 
 
@@ -32,7 +31,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Results:
-    """The artifacts of one mission, by model. Each is read once."""
+    """The artifacts of one mission, by their phase's name or their model. Each is read once."""
 
     kind: MissionKind[Any]
     run_dir: RunDir
@@ -41,44 +40,49 @@ class Results:
 
     def __getitem__(self, model: type[D]) -> D:
         if (document := self.get(model)) is None:
-            name, file_name = self.run_dir.name, self.kind.phase_of(model).file_name
-            raise MissingArtifactError(f"{name} has no {file_name} yet. Run `research resume {name}` first.")
+            raise self._missing(self.name_of(model))
         return document
 
     def get(self, model: type[D]) -> D | None:
-        phase = self.kind.phase_of(model)
-        if phase.name not in self.loaded:
-            self.loaded[phase.name] = self.run_dir.read_if_present(phase.file_name, model)
-        document = self.loaded[phase.name]
+        document = self._read(self.name_of(model))
         return document if isinstance(document, model) else None
 
+    def name_of(self, model: type[Document]) -> str:
+        """The phase that writes that model. Of several, the last."""
+        return {each: name for name, each in self.kind.models.items()}[model]
+
     def of_phase(self, name: str) -> Document | None:
-        """None for text files, and for an optional artifact that is absent."""
-        phase = self.kind.graph[name]
-        if phase.model is None:
+        """That phase's artifact. None for text files, and for an optional one that is absent."""
+        if name not in self.kind.models:
             return None
-        return self.get(phase.model) if phase.optional else self[phase.model]
+        if (document := self._read(name)) is None and name not in self.kind.optional:
+            raise self._missing(name)
+        return document
+
+    def written(self) -> list[Document]:
+        """The JSON artifacts that exist, in the graph's order."""
+        return [document for name in self.kind.models if (document := self._read(name))]
 
     @property
     def task(self) -> BaseTask:
-        task: BaseTask = self[self.kind.task_model]
-        return task
+        return cast(BaseTask, self.of_phase("task"))
 
-    @property
-    def files(self) -> list[Path]:
-        """The last phase's files for people that exist, a page before any other."""
-        written = [phase for phase in self.kind.phases if isinstance(phase.output, Files)]
-        names = written[-1].file_names if written else ()
-        paths = (self.run_dir.path / name for name in sorted(names, key=lambda name: not name.endswith(".html")))
-        return [path for path in paths if path.exists()]
+    def at(self, revisions: Mapping[str, str]) -> Self | None:
+        """The artifacts as they were in those revisions, by phase. None if one is no longer stored."""
+        earlier = {n: revision_as(self.run_dir, revisions.get(n), self.kind.models[n]) for n in self.kind.carried}
+        whole = revisions and all(document or name in self.kind.optional for name, document in earlier.items())
+        return replace(self, loaded=earlier) if whole else None
 
-    def at(self, revisions: Mapping[str, str]) -> "Results | None":
-        """As they were in those revisions, by phase. None if one is no longer stored."""
-        phases = [self.kind.graph[name] for name in self.kind.carried]
-        earlier = {p.name: revision_as(self.run_dir, revisions.get(p.name), p.model) for p in phases if p.model}
-        whole = revisions and all(earlier[phase.name] or phase.optional for phase in phases)
-        return Results(self.kind, self.run_dir, earlier) if whole else None
+    def before_this_round(self) -> Self | None:
+        """The artifacts as they were when the latest round opened. None in the first."""
+        rounds = all_rounds(self.run_dir)
+        return self.at({name: kept.written for name, kept in rounds[-1].carried.items()} if rounds else {})
 
-    def table(self) -> Table:
-        """What `export` writes."""
-        return self.kind.export(self) if self.kind.export else self.kind.result(self).table
+    def _read(self, name: str) -> Document | None:
+        if name not in self.loaded:
+            self.loaded[name] = self.run_dir.read_if_present(f"{name}.json", self.kind.models[name])
+        return self.loaded[name]
+
+    def _missing(self, name: str) -> MissingArtifactError:
+        mission = self.run_dir.name
+        return MissingArtifactError(f"{mission} has no {name}.json yet. Run `research resume {mission}` first.")

@@ -1,11 +1,42 @@
-"""Makes the `Source` that a figure or a quote is traced to."""
+"""Claims, and the `Source` that each is traced to."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.store.documents import digest
 from research_assets.text.sites import site_of
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Words that an artifact says stand in a source."""
+
+    label: str
+    source: Source | None
+    quote: str | None
+    """None for a value that the user entered."""
+    problem: str | None = None
+    """What is wrong whatever the source says, such as an amount that its own quote does not state."""
+    test: Callable[[bytes], str | None] | None = None
+    """Returns what is wrong with the stored source, in place of a search for the quote. It is then kept whole."""
+    as_text: Callable[[bytes], str] | None = None
+    """What to show of a stored source whose words do not stand in it plainly."""
+    subject: str = ""
+    """The id of what it is about, such as a candidate. Two subjects may cite the same words on one page."""
+    names: Sequence[str] = ()
+    """What the source may call the subject, to tell which of several equal quotes is meant."""
+
+    @property
+    def id(self) -> str:
+        return claim_id(self.subject, self.source.id if self.source else None, self.quote or "")
+
+
+def claim_id(subject: str, source_id: str | None, quote: str | None = None) -> str:
+    """What a report links by. Without a quote, it begins the id of each of the subject's claims on that source."""
+    return digest([subject, source_id]) + ("" if quote is None else digest(quote))
 
 
 def page_source(url: str, entry: Entry) -> Source:

@@ -101,7 +101,8 @@ class Step:
 
     def earlier(self, model: type[D], *, edited: bool = False) -> D | None:
         """The artifact that this round builds on; by default without the user's edits."""
-        carried = self.round.carried.get(self.results.kind.phase_of(model).name)
+        is_own = self.results.kind.models.get(self.phase) is model
+        carried = self.round.carried.get(self.phase if is_own else self.results.name_of(model))
         if carried is None:
             return None
         return revision_as(self.run_dir, carried.written if edited else carried.generated, model)
@@ -110,7 +111,7 @@ class Step:
         """The last result of a later, cumulative phase: what that phase will build on when it next runs."""
         if self.replaying:
             return self.earlier(model)
-        generated = ledger_of(self.run_dir).phases[self.results.kind.phase_of(model).name].generated
+        generated = ledger_of(self.run_dir).phases[self.results.name_of(model)].generated
         return revision_as(self.run_dir, generated, model)
 
     def upstream(self) -> list[Document | None]:

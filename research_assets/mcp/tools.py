@@ -83,7 +83,7 @@ class Tools:
         results = results_of(run_dir := self._find(mission))
         result = results.kind.result(results)
         rows, page = page_of([list(row) for row in result.table.rows], offset, limit)
-        artifacts = (results.get(phase.model) for phase in results.kind.phases if phase.model)
+        artifacts = results.written()
         gaps = (f"{g.what}: {g.reason}" for each in artifacts if isinstance(each, Gathered) for g in each.gaps)
         answer = replies.Answer(
             headline=result.headline,

@@ -11,7 +11,7 @@ from research_assets.engine.creation import run_dir_for, task_for_query
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.lifecycle import is_finished
 from research_assets.engine.manifest import search_is_blocked, usage_of
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.status import overall
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError, CancelledError, ResearchError
@@ -121,7 +121,7 @@ class Batch:
         summary.status = "failed" if error else overall(record.state for record in records) if records else "pending"
         summary.error = str(error or next((record.error for record in records if record.error), ""))
         summary.paid_calls = usage_of(run_dir).paid_calls
-        results = Results(self.kind, run_dir)
+        results = MissionResults(self.kind, run_dir)
         if summary.status in ("done", "partial"):
             summary.report = str(next(iter(results.files), ""))
             if result := result_so_far(results):

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from research_assets.engine.claims import Claim, StoredEvidence, claims_of
-from research_assets.engine.results import Results
+from research_assets.engine.claims import StoredEvidence, claims_of
+from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.sources import Claim
 from research_assets.models import Source
 from research_assets.store.blobs import MissingEvidenceError
 
@@ -22,7 +23,7 @@ class Excerpt:
     problem: str | None
 
 
-def cited(results: Results) -> dict[str, Claim]:
+def cited(results: MissionResults) -> dict[str, Claim]:
     """The claims that have a source, each by an id that outlasts other changes to the mission."""
     found: dict[str, Claim] = {}
     for claim in claims_of(results):
@@ -31,7 +32,7 @@ def cited(results: Results) -> dict[str, Claim]:
     return found
 
 
-def excerpts(results: Results, claim_id: str) -> list[Excerpt]:
+def excerpts(results: MissionResults, claim_id: str) -> list[Excerpt]:
     """Of the claims whose id begins so."""
     claims, stored = cited(results), StoredEvidence(results.run_dir)
     chosen = [claim for key, claim in claims.items() if claim_id and key.startswith(claim_id)]

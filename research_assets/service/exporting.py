@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models.task import BaseTask
 from research_assets.rendering.tables import Table, csv_text, workbook
@@ -70,13 +70,13 @@ def _texts(value: object) -> list[str]:
     return [value.removeprefix("sqlite:///").removeprefix("duckdb:///")] if isinstance(value, str) else []
 
 
-def export_to(path: Path, results: Results) -> None:
+def export_to(path: Path, results: MissionResults) -> None:
     """In the format that the file's suffix names."""
     check_target(path, results.run_dir.path.parent, [results.task])
     write_atomically(path, exported(results, path.suffix.lower()))
 
 
-def exported(results: Results, suffix: str) -> bytes:
+def exported(results: MissionResults, suffix: str) -> bytes:
     own = results.kind.formats.get(suffix)
     return own(results).encode("utf-8", "replace") if own else _table_file(results.table(), suffix)
 

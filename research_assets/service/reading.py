@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from research_assets.engine.results import MissingArtifactError, Result, Results
+from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.results import MissingArtifactError, Result
 from research_assets.engine.status import MissionStatus, PhaseStatus, assess, overall
 from research_assets.engine.validation import (
     contracts_of_outputs,
@@ -49,11 +50,11 @@ def load_mission(mission: str | Path) -> StoredMission:
     return StoredMission(find_mission(load_settings().runs_dir, str(mission)))
 
 
-def results_of(run_dir: RunDir) -> Results:
-    return Results(kind_of(run_dir), run_dir)
+def results_of(run_dir: RunDir) -> MissionResults:
+    return MissionResults(kind_of(run_dir), run_dir)
 
 
-def result_so_far(results: Results) -> Result | None:
+def result_so_far(results: MissionResults) -> Result | None:
     """None while a file that it needs is missing or invalid, which the mission's state shows."""
     try:
         return results.kind.result(results)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from research_assets.engine.controls import Screening
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError
 from research_assets.service.reading import results_of
@@ -15,11 +15,11 @@ def screening_of(run_dir: RunDir, settings: Settings) -> Screening:
     return _loaded(run_dir, settings, tuple(record.output for record in ledger_of(run_dir).phases.values()))
 
 
-def only_kept(results: Results) -> Results:
+def only_kept(results: MissionResults) -> MissionResults:
     """The results without all that no person has screened and kept."""
     if results.kind.kept is None:
         raise BadInputError(f"A {results.kind.name} mission has nothing to screen, so nothing is kept.")
-    return results.kind.kept(results)
+    return MissionResults(results.kind, results.run_dir, results.kind.kept(results).loaded)
 
 
 @lru_cache(maxsize=2)

@@ -11,8 +11,8 @@ from research_assets import schema
 from research_assets.engine.commit import materialize
 from research_assets.engine.creation import task_for_query
 from research_assets.engine.lifecycle import create, open_mission, set_skipped
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.replay import copy_for_replay, differing_files
-from research_assets.engine.results import Results
 from research_assets.engine.status import assess
 from research_assets.kinds.shopping.kind import KIND
 from research_assets.kinds.shopping.providers.sentiment import SentimentJudge
@@ -73,7 +73,7 @@ class InProcess:
         return self.results()[model]
 
     def results(self):
-        return Results(KIND, self.run_dir)
+        return MissionResults(KIND, self.run_dir)
 
     def ids(self):
         return {candidate.name: candidate.id for candidate in self.read(schema.CandidateList).candidates}

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import create_model
 
 from research_assets.engine.controls import Controls
-from research_assets.engine.creation import TaskDraft
+from research_assets.engine.draft import TaskDraft
 from research_assets.engine.graph_step import GraphStep
 from research_assets.engine.kind import Alerting, Demo, MissionKind, late
 from research_assets.engine.phase import Editing, Files, Phase

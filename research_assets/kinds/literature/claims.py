@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from research_assets.engine.claims import Claim
 from research_assets.engine.results import Results
+from research_assets.engine.sources import Claim
 from research_assets.kinds.literature.models import Findings, Paper
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from research_assets.engine.creation import TaskDraft
+from research_assets.engine.draft import TaskDraft
 from research_assets.errors import BadInputError
 from research_assets.kinds.literature.models import ScanOptions, ScanTask
 from research_assets.kinds.literature.models.task import MAX_SEEDS

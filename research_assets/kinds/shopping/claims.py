@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from research_assets.engine.claims import Claim
 from research_assets.engine.results import Results
+from research_assets.engine.sources import Claim
 from research_assets.kinds.shopping.models import (
     CandidateList,
     Prices,

@@ -1,6 +1,7 @@
 """From what was typed to a shopping task. No network."""
 
-from research_assets.engine.creation import TaskDraft, local_today
+from research_assets.engine.creation import local_today
+from research_assets.engine.draft import TaskDraft
 from research_assets.kinds.shopping.models import ParsedQuery, Task
 from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.kinds.shopping.phases.task import plan_task

@@ -8,7 +8,9 @@ from research_assets_tests.support import artifacts as a
 
 
 def completed(edited, before, earlier_edits):
-    return KIND.phase_of(type(edited)).editing.complete(edited.model_copy(deep=True), before, earlier_edits)
+    return next(phase for phase in KIND.phases if phase.model is type(edited)).editing.complete(
+        edited.model_copy(deep=True), before, earlier_edits
+    )
 
 
 def test_a_candidate_added_by_name_gets_an_id_of_its_own_and_one_that_lost_its_id_gets_it_back():

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 
-from research_assets.engine.claims import claim_id
 from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.results import Results
+from research_assets.engine.sources import claim_id
 from research_assets.kinds.literature.models import (
     Coverage,
     Expanded,

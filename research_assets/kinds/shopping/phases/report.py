@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from research_assets.engine.changes import changes_in_this_round
 from research_assets.engine.disclosure import disclosure
 from research_assets.engine.results import Results
+from research_assets.kinds.shopping.changes import changes_between
 from research_assets.kinds.shopping.models import (
     CandidateList,
     Prices,
@@ -51,7 +51,7 @@ def _inputs(results: Results) -> ReportInputs:
         ranking=results[Ranking],
         synthesis=results.get(Synthesis),
         manifest=results.run_dir.read_if_present(MANIFEST_FILE, Manifest) or Manifest(mission_id=task.mission_id),
-        changes=changes_in_this_round(results),
+        changes=changes_between(before, results) if (before := results.before_this_round()) else None,
         today=rounds[-1].today if rounds else task.created_at.date(),
         pictures=dict(_pictures(results)),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import dataclass
 
-from research_assets.engine.claims import claim_id
+from research_assets.engine.sources import claim_id
 from research_assets.kinds.shopping.models import SiteRating
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.models import Quote, Source
