@@ -34,7 +34,7 @@ def compact_old_rounds(mission: Mission) -> None:
         phase = mission.kind.graph.get(name)
         if phase and phase.model and (artifact := revision_as(run_dir, sha, phase.model)):
             claims = list(phase.claims(artifact, results))
-            whole |= {source.evidence for source in phase.rereads(artifact)}
+            whole |= {source.evidence for source in phase.memory.rereads(artifact)}
             whole |= {claim.source.evidence for claim in claims if claim.source and claim.test}
             cited += [(claim.source, claim.quote) for claim in claims if claim.source and claim.quote]
     # Excerpts are written first, so that a crash between the two steps loses nothing.

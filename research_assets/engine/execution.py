@@ -76,8 +76,8 @@ class Outcome:
 def summary_of(phase: Phase[Any], artifact: Artifact) -> str:
     """What the artifact holds, in a few words."""
     if artifact is None:
-        return phase.absent
-    return phase.summary(artifact) if phase.summary else ", ".join(phase.file_names)
+        return phase.skipping.absent if phase.skipping else ""
+    return phase.display.summary(artifact) if phase.display.summary else ", ".join(phase.file_names)
 
 
 def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | None]) -> Outcome:
@@ -104,8 +104,8 @@ def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | No
         _begin(mission, phase, mission.providers_for(name, task))
         step = mission.step_for(name, {TASK: task, **artifacts})
         step = replace(step, alerts=partial(recorded_alerts, mission.kind, step))
-        if (why_empty := _why_empty(mission, phase, step)) and phase.empty:
-            empty = phase.empty(step, why_empty)
+        if phase.skipping and (why := _why_skipped(step) or phase.skipping.unavailable(step.providers)):
+            empty = phase.skipping.empty(step, why) if phase.skipping.empty else None
             inputs = inputs_of(phase, task, hashes, rounds, edits)
             return Outcome(phase, empty, _version_of(empty), empty, step, inputs, "skipped")
         generated = _generate(phase, step, artifacts)
@@ -143,7 +143,11 @@ def _begin(mission: Mission, phase: Phase[Any], providers: Providers) -> None:
         record.state, record.started_at, record.finished_at, record.error = "running", now(), None, None
         record.attempts, record.summary = record.attempts + 1, ""
     with mission.changing_round_of(phase.name) as round_:
-        if phase.cumulative and not mission.replaying and (carried := _carried_on(phase, record, round_.carried)):
+        if (
+            phase.memory.cumulative
+            and not mission.replaying
+            and (carried := _carried_on(phase, record, round_.carried))
+        ):
             round_.carried[phase.name] = carried
         round_.providers = dict(sorted({**round_.providers, phase.name: providers}.items()))
     mission.log(phase.name, "started", f"attempt {record.attempts}")
@@ -158,11 +162,11 @@ def _carried_on(phase: Phase[Any], record: PhaseRecord, carried: dict[str, Carri
     return Carried(generated=record.generated, written=carried[phase.name].written if is_compared else record.written)
 
 
-def _why_empty(mission: Mission, phase: Phase[Any], step: Step) -> Gap | None:
-    if phase.name in mission.round_of(phase.name).skipped:
-        remedy = f"Run it with `research resume --only {phase.name}`."
-        return Gap(what=phase.name, reason="you skipped this phase", remedy=remedy)
-    return phase.unavailable(step.providers)
+def _why_skipped(step: Step) -> Gap | None:
+    if step.phase not in step.round.skipped:
+        return None
+    remedy = f"Run it with `research resume --only {step.phase}`."
+    return Gap(what=step.phase, reason="you skipped this phase", remedy=remedy)
 
 
 def _generate(phase: Phase[Any], step: Step, artifacts: Mapping[str, Document | None]) -> Artifact:

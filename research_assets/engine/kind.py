@@ -5,11 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from research_assets.engine.controls import Controls
-from research_assets.engine.phase import STEP, TASK, Phase
+from research_assets.engine.phase import STEP, TASK, Memory, Phase
 from research_assets.errors import BadInputError
 from research_assets.models import Watch
 from research_assets.models.base import Document
@@ -17,6 +16,7 @@ from research_assets.models.changes import Change
 from research_assets.models.task import BaseTask
 from research_assets.store.documents import Json
 from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
+from research_assets.store.run_dir import RunDir
 
 if TYPE_CHECKING:
     import httpx
@@ -37,9 +37,15 @@ _NAME = re.compile(r"[a-z][a-z0-9_]*")
 _RESERVED = (STEP, "mission", "context", "config")
 
 
-def late(package: str, module: str, function: str) -> Callable[..., Any]:
-    """A function that is imported when it is first called, so that a kind loads quickly."""
-    return lambda *arguments: getattr(import_module(f"{package}.{module}"), function)(*arguments)
+class HeldMission(Protocol):
+    """What an amendment can read of the mission, while a run holds it."""
+
+    @property
+    def run_dir(self) -> RunDir: ...
+
+    def results(self) -> "Results": ...
+
+    def step_for(self, name: str) -> "Step": ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,8 +127,8 @@ class MissionKind(Generic[T]):
     """How it reads a page, given the bytes, the URL, a query and the content type."""
     amendments: "Mapping[str, Callable[[Mission, str], Amended]]" = field(default_factory=dict)
     """By verb."""
-    outside_edits: "Callable[[Mission], None]" = lambda _mission: None
-    """Takes in, as edits to its artifacts, what the user has written in other files."""
+    outside_edits: "Callable[[Results, Callable[[Amended], None]], None]" = lambda _results, _take_in: None
+    """Passes to the callback, as edits to its artifacts, what the user has written in other files."""
     controls: Controls = field(default_factory=Controls)
     claims_noun: str = "figures and quotes"
 
@@ -133,7 +139,9 @@ class MissionKind(Generic[T]):
     @cached_property
     def graph(self) -> dict[str, Phase[Any]]:
         """Every phase by name, the task's first."""
-        task: Phase[Any] = Phase(name=TASK, output=self.task_model, run=_task, refreshed=False, carried=False)
+        task: Phase[Any] = Phase(
+            name=TASK, output=self.task_model, run=_task, refreshed=False, memory=Memory(carried=False)
+        )
         return {TASK: task} | {phase.name: phase for phase in self.phases}
 
     @property
@@ -142,7 +150,7 @@ class MissionKind(Generic[T]):
 
     @property
     def carried(self) -> list[str]:
-        return [name for name, phase in self.graph.items() if phase.carried and phase.model]
+        return [name for name, phase in self.graph.items() if phase.memory.carried and phase.model]
 
     @cached_property
     def models(self) -> dict[str, type[Document]]:
@@ -151,7 +159,7 @@ class MissionKind(Generic[T]):
 
     @property
     def optional(self) -> list[str]:
-        return [name for name, phase in self.graph.items() if phase.optional]
+        return [name for name, phase in self.graph.items() if phase.skipping and not phase.skipping.empty]
 
     def with_descendants(self, names: Collection[str]) -> list[str]:
         """The named phases and all that depend on them."""

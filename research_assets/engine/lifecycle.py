@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Literal
 
 from research_assets.engine.alerts import raise_alerts
 from research_assets.engine.compaction import compact_old_rounds
-from research_assets.engine.edits import amend, finish_edit, record_edits, take_in_queued, valid_documents
+from research_assets.engine.edits import amend, finish_edit, record_edits, take_in, take_in_queued, valid_documents
 from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.status import FINISHED, INTERRUPTED, assess
@@ -59,7 +60,7 @@ def open_mission(
                     mission.open_round(kind.graph)
                 record_edits(mission, documents)
                 if not replaying:
-                    kind.outside_edits(mission)
+                    kind.outside_edits(mission.results(), partial(take_in, mission))
                 if take_in_queued(mission, before=ticket) and assignments:
                     # These came last, so they have the last word.
                     record_edits(mission, valid_documents(kind, run_dir, assignments))
@@ -109,7 +110,7 @@ def set_skipped(mission: Mission, skip: Collection[str], unskip: Collection[str]
 
 
 def check_skippable(kind: MissionKind[Any], task: BaseTask, names: Collection[str]) -> None:
-    skippable = [name for name, phase in kind.graph.items() if phase.empty]
+    skippable = [name for name, phase in kind.graph.items() if phase.skipping]
     if needed := [name for name in names if name not in skippable]:
         raise BadInputError(f"{needed[0]} cannot be skipped. These can: {', '.join(skippable) or 'none'}.")
     if names and not task.config.allow_partial:

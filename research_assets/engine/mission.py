@@ -79,7 +79,7 @@ class Mission:
         with changing(self.lease, PHASE_FILE, Phases, self.mission_id) as ledger:
             ledger.kind = self.kind.name
             ledger.phases = {
-                name: ledger.phases.get(name) or PhaseRecord(code=phase.short_code)
+                name: ledger.phases.get(name) or PhaseRecord(code=phase.display.short_code)
                 for name, phase in self.kind.graph.items()
             }
             yield ledger

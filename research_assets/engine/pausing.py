@@ -13,7 +13,9 @@ def awaited_among(mission: Mission, phases: Sequence[str]) -> str | None:
     if not getattr(mission.task().config, "pause", False):
         return None
     records = ledger_of(mission.run_dir).phases
-    return next((name for name in phases if mission.kind.graph[name].judged and not records[name].written), None)
+    return next(
+        (name for name in phases if mission.kind.graph[name].editing.judged and not records[name].written), None
+    )
 
 
 def pause_before(mission: Mission, name: str) -> str:

@@ -59,6 +59,43 @@ class Editing(Generic[A]):
     """Any edit to an element also fixes these, as they then are."""
     keeps_order: bool = True
     """Whether moving a list's elements is an edit."""
+    judged: bool = False
+    """Whether a mission that pauses stops before the phase, so that someone else can write its file."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skipping(Generic[A]):
+    """What a phase does when the user skips it, or a provider that it needs is off."""
+
+    empty: Callable[[Step, Gap], A] | None = None
+    """Makes the artifact that it then writes. Without this it writes none, and its file is optional."""
+    absent: str = "nothing to write"
+    """The summary when it writes none."""
+    unavailable: Callable[[Providers], Gap | None] = lambda _providers: None
+    """Why it cannot run with these providers."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory(Generic[A]):
+    """What a phase keeps from one run to the next."""
+
+    carried: bool = True
+    """Whether a new round inherits its artifact, and two revisions are compared by it."""
+    cumulative: bool = False
+    """Whether it builds on its own last result within a round too."""
+    learns_from: tuple[str, ...] = ()
+    """The artifacts whose edits it reads, and which therefore make it stale."""
+    rereads: Callable[[A], Iterable[Source]] = lambda _artifact: ()
+    """The sources whose stored copy a later round reads if the page is refused. They are kept whole."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Display(Generic[A]):
+    """How a phase is shown by the command, the app and Dagster."""
+
+    short_code: str = ""
+    summary: Callable[[A], str] | None = None
+    preview: Callable[[A, Results], Table] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,33 +113,21 @@ class Phase(Generic[A]):
     """Raise it when the same inputs would now give another result."""
     refreshed: bool = True
     """Whether a refresh makes its requests anew."""
-
-    short_code: str = ""
-    optional: bool = False
-    """Its file may rightly be absent."""
-    carried: bool = True
-    """Whether a new round inherits its artifact, and two revisions are compared by it."""
-    cumulative: bool = False
-    """Whether it builds on its own last result within a round too."""
-    learns_from: tuple[str, ...] = ()
-    """The artifacts whose edits it reads, and which therefore make it stale."""
-    judged: bool = False
-    """Whether a mission that pauses stops before it, so that someone else can write its file."""
-    rereads: Callable[[A], Iterable[Source]] = lambda _artifact: ()
-    """The sources whose stored copy a later round reads if the page is refused. They are kept whole."""
-    empty: "Callable[[Step, Gap], A | None] | None" = None
-    """What it writes when it is skipped. Without this it cannot be."""
-    unavailable: Callable[[Providers], Gap | None] = lambda _providers: None
-    """Why it cannot run with these providers."""
-    failure: "Callable[[A, Step], str | None] | None" = None
+    reads: tuple[str, ...] = ()
+    """The phases that it needs besides its parameters. It finds them in `step.results`."""
+    failure: Callable[[A, Step], str | None] | None = None
     """Why its artifact is too little to go on with."""
-    checks: "Sequence[Callable[[A, Results], list[str]]]" = ()
+    checks: Sequence[Callable[[A, Results], list[str]]] = ()
     """Each returns what is wrong, and becomes an asset check that only warns."""
-    summary: Callable[[A], str] | None = None
-    absent: str = "nothing to write"
-    """The summary of an optional artifact that is absent."""
-    preview: "Callable[[A, Results], Table] | None" = None
+    skipping: Skipping[A] | None = None
+    """None for a phase that cannot be skipped."""
+    memory: Memory[A] = field(default_factory=Memory)
     editing: Editing[A] = field(default_factory=Editing)
+    display: Display[A] = field(default_factory=Display)
+
+    @property
+    def preview(self) -> Callable[[A, Results], Table] | None:
+        return self.display.preview
 
     @cached_property
     def parameters(self) -> tuple[str, ...]:
@@ -111,7 +136,7 @@ class Phase(Generic[A]):
     @cached_property
     def needs(self) -> tuple[str, ...]:
         """The artifacts that it reads, apart from the task."""
-        return tuple(name for name in self.parameters if name not in (STEP, TASK))
+        return tuple(name for name in self.parameters if name not in (STEP, TASK)) + self.reads
 
     @property
     def model(self) -> type[Document] | None:

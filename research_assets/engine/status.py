@@ -80,10 +80,10 @@ def inputs_of(
         return {"code": phase.code_version}
     round_ = round_covering(rounds, phase.name)
     own_edits = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact == phase.name]
-    lessons = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact in phase.learns_from]
+    lessons = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact in phase.memory.learns_from]
     return (
         phase.inputs(as_stored(task), hashes)
-        | ({"lessons": digest(lessons)} if phase.learns_from else {})
+        | ({"lessons": digest(lessons)} if phase.memory.learns_from else {})
         | ({"share_local": "true"} if task.config.share_local else {})
         | {
             "round": str(round_.number if round_ else 0),
@@ -97,7 +97,7 @@ def why_stale(
 ) -> str:
     if changed := [key for key, value in inputs.items() if record.inputs.get(key) != value]:
         return _WHAT_CHANGED.get(changed[0], f"{changed[0]} changed")
-    if record.switched_off and not phase.unavailable(providers):
+    if record.switched_off and not (phase.skipping and phase.skipping.unavailable(providers)):
         return "its provider is now available"
     missing = next((name for name in phase.file_names if not (run_dir.path / name).exists()), None)
     return f"{missing} is missing" if missing and record.output else ""

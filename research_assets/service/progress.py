@@ -38,8 +38,8 @@ def progress_of(run_dir: RunDir, runner: Runner) -> Progress:
     records = {name: ledger.get(name, PhaseRecord()) for name in results.kind.graph}
     phases = [PhaseStatus(name, record.state, record.summary) for name, record in records.items()]
     found = found_so_far(run_dir)
-    for phase in (phase for phase in results.kind.phases if phase.failure and phase.preview):
+    for phase in (phase for phase in results.kind.phases if phase.failure and phase.display.preview):
         with suppress(ResearchError):
-            if phase.preview and records[phase.name].state in ("done", "partial"):
-                found = [str(row[0]) for row in phase.preview(results.of_phase(phase.name), results).rows]
+            if phase.display.preview and records[phase.name].state in ("done", "partial"):
+                found = [str(row[0]) for row in phase.display.preview(results.of_phase(phase.name), results).rows]
     return Progress("running", phases, found[:_MOST_NAMES])

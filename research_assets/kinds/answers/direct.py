@@ -20,7 +20,7 @@ def find_answer(question: str, sources: Sequence[str | Path] = (), *, sql: str |
     named = [str(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
     settings, token = load_settings().knowing(named), str(uuid.uuid4())
     data = {"raw_query": question, "config": {"sources": named, "sql": sql}}
-    task = KIND.plan(TaskDraft(KIND.name, AskTask, data, settings, (), None, TASK_FILE))
+    task = KIND.plan(TaskDraft(KIND.name, KIND.task_model, data, settings, (), None, TASK_FILE))
     with tempfile.TemporaryDirectory() as folder:
         create(run_dir := RunDir(Path(folder, task.mission_id)), task, token)
         with open_mission(KIND, run_dir, settings, token) as mission:

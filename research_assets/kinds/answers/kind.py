@@ -2,18 +2,18 @@
 
 import inspect
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import create_model
 
 from research_assets.engine.controls import Controls
 from research_assets.engine.draft import TaskDraft
 from research_assets.engine.graph_step import GraphStep
-from research_assets.engine.kind import Alerting, Demo, MissionKind, late
-from research_assets.engine.phase import Editing, Files, Phase
+from research_assets.engine.kind import Alerting, Demo, MissionKind
+from research_assets.engine.lazy import LazyModule
+from research_assets.engine.phase import Display, Editing, Files, Memory, Phase
 from research_assets.engine.step import Step
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers import previews
@@ -24,27 +24,36 @@ from research_assets.kinds.answers.steps import options
 from research_assets.models.base import Model
 from research_assets.settings import load_settings
 
+if TYPE_CHECKING:
+    from research_assets.kinds.answers.providers import sample_manual
+    from research_assets.kinds.answers.steps import answering, finding, gathering, querying, reporting
+else:
+    sample_manual = LazyModule(__package__, "providers.sample_manual")
+    answering = LazyModule(__package__, "steps.answering")
+    finding = LazyModule(__package__, "steps.finding")
+    gathering = LazyModule(__package__, "steps.gathering")
+    querying = LazyModule(__package__, "steps.querying")
+    reporting = LazyModule(__package__, "steps.reporting")
+
 ENTRY_POINT_GROUP = "research_assets.steps"
-_late = partial(late, __package__)
 _ASKING = re.compile(r"^\s*(?:how|what|why|when|where|who|which|can|does|do|is|are)\b|\?\s*$", re.IGNORECASE)
 
 
-def _step(function: str, description: str, output: Any, *accepts: Any, given: type[Model] = Model) -> GraphStep:
-    module, _, name = function.partition(".")
-    return GraphStep(
-        run=_late(f"steps.{module}", name), output=output, options=given, accepts=accepts, description=description
-    )
+def _step(
+    run: Callable[..., Any], description: str, output: Any, *accepts: Any, given: type[Model] = Model
+) -> GraphStep:
+    return GraphStep(run=run, output=output, options=given, accepts=accepts, description=description)
 
 
 _STEPS = {
-    "crawl": _step("gathering.crawl", "The pages of a documentation site.", Documents, given=options.CrawlOptions),
-    "files": _step("gathering.files", "Files, folders and earlier missions.", Documents, given=options.FilesOptions),
-    "search": _step("gathering.web", "The pages that a web search finds.", Documents, given=options.SearchOptions),
-    "sql": _step("querying.query", "The rows of a read-only query.", Rows, given=options.SqlOptions),
-    "passages": _step("finding.passages", "Passages found by words and meaning, and reranked.", Passages, Documents),
-    "hops": _step("finding.hops", "The passages after following the names in them.", Hops, Passages),
-    "answer": _step("answering.answer", "The answer, with its sources.", Answer, Documents, Passages, Rows),
-    "report": _step("reporting.report", "The answer for people, and what failed.", None, Answer, Rows),
+    "crawl": _step(gathering.crawl, "The pages of a documentation site.", Documents, given=options.CrawlOptions),
+    "files": _step(gathering.files, "Files, folders and earlier missions.", Documents, given=options.FilesOptions),
+    "search": _step(gathering.web, "The pages that a web search finds.", Documents, given=options.SearchOptions),
+    "sql": _step(querying.query, "The rows of a read-only query.", Rows, given=options.SqlOptions),
+    "passages": _step(finding.passages, "Passages found by words and meaning, and reranked.", Passages, Documents),
+    "hops": _step(finding.hops, "The passages after following the names in them.", Hops, Passages),
+    "answer": _step(answering.answer, "The answer, with its sources.", Answer, Documents, Passages, Rows),
+    "report": _step(reporting.report, "The answer for people, and what failed.", None, Answer, Rows),
 }
 _ASK = """
 name: answers
@@ -77,14 +86,14 @@ def _kind(text: str, folder: str, name: str, wired: list[Wired]) -> MissionKind[
         output=AskTask,
         run=_task,
         refreshed=False,
-        carried=False,
         editing=Editing(complete=_with_checked_sources),
+        memory=Memory(carried=False),
     )
     demo = Demo(
         query="How do I keep my backups for longer than 30 days?",
         assignments=("sources=https://docs.lanternfish.example/",),
         notice="The demo asks an invented manual. Its program does not exist.",
-        transport=_late("providers.sample_manual", "sample_transport"),
+        transport=sample_manual.sample_transport,
     )
     return MissionKind(
         name=name,
@@ -162,20 +171,19 @@ def _phase(wired: Wired) -> Phase[Any]:
     run.__doc__ = wired.step.description
     run.__signature__ = _signature(("step", "task", *wired.needs))  # type: ignore[attr-defined]
     if model is None or made is None:
-        return Phase(name=name, output=Files(f"{name}.md", f"{name}.html"), run=run, code_version="2")
+        return Phase(name=name, output=Files(f"{name}.md", f"{name}.html"), run=run, code_version="3")
     if not issubclass(made, Documents | Rows | Passages | Answer):
         return Phase(name=name, output=model, run=run)
     return Phase(
         name=name,
         output=model,
         run=run,
-        code_version="1" if issubclass(made, Documents) else "2",
+        code_version="2" if issubclass(made, Documents | Rows) else "3",
         claims=previews.claims_of if issubclass(made, Answer | Rows) else lambda _artifact, _results: (),
         failure=previews.why_nothing_was_read if made is Answer else None,
-        carried=issubclass(made, Answer | Rows),
-        summary=previews.summary,
-        preview=previews.preview,
         editing=Editing(identifying_keys=("url", "database")),
+        memory=Memory(carried=issubclass(made, Answer | Rows)),
+        display=Display(summary=previews.summary, preview=previews.preview),
     )
 
 

@@ -5,8 +5,7 @@ import re
 from typing import get_args
 
 from research_assets.engine.controls import Field, Form
-from research_assets.engine.kind import Amended
-from research_assets.engine.mission import Mission
+from research_assets.engine.kind import Amended, HeldMission
 from research_assets.engine.results import Results
 from research_assets.kinds.literature.models import Queries, Query
 from research_assets.store.documents import as_json, validated
@@ -45,7 +44,7 @@ def forms(results: Results) -> list[Form]:
     return [Form("queries", "Edit the queries", [Field("queries", "Queries", lines, "lines")], hint)]
 
 
-def edit_queries(mission: Mission, words: str) -> Amended:
+def edit_queries(mission: HeldMission, words: str) -> Amended:
     """What someone else has added or removed since the form was shown stays so."""
     before, after = map(_queries_in, json.loads(words)["queries"])
     plan = as_json(mission.results()[Queries])

@@ -1,12 +1,11 @@
 """Makes sense of what a reviewer, a script or an agent wrote into the scan's files."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from research_assets.engine.edits import take_in
 from research_assets.engine.kind import Amended, JsonPath
-from research_assets.engine.mission import Mission
 from research_assets.engine.phase import Editing
+from research_assets.engine.results import Results
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
 from research_assets.kinds.literature.decisions import as_a_reviewers, changing_scores, decided
@@ -18,25 +17,25 @@ from research_assets.text_files import decode_file, read_bytes
 _POOLS = ("candidates.json", "expanded.json")
 
 
-def take_in_other_files(mission: Mission) -> None:
-    if brief := _edited_brief(mission):
-        take_in(mission, brief)
-    with changing_scores(mission.run_dir) as scores:
-        if scores and (screened := mission.results().get(Screen)):
+def take_in_other_files(results: Results, take_in: Callable[[Amended], None]) -> None:
+    if brief := _edited_brief(results):
+        take_in(brief)
+    with changing_scores(results.run_dir) as scores:
+        if scores and (screened := results.get(Screen)):
             entries = {entry.paper_id: entry for entry in screened.scores}
             # Moved to the end one by one, so that edits.json has them in the order in which they were made.
             for paper_id in [paper_id for paper_id in scores if paper_id in entries]:
                 entries[paper_id] = decided(entries.pop(paper_id), scores.pop(paper_id))
             screened = screened.model_copy(update={"scores": list(entries.values())})
-            take_in(mission, Amended(screened, "Took in your screening decisions."))
+            take_in(Amended(screened, "Took in your screening decisions."))
 
 
-def _edited_brief(mission: Mission) -> Amended | None:
+def _edited_brief(results: Results) -> Amended | None:
     """brief.md is text, so an edit to it becomes an edit to the task."""
-    path, record = mission.run_dir.path / "brief.md", ledger_of(mission.run_dir).phases.get("brief")
+    path, record = results.run_dir.path / "brief.md", ledger_of(results.run_dir).phases.get("brief")
     if not (path.exists() and record and record.output):
         return None
-    text, task = decode_file(read_bytes(path), path.name), mission.results()[ScanTask]
+    text, task = decode_file(read_bytes(path), path.name), results[ScanTask]
     if digest({"brief.md": text}) == record.output or text.strip() == task.brief.strip():
         return None
     return Amended(task.model_copy(update={"brief": text.strip()}), "Read your changes to brief.md.")
@@ -92,7 +91,7 @@ def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:
 TASK: Editing[ScanTask] = Editing(complete=_read_anew)
 POOL: Editing[Any] = Editing(complete=_with_ids)
 BY_PAPER: Editing[Any] = Editing(identifying_keys=("paper_id",))
-RANKED: Editing[Ranked] = BY_PAPER
+RANKED: Editing[Ranked] = Editing(identifying_keys=("paper_id",), judged=True)
 SCREEN: Editing[Screen] = Editing(
     complete=as_a_reviewers,
     derive=_in_order,
@@ -100,4 +99,5 @@ SCREEN: Editing[Screen] = Editing(
     derived_keys=("chance", "title"),
     pinned_keys=("score", "by"),
     keeps_order=False,
+    judged=True,
 )

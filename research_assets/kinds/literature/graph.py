@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from research_assets.engine.phase import Files, Phase
+from research_assets.engine.phase import Display, Editing, Files, Memory, Phase
 from research_assets.engine.step import Step
 from research_assets.kinds.literature import editing, previews
 from research_assets.kinds.literature.claims import of_findings
@@ -140,7 +140,7 @@ def _why_no_papers(pool: Pool, step: Step) -> str | None:
 
 
 PHASES: tuple[Phase[Any], ...] = (
-    Phase(name="task", output=ScanTask, run=_task, refreshed=False, carried=False, editing=editing.TASK),
+    Phase(name="task", output=ScanTask, run=_task, refreshed=False, editing=editing.TASK, memory=Memory(carried=False)),
     Phase(name="brief", output=Files("brief.md"), run=_brief, task_fields=("brief",), refreshed=False),
     Phase(
         name="queries",
@@ -148,10 +148,11 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_queries,
         task_fields=(*_QUESTION, *_ACCESS),
         refreshed=False,
-        carried=False,
-        judged=True,
-        summary=lambda plan: counted(len(plan.queries), "query", "queries"),
-        preview=previews.queries_table,
+        editing=Editing(judged=True),
+        memory=Memory(carried=False),
+        display=Display(
+            summary=lambda plan: counted(len(plan.queries), "query", "queries"), preview=previews.queries_table
+        ),
     ),
     Phase(
         name="candidates",
@@ -159,14 +160,13 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_candidates,
         code_version="2",
         task_fields=(*_ACCESS, *_YEARS, "config.seeds", "imported", "import_gaps"),
-        learns_from=("screen",),
-        cumulative=True,
-        rereads=lambda pool: pool.sources,
         failure=_why_no_papers,
-        carried=False,
-        summary=lambda pool: f"{counted(len(pool.papers), 'paper')} from {counted(pool.records, 'record')}",
-        preview=previews.papers_table,
         editing=editing.POOL,
+        memory=Memory(learns_from=("screen",), cumulative=True, rereads=lambda pool: pool.sources, carried=False),
+        display=Display(
+            summary=lambda pool: f"{counted(len(pool.papers), 'paper')} from {counted(pool.records, 'record')}",
+            preview=previews.papers_table,
+        ),
     ),
     Phase(
         name="expanded",
@@ -174,19 +174,18 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_expanded,
         code_version="2",
         task_fields=(*_QUESTION, *_ACCESS, *_YEARS, "config.excluded"),
-        learns_from=("screen",),
-        cumulative=True,
-        rereads=lambda expanded: expanded.sources,
-        summary=lambda pool: f"{counted(len(pool.papers), 'more paper')}",
-        preview=previews.papers_table,
         editing=editing.POOL,
+        memory=Memory(learns_from=("screen",), cumulative=True, rereads=lambda expanded: expanded.sources),
+        display=Display(
+            summary=lambda pool: f"{counted(len(pool.papers), 'more paper')}", preview=previews.papers_table
+        ),
     ),
     Phase(
         name="screen_batches",
         output=Files("screen-batches/01.json", whole_folder=True, contract=Batch),
         run=_screen_batches,
         task_fields=_QUESTION,
-        summary=lambda files: counted(len(files), "batch", "batches"),
+        display=Display(summary=lambda files: counted(len(files), "batch", "batches")),
     ),
     Phase(
         name="screen",
@@ -194,19 +193,21 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_screen,
         code_version="2",
         task_fields=(*_QUESTION, *_ACCESS, "config.excluded"),
-        learns_from=("screen",),
-        judged=True,
-        summary=previews.screen_summary,
-        preview=previews.screen_table,
         editing=editing.SCREEN,
+        memory=Memory(learns_from=("screen",)),
+        display=Display(summary=previews.screen_summary, preview=previews.screen_table),
     ),
     Phase(
         name="coverage",
         output=Coverage,
         run=_coverage,
         task_fields=_QUESTION,
-        summary=lambda coverage: f"{sum(c.thin for c in coverage.criteria)} of {len(coverage.criteria)} criteria thin",
-        preview=previews.coverage_table,
+        display=Display(
+            summary=lambda coverage: (
+                f"{sum(c.thin for c in coverage.criteria)} of {len(coverage.criteria)} criteria thin"
+            ),
+            preview=previews.coverage_table,
+        ),
     ),
     Phase(
         name="shortlist",
@@ -214,8 +215,8 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_shortlist,
         code_version="2",
         task_fields=("config.top", "criteria"),
-        carried=False,
-        summary=lambda shortlist: counted(len(shortlist.paper_ids), "paper"),
+        memory=Memory(carried=False),
+        display=Display(summary=lambda shortlist: counted(len(shortlist.paper_ids), "paper")),
     ),
     Phase(
         name="ranked",
@@ -223,22 +224,22 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_ranked,
         code_version="2",
         task_fields=(*_QUESTION, *_ACCESS),
-        carried=False,
-        judged=True,
-        summary=lambda ranked: counted(len(ranked.papers), "paper"),
         editing=editing.RANKED,
+        memory=Memory(carried=False),
+        display=Display(summary=lambda ranked: counted(len(ranked.papers), "paper")),
     ),
     Phase(
         name="findings",
         output=Findings,
         run=_findings,
-        code_version="2",
+        code_version="3",
         task_fields=(*_ACCESS, "config.top"),
-        cumulative=True,
         claims=of_findings,
-        summary=previews.findings_summary,
-        preview=lambda _findings, results: previews.result_of(results).table,
         editing=editing.BY_PAPER,
+        memory=Memory(cumulative=True),
+        display=Display(
+            summary=previews.findings_summary, preview=lambda _findings, results: previews.result_of(results).table
+        ),
     ),
     Phase(
         name="evidence",

@@ -2,33 +2,51 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from research_assets.engine.controls import Controls
-from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind, late
+from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind
+from research_assets.engine.lazy import LazyModule
 from research_assets.engine.results import Results
 from research_assets.kinds.literature import controls, editing, previews
 from research_assets.kinds.literature.graph import PHASES
 from research_assets.kinds.literature.models import ScanTask
 from research_assets.rendering.wording import describe_change
 
-_late = partial(late, __package__)
+if TYPE_CHECKING:
+    from research_assets.kinds.literature import exports, planning, probes, reviewing
+    from research_assets.kinds.literature.providers import sample_library
+    from research_assets.kinds.literature.report import bibliography
+else:
+    exports = LazyModule(__package__, "exports")
+    planning = LazyModule(__package__, "planning")
+    probes = LazyModule(__package__, "probes")
+    reviewing = LazyModule(__package__, "reviewing")
+    bibliography = LazyModule(__package__, "report.bibliography")
+    sample_library = LazyModule(__package__, "providers.sample_library")
 
 
-def _export(function: str) -> Callable[[Results], Any]:
-    return lambda results: _late("report.bibliography", function)(_late("exports", "with_decisions")(results))
+T = TypeVar("T")
+
+
+def _export(write: Callable[[Results], T]) -> Callable[[Results], T]:
+    return lambda results: write(exports.with_decisions(results))
 
 
 KIND = MissionKind(
     name="literature",
     task_model=ScanTask,
-    plan=_late("planning", "plan"),
+    plan=planning.plan,
     phases=PHASES,
     result=previews.result_of,
     describe=previews.describe,
-    export=_export("export_table"),
-    formats={".bib": _export("export_bibtex"), ".ris": _export("export_ris"), ".json": _export("export_csl")},
-    kept=_late("exports", "only_kept"),
+    export=_export(bibliography.export_table),
+    formats={
+        ".bib": _export(bibliography.export_bibtex),
+        ".ris": _export(bibliography.export_ris),
+        ".json": _export(bibliography.export_csl),
+    },
+    kept=exports.only_kept,
     comparison=Diffing(
         changes=previews.changes_between, describe=describe_change, unchanged="No change in the papers."
     ),
@@ -41,16 +59,15 @@ KIND = MissionKind(
         suits=controls.suits,
         fields=lambda _task: controls.FIELDS,
         forms=controls.forms,
-        screening=_late("reviewing", "Reviewing"),
+        screening=reviewing.Reviewing,
     ),
     probes=[
-        partial(_late("probes", "paper_source"), name)
-        for name in ("openalex", "semanticscholar", "arxiv", "europepmc", "crossref")
+        partial(probes.paper_source, name) for name in ("openalex", "semanticscholar", "arxiv", "europepmc", "crossref")
     ],
     demo=Demo(
         query="Do street trees cool cities in summer?\n\n- Air temperature was measured\n- Effects on heat illness",
         notice="The demo searches an invented library. None of its papers exists.",
-        transport=_late("providers.sample_library", "sample_transport"),
+        transport=sample_library.sample_transport,
     ),
     claims_noun="key findings",
 )
