@@ -17,7 +17,7 @@ from research_assets.models.evidence import Entry, Providers, Round
 from research_assets.models.task import BaseTask
 from research_assets.providers.access import Access
 from research_assets.providers.asking import LanguageModel
-from research_assets.providers.encoders.catalog import MEANING
+from research_assets.providers.encoders.catalog import EMBEDDER
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.settings import Settings
 from research_assets.store.evidence import Evidence
@@ -151,7 +151,7 @@ class Step:
         from research_assets.providers.encoders.loading import preload
 
         if not (self.replaying or self.task.config.sample_web):
-            preload(MEANING)
+            preload(EMBEDDER)
 
     def keep(self, kind: str, name: str, reason: str, *, ranked: bool = False) -> None:
         """`ranked` says that decisions of this kind are made one after another, in an order worth keeping."""

@@ -47,7 +47,7 @@ KIND = MissionKind(
         read_amount=alerts.read_amount,
     ),
     references=dangling_references,
-    probes=[probes.youtube, probes.sentiment_model, probes.yt_dlp, probes.exchange_rates],
+    probes=[probes.youtube, probes.yt_dlp, probes.exchange_rates],
     demo=Demo(
         query=QUERY,
         assignments=("region=en-IE",),

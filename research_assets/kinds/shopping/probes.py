@@ -2,7 +2,6 @@
 
 from research_assets.engine.doctor import PROBE_QUERY, Diagnosis, diagnosis_of, installed_on, package_age
 from research_assets.kinds.shopping.providers.exchange_rates import rates_date
-from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
 from research_assets.kinds.shopping.providers.youtube import fetch_transcript, search_videos
 from research_assets.providers.access import Access
 
@@ -17,18 +16,6 @@ def youtube(access: Access) -> Diagnosis:
         "youtube",
         fetch_transcript(access, videos.value[0].video_id, language="en").entry,
         "Search and captions answer.",
-    )
-
-
-def sentiment_model(_access: Access) -> Diagnosis:
-    if not model_is_downloaded("en"):
-        detail = (
-            "Not downloaded. The first mission fetches it (134 MB) from huggingface.co; failing that, a lexicon serves."
-        )
-        return Diagnosis("sentiment model", "warning", detail)
-    judge = load_judge("en", download=False)
-    return Diagnosis(
-        "sentiment model", "warning" if judge.fallback_reason else "ok", judge.fallback_reason or f"{judge.name} loads."
     )
 
 
