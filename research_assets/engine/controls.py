@@ -3,11 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Any, Literal, Protocol
 
-if TYPE_CHECKING:
-    from research_assets.engine.results import Results
-    from research_assets.settings import Settings
+from research_assets.engine.results import Results
+from research_assets.settings import Settings
 
 SET = "set"
 """The verb of a form whose fields are paths in the task."""
@@ -80,8 +79,8 @@ class Controls:
     """How much a question sounds like one for this kind. The highest is offered."""
     fields: Callable[[Any], Mapping[str, str]] = lambda _task: {}
     """By label, the paths in the task that can be corrected before launch."""
-    forms: "Callable[[Results], Sequence[Form]]" = lambda _results: ()
-    history: "Callable[[Results], Mapping[str, Sequence[Point]]]" = lambda _results: {}
-    screening: "Callable[[Results, Settings], Screening] | None" = None
+    forms: Callable[[Results], Sequence[Form]] = lambda _results: ()
+    history: Callable[[Results], Mapping[str, Sequence[Point]]] = lambda _results: {}
+    screening: Callable[[Results, Settings], Screening] | None = None
     warm_up: Callable[[], object] = lambda: None
     """Loads what a run would, in a worker that waits for one."""

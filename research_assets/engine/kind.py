@@ -8,12 +8,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from research_assets.engine.controls import Controls
+from research_assets.engine.draft import TaskDraft
 from research_assets.engine.phase import STEP, TASK, Memory, Phase
+from research_assets.engine.results import Result, Results
+from research_assets.engine.step import Step
 from research_assets.errors import BadInputError
 from research_assets.models import Watch
 from research_assets.models.base import Document
 from research_assets.models.changes import Change
 from research_assets.models.task import BaseTask
+from research_assets.providers.access import Access
+from research_assets.rendering.tables import Table
 from research_assets.store.documents import Json
 from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
 from research_assets.store.run_dir import RunDir
@@ -22,12 +27,6 @@ if TYPE_CHECKING:
     import httpx
 
     from research_assets.engine.doctor import Diagnosis
-    from research_assets.engine.draft import TaskDraft
-    from research_assets.engine.mission import Mission
-    from research_assets.engine.results import Result, Results
-    from research_assets.engine.step import Step
-    from research_assets.providers.access import Access
-    from research_assets.rendering.tables import Table
 
 T = TypeVar("T", bound=BaseTask)
 JsonPath = tuple[str | int, ...]
@@ -43,9 +42,9 @@ class HeldMission(Protocol):
     @property
     def run_dir(self) -> RunDir: ...
 
-    def results(self) -> "Results": ...
+    def results(self) -> Results: ...
 
-    def step_for(self, name: str) -> "Step": ...
+    def step_for(self, name: str) -> Step: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +62,7 @@ class Demo:
 class Diffing:
     """What `diff` and `refresh` say of two revisions."""
 
-    changes: "Callable[[Results, Results], list[Change]]"
+    changes: Callable[[Results, Results], list[Change]]
     describe: Callable[[Change], str]
     unchanged: str
 
@@ -72,11 +71,11 @@ class Diffing:
 class Alerting:
     """What a watch tells."""
 
-    news: "Callable[[Results, Watch], tuple[list[str], Watch]]"
+    news: Callable[[Results, Watch], tuple[list[str], Watch]]
     """What the user does not know yet, and the watch as it stands once they do."""
-    failure: "Callable[[Results], str | None]"
+    failure: Callable[[Results], str | None]
     """Why a refresh that finished still counts as failed."""
-    read_amount: "Callable[[str, Results], tuple[float, str]] | None" = None
+    read_amount: Callable[[str, Results], tuple[float, str]] | None = None
     """Reads `--below` as an amount in the mission's currency, and names that. For a kind that has prices."""
 
 
@@ -104,16 +103,16 @@ class MissionKind(Generic[T]):
     task_model: type[T]
     phases: Sequence[Phase[Any]]
     """Each after those that it needs. The last one finishes a revision."""
-    result: "Callable[[Results], Result]"
-    plan: "Callable[[TaskDraft[T]], T]" = lambda draft: draft.task()
+    result: Callable[[Results], Result]
+    plan: Callable[[TaskDraft[T]], T] = lambda draft: draft.task()
     """The task, from what was typed. It uses no network."""
 
     describe: Callable[[T], list[tuple[str, str]]] = lambda task: [("Query", task.raw_query)]
-    export: "Callable[[Results], Table] | None" = None
+    export: Callable[[Results], Table] | None = None
     """By default, the result's table."""
-    formats: "Mapping[str, Callable[[Results], str]]" = field(default_factory=dict)
+    formats: Mapping[str, Callable[[Results], str]] = field(default_factory=dict)
     """What else `export` writes, by the file's suffix."""
-    kept: "Callable[[Results], Results] | None" = None
+    kept: Callable[[Results], Results] | None = None
     """The results cut to what a person has screened and kept, for `export --kept`."""
     comparison: Diffing | None = None
     """By default, the results' tables are compared."""
@@ -125,9 +124,9 @@ class MissionKind(Generic[T]):
     demo: Demo | None = None
     explain: Callable[[bytes, str, str | None, str | None], PageExplanation] | None = None
     """How it reads a page, given the bytes, the URL, a query and the content type."""
-    amendments: "Mapping[str, Callable[[Mission, str], Amended]]" = field(default_factory=dict)
+    amendments: Mapping[str, Callable[[HeldMission, str], Amended]] = field(default_factory=dict)
     """By verb."""
-    outside_edits: "Callable[[Results, Callable[[Amended], None]], None]" = lambda _results, _take_in: None
+    outside_edits: Callable[[Results, Callable[[Amended], None]], None] = lambda _results, _take_in: None
     """Passes to the callback, as edits to its artifacts, what the user has written in other files."""
     controls: Controls = field(default_factory=Controls)
     claims_noun: str = "figures and quotes"
@@ -196,7 +195,7 @@ class MissionKind(Generic[T]):
                     yield f"{phase.name} reads {path}, which the task does not have"
 
 
-def _task(step: "Step") -> BaseTask:
+def _task(step: Step) -> BaseTask:
     """The query and the mission's options."""
     return step.task
 

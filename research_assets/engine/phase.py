@@ -4,21 +4,19 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from research_assets.engine.results import Results
+from research_assets.engine.sources import Claim
+from research_assets.engine.step import Step
 from research_assets.models import Edit, Gap, Source
 from research_assets.models.base import Document
 from research_assets.models.evidence import Providers
+from research_assets.rendering.tables import Table
 from research_assets.store.documents import Json, digest
 from research_assets.store.hashing import content_hash
-
-if TYPE_CHECKING:
-    from research_assets.engine.results import Results
-    from research_assets.engine.sources import Claim
-    from research_assets.engine.step import Step
-    from research_assets.rendering.tables import Table
 
 A = TypeVar("A")
 
@@ -47,7 +45,7 @@ class Editing(Generic[A]):
 
     complete: Callable[[A, A, list[Edit]], A] = lambda edited, _before, _earlier_edits: edited
     """Fills in what the user left out. It is given a copy, which it may change."""
-    derive: "Callable[[A, Any, Step], A] | None" = None
+    derive: Callable[[A, Any, Step], A] | None = None
     """Recomputes the derived values, given the task."""
     problems: Callable[[A, A], list[str]] = lambda _edited, _before: []
     """Edits that are valid, but would have no effect."""
@@ -107,7 +105,7 @@ class Phase(Generic[A]):
     """Its parameters are `step`, `task` and the names of the phases that it needs. Its docstring describes it."""
     task_fields: tuple[str, ...] | None = None
     """The parts of the task that make it stale, as dotted paths. None means all."""
-    claims: "Callable[[A, Results], Iterable[Claim]]" = lambda _artifact, _results: ()
+    claims: Callable[[A, Results], Iterable[Claim]] = lambda _artifact, _results: ()
     """What `verify` checks, and so which evidence outlives its round."""
     code_version: str = "1"
     """Raise it when the same inputs would now give another result."""

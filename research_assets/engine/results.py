@@ -1,10 +1,9 @@
 """A mission's artifacts for reading, and the result that a kind makes of them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self, cast
+from typing import Any, Protocol, Self, cast
 
-from research_assets.engine.kind import MissionKind
 from research_assets.engine.stored import D, revision_as
 from research_assets.errors import ResearchError
 from research_assets.models.base import Document
@@ -29,11 +28,24 @@ class Result:
     """Its cells in the summary of a batch: `pick`, `price`, `currency` and `per`."""
 
 
+class Outline(Protocol):
+    """What must be known of a kind to read its artifacts, by their phases' names."""
+
+    @property
+    def models(self) -> Mapping[str, type[Document]]: ...
+
+    @property
+    def optional(self) -> Collection[str]: ...
+
+    @property
+    def carried(self) -> Collection[str]: ...
+
+
 @dataclass(frozen=True)
 class Results:
     """The artifacts of one mission, by their phase's name or their model. Each is read once."""
 
-    kind: MissionKind[Any]
+    kind: Outline
     run_dir: RunDir
     loaded: dict[str, Document | None] = field(default_factory=dict)
     """By phase, the artifacts in hand. They stand in for the files."""
