@@ -12,13 +12,16 @@ from pathlib import Path
 from shutil import disk_usage
 from typing import Any, Literal
 
+from pydantic import BaseModel
+
 from research_assets.engine.creation import local_today
 from research_assets.engine.kind import MissionKind
-from research_assets.models.evidence import Entry, Round, SearchProvider
+from research_assets.models.evidence import Entry, Providers, Round, SearchProvider
+from research_assets.models.sources import Gap
 from research_assets.models.task import DEFAULT_REGION, Options
 from research_assets.providers.access import Access, concurrently
 from research_assets.providers.alerts import invalid_alert_urls
-from research_assets.providers.language_model import complete
+from research_assets.providers.asking import Instructions, LanguageModel
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.pages.browser import NO_BROWSER, launch_failure
 from research_assets.providers.search import search
@@ -142,28 +145,27 @@ def _search(access: Access, name: SearchProvider) -> Diagnosis:
     return diagnosis_of(name, answer.entry, f"A search gave {len(answer.value)} results.")
 
 
+class _Ok(BaseModel):
+    ok: bool
+
+
 def _narrative(access: Access) -> Diagnosis:
     provider, model = access.settings.synthesis_provider, access.settings.synthesis_model
     if provider is None:
         return Diagnosis("narrative", "off", "Optional: set RESEARCH_LLM_URL or PERPLEXITY_API_KEY.")
-    schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
-    answer = complete(
-        access,
-        provider=provider,
-        model=model,
-        instructions="Reply in JSON.",
-        data='Say {"ok": true}.',
-        schema=schema,
-        max_output_tokens=300,
-    )
-    return diagnosis_of("narrative", answer.entry, f"{model} answers.")
+    gaps: list[Gap] = []
+    language_model = LanguageModel(access, Providers(synthesis=provider, model=model), gaps.append)
+    language_model.ask("narrative", Instructions('Reply {"ok": true}.', _Ok, max_output_tokens=300), {})
+    return _warning("narrative", gaps[0]) if gaps else Diagnosis("narrative", "ok", f"{model} answers.")
 
 
 def diagnosis_of(subject: str, entry: Entry, working: str) -> Diagnosis:
-    if not entry.failed:
-        return Diagnosis(subject, "ok", working)
-    remedy = entry.remedy.replace("research resume", "research doctor")
-    return Diagnosis(subject, "warning", f"{sentence(entry.reason)} {remedy}".strip())
+    return _warning(subject, entry) if entry.failed else Diagnosis(subject, "ok", working)
+
+
+def _warning(subject: str, failure: Entry | Gap) -> Diagnosis:
+    remedy = failure.remedy.replace("research resume", "research doctor")
+    return Diagnosis(subject, "warning", f"{sentence(failure.reason)} {remedy}".strip())
 
 
 def _alerts(settings: Settings) -> Diagnosis:

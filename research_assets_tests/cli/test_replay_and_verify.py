@@ -18,7 +18,7 @@ STORED = Path(__file__).parent.parent / "stored_missions"
 def cite_the_first_fact(data):
     fact = json.loads(data)["facts"][0]
     return {
-        "summary": {"text": "Sites rank it highly.", "source_ids": [fact["source_id"]]},
+        "summary": {"text": fact["fact"], "source_ids": [fact["source_id"]]},
         "highlights": [],
         "caveats": [],
     }

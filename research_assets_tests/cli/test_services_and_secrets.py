@@ -81,7 +81,7 @@ def test_a_bad_reply_or_the_token_cap_costs_only_the_narrative(research, web, mi
         assert research.json("resume", mission.id, "--set", "max_synthesis_tokens=2500")["status"] == "partial"
 
     reasons = {gap["reason"] for gap in mission.read("synthesis")["gaps"]}
-    assert reasons == {"the model's answer had another shape", "it could pass the token cap"}
+    assert reasons == {"the language model's answer had another shape, and was refused", "it could pass the token cap"}
     assert mission.read("ranking") == ranking
     assert f"The pick: {BRISA}" in mission.report
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from research_assets.models.base import Count, Model
+from research_assets.models.findings import BaseFinding
 from research_assets.models.sources import Gap, Gathered, Source
 from research_assets.models.task import BaseTask, Options
 
@@ -154,8 +155,8 @@ class Rows(Gathered):
     """One for each."""
 
 
-class Sentence(Model):
-    """Words with the passage that supports them."""
+class PassageFinding(BaseFinding):
+    """What one passage says of the question."""
 
     text: str
     """The words."""
@@ -168,9 +169,9 @@ class Answer(Gathered):
 
     answered: bool = False
     """False when the sources do not say. `passages` are then only the nearest."""
-    short_answer: Sentence | None = None
+    short_answer: PassageFinding | None = None
     """A few words of one passage, which a local model marked."""
-    prose: list[Sentence] = []
+    prose: list[PassageFinding] = []
     """A language model's sentences."""
     passages: list[Passage] = []
     """Best first."""

@@ -82,6 +82,13 @@ def _with_ids(pool: Pool, _before: Pool, _: list[Edit]) -> Pool:
     return pool
 
 
+def _with_own_key_findings(edited: Ranked, before: Ranked, _: list[Edit]) -> Ranked:
+    chosen = {each.paper_id: each.key_finding for each in before.papers}
+    for each in (each for each in edited.papers if each.key_finding != chosen.get(each.paper_id)):
+        each.key_finding_by = "user"
+    return edited
+
+
 def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:
     from research_assets.kinds.literature.phases.screening import in_order
 
@@ -91,7 +98,7 @@ def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:
 TASK: Editing[ScanTask] = Editing(complete=_read_anew)
 POOL: Editing[Any] = Editing(complete=_with_ids)
 BY_PAPER: Editing[Any] = Editing(identifying_keys=("paper_id",))
-RANKED: Editing[Ranked] = Editing(identifying_keys=("paper_id",), judged=True)
+RANKED: Editing[Ranked] = Editing(complete=_with_own_key_findings, identifying_keys=("paper_id",), judged=True)
 SCREEN: Editing[Screen] = Editing(
     complete=as_a_reviewers,
     derive=_in_order,

@@ -6,11 +6,11 @@ from research_assets.engine.assignments import field_of
 from research_assets.engine.controls import SET, Field, Form, Point
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import CandidateList, Prices, Task
-from research_assets.kinds.shopping.models.reviews import ConstraintStatus
 from research_assets.kinds.shopping.result import candidate_names
+from research_assets.models.findings import FindingStatus
 from research_assets.rendering.wording import money
 
-VERDICTS: dict[str, ConstraintStatus] = {"has it": "met", "lacks it": "not_met", "unknown": "unknown"}
+VERDICTS: dict[str, FindingStatus] = {"has it": "met", "lacks it": "not_met", "unknown": "unknown"}
 _CHOOSING = re.compile(
     r"[$€£]\s?\d|\d\s?(?:€|eur|usd|dollars|pounds)|\b(?:buy|cheap\w*|budget|alternatives|hotels?|restaurants?)\b"
     r"|\bbest\b(?! (?:way|practice))",

@@ -91,6 +91,8 @@ def _mark_own_findings(edited: Reviews, before: Reviews) -> None:
             original = originals.get((summary.candidate_id, finding.constraint))
             if original and original.status != finding.status and original.quote == finding.quote:
                 finding.quote = finding.conflict = finding.plan = None
+            if original is None or (original.status, original.quote) != (finding.status, finding.quote):
+                finding.by = "user"
 
 
 def _with_own_prices(edited: Prices, before: Prices, _: list[Edit]) -> Prices:

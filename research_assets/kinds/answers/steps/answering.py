@@ -5,13 +5,24 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from research_assets.engine.asking import ask_model, refuse
 from research_assets.engine.step import Step
-from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passage, Passages, Rows, Sentence
+from research_assets.kinds.answers.models import (
+    Answer,
+    AskTask,
+    Documents,
+    Hops,
+    Passage,
+    PassageFinding,
+    Passages,
+    Rows,
+)
 from research_assets.kinds.answers.steps.citing import cited
 from research_assets.kinds.answers.steps.finding import hops, passages
 from research_assets.kinds.answers.steps.shelves import texts_on
-from research_assets.models.sources import Gathered
+from research_assets.models.findings import Reader
+from research_assets.models.sources import Gathered, Quote
+from research_assets.providers.asking import Instructions
+from research_assets.reading.findings import is_backed, quote_for
 from research_assets.text.terms import terms_of
 
 _WANTS_A_FEW_WORDS = re.compile(
@@ -19,11 +30,6 @@ _WANTS_A_FEW_WORDS = re.compile(
     re.IGNORECASE,
 )
 _SURE = 0.8
-_LEAST_SHARED = 0.5
-_WRITING = (
-    "Answer the question in at most four sentences, from the passages alone. Give each sentence the id of the one "
-    "passage that supports it, and keep to that passage's words. Give no sentences if they do not answer."
-)
 
 
 class _Said(BaseModel):
@@ -33,6 +39,13 @@ class _Said(BaseModel):
 
 class _Prose(BaseModel):
     sentences: list[_Said]
+
+
+_WRITING = Instructions(
+    "Answer the question in at most four sentences, from the passages alone. Give each sentence the id of the one "
+    "passage that supports it, and keep to that passage's words. Give no sentences if they do not answer.",
+    _Prose,
+)
 
 
 def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered]) -> Answer:
@@ -83,32 +96,33 @@ def _found(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
     return hops(step, task, options, [*ready, passages(step, task, options, documents)])
 
 
-def _short_answer(step: Step, task: AskTask, made: Answer) -> Sentence | None:
+def _short_answer(step: Step, task: AskTask, made: Answer) -> PassageFinding | None:
     """With a chain, the first passage would only give the name that leads on."""
     models = step.models("A short answer")
     if made.hops or not (models and _WANTS_A_FEW_WORDS.match(task.raw_query.strip())):
         return None
     span = models.span(task.raw_query, made.passages[0].text)
     is_new = span and set(terms_of(span[0])) - set(terms_of(task.raw_query))
-    return Sentence(text=span[0], passage=made.passages[0].id) if span and is_new and span[1] >= _SURE else None
+    return _finding(task, made.passages[0], span[0], "local_model") if span and is_new and span[1] >= _SURE else None
 
 
-def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[Sentence]:
+def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[PassageFinding]:
     if not chosen:
         return []
     texts = {passage.id: f"{' / '.join(passage.headings)}: {passage.text}" for passage in chosen}
-    written = ask_model(step, "The prose", _WRITING, {"question": task.raw_query, "passages": texts}, _Prose)
-    kept = []
-    for said in written.sentences if written else ():
-        if said.passage in texts and _is_supported(said.text, texts[said.passage], task.raw_query):
-            kept.append(Sentence(text=said.text, passage=said.passage))
-        else:
-            refuse(step, "A sentence of the prose", "said what its passage does not")
-    return kept
+    written = step.language_model.ask("The prose", _WRITING, {"question": task.raw_query, "passages": texts})
+    by_id, sentences = {passage.id: passage for passage in chosen}, written.sentences if written else []
+    found = [_finding(task, by_id.get(said.passage), said.text, "language_model") for said in sentences]
+    if not all(found):
+        step.language_model.refuse("A sentence of the prose", "said what its passage does not")
+    return list(filter(None, found))
 
 
-def _is_supported(sentence: str, passage: str, question: str) -> bool:
-    """Every figure and name, and most of its other words, must be the passage's or the question's."""
-    known, own = set(terms_of(f"{passage} {question}")), set(terms_of(sentence))
-    exact = terms_of(" ".join(re.findall(r"\w*\d\w*|(?<=\w )[A-Z]\w*", sentence)))
-    return bool(own) and known.issuperset(exact) and len(own & known) >= _LEAST_SHARED * len(own)
+def _finding(task: AskTask, passage: Passage | None, text: str, by: Reader) -> PassageFinding | None:
+    """The words with their quote, or None if the passage does not back them."""
+    if passage is None or passage.source_id is None:
+        return None
+    quote = Quote(text=quote_for(text, passage.text, task.raw_query), source_id=passage.source_id)
+    finding = PassageFinding(text=text, passage=passage.id, quote=quote, by=by)
+    subject = " / ".join(passage.headings)
+    return finding if is_backed(finding, passage.text, subject=subject, question=task.raw_query) else None

@@ -9,7 +9,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from research_assets.engine.asking import ask_model
 from research_assets.engine.sources import identified
 from research_assets.engine.step import Step
 from research_assets.errors import BadInputError
@@ -17,6 +16,7 @@ from research_assets.kinds.answers.models import AskTask, Cell, Rows, RowSet
 from research_assets.kinds.answers.sources import named
 from research_assets.kinds.answers.steps.options import VARIABLE, SqlOptions
 from research_assets.models import Gap, Source
+from research_assets.providers.asking import Instructions
 from research_assets.providers.databases import Database, open_database
 from research_assets.rendering.wording import counted
 from research_assets.settings import password_in, read_variable
@@ -24,14 +24,17 @@ from research_assets.store.evidence import Reply, Request
 
 _MAX_CELL_CHARS = 2000
 _REMEDY = "Correct it, then run `research resume`. For a password, put the whole URL in RESEARCH_SOURCE_URLS."
-_WRITING = (
-    "Write one SELECT statement, in the given dialect, that answers the question from the given tables. "
-    "Give null if they cannot answer it."
-)
 
 
 class _Written(BaseModel):
     sql: str | None
+
+
+_WRITING = Instructions(
+    "Write one SELECT statement, in the given dialect, that answers the question from the given tables. "
+    "Give null if they cannot answer it.",
+    _Written,
+)
 
 
 def query(step: Step, task: AskTask, options: SqlOptions, _inputs: Sequence[object]) -> Rows:
@@ -85,7 +88,7 @@ def _models_sql(step: Step, task: AskTask, name: str, described: dict[str, Any])
     if not step.may_prompt_local(what):
         return None
     data = {"question": task.raw_query, "dialect": described["dialect"], "tables": described["tables"]}
-    written = ask_model(step, what, _WRITING, data, _Written)
+    written = step.language_model.ask(what, _WRITING, data)
     return written.sql or None if written else None
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field, RootModel
 
 from research_assets.models.base import Count, Model
+from research_assets.models.findings import Reader
 from research_assets.models.sources import Gathered, Source
 
 
@@ -54,6 +55,8 @@ class Packet(Model):
     """`direct`, `partial` or `background`."""
     key_finding: str | None
     """A verbatim sentence of its abstract."""
+    key_finding_by: Reader | None = None
+    """Who chose that sentence."""
     method: str | None
     """The study design that its abstract names."""
     why: str

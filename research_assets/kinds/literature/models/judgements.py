@@ -6,6 +6,7 @@ from pydantic import Field
 
 from research_assets.kinds.literature.models.task import Criterion
 from research_assets.models.base import Count, Document, Model, Share
+from research_assets.models.findings import Reader
 from research_assets.models.sources import Gathered
 
 Judge = Literal["builtin", "model", "reviewer"]
@@ -134,6 +135,8 @@ class RankedPaper(Model):
     """How closely it answers the question."""
     key_finding: str | None = None
     """A verbatim sentence of its abstract."""
+    key_finding_by: Reader | None = None
+    """Who chose that sentence."""
     why: str = ""
     """Why it was chosen."""
 

@@ -6,7 +6,6 @@ from typing import Literal
 from pydantic import BaseModel
 from rapidfuzz.fuzz import token_set_ratio
 
-from research_assets.engine.asking import ask_in_batches, note_unanswered, refuse
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import (
     Expanded,
@@ -29,16 +28,16 @@ from research_assets.kinds.literature.providers import crossref
 from research_assets.kinds.literature.providers.service import family_name
 from research_assets.kinds.literature.reading.abstracts import design_of, key_finding
 from research_assets.kinds.literature.reading.duplicates import is_preprint
+from research_assets.models.findings import BaseFinding, Reader
+from research_assets.models.sources import Quote
+from research_assets.providers.asking import Instructions
+from research_assets.reading.findings import is_backed
 from research_assets.text.folding import fold, letters_of
 
 Relation = Literal["direct", "partial", "background"]
 
 _RELATIONS: tuple[Relation, ...] = ("background", "background", "partial", "direct")
 _SAME_TITLE = 90
-_RERANKING = (
-    "Order the papers by how well they answer the question, best first. For each give its relation to the question, "
-    "why it was chosen, and as key_finding one sentence copied exactly from its abstract, or null."
-)
 
 
 class _Placed(BaseModel):
@@ -52,24 +51,34 @@ class _Order(BaseModel):
     papers: list[_Placed]
 
 
+_RERANKING = Instructions(
+    "Order the papers by how well they answer the question, best first. For each give its relation to the question, "
+    "why it was chosen, and as key_finding one sentence copied exactly from its abstract, or null.",
+    _Order,
+)
+
+
 def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist: Shortlist, step: Step) -> Ranked:
     scores = {entry.paper_id: entry for entry in screened.scores}
     listed = [papers[paper_id] for paper_id in shortlist.paper_ids if paper_id in papers and paper_id in scores]
     placed = {paper.id: placed_by_score(task, paper, scores[paper.id]) for paper in listed}
     what, readable, ordered = "The language model's rerank", for_the_model(listed, step), []
-    for batch, answer in ask_in_batches(step, what, _RERANKING, readable, partial(as_prompt, task), _Order):
+    for batch, answer in step.language_model.ask_in_batches(what, _RERANKING, readable, partial(as_prompt, task)):
         own = {paper.id: placed[paper.id] for paper in batch}
         for each in answer.papers if answer else ():
             if each.paper_id not in own:
-                refuse(step, what, "named an unknown paper, or one twice")
-            elif each.key_finding and each.key_finding not in (papers[each.paper_id].abstract or ""):
-                refuse(step, f"A finding of “{papers[each.paper_id].title[:80]}”", "quoted what the abstract lacks")
-                ordered.append(own.pop(each.paper_id))
+                step.language_model.refuse(what, "named an unknown paper, or one twice")
+                continue
+            paper, entry = papers[each.paper_id], own.pop(each.paper_id)
+            finding = _as_key_finding(task, paper, each.key_finding, "language_model")
+            if each.key_finding and finding.quote is None:
+                step.language_model.refuse(f"A finding of “{paper.title[:80]}”", "quoted what the abstract lacks")
             else:
-                said = each.model_dump(exclude={"relation"} if scores[each.paper_id].by == "reviewer" else None)
-                ordered.append(own.pop(each.paper_id).model_copy(update={"by": "model", **said}))
+                said = each.model_dump(exclude={"relation"} if scores[paper.id].by == "reviewer" else None)
+                entry = entry.model_copy(update={"by": "model", "key_finding_by": finding.by, **said})
+            ordered.append(entry)
         ordered += own.values()
-    note_unanswered(step, what, sum(each.by != "model" for each in ordered), len(ordered))
+    step.language_model.note_unanswered(what, sum(each.by != "model" for each in ordered), len(ordered))
     # A paper that the model may not read keeps its place.
     read, in_turn = {each.paper_id for each in ordered}, iter(ordered)
     ordered = [next(in_turn) if key in read else each for key, each in placed.items()]
@@ -78,13 +87,22 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
 
 
 def placed_by_score(task: ScanTask, paper: Paper, entry: Score) -> RankedPaper:
+    finding = _as_key_finding(task, paper, key_finding(paper, task.raw_query), "rules")
     return RankedPaper(
         paper_id=paper.id,
         by="builtin",
         relation=_RELATIONS[entry.score],
-        key_finding=key_finding(paper, task.raw_query),
+        key_finding=finding.quote.text if finding.quote else None,
+        key_finding_by=finding.by,
         why=entry.reason,
     )
+
+
+def _as_key_finding(task: ScanTask, paper: Paper, sentence: str | None, by: Reader) -> BaseFinding:
+    """The sentence as what the paper says of the question. The finding is empty unless the abstract backs it."""
+    finding = BaseFinding(quote=Quote(text=sentence or "", source_id=paper.source_id or ""), by=by)
+    is_kept = is_backed(finding, paper.abstract or "", subject=paper.title, question=task.raw_query)
+    return finding if is_kept else BaseFinding()
 
 
 def reading_list(task: ScanTask, papers: dict[str, Paper], screened: Screen, ranked: Ranked) -> list[RankedPaper]:
@@ -189,6 +207,7 @@ def packet_of(rank: int, paper: Paper, placed: RankedPaper, check: Verification)
         url=paper.link,
         relation=placed.relation,
         key_finding=placed.key_finding,
+        key_finding_by=placed.key_finding_by,
         method=design.name if design else None,
         why=placed.why or "A reviewer placed it here.",
         limitations=list(filter(None, limitations)),

@@ -4,7 +4,6 @@ from itertools import combinations
 
 from pydantic import BaseModel
 
-from research_assets.engine.asking import ask_model, refuse
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import Expanded, Paper, Pool, Queries, Query, ScanTask
 from research_assets.kinds.literature.phases.judging import screened_but_lost
@@ -14,25 +13,29 @@ from research_assets.kinds.literature.providers.service import Years
 from research_assets.kinds.literature.reading.brief import concepts_of, dois_in
 from research_assets.kinds.literature.reading.duplicates import merged
 from research_assets.models import Gap
+from research_assets.providers.asking import Instructions
 
 _MOST_WORDS = 12
-_PLANNING = (
-    "Plan searches of scholarly databases for the question. A keyword search requires every word, so keep it to two "
-    "to four. A boolean one takes quotes, brackets, AND, OR and NOT: use it for synonyms. A semantic one takes a "
-    "sentence. Give the most important first, each with the id of the criterion that it serves, or null."
-)
 
 
 class _Plan(BaseModel):
     queries: list[Query]
 
 
+_PLANNING = Instructions(
+    "Plan searches of scholarly databases for the question. A keyword search requires every word, so keep it to two "
+    "to four. A boolean one takes quotes, brackets, AND, OR and NOT: use it for synonyms. A semantic one takes a "
+    "sentence. Give the most important first, each with the id of the criterion that it serves, or null.",
+    _Plan,
+)
+
+
 def plan_queries(task: ScanTask, step: Step) -> Queries:
     most = PROFILES[task.config.profile].queries
     data = {"question": task.raw_query, "criteria": [c.model_dump() for c in task.criteria], "at_most": most}
-    plan, known = ask_model(step, "The query plan", _PLANNING, data, _Plan), {None, *(c.id for c in task.criteria)}
+    plan, known = step.language_model.ask("The query plan", _PLANNING, data), {None, *(c.id for c in task.criteria)}
     if plan and not (plan.queries and all(query.criterion in known for query in plan.queries)):
-        refuse(step, "The query plan", "was empty or named an unknown criterion")
+        step.language_model.refuse("The query plan", "was empty or named an unknown criterion")
         plan = None
     distinct = {(query.kind, query.text.lower()): query for query in (plan.queries if plan else _built_in(task))}
     return Queries(mission_id=task.mission_id, queries=list(distinct.values())[:most], **step.completeness())

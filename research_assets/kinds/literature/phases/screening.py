@@ -8,7 +8,6 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from research_assets.engine.asking import ask_in_batches, note_unanswered, refuse
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.decisions import BY_A_REVIEWER
 from research_assets.kinds.literature.models import (
@@ -32,6 +31,7 @@ from research_assets.kinds.literature.phases.judging import (
     score_of,
 )
 from research_assets.kinds.literature.reading.abstracts import design_of
+from research_assets.providers.asking import Instructions
 from research_assets.store.documents import as_json
 
 THIN = 5
@@ -40,10 +40,6 @@ _BATCHES_FOR_A_MODEL = {"quick": 2, "standard": 6, "deep": 20}
 _LEAST_CHANCES = (0.08, 0.2, 0.4)
 _SPARE_PAPERS = 10
 _ABSTRACT_CHARS = 1500
-_SCREENING = (
-    "Screen every paper for the question. Score 0 if it does not belong, 1 if it is background, 2 if it probably "
-    "belongs and 3 if it belongs. Give a reason of one sentence, and the ids of the criteria that it meets."
-)
 
 
 class _Decision(BaseModel):
@@ -55,6 +51,13 @@ class _Decision(BaseModel):
 
 class _Decisions(BaseModel):
     scores: list[_Decision]
+
+
+_SCREENING = Instructions(
+    "Screen every paper for the question. Score 0 if it does not belong, 1 if it is background, 2 if it probably "
+    "belongs and 3 if it belongs. Give a reason of one sentence, and the ids of the criteria that it meets.",
+    _Decisions,
+)
 
 
 def score_for(chance: float) -> int:
@@ -191,11 +194,11 @@ def _models_scores(step: Step, task: ScanTask, papers: list[Paper]) -> dict[str,
     decided: dict[str, _Decision] = {}
     papers = for_the_model(papers, step)[: _BATCH * _BATCHES_FOR_A_MODEL[task.config.profile]]
     what, known = "The language model's screening", {criterion.id for criterion in task.criteria}
-    for batch, answer in ask_in_batches(step, what, _SCREENING, papers, partial(as_prompt, task), _Decisions):
+    for batch, answer in step.language_model.ask_in_batches(what, _SCREENING, papers, partial(as_prompt, task)):
         asked, scores = {paper.id for paper in batch}, answer.scores if answer else []
         if all(each.paper_id in asked and known.issuperset(each.criteria) for each in scores):
             decided |= {each.paper_id: each for each in scores}
         else:
-            refuse(step, what, "named an unknown paper or criterion")
-    note_unanswered(step, what, len(papers) - len(decided), len(papers))
+            step.language_model.refuse(what, "named an unknown paper or criterion")
+    step.language_model.note_unanswered(what, len(papers) - len(decided), len(papers))
     return decided

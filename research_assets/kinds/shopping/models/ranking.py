@@ -3,8 +3,8 @@
 from typing import Literal
 
 from research_assets.kinds.shopping.models.candidates import Position
-from research_assets.kinds.shopping.models.reviews import ConstraintStatus
 from research_assets.models.base import Amount, Count, Document, Model, Share
+from research_assets.models.findings import FindingStatus
 from research_assets.models.sources import Gathered, Quote
 
 PartName = Literal["agreement", "rating", "sentiment", "fit", "use"]
@@ -30,7 +30,7 @@ class Verdict(Model):
 
     constraint: str
     """`budget`, or the constraint as in the task."""
-    status: ConstraintStatus
+    status: FindingStatus
     """Only firm evidence gives `met` or `not_met`."""
     leaning: Literal["likely", "unlikely"] | None = None
     """With `unknown`: which way an indicative price points."""
@@ -152,4 +152,4 @@ class Synthesis(Gathered):
     tokens_used: Count = 0
     """Input and output tokens."""
     dropped_statements: Count = 0
-    """Statements whose source or numbers were not in the evidence."""
+    """Statements that did not keep to the facts that they cite."""

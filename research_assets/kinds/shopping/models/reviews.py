@@ -1,15 +1,15 @@
 """reviews.json: what people say of each candidate."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.models.base import Amount, Count, Model
+from research_assets.models.findings import BaseFinding, FindingStatus
 from research_assets.models.sources import Gathered, Quote, Source
 
 Scale = Annotated[float, Field(gt=0, le=1000)]
-ConstraintStatus = Literal["met", "not_met", "unknown"]
 
 
 class SiteRating(Model):
@@ -63,17 +63,13 @@ class Topic(Model):
     """A typical one."""
 
 
-class Finding(Model):
+class Finding(BaseFinding):
     """What the pages say of one of the query's constraints."""
 
     constraint: str
     """The constraint, as in the task."""
-    status: ConstraintStatus
+    status: FindingStatus
     """Whether the candidate meets it."""
-    quote: Quote | None = None
-    """The words that decide it."""
-    conflict: Quote | None = None
-    """With `unknown`: `quote` says that it is met, and this says that it is not."""
     plan: str | None = None
     """The plan that it comes with, where the quote names one."""
 

@@ -1,14 +1,17 @@
 """What a candidate's pages say of the must-haves and the uses, and its specifications. Each comes with its quote."""
 
+from collections.abc import Iterable, Iterator
+
 from research_assets.kinds.shopping.models import Finding, Specification, Suitability
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.reading.constraints import settle
+from research_assets.kinds.shopping.reading.constraints import Settled, settle
 from research_assets.kinds.shopping.reading.constraints.meaning import Models
 from research_assets.kinds.shopping.reading.constraints.terms import listed
 from research_assets.kinds.shopping.reading.specifications import specifications_of
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Quote
+from research_assets.reading.findings import is_backed, merge_findings
 
 # The models take about a third of a second for each page.
 _PAGES_FOR_THE_MODELS = 3
@@ -18,21 +21,15 @@ _MOST_SPECIFICATIONS = 20
 def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting]) -> Finding:
     """By the pages' words and figures, and by their meaning only where those leave it open."""
 
-    def first_to_say(pages: list[Sighting], models: Models | None) -> dict[str, Finding]:
-        said: dict[str, Finding] = {}
-        for sighting in pages:
-            found = settle(sighting.item, constraint, models, fetcher.task.parsed.seats)
-            if found.status != "unknown" and (quote := _proof(sighting, found.quote or "")):
-                finding = Finding(constraint=constraint, status=found.status, quote=quote, plan=found.plan)
-                if found.status not in said or (found.plan and not said[found.status].plan):
-                    said[found.status] = finding
-        return said
+    def read(pages: list[Sighting], models: Models | None) -> list[Finding]:
+        seats = fetcher.task.parsed.seats
+        return _backed(constraint, ((page, settle(page.item, constraint, models, seats)) for page in pages))
 
-    said = first_to_say(sightings, None) or _by_its_neighbours(constraint, sightings)
-    said = said or first_to_say(_fullest(sightings), fetcher.models("Must-haves"))
-    if len(said) > 1:
-        return Finding(constraint=constraint, status="unknown", quote=said["met"].quote, conflict=said["not_met"].quote)
-    return next(iter(said.values()), Finding(constraint=constraint, status="unknown"))
+    found = read(sightings, None) or _backed(constraint, _by_its_neighbours(constraint, sightings))
+    if not (found := found or read(_fullest(sightings), fetcher.models("Must-haves"))):
+        return Finding(constraint=constraint, status="unknown")
+    finding = merge_findings(sorted(found, key=lambda each: each.plan is None))
+    return finding.model_copy(update={"plan": None}) if finding.conflict else finding
 
 
 def suitability_for(fetcher: PageFetcher, use: str, sightings: list[Sighting]) -> Suitability | None:
@@ -60,14 +57,24 @@ def specifications_in(sightings: list[Sighting]) -> list[Specification]:
     return list(by_name.values())[:_MOST_SPECIFICATIONS]
 
 
-def _by_its_neighbours(constraint: str, sightings: list[Sighting]) -> dict[str, Finding]:
+def _backed(constraint: str, verdicts: Iterable[tuple[Sighting, Settled]]) -> list[Finding]:
+    """The verdicts that pass the check, as findings."""
+    findings = []
+    for page, said in verdicts:
+        quote = None if said.status == "unknown" else _proof(page, said.quote or "")
+        finding = Finding(constraint=constraint, status=said.status, quote=quote, plan=said.plan, by=said.by)
+        if is_backed(finding, page.reading.text, subject=page.item.name, question=constraint):
+            findings.append(finding)
+    return findings
+
+
+def _by_its_neighbours(constraint: str, sightings: list[Sighting]) -> Iterator[tuple[Sighting, Settled]]:
     """The user refuses a proper name, as in "no ThinkPads", that others on its page carry and it does not."""
     negation, _, line = constraint.partition(" ")
     for sighting in sightings if negation.casefold() in listed("refusals") and line[:1].isupper() else ():
         carriers = [item for item in sighting.reading.page.items if line.removesuffix("s") in item.name]
-        if carriers and sighting.item not in carriers and (quote := _proof(sighting, sighting.item.name)):
-            return {"met": Finding(constraint=constraint, status="met", quote=quote)}
-    return {}
+        if carriers and sighting.item not in carriers:
+            yield sighting, Settled("met", sighting.item.name)
 
 
 def _fullest(sightings: list[Sighting]) -> list[Sighting]:

@@ -1,15 +1,11 @@
 """The facts that a language model is given, and the check that its statements stay within them."""
 
-import re
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSnapshot, Reviews
-from research_assets.kinds.shopping.reading.money import parse_amount
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.findings import supports
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
-_LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
-_LONGEST_STATEMENT = 800
 _MAX_PRICES = 4
 _PRICE_KINDS = {
     "offer": "Offered at",
@@ -53,20 +49,14 @@ def facts_about(candidate_id: str, candidates: CandidateList, reviews: Reviews, 
     return facts
 
 
-def is_grounded(text: str, source_ids: list[str], facts: list[Fact], *, name: str) -> bool:
-    """It cites only sources that it was given, and each of its numbers stands in what it cites."""
+def is_grounded(text: str, source_ids: list[str], facts: list[Fact], *, name: str, question: str) -> bool:
+    """Whether the statement cites only sources that it was given, and their facts support it."""
     cited = [fact.text for fact in facts if fact.source_id in source_ids]
     if not cited or not set(source_ids) <= {fact.source_id for fact in facts}:
         return False
-    if not text.strip() or len(text) > _LONGEST_STATEMENT or _LINK.search(text):
-        return False
     for source_id in source_ids:
         text = text.replace(source_id, " ")
-    return _numbers(text) <= _numbers("\n".join([*cited, name]))
-
-
-def _numbers(text: str) -> set[float | str]:
-    return {parse_amount(figure) or figure for figure in _NUMBER.findall(text)}
+    return supports("\n".join(cited), text, subject=name, question=question)
 
 
 def _price_in_words(snapshot: PriceSnapshot) -> str:

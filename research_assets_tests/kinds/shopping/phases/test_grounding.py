@@ -14,7 +14,9 @@ def facts(**summary):
     ("text", "cited", "grounded"),
     [
         ("Guests rate it 8.7 out of 10.", ["guests"], True),
-        ("Gäste geben 8,7.", ["guests"], True),
+        ("Alba is rated 8,7.", ["guests"], True),
+        ("The staff were rude.", ["guests"], False),
+        ("It is rated 8.7 by Michelin.", ["guests"], False),
         ("It costs 1,250 EUR and is rated 8.7.", ["shop", "guests"], True),
         ("Guests rate it 9.7.", ["guests"], False),
         ("Guests rate it 6.1.", ["guests"], False),
@@ -27,7 +29,7 @@ def facts(**summary):
     ],
 )
 def test_a_statement_stands_only_on_the_sources_that_it_cites(text, cited, grounded):
-    assert is_grounded(text, cited, facts(), name="Alba") is grounded
+    assert is_grounded(text, cited, facts(), name="Alba", question="") is grounded
 
 
 def test_instructions_inside_a_page_are_not_passed_to_the_model():
@@ -36,4 +38,4 @@ def test_instructions_inside_a_page_are_not_passed_to_the_model():
 
 
 def test_the_budget_in_the_question_is_no_evidence_of_a_price():
-    assert not is_grounded("It costs 200 EUR.", ["shop"], facts(), name="Alba")
+    assert not is_grounded("It costs 200 EUR.", ["shop"], facts(), name="Alba", question="costs 200 EUR")

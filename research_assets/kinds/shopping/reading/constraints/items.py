@@ -1,16 +1,16 @@
 """Whether one page's item meets a requirement. The surest way that settles it decides."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from research_assets.kinds.shopping.models.page import Item
-from research_assets.kinds.shopping.models.reviews import ConstraintStatus
 from research_assets.kinds.shopping.reading.constraints import figures
 from research_assets.kinds.shopping.reading.constraints.check import check_constraint
 from research_assets.kinds.shopping.reading.constraints.limits import read_limit
 from research_assets.kinds.shopping.reading.constraints.meaning import Models, by_meaning, stems_of
 from research_assets.kinds.shopping.reading.constraints.terms import listed, plain
 from research_assets.kinds.shopping.reading.names import makers_in
+from research_assets.models.findings import FindingStatus, Reader
 from research_assets.text.sentences import split_sentences
 from research_assets.text.word_lists import any_of
 
@@ -26,11 +26,12 @@ _MOST_STATEMENTS = 300
 
 @dataclass(frozen=True)
 class Settled:
-    status: ConstraintStatus = "unknown"
+    status: FindingStatus = "unknown"
     quote: str | None = None
     """The words that decide it, as the item has them."""
     plan: str | None = None
     """The plan that the quote says it comes with."""
+    by: Reader = "rules"
 
 
 def statements_of(item: Item) -> tuple[list[str], list[str]]:
@@ -49,11 +50,10 @@ def settle(item: Item, requirement: str, models: Models | None = None, people: i
         return found
     most = figures.people_limit(plain(found.quote))
     if people and most is not None and most < people:
-        return Settled(
-            "not_met" if not _PLAN.search(found.quote) and "free" not in plain(found.quote) else "unknown", found.quote
-        )
+        is_final = not _PLAN.search(found.quote) and "free" not in plain(found.quote)
+        return replace(found, status="not_met" if is_final else "unknown")
     plan = _PLAN.search(found.quote)
-    return Settled("met", found.quote, plan and (plan[1] or plan[2]))
+    return replace(found, plan=plan and (plan[1] or plan[2]))
 
 
 def _settled(item: Item, requirement: str, models: Models | None) -> Settled:
@@ -76,7 +76,7 @@ def _settled(item: Item, requirement: str, models: Models | None) -> Settled:
     statements = [*listed_facts, *sentences]
     if models is None or has_a_bound or not (meant := by_meaning(wanted, statements, models)):
         return Settled()
-    return Settled("met" if (meant[0] == "met") != bool(refusal) else "not_met", statements[meant[1]])
+    return Settled("met" if (meant[0] == "met") != bool(refusal) else "not_met", statements[meant[1]], by="local_model")
 
 
 def _by_name(name: str, wanted: str, *, is_unwanted: bool) -> Settled | None:

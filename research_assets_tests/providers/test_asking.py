@@ -6,7 +6,7 @@ import re
 import pytest
 from pydantic import BaseModel
 
-from research_assets.engine.asking import ask_in_batches
+from research_assets.providers.asking import Instructions
 from research_assets_tests.engine.steps import step_with
 from research_assets_tests.support.servers import Response, Server
 
@@ -31,7 +31,8 @@ def truncating(context_tokens):
 
 def ask(access, context_tokens):
     step = step_with(access, synthesis="llm", model="small", context_tokens=context_tokens)
-    batches = list(ask_in_batches(step, "The screening", "Screen.", PAPERS, lambda some: [QUESTION, some], Read))
+    model, instructions = step.language_model, Instructions("Screen.", Read)
+    batches = list(model.ask_in_batches("The screening", instructions, PAPERS, lambda some: [QUESTION, some]))
     assert [paper for batch, _ in batches for paper in batch] == PAPERS
     return [answer for _, answer in batches], step.completeness()["gaps"]
 

@@ -1,0 +1,67 @@
+"""Each kind's findings have a quote and a reader."""
+
+from types import SimpleNamespace
+
+from research_assets.kinds.answers.models import AskTask, Passage
+from research_assets.kinds.answers.steps.answering import _finding
+from research_assets.kinds.literature.editing import RANKED
+from research_assets.kinds.literature.models import Ranked, RankedPaper
+from research_assets.kinds.shopping.editing import REVIEWS
+from research_assets.kinds.shopping.models import Finding
+from research_assets.kinds.shopping.models.page import Item
+from research_assets.kinds.shopping.phases.findings import finding_on
+from research_assets.text.quotes import PageText
+from research_assets_tests.support import artifacts as a
+
+
+def sighting(site, feature, page=None):
+    reading = SimpleNamespace(text=PageText((page or feature).encode(), "text/plain"))
+    return SimpleNamespace(item=Item(name="Alba", features=[feature]), reading=reading, source=SimpleNamespace(id=site))
+
+
+def must_have(constraint, *sightings):
+    return finding_on(SimpleNamespace(task=a.task(), models=lambda _: None), constraint, list(sightings))
+
+
+def test_a_must_have_names_its_reader_and_prefers_the_quote_with_a_plan():
+    found = must_have("SSO", sighting("one", "Includes SSO"), sighting("two", "The Scale plan includes SSO"))
+    assert (found.status, found.plan, found.quote.source_id, found.by) == ("met", "Scale", "two", "rules")
+
+
+def test_pages_that_disagree_on_a_must_have_settle_neither_it_nor_a_plan():
+    found = must_have("SSO", sighting("one", "No SSO"), sighting("two", "The Scale plan includes SSO"))
+    assert (found.status, found.plan, found.quote.source_id, found.conflict.text) == ("unknown", None, "two", "No SSO")
+
+
+def test_a_verdict_whose_quote_is_not_on_the_page_is_unknown():
+    assert must_have("SSO", sighting("one", "Includes SSO", "Other words")) == Finding(
+        constraint="SSO", status="unknown"
+    )
+
+
+def test_a_short_answer_quotes_its_sentence_and_may_not_cut_a_figure():
+    task = AskTask.model_construct(raw_query="How long is the cable?")
+    passage = Passage(id="p", url="file:a", text="It is grey. The cable is 2.5 metres long.", source_id="s")
+    found = _finding(task, passage, "2.5 metres", "local_model")
+    assert (found.quote.text, found.quote.source_id) == ("The cable is 2.5 metres long.", "s")
+    assert _finding(task, passage, "5 metres", "local_model") is None
+
+
+def test_a_corrected_verdict_was_read_by_the_user():
+    def reviews(status):
+        pool = Finding(constraint="pool", status=status, quote=a.quote("A pool."), by="rules")
+        return a.reviews(
+            a.summary("alba", findings=[pool, pool.model_copy(update={"constraint": "spa", "status": "met"})])
+        )
+
+    [summary] = REVIEWS.complete(reviews("not_met"), reviews("met"), []).summaries
+    assert [finding.by for finding in summary.findings] == ["user", "rules"]
+
+
+def test_a_corrected_key_finding_was_chosen_by_the_user():
+    def ranked(*sentences):
+        papers = [RankedPaper(paper_id=str(n), key_finding=s, key_finding_by="rules") for n, s in enumerate(sentences)]
+        return Ranked(mission_id="scan", papers=papers)
+
+    edited = RANKED.complete(ranked("It cooled.", "It rained."), ranked("It cooled.", "It grew."), [])
+    assert [paper.key_finding_by for paper in edited.papers] == ["rules", "user"]
