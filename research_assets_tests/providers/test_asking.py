@@ -6,9 +6,11 @@ import re
 import pytest
 from pydantic import BaseModel
 
+from research_assets.engine.doctor import _narrative
 from research_assets.providers.asking import Instructions
 from research_assets_tests.engine.steps import step_with
 from research_assets_tests.support.servers import Response, Server
+from research_assets_tests.support.services import CompatibleModel
 
 QUESTION = "Do limes cool streets?"
 PAPERS = [f"paper-{number} " + "Shade lowered the afternoon temperature. " * 35 for number in range(30)]
@@ -57,3 +59,10 @@ def test_a_context_that_holds_no_paper_is_one_gap_and_is_soon_left_alone(new_acc
 
     assert (any(answers), gap.retryable, "larger context" in gap.remedy) == (False, True, True)
     assert len(server.requests) < 8
+
+
+@pytest.mark.parametrize(("reply", "state"), [({"ok": True}, "ok"), ({"hello": 1}, "warning"), ("Hello.", "warning")])
+def test_doctor_passes_only_a_model_that_replies_in_the_shape_asked(new_access, reply, state):
+    with Server() as server:
+        model = CompatibleModel(server, reply)
+        assert _narrative(new_access(llm_url=model.url, llm_model=model.MODEL)).state == state
