@@ -31,7 +31,7 @@ _HEADERS = {
 }
 _ERROR_BODY_BYTES = 200_000
 # Longer, and the report would come sooner without that reply.
-_LONGEST_WAIT_S = 120
+_MAX_WAIT_S = 120
 _PAUSE_AFTER_ERROR_S = 0.5
 _PAUSE_AFTER_THROTTLE_S = 2
 _OUT_OF_TIME = Reply("retry", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
@@ -124,7 +124,7 @@ def _send(
     for _ in range(limits.attempts - 1):
         if isinstance(outcome, Reply) or (pause_s := _pause_before_retry(outcome)) is None:
             break
-        if limits.is_final(outcome) or not pause_s <= min(_LONGEST_WAIT_S, access.remaining_s):
+        if limits.is_final(outcome) or not pause_s <= min(_MAX_WAIT_S, access.remaining_s):
             break
         access.wait(pause_s)
         limits.before_retry(outcome)

@@ -43,7 +43,7 @@ _TITLE = re.compile(r"<title\b[^<>]{0,200}>([^<]{0,300})<", re.IGNORECASE)
 _HEADING = re.compile(r"<h1\b[^<>]{0,500}>(.{0,300}?)(?:</h1|\Z|(?=<h1))", re.IGNORECASE | re.DOTALL)
 _UNSEEN = re.compile(r"<(script|style|svg)\b.*?(?:</\1|\Z)[^<>]*>?|<[^<>]*>", re.IGNORECASE | re.DOTALL)
 _HUGE_ENTITY = re.compile(r"&#\d{9,}")
-_LONGEST_REFRESH_S = 15
+_MAX_REFRESH_S = 15
 _EMPTY_APP = re.compile(
     r"""<(div|main) id=["']?(?:root|app|__next|__nuxt)["']?>\s{0,99}</\1>|<app-root[^<>]{0,99}></"""
 )
@@ -109,7 +109,7 @@ class ResponseCheck:
             delay_s, target = get_meta_refresh(self._markup, url)
         except ValueError:
             return None
-        return target if target != url and (delay_s or 0) <= _LONGEST_REFRESH_S else None
+        return target if target != url and (delay_s or 0) <= _MAX_REFRESH_S else None
 
     @property
     def _is_short(self) -> bool:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _ANOTHER_AGENT = re.compile(rf"^[ \t]*user[- ]?agent[ \t]*:(?![ \t]*(?:\*|{AGENT}\b)).*", re.IGNORECASE | re.MULTILINE)
 _MAX_REDIRECTS = 5
-_LONGEST_CRAWL_DELAY_S = 5
+_MAX_CRAWL_DELAY_S = 5
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def permission_for(access: Access, url: Url) -> Permission:
     if not rules.can_fetch(str(url), AGENT):
         return Permission(Reply("blocked", reason="the site's robots.txt disallows this page"))
     delay_s = rules.crawl_delay(AGENT) or 0
-    return Permission(crawl_delay_s=min(delay_s, _LONGEST_CRAWL_DELAY_S) if delay_s > 0 else 0)
+    return Permission(crawl_delay_s=min(delay_s, _MAX_CRAWL_DELAY_S) if delay_s > 0 else 0)
 
 
 def sitemaps_of(access: Access, url: Url) -> list[str]:

@@ -65,7 +65,8 @@ class Versions:
             return name != self._current or self._repeats(f"{name}/", "")
         if _VERSION.fullmatch(name) and (not parent or _ARCHIVE.search(parent)):
             return True
-        folder = f"{parent}{name}/"
+        if not self._paths[folder := f"{parent}{name}/"]:
+            return False
         is_suspect = folder in self._suspects or bool(_VERSION.fullmatch(name) or _HINT.search(name))
         # Folders that are only counted, as chapters are, are no versions of each other.
         has_rivals = folder in self._suspects or (is_suspect and not name.isdecimal())
