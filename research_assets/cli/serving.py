@@ -1,5 +1,6 @@
 """ui, mcp and worker: the verbs that run until they are stopped."""
 
+import multiprocessing.util
 import signal
 import socket
 import subprocess
@@ -34,7 +35,7 @@ def serve_ui(port: int, app_port: int | None, open_browser: bool) -> None:
     address = f"http://{_HOST}:{listener.getsockname()[1]}"
     tell(f"Research Assets: {address}")
     write_atomically(settings.dagster_home / APP_ADDRESS_FILE, address.encode())
-    with closing(Runner(settings)) as runner:
+    with _runner(settings) as runner:
         app = build_app(runner, f"http://{_HOST}:{port}")
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False, lifespan="off"))
         # A shell starts a background job with SIGINT ignored, and Dagster would inherit that.
@@ -46,6 +47,16 @@ def serve_ui(port: int, app_port: int | None, open_browser: bool) -> None:
             in_background(lambda: webbrowser.open(address))
         with _dagster(settings, port):
             serving.result()
+
+
+@contextmanager
+def _runner(settings: Settings) -> Iterator[Runner]:
+    try:
+        with closing(Runner(settings)) as runner:
+            yield runner
+    finally:
+        # The command ends with os._exit, which skips these. The workers' semaphores would be reported as leaked.
+        multiprocessing.util._run_finalizers(0)  # type: ignore[attr-defined]
 
 
 @contextmanager
@@ -102,7 +113,7 @@ def _listening_near(port: int) -> socket.socket:
 
 
 def serve_mcp() -> None:
-    with closing(Runner(settings_for_dagster())) as runner:
+    with _runner(settings_for_dagster()) as runner:
         from research_assets.mcp.server import serve
 
         serve(runner)

@@ -19,7 +19,7 @@ Check = Callable[[Any, Results], list[str]]
 def checks_of(kind: MissionKind[Any], phase: Phase[Any]) -> list[Check]:
     """The phase's checks, of which there is always one that can fail."""
     checks: list[Check] = [complete, *phase.checks] if _can_have_gaps(phase) else [*phase.checks]
-    if phase is kind.last and any(other.claims is not Phase.claims for other in kind.phases):
+    if phase is kind.last and any(other.claims is not vars(Phase)["claims"] for other in kind.phases):
         return [*checks, verified]
     return checks or [_default_check(kind, phase)]
 
