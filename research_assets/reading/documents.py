@@ -1,7 +1,11 @@
 """The document model, which the reader of every format gives."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
+
+_DEFAULT_TITLE = re.compile(r"(?i)^\W*(?:untitled|anonymous|microsoft \w+ -|word document|powerpoint)|\.[a-z]{3,4}$")
 
 
 class Block(NamedTuple):
@@ -30,3 +34,33 @@ class ParsedDocument(NamedTuple):
     """The numbers of its pages that have no text."""
     is_extracted: bool = False
     """Whether the blocks' words cannot be looked up in its bytes, as in a PDF."""
+
+
+def table_blocks(rows: Sequence[str], header_rows: int = 1, anchor: str = "") -> list[Block]:
+    """A block for each row. Those below the header know it."""
+    header = "\n\n".join(rows[:header_rows])
+    return [Block(row, anchor=anchor, table_header=header if at >= header_rows else "") for at, row in enumerate(rows)]
+
+
+def outlined(title: str, blocks: Sequence[Block]) -> list[Block]:
+    """The blocks with the title as their outermost heading. A heading with nothing under it becomes text."""
+    kept = [Block(title, 1)] if title else []
+    for block, after in pairwise([*blocks, Block("", 1)]):
+        if not block.level:
+            kept.append(block)
+        elif block.text and 0 < after.level <= block.level:
+            kept += [Block("", block.level + 1), block._replace(level=0)]
+        elif title and block.text == title:
+            kept.append(block._replace(level=1))
+        else:
+            kept.append(block._replace(level=block.level + 1))
+    return kept
+
+
+def title_of(stated: str, blocks: Sequence[Block]) -> str:
+    """The title in a file's properties, unless a program made it up; or else an opening heading that outranks all."""
+    if (stated := " ".join(stated.split())) and not _DEFAULT_TITLE.search(stated):
+        return stated
+    top = min((block.level for block in blocks if block.level), default=-1)
+    first, *others = [block for block in blocks if block.level == top] or [Block("")]
+    return first.text if first in blocks[:3] and not others else ""

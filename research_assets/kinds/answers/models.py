@@ -82,8 +82,14 @@ class Passage(Model):
     """With the anchor of its section."""
     title: str = ""
     """The document's title."""
+    date: str = ""
+    """The date that the document gives itself, in ISO 8601."""
+    page: Count | None = None
+    """The page or slide on which it starts."""
     headings: list[str] = []
     """Those above it, outermost first."""
+    table_header: str = ""
+    """The header of the table that it continues."""
     text: str
     """Verbatim, and at most 200 words."""
     code: list[str] = []

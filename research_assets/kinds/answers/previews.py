@@ -25,6 +25,8 @@ def describe(task: AskTask) -> list[tuple[str, str]]:
 
 
 def place_of(passage: Passage) -> str:
+    if passage.page:
+        return f"{passage.title}, {'slide' if '#slide=' in passage.url else 'page'} {passage.page}"
     return " / ".join(passage.headings[-2:]) or passage.title
 
 
@@ -58,16 +60,24 @@ def answer_of(results: Results) -> Answer:
 def result_of(results: Results) -> Result:
     answer = answer_of(results)
     passages = [
-        (n, shortened(place_of(p), 30), shortened(plain_text(p.text), 300)) for n, p in enumerate(answer.passages, 1)
+        (n, shortened(place_of(p), 300 if p.page else 30), shortened(plain_text(p.text), 300))
+        for n, p in enumerate(answer.passages, 1)
     ]
-    table = _table_of(answer.results) if answer.results else Table(["#", "Where", "Passage"], passages)
+    table = _table_of(answer.results) if _shows_rows(answer) else Table(["#", "Where", "Passage"], passages)
     return Result(headline_of(answer), table)
+
+
+def _shows_rows(answer: Answer) -> bool:
+    """Whether a query's rows or a list of tables stand for the answer. The list gives way to passages that answer."""
+    return any(result.sql or not answer.answered for result in answer.results)
 
 
 def export_table(results: Results) -> Table:
     answer = answer_of(results)
     rows = [(rank, p.url, p.title, " / ".join(p.headings), p.text) for rank, p in enumerate(answer.passages, 1)]
-    return _with_cuts(answer.results) if answer.results else Table(["rank", "url", "title", "headings", "text"], rows)
+    return (
+        _with_cuts(answer.results) if _shows_rows(answer) else Table(["rank", "url", "title", "headings", "text"], rows)
+    )
 
 
 def summary(artifact: Gathered) -> str:

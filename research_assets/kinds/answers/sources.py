@@ -25,8 +25,8 @@ def named(task: AskTask, sort: Sort) -> list[str]:
 
 def checked(source: str, settings: Settings) -> str:
     """As the task keeps it: a URL without its password, or an absolute path."""
-    from research_assets.kinds.answers.providers.folders import SUFFIXES
     from research_assets.providers.pages.urls import UnusableUrlError, parse_url
+    from research_assets.reading.formats import SUFFIXES
 
     if sort_of(source := source.strip()) == "site":
         try:
@@ -45,5 +45,5 @@ def checked(source: str, settings: Settings) -> str:
                 f"{source[:120]!r} is no file, folder or mission. A site's address begins with https://."
             ) from None
     if not path.is_dir() and sort_of(source) == "files" and path.suffix.lower() not in ("", *SUFFIXES):
-        raise BadInputError(f"{path.name} is of a kind that cannot be read. Save it as PDF, HTML, text or CSV.")
+        raise BadInputError(f"{path.name} is of a kind that cannot be read. Save it as PDF, Word, HTML, text or CSV.")
     return str(path)

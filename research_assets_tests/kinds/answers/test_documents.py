@@ -1,18 +1,18 @@
 import json
 
 import pytest
-from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 from research_assets import api
 from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.claims import verify
-from research_assets.kinds.answers.reading.documents import MARKDOWN, PLAIN, read_document
+from research_assets.reading.chunks import chunks_of
+from research_assets.reading.formats import MARKDOWN, PLAIN, read_document
 from research_assets.service.reading import results_of
 from research_assets.service.running import RunOptions, run
 from research_assets.service.watching import watch
 from research_assets_tests.support.command import Mission
 from research_assets_tests.support.direct import ask
+from research_assets_tests.support.documents import pdf_writer
 from research_assets_tests.support.servers import Response, Server
 from research_assets_tests.support.services import CompatibleModel
 
@@ -29,16 +29,7 @@ def links(*hrefs):
 
 
 def pdf(text):
-    writer = PdfWriter()
-    page, content = writer.add_blank_page(400, 200), DecodedStreamObject()
-    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
-    named = DictionaryObject({NameObject(key): NameObject(value) for key, value in font.items()})
-    page[NameObject("/Resources")] = DictionaryObject(
-        {NameObject("/Font"): DictionaryObject({NameObject("/F"): named})}
-    )
-    content.set_data(f"BT /F 9 Tf 9 90 Td ({text}) Tj ET".encode() if text else b"")
-    page.replace_contents(content)
-    return writer
+    return pdf_writer([(9, 90, text)] if text else [])
 
 
 @pytest.fixture
@@ -190,17 +181,17 @@ def test_a_language_models_sentence_needs_its_passage(settings, site):
     ],
 )
 def test_text_formats_keep_headings_and_code(content_type, text):
-    (piece,) = read_document(text.encode(), content_type).pieces
+    (chunk,) = list(chunks_of(read_document(text.encode(), content_type).blocks))
 
-    assert (piece.headings, piece.text, piece.code) == (["Setup"], "Run this::\n\nmake\n\n  all", ["make\n\n  all"])
+    assert (chunk.headings, chunk.text, chunk.code) == (["Setup"], "Run this::\n\nmake\n\n  all", ["make\n\n  all"])
 
 
 @pytest.mark.parametrize("text", ["A short one. " * 300, "word " * 900, "```\n" + "  x = 1\n" * 300 + "```"])
 def test_a_long_block_is_cut_without_losing_a_word(text):
-    pieces = read_document(text.encode(), MARKDOWN).pieces
+    chunks = list(chunks_of(read_document(text.encode(), MARKDOWN).blocks))
 
-    assert max(len(piece.text.split()) for piece in pieces) <= 200
-    assert [word for piece in pieces for word in piece.text.split()] == text.strip("`").split()
+    assert max(len(chunk.text.split()) for chunk in chunks) <= 200
+    assert [word for chunk in chunks for word in chunk.text.split()] == text.strip("`").split()
 
 
 def test_the_demo_runs_offline_and_replays_without_the_cache(research, web, tmp_path):

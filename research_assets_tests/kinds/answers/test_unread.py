@@ -3,7 +3,8 @@ import os
 import pytest
 
 from research_assets.kinds.answers.previews import result_of
-from research_assets.kinds.answers.reading.documents import MARKDOWN, read_document
+from research_assets.reading.chunks import chunks_of
+from research_assets.reading.formats import MARKDOWN, read_document
 from research_assets.service.reading import results_of
 from research_assets_tests.kinds.answers.test_documents import pdf
 from research_assets_tests.support.command import Mission
@@ -53,6 +54,6 @@ def test_a_paragraph_that_two_files_share_belongs_to_both(settings, tmp_path, ti
     "first", ["\n# June\n\nFees rose.\n", "# June\nNote: Fees rose.\n", "Date: June\n\nFees rose.\n", "Fees rose.\n"]
 )
 def test_a_section_between_two_rules_is_not_front_matter(first):
-    pieces = read_document(f"---\n{first}\n---\n\n# May\n\nFees fell.".encode(), MARKDOWN).pieces
+    chunks = list(chunks_of(read_document(f"---\n{first}\n---\n\n# May\n\nFees fell.".encode(), MARKDOWN).blocks))
 
-    assert "Fees rose." in pieces[0].text
+    assert "Fees rose." in chunks[0].text

@@ -9,10 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from research_assets.kinds.answers.reading.index import READER_VERSION, Text
-from research_assets.kinds.answers.reading.pieces import Parsed, Piece
-from research_assets.models.base import now
 from research_assets.providers.access import Access
+from research_assets.reading.chunks import Chunk
+from research_assets.reading.index import EXTRACTED, READER_VERSION, ChunkedDocument
 from research_assets.store.cache import DOCUMENTS, Cache
 
 _KEPT_S = 30 * 86_400
@@ -22,7 +21,7 @@ _KEPT_S = 30 * 86_400
 class Visit:
     """What one address gave."""
 
-    text: Text | None = None
+    text: ChunkedDocument | None = None
     links: dict[str, str] = field(default_factory=dict)
     """Their words, by address."""
     moved_to: str = ""
@@ -31,15 +30,9 @@ class Visit:
     checked_at: float = field(default_factory=time.time)
 
 
-def text_of(url: str, body: bytes, content_type: str | None, parsed: Parsed, unread: str = "") -> Text:
-    title = parsed.title[:300] or url.rstrip("/").rpartition("/")[2]
-    sha256 = hashlib.sha256(body).hexdigest()
-    return Text(url, title, sha256, content_type, now().isoformat(), parsed.pieces, unread=unread)
-
-
-def text_from_json(fields: list[Any]) -> Text:
-    text = Text(*fields)
-    return text._replace(pieces=[Piece(*piece) for piece in text.pieces])
+def text_from_json(fields: list[Any]) -> ChunkedDocument:
+    text = ChunkedDocument(*fields)
+    return text._replace(chunks=[Chunk(*chunk) for chunk in text.chunks])
 
 
 @dataclass(frozen=True)
@@ -56,11 +49,12 @@ class DocumentCache:
         return None
 
     def put(self, url: str, visit: Visit, body: bytes | None = None) -> Visit:
-        bodies = {f"body {visit.text.url}": zlib.compress(body, 1)} if body and visit.text else {}
+        text = visit.text if visit.text and visit.text.content_type != EXTRACTED else None
+        bodies = {f"body {text.url}": zlib.compress(body, 1)} if body and text else {}
         self._cache.put({f"{READER_VERSION} {url}": json.dumps(vars(visit)).encode(), **bodies})
         return visit
 
-    def body(self, text: Text) -> bytes | None:
+    def body(self, text: ChunkedDocument) -> bytes | None:
         body = (stored := self._cache.get(f"body {text.url}")) and zlib.decompress(stored)
         return body if body and hashlib.sha256(body).hexdigest() == text.sha256 else None
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 
 from research_assets.kinds.answers.providers.cache import Visit
 from research_assets.kinds.answers.providers.site import Site
-from research_assets.kinds.answers.reading.index import Text
 from research_assets.models import Gap
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import RESUME_LATER, concurrently
 from research_assets.providers.pages.sitemaps import SITEMAP, SITEMAP_NAMES, on_site
 from research_assets.providers.pages.urls import parse_url
 from research_assets.providers.pages.versions import Versions
+from research_assets.reading.index import ChunkedDocument
 from research_assets.text.terms import terms_of
 
 _READABLE = (None, "text/html", "application/xhtml+xml", "text/markdown", "application/pdf")
@@ -33,7 +33,7 @@ class Crawl:
     question: str
     max_pages: int
     progress: Callable[[str], None]
-    texts: list[Text] = field(default_factory=list)
+    texts: list[ChunkedDocument] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     _folder: str = ""
     _versions: Versions = field(init=False)
@@ -162,11 +162,11 @@ class Crawl:
             self._add({visit.moved_to.partition("?")[0]: ""}, depth)
         elif visit.text:
             self.texts.append(visit.text)
-            self._versions.add_page(url, visit.text.title, [piece.text for piece in visit.text.pieces])
+            self._versions.add_page(url, visit.text.title, [chunk.text for chunk in visit.text.chunks])
             self._add(visit.links, depth + 1)
             # A calendar's pages differ in their numbers, and soon say nothing new.
             if (shape := _shape(url)) != url:
-                said = {_shape(piece.text) for piece in visit.text.pieces}
+                said = {_shape(chunk.text) for chunk in visit.text.chunks}
                 self._barren[shape] = self._barren[shape] + 1 if said <= self._said else 0
                 self._said |= said
 

@@ -6,27 +6,25 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from research_assets.errors import BadInputError
-from research_assets.kinds.answers.providers.cache import DocumentCache, Visit, text_of
-from research_assets.kinds.answers.reading.documents import MARKDOWN, PLAIN, read_document, text_of_pdf
-from research_assets.kinds.answers.reading.index import Text
+from research_assets.kinds.answers.providers.cache import DocumentCache, Visit
 from research_assets.models import Gap
 from research_assets.providers.databases import SUFFIXES as DATABASE_SUFFIXES
+from research_assets.reading.formats import PLAIN, SUFFIXES, read_document, read_file
+from research_assets.reading.index import ChunkedDocument, chunked
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.evidence import Index
 from research_assets.store.rounds import index_path, rounds_in_use
 from research_assets.store.run_dir import RunDir
-from research_assets.text_files import decode_file, read_bytes
+from research_assets.text_files import read_bytes
 
 MAX_FILES = 20_000
-SUFFIXES = {".md": MARKDOWN, ".markdown": MARKDOWN, ".mdx": MARKDOWN, ".html": "text/html", ".htm": "text/html"}
-SUFFIXES |= dict.fromkeys((".txt", ".text", ".rst", ".pdf"), PLAIN)
 _MAX_FILE_BYTES = 50 * 2**20
 _MAX_NAMED_ALIKE = 20
 _RETRY = "Make it readable, then run `research refresh`."
 _NOT_DOCUMENTS = ("node_modules", "site-packages", "__pycache__")
 
 
-def read_path(path: Path, cache: DocumentCache, progress: Callable[[str], None]) -> Iterator[Text | Gap]:
+def read_path(path: Path, cache: DocumentCache, progress: Callable[[str], None]) -> Iterator[ChunkedDocument | Gap]:
     """The documents of a file, a folder or a mission, and a gap for all that it holds and was not read."""
     if RunDir(path).exists():
         yield from _of_mission(RunDir(path), cache)
@@ -34,7 +32,7 @@ def read_path(path: Path, cache: DocumentCache, progress: Callable[[str], None])
     paths, gaps = _files_in(path) if path.is_dir() else ([path], [])
     yield from gaps
     if len(paths) > MAX_FILES or not (paths or gaps):
-        reason = f"it holds over {MAX_FILES:,} documents" if paths else f"it holds no file of {', '.join(SUFFIXES)}"
+        reason = f"it holds over {MAX_FILES:,} documents" if paths else "it holds no documents"
         yield Gap(what=f"The folder {_printable(path.name)}", reason=reason, remedy="Name another folder.")
         return
     for number, file in enumerate(paths, 1):
@@ -55,7 +53,7 @@ def _files_in(folder: Path) -> tuple[list[Path], list[Gap]]:
             folders.clear()
             continue
         links = [name for name in folders if _is_link(Path(root, name))]
-        for file in (Path(root, name) for name in sorted([*names, *links]) if name[0] != "."):
+        for file in (Path(root, name) for name in sorted([*names, *links]) if not name.startswith((".", "~$"))):
             if cause := _why_skipped(file):
                 skipped[cause] += 1
                 if skipped[cause] <= _MAX_NAMED_ALIKE:
@@ -75,11 +73,13 @@ def _why_skipped(file: Path) -> tuple[str, str] | None:
     suffix = _printable(file.suffix.lower())
     if _is_link(file):
         return "links are not followed", "Name it with --in."
+    if suffix in SUFFIXES:
+        return None
     if suffix in DATABASE_SUFFIXES:
         return f"a {suffix} file is queried, not searched", "Name it with --in."
     if not suffix:
         return "files without an extension are not read", "Name it with --in, if it is text."
-    return None if suffix in SUFFIXES else (f"{suffix} files are not read", "Save it as PDF, HTML or text.")
+    return f"{suffix} files are not read", "Save it as PDF, Word, HTML or text."
 
 
 def _is_link(path: Path) -> bool:
@@ -96,8 +96,8 @@ def _printable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def _of_file(path: Path, top: Path, cache: DocumentCache) -> Text | Gap:
-    url, suffix, unread = path.as_uri(), path.suffix.lower(), ""
+def _of_file(path: Path, top: Path, cache: DocumentCache) -> ChunkedDocument | Gap:
+    url = path.as_uri()
     try:
         if not path.is_file():
             raise BadInputError("there is no such file")
@@ -105,22 +105,17 @@ def _of_file(path: Path, top: Path, cache: DocumentCache) -> Text | Gap:
         validators = {"changed": f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"}
         if (known := cache.get(url)) and known.text and known.validators == validators:
             return known.text
-        body, content_type = read_bytes(path, _MAX_FILE_BYTES), SUFFIXES.get(suffix, PLAIN)
-        if suffix == ".pdf":
-            body, unread = text_of_pdf(body)
-        elif content_type != "text/html":
-            body = decode_file(body, path.name).encode("utf-8", "replace")
-        parsed = read_document(body, content_type)
-        if content_type == "text/html" and not parsed.pieces:
+        body, is_html = read_bytes(path, _MAX_FILE_BYTES), path.suffix.lower() in (".html", ".htm")
+        text = chunked(url, body, "text/html" if is_html else PLAIN, read_file(body, _printable(path.name)))
+        if is_html and not text.chunks:
             raise BadInputError("it has no text, or needs JavaScript to show it")
     except (BadInputError, OSError) as error:
         return _gap("file", path, top, str(error).removesuffix("."))
-    text = text_of(url, body, content_type, parsed, unread)
     cache.put(url, Visit(text, validators=validators))
     return text
 
 
-def _of_mission(run_dir: RunDir, cache: DocumentCache) -> Iterator[Text | Gap]:
+def _of_mission(run_dir: RunDir, cache: DocumentCache) -> Iterator[ChunkedDocument | Gap]:
     """Its pages as they were then, and its own report."""
     entries = (
         entry for round_ in rounds_in_use(run_dir) for entry in Index(index_path(run_dir, round_.number)).entries()
@@ -131,10 +126,10 @@ def _of_mission(run_dir: RunDir, cache: DocumentCache) -> Iterator[Text | Gap]:
         if entry.sha256 and not entry.final_url:
             try:
                 body = read_blob(run_dir, entry.sha256)
-            except MissingEvidenceError as error:
+                text = chunked(url, body, entry.content_type, read_document(body, entry.content_type))
+            except (MissingEvidenceError, BadInputError) as error:
                 yield Gap(what=f"A page of the mission {run_dir.name}", reason=str(error).removesuffix("."), url=url)
                 continue
-            text = text_of(url, body, entry.content_type, read_document(body, entry.content_type))
             yield text._replace(retrieved_at=entry.retrieved_at.isoformat())
     reports = (report for report in sorted(run_dir.path.glob("*.md")) if not report.is_symlink())
     yield from (_of_file(report, run_dir.path, cache) for report in reports)

@@ -2,15 +2,14 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from urllib.parse import urlsplit
 
 from research_assets.errors import BadInputError
-from research_assets.kinds.answers.providers.cache import DocumentCache, Visit, text_of
-from research_assets.kinds.answers.reading.documents import MARKDOWN, PLAIN, read_document, text_of_pdf
+from research_assets.kinds.answers.providers.cache import DocumentCache, Visit
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
 from research_assets.providers.http.addresses import is_local_host, is_public, resolve
@@ -19,6 +18,8 @@ from research_assets.providers.pages.hops import FetchOptions
 from research_assets.providers.pages.robots import sitemaps_of
 from research_assets.providers.pages.sitemaps import listed_in
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
+from research_assets.reading.formats import MARKDOWN, read_document
+from research_assets.reading.index import chunked
 
 _FRESH_S = 86_400
 _LOOKUP_S = 5
@@ -88,18 +89,15 @@ class Site:
         return visit if url == address else self.cache.put(prefix + address, Visit(moved_to=url))
 
     def _read(self, address: str, body: bytes, content_type: str | None) -> Visit:
-        unread = ""
-        if body.startswith(b"%PDF-"):
-            (body, unread), content_type = text_of_pdf(body), PLAIN
-        elif address.endswith(".md") and "html" not in str(content_type):
+        if address.endswith(".md") and "html" not in str(content_type):
             content_type = MARKDOWN
         parsed = read_document(body, content_type)
-        text = text_of(address, body, content_type, parsed, unread)
+        text = chunked(address, body, content_type, parsed)
         is_private = parse_url(address).host == self.access.own_host
         return Visit(text._replace(is_private=is_private), _resolved(address, parsed.links))
 
 
-def _resolved(base: str, links: list[tuple[str, str]]) -> dict[str, str]:
+def _resolved(base: str, links: Sequence[tuple[str, str]]) -> dict[str, str]:
     """Without their queries, which mostly sort, filter or track."""
     folder = base.partition("?")[0].rpartition("/")[0] + "/"
     paths = {re.split("[?#]", href)[0]: words for href, words in reversed(links)}

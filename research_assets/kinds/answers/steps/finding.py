@@ -5,12 +5,12 @@ from urllib.parse import quote
 
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import AskTask, Documents, Hop, Hops, Passage, Passages, Shelf
-from research_assets.kinds.answers.reading.finder import Finder, Pick
-from research_assets.kinds.answers.reading.index import Index, Text
-from research_assets.kinds.answers.reading.pieces import Piece
 from research_assets.kinds.answers.steps.gathering import searched
 from research_assets.kinds.answers.steps.local_text import recorded_if_local, whole_texts
 from research_assets.kinds.answers.steps.shelves import hash_of, shelves_of
+from research_assets.reading.chunks import Chunk, page_of
+from research_assets.reading.index import ChunkedDocument, PassageIndex
+from research_assets.reading.retrieval import Retrieved, Retriever
 from research_assets.store.cache import INDEXES, Cache
 
 _MAX_INDEXES = 20
@@ -32,41 +32,41 @@ def hops(step: Step, task: AskTask, _options: object, inputs: Sequence[Passages]
 
 
 def _passages(step: Step, task: AskTask, shelves: list[Shelf]) -> Passages:
-    finder = Finder(task.raw_query, _index(step, shelves), step.models("The search for passages"))
-    first = finder.first()
-    picks = finder.pick(first, len(first), 0)
+    retriever = Retriever(task.raw_query, _index(step, shelves), step.models("The search for passages"))
+    first = retriever.first()
+    picks = retriever.pick(first, len(first), 0)
     return Passages(
         mission_id=task.mission_id,
-        answered=finder.is_answered(picks[: task.config.passages]),
-        passages=[_passage(finder.index, pick) for pick in picks],
+        answered=retriever.is_answered(picks[: task.config.passages]),
+        passages=[_passage(retriever.index, pick) for pick in picks],
         shelves=shelves,
         **step.completeness(),
     )
 
 
 def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passage]) -> Hops:
-    def widen(search: str, named_in: Text) -> Index:
+    def widen(search: str, named_in: ChunkedDocument) -> PassageIndex:
         if named_in.is_private and not step.may_search_local(f"A search for a name in {named_in.file_name}"):
-            return finder.index
+            return retriever.index
         shelves.extend(filter(None, [searched(step, search)]))
         return _index(step, shelves)
 
     index, relevances = _index(step, shelves), {(each.url, each.text): each.relevance for each in given}
     words = {each.text for each in given}
     keys = {
-        at: (_url_of(text, piece), piece.text) for at, (text, piece) in enumerate(index.entries) if piece.text in words
+        at: (_url_of(text, chunk), chunk.text) for at, (text, chunk) in enumerate(index.entries) if chunk.text in words
     }
     first = {at: relevances[key] for at, key in keys.items() if key in relevances}
-    finder = Finder(
+    retriever = Retriever(
         task.raw_query,
         index,
         step.models("The search for passages"),
         widen if any(shelf.searched for shelf in shelves) else None,
         {place: relevance for place, relevance in first.items() if relevance is not None},
     )
-    finder.refused = {place for place in finder.first() if place not in first}
-    picks = finder.pick(first, task.config.passages, task.config.max_hops)
-    found = {pick.place: _passage(finder.index, pick) for pick in picks}
+    retriever.refused = {place for place in retriever.first() if place not in first}
+    picks = retriever.pick(first, task.config.passages, task.config.max_hops)
+    found = {pick.place: _passage(retriever.index, pick) for pick in picks}
     chain = [
         Hop(led_by=found[lead.place].id, name=lead.name, search=lead.search, found=found[place].id)
         for place, _, lead in picks
@@ -74,7 +74,7 @@ def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passa
     ]
     return Hops(
         mission_id=task.mission_id,
-        answered=finder.is_answered(picks),
+        answered=retriever.is_answered(picks),
         passages=list(found.values()),
         shelves=shelves,
         hops=chain[: task.config.max_hops],
@@ -82,25 +82,28 @@ def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passa
     )
 
 
-def _index(step: Step, shelves: Sequence[Shelf]) -> Index:
+def _index(step: Step, shelves: Sequence[Shelf]) -> PassageIndex:
     cache = Cache(step.settings.cache_dir / INDEXES, step.run_dir, max_entries=_MAX_INDEXES)
-    return Index(whole_texts(step, shelves), cache)
+    return PassageIndex(whole_texts(step, shelves), cache)
 
 
-def _url_of(text: Text, piece: Piece) -> str:
-    return f"{text.url}#{quote(piece.anchor, safe='=:/')}".removesuffix("#")
+def _url_of(text: ChunkedDocument, chunk: Chunk) -> str:
+    return f"{text.url}#{quote(chunk.anchor, safe='=:/')}".removesuffix("#")
 
 
-def _passage(index: Index, pick: Pick) -> Passage:
-    text, piece = index.entries[pick.place]
-    copies, url = index.copies[piece.text], _url_of(text, piece)
+def _passage(index: PassageIndex, pick: Retrieved) -> Passage:
+    text, chunk = index.entries[pick.place]
+    copies, url = index.copies[chunk.text], _url_of(text, chunk)
     return Passage(
-        id=hash_of(piece.text if copies[0] == (text, piece) else f"{url} {piece.headings} {piece.text}"),
+        id=hash_of(chunk.text if copies[0] == (text, chunk) else f"{url} {chunk.headings} {chunk.text}"),
         url=url,
         title=text.title,
-        headings=piece.headings,
-        text=piece.text,
-        code=piece.code,
+        date=text.date,
+        page=page_of(chunk.anchor),
+        headings=chunk.headings,
+        table_header=chunk.table_header,
+        text=chunk.text,
+        code=chunk.code,
         also_in=list(dict.fromkeys(other.url for other, _ in copies if other.url != text.url)),
         relevance=pick.relevance,
     )

@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from research_assets.engine.step import Step
+from research_assets.errors import BadInputError
 from research_assets.kinds.answers.models import AskTask, Documents, Shelf
-from research_assets.kinds.answers.providers.cache import Visit, open_cache, text_of
+from research_assets.kinds.answers.providers.cache import Visit, open_cache
 from research_assets.kinds.answers.providers.crawler import Crawl
 from research_assets.kinds.answers.providers.folders import read_path
 from research_assets.kinds.answers.providers.site import Site
-from research_assets.kinds.answers.reading.documents import MARKDOWN, PLAIN, read_document
-from research_assets.kinds.answers.reading.index import Text
 from research_assets.kinds.answers.sources import named
 from research_assets.kinds.answers.steps.options import CrawlOptions, FilesOptions, SearchOptions
 from research_assets.kinds.answers.steps.shelves import documents_on, shelve
@@ -21,6 +20,8 @@ from research_assets.providers.access import concurrently
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.pages.urls import parse_url
 from research_assets.providers.search import Hit, search
+from research_assets.reading.formats import MARKDOWN, PLAIN, TABLES, read_document
+from research_assets.reading.index import ChunkedDocument, chunked
 
 _PAGES_PER_SEARCH = 6
 _PROGRESS_EVERY_S = 2
@@ -29,7 +30,7 @@ _PROGRESS_EVERY_S = 2
 def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[object]) -> Documents:
     most = options.max_pages or task.config.max_pages
 
-    def read(url: str) -> list[Text | Gap]:
+    def read(url: str) -> list[ChunkedDocument | Gap]:
         step.preload_meaning_model()
         start, is_refresh = parse_url(url), step.round.number > 1
         with open_cache(step.access) as cache:
@@ -48,12 +49,20 @@ def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[ob
 
 
 def files(step: Step, task: AskTask, options: FilesOptions, _inputs: Sequence[object]) -> Documents:
-    def read(path: str) -> Iterator[Text | Gap]:
+    def read(path: str) -> Iterator[ChunkedDocument | Gap]:
         with open_cache(step.access) as cache:
             yield from read_path(Path(path).expanduser().resolve(), cache, _now_and_then(step))
 
+    def read_table(path: str) -> Iterator[ChunkedDocument]:
+        """A table that cannot be searched is still queried, and the step `sql` names its faults."""
+        return (found for found in read(path) if not isinstance(found, Gap))
+
     paths = [str(Path(task.graph_folder, Path(options.path).expanduser()))] if options.path else named(task, "files")
-    return documents_on(step, [shelve(step, path, partial(read, path)) for path in paths])
+    shelves = [shelve(step, path, partial(read, path)) for path in paths]
+    if not (task.graph or task.config.sql):
+        tables = (path for path in named(task, "database") if path.lower().endswith(TABLES) and "://" not in path)
+        shelves += [shelve(step, path, partial(read_table, path)) for path in tables]
+    return documents_on(step, shelves)
 
 
 def web(step: Step, task: AskTask, options: SearchOptions, _inputs: Sequence[object]) -> Documents:
@@ -65,26 +74,30 @@ def web(step: Step, task: AskTask, options: SearchOptions, _inputs: Sequence[obj
 def searched(step: Step, query: str) -> Shelf | None:
     access, gone = step.access.live, set[str]()
 
-    def read_hit(hit: Hit) -> list[Text | Gap]:
+    def read_hit(hit: Hit) -> list[ChunkedDocument | Gap]:
         """If the page is refused, the provider's copy or else its snippet."""
-        answer, gaps = fetch_page(access, hit.url), []
+        answer, gaps = fetch_page(access, hit.url, files=True), []
         body, content_type, entry = answer.value, answer.entry.content_type, answer.entry
         if entry.code == "gone":
             gone.add(hit.url)
-        if entry.failed:
+        try:
+            parsed = None if entry.failed else read_document(body, content_type)
+        except BadInputError as error:
+            parsed, entry = None, entry.model_copy(update={"status": "give_up", "reason": str(error)})
+        if parsed is None:
             body, content_type = (hit.markdown or hit.snippet).encode(), MARKDOWN if hit.markdown else PLAIN
+            parsed = read_document(body, content_type)
         if is_snippet := entry.failed and not hit.markdown:
             gaps = [
                 Gap(what=hit.title, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=hit.url)
             ]
-        parsed = read_document(body, content_type)
-        text = text_of(entry.final_url or hit.url, body, content_type, parsed._replace(title=parsed.title or hit.title))
+        text = chunked(entry.final_url or hit.url, body, content_type, parsed._replace(title=parsed.title or hit.title))
         text = text._replace(is_snippet=is_snippet, retrieved_at=entry.retrieved_at.isoformat())
         with open_cache(step.access) as cache:
             cache.put(f"search {text.url}", Visit(text), body)
         return [text, *gaps]
 
-    def read() -> Iterator[Text | Gap]:
+    def read() -> Iterator[ChunkedDocument | Gap]:
         step.preload_meaning_model()
         answer = search(access, query, chain=step.providers.search, region=step.access.region)
         if (entry := answer.entry).failed:

@@ -11,11 +11,11 @@ from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Passage, Passages, Shelf
 from research_assets.kinds.answers.providers.cache import open_cache
 from research_assets.kinds.answers.providers.folders import read_path
-from research_assets.kinds.answers.reading.index import Text
-from research_assets.kinds.answers.reading.pieces import Piece
 from research_assets.kinds.answers.steps.shelves import hash_of, texts_on
 from research_assets.models import Gap
 from research_assets.models.base import now
+from research_assets.reading.chunks import Chunk
+from research_assets.reading.index import ChunkedDocument
 from research_assets.rendering.wording import counted
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Index, Reply, Request
@@ -44,8 +44,8 @@ def recorded_if_local(step: Step, model: type[P], shelves: Sequence[Shelf], inpu
     return found.model_copy(update={**step.completeness(), "created_at": now()})
 
 
-def whole_texts(step: Step, shelves: Sequence[Shelf]) -> list[Text]:
-    """The documents with their pieces. One that has changed or gone has only those that were weighed, and a gap."""
+def whole_texts(step: Step, shelves: Sequence[Shelf]) -> list[ChunkedDocument]:
+    """The documents with their chunks. One that has changed or gone has only those that were weighed, and a gap."""
     texts = []
     for shelf in shelves:
         kept, known = texts_on(step, [shelf]), _in_memory(step.run_dir, shelf.source.evidence)
@@ -62,7 +62,7 @@ def whole_texts(step: Step, shelves: Sequence[Shelf]) -> list[Text]:
     return texts
 
 
-def _read_again(step: Step, shelf: Shelf, wanted: Sequence[Text]) -> dict[str, Text]:
+def _read_again(step: Step, shelf: Shelf, wanted: Sequence[ChunkedDocument]) -> dict[str, ChunkedDocument]:
     """Those that the cache or else the source still has as they were, by address."""
     if not (hashes := {text.url: text.sha256 for text in wanted}):
         return {}
@@ -71,7 +71,7 @@ def _read_again(step: Step, shelf: Shelf, wanted: Sequence[Text]) -> dict[str, T
         found = {text.url: text for text in cached if hashes.get(text.url) == text.sha256}
         if len(found) < len(hashes):
             read = read_path(Path(shelf.source.url).resolve(), cache, lambda _note: None)
-            found |= {t.url: t for t in read if isinstance(t, Text) and hashes.get(t.url) == t.sha256}
+            found |= {t.url: t for t in read if isinstance(t, ChunkedDocument) and hashes.get(t.url) == t.sha256}
     return {url: text._replace(is_private=True) for url, text in found.items()}
 
 
@@ -82,14 +82,14 @@ def _weighed(step: Step) -> list[Passage]:
     return [Passage(**passage) for search in searches for passage in search["passages"]]
 
 
-def _from_weighed(text: Text, weighed: Sequence[Passage]) -> Text:
+def _from_weighed(text: ChunkedDocument, weighed: Sequence[Passage]) -> ChunkedDocument:
     own = {hash_of(passage.text): passage for passage in weighed if passage.url.partition("#")[0] == text.url}
     kept = [own[each] for each in text.withheld if each in own]
-    pieces = [Piece(unquote(each.url.partition("#")[2]), each.headings, each.text, each.code) for each in kept]
-    return text._replace(title=kept[0].title if kept else text.title, pieces=pieces)
+    chunks = [Chunk(unquote(p.url.partition("#")[2]), p.headings, p.text, p.code, p.table_header) for p in kept]
+    return text._replace(title=kept[0].title, date=kept[0].date, chunks=chunks) if kept else text
 
 
 @lru_cache(maxsize=8)
-def _in_memory(_run_dir: RunDir, _shelf: str | None) -> dict[str, Text]:
+def _in_memory(_run_dir: RunDir, _shelf: str | None) -> dict[str, ChunkedDocument]:
     """The shelf's documents that this process has read again, by address, for the phases to share."""
     return {}

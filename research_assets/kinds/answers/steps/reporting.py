@@ -80,13 +80,15 @@ def _passages(answer: Answer) -> Iterator[Block]:
 def _about(passage: Passage, source: Source | None) -> Text:
     when = f"read on {day(source.retrieved_at.date())}" if source and source.retrieved_at else "entered by you"
     where = source.site if source else None
-    return joined(
-        " · ", passage.title, where, when, "only the search snippet" if source and source.depth == "snippet" else None
-    )
+    section = " / ".join(each for each in passage.headings if each != passage.title) if passage.page else passage.title
+    snippet = "only the search snippet" if source and source.depth == "snippet" else None
+    return joined(" · ", section or None, f"dated {passage.date}" if passage.date else None, where, when, snippet)
 
 
 def _parts(passage: Passage) -> Iterator[Verbatim]:
     claim = claim_id(passage.id, passage.source_id) if passage.source_id else ""
+    if passage.table_header:
+        yield Verbatim(passage.table_header)
     rest = f"\n\n{passage.text}\n\n"
     for code in passage.code:
         before, found, after = rest.partition(f"\n\n{code}\n\n")

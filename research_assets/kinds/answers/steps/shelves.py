@@ -1,4 +1,4 @@
-"""Keeps many documents as one piece of evidence: the text of a site, and only the hashes of a local source."""
+"""Keeps many documents as one chunk of evidence: the text of a site, and only the hashes of a local source."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -8,22 +8,22 @@ from research_assets.engine.sources import identified
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Documents, Listed, Shelf
 from research_assets.kinds.answers.providers.cache import text_from_json
-from research_assets.kinds.answers.reading.index import Text
 from research_assets.models import Gap, Source
+from research_assets.reading.index import ChunkedDocument
 from research_assets.rendering.wording import counted
 from research_assets.store.blobs import read_blob
 from research_assets.store.documents import as_json, digest
 from research_assets.store.evidence import Reply, Request
 from research_assets.store.run_dir import RunDir
 
-MOST_PIECES = 60_000
+MAX_CHUNKS = 60_000
 _MAX_GAPS = 200
 
 
 def shelve(
     step: Step,
     name: str,
-    read: Callable[[], Iterable[Text | Gap]],
+    read: Callable[[], Iterable[ChunkedDocument | Gap]],
     *options: object,
     is_gone: Callable[[str], bool] = lambda _url: False,
 ) -> Shelf | None:
@@ -57,25 +57,25 @@ def shelve(
     return Shelf(source=identified(source))
 
 
-def _within_limit(name: str, read: Iterable[Text | Gap]) -> tuple[list[Text], list[Gap]]:
+def _within_limit(name: str, read: Iterable[ChunkedDocument | Gap]) -> tuple[list[ChunkedDocument], list[Gap]]:
     texts, gaps, size = [], [], 0
     for found in read:
         if isinstance(found, Gap):
             gaps.append(found)
-        elif (size := size + len(found.pieces)) <= MOST_PIECES:
+        elif (size := size + len(found.chunks)) <= MAX_CHUNKS:
             texts.append(found)
             if found.unread:
                 what = f"{'Page' if found.unread.isdecimal() else 'Pages'} {found.unread} of {found.file_name}"
                 reason, remedy = "a page without text, such as a scan, is not read", "Add the text with an OCR program."
                 gaps.append(Gap(what=what, reason=reason, remedy=remedy))
         else:
-            reason = f"one source may give {MOST_PIECES:,} passages"
+            reason = f"one source may give {MAX_CHUNKS:,} passages"
             gaps.append(Gap(what=f"The rest of {name}", reason=reason, remedy="Name a part of it."))
             break
     return texts, gaps
 
 
-def _missed(before: list[Text], texts: list[Text], gaps: list[Gap]) -> list[Text]:
+def _missed(before: list[ChunkedDocument], texts: list[ChunkedDocument], gaps: list[Gap]) -> list[ChunkedDocument]:
     """The earlier documents that a failure kept from being read now. A snippet is no reading."""
     read, failed = {text.url for text in texts if not text.is_snippet}, {gap.url for gap in gaps if gap.url}
     folders = tuple(f"{url}/" for url in failed if url.startswith("file:"))
@@ -89,9 +89,9 @@ def _is_local(name: str) -> bool:
     return not name.lower().startswith(("http://", "https://", "search:"))
 
 
-def _withheld(text: Text) -> Text:
-    hashes = text.withheld or [hash_of(piece.text) for piece in text.pieces]
-    return text._replace(title=text.file_name, pieces=[], withheld=hashes)
+def _withheld(text: ChunkedDocument) -> ChunkedDocument:
+    hashes = text.withheld or [hash_of(chunk.text) for chunk in text.chunks]
+    return text._replace(title=text.file_name, date="", chunks=[], withheld=hashes)
 
 
 def hash_of(words: str) -> str:
@@ -101,7 +101,7 @@ def hash_of(words: str) -> str:
 def documents_on(step: Step, shelves: Iterable[Shelf | None]) -> Documents:
     kept = list(filter(None, shelves))
     listed = {
-        t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.pieces)) for t in texts_on(step, kept)
+        t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.chunks)) for t in texts_on(step, kept)
     }
     return Documents(mission_id=step.mission_id, documents=list(listed.values()), shelves=kept, **step.completeness())
 
@@ -117,8 +117,8 @@ def shelves_of(step: Step, inputs: Sequence[Documents]) -> list[Shelf]:
     return shelves
 
 
-def texts_on(step: Step, shelves: Sequence[Shelf]) -> list[Text]:
-    """The documents as the run directory has them, and so a local source's without their pieces."""
+def texts_on(step: Step, shelves: Sequence[Shelf]) -> list[ChunkedDocument]:
+    """The documents as the run directory has them, and so a local source's without their chunks."""
     run_dir = step.run_dir
     return [
         text._replace(is_private=True) if _is_local(shelf.source.url) else text
@@ -129,6 +129,6 @@ def texts_on(step: Step, shelves: Sequence[Shelf]) -> list[Text]:
 
 
 @lru_cache(maxsize=8)
-def _opened(run_dir: RunDir, sha256: str) -> tuple[list[Text], list[Gap]]:
+def _opened(run_dir: RunDir, sha256: str) -> tuple[list[ChunkedDocument], list[Gap]]:
     data = json.loads(read_blob(run_dir, sha256))
     return list(map(text_from_json, data["texts"])), [Gap(**gap) for gap in data["gaps"]]

@@ -1,4 +1,4 @@
-"""Finds the pieces that answer a question: by words and meaning, then reranked, then by following the names in them."""
+"""Finds the chunks that answer a question: by words and meaning, then reranked, then by following the names in them."""
 
 import math
 import re
@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from research_assets.kinds.answers.reading.index import Index, Text
-from research_assets.kinds.answers.reading.names import names_in, phrase_of
 from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.index import ChunkedDocument, PassageIndex
+from research_assets.reading.names import names_in, phrase_of
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of, words_of
 
-# What each signal adds to a piece's merit: for a question of fact, and for one about the asker's own situation.
+# What each signal adds to a chunk's score: for a question of fact, and for one about the asker's own situation.
 # docs/accuracy.md says how they were fitted.
-FOR_FACTS = {
+FACT_WEIGHTS = {
     "reranked": 2.2,
     "meaning": 4.6,
     "best_sentence": 3.7,
@@ -27,28 +27,28 @@ FOR_FACTS = {
     "names_a_subject": 4.4,
     "shares_a_name": 5.2,
 }
-FOR_ADVICE = {"reranked": 2.0, "meaning": 11.0, "best_sentence": 16.0, "words": 6.0, "code": 1.2}
+ADVICE_WEIGHTS = {"reranked": 2.0, "meaning": 11.0, "best_sentence": 16.0, "words": 6.0, "code": 1.2}
 _FUSED, _RERANKED = 60, 24
-_MOST_SENTENCES = 10
+_MAX_SENTENCES = 10
 _NEAREST = 400
 _PER_HOP = 6
-_FUSION_DAMPING = 20
-_LEAST_LEFT_TO_FIND = 0.1
-_FADING = 0.8
+_RRF_K = 20
+_MIN_LEFT_TO_FIND = 0.1
+_DECAY = 0.8
 # Who asks about their own situation wants the best passages, and not a chain of facts.
 _ABOUT_ONESELF = re.compile(r"\b(?:(?<![A-Z][a-z]{2} )I|[Mm]y|[Ww]e|[Oo]ur)\b(?! [A-Z])")
-_ANSWERS_FROM, _COST_OF_UNKNOWN_WORDS, _LEAST_FOUND = -4.2, 4, 0.5
+_ANSWERS_FROM, _COST_OF_UNKNOWN_WORDS, _MIN_FOUND = -4.2, 4, 0.5
 
 
 class Lead(NamedTuple):
-    """A hop: the piece that named something, and the search for that."""
+    """A hop: the chunk that named something, and the search for that."""
 
     place: int
     name: str
     search: str
 
 
-class Pick(NamedTuple):
+class Retrieved(NamedTuple):
     place: int
     relevance: float | None
     lead: Lead | None
@@ -64,15 +64,15 @@ class _Candidate:
 
 
 @dataclass
-class Finder:
+class Retriever:
     question: str
-    index: Index
+    index: PassageIndex
     models: LocalModels | None
-    widen: Callable[[str, Text], Index] | None = None
+    widen: Callable[[str, ChunkedDocument], PassageIndex] | None = None
     """For the web, where a hop's search brings more documents. It is told which document the name is from."""
     relevance: dict[int, float] = field(default_factory=dict)
     refused: set[int] = field(default_factory=set)
-    """The pieces that the user has removed."""
+    """The chunks that the user has removed."""
     _described: dict[int, _Candidate] = field(default_factory=dict)
     _pool: dict[int, _Candidate] = field(default_factory=dict)
 
@@ -81,29 +81,29 @@ class Finder:
         self._search()
 
     def first(self) -> list[int]:
-        """The pieces worth reranking, by the ranks that words and meaning give them."""
+        """The chunks worth reranking, by the ranks that words and meaning give them."""
         by_words = [int(at) for at in np.argsort(-self._by_words, kind="stable")[:_NEAREST] if self._by_words[at]]
         fused: dict[int, float] = {}
         for order in (by_words, list(self._by_meaning)):
             for rank, place in enumerate(order):
-                fused[place] = fused.get(place, 0) + 1 / (_FUSION_DAMPING + rank)
+                fused[place] = fused.get(place, 0) + 1 / (_RRF_K + rank)
         places = list(islice(self._without_repeats(sorted(fused, key=lambda place: -fused[place])), _FUSED))
         if self._chains:
             return places[:_RERANKED]
         self._describe(places)
-        return sorted(places, key=lambda place: -self._merit(self._own_signals(place)))[:_RERANKED]
+        return sorted(places, key=lambda place: -self._score(self._own_signals(place)))[:_RERANKED]
 
-    def pick(self, places: Iterable[int], count: int, most_hops: int) -> list[Pick]:
-        """One at a time, since a piece's worth depends on what the others have said and named."""
+    def pick(self, places: Iterable[int], count: int, max_hops: int) -> list[Retrieved]:
+        """One at a time, since a chunk's worth depends on what the others have said and named."""
         self._consider(places)
-        most_hops *= self._chains
+        max_hops *= self._chains
         chosen: list[int] = []
         picks, hops = [], 0
         while len(chosen) < count and (signals := self.signals(chosen)):
-            best = max(signals, key=lambda place: self._merit(signals[place]))
-            picks.append(Pick(best, self.relevance.get(best), self._lead_to(best, chosen) if most_hops else None))
+            best = max(signals, key=lambda place: self._score(signals[place]))
+            picks.append(Retrieved(best, self.relevance.get(best), self._lead_to(best, chosen) if max_hops else None))
             chosen.append(best)
-            if hops < most_hops and len(chosen) <= most_hops:
+            if hops < max_hops and len(chosen) <= max_hops:
                 hops += self._hop(chosen)
         return picks
 
@@ -116,12 +116,12 @@ class Finder:
             new = sum(share for term, share in left.items() if term in own.terms)
             if place in chosen or (not new and self.index.entries[place][1].text in said):
                 continue
-            links = [[_FADING**at * link for link in self._links(other, place)] for at, other in enumerate(chosen)]
+            links = [[_DECAY**at * link for link in self._links(other, place)] for at, other in enumerate(chosen)]
             named, naming, shared = np.max(links, axis=0) if links else (0, 0, 0)
             is_asked = own.subject in self._asked and own.subject not in taken
             found[place] = self._own_signals(place) | {
                 "reranked": self.relevance.get(place, 0) / 10,
-                "subject_asked": self._telling(own.subject) * is_asked,
+                "subject_asked": self._specificity(own.subject) * is_asked,
                 "new_words": new,
                 "subject_named": named,
                 "names_a_subject": naming,
@@ -129,15 +129,15 @@ class Finder:
             }
         return found
 
-    def is_answered(self, picks: list[Pick]) -> bool:
+    def is_answered(self, picks: list[Retrieved]) -> bool:
         """The more of the question's words the sources lack, the surer the reranker must be."""
         logits = [pick.relevance for pick in picks if pick.relevance is not None]
         if not logits:
-            return self.share_found([pick.place for pick in picks[:2]]) >= _LEAST_FOUND
+            return self.share_found([pick.place for pick in picks[:2]]) >= _MIN_FOUND
         return max(logits) >= _ANSWERS_FROM + _COST_OF_UNKNOWN_WORDS * (1 - self.share_known())
 
     def share_known(self) -> float:
-        """Of the question's words, weighed by rarity, those that some piece has."""
+        """Of the question's words, weighted by IDF, those that some chunk has."""
         return sum(share for term, share in self._shares.items() if self.index.words.count(term))
 
     def share_found(self, places: list[int]) -> float:
@@ -185,29 +185,29 @@ class Finder:
 
     def _describe(self, places: list[int]) -> None:
         sentences = {
-            place: split_sentences(self.index.entries[place][1].text)[:_MOST_SENTENCES]
+            place: split_sentences(self.index.entries[place][1].text)[:_MAX_SENTENCES]
             for place in places
             if place not in self._described
         }
         every = list(dict.fromkeys(sentence for own in sentences.values() for sentence in own))
         cosines = self.models.nearness(self.question, every) if self.models and every else None
-        nearness = dict(zip(every, cosines or (), strict=False))
+        similarity = dict(zip(every, cosines or (), strict=False))
         for place, own in sentences.items():
             # What follows a bracket or a comma in a title only tells it from its namesakes.
             subject = re.split(r" \(|, ", self.index.subject(place))[0]
             names = {phrase_of(name): name for name in names_in(self.index.entries[place][1].text)}
             terms = frozenset(terms_of(self.index.in_context[place]))
             others = {key: name for key, name in names.items() if key not in self._asked}
-            best = max((nearness.get(sentence, 0) for sentence in own), default=0)
+            best = max((similarity.get(sentence, 0) for sentence in own), default=0)
             self._described[place] = _Candidate(terms, best, phrase_of(subject), others)
 
     def _left(self, chosen: list[int]) -> dict[str, float]:
         return {t: share for t, share in self._shares.items() if not any(t in self._pool[p].terms for p in chosen)}
 
-    def _telling(self, phrase: str) -> float:
-        """Near 1 for a phrase that few pieces could hold by chance."""
-        rarest = max(map(self.index.words.rarity, phrase.split()), default=0)
-        return min((rarest + len(phrase.split()) - 1) / math.log(self.index.words.size + 2), 1) if rarest else 0
+    def _specificity(self, phrase: str) -> float:
+        """Near 1 for a phrase that few chunks could hold by chance."""
+        max_idf = max(map(self.index.words.rarity, phrase.split()), default=0)
+        return min((max_idf + len(phrase.split()) - 1) / math.log(self.index.words.size + 2), 1) if max_idf else 0
 
     def _links(self, earlier: int, later: int) -> tuple[float, float, float]:
         one, other = self._pool[earlier], self._pool[later]
@@ -215,16 +215,16 @@ class Finder:
             return 0, 0, 0
         is_named = any(other.subject in name for name in one.names) and other.subject not in self._asked
         is_naming = one.subject in other.names
-        shared = (self._telling(name) for name in one.names if name in other.names)
+        shared = (self._specificity(name) for name in one.names if name in other.names)
         return (
-            self._telling(other.subject) * (other.subject in one.names or is_named / 2),
-            self._telling(one.subject) * is_naming,
+            self._specificity(other.subject) * (other.subject in one.names or is_named / 2),
+            self._specificity(one.subject) * is_naming,
             max(shared, default=0),
         )
 
     def _hop(self, chosen: list[int]) -> bool:
         names, left = self._pool[chosen[-1]].names, self._left(chosen)
-        if not names or sum(left.values()) < _LEAST_LEFT_TO_FIND:
+        if not names or sum(left.values()) < _MIN_LEFT_TO_FIND:
             return False
         if self.widen:
             search = self._search_for(self._likeliest_name(chosen[-1]), chosen)
@@ -241,25 +241,25 @@ class Finder:
         return True
 
     def _likeliest_name(self, place: int) -> str:
-        """The one that the model takes for the answer, or else that the leading pieces repeat most."""
+        """The one that the model takes for the answer, or else that the leading chunks repeat most."""
         own = self._pool[place]
         span = self.models.span(self.question, self.index.entries[place][1].text) if self.models else None
         said = phrase_of(span[0]) if span else ""
         repeats = {name: sum(name in other.names for other in self._pool.values()) for name in own.names}
-        return own.names[max(own.names, key=lambda name: (name in said, repeats[name] * self._telling(name)))]
+        return own.names[max(own.names, key=lambda name: (name in said, repeats[name] * self._specificity(name)))]
 
     def _search_for(self, name: str, chosen: list[int]) -> str:
         left = self._left(chosen)
         return " ".join([name, *(word for word in words_of(self.question) if left.keys() & set(terms_of(word)))])
 
     def _lead_to(self, place: int, chosen: list[int]) -> Lead | None:
-        """A piece was reached by a hop if it adds some of the question's words, or the best piece names its subject."""
+        """A chunk was reached by a hop if it adds some of the question's words, or the best chunk names its subject."""
         own = self._pool[place]
         adds_words = not own.terms.isdisjoint(self._left(chosen))
         if own.subject in self._asked or own.subject in {self._pool[other].subject for other in chosen}:
             return None
         leads = [
-            (name == own.subject, self._telling(name), -at, self._pool[other].names[name])
+            (name == own.subject, self._specificity(name), -at, self._pool[other].names[name])
             for at, other in enumerate(chosen)
             for name in self._pool[other].names
             if any(self._links(other, place))
@@ -270,6 +270,6 @@ class Finder:
         *_, at, name = max(leads)
         return Lead(chosen[-at], name, self._search_for(name, chosen[: -at + 1]))
 
-    def _merit(self, signals: Mapping[str, float]) -> float:
-        weights = FOR_FACTS if self._chains else FOR_ADVICE
+    def _score(self, signals: Mapping[str, float]) -> float:
+        weights = FACT_WEIGHTS if self._chains else ADVICE_WEIGHTS
         return sum(weight * signals.get(name, 0) for name, weight in weights.items())
