@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from research_assets.engine.claims import Claim
 from research_assets.engine.results import Result, Results
+from research_assets.engine.sources import Claim
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Passages, Rows, RowSet
 from research_assets.kinds.answers.unread import unread_in_words
@@ -50,10 +50,9 @@ def _outcome(answer: Answer) -> str:
 
 def answer_of(results: Results) -> Answer:
     """The graph's last. A graph without one has its rows."""
-    models = [phase.model for phase in results.kind.phases if phase.model]
-    if answers := [model for model in models if issubclass(model, Answer)]:
+    if answers := [model for model in results.kind.models.values() if issubclass(model, Answer)]:
         return results[answers[-1]]
-    found = [result for model in models if issubclass(model, Rows) for result in results[model].results]
+    found = [result for each in results.written() if isinstance(each, Rows) for result in each.results]
     return Answer(mission_id=results.task.mission_id, answered=any(r.rows for r in found), results=found)
 
 
@@ -118,7 +117,7 @@ def claims_of(answer: Answer | Rows, _: Results) -> Iterator[Claim]:
 
 
 def why_incomplete(results: Results) -> str | None:
-    artifacts = (results.get(phase.model) for phase in results.kind.phases if phase.model)
+    artifacts = results.written()
     gaps = (gap for each in artifacts if isinstance(each, Documents | Rows) for gap in each.gaps if gap.retryable)
     return next((f"{gap.what}: {gap.reason}" for gap in gaps), None)
 

@@ -109,7 +109,7 @@ def _short_answer(step: Step, task: AskTask, made: Answer) -> PassageFinding | N
 def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[PassageFinding]:
     if not chosen:
         return []
-    texts = {passage.id: f"{' / '.join(passage.headings)}: {passage.text}" for passage in chosen}
+    texts = {passage.id: f"{_context_of(passage)}: {passage.text}" for passage in chosen}
     written = step.language_model.ask("The prose", _WRITING, {"question": task.raw_query, "passages": texts})
     by_id, sentences = {passage.id: passage for passage in chosen}, written.sentences if written else []
     found = [_finding(task, by_id.get(said.passage), said.text, "language_model") for said in sentences]
@@ -118,11 +118,14 @@ def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[Passage
     return list(filter(None, found))
 
 
+def _context_of(passage: Passage) -> str:
+    return " / ".join(filter(None, [*passage.headings, passage.table_header]))
+
+
 def _finding(task: AskTask, passage: Passage | None, text: str, by: Reader) -> PassageFinding | None:
     """The words with their quote, or None if the passage does not back them."""
     if passage is None or passage.source_id is None:
         return None
     quote = Quote(text=quote_for(text, passage.text, task.raw_query), source_id=passage.source_id)
     finding = PassageFinding(text=text, passage=passage.id, quote=quote, by=by)
-    subject = " / ".join(passage.headings)
-    return finding if is_backed(finding, passage.text, subject=subject, question=task.raw_query) else None
+    return finding if is_backed(finding, passage.text, subject=_context_of(passage), question=task.raw_query) else None

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from urllib.parse import unquote
 
-from research_assets.engine.claims import claim_id
 from research_assets.engine.disclosure import disclosure_blocks
+from research_assets.engine.sources import claim_id
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Passage, Rows, RowSet
 from research_assets.kinds.answers.previews import describe, headline_of, place_of
