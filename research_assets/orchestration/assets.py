@@ -12,8 +12,9 @@ from research_assets.engine.execution import Outcome, run_phase
 from research_assets.engine.failures import failures_recorded
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.phase import TASK, Phase
-from research_assets.engine.results import Results
+from research_assets.models.base import Document
 from research_assets.orchestration.internals import disable_dagster_warnings
 from research_assets.orchestration.metadata import metadata_of
 from research_assets.orchestration.naming import asset_key, partitions_name, prefixed
@@ -61,7 +62,8 @@ def _asset(
                 return
             stop_if_failed(mission, outcome)
             with failures_recorded(mission, phase.name):
-                results = mission.results(*inputs.values(), outcome.artifact)
+                own = {phase.name: outcome.artifact} if isinstance(outcome.artifact, Document) else {}
+                results = MissionResults(kind, mission.run_dir, inputs | own)
                 metadata = metadata_of(phase, outcome.artifact, results, mission.settings)
                 check_results = [_check_result(check, outcome, results) for check in checks]
         yield dg.MaterializeResult(
@@ -76,7 +78,7 @@ def _not_passed(check: Check, reason: str) -> dg.AssetCheckResult:
     return dg.AssetCheckResult(check_name=check.__name__, passed=False, severity=severity, description=reason)
 
 
-def _check_result(check: Check, outcome: Outcome, results: Results) -> dg.AssetCheckResult:
+def _check_result(check: Check, outcome: Outcome, results: MissionResults) -> dg.AssetCheckResult:
     problems = [] if outcome.artifact is None else check(outcome.artifact, results)
     listed = "\n".join(f"- {markdown_text(problem)}" for problem in problems[:MAX_PROBLEMS_SHOWN])
     return dg.AssetCheckResult(

@@ -10,7 +10,7 @@ from research_assets.engine.alerts import checked_watch, start_watch
 from research_assets.engine.creation import run_dir_for, task_for_query
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.lifecycle import create, is_finished
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import recorded_error
 from research_assets.errors import BadInputError
 from research_assets.orchestration.addresses import lineage_path
@@ -93,7 +93,7 @@ def _launch(kind: MissionKind[Any], context: dg.OpExecutionContext, config: NewM
     succeeded = execute_here(context.instance, job, run_id, run_dir.name, None)
     if (error := recorded_error(run_dir, kind.graph)) or not succeeded:
         raise dg.Failure(error or "The mission did not finish. Its run says why.", links, allow_retries=False)
-    context.add_output_metadata({"result": kind.result(Results(kind, run_dir)).headline})
+    context.add_output_metadata({"result": kind.result(MissionResults(kind, run_dir)).headline})
 
 
 def _create(kind: MissionKind[Any], config: NewMission, token: str) -> RunDir:
@@ -108,5 +108,5 @@ def _create(kind: MissionKind[Any], config: NewMission, token: str) -> RunDir:
         checked_watch(kind, task.mission_id, config.watch_every, config.alert_below)
     create(run_dir := run_dir_for(task, settings), task, token)
     if config.watch_every:
-        start_watch(Results(kind, run_dir), settings, config.watch_every, config.alert_below)
+        start_watch(MissionResults(kind, run_dir), settings, config.watch_every, config.alert_below)
     return run_dir

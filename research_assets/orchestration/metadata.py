@@ -6,8 +6,8 @@ import dagster as dg
 
 from research_assets.engine.alerts import alerts_for_report
 from research_assets.engine.execution import Artifact, summary_of
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.phase import Phase
-from research_assets.engine.results import Results
 from research_assets.errors import ResearchError
 from research_assets.models.sources import Gathered
 from research_assets.orchestration.environment import app_address
@@ -18,7 +18,7 @@ from research_assets.settings import Settings
 _PREVIEW_ROWS = 25
 
 
-def metadata_of(phase: Phase[Any], artifact: Artifact, results: Results, settings: Settings) -> dict[str, Any]:
+def metadata_of(phase: Phase[Any], artifact: Artifact, results: MissionResults, settings: Settings) -> dict[str, Any]:
     folder, page = results.run_dir.path, f"{app_address(settings)}/missions/{results.run_dir.name}"
     metadata: dict[str, Any] = {"summary": summary_of(phase, artifact)}
     if artifact is None:
@@ -31,8 +31,8 @@ def metadata_of(phase: Phase[Any], artifact: Artifact, results: Results, setting
             metadata["html"] = dg.MetadataValue.path(folder / name)
         elif name.endswith(".md"):
             metadata[name.removesuffix(".md")] = dg.MetadataValue.md(text)
-    if phase.preview:
-        headers, rows = phase.preview(artifact, results)
+    if phase.display.preview:
+        headers, rows = phase.display.preview(artifact, results)
         metadata["dagster/row_count"] = len(rows)
         metadata["preview"] = dg.MetadataValue.md(markdown_table(headers, rows[:_PREVIEW_ROWS]))
     if isinstance(artifact, Gathered):
@@ -47,7 +47,7 @@ def metadata_of(phase: Phase[Any], artifact: Artifact, results: Results, setting
     return metadata
 
 
-def metadata_as_stored(phase: Phase[Any], results: Results, settings: Settings) -> dict[str, Any]:
+def metadata_as_stored(phase: Phase[Any], results: MissionResults, settings: Settings) -> dict[str, Any]:
     """Empty while a file that it needs is invalid."""
     try:
         folder = results.run_dir.path

@@ -19,7 +19,7 @@ from research_assets.engine.lifecycle import (
     set_skipped,
 )
 from research_assets.engine.mission import Mission
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import kind_name_of, ledger_of
 from research_assets.engine.watch_settings import watch_settings
 from research_assets.errors import BadInputError, InvalidArtifactError, ResearchError
@@ -68,7 +68,11 @@ def mission_of_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Iterator
         kind = kind_of(run_dir)
         with lease.attended():
             yield Mission(
-                kind, lease, settings, Results(kind, run_dir).task.mission_id, forced=run.tags[FORCED_TAG].split(",")
+                kind,
+                lease,
+                settings,
+                MissionResults(kind, run_dir).task.mission_id,
+                forced=run.tags[FORCED_TAG].split(","),
             )
         return
     with ExitStack() as stack:
@@ -95,7 +99,7 @@ def update_instance(instance: dg.DagsterInstance, mission: Mission) -> None:
 
 
 def new_version(
-    results: Results, name: str, version: str, description: str, settings: Settings
+    results: MissionResults, name: str, version: str, description: str, settings: Settings
 ) -> dg.AssetMaterialization:
     """A materialization outside any run. Unlike an observation, it marks the asset's children as unsynced."""
     tags = {"dagster/data_version": version, "dagster/data_version_is_user_provided": "true"}

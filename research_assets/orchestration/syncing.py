@@ -8,7 +8,7 @@ from typing import Any
 import dagster as dg
 
 from research_assets.engine.kind import MissionKind
-from research_assets.engine.results import Results
+from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import kind_name_of, ledger_of
 from research_assets.errors import InvalidArtifactError
 from research_assets.orchestration.naming import asset_key, partitions_name
@@ -75,7 +75,7 @@ def _unseen_versions(
             continue
         key = asset_key(kind.name, phase.name)
         if version and version != _version_in_dagster(context.instance, run_dir.name, key):
-            yield new_version(Results(kind, run_dir), phase.name, version, description, load_settings())
+            yield new_version(MissionResults(kind, run_dir), phase.name, version, description, load_settings())
 
 
 def _changed_at(run_dir: RunDir, file_name: str) -> float:
