@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from research_assets.models.evidence import Entry
 from research_assets.models.sources import Gap
 from research_assets.models.task import DEFAULT_REGION
+from research_assets.providers.encoders.hub import download_time_s
 from research_assets.providers.pacing import pacer_for
 from research_assets.settings import Settings
 from research_assets.store.evidence import Evidence, Reply, Request
@@ -53,6 +54,7 @@ class Access:
     """By request, a gap for each answer that was carried over."""
     answered: set[str] = field(default_factory=set)
     """The requests that this round got an answer to."""
+    downloaded_before_s: float = field(default_factory=download_time_s)
 
     def ask(self, request: Request, fetch: Callable[[], Reply], *, interval_s: float = 0, paid: bool = False) -> Entry:
         """The recorded answer, or else `fetch`'s, at least `interval_s` after the provider was last asked."""
@@ -97,7 +99,8 @@ class Access:
 
     @property
     def remaining_s(self) -> float:
-        return max(self.deadline - time.monotonic(), 0)
+        """The time left, which a model's download does not shorten."""
+        return max(self.deadline + download_time_s() - self.downloaded_before_s - time.monotonic(), 0)
 
     def is_public_only(self, host: str) -> bool:
         """Whether a request to the host is refused if it leads to a private address."""
