@@ -39,8 +39,8 @@ HEADS = {
 }
 # The last three layers serve paraphrasing, and cross-validation finds sentiment clearer without them.
 CONFIG = {MULTILINGUAL: {"num_hidden_layers": 9}}
-# Their probabilities are compared with thresholds, and as int8 they move by 0.2 and more.
-UNQUANTIZED = {NLI, SPANS}
+# README.md says what int8 costs these.
+UNQUANTIZED = {NLI, RERANKER, SPANS}
 
 
 def publishers_model(spec: EncoderSpec) -> torch.nn.Module:

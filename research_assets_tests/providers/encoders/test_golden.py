@@ -25,10 +25,10 @@ def test_an_encoder_gives_its_publishers_vectors(spec):
     assert cosines.min() > (0.97 if spec is EMBEDDER else 0.985)
 
 
-@pytest.mark.parametrize(("spec", "tolerance"), [(NLI, 0.005), (RERANKER, 0.3)], ids=["nli", "reranker"])
-def test_a_cross_encoder_gives_its_publishers_logits(spec, tolerance):
+@pytest.mark.parametrize("spec", [NLI, RERANKER], ids=lambda spec: spec.key)
+def test_a_cross_encoder_gives_its_publishers_logits(spec):
     pairs, expected = golden(spec)
-    np.testing.assert_allclose(real_model(spec).logits(pairs), expected, atol=tolerance)
+    np.testing.assert_allclose(real_model(spec).logits(pairs), expected, atol=0.005)
 
 
 def test_the_short_answer_model_marks_its_publishers_spans():
