@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import PurePath
 
+from research_assets.errors import BadInputError
 from research_assets.reading.documents import ParsedDocument
 from research_assets.reading.html import read_html
 from research_assets.reading.jats import read_jats
@@ -46,6 +47,8 @@ def read_document(body: bytes, content_type: str | None) -> ParsedDocument:
     if "xml" in content_type and "html" not in content_type and b"<article-meta" in body:
         return read_jats(body)
     text = decode(body, content_type).replace("\r\n", "\n")
+    if "\0" in text[:2000] and "text" not in content_type and "html" not in content_type:
+        raise BadInputError("it is a file of a type that cannot be read")
     reader = read_html if "html" in content_type else read_markdown if "markdown" in content_type else read_plain
     shown = without_controls(text)
     document = reader(shown)

@@ -15,7 +15,7 @@ from research_assets.reading.plain import links_in, without_controls
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([^\s#].*?)\n\1[ \t]*(?:\n|\Z)", re.DOTALL)
 _TABLE_HEADER = re.compile(r"(?m)^(.*)\n(?=[ :-]*\|)[ :|]*-[ :|-]*$")
-_IMPORT = re.compile(r"import (?:[^'\"]{1,500} from )?['\"]|export (?:const|default|function|let|\{)")
+_IMPORT = re.compile(r"import [^'\"]{1,500} from ['\"][@./]")
 # Inline code is matched first, so that a tag in it stays.
 _JSX = re.compile(
     r"(`+[^`]*`+)|\{/\*.{0,2000}?\*/\}|^:::\w*|</?(?:[A-Za-z][\w.]*(?:\s(?:=>|[^<>])*+)?/?)?>", re.M | re.S
@@ -76,7 +76,9 @@ def _blocks(text: str, is_mdx: bool = False) -> Iterator[Block]:
             words, _, anchor = words.partition(" {#")
             anchor = re.sub(r"[^\w\- ]", "", anchor or words.lower()).replace(" ", "-")
             yield Block(words, int(before.tag[1]), anchor=anchor)
-        elif token.type in ("inline", "html_block") and words and not _IMPORT.match(words):
+        elif _IMPORT.match(words) or (is_mdx and token.level == 1 and words.startswith(("import ", "export "))):
+            continue
+        elif token.type in ("inline", "html_block") and words:
             header = _TABLE_HEADER.search(words)
             yield Block(words, table_header=header[1] if header else "")
 

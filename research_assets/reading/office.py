@@ -100,7 +100,7 @@ def _blocks(root: Any, levels: dict[str, int]) -> Iterator[Block]:
             continue
         if node.tag.endswith("tbl"):
             rows = ([" ".join(map(_text, c.iter("{*}p"))) for c in _own(r, "tc")] for r in _own(node, "tr"))
-            yield from table_blocks([" | ".join(cells) for cells in rows if any(cells)])
+            yield from table_blocks([" | ".join(cells).strip() for cells in rows if any(cells)])
         elif text := _text(node):
             style = node.find("{*}pPr/{*}pStyle")
             yield Block(text, 0 if style is None else levels.get(style.get(f"{_WORD}val"), 0))

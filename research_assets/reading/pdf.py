@@ -66,12 +66,14 @@ def _words(text_page: Any, api: Any) -> Iterator[Span]:
         left, bottom, right, top = text_page.get_charbox(word.end() - 1, loose=True)
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
+        size = round(abs(api.FPDFText_GetFontSize(page, word.start())) * math.hypot(matrix.c, matrix.d), 1)
         yield Span(
             word[0].replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace"),
             left=x.value * cos + y.value * sin,
             right=max(left * cos, right * cos) + max(bottom * sin, top * sin),
             y=y.value * cos - x.value * sin,
-            size=round(abs(api.FPDFText_GetFontSize(page, word.start())) * math.hypot(matrix.c, matrix.d), 1),
+            # Bitmap fonts state a nominal size of 1 or less.
+            size=size if size > 1 else 10,
         )
 
 

@@ -10,7 +10,7 @@ from docx.oxml.ns import nsdecls
 from research_assets.errors import BadInputError
 from research_assets.reading import office
 from research_assets.reading.chunks import chunks_of
-from research_assets.reading.formats import read_file
+from research_assets.reading.formats import read_document, read_file
 from research_assets_tests.support.documents import saved, slides, word
 
 JATS = """<!DOCTYPE article PUBLIC "-//NLM//DTD" "absent.dtd"><article><front><article-meta>
@@ -83,6 +83,10 @@ def test_mdx_loses_its_imports_and_tags_and_keeps_their_text():
     assert (chunk.anchor, chunk.headings, " ".join(chunk.text.split())) == ("go", ["Setup"], "Mac Use `<Pier />`.")
 
 
+def test_markdown_prose_that_starts_like_a_module_stays():
+    assert chunks("a.md", "- export default settings\n- import 'a.csv'")[0].text.count("port") == 2
+
+
 @pytest.mark.parametrize(
     "front", ['---\ntitle: "Buoys"\ndate: 2024-03-09 10:00\n---', '+++\ntitle = "Buoys"\ndate = 2024-03-09\n+++']
 )
@@ -124,6 +128,11 @@ def test_jats_gives_sections_and_tables_and_no_references():
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(name, content, reason):
     with pytest.raises(BadInputError, match=reason):
         read_file(content, name)
+
+
+def test_a_binary_download_is_not_taken_for_text():
+    with pytest.raises(BadInputError, match="cannot be read"):
+        read_document(b"\x7fELF\x02\0\0\0", "application/octet-stream")
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):

@@ -50,6 +50,20 @@ def test_a_pdf_on_a_site_is_verified(settings):
     assert not verify(results_of(run_dir)).failed
 
 
+def test_a_search_hit_may_be_a_pdf_and_a_damaged_one_gives_its_snippet(settings):
+    files = {"/tariff.pdf": tariff(), "/cut.pdf": b"%PDF-1.4 cut"}
+    with Server({path: Response(body=body, content_type="application/pdf") for path, body in files.items()}) as site:
+        hits = [{"url": site.url + path, "title": path, "content": "Moorings for visitors"} for path in files]
+        site.routes["/search"] = Response.of_json({"results": hits})
+        settings = settings.model_copy(update={"searxng_url": site.url, "allow_private_hosts": True})
+        run_dir = ask("What is the mooring fee?", settings).run_dir
+    answer = Mission(run_dir.path).read("answer")
+
+    assert (answer["passages"][0]["title"], answer["passages"][0]["page"]) == ("Harbour tariff", 2)
+    assert [gap["reason"] for gap in answer["unread"]] == ["it is a damaged PDF, or has a password"]
+    assert not verify(results_of(run_dir)).failed
+
+
 def test_a_table_that_is_named_without_sql_is_searched(settings, tmp_path):
     (table := tmp_path / "fees.csv").write_text("Pier,Mooring fee\nNorth,60\n")
     result = result_of(results_of(ask("What is the mooring fee at the North pier?", settings, table).run_dir))
