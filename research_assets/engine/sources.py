@@ -4,8 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from research_assets.errors import BadInputError
 from research_assets.models import Source
 from research_assets.models.evidence import Entry
+from research_assets.providers.access import Access
+from research_assets.store.blobs import put_blob
 from research_assets.store.documents import digest
 from research_assets.text.sites import site_of
 
@@ -37,6 +40,29 @@ class Claim:
 def claim_id(subject: str, source_id: str | None, quote: str | None = None) -> str:
     """What a report links by. Without a quote, it begins the id of each of the subject's claims on that source."""
     return digest([subject, source_id]) + ("" if quote is None else digest(quote))
+
+
+def fetched(access: Access, url: str) -> tuple[Source, str] | Entry:
+    """A page's source and content, or the entry of its failure. A document's text is stored for `verify`."""
+    from research_assets.providers.http import Response
+    from research_assets.providers.pages import fetch_page
+    from research_assets.providers.pages.error_pages import file_kind
+    from research_assets.reading.formats import PLAIN, read_document
+    from research_assets.text.charset import decode
+
+    answer = fetch_page(access, url, files=True)
+    if (entry := answer.entry).failed:
+        return entry
+    is_file = file_kind(Response(200, {"content-type": entry.content_type or ""}, answer.value))
+    try:
+        document = read_document(answer.value, entry.content_type) if is_file else None
+    except BadInputError as error:
+        return entry.model_copy(update={"status": "give_up", "reason": str(error)})
+    if not (document and document.is_extracted):
+        return page_source(url, entry), decode(answer.value, entry.content_type)
+    text = "\n\n".join(block.text for block in document.blocks if block.text)
+    stored = {"sha256": put_blob(access.evidence.lease, text.encode("utf-8", "replace")), "content_type": PLAIN}
+    return page_source(url, entry.model_copy(update=stored)), text
 
 
 def page_source(url: str, entry: Entry) -> Source:

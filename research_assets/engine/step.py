@@ -88,16 +88,14 @@ class Step:
         return LanguageModel(self.access, self.providers, self.note)
 
     def fetch(self, url: str) -> tuple[Source, str] | None:
-        """A page's source and its content, kept as evidence. If it is refused, None, and a gap is noted."""
-        from research_assets.engine.sources import page_source
-        from research_assets.providers.pages import fetch_page
-        from research_assets.text.charset import decode
+        """A page's source and content, or a PDF's or Office file's text. If it is refused, None, and a gap is noted."""
+        from research_assets.engine.sources import fetched
 
-        answer = fetch_page(self.access, url)
-        if answer.entry.failed:
-            self.note_failure("A page", answer.entry, url)
+        found = fetched(self.access, url)
+        if isinstance(found, Entry):
+            self.note_failure("A page", found, url)
             return None
-        return page_source(url, answer.entry), decode(answer.value, answer.entry.content_type)
+        return found
 
     def earlier(self, model: type[D], *, edited: bool = False) -> D | None:
         """The artifact that this round builds on; by default without the user's edits."""

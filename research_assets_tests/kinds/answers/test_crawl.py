@@ -3,11 +3,12 @@ import io
 
 import pytest
 
+from research_assets.engine.sources import fetched
 from research_assets.kinds.answers.providers.cache import open_cache
 from research_assets.kinds.answers.providers.crawler import Crawl
 from research_assets.kinds.answers.providers.site import Site
-from research_assets.providers.pages import fetch_page
 from research_assets.providers.pages.urls import parse_url
+from research_assets.store.blobs import read_blob
 from research_assets_tests.kinds.answers.test_documents import pdf
 from research_assets_tests.support.servers import Response, Server
 
@@ -136,12 +137,21 @@ def test_a_crawl_passes_a_cookie_gate_and_asks_conditionally_behind_a_redirect(s
     assert [r.headers.get("if-none-match") for r in site.requests if r.path == "/docs/kiln/"] == [None, "1"]
 
 
-def test_a_pdf_is_fetched_for_a_crawl_and_for_whoever_asks_for_files(site, crawl, new_access):
-    pdf(KILN).write(stream := io.BytesIO())
+def test_a_crawl_and_a_plug_ins_fetch_read_a_pdf(site, crawl, new_access):
+    pdf(KILN[:33]).write(stream := io.BytesIO())
     site.routes |= {"/docs/": page("kiln.pdf"), "/docs/kiln.pdf": file(stream.getvalue(), "application/pdf")}
     assert paths(crawl()) == {"kiln.pdf"}
+
     access = new_access(allow_private_hosts=True)
-    assert fetch_page(access, f"{site.url}/docs/kiln.pdf", files=True).value == stream.getvalue()
+    source, text = fetched(access, f"{site.url}/docs/kiln.pdf")
+    assert text == KILN[:33].strip() == read_blob(access.evidence.lease.run_dir, source.evidence).decode()
+    site.routes["/cut.pdf"] = file(b"%PDF-1.4 cut", "application/pdf")
+    assert "damaged" in fetched(access, f"{site.url}/cut.pdf").reason
+
+
+def test_links_are_relative_to_a_pages_base(site, crawl):
+    site.routes |= {"/docs/": page("a/b"), "/docs/a/b": Response(body="<base href=../><p>Next: <a href=kiln>it</a>")}
+    assert paths(crawl()) == {"a/b", "kiln"}
 
 
 def test_a_local_site_does_not_lead_to_another_host(site, crawl):

@@ -19,6 +19,7 @@ from research_assets.reading.index import ChunkedDocument
 from research_assets.text.terms import terms_of
 
 _READABLE = (None, "text/html", "application/xhtml+xml", "text/markdown", "application/pdf")
+_OFFICE = (".docx", ".pptx", ".xlsx")
 _WAVE = 16
 _AT_ONCE_AT_HOME = 4
 _MAX_REDIRECTS = 8
@@ -140,7 +141,7 @@ class Crawl:
         return (
             url.startswith(self._folder)
             and path.count("/") <= _MAX_FOLDERS_DEEP
-            and mimetypes.guess_type(f"/{path}")[0] in _READABLE
+            and (path.endswith(_OFFICE) or mimetypes.guess_type(f"/{path}")[0] in _READABLE)
         )
 
     def _is_worth_reading(self, url: str) -> bool:
