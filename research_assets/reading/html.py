@@ -51,6 +51,13 @@ def read_html(markup: str) -> ParsedDocument:
     return ParsedDocument(title, list(_blocks(root)), links, date, is_extracted=bool(numbers))
 
 
+def _with_base(base: str, href: str) -> str:
+    if re.match(r"/|\w+:", base) or re.match(r"/|\w+:", href):
+        return urljoin(base, href)
+    # Of two relative paths, urljoin would drop a leading "..".
+    return f"{base}/{href}" if base.endswith(".") else f"{base[: base.rfind('/') + 1]}{href}"
+
+
 def _links(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
     """Each address, joined to the page's `<base>`, with its words."""
     base = (found.attrs.get("href") or "").strip() if (found := tree.css_first("base[href]")) else ""
@@ -58,7 +65,7 @@ def _links(tree: LexborHTMLParser) -> Iterator[tuple[str, str]]:
         attributes, tag = link.attributes, link.tag
         href = attributes.get("href") or attributes.get("src") or ""
         try:
-            href = urljoin(base, href.strip()) if base else href
+            href = _with_base(base, href.strip()) if base else href
         except ValueError:
             continue
         if tag in _LINK_TAGS or attributes.get("rel") == "next":
