@@ -181,9 +181,9 @@ class MissionKind(Generic[T]):
                 yield f"{name!r} is reserved, or not made of small letters, digits and underscores"
         taken: set[object] = {PHASE_FILE, MANIFEST_FILE, EDITS_FILE, WATCH_FILE, ALERTS_FILE}
         for place, phase in enumerate(self.phases):
-            own = {phase.name, phase.output, *phase.file_names}
+            own = {phase.name, *phase.file_names}
             if own & taken:
-                yield f"the name, model or file of {phase.name} is already in use"
+                yield f"the name or file of {phase.name} is already in use"
             taken |= own
             if isinstance(phase.output, type) and phase.model is None:
                 yield f"the output of {phase.name} is neither a Document nor Files"

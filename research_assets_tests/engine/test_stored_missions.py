@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,14 @@ def test_it_resumes_refreshes_and_still_verifies(stored, research):
 
 @pytest.mark.parametrize("stored", SHOPPING, indirect=True)
 def test_editing_its_task_makes_stale_only_the_phases_that_read_the_field(stored):
-    with open_mission(KIND, stored, Settings(home=stored.path), "run", assignments=["weights.fit=2"]):
-        assert stale(stored) <= {"ranking", "report"}
-        assert ledger_of(stored).phases["ranking"].state == "stale"
+    # With the code versions that wrote the mission, so that only the edit can make a phase stale.
+    records = ledger_of(stored).phases
+    kind = replace(KIND, phases=[replace(p, code_version=records[p.name].inputs["code"]) for p in KIND.phases])
+
+    def stale_after(*assignments):
+        with open_mission(kind, stored, Settings(home=stored.path), "run", assignments=assignments):
+            statuses = assess(kind, stored, Settings(home=stored.path))
+        return {status.name for status in statuses if status.state == "stale" and not status.inherited}
+
+    assert stale_after() == set()
+    assert stale_after("weights.fit=2") == {"ranking", "report"}

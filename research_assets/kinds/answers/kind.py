@@ -1,23 +1,20 @@
 """Makes a kind of mission from a graph of steps. `ask` is one such graph."""
 
-import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pydantic import create_model
-
 from research_assets.engine.controls import Controls
 from research_assets.engine.draft import TaskDraft
+from research_assets.engine.graph_file import read_graph
 from research_assets.engine.graph_step import GraphStep
 from research_assets.engine.kind import Alerting, Demo, MissionKind
 from research_assets.engine.lazy import LazyModule
-from research_assets.engine.phase import Display, Editing, Files, Memory, Phase
-from research_assets.engine.step import Step
+from research_assets.engine.phase import Display, Editing, Memory, Phase
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers import previews
-from research_assets.kinds.answers.graph_file import Wired, read_graph
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passages, Rows
 from research_assets.kinds.answers.sources import checked, named
 from research_assets.kinds.answers.steps import options
@@ -35,7 +32,6 @@ else:
     querying = LazyModule(__package__, "steps.querying")
     reporting = LazyModule(__package__, "steps.reporting")
 
-ENTRY_POINT_GROUP = "research_assets.steps"
 _ASKING = re.compile(r"^\s*(?:how|what|why|when|where|who|which|can|does|do|is|are)\b|\?\s*$", re.IGNORECASE)
 
 
@@ -73,13 +69,13 @@ _kinds: dict[tuple[str, str], MissionKind[AskTask]] = {}
 
 
 def graph_kind(text: str, folder: str, file_name: str) -> MissionKind[AskTask]:
-    """Made once for each graph, so that its models are the same classes wherever it came from."""
+    """Made once for each graph, wherever it came from."""
     if (text, folder) not in _kinds:
-        _kinds.setdefault((text, folder), _kind(text, folder, *read_graph(text, file_name, _step_named)))
+        _kinds.setdefault((text, folder), _kind(text, folder, *read_graph(text, file_name, _STEPS)))
     return _kinds[text, folder]
 
 
-def _kind(text: str, folder: str, name: str, wired: list[Wired]) -> MissionKind[AskTask]:
+def _kind(text: str, folder: str, name: str, phases: list[Phase[Any]]) -> MissionKind[AskTask]:
     own = {} if text is _ASK else {"graph": text, "graph_folder": folder}
     task: Phase[AskTask] = Phase(
         name="task",
@@ -99,7 +95,7 @@ def _kind(text: str, folder: str, name: str, wired: list[Wired]) -> MissionKind[
         name=name,
         task_model=AskTask,
         plan=lambda draft: _plan(draft.with_data(**own)),
-        phases=[task, *map(_phase, wired)],
+        phases=[task, *map(_completed, phases)],
         result=previews.result_of,
         describe=previews.describe,
         export=previews.export_table,
@@ -141,54 +137,21 @@ def _with_checked_sources(task: AskTask, before: AskTask, _: object) -> AskTask:
     return task
 
 
-def _step_named(name: str) -> GraphStep:
-    if name in _STEPS:
-        return _STEPS[name]
-    from importlib.metadata import entry_points
-
-    plug_ins = entry_points(group=ENTRY_POINT_GROUP)
-    if name not in plug_ins.names:
-        raise BadInputError(f"there is no step {name[:40]!r}. These exist: {', '.join([*_STEPS, *plug_ins.names])}")
-    try:
-        step = plug_ins[name].load()
-    except Exception as error:
-        raise BadInputError(f"the step {name} cannot be loaded: {error}") from error
-    if not isinstance(step, GraphStep):
-        raise BadInputError(f"the step {name} is not a GraphStep")
-    return step
-
-
-def _phase(wired: Wired) -> Phase[Any]:
-    """The engine tells artifacts apart by their model, so each phase gets a subclass of its step's."""
-    made, name = wired.step.output, wired.name
-    title = name.title().replace("_", "")
-    model = made and create_model(title, __base__=made, __doc__=made.__doc__)
-
-    def run(step: Step, task: AskTask, **inputs: Any) -> Any:
-        artifact = wired.step.run(step, task, wired.options, [inputs[need] for need in wired.needs])
-        return model.model_construct(**dict(artifact)) if model and made and isinstance(artifact, made) else artifact
-
-    run.__doc__ = wired.step.description
-    run.__signature__ = _signature(("step", "task", *wired.needs))  # type: ignore[attr-defined]
-    if model is None or made is None:
-        return Phase(name=name, output=Files(f"{name}.md", f"{name}.html"), run=run, code_version="3")
-    if not issubclass(made, Documents | Rows | Passages | Answer):
-        return Phase(name=name, output=model, run=run)
-    return Phase(
-        name=name,
-        output=model,
-        run=run,
-        code_version="2" if issubclass(made, Documents | Rows) else "3",
-        claims=previews.claims_of if issubclass(made, Answer | Rows) else lambda _artifact, _results: (),
-        failure=previews.why_nothing_was_read if made is Answer else None,
+def _completed(phase: Phase[Any]) -> Phase[Any]:
+    """Adds what this kind knows of the phase's model, whichever step makes it."""
+    if (model := phase.model) is None:
+        return replace(phase, code_version="3")
+    if not issubclass(model, Documents | Rows | Passages | Answer):
+        return phase
+    return replace(
+        phase,
+        code_version="2" if issubclass(model, Documents | Rows) else "3",
+        claims=previews.claims_of if issubclass(model, Answer | Rows) else phase.claims,
+        failure=previews.why_nothing_was_read if model is Answer else None,
         editing=Editing(identifying_keys=("url", "database")),
-        memory=Memory(carried=issubclass(made, Answer | Rows)),
+        memory=Memory(carried=issubclass(model, Answer | Rows)),
         display=Display(summary=previews.summary, preview=previews.preview),
     )
-
-
-def _signature(names: Sequence[str]) -> inspect.Signature:
-    return inspect.Signature([inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names])
 
 
 KIND = graph_kind(_ASK, "", "ask")

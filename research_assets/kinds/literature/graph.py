@@ -116,17 +116,7 @@ def _evidence(candidates: Pool, expanded: Expanded, findings: Findings) -> dict[
     }
 
 
-def _report(
-    step: Step,
-    task: ScanTask,
-    queries: Queries,
-    candidates: Pool,
-    expanded: Expanded,
-    screen: Screen,
-    coverage: Coverage,
-    ranked: Ranked,
-    findings: Findings,
-) -> dict[str, str]:
+def _report(step: Step) -> dict[str, str]:
     """evidence.md and report.html: the papers, the flow of counts, coverage, and what failed."""
     from research_assets.kinds.literature.report.pages import write_report
 
@@ -248,5 +238,11 @@ PHASES: tuple[Phase[Any], ...] = (
         code_version="2",
         task_fields=(),
     ),
-    Phase(name="report", output=Files("evidence.md", "report.html"), run=_report, code_version="2"),
+    Phase(
+        name="report",
+        output=Files("evidence.md", "report.html"),
+        run=_report,
+        reads=("queries", "candidates", "expanded", "screen", "coverage", "ranked", "findings"),
+        code_version="2",
+    ),
 )

@@ -91,17 +91,7 @@ def _synthesis(
     return write_narratives(task, candidates, reviews, prices, ranking, step)
 
 
-def _report(
-    step: Step,
-    task: Task,
-    candidates: CandidateList,
-    reviews: Reviews,
-    prices: Prices,
-    youtube_search: VideoResults,
-    transcripts: Transcripts,
-    ranking: Ranking,
-    synthesis: Synthesis | None,
-) -> dict[str, str]:
+def _report(step: Step) -> dict[str, str]:
     """report.md and report.html: the decision, with a source for every figure and a remedy for every gap."""
     from research_assets.kinds.shopping.phases.report import write_report
 
@@ -225,6 +215,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="report",
         output=Files("report.md", "report.html"),
         run=_report,
+        reads=("candidates", "reviews", "prices", "youtube_search", "transcripts", "ranking", "synthesis"),
         task_fields=("raw_query", "parsed", "config", "refinements"),
         code_version="3",
         display=Display(short_code="F6"),
