@@ -4,18 +4,18 @@ import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from functools import partial
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 from shutil import disk_usage
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel
 
 from research_assets.engine.creation import local_today
 from research_assets.engine.kind import MissionKind
+from research_assets.models.diagnosis import Diagnosis as Diagnosis
 from research_assets.models.evidence import Entry, Providers, Round, SearchProvider
 from research_assets.models.sources import Gap
 from research_assets.models.task import DEFAULT_REGION, Options
@@ -37,14 +37,6 @@ PROBE_QUERY = "espresso machine review"
 _PAGES_TRIED = 3
 _MIN_FREE_MB = 200
 _OLD_AFTER_DAYS = 90
-
-
-@dataclass(frozen=True)
-class Diagnosis:
-    subject: str
-    state: Literal["ok", "off", "warning", "problem"]
-    """`problem`: no mission can succeed."""
-    detail: str
 
 
 def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagnosis]:

@@ -16,6 +16,7 @@ from research_assets.errors import BadInputError
 from research_assets.models import Watch
 from research_assets.models.base import Document
 from research_assets.models.changes import Change
+from research_assets.models.diagnosis import Diagnosis
 from research_assets.models.task import BaseTask
 from research_assets.providers.access import Access
 from research_assets.rendering.tables import Table
@@ -25,8 +26,6 @@ from research_assets.store.run_dir import RunDir
 
 if TYPE_CHECKING:
     import httpx
-
-    from research_assets.engine.doctor import Diagnosis
 
 T = TypeVar("T", bound=BaseTask)
 JsonPath = tuple[str | int, ...]
@@ -120,7 +119,7 @@ class MissionKind(Generic[T]):
     """By default, any change in the result is told."""
     references: Callable[[Json, Mapping[str, Json]], Iterable[tuple[JsonPath, str]]] = lambda _data, _files: ()
     """The ids in a file that lead nowhere, given the mission's other files."""
-    probes: "Sequence[Callable[[Access], Diagnosis]]" = ()
+    probes: Sequence[Callable[[Access], Diagnosis]] = ()
     demo: Demo | None = None
     explain: Callable[[bytes, str, str | None, str | None], PageExplanation] | None = None
     """How it reads a page, given the bytes, the URL, a query and the content type."""

@@ -1,6 +1,7 @@
 import pytest
 
-from research_assets.engine.doctor import Diagnosis, outlook
+from research_assets.engine.doctor import outlook
+from research_assets.models.diagnosis import Diagnosis
 from research_assets.settings import Settings
 
 SETTINGS = Settings(tavily_api_key="invented-key", serpapi_api_key="invented-key", paper_sources="openalex,arxiv")

@@ -1,10 +1,11 @@
 """What `research doctor` examines for scans. OpenAlex is charged one credit."""
 
-from research_assets.engine.doctor import Diagnosis, diagnosis_of
+from research_assets.engine.doctor import diagnosis_of
 from research_assets.kinds.literature.models import Query
 from research_assets.kinds.literature.phases.library import SEARCHERS
 from research_assets.kinds.literature.providers import crossref, openalex
 from research_assets.kinds.literature.providers.service import Years
+from research_assets.models.diagnosis import Diagnosis
 from research_assets.providers.access import Access
 
 _KNOWN_DOI = "10.1038/171737a0"

@@ -3,8 +3,7 @@
 import json
 import re
 
-from research_assets.engine.kind import Amended
-from research_assets.engine.mission import Mission
+from research_assets.engine.kind import Amended, HeldMission
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.errors import BadInputError, InexactNameError
 from research_assets.kinds.shopping.controls import VERDICTS
@@ -21,9 +20,9 @@ from research_assets.text.folding import fold
 _MAX_CHARS = 300
 
 
-def refine(mission: Mission, words: str) -> Amended:
+def refine(mission: HeldMission, words: str) -> Amended:
     task = mission.results()[Task]
-    today = mission.round_of("task").today
+    today = mission.step_for("task").today
     changed = task.model_copy(update={"parsed": refined(task.parsed, _checked(words), today)})
     before, after = dict(describe_query(task)), dict(describe_query(changed))
     labels = [label for label in after | before if before.get(label) != after.get(label) and label != "Assumed"]
@@ -36,7 +35,7 @@ def refine(mission: Mission, words: str) -> Amended:
     return Amended(changed, "Understood. " + " ".join(f"{label}: {after.get(label, 'none')}." for label in labels))
 
 
-def add(mission: Mission, name_or_url: str) -> Amended:
+def add(mission: HeldMission, name_or_url: str) -> Amended:
     results, name = mission.results(), _checked(name_or_url, longest=2000)
     listing = results[CandidateList].model_copy(deep=True)
     fetcher = PageFetcher(as_searched(results[Task], listing.broadened_to), mission.step_for("reviews"))
@@ -58,14 +57,14 @@ def add(mission: Mission, name_or_url: str) -> Amended:
     return Amended(listing, f"Added {candidate.name}." if is_new else f"Added that page to {candidate.name}.")
 
 
-def drop(mission: Mission, name: str) -> Amended:
+def drop(mission: HeldMission, name: str) -> Amended:
     listing = mission.results()[CandidateList].model_copy(deep=True)
     dropped = _chosen(mission, name, listing)
     listing.candidates.remove(dropped)
     return Amended(listing, f"Dropped {dropped.name}. `research add` brings it back.")
 
 
-def correct(mission: Mission, form: str) -> Amended:
+def correct(mission: HeldMission, form: str) -> Amended:
     results, given = mission.results(), {name: after for name, (_, after) in json.loads(form).items()}
     candidate, constraint = _chosen(mission, given["candidate"], results[CandidateList]), given["constraint"]
     reviews = results[Reviews].model_copy(deep=True)
@@ -98,7 +97,7 @@ def _subject_of(fetcher: PageFetcher, url: str) -> str:
     raise BadInputError(f"That page {cause}. Add the candidate by its name instead.")
 
 
-def _chosen(mission: Mission, typed: str, listing: CandidateList) -> Candidate:
+def _chosen(mission: HeldMission, typed: str, listing: CandidateList) -> Candidate:
     """The one candidate with that id or whole name. A likeness is only ever offered."""
     name, listed = _checked(typed), listing.candidates
     if len(exact := _called(name, listed)) == 1:
@@ -118,7 +117,7 @@ def _called(name: str, candidates: list[Candidate]) -> list[Candidate]:
     return by_id or [c for c in candidates if fold(name).split() == fold(c.name).split()]
 
 
-def _dropped(mission: Mission, listing: CandidateList) -> list[Candidate]:
+def _dropped(mission: HeldMission, listing: CandidateList) -> list[Candidate]:
     """Those that the search found, and the user left out."""
     found = revision_as(mission.run_dir, ledger_of(mission.run_dir).phases["candidates"].generated, CandidateList)
     listed = {candidate.id for candidate in listing.candidates}

@@ -1,8 +1,9 @@
 """What `research doctor` examines for shopping."""
 
-from research_assets.engine.doctor import PROBE_QUERY, Diagnosis, diagnosis_of, installed_on, package_age
+from research_assets.engine.doctor import PROBE_QUERY, diagnosis_of, installed_on, package_age
 from research_assets.kinds.shopping.providers.exchange_rates import rates_date
 from research_assets.kinds.shopping.providers.youtube import fetch_transcript, search_videos
+from research_assets.models.diagnosis import Diagnosis
 from research_assets.providers.access import Access
 
 
