@@ -11,7 +11,7 @@ from research_assets.errors import ResearchError
 from research_assets.models.base import DEFAULT_KIND
 from research_assets.registry import kind_named
 from research_assets.rendering.wording import shortened
-from research_assets.service.batch import Batch
+from research_assets.service.batch import BatchRun
 
 
 def run_batch(
@@ -24,7 +24,7 @@ def run_batch(
     as_json: bool,
 ) -> None:
     summary_path = summary_path or path.with_name(f"{path.stem}.summary.csv")
-    batch = Batch(
+    batch = BatchRun(
         kind=kind_named(kind_name or DEFAULT_KIND),
         settings=settings_for_dagster(),
         assignments=assignments,

@@ -15,7 +15,7 @@ EXCERPTS_FILE = "evidence/excerpts.json"
 
 
 @dataclass
-class Verification:
+class VerifyReport:
     confirmed: int = 0
     failed: list[str] = field(default_factory=list)
     entered: list[str] = field(default_factory=list)
@@ -28,8 +28,8 @@ def claims_of(results: MissionResults) -> Iterator[Claim]:
             yield from phase.claims(artifact, results)
 
 
-def verify(results: MissionResults) -> Verification:
-    verification, evidence = Verification(), StoredEvidence(results.run_dir)
+def verify(results: MissionResults) -> VerifyReport:
+    verification, evidence = VerifyReport(), StoredEvidence(results.run_dir)
     for claim in claims_of(results):
         if claim.quote is None and not claim.problem:
             verification.entered.append(claim.label)

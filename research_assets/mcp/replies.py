@@ -46,25 +46,25 @@ class Started(BaseModel):
     next_step: str = "Call `status` until it is no longer running."
 
 
-class Page(BaseModel):
+class Paged(BaseModel):
     total: int
     next_offset: int | None
 
 
-class Answer(BaseModel):
+class QuotedAnswer(BaseModel):
     headline: str
     columns: list[str]
     rows: list[Any]
     gaps: list[str]
 
 
-class Result(Quoting, Page):
+class MissionResult(Quoting, Paged):
     status: str
     files: list[str]
-    quoted: Answer
+    quoted: QuotedAnswer
 
 
-class Missions(Page):
+class Missions(Paged):
     missions: list[dict[str, str]]
 
 
@@ -73,7 +73,7 @@ class Content(BaseModel):
     others: dict[str, Any] = {}
 
 
-class Artifact(Quoting, Page):
+class Artifact(Quoting, Paged):
     file: str
     key: str | None
     quoted: Content
@@ -88,7 +88,7 @@ class Cancelled(BaseModel):
     unfinished: list[str]
 
 
-class Verified(Quoting, Page):
+class Verified(Quoting, Paged):
     confirmed: int
     entered_by_hand: int
     quoted: list[str]

@@ -20,7 +20,7 @@ from research_assets.models.sources import Gathered
 from research_assets.registry import kind_named, kind_of
 from research_assets.rendering.wording import shortened
 from research_assets.service.artifacts import file_of, files_of, write_artifact
-from research_assets.service.asking import Reading, kind_for, read_question
+from research_assets.service.asking import Interpretation, kind_for, read_question
 from research_assets.service.background import Runner
 from research_assets.service.listing import overviews
 from research_assets.service.progress import Progress, progress_of
@@ -58,7 +58,7 @@ class Tools:
         """
         settings, assignments = self._runner.settings, _assignments(options)
         if demo:
-            reading = Reading(chosen := kind_for(query, kind), demo_task(chosen, settings))
+            reading = Interpretation(chosen := kind_for(query, kind), demo_task(chosen, settings))
         else:
             reading = read_question(query, settings, kind, assignments)
         run = self._runner.start(reading.task, assignments)
@@ -78,21 +78,21 @@ class Tools:
                 await context.report_progress(told := done, len(progress.phases), running or None)
             await anyio.sleep(_LOOK_EVERY_S)
 
-    def result(self, mission: str, offset: int = 0, limit: int = 20) -> replies.Result:
+    def result(self, mission: str, offset: int = 0, limit: int = 20) -> replies.MissionResult:
         """The answer in brief, what could not be had, and the files that `read_artifact` opens."""
         results = results_of(run_dir := self._find(mission))
         result = results.kind.result(results)
         rows, page = page_of([list(row) for row in result.table.rows], offset, limit)
         artifacts = results.written()
         gaps = (f"{g.what}: {g.reason}" for each in artifacts if isinstance(each, Gathered) for g in each.gaps)
-        answer = replies.Answer(
+        answer = replies.QuotedAnswer(
             headline=result.headline,
             columns=list(result.table.headers),
             rows=rows,
             gaps=list(dict.fromkeys(gaps))[:_MOST_GAPS],
         )
         status = progress_of(run_dir, self._runner).status
-        return replies.Result(status=status, files=files_of(run_dir), quoted=answer, **page)
+        return replies.MissionResult(status=status, files=files_of(run_dir), quoted=answer, **page)
 
     def list_missions(self, search: str = "", offset: int = 0, limit: int = 20) -> replies.Missions:
         """The missions whose query has those words, the latest first."""

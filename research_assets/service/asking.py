@@ -14,7 +14,7 @@ from research_assets.settings import Settings
 
 
 @dataclass(frozen=True)
-class Reading:
+class Interpretation:
     kind: MissionKind[Any]
     task: BaseTask
 
@@ -31,6 +31,8 @@ def kind_for(query: str, name: str | None = None) -> MissionKind[Any]:
     return kind_named(name) if name else max(all_kinds(), key=lambda kind: kind.controls.suits(query[:2000]))
 
 
-def read_question(query: str, settings: Settings, kind_name: str | None, assignments: Sequence[str] = ()) -> Reading:
+def read_question(
+    query: str, settings: Settings, kind_name: str | None, assignments: Sequence[str] = ()
+) -> Interpretation:
     kind = kind_for(query, kind_name)
-    return Reading(kind, task_for_query(kind, query, settings, assignments))
+    return Interpretation(kind, task_for_query(kind, query, settings, assignments))

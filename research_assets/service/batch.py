@@ -45,7 +45,7 @@ class Summary:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Batch:
+class BatchRun:
     kind: MissionKind[Any]
     settings: Settings
     assignments: Sequence[str]

@@ -12,7 +12,7 @@ from research_assets.rendering.wording import money
 
 
 @dataclass(frozen=True)
-class Findings:
+class _Revision:
     reviews: Reviews
     prices: Prices
     ranking: Ranking
@@ -34,7 +34,7 @@ class Findings:
 
 
 def changes_between(earlier: Results, later: Results) -> list[Change]:
-    before, after = (Findings(one[Reviews], one[Prices], one[Ranking]) for one in (earlier, later))
+    before, after = (_Revision(one[Reviews], one[Prices], one[Ranking]) for one in (earlier, later))
     pairs = _paired(before.ranking.entries, after.ranking.entries)
     old_pick, new_pick = before.pick, after.pick
     changes = []
@@ -58,7 +58,7 @@ def changes_between(earlier: Results, later: Results) -> list[Change]:
     return changes + sorted(moved, key=lambda change: ("price", "rating", "rank").index(change.kind))
 
 
-def _moves(before: Findings, old: RankingEntry, after: Findings, new: RankingEntry) -> Iterator[Change]:
+def _moves(before: _Revision, old: RankingEntry, after: _Revision, new: RankingEntry) -> Iterator[Change]:
     yield Change(kind="price", name=new.name, before=before.price_of(old), after=after.price_of(new))
     yield Change(kind="rating", name=new.name, before=before.rating_of(old), after=after.rating_of(new))
     yield Change(kind="rank", name=new.name, before=str(old.rank), after=str(new.rank))

@@ -16,7 +16,7 @@ _AT_ONCE = 4
 
 
 @dataclass(frozen=True)
-class Profile:
+class Effort:
     queries: int
     pages: int
     """Of a search that fills its first page."""
@@ -31,9 +31,9 @@ class Profile:
 
 
 PROFILES = {
-    "quick": Profile(queries=4, pages=1, second_pages=0, elsewhere=1, seeds=5, similar=1, gap_queries=1),
-    "standard": Profile(queries=10, pages=2, second_pages=2, elsewhere=3, seeds=15, similar=4, gap_queries=3),
-    "deep": Profile(queries=24, pages=5, second_pages=8, elsewhere=8, seeds=50, similar=10, gap_queries=6),
+    "quick": Effort(queries=4, pages=1, second_pages=0, elsewhere=1, seeds=5, similar=1, gap_queries=1),
+    "standard": Effort(queries=10, pages=2, second_pages=2, elsewhere=3, seeds=15, similar=4, gap_queries=3),
+    "deep": Effort(queries=24, pages=5, second_pages=8, elsewhere=8, seeds=50, similar=10, gap_queries=6),
 }
 
 
@@ -44,7 +44,7 @@ class Library:
     _sources: list[Source] = field(default_factory=list)
 
     @property
-    def profile(self) -> Profile:
+    def profile(self) -> Effort:
         return PROFILES[self.task.config.profile]
 
     @property

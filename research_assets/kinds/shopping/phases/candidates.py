@@ -12,7 +12,7 @@ from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, 
 from research_assets.kinds.shopping.phases.google import hotel_listing
 from research_assets.kinds.shopping.phases.head_to_head import comparing_sentences
 from research_assets.kinds.shopping.phases.prose_names import with_known_names
-from research_assets.kinds.shopping.phases.selection import Listed, best_suited
+from research_assets.kinds.shopping.phases.selection import ListedThing, best_suited
 from research_assets.kinds.shopping.phases.task import broader_tasks
 from research_assets.kinds.shopping.phases.votes import focus_of, votes_by_site
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
@@ -169,7 +169,7 @@ def _is_alphabetical(reading: Reading) -> bool:
     return len(set(initials)) >= _SHORTEST_TELLING_LIST and in_order >= 0.9 * (len(initials) - 1)
 
 
-def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
+def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[ListedThing]:
     found = [
         (
             item,
@@ -198,7 +198,7 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[Listed]:
         groups = list(by_name.values())
     else:
         groups = group_names([item.name for item, _ in found], context=naming_context(parsed))
-    return [Listed([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
+    return [ListedThing([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
 
 
 def _is_only_words(item: Item, reading: Reading) -> bool:
@@ -217,7 +217,7 @@ def _award(item: Item, reading: Reading) -> str | None:
     return item.award if is_whole and reading.text.holds(item.award or "") else None
 
 
-def _named(task: Task, listed: list[Listed]) -> list[tuple[list[str], list[Mention]]]:
+def _named(task: Task, listed: list[ListedThing]) -> list[tuple[list[str], list[Mention]]]:
     context, chosen = naming_context(task.parsed), []
     for name in dict.fromkeys(task.parsed.named_items):
         same = [thing for thing in listed if task.config.sources and fold(thing.items[0].name) == fold(name)]

@@ -25,7 +25,7 @@ _FAMILY = r"(?:line|lineup|line-up|range|series|family|collection)\b"
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedThing:
     """One thing, as each page has it."""
 
     items: list[Item]
@@ -41,12 +41,12 @@ class Listed:
 
 
 def best_suited(
-    fetcher: PageFetcher, listed: list[Listed], sources: dict[str, Source]
+    fetcher: PageFetcher, listed: list[ListedThing], sources: dict[str, Source]
 ) -> list[tuple[list[str], list[Mention]]]:
     """Each one's names and mentions. Those that miss a requirement only fill the places left."""
     task, step = fetcher.task, fetcher.step
 
-    def support(thing: Listed) -> float:
+    def support(thing: ListedThing) -> float:
         sites = independent_sites(thing.mentions, sources, step.today)
         return sum(votes_by_site(thing.mentions, sources, step.today).values()) + (len(sites) > 1)
 
@@ -72,14 +72,14 @@ def best_suited(
     return chosen
 
 
-def _best_rows(fetcher: PageFetcher, listed: list[Listed]) -> list[tuple[list[str], list[Mention]]]:
+def _best_rows(fetcher: PageFetcher, listed: list[ListedThing]) -> list[tuple[list[str], list[Mention]]]:
     """Of all a catalogue's rows, those that fit best, and among equals the cheapest."""
     task, step, parsed = fetcher.task, fetcher.step, fetcher.task.parsed
     fits = is_of_the_kind([thing.items[0] for thing in listed], task)
     currency = next((p.currency for thing in listed for p in thing.items[0].prices if p.currency), "")
     currency = parsed.budget_currency if parsed.budget_max or parsed.budget_min else currency
 
-    def order(thing: Listed) -> tuple[bool, float, float]:
+    def order(thing: ListedThing) -> tuple[bool, float, float]:
         price = comparable_price(thing.items, currency, fetcher)
         is_affordable = (parsed.budget_min or 0) <= price <= (parsed.budget_max or price)
         statuses = [_statuses(thing, constraint, parsed) for constraint in parsed.constraints]
@@ -103,11 +103,11 @@ def _best_rows(fetcher: PageFetcher, listed: list[Listed]) -> list[tuple[list[st
     return [(thing.spellings, thing.mentions) for thing in rows[: task.config.max_candidates]]
 
 
-def _is_excluded(thing: Listed, parsed: ParsedQuery) -> bool:
+def _is_excluded(thing: ListedThing, parsed: ParsedQuery) -> bool:
     return any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in parsed.excluded_items)
 
 
-def _why_no_candidate(thing: Listed, parsed: ParsedQuery) -> str | None:
+def _why_no_candidate(thing: ListedThing, parsed: ParsedQuery) -> str | None:
     if is_bundle(thing.name):
         return "it is a bundle of several things"
     if _is_excluded(thing, parsed):
@@ -127,7 +127,7 @@ def _is_a_product_line(item: Item) -> bool:
     return has_models or bool(re.search(rf" {_FAMILY}$", item.name, re.IGNORECASE))
 
 
-def _miss(thing: Listed, parsed: ParsedQuery) -> str | None:
+def _miss(thing: ListedThing, parsed: ParsedQuery) -> str | None:
     for constraint in parsed.constraints:
         if _statuses(thing, constraint, parsed) == {"not_met"}:
             return f"its lists show that it misses “{constraint}”"
@@ -142,11 +142,11 @@ def _miss(thing: Listed, parsed: ParsedQuery) -> str | None:
     return "its lists price it far over the budget" if is_over else None
 
 
-def _statuses(thing: Listed, constraint: str, parsed: ParsedQuery) -> Set[str]:
+def _statuses(thing: ListedThing, constraint: str, parsed: ParsedQuery) -> Set[str]:
     return {settle(item, constraint, None, parsed.seats).status for item in thing.items} - {"unknown"}
 
 
-def _appeal(thing: Listed, fetcher: PageFetcher) -> float:
+def _appeal(thing: ListedThing, fetcher: PageFetcher) -> float:
     """Confirmed must-haves and suited uses count most. Awards, ratings and praise part the equals of a plain list."""
     parsed, models = fetcher.task.parsed, fetcher.models("Suitability")
     met = [_statuses(thing, constraint, parsed) == {"met"} for constraint in parsed.constraints]
