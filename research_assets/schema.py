@@ -28,6 +28,7 @@ from research_assets.kinds.shopping.models.reviews import (
 )
 from research_assets.kinds.shopping.models.task import MissionConfig, PlannedSearches, Task, Weights
 from research_assets.kinds.shopping.models.videos import Chunk, Transcript, Transcripts, Video, VideoResults
+from research_assets.kinds.shopping.models.watch import PriceWatch as Watch
 from research_assets.models.base import SCHEMA_VERSION
 from research_assets.models.sources import Gap, Quote, Source
 from research_assets.models.state import (
@@ -40,7 +41,6 @@ from research_assets.models.state import (
     Phases,
     SearchRecord,
     Usage,
-    Watch,
 )
 
 __all__ = [

@@ -5,8 +5,9 @@ from textwrap import fill
 
 from research_assets.cli.environment import settings_for_dagster
 from research_assets.cli.output import WIDTH, say, say_json, table
-from research_assets.engine.doctor import Diagnosis, outlook
+from research_assets.engine.doctor import outlook
 from research_assets.errors import BadInputError, ResearchError
+from research_assets.models.diagnosis import Diagnosis
 from research_assets.service.doctor import diagnose
 
 

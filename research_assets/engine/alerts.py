@@ -27,14 +27,16 @@ from research_assets.store.ledger import WATCH_FILE
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import RunDir
 
+MAX_THRESHOLD = 1e12
+
 
 def checked_watch(kind: MissionKind[Any], mission_id: str, every: str, below: float | None) -> Watch:
     next_due(every, now())
     if below is not None and not (kind.alerting and kind.alerting.read_amount):
         raise BadInputError(f"A {kind.name} mission has no prices to alert below.")
-    if below is not None and not below > 0:
+    if below is not None and not 0 < below <= MAX_THRESHOLD:
         raise BadInputError("The amount to alert below must be a number above 0, such as 400.")
-    return validated({"mission_id": mission_id, "every": every.strip(), "below": below}, Watch, WATCH_FILE)
+    return validated({"mission_id": mission_id, "every": every.strip()}, kind.watch_model, WATCH_FILE)
 
 
 def start_watch(
@@ -42,33 +44,34 @@ def start_watch(
     settings: Settings,
     every: str,
     below: float | None,
-    currency: str | None = None,
+    unit: str | None = None,
     keep: Collection[str] = (),
 ) -> Watch:
     """Starts or changes the watch. One that exists keeps those of `every`, `below` and `providers` named in `keep`.
 
-    What the report already says is taken as known. An offer under `below` is news even if it is not new.
+    What the report already says is taken as known.
     """
     run_dir, watch = results.run_dir, checked_watch(results.kind, results.task.mission_id, every, below)
-    watch.last_attempt_at, watch.currency = watch.created_at, currency
+    watch.last_attempt_at = watch.created_at
     with watch_lock(run_dir):
         try:
-            earlier = watch_of(run_dir)
+            earlier = watch_of(run_dir, type(watch))
         except BadInputError:
             earlier = None
         if earlier and "every" in keep:
             watch.every = earlier.every
         if earlier and "below" in keep:
-            watch.below, watch.currency = earlier.below, earlier.currency
+            below, unit = earlier.threshold or (None, None)
         if earlier and "providers" in keep:
             watch.providers, watch.notifies = earlier.providers, earlier.notifies
         else:
-            watch.providers, watch.notifies = providers_from(settings, results.task), bool(settings.notify_urls)
+            watch.providers = providers_from(settings, results.task, results.kind.switches)
+            watch.notifies = bool(settings.notify_urls)
             save_settings(run_dir, settings)
         if _has_results(run_dir):
             _, watch = _news(results, watch)
-        if watch.below is not None:
-            watch.alerted_prices = earlier.alerted_prices if earlier and earlier.below == watch.below else {}
+        if below is not None:
+            watch.set_threshold(below, unit, earlier)
         save_watch(run_dir, watch)
     return watch
 
@@ -78,7 +81,7 @@ def raise_alerts(mission: Mission, *, refreshed: bool) -> None:
     if watch_of(run_dir) is None:
         return
     with watch_lock(run_dir):
-        if (watch := watch_of(run_dir)) is None:
+        if (watch := watch_of(run_dir, mission.kind.watch_model)) is None:
             return
         complete = not mission.errors and _has_results(run_dir)
         failure = _why_refresh_failed(mission, results, complete=complete)
@@ -105,7 +108,7 @@ def raise_alerts(mission: Mission, *, refreshed: bool) -> None:
 
 def alerts_for_report(results: MissionResults) -> list[str]:
     """The latest first, with the news that this run is about to raise."""
-    watch = watch_of(results.run_dir)
+    watch = watch_of(results.run_dir, results.kind.watch_model)
     news = _news(results, watch)[0] if watch and results.kind.alerting else []
     return [*(f"New: {line}" for line in news), *map(alert_line, reversed(alerts_of(results.run_dir)))]
 

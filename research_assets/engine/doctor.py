@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from research_assets.engine.creation import local_today
 from research_assets.engine.kind import MissionKind
-from research_assets.models.diagnosis import Diagnosis as Diagnosis
+from research_assets.models.diagnosis import Diagnosis
 from research_assets.models.evidence import Entry, Providers, Round, SearchProvider
 from research_assets.models.sources import Gap
 from research_assets.models.task import DEFAULT_REGION, Options

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     import httpx
 
 T = TypeVar("T", bound=BaseTask)
+W = TypeVar("W", bound=Watch)
 JsonPath = tuple[str | int, ...]
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -67,15 +68,17 @@ class Diffing:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Alerting:
+class Alerting(Generic[W]):
     """What a watch tells."""
 
-    news: Callable[[Results, Watch], tuple[list[str], Watch]]
+    news: Callable[[Results, W], tuple[list[str], W]]
     """What the user does not know yet, and the watch as it stands once they do."""
     failure: Callable[[Results], str | None]
     """Why a refresh that finished still counts as failed."""
     read_amount: Callable[[str, Results], tuple[float, str]] | None = None
-    """Reads `--below` as an amount in the mission's currency, and names that. For a kind that has prices."""
+    """Reads `--below` as an amount and its unit, for a kind whose watch takes a threshold."""
+    model: type[Watch] = Watch
+    """The model of watch.json, with the kind's own fields."""
 
 
 class Amendment(NamedTuple):
@@ -115,11 +118,13 @@ class MissionKind(Generic[T]):
     """The results cut to what a person has screened and kept, for `export --kept`."""
     comparison: Diffing | None = None
     """By default, the results' tables are compared."""
-    alerting: Alerting | None = None
+    alerting: Alerting[Any] | None = None
     """By default, any change in the result is told."""
     references: Callable[[Json, Mapping[str, Json]], Iterable[tuple[JsonPath, str]]] = lambda _data, _files: ()
     """The ids in a file that lead nowhere, given the mission's other files."""
     probes: Sequence[Callable[[Access], Diagnosis]] = ()
+    switches: Sequence[str] = ()
+    """The boolean settings that turn its own providers on. Phases find them in `providers.switches`."""
     demo: Demo | None = None
     explain: Callable[[bytes, str, str | None, str | None], PageExplanation] | None = None
     """How it reads a page, given the bytes, the URL, a query and the content type."""
@@ -154,6 +159,10 @@ class MissionKind(Generic[T]):
     def models(self) -> dict[str, type[Document]]:
         """The model of each JSON artifact, by phase."""
         return {name: phase.model for name, phase in self.graph.items() if phase.model}
+
+    @property
+    def watch_model(self) -> type[Watch]:
+        return self.alerting.model if self.alerting else Watch
 
     @property
     def optional(self) -> list[str]:

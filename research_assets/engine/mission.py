@@ -118,7 +118,7 @@ class Mission:
 
     def providers_for(self, name: str, task: BaseTask) -> Providers:
         """Those configured now, or on replay those that the phase had."""
-        configured = providers_from(self.settings, task)
+        configured = providers_from(self.settings, task, self.kind.switches)
         return self.round_of(name).providers.get(name, configured) if self.replaying else configured
 
     def step_for(self, name: str, in_hand: Mapping[str, Document | None] | None = None) -> Step:

@@ -47,19 +47,20 @@ class PhaseStatus:
         return self.retryable or (self.state not in FINISHED and not self.inherited)
 
 
-def providers_from(settings: Settings, task: BaseTask) -> Providers:
+def providers_from(settings: Settings, task: BaseTask, switches: Iterable[str] = ()) -> Providers:
+    own: dict[str, Any] = {name: task.config.sample_web or getattr(settings, name) for name in switches}
     if task.config.sample_web:
-        return Providers(search=["searxng"], youtube=True, papers=["openalex"])
+        return Providers(search=["searxng"], papers=["openalex"], **own)
     return Providers(
         search=list(settings.search_chain),
         google=settings.serpapi_api_key is not None,
-        youtube=settings.youtube,
         papers=list(settings.paper_sources),
         synthesis=settings.synthesis_provider,
         model=settings.synthesis_model,
         context_tokens=settings.llm_context_tokens if settings.llm_url else 0,
         remote_model=_is_model_remote(settings),
         share_local=task.config.share_local,
+        **own,
     )
 
 
@@ -121,7 +122,7 @@ def assess(kind: MissionKind[Any], run_dir: RunDir, settings: Settings) -> list[
         elif record.state in (*FINISHED, "stale") and isinstance(task, BaseTask):
             inputs = inputs_of(phase, task, hashes, rounds, edits if isinstance(edits, Edits) else None)
             above = next((need for need in phase.needs if statuses[need].state not in FINISHED), None)
-            if reason := why_stale(run_dir, phase, record, inputs, providers_from(settings, task)):
+            if reason := why_stale(run_dir, phase, record, inputs, providers_from(settings, task, kind.switches)):
                 status = PhaseStatus(name, "stale", reason)
             elif above and record.state != "stale":
                 status = PhaseStatus(name, "stale", f"it waits for {above}", record.retryable, inherited=True)

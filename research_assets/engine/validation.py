@@ -10,7 +10,7 @@ from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import Files
 from research_assets.engine.stored import ledger_of, revision
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.models import Edits, Manifest, Phases, Watch
+from research_assets.models import Edits, Manifest, Phases
 from research_assets.models.base import Document
 from research_assets.models.state import Alerts
 from research_assets.models.task import BaseTask
@@ -26,7 +26,7 @@ def models_by_file(kind: MissionKind[Any]) -> dict[str, type[Document]]:
         PHASE_FILE: Phases,
         MANIFEST_FILE: Manifest,
         EDITS_FILE: Edits,
-        WATCH_FILE: Watch,
+        WATCH_FILE: kind.watch_model,
         ALERTS_FILE: Alerts,
     }
 

@@ -60,7 +60,8 @@ def watch_settings(run_dir: RunDir, present: Settings) -> Settings:
     recorded = (providers for round_ in reversed(all_rounds(run_dir)) for providers in round_.providers.values())
     if (had := watch.providers or next(recorded, None)) is None:
         return present
-    limits: dict[str, object] = {"paper_sources": tuple(had.papers), "youtube": had.youtube}
+    limits: dict[str, object] = {"paper_sources": tuple(had.papers)}
+    limits |= {name: on for name, on in had.switches.items() if getattr(present, name, None) is True}
     if tuple(had.search) != present.search_chain:
         limits["search_providers"] = tuple(had.search)
     if not had.google:

@@ -32,8 +32,8 @@ def next_due(every: str, after: datetime) -> datetime:
         ) from None
 
 
-def watch_of(run_dir: RunDir) -> Watch | None:
-    return run_dir.read_if_present(WATCH_FILE, Watch)
+def watch_of(run_dir: RunDir, model: type[Watch] = Watch) -> Watch | None:
+    return run_dir.read_if_present(WATCH_FILE, model)
 
 
 def due_at(watch: Watch) -> datetime:

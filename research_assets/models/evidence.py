@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from research_assets.models.base import Amount, Count, Document, Model, Timestamp
 from research_assets.models.sources import Sha256
@@ -84,14 +84,15 @@ SearchProvider = Literal["tavily", "google", "searxng", "duckduckgo"]
 
 
 class Providers(Model):
-    """The providers that a phase had, without their keys or addresses."""
+    """The providers that a phase had, without their keys or addresses. A kind's own are further booleans."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, bool] = Field(init=False)
 
     search: list[SearchProvider] = []
     """The fallback chain."""
     google: bool = False
     """Whether Google Hotels and Google Shopping could be asked."""
-    youtube: bool = False
-    """Whether videos were wanted."""
     papers: list[PaperSource] = []
     """The scholarly services."""
     synthesis: Literal["llm", "perplexity"] | None = None
@@ -104,6 +105,11 @@ class Providers(Model):
     """Whether that model runs on another machine. Null in rounds of earlier releases."""
     share_local: bool = False
     """Whether the user let words from local sources go to them."""
+
+    @property
+    def switches(self) -> dict[str, bool]:
+        """Whether each of the kind's own providers was on."""
+        return self.__pydantic_extra__
 
 
 class Round(Document):

@@ -1,8 +1,8 @@
 """phase.json, manifest.json, edits.json, watch.json and alerts.json: the mission's bookkeeping."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, JsonValue
+from pydantic import ConfigDict, Field, JsonValue
 
 from research_assets.models.base import DEFAULT_KIND, Amount, Count, Document, Model, Timestamp
 from research_assets.models.evidence import Providers, Status
@@ -181,24 +181,18 @@ class Edits(Document):
 
 
 class Watch(Document):
-    """How often to refresh a mission, and when to alert."""
+    """How often to refresh a mission, and what the user has been told. A kind may add fields."""
+
+    model_config = ConfigDict(extra="allow")
 
     every: str
     """An interval such as `6h`, `1d` or `2w`, or a cron expression in UTC."""
-    below: Amount | None = None
-    """Alert on an offer under this amount, in the mission's currency. Null means the budget."""
-    currency: str | None = None
-    """That currency when the amount was set. Should the mission's change, the amount is converted."""
     providers: Providers | None = None
     """Those that the watch was set with. A scheduled refresh asks no others."""
     last_attempt_at: Timestamp | None = None
     """When a refresh last ended, or the watch was set."""
     failures: Count = 0
     """Refreshes that failed in a row."""
-    alerted_pick: str | None = None
-    """The pick that the user knows of: empty if there was none, and null before the first report."""
-    alerted_prices: dict[str, Amount] = {}
-    """By candidate and shop, the low price that the user knows of."""
     alerted_result: str | None = None
     """For a kind with no alerts of its own: a hash of the result that the user knows of."""
     alerted_failure: bool = False
@@ -207,6 +201,14 @@ class Watch(Document):
     """For a kind that tells of new things: those that the user knows of. Null before the first report."""
     notifies: bool = False
     """Whether RESEARCH_NOTIFY was set with the watch. A refresh that lacks it then keeps its alerts for the next."""
+
+    @property
+    def threshold(self) -> tuple[float, str | None] | None:
+        """The amount to alert below, and its unit."""
+        return None
+
+    def set_threshold(self, amount: float, unit: str | None, earlier: Self | None) -> None:
+        raise NotImplementedError
 
 
 class Alert(Model):

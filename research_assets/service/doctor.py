@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from research_assets.engine.doctor import Diagnosis, examine
+from research_assets.engine.doctor import examine
 from research_assets.errors import ResearchError
+from research_assets.models.diagnosis import Diagnosis
 from research_assets.providers.encoders.catalog import MODELS, MULTILINGUAL, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.registry import all_kinds

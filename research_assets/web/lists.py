@@ -66,6 +66,12 @@ def _details(run_dir: RunDir) -> dict[str, Any]:
         results = results_of(run_dir)
         alerts = [alert_line(alert) for alert in reversed(alerts_of(run_dir))][:_ALERTS_SHOWN]
         history = results.kind.controls.history(results)
-        return {"kind": results.kind, "stored": watch_of(run_dir), "alerts": alerts, "history": history, "error": ""}
+        return {
+            "kind": results.kind,
+            "stored": watch_of(run_dir, results.kind.watch_model),
+            "alerts": alerts,
+            "history": history,
+            "error": "",
+        }
     except ResearchError as error:
         return {"error": str(error)}

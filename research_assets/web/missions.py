@@ -34,7 +34,7 @@ def mission(visit: Visit) -> Response:
     if state.status != "running":
         with suppress(ResearchError):  # The state names an invalid file.
             offered["forms"] = results.kind.controls.forms(results)
-            offered |= {"result": result_so_far(results), "watch": watch_of(run_dir)}
+            offered |= {"result": result_so_far(results), "watch": watch_of(run_dir, results.kind.watch_model)}
     report = results.files[0].relative_to(run_dir.path).as_posix() if results.files else None
     return visit.page(
         "mission.html",

@@ -8,11 +8,11 @@ from math import inf
 from research_assets.engine.results import Results
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, PriceSnapshot, Ranking, Task
+from research_assets.kinds.shopping.models.watch import PriceWatch
 from research_assets.kinds.shopping.phases.price_history import is_foreign
 from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
 from research_assets.kinds.shopping.providers.exchange_rates import converted
 from research_assets.kinds.shopping.reading.query import parse_query
-from research_assets.models import Watch
 from research_assets.rendering.wording import money
 from research_assets.store.documents import digest
 
@@ -47,7 +47,7 @@ def read_amount(text: str, results: Results) -> tuple[float, str]:
     return amount, currency
 
 
-def price_and_pick_news(results: Results, watch: Watch) -> tuple[list[str], Watch]:
+def price_and_pick_news(results: Results, watch: PriceWatch) -> tuple[list[str], PriceWatch]:
     """What the user does not know yet, and the watch as it stands once they do."""
     task, prices, ranking = results[Task], results[Prices], results[Ranking]
     names = {entry.candidate_id: entry.name for entry in ranking.entries}

@@ -7,6 +7,7 @@ from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind
 from research_assets.engine.lazy import LazyModule
 from research_assets.kinds.shopping.graph import PHASES
 from research_assets.kinds.shopping.models import Task
+from research_assets.kinds.shopping.models.watch import PriceWatch
 from research_assets.kinds.shopping.references import dangling_references
 from research_assets.kinds.shopping.report.descriptions import describe_change, describe_query
 from research_assets.kinds.shopping.result import result_of
@@ -45,9 +46,11 @@ KIND = MissionKind(
         news=alerts.price_and_pick_news,
         failure=alerts.why_no_price_was_checked,
         read_amount=alerts.read_amount,
+        model=PriceWatch,
     ),
     references=dangling_references,
     probes=[probes.youtube, probes.yt_dlp, probes.exchange_rates],
+    switches=("youtube",),
     demo=Demo(
         query=QUERY,
         assignments=("region=en-IE",),

@@ -8,7 +8,8 @@ from research_assets.models.evidence import Providers
 
 def without_youtube(providers: Providers) -> Gap | None:
     remedy = "Unset RESEARCH_YOUTUBE, then run `research resume`."
-    return None if providers.youtube else Gap(what="Videos", reason="YouTube is switched off", remedy=remedy)
+    is_on = providers.switches.get("youtube")
+    return None if is_on else Gap(what="Videos", reason="YouTube is switched off", remedy=remedy)
 
 
 def without_language_model(providers: Providers) -> Gap | None:
