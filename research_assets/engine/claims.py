@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from research_assets.engine.mission_results import MissionResults
-from research_assets.engine.sources import Claim as Claim
-from research_assets.engine.sources import claim_id as claim_id
+from research_assets.engine.sources import Claim
 from research_assets.models.evidence import Excerpts
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.run_dir import RunDir

@@ -123,10 +123,6 @@ class Phase(Generic[A]):
     editing: Editing[A] = field(default_factory=Editing)
     display: Display[A] = field(default_factory=Display)
 
-    @property
-    def preview(self) -> Callable[[A, Results], Table] | None:
-        return self.display.preview
-
     @cached_property
     def parameters(self) -> tuple[str, ...]:
         return tuple(inspect.signature(self.run).parameters)

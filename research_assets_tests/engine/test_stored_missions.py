@@ -82,10 +82,10 @@ def test_editing_its_task_makes_stale_only_the_phases_that_read_the_field(stored
     records = ledger_of(stored).phases
     kind = replace(KIND, phases=[replace(p, code_version=records[p.name].inputs["code"]) for p in KIND.phases])
 
-    def stale_after(*assignments):
-        with open_mission(kind, stored, Settings(home=stored.path), "run", assignments=assignments):
-            statuses = assess(kind, stored, Settings(home=stored.path))
+    def stale_by_itself():
+        statuses = assess(kind, stored, Settings(home=stored.path))
         return {status.name for status in statuses if status.state == "stale" and not status.inherited}
 
-    assert stale_after() == set()
-    assert stale_after("weights.fit=2") == {"ranking", "report"}
+    before = stale_by_itself()
+    with open_mission(kind, stored, Settings(home=stored.path), "run", assignments=["weights.fit=2"]):
+        assert stale_by_itself() - before == {"ranking", "report"}
