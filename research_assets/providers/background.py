@@ -4,14 +4,23 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
-if TYPE_CHECKING:
-    from research_assets.providers.access import Access
+from research_assets.store.evidence import Evidence
 
 T = TypeVar("T")
 
 _LEASE_POLL_S = 0.25
+
+
+class TimeLimited(Protocol):
+    """The part of `Access` that bounds a wait."""
+
+    @property
+    def remaining_s(self) -> float: ...
+
+    @property
+    def evidence(self) -> Evidence: ...
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -28,7 +37,7 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return outcome
 
 
-def finish_within(access: "Access", timeout_s: float, work: Callable[[], T]) -> T | None:
+def finish_within(access: TimeLimited, timeout_s: float, work: Callable[[], T]) -> T | None:
     """`work`'s result, or None after `timeout_s`. Raises if the run is cancelled meanwhile."""
     until = time.monotonic() + min(timeout_s, access.remaining_s)
     outcome = in_background(work)
