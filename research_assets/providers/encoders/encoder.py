@@ -132,4 +132,5 @@ def _open_session(spec: EncoderSpec, download: bool) -> onnxruntime.InferenceSes
 
 def _softmax(scores: Floats) -> Floats:
     shares: Floats = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return shares / shares.sum(axis=-1, keepdims=True)
+    shares /= shares.sum(axis=-1, keepdims=True)
+    return shares
