@@ -18,6 +18,7 @@ from benchmarks.measuring import Figure
 from research_assets.engine.claims import verify
 from research_assets.engine.creation import task_for_query
 from research_assets.engine.lifecycle import create, open_mission
+from research_assets.engine.mission_results import MissionResults
 from research_assets.kinds.shopping.kind import KIND
 from research_assets.kinds.shopping.phases.candidates import find_candidates
 from research_assets.kinds.shopping.phases.prices import collect_prices
@@ -144,7 +145,9 @@ def mission_cpu_s(size: Size, seed: int) -> float:
             mission.save("prices", prices, prices)
             videos, transcripts = (model(mission_id=task.mission_id) for model in (VideoResults, Transcripts))
             ranking = rank(task, candidates, reviews, prices, transcripts, step.today)
-            results = mission.results(task, candidates, reviews, prices, videos, transcripts, ranking)
+            artifacts = (task, candidates, reviews, prices, videos, transcripts, ranking)
+            names = ("task", "candidates", "reviews", "prices", "youtube_search", "transcripts", "ranking")
+            results = MissionResults(KIND, run_dir, dict(zip(names, artifacts, strict=True)))
             write_report(results, [])
             assert not verify(results).failed
             return time.process_time() - started
