@@ -41,7 +41,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Card:
+class ScreeningItem:
     id: str
     title: str
     about: str
@@ -51,7 +51,7 @@ class Card:
 
 @dataclass(frozen=True)
 class ScreeningState:
-    next: Card | None
+    next: ScreeningItem | None
     kept: Sequence[bool]
     """Each decision so far, oldest first."""
     pending: int
@@ -68,7 +68,7 @@ class Screening(Protocol):
 
     def undo(self, item_id: str) -> None: ...
 
-    def last(self) -> Card | None:
+    def last(self) -> ScreeningItem | None:
         """The latest decision that can be undone."""
 
 

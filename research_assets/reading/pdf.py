@@ -11,7 +11,7 @@ from typing import Any
 
 from research_assets.errors import BadInputError
 from research_assets.reading.documents import ParsedDocument, outlined, title_of
-from research_assets.reading.pdf_layout import Row, Span, blocks_of, rows_of, without_margins
+from research_assets.reading.pdf_layout import Row, TextRun, blocks_of, rows_of, without_margins
 
 MAX_PAGES = 2000
 MAX_CHARS = 20_000_000
@@ -55,7 +55,7 @@ def read_pdf(content: bytes) -> ParsedDocument:
     return ParsedDocument(title, outlined(title, blocks), (), "-".join(date.groups()) if date else "", numbers, True)
 
 
-def _words(text_page: Any, api: Any) -> Iterator[Span]:
+def _words(text_page: Any, api: Any) -> Iterator[TextRun]:
     """The words in the order of drawing, measured along their own direction, so that a turned page reads alike."""
     page, matrix, x, y = text_page.raw, api.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     text = "".join(chr(min(api.FPDFText_GetUnicode(page, at), 0x10FFFF)) for at in range(text_page.count_chars()))
@@ -67,7 +67,7 @@ def _words(text_page: Any, api: Any) -> Iterator[Span]:
         angle = math.atan2(matrix.b, matrix.a)
         cos, sin = math.cos(angle), math.sin(angle)
         size = round(abs(api.FPDFText_GetFontSize(page, word.start())) * math.hypot(matrix.c, matrix.d), 1)
-        yield Span(
+        yield TextRun(
             word[0].replace("\x02", "-").encode("utf-16", "surrogatepass").decode("utf-16", "replace"),
             left=x.value * cos + y.value * sin,
             right=max(left * cos, right * cos) + max(bottom * sin, top * sin),
@@ -98,7 +98,7 @@ def _fill_in(rows: list[Row], page: Any, api: Any) -> None:
             row[at] = label._replace(text=f"{label.text} {value}" if label.left < box.left else f"{value} {label.text}")
         else:
             at = max((at for at, row in enumerate(rows, 1) if row[0].y > box.top), default=0)
-            rows.insert(at, [Span(f"{tip or name}: {value}", box.left, box.right, box.bottom, 0)])
+            rows.insert(at, [TextRun(f"{tip or name}: {value}", box.left, box.right, box.bottom, 0)])
 
 
 def _string(function: Any, *arguments: Any) -> str:

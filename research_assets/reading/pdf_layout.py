@@ -19,7 +19,7 @@ _ENDED = re.compile(r"[.!?:。][\"'”’)]?$")
 _BROKEN_WORD = re.compile(r"\b(\w+)[-\xad]\n(\w+)")
 
 
-class Span(NamedTuple):
+class TextRun(NamedTuple):
     """Words on one line, with no wide gap between them."""
 
     text: str
@@ -31,10 +31,10 @@ class Span(NamedTuple):
     """Of the font."""
 
 
-Row = list[Span]
+Row = list[TextRun]
 
 
-def rows_of(words: Iterable[Span]) -> list[Row]:
+def rows_of(words: Iterable[TextRun]) -> list[Row]:
     """Joins words into spans, and spans that are drawn in turn on one line into rows."""
     rows: list[Row] = []
     for word in words:
@@ -68,7 +68,7 @@ def blocks_of(pages: list[list[Row]]) -> list[Block]:
     """The text in reading order. A sentence that runs over a page break stays whole, on the page where it starts."""
     size, blocks = _body_size(pages), list[Block]()
     sizes = sorted({round(row[0].size) for rows in pages for row in rows}, reverse=True)
-    earlier: tuple[int, Span] | None = None
+    earlier: tuple[int, TextRun] | None = None
     for number, rows in enumerate(pages, 1):
         carried, earlier, anchor = earlier, None, f"page={number}"
         for is_table, lines in _tables_and_paragraphs(list(_by_column(rows))):
@@ -96,7 +96,7 @@ def _body_size(pages: list[list[Row]]) -> float:
     return sizes.most_common(1)[0][0]
 
 
-def _joined(row: Row, separator: str = " ") -> Span:
+def _joined(row: Row, separator: str = " ") -> TextRun:
     longest = max(row, key=lambda span: len(span.text))
     return longest._replace(text=separator.join(span.text for span in row), left=row[0].left, right=row[-1].right)
 
@@ -119,9 +119,9 @@ def _by_column(rows: list[Row]) -> Iterator[Row]:
             yield from filter(None, ([span for span in row if bisect(gutters, span.left) == column] for row in band))
 
 
-def _tables_and_paragraphs(rows: list[Row]) -> list[tuple[bool, list[Span]]]:
+def _tables_and_paragraphs(rows: list[Row]) -> list[tuple[bool, list[TextRun]]]:
     """The lines of each, and whether it is a table: several rows in turn that have wide gaps."""
-    parts: list[tuple[bool, list[Span]]] = []
+    parts: list[tuple[bool, list[TextRun]]] = []
     for has_gaps, group in groupby(rows, lambda row: len(row) > 1):
         if len(run := list(group)) > 1 and has_gaps:
             parts.append((True, [_joined(row, " | ") for row in run]))
@@ -134,7 +134,7 @@ def _tables_and_paragraphs(rows: list[Row]) -> list[tuple[bool, list[Span]]]:
     return parts
 
 
-def _goes_on(last: Span, line: Span) -> bool:
+def _goes_on(last: TextRun, line: TextRun) -> bool:
     """Whether `line` continues the paragraph: just below a full line, or else in the middle of a sentence."""
     if max(last.size, line.size) >= _LARGER * min(last.size, line.size) or _BULLET.match(line.text):
         return False

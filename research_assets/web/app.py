@@ -13,9 +13,9 @@ from starlette.routing import Route
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.service.background import Runner
 from research_assets.web import asking, documents, lists, missions, screening
-from research_assets.web.visit import Visit
+from research_assets.web.visit import WebRequest
 
-Handler = Callable[[Visit], Response]
+Handler = Callable[[WebRequest], Response]
 
 _MAX_BODY_BYTES = 2**20
 _HEADERS = {
@@ -69,7 +69,7 @@ def build_app(runner: Runner, dagster_url: str | None = None) -> Starlette:
         async def endpoint(request: Request) -> Response:
             if not (response := _refusal(request)):
                 given = await request.form(max_files=0) if request.method == "POST" else request.query_params
-                visit = Visit(runner, dagster_url, request.path_params, {k: str(v) for k, v in given.items()})
+                visit = WebRequest(runner, dagster_url, request.path_params, {k: str(v) for k, v in given.items()})
                 response = await run_in_threadpool(_answer, handler, visit)
             for name, value in _HEADERS.items():
                 response.headers.setdefault(name, value)
@@ -101,7 +101,7 @@ def _refusal(request: Request) -> Response | None:
     return None
 
 
-def _answer(handler: Handler, visit: Visit) -> Response:
+def _answer(handler: Handler, visit: WebRequest) -> Response:
     try:
         return handler(visit)
     except HTTPException as error:

@@ -11,20 +11,20 @@ from research_assets.registry import all_kinds, kind_named
 from research_assets.service.asking import kind_for, read_question
 from research_assets.service.listing import overviews
 from research_assets.web.missions import follow
-from research_assets.web.visit import Visit
+from research_assets.web.visit import WebRequest
 
 _RECENT = 5
 
 
-def front(visit: Visit) -> Response:
+def front(visit: WebRequest) -> Response:
     return _page(visit, "front.html")
 
 
-def read(visit: Visit) -> Response:
+def read(visit: WebRequest) -> Response:
     return _page(visit, "reading.html")
 
 
-def start(visit: Visit) -> Response:
+def start(visit: WebRequest) -> Response:
     """Only a question whose reading has been shown is started."""
     if not visit.text("query") or visit.text("query") != visit.text("read"):
         return front(visit)
@@ -36,17 +36,17 @@ def start(visit: Visit) -> Response:
         return _page(visit, "front.html", str(error))
 
 
-def demo(visit: Visit) -> Response:
+def demo(visit: WebRequest) -> Response:
     return follow(visit.runner.start(demo_task(kind_named(visit.text("kind")), visit.settings)))
 
 
-def _corrections(visit: Visit) -> list[str]:
+def _corrections(visit: WebRequest) -> list[str]:
     """Those made to another kind's reading are dropped."""
     fields, changes = read_question(visit.text("query"), visit.settings, visit.text("kind")).fields, visit.changes()
     return [assignment_of(field, changes[field.name]) for field in fields if field.name in changes]
 
 
-def _page(visit: Visit, template: str, error: str = "") -> Response:
+def _page(visit: WebRequest, template: str, error: str = "") -> Response:
     query, reading, fields, shown = visit.text("query"), None, [], {}
     try:
         if query:

@@ -16,10 +16,10 @@ from research_assets.service.listing import overview_of
 from research_assets.service.reading import results_of
 from research_assets.service.screening import only_kept
 from research_assets.text_files import read_bytes
-from research_assets.web.visit import Visit
+from research_assets.web.visit import WebRequest
 
 
-def file(visit: Visit) -> Response:
+def file(visit: WebRequest) -> Response:
     try:
         path = file_of(visit.run_dir, visit.path["name"])
     except BadInputError:
@@ -29,7 +29,7 @@ def file(visit: Visit) -> Response:
     return Response(read_bytes(path), headers={"Content-Security-Policy": _report_policy()}, media_type="text/html")
 
 
-def export(visit: Visit) -> Response:
+def export(visit: WebRequest) -> Response:
     results, suffix = results_of(visit.run_dir), f".{visit.path['suffix']}"
     if suffix not in (".csv", ".xlsx", *results.kind.formats):
         raise HTTPException(404, "The mission has no such export.")
@@ -40,11 +40,11 @@ def export(visit: Visit) -> Response:
     return Response(exported(results, suffix), headers=headers, media_type="application/octet-stream")
 
 
-def claims(visit: Visit) -> Response:
+def claims(visit: WebRequest) -> Response:
     return visit.page("claims.html", mission=overview_of(visit.run_dir), claims=cited(results_of(visit.run_dir)))
 
 
-def evidence(visit: Visit) -> Response:
+def evidence(visit: WebRequest) -> Response:
     if not (found := excerpts(results_of(visit.run_dir), visit.text("claim"))):
         raise HTTPException(404, "The mission cites no stored words for this. Its source is listed in the report.")
     return visit.page("evidence.html", mission=overview_of(visit.run_dir), excerpts=found)

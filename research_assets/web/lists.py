@@ -14,17 +14,17 @@ from research_assets.service.listing import overviews
 from research_assets.service.reading import results_of
 from research_assets.store.run_dir import RunDir
 from research_assets.web.charts import price_line
-from research_assets.web.visit import WAS, Visit, see
+from research_assets.web.visit import WAS, WebRequest, see
 
 _MISSIONS_A_PAGE, _WATCHES_A_PAGE = 50, 10
 _ALERTS_SHOWN = 10
 
 
-def missions(visit: Visit) -> Response:
+def missions(visit: WebRequest) -> Response:
     return visit.page("missions.html", **_paged(visit, overviews(visit.settings, visit.text("q")), _MISSIONS_A_PAGE))
 
 
-def watches(visit: Visit) -> Response:
+def watches(visit: WebRequest) -> Response:
     watched = [mission for mission in overviews(visit.settings, visit.text("q")) if mission["watch"]]
     paged = _paged(visit, watched, _WATCHES_A_PAGE)
     for mission in paged["missions"]:
@@ -32,7 +32,7 @@ def watches(visit: Visit) -> Response:
     return visit.page("watches.html", price_line=price_line, notifies=bool(visit.settings.notify_urls), **paged)
 
 
-def watch(visit: Visit) -> Response:
+def watch(visit: WebRequest) -> Response:
     """What this tab left as it was shown stays as it is now, since another tab may have changed it."""
     same = [name for name in ("every", "below") if WAS + name in visit.values and name not in visit.changes()]
     watching.watch(
@@ -41,21 +41,21 @@ def watch(visit: Visit) -> Response:
     return see("/watches")
 
 
-def stop_watching(visit: Visit) -> Response:
+def stop_watching(visit: WebRequest) -> Response:
     watching.unwatch(visit.run_dir)
     return see("/watches")
 
 
-def doctor(visit: Visit) -> Response:
+def doctor(visit: WebRequest) -> Response:
     return visit.page("doctor.html", diagnoses=[], outlook="")
 
 
-def examine(visit: Visit) -> Response:
+def examine(visit: WebRequest) -> Response:
     diagnoses = diagnose(visit.settings)
     return visit.page("doctor.html", diagnoses=diagnoses, outlook=outlook(diagnoses, visit.settings))
 
 
-def _paged(visit: Visit, found: list[dict[str, Any]], size: int) -> dict[str, Any]:
+def _paged(visit: WebRequest, found: list[dict[str, Any]], size: int) -> dict[str, Any]:
     start = visit.number("from") or 0
     more = start + size if start + size < len(found) else None
     return {"missions": found[start : start + size], "total": len(found), "search": visit.text("q"), "more": more}

@@ -18,7 +18,7 @@ from research_assets.service.listing import overview_of
 from research_assets.service.progress import progress_of
 from research_assets.service.reading import result_so_far, results_of
 from research_assets.service.running import RunOptions
-from research_assets.web.visit import WAS, Visit, see
+from research_assets.web.visit import WAS, WebRequest, see
 
 
 def follow(run: Run) -> Response:
@@ -26,7 +26,7 @@ def follow(run: Run) -> Response:
     return see(f"/missions/{run.options.run_dir.name}?run={run.options.ticket}")
 
 
-def mission(visit: Visit) -> Response:
+def mission(visit: WebRequest) -> Response:
     run_dir = visit.run_dir
     results, state = results_of(run_dir), progress_of(run_dir, visit.runner)
     ending = visit.runner.ending_of(run_dir, visit.text("run"))
@@ -50,27 +50,27 @@ def mission(visit: Visit) -> Response:
     )
 
 
-def progress(visit: Visit) -> Response:
+def progress(visit: WebRequest) -> Response:
     """No content once the mission has stopped."""
     if not visit.runner.is_busy(run_dir := visit.run_dir):
         return Response(status_code=204)
     return visit.page("progress.html", progress=progress_of(run_dir, visit.runner))
 
 
-def resume(visit: Visit) -> Response:
+def resume(visit: WebRequest) -> Response:
     return follow(visit.runner.submit(RunOptions(visit.run_dir)))
 
 
-def refresh(visit: Visit) -> Response:
+def refresh(visit: WebRequest) -> Response:
     return follow(visit.runner.submit(RunOptions(visit.run_dir, refresh="refresh")))
 
 
-def cancel(visit: Visit) -> Response:
+def cancel(visit: WebRequest) -> Response:
     visit.runner.cancel(visit.run_dir)
     return see(f"/missions/{visit.run_dir.name}")
 
 
-def amend(visit: Visit) -> Response:
+def amend(visit: WebRequest) -> Response:
     results, verb = results_of(run_dir := visit.run_dir), visit.path["verb"]
     if not (form := next((form for form in results.kind.controls.forms(results) if form.verb == verb), None)):
         raise BadInputError("This mission does not offer that now. Go back, and reload its page.")

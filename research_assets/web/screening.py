@@ -6,10 +6,10 @@ from research_assets.errors import BadInputError
 from research_assets.service.listing import overview_of
 from research_assets.service.screening import screening_of
 from research_assets.web.charts import found_line
-from research_assets.web.visit import Visit, see
+from research_assets.web.visit import WebRequest, see
 
 
-def screen(visit: Visit) -> Response:
+def screen(visit: WebRequest) -> Response:
     screening = screening_of(visit.run_dir, visit.settings)
     state = screening.state()
     return visit.page(
@@ -21,7 +21,7 @@ def screen(visit: Visit) -> Response:
     )
 
 
-def decide(visit: Visit) -> Response:
+def decide(visit: WebRequest) -> Response:
     screening, score = screening_of(visit.run_dir, visit.settings), visit.number("score")
     if visit.text("undo"):
         screening.undo(visit.text("undo"))

@@ -19,7 +19,7 @@ WAS = "was:"
 
 
 @dataclass(frozen=True)
-class Visit:
+class WebRequest:
     runner: Runner
     dagster_url: str | None
     path: Mapping[str, str]

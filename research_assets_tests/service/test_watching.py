@@ -14,7 +14,7 @@ from research_assets.orchestration.instance import open_instance
 from research_assets.service.watching import unwatch, watch
 from research_assets.settings import Settings, reveal
 from research_assets.web import lists
-from research_assets.web.visit import Visit
+from research_assets.web.visit import WebRequest
 from research_assets_tests.engine.in_process import EVERY_PHASE, InProcess
 from research_assets_tests.support.servers import Response, Server
 from research_assets_tests.support.shop_web import BRISA, NOVA
@@ -93,7 +93,7 @@ def test_a_watch_whose_settings_are_lost_still_asks_no_other_provider(espresso):
 def test_a_tab_changes_only_what_was_typed_in_it(espresso):
     def post(every, below):
         form = {"every": every, "below": below, "was:every": "1d", "was:below": ""}
-        lists.watch(Visit(SimpleNamespace(settings=settings_with(espresso)), None, {"mission": "espresso"}, form))
+        lists.watch(WebRequest(SimpleNamespace(settings=settings_with(espresso)), None, {"mission": "espresso"}, form))
 
     watch(espresso.run_dir, espresso.settings, "1d", None)
     post("1d", "150")

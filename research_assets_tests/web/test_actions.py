@@ -20,7 +20,7 @@ from research_assets.service.reading import results_of
 from research_assets.settings import Settings
 from research_assets.text.quotes import PageText
 from research_assets.web import missions
-from research_assets.web.visit import Visit
+from research_assets.web.visit import WebRequest
 from research_assets_tests.engine.in_process import EVERY_PHASE, InProcess
 from research_assets_tests.support.direct import without_dagster
 from research_assets_tests.support.shop_web import NOVA
@@ -44,7 +44,7 @@ def visit(mission, verb="", **values):
 
     idle = {"is_busy": lambda _: False, "ending_of": lambda *_: None}
     runner = SimpleNamespace(settings=mission.settings, submit=submit, **idle)
-    return Visit(runner, None, {"mission": mission.run_dir.name, "verb": verb}, values)
+    return WebRequest(runner, None, {"mission": mission.run_dir.name, "verb": verb}, values)
 
 
 def test_a_second_tab_neither_drops_nor_judges_the_namesake_of_a_dropped_candidate(twins):

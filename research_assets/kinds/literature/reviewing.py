@@ -1,6 +1,6 @@
 """Screening one paper at a time. The order learns from each decision, with no run."""
 
-from research_assets.engine.controls import Card, ScreeningState
+from research_assets.engine.controls import ScreeningItem, ScreeningState
 from research_assets.engine.results import Results
 from research_assets.errors import BadInputError
 from research_assets.kinds.literature.decisions import changing_scores, pending_scores
@@ -56,11 +56,13 @@ class Reviewing:
             if scores.pop(item_id, None) is None:
                 raise BadInputError("That decision is in the report already. Change its score in screen.json.")
 
-    def last(self) -> Card | None:
+    def last(self) -> ScreeningItem | None:
         known = [self._papers[key] for key in pending_scores(self._run_dir) if key in self._papers]
         return _card(known[-1]) if known else None
 
 
-def _card(paper: Paper) -> Card:
+def _card(paper: Paper) -> ScreeningItem:
     about = [listed(paper.authors, 3), str(paper.year or ""), paper.venue, "RETRACTED" * paper.retracted]
-    return Card(paper.id, paper.title, " · ".join(filter(None, about)), paper.abstract or "No abstract.", paper.link)
+    return ScreeningItem(
+        paper.id, paper.title, " · ".join(filter(None, about)), paper.abstract or "No abstract.", paper.link
+    )

@@ -15,7 +15,7 @@ from research_assets.service.replaying import replay
 from research_assets.service.running import RunOptions, run
 from research_assets.service.screening import only_kept, screening_of
 from research_assets.web import documents
-from research_assets.web.visit import Visit
+from research_assets.web.visit import WebRequest
 from research_assets_tests.kinds.literature.test_scan import scan, titles
 from research_assets_tests.support.library import QUESTION, SENSORS
 from research_assets_tests.support.servers import Response
@@ -190,7 +190,7 @@ def test_the_app_and_the_command_export_just_the_kept_papers(settings, monkeypat
     ending, mission = scan(settings)
     decide(ending, mission, settings, {ROOTS: 2, SENSORS: 0})
     path = {"mission": ending.run_dir.name, "suffix": "ris"}
-    download = documents.export(Visit(SimpleNamespace(settings=settings), None, path, {"kept": "1"})).body
+    download = documents.export(WebRequest(SimpleNamespace(settings=settings), None, path, {"kept": "1"})).body
     monkeypatch.setenv("RESEARCH_HOME", str(settings.home))
     export(ending.run_dir.name, out=tmp_path / "kept.ris", kept=True)
 
