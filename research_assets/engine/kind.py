@@ -11,14 +11,12 @@ from research_assets.engine.controls import Controls
 from research_assets.engine.draft import TaskDraft
 from research_assets.engine.phase import STEP, TASK, Memory, Phase
 from research_assets.engine.results import Result, Results
-from research_assets.engine.step import Step
 from research_assets.errors import BadInputError
 from research_assets.models import Watch
 from research_assets.models.base import Document
 from research_assets.models.changes import Change
 from research_assets.models.diagnosis import Diagnosis
 from research_assets.models.task import BaseTask
-from research_assets.providers.access import Access
 from research_assets.rendering.tables import Table
 from research_assets.store.documents import Json
 from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
@@ -26,6 +24,9 @@ from research_assets.store.run_dir import RunDir
 
 if TYPE_CHECKING:
     import httpx
+
+    from research_assets.engine.step import Step
+    from research_assets.providers.access import Access
 
 T = TypeVar("T", bound=BaseTask)
 W = TypeVar("W", bound=Watch)
@@ -44,7 +45,7 @@ class HeldMission(Protocol):
 
     def results(self) -> Results: ...
 
-    def step_for(self, name: str) -> Step: ...
+    def step_for(self, name: str) -> "Step": ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,7 +123,7 @@ class MissionKind(Generic[T]):
     """By default, any change in the result is told."""
     references: Callable[[Json, Mapping[str, Json]], Iterable[tuple[JsonPath, str]]] = lambda _data, _files: ()
     """The ids in a file that lead nowhere, given the mission's other files."""
-    probes: Sequence[Callable[[Access], Diagnosis]] = ()
+    probes: Sequence[Callable[["Access"], Diagnosis]] = ()
     switches: Sequence[str] = ()
     """The boolean settings that turn its own providers on. Phases find them in `providers.switches`."""
     demo: Demo | None = None
@@ -203,7 +204,7 @@ class MissionKind(Generic[T]):
                     yield f"{phase.name} reads {path}, which the task does not have"
 
 
-def _task(step: Step) -> BaseTask:
+def _task(step: "Step") -> BaseTask:
     """The query and the mission's options."""
     return step.task
 

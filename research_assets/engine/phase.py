@@ -4,19 +4,22 @@ import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
 from research_assets.engine.results import Results
-from research_assets.engine.sources import Claim
-from research_assets.engine.step import Step
 from research_assets.models import Edit, Gap, Source
 from research_assets.models.base import Document
 from research_assets.models.evidence import Providers
 from research_assets.rendering.tables import Table
 from research_assets.store.documents import Json, digest
 from research_assets.store.hashing import content_hash
+
+# These bring in the providers, which `research list` does without.
+if TYPE_CHECKING:
+    from research_assets.engine.sources import Claim
+    from research_assets.engine.step import Step
 
 A = TypeVar("A")
 
@@ -45,7 +48,7 @@ class Editing(Generic[A]):
 
     complete: Callable[[A, A, list[Edit]], A] = lambda edited, _before, _earlier_edits: edited
     """Fills in what the user left out. It is given a copy, which it may change."""
-    derive: Callable[[A, Any, Step], A] | None = None
+    derive: Callable[[A, Any, "Step"], A] | None = None
     """Recomputes the derived values, given the task."""
     problems: Callable[[A, A], list[str]] = lambda _edited, _before: []
     """Edits that are valid, but would have no effect."""
@@ -65,7 +68,7 @@ class Editing(Generic[A]):
 class Skipping(Generic[A]):
     """What a phase does when the user skips it, or a provider that it needs is off."""
 
-    empty: Callable[[Step, Gap], A] | None = None
+    empty: Callable[["Step", Gap], A] | None = None
     """Makes the artifact that it then writes. Without this it writes none, and its file is optional."""
     absent: str = "nothing to write"
     """The summary when it writes none."""
@@ -105,7 +108,7 @@ class Phase(Generic[A]):
     """Its parameters are `step`, `task` and the names of the phases that it needs. Its docstring describes it."""
     task_fields: tuple[str, ...] | None = None
     """The parts of the task that make it stale, as dotted paths. None means all."""
-    claims: Callable[[A, Results], Iterable[Claim]] = lambda _artifact, _results: ()
+    claims: Callable[[A, Results], Iterable["Claim"]] = lambda _artifact, _results: ()
     """What `verify` checks, and so which evidence outlives its round."""
     code_version: str = "1"
     """Raise it when the same inputs would now give another result."""
@@ -113,7 +116,7 @@ class Phase(Generic[A]):
     """Whether a refresh makes its requests anew."""
     reads: tuple[str, ...] = ()
     """The phases that it needs besides its parameters. It finds them in `step.results`."""
-    failure: Callable[[A, Step], str | None] | None = None
+    failure: Callable[[A, "Step"], str | None] | None = None
     """Why its artifact is too little to go on with."""
     checks: Sequence[Callable[[A, Results], list[str]]] = ()
     """Each returns what is wrong, and becomes an asset check that only warns."""
