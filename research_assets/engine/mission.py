@@ -59,11 +59,8 @@ class Mission:
     def run_dir(self) -> RunDir:
         return self.lease.run_dir
 
-    def results(self, *in_hand: object) -> MissionResults:
-        """The artifacts on disk. Those `in_hand` need not be read again."""
-        results = MissionResults(self.kind, self.run_dir)
-        results.loaded.update({results.name_of(type(d)): d for d in in_hand if isinstance(d, Document)})
-        return results
+    def results(self) -> MissionResults:
+        return MissionResults(self.kind, self.run_dir)
 
     def task(self) -> BaseTask:
         return self.results().task
