@@ -71,6 +71,8 @@ class Documents(Gathered):
     """Each that was read."""
     shelves: list[Shelf] = []
     """Their text."""
+    older_versions: list[str] = []
+    """The folders of a site that were left out as older versions of its manual."""
 
 
 class Passage(Model):

@@ -27,13 +27,13 @@ _LIST_NAME = re.compile(r"(?:\.xml(?:\.gz)?|/llms\.txt|sitemap[^/]*\.txt)(?:\?|$
 
 
 def listed_in(url: str, body: bytes, content_type: str | None) -> dict[str, str]:
-    """The words of each link, by its address. An HTML page lists nothing: many sites answer any address with one."""
+    """The words of each link, by its address. An HTML page is refused: many sites answer any address with one."""
     try:
         text = decode(read_body([body], "gzip" * body.startswith(b"\x1f\x8b"), _MAX_BYTES, truncate=True), content_type)
     except BodyError:
         raise BadInputError("it is a damaged archive") from None
     if _HTML.match(text.lstrip()):
-        return {}
+        raise BadInputError("it is a web page, and no list")
     is_index, links = "sitemapindex" in text[:2000], dict[str, str]()
     for found, _ in zip(_LINK.finditer(text), range(_MAX_LINKS), strict=False):
         link = on_site(unescape(found[found.lastindex or 0][:_MAX_LINK_CHARS]), url)

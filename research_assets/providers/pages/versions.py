@@ -12,17 +12,19 @@ _ARCHIVE = re.compile(r"\b(?:archived?s?|old|older|legacy|previous|prev|deprecat
 _HINT = re.compile(
     rf"{_ARCHIVE.pattern}|{_NUMBER}|\bv(?:ersion.?)?\d|^(?:\d+|dev|next|nightly|beta|main|master|unstable)$"
 )
+_ASKED = re.compile(rf"{_NUMBER}|\bv(?:ersion.?)?\d+(?:[._]\d+)*")
 _MIN_SIMILARITY = 0.7
 
 
 class Versions:
     """A folder is old if it is named as a version, or if it repeats another's pages and there is a sign of its age.
 
-    Only folders below `root` are judged, so a crawl that starts in an old version reads it.
+    Only folders below `root` are judged, so a crawl that starts in an old version reads it. So does one whose
+    question names it.
     """
 
-    def __init__(self, root: str, start_links: Mapping[str, str]) -> None:
-        self._root = root
+    def __init__(self, root: str, start_links: Mapping[str, str], question: str) -> None:
+        self._root, self._question = root, question.lower()
         self._paths: dict[str, set[str]] = defaultdict(set)
         self._children: dict[str, set[str]] = defaultdict(set)
         self._pages: dict[str, tuple[str, Sequence[str]]] = {}
@@ -51,14 +53,31 @@ class Versions:
         self._pages[url.removeprefix(self._root).lower()] = title, texts
         self._verdicts.clear()
 
-    def is_old(self, url: str) -> bool:
-        """By what is known so far."""
-        for parent, name, _ in self._folders(url):
+    def old_folder(self, url: str) -> str | None:
+        """The address of the old folder that holds the page, by what is known so far."""
+        for parent, name, rest in self._folders(url):
+            if _ARCHIVE.search(name) and self._is_asked_version(rest.partition("/")[0]):
+                continue
             if (folder := f"{parent}{name}/") not in self._verdicts:
-                self._verdicts[folder] = self._is_old(parent, name)
+                self._verdicts[folder] = self._is_old(parent, name) and not self._is_asked(name)
             if self._verdicts[folder]:
-                return True
-        return False
+                return url[: len(self._root + folder)]
+        return None
+
+    def asked_folder(self, url: str) -> str | None:
+        """The name of the page's folder, if that is read only because the question names it."""
+        asked = (name for parent, name, _ in self._folders(url) if self._is_asked(name) and self._is_old(parent, name))
+        return next(asked, None)
+
+    def _is_asked(self, name: str) -> bool:
+        """Whether the question names the folder. A word such as "old" or "next", or a count, is mostly chance."""
+        is_common = _HINT.search(name) if name.isalpha() else len(name) < 3
+        return self._is_asked_version(name) or (not is_common and _spaced(name) in _spaced(self._question))
+
+    def _is_asked_version(self, name: str) -> bool:
+        """Whether the question has its number, in more or fewer parts: 2.3 names v2/ and 2.3.1/, but not 2.4/."""
+        own, asked = _rank(name)[1:], (_rank(version)[1:] for version in _ASKED.findall(self._question))
+        return bool(own) and any(own[: len(number)] == number[: len(own)] for number in asked)
 
     def _is_old(self, parent: str, name: str) -> bool:
         if not parent and self._current and (name in _CURRENT or _VERSION.fullmatch(name) or _HINT.search(name)):
@@ -103,6 +122,10 @@ def _rank(name: str) -> list[int]:
 def _is_alike(title: str, texts: Sequence[str], other_title: str, other_texts: Sequence[str]) -> bool:
     ours, theirs = _words(" ".join(texts)), _words(" ".join(other_texts))
     return _words(title) >= _words(other_title) and len(ours & theirs) >= _MIN_SIMILARITY * len(ours | theirs)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(["", *re.findall(r"[^\W\d_]+|\d+", text), ""])
 
 
 def _words(text: str) -> set[str]:

@@ -39,11 +39,11 @@ def site():
 
 @pytest.fixture
 def crawl(site, new_access):
-    def run(start="/docs/", max_pages=100, **settings):
+    def run(start="/docs/", max_pages=100, question="How hot?", **settings):
         access = new_access(**settings)
         with open_cache(access) as cache:
             named = Site.named(parse_url(site.url), access, cache, asks_again=True)
-            (found := Crawl(named, "How hot?", max_pages, print)).run(site.url + start)
+            (found := Crawl(named, question, max_pages, print)).run(site.url + start)
         return found
 
     return run
@@ -60,6 +60,7 @@ SITEMAPS = {
     },
     "last of many": lambda url: {
         "/sitemap.xml": file(urlset(*(f"{url}/map/{n}" for n in range(40)), tag="sitemapindex")),
+        **{f"/map/{n}": file(urlset()) for n in range(39)},
         "/map/39": file(urlset(f"{url}/docs/kiln")),
     },
     "gzipped": lambda url: {
@@ -103,8 +104,42 @@ def test_an_older_version_stays_out_unless_the_crawl_starts_in_it(site, crawl, o
         f"/docs/{old}/": page("kiln"),
         f"/docs/{old}/kiln": page(title="Kiln", text=KILN.replace("900", "750")),
     }
-    assert paths(crawl()) == {"kiln"}
+    found = crawl(question="How hot are 2 old kilns in 12.3?")
+    assert (paths(found), found.older_versions, found.gaps) == ({"kiln"}, {f"{site.url}/docs/{old}/"}, [])
     assert paths(crawl(f"/docs/{old}/")) == {f"{old}/", f"{old}/kiln"}
+
+
+@pytest.mark.parametrize(
+    ("folders", "question"),
+    [
+        (["ubuntu-20.04", "ubuntu-18.04", "ubuntu-22.04"], "How hot on Ubuntu 20.04?"),
+        (["v2_3_1", "v2_4", "v3"], "How hot in 2.3?"),
+        (["v1", "v2", "v3"], "How hot in version 1?"),
+        (["archive/1.x", "2.0", "stable"], "How hot in v1.4?"),
+        (["en/Raku", "en/bisque", "en/stable"], "How hot for raku?"),
+    ],
+)
+def test_a_version_that_the_question_names_is_read(site, crawl, folders, question):
+    asked, other, current = folders
+    site.routes |= {"/docs/": page(*(f"{folder}/kiln" for folder in folders)), "*": page()}
+    assert paths(crawl()) == {f"{current}/kiln"}
+    found = crawl(question=question)
+    assert (paths(found), found.older_versions) == ({f"{asked}/kiln", f"{current}/kiln"}, {f"{site.url}/docs/{other}/"})
+
+
+@pytest.mark.parametrize(
+    "reply", [Response(404), Response(403), Response(500), file(b"\x1f\x8bcut"), Response(body="<html><p>Hello")]
+)
+def test_a_sitemap_that_cannot_be_read_is_a_gap_if_the_site_names_it(site, crawl, reply):
+    site.routes |= {"/docs/": page("kiln", "all Sitemap"), "/docs/all": page(), "/sitemap.xml": reply}
+    assert not crawl().gaps
+    site.routes |= {"/sitemap.xml": file(urlset(f"{site.url}/map", tag="sitemapindex")), "/map": reply}
+    assert [gap.what for gap in crawl().gaps] == [f"The sitemap {site.url}/map"]
+
+
+def test_a_missing_sitemap_that_robots_txt_names_is_a_gap(site, crawl):
+    site.routes["/robots.txt"] = file(f"Sitemap: {site.url}/map", "text/plain")
+    assert [(gap.url, gap.reason) for gap in crawl().gaps] == [(f"{site.url}/map", "there is no such page")]
 
 
 @pytest.mark.parametrize(

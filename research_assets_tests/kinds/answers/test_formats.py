@@ -50,6 +50,21 @@ def test_a_pdf_on_a_site_is_verified(settings):
     assert not verify(results_of(run_dir)).failed
 
 
+def test_the_report_names_the_older_versions_and_the_answer_is_from_the_one_asked_for(settings):
+    fees = {"/docs/port-1.0/fees": 40, "/docs/port-2.0/fees": 55, "/docs/port-3.0/fees": 70}
+    routes = {path: Response(body=f"<h1>Fees</h1><p>The mooring fee is {fee} crowns.") for path, fee in fees.items()}
+    routes["/docs/"] = Response(body="<p>Welcome.</p>" + "".join(f"<a href={path}>Fees</a> " for path in fees))
+    with Server(routes) as site:
+        mission = Mission(ask("What is the mooring fee in 2.0?", settings, f"{site.url}/docs/").run_dir.path)
+
+    assert (mission.read("sites")["older_versions"], mission.read("sites")["partial"]) == (
+        [f"{site.url}/docs/port-1.0/"],
+        False,
+    )
+    assert "/docs/port-1.0/" in mission.report.partition("Left out as older versions:")[2]
+    assert "55 crowns" in mission.read("answer")["passages"][0]["text"]
+
+
 def test_a_search_hit_may_be_a_pdf_and_a_damaged_one_gives_its_snippet(settings):
     files = {"/tariff.pdf": tariff(), "/cut.pdf": b"%PDF-1.4 cut"}
     with Server({path: Response(body=body, content_type="application/pdf") for path, body in files.items()}) as site:

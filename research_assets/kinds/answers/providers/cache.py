@@ -25,6 +25,8 @@ class Visit:
     links: dict[str, str] = field(default_factory=dict)
     """Their words, by address."""
     moved_to: str = ""
+    failure: str = ""
+    """Why it gave nothing."""
     validators: dict[str, str] = field(default_factory=dict)
     """What tells whether it has changed."""
     checked_at: float = field(default_factory=time.time)

@@ -36,10 +36,14 @@ class Crawl:
     progress: Callable[[str], None]
     texts: list[ChunkedDocument] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    older_versions: set[str] = field(default_factory=set)
+    """The folders that were left out as such."""
     _folder: str = ""
     _versions: Versions = field(init=False)
     _queue: list[tuple[int, float, str]] = field(default_factory=list)
     _seen: set[str] = field(default_factory=set)
+    _named: set[str] = field(default_factory=set)
+    """The sitemaps that the site names. Others are guesses, and may well be missing."""
     _said: set[str] = field(default_factory=set)
     _barren: Counter[str] = field(default_factory=Counter)
 
@@ -55,7 +59,7 @@ class Crawl:
         path = start.partition("?")[0]
         is_a_folder = any(link.startswith(f"{path}/") for link in first.links)
         self._folder = f"{path}/" if is_a_folder else path.rpartition("/")[0] + "/"
-        self._versions = Versions(self._folder, first.links)
+        self._versions = Versions(self._folder, first.links, self.question)
         self._seen.add(start)
         self._read_lists([f"{folder}llms.txt" for folder in self._folders], is_ranked=True)
         self._take(start, first, 0)
@@ -64,7 +68,15 @@ class Crawl:
         # A page may turn out to be old once more is known. An llms.txt often lists the pages' Markdown copies.
         pages = {_stem(text.url) for text in self.texts if not text.url.endswith(".md")}
         kept = (text for text in self.texts if not (text.url.endswith(".md") and _stem(text.url) in pages))
-        self.texts = sorted((text for text in kept if not self._versions.is_old(text.url)), key=lambda text: text.url)
+        self.texts = sorted((self._labelled(t) for t in kept if not self._is_old(t.url)), key=lambda text: text.url)
+
+    def _labelled(self, text: ChunkedDocument) -> ChunkedDocument:
+        """Heads a page of the version asked for with its name, which tells it from the current one's namesake."""
+        if not (name := self._versions.asked_folder(text.url)):
+            return text
+        label = re.sub(r"(?<=\d)_", ".", name).replace("-", " ")
+        chunks = [chunk._replace(headings=[label, *chunk.headings]) for chunk in text.chunks]
+        return text._replace(title=f"{text.title} ({label})", chunks=chunks)
 
     def _arrive(self, url: str) -> tuple[str, Visit | Entry]:
         """Only the start page may lead to another host."""
@@ -100,10 +112,12 @@ class Crawl:
         return ["/".join(parts[:end]) + "/" for end in range(len(parts) - 1, 2, -1)]
 
     def _read_sitemaps(self, first: Visit) -> None:
-        named = [link for link, words in first.links.items() if words.lower() == SITEMAP]
-        named += self.site.named_sitemaps(parse_url(self._folder))
+        linked = [link for link, words in first.links.items() if words.lower() == SITEMAP]
+        named = self.site.named_sitemaps(parse_url(self._folder))
+        # A link called "Sitemap" may also lead to a page for people.
+        self._named.update(on_site(link, self._folder) for link in named + [each for each in linked if ".xml" in each])
         usual, *others = SITEMAP_NAMES
-        if not self._read_lists([*named, *(folder + usual for folder in self._folders)]):
+        if not self._read_lists([*linked, *named, *(folder + usual for folder in self._folders)]):
             self._read_lists([folder + name for folder in (self._folder, self._folders[-1]) for name in others])
 
     def _read_lists(self, urls: list[str], *, is_ranked: bool = False) -> bool:
@@ -123,11 +137,19 @@ class Crawl:
                 continue
             asked.add(url)
             if isinstance(visit := self.site.listing(url), Entry):
+                if url in self._named:
+                    self._note(url, visit, "sitemap")
                 if visit.stops_provider:
                     break
                 continue
+            if visit.failure and url in self._named:
+                self.gaps.append(
+                    Gap(what=f"The sitemap {url.removeprefix(self._folder)}", reason=visit.failure, url=url)
+                )
             links = {on_site(link, self._folder): words for link, words in visit.links.items()}
             nested = [visit.moved_to] if visit.moved_to else [link for link in links if links[link] == SITEMAP]
+            if url in self._named or not (is_ranked or visit.moved_to):
+                self._named.update(nested)
             # A sitemap that is named like the folder goes first.
             waiting = dict.fromkeys(link for link in nested if wanted.intersection(terms_of(link))) | waiting
             waiting |= dict.fromkeys(nested)
@@ -145,7 +167,12 @@ class Crawl:
         )
 
     def _is_worth_reading(self, url: str) -> bool:
-        return self._barren[_shape(url)] < _MAX_BARREN_ALIKE and not self._versions.is_old(url)
+        return self._barren[_shape(url)] < _MAX_BARREN_ALIKE and not self._is_old(url)
+
+    def _is_old(self, url: str) -> bool:
+        if folder := self._versions.old_folder(url):
+            self.older_versions.add(folder)
+        return bool(folder)
 
     def _add(self, links: Mapping[str, str], depth: float, *, is_ranked: bool = False) -> None:
         """A link with the question's words goes first, then one that llms.txt lists, then one near the start."""
@@ -171,14 +198,14 @@ class Crawl:
                 self._barren[shape] = self._barren[shape] + 1 if said <= self._said else 0
                 self._said |= said
 
-    def _note(self, url: str, failure: Entry) -> None:
-        what = f"The page {url.removeprefix(self._folder) or url}"
+    def _note(self, url: str, failure: Entry, kind: str = "page") -> None:
+        what = f"The {kind} {url.removeprefix(self._folder) or url}"
         self.gaps.append(
             Gap(what=what, reason=failure.reason, remedy=failure.remedy, retryable=failure.retryable, url=url)
         )
 
     def _leave_the_rest(self, reason: str, remedy: str, *, retryable: bool = False) -> None:
-        if left := sum(not self._versions.is_old(url) for *_, url in self._queue):
+        if left := sum(not self._is_old(url) for *_, url in self._queue):
             what = f"At least {left:,} more pages of {self._folder}"
             self.gaps.append(Gap(what=what, reason=reason, remedy=remedy, retryable=retryable))
         self._queue.clear()

@@ -52,7 +52,7 @@ class Site:
         access = replace(self.access, settings=self.access.settings.model_copy(update={"browser": False}))
         found = replace(self, access=access)._visit(address, "list ", lambda *file: Visit(links=listed_in(*file)))
         if isinstance(found, Entry) and (found.status == "needs_user" or not found.retryable):
-            return self.cache.put(f"list {address}", Visit())
+            return self.cache.put(f"list {address}", Visit(failure=found.reason))
         return found
 
     def named_sitemaps(self, url: Url) -> list[str]:
@@ -72,7 +72,7 @@ class Site:
         answer = fetch(self.access, address, options)
         entry, url = answer.entry, answer.entry.final_url or address
         if entry.code == "gone":
-            return self.cache.put(prefix + address, Visit())
+            return self.cache.put(prefix + address, Visit(failure="there is no such page"))
         if entry.failed:
             return entry
         if held and entry.status == "empty":

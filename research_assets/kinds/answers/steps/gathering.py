@@ -30,13 +30,13 @@ _PROGRESS_EVERY_S = 2
 def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[object]) -> Documents:
     most = options.max_pages or task.config.max_pages
 
-    def read(url: str) -> list[ChunkedDocument | Gap]:
+    def read(url: str) -> list[ChunkedDocument | Gap | str]:
         step.preload_meaning_model()
         start, is_refresh = parse_url(url), step.round.number > 1
         with open_cache(step.access) as cache:
             site = Site.named(start, step.access, cache, asks_again=is_refresh)
             (found := Crawl(site, task.raw_query, most, _now_and_then(step))).run(str(start))
-        return [*found.texts, *found.gaps]
+        return [*sorted(found.older_versions), *found.texts, *found.gaps]
 
     def is_gone(url: str) -> bool:
         with open_cache(step.access) as cache:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.sources import claim_id
 from research_assets.engine.step import Step
-from research_assets.kinds.answers.models import Answer, AskTask, Passage, Rows, RowSet
+from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Rows, RowSet
 from research_assets.kinds.answers.previews import describe, headline_of, place_of
 from research_assets.models import Source
 from research_assets.models.sources import Gathered
@@ -29,6 +29,9 @@ def report(step: Step, task: AskTask, _options: object, inputs: Sequence[Gathere
     blocks += [block for result in rows.values() for block in _rows(result)]
     blocks += [block for answer in answers for block in _passages(answer)]
     blocks += [Heading("What was asked"), *(line(strong(f"{label}:"), value) for label, value in describe(task))]
+    if older := [url for each in earlier if isinstance(each, Documents) for url in each.older_versions]:
+        folders = joined(", ", *(file_link(url, url) for url in older))
+        blocks += [line(strong("Left out as older versions:"), folders, "(to read one, start in it)")]
     blocks += [
         Heading("What failed"),
         *gap_blocks(g for each in earlier if isinstance(each, Gathered) for g in each.gaps),

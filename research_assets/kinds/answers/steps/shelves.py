@@ -18,20 +18,24 @@ from research_assets.store.run_dir import RunDir
 
 MAX_CHUNKS = 60_000
 _MAX_GAPS = 200
+_Contents = tuple[list[ChunkedDocument], list[Gap], list[str]]
 
 
 def shelve(
     step: Step,
     name: str,
-    read: Callable[[], Iterable[ChunkedDocument | Gap]],
+    read: Callable[[], Iterable[ChunkedDocument | Gap | str]],
     *options: object,
     is_gone: Callable[[str], bool] = lambda _url: False,
 ) -> Shelf | None:
-    """`read` is called unless the round has its result already. None if a replay has no recording."""
+    """Stores the documents, gaps and older versions' addresses that `read` gives, unless the round has them already.
+
+    None if a replay has no recording.
+    """
     evidence = step.evidence
 
     def reply() -> Reply:
-        texts, gaps = _within_limit(name, read())
+        texts, gaps, older = _within_limit(name, read())
         earlier = evidence.earlier(request) if gaps else None
         before = _opened(evidence.lease.run_dir, earlier.sha256)[0] if earlier and earlier.sha256 else []
         if missed := [text for text in _missed(before, texts, gaps) if not is_gone(text.url)]:
@@ -42,7 +46,7 @@ def shelve(
         if len(gaps) > _MAX_GAPS + 1:
             gaps[_MAX_GAPS:-1] = [Gap(what=f"{len(gaps) - _MAX_GAPS - 1:,} more of {name}", reason="the like")]
         kept = list(map(_withheld, texts)) if _is_local(name) else texts
-        body = json.dumps({"texts": kept, "gaps": list(map(as_json, gaps))}, ensure_ascii=False)
+        body = json.dumps({"texts": kept, "gaps": list(map(as_json, gaps)), "older": older}, ensure_ascii=False)
         return Reply("ok", body.encode("utf-8", "replace"), "application/json", retryable=is_retryable)
 
     # The 1 is part of the keys that stored missions hold.
@@ -57,11 +61,13 @@ def shelve(
     return Shelf(source=identified(source))
 
 
-def _within_limit(name: str, read: Iterable[ChunkedDocument | Gap]) -> tuple[list[ChunkedDocument], list[Gap]]:
-    texts, gaps, size = [], [], 0
+def _within_limit(name: str, read: Iterable[ChunkedDocument | Gap | str]) -> _Contents:
+    texts, gaps, older, size = [], [], [], 0
     for found in read:
         if isinstance(found, Gap):
             gaps.append(found)
+        elif isinstance(found, str):
+            older.append(found)
         elif (size := size + len(found.chunks)) <= MAX_CHUNKS:
             texts.append(found)
             if found.unread:
@@ -72,7 +78,7 @@ def _within_limit(name: str, read: Iterable[ChunkedDocument | Gap]) -> tuple[lis
             reason = f"one source may give {MAX_CHUNKS:,} passages"
             gaps.append(Gap(what=f"The rest of {name}", reason=reason, remedy="Name a part of it."))
             break
-    return texts, gaps
+    return texts, gaps, older
 
 
 def _missed(before: list[ChunkedDocument], texts: list[ChunkedDocument], gaps: list[Gap]) -> list[ChunkedDocument]:
@@ -103,7 +109,9 @@ def documents_on(step: Step, shelves: Iterable[Shelf | None]) -> Documents:
     listed = {
         t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.chunks)) for t in texts_on(step, kept)
     }
-    return Documents(mission_id=step.mission_id, documents=list(listed.values()), shelves=kept, **step.completeness())
+    older = [url for shelf in kept for url in _opened(step.run_dir, shelf.source.evidence or "")[2]]
+    made = Documents(mission_id=step.mission_id, documents=list(listed.values()), shelves=kept, older_versions=older)
+    return made.model_copy(update=step.completeness())
 
 
 def shelves_of(step: Step, inputs: Sequence[Documents]) -> list[Shelf]:
@@ -129,6 +137,6 @@ def texts_on(step: Step, shelves: Sequence[Shelf]) -> list[ChunkedDocument]:
 
 
 @lru_cache(maxsize=8)
-def _opened(run_dir: RunDir, sha256: str) -> tuple[list[ChunkedDocument], list[Gap]]:
+def _opened(run_dir: RunDir, sha256: str) -> _Contents:
     data = json.loads(read_blob(run_dir, sha256))
-    return list(map(text_from_json, data["texts"])), [Gap(**gap) for gap in data["gaps"]]
+    return list(map(text_from_json, data["texts"])), [Gap(**gap) for gap in data["gaps"]], data.get("older", [])
