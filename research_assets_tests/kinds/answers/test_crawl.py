@@ -10,9 +10,11 @@ from research_assets.kinds.answers.providers.site import Site
 from research_assets.providers.pages.urls import parse_url
 from research_assets.store.blobs import read_blob
 from research_assets_tests.kinds.answers.test_documents import pdf
+from research_assets_tests.support.documents import saved, slides, word
 from research_assets_tests.support.servers import Response, Server
 
 KILN = "The kiln is fired at 900 degrees for six hours, and then left to cool overnight with its door shut."
+OFFICE = "application/vnd.openxmlformats-officedocument"
 SHELL = """<div id="root"></div><script>
 fetch("OTHER/collect", {method: "POST", body: "a private word"}).catch(() => {});
 fetch("/docs/text").then(reply => reply.text()).then(text => root.innerHTML = text)</script>"""
@@ -182,6 +184,20 @@ def test_a_crawl_and_a_plug_ins_fetch_read_a_pdf(site, crawl, new_access):
     assert text == KILN[:33].strip() == read_blob(access.evidence.lease.run_dir, source.evidence).decode()
     site.routes["/cut.pdf"] = file(b"%PDF-1.4 cut", "application/pdf")
     assert "damaged" in fetched(access, f"{site.url}/cut.pdf").reason
+
+
+@pytest.mark.parametrize(
+    "content_type", ["application/octet-stream", "application/zip", f"{OFFICE}.wordprocessingml.document"]
+)
+def test_a_crawl_and_a_plug_ins_fetch_read_office_files(site, crawl, new_access, content_type):
+    site.routes |= {
+        "/docs/": page("kiln.docx", "kiln.pptx"),
+        "/docs/kiln.docx": file(saved(word("Kiln", KILN)), content_type),
+        "/docs/kiln.pptx": file(saved(slides(("Kiln", KILN))), f"{OFFICE}.presentationml.presentation"),
+    }
+    assert [KILN in text.chunks[0].text for text in crawl().texts[1:]] == [True, True]
+    assert [KILN in text.chunks[0].text for text in crawl("/docs/kiln.docx").texts] == [True]
+    assert KILN in fetched(new_access(allow_private_hosts=True), f"{site.url}/docs/kiln.docx")[1]
 
 
 def test_links_are_relative_to_a_pages_base(site, crawl):
