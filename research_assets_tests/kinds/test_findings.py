@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 from research_assets.kinds.answers.models import AskTask, Passage
 from research_assets.kinds.answers.steps.answering import _finding
-from research_assets.kinds.literature.editing import RANKED
-from research_assets.kinds.literature.models import Ranked, RankedPaper
+from research_assets.kinds.literature.editing import BY_PAPER, RANKED
+from research_assets.kinds.literature.models import Findings, Packet, Ranked, RankedPaper
 from research_assets.kinds.shopping.editing import REVIEWS
 from research_assets.kinds.shopping.models import Finding
 from research_assets.kinds.shopping.models.page import Item
@@ -65,3 +65,15 @@ def test_a_corrected_key_finding_was_chosen_by_the_user():
 
     edited = RANKED.complete(ranked("It cooled.", "It rained."), ranked("It cooled.", "It grew."), [])
     assert [paper.key_finding_by for paper in edited.papers] == ["rules", "user"]
+
+
+def test_a_key_finding_corrected_in_the_reading_list_was_chosen_by_the_user():
+    def findings(*sentences):
+        packets = [
+            Packet.model_construct(paper_id=str(n), key_finding=s, key_finding_by="rules")
+            for n, s in enumerate(sentences)
+        ]
+        return Findings.model_construct(packets=packets)
+
+    edited = BY_PAPER.complete(findings("It cooled.", "It rained."), findings("It cooled.", "It grew."), [])
+    assert [packet.key_finding_by for packet in edited.packets] == ["rules", "user"]

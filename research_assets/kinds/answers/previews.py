@@ -12,6 +12,7 @@ from research_assets.kinds.answers.unread import unread_in_words
 from research_assets.models import Watch
 from research_assets.models.sources import Gathered
 from research_assets.models.state import FAILURES_BEFORE_ALERT
+from research_assets.reading.findings import supports
 from research_assets.rendering.escaping import plain_text
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import counted, shortened
@@ -104,16 +105,28 @@ def why_nothing_was_read(answer: Answer, _: Step) -> str | None:
     return f"No source could be read. {causes or 'The search found nothing; try other words.'}"
 
 
-def claims_of(answer: Answer | Rows, _: Results) -> Iterator[Claim]:
+def claims_of(answer: Answer | Rows, results: Results) -> Iterator[Claim]:
     for result in (result for result in answer.results if result.source):
         yield Claim(f"The rows of {result.database}", result.source, result.sql or "", test=partial(_differs, result))
     if isinstance(answer, Answer):
         sources = {source.id: source for source in answer.sources}
         for number, passage in enumerate(answer.passages, 1):
-            # By paragraph, since a menu or a picture may stand between two.
-            for part in (part for part in passage.text.split("\n\n") if any(map(str.isalnum, part))):
+            for part in _paragraphs(passage.text):
                 source, quote = sources.get(passage.source_id or ""), passage.source_id and part
                 yield Claim(f"Passage {number}", source, quote, subject=passage.id, names=passage.headings[-1:])
+        findings = [("The short answer", answer.short_answer), *(("The summary", each) for each in answer.prose)]
+        context = " ".join(words for each in answer.passages for words in (*each.headings, each.table_header))
+        says = partial(supports, subject=context, question=results.task.raw_query, may_link=True)
+        for label, found in findings:
+            if found and (cited := found.quote):
+                problem = None if says(cited.text, found.text) else "its quote does not say so"
+                for part in _paragraphs(cited.text):
+                    yield Claim(label, sources.get(cited.source_id), part, problem, subject=label)
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Checked one by one, since a menu or a picture may stand between two."""
+    return [part for part in text.split("\n\n") if any(map(str.isalnum, part))]
 
 
 def why_incomplete(results: Results) -> str | None:

@@ -1,6 +1,6 @@
 """Makes sense of what a reviewer, a script or an agent wrote into the scan's files."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from research_assets.engine.kind import Amended, JsonPath
@@ -9,7 +9,7 @@ from research_assets.engine.results import Results
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
 from research_assets.kinds.literature.decisions import as_a_reviewers, changing_scores, decided
-from research_assets.kinds.literature.models import Pool, Ranked, ScanTask, Screen
+from research_assets.kinds.literature.models import Findings, Packet, Pool, Ranked, RankedPaper, ScanTask, Screen
 from research_assets.models import Edit
 from research_assets.store.documents import Json, digest
 from research_assets.text_files import decode_file, read_bytes
@@ -83,10 +83,19 @@ def _with_ids(pool: Pool, _before: Pool, _: list[Edit]) -> Pool:
 
 
 def _with_own_key_findings(edited: Ranked, before: Ranked, _: list[Edit]) -> Ranked:
-    chosen = {each.paper_id: each.key_finding for each in before.papers}
-    for each in (each for each in edited.papers if each.key_finding != chosen.get(each.paper_id)):
-        each.key_finding_by = "user"
+    _mark_own_key_findings(edited.papers, before.papers)
     return edited
+
+
+def _with_own_packets(edited: Findings, before: Findings, _: list[Edit]) -> Findings:
+    _mark_own_key_findings(edited.packets, before.packets)
+    return edited
+
+
+def _mark_own_key_findings(edited: Sequence[RankedPaper | Packet], before: Sequence[RankedPaper | Packet]) -> None:
+    chosen = {each.paper_id: each.key_finding for each in before}
+    for each in (each for each in edited if each.key_finding != chosen.get(each.paper_id)):
+        each.key_finding_by = "user"
 
 
 def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:
@@ -97,7 +106,7 @@ def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:
 
 TASK: Editing[ScanTask] = Editing(complete=_read_anew)
 POOL: Editing[Any] = Editing(complete=_with_ids)
-BY_PAPER: Editing[Any] = Editing(identifying_keys=("paper_id",))
+BY_PAPER: Editing[Findings] = Editing(complete=_with_own_packets, identifying_keys=("paper_id",))
 RANKED: Editing[Ranked] = Editing(complete=_with_own_key_findings, identifying_keys=("paper_id",), judged=True)
 SCREEN: Editing[Screen] = Editing(
     complete=as_a_reviewers,

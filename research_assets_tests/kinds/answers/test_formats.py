@@ -65,6 +65,23 @@ def test_the_report_names_the_older_versions_and_the_answer_is_from_the_one_aske
     assert "55 crowns" in mission.read("answer")["passages"][0]["text"]
 
 
+def test_verify_checks_the_short_answer_and_its_quote(settings, tmp_path):
+    (lease := tmp_path / "lease.md").write_text("The 2024 lease was signed by Odile Marsh.")
+    run_dir = ask("Who signed the 2024 lease?", settings, lease).run_dir
+    answer = Mission(run_dir.path).read("answer")
+
+    def failed(**changes):
+        (run_dir.path / "answer.json").write_text(
+            json.dumps(answer | {"short_answer": answer["short_answer"] | changes})
+        )
+        return verify(results_of(run_dir)).failed
+
+    assert not failed()
+    assert failed(text="Tom Reed") == ["The short answer: its quote does not say so"]
+    quote = answer["short_answer"]["quote"] | {"text": "It was torn up by Odile Marsh."}
+    assert failed(quote=quote) == [f"The short answer: the words are not on {lease.as_uri()}"]
+
+
 def test_a_search_hit_may_be_a_pdf_and_a_damaged_one_gives_its_snippet(settings):
     files = {"/tariff.pdf": tariff(), "/cut.pdf": b"%PDF-1.4 cut"}
     with Server({path: Response(body=body, content_type="application/pdf") for path, body in files.items()}) as site:
