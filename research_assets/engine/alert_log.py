@@ -6,7 +6,7 @@ from research_assets.store.documents import serialised
 from research_assets.store.ledger import ALERTS_FILE
 from research_assets.store.run_dir import RunDir
 
-_MOST_KEPT = 200
+_MAX_KEPT = 200
 
 
 def alerts_of(run_dir: RunDir) -> list[Alert]:
@@ -16,7 +16,7 @@ def alerts_of(run_dir: RunDir) -> list[Alert]:
 
 def keep_alerts(run_dir: RunDir, mission_id: str, alerts: list[Alert]) -> None:
     """Only while the watch's lock is held."""
-    document = Alerts(mission_id=mission_id, alerts=alerts[-_MOST_KEPT:])
+    document = Alerts(mission_id=mission_id, alerts=alerts[-_MAX_KEPT:])
     write_atomically(run_dir.path / ALERTS_FILE, serialised(document, ALERTS_FILE))
 
 

@@ -31,7 +31,7 @@ from research_assets.text_files import decode_file, read_bytes
 
 _LONGEST_WAIT_S = 50
 _LOOK_EVERY_S = 0.2
-_MOST_GAPS = 10
+_MAX_GAPS = 10
 _LINE_CHARS = 2000
 _NEXT_STEPS = {
     "running": "Call `status` again.",
@@ -89,7 +89,7 @@ class Tools:
             headline=result.headline,
             columns=list(result.table.headers),
             rows=rows,
-            gaps=list(dict.fromkeys(gaps))[:_MOST_GAPS],
+            gaps=list(dict.fromkeys(gaps))[:_MAX_GAPS],
         )
         status = progress_of(run_dir, self._runner).status
         return replies.MissionResult(status=status, files=files_of(run_dir), quoted=answer, **page)

@@ -13,7 +13,7 @@ _MAX_WORD_CHARS = 300
 _MAX_HEADER_CHARS = 1000
 
 
-class Chunk(NamedTuple):
+class TextChunk(NamedTuple):
     """A few blocks of one section and one page."""
 
     anchor: str
@@ -30,17 +30,17 @@ def page_of(anchor: str) -> int | None:
     return int(found[1]) if (found := re.fullmatch(r"(?:page|slide)=(\d{1,9})", anchor)) else None
 
 
-def chunks_of(blocks: Iterable[Block]) -> Iterator[Chunk]:
+def chunks_of(blocks: Iterable[Block]) -> Iterator[TextChunk]:
     """Packs blocks into chunks. None spans two sections or pages, and code is cut only if it is too long by itself."""
     headings: dict[int, str] = {}
     held: list[Block] = []
     anchor, size = "", 0
 
-    def chunk() -> Chunk:
+    def chunk() -> TextChunk:
         code = [block.text for block in held if block.is_code]
         text, header = "\n\n".join(block.text for block in held), held[0].table_header
         header = "" if header in text else header[:_MAX_HEADER_CHARS]
-        return Chunk(held[0].anchor, list(filter(None, headings.values())), text, code, header)
+        return TextChunk(held[0].anchor, list(filter(None, headings.values())), text, code, header)
 
     for block in (part for whole in blocks for part in _short_enough(whole)):
         words, anchor = len(block.text.split()), block.anchor or anchor

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from research_assets.models.base import now
-from research_assets.reading.chunks import Chunk, chunks_of
+from research_assets.reading.chunks import TextChunk, chunks_of
 from research_assets.reading.documents import ParsedDocument
 from research_assets.store.cache import Cache
 from research_assets.store.documents import digest
@@ -33,7 +33,7 @@ class ChunkedDocument(NamedTuple):
     sha256: str
     content_type: str | None
     retrieved_at: str
-    chunks: list[Chunk]
+    chunks: list[TextChunk]
     is_snippet: bool = False
     unread: str = ""
     """The numbers of its pages that have no text."""
@@ -68,9 +68,9 @@ class PassageIndex:
         self.texts, self._cache = texts, cache
         labels = _labels_of(texts)
         self.key = digest([READER_VERSION, [(t.title, t.sha256, len(t.chunks), labels.get(t.url)) for t in texts]])
-        self.copies: dict[str, list[tuple[ChunkedDocument, Chunk]]] = defaultdict(list)
+        self.copies: dict[str, list[tuple[ChunkedDocument, TextChunk]]] = defaultdict(list)
         """By a chunk's words, every place where they stand."""
-        distinct: dict[str, tuple[ChunkedDocument, Chunk]] = {}
+        distinct: dict[str, tuple[ChunkedDocument, TextChunk]] = {}
         for text in texts:
             for chunk in text.chunks:
                 self.copies[chunk.text].append((text, chunk))

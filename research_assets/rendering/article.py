@@ -12,7 +12,7 @@ from research_assets.rendering.spans import Text, TitledList, advice, capped, li
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import capitalized
 
-_MOST_GAPS_PER_REASON = 6
+_MAX_GAPS_PER_REASON = 6
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def gap_blocks(gaps: Iterable[Gap]) -> list[Block]:
     blocks: list[Block] = [
         TitledList(
             capitalized(reason),
-            capped(list(missing), _MOST_GAPS_PER_REASON),
+            capped(list(missing), _MAX_GAPS_PER_REASON),
             line(strong("Remedy:"), advice(remedy)) if remedy else (),
         )
         for (reason, remedy), missing in by_cause.items()

@@ -12,7 +12,7 @@ from research_assets.service.background import Runner
 from research_assets.service.reading import results_of, state_of
 from research_assets.store.run_dir import RunDir
 
-_MOST_NAMES = 30
+_MAX_NAMES = 30
 
 
 @dataclass(frozen=True)
@@ -42,4 +42,4 @@ def progress_of(run_dir: RunDir, runner: Runner) -> Progress:
         with suppress(ResearchError):
             if phase.display.preview and records[phase.name].state in ("done", "partial"):
                 found = [str(row[0]) for row in phase.display.preview(results.of_phase(phase.name), results).rows]
-    return Progress("running", phases, found[:_MOST_NAMES])
+    return Progress("running", phases, found[:_MAX_NAMES])

@@ -53,7 +53,7 @@ class Listed(Model):
     """How many passages it gave."""
 
 
-class Shelf(Model):
+class Corpus(Model):
     """The text of many documents, as one piece of evidence. For a local source, only the text's hashes."""
 
     source: Source
@@ -69,7 +69,7 @@ class Documents(Gathered):
 
     documents: list[Listed] = []
     """Each that was read."""
-    shelves: list[Shelf] = []
+    shelves: list[Corpus] = []
     """Their text."""
     older_versions: list[str] = []
     """The folders of a site that were left out as older versions of its manual."""
@@ -124,7 +124,7 @@ class Passages(Gathered):
     """False when the sources do not seem to say."""
     passages: list[Passage] = []
     """Best first."""
-    shelves: list[Shelf] = []
+    shelves: list[Corpus] = []
     """What was searched."""
 
 

@@ -10,7 +10,7 @@ from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import counted, shortened
 
 _LONGEST_TITLE = 70
-_MOST_NEWS = 20
+_MAX_NEWS = 20
 
 
 def describe(task: ScanTask) -> list[tuple[str, str]]:
@@ -107,8 +107,8 @@ def news_of(results: Results, watch: Watch) -> tuple[list[str], Watch]:
     """New papers that score 2 or more, and retractions. A paper that was in the pool before is not new."""
     known, seen = watch.alerted_items, dict(_items(results))
     news = [text for key, text in seen.items() if text and known is not None and key not in set(known)]
-    if len(news) > _MOST_NEWS:
-        news[_MOST_NEWS:] = [f"And {len(news) - _MOST_NEWS} more; screen.json has them."]
+    if len(news) > _MAX_NEWS:
+        news[_MAX_NEWS:] = [f"And {len(news) - _MAX_NEWS} more; screen.json has them."]
     return news, watch.model_copy(update={"alerted_items": sorted({*(known or ()), *seen})})
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from research_assets.providers.access import Access
-from research_assets.reading.chunks import Chunk
+from research_assets.reading.chunks import TextChunk
 from research_assets.reading.index import EXTRACTED, READER_VERSION, ChunkedDocument
 from research_assets.store.cache import DOCUMENTS, Cache
 
@@ -34,7 +34,7 @@ class Visit:
 
 def text_from_json(fields: list[Any]) -> ChunkedDocument:
     text = ChunkedDocument(*fields)
-    return text._replace(chunks=[Chunk(*chunk) for chunk in text.chunks])
+    return text._replace(chunks=[TextChunk(*chunk) for chunk in text.chunks])
 
 
 @dataclass(frozen=True)

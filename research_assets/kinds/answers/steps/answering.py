@@ -17,8 +17,8 @@ from research_assets.kinds.answers.models import (
     Rows,
 )
 from research_assets.kinds.answers.steps.citing import cited
+from research_assets.kinds.answers.steps.corpora import texts_in
 from research_assets.kinds.answers.steps.finding import hops, passages
-from research_assets.kinds.answers.steps.shelves import texts_on
 from research_assets.models.findings import Reader
 from research_assets.models.sources import Gathered, Quote
 from research_assets.providers.asking import Instructions
@@ -50,7 +50,7 @@ _WRITING = Instructions(
 
 def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered]) -> Answer:
     found = _found(step, task, options, inputs)
-    texts = {text.url: text for text in texts_on(step, found.shelves)}
+    texts = {text.url: text for text in texts_in(step, found.shelves)}
     chosen = [passage.model_copy() for passage in found.passages[: task.config.passages]]
     urls = {passage.id: passage.url.partition("#")[0] for passage in chosen}
     sources = {

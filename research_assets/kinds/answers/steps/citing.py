@@ -5,17 +5,17 @@ from datetime import datetime
 
 from research_assets.engine.sources import identified
 from research_assets.engine.step import Step
-from research_assets.kinds.answers.models import Passage, Shelf
+from research_assets.kinds.answers.models import Corpus, Passage
 from research_assets.kinds.answers.providers.cache import open_cache
+from research_assets.kinds.answers.steps.corpora import hash_of
 from research_assets.kinds.answers.steps.local_text import whole_texts
-from research_assets.kinds.answers.steps.shelves import hash_of
 from research_assets.models import Source
 from research_assets.reading.formats import PLAIN
 from research_assets.reading.index import ChunkedDocument
 from research_assets.store.evidence import Reply, Request
 
 
-def cited(step: Step, shelves: Sequence[Shelf], text: ChunkedDocument, passages: Sequence[Passage]) -> Source:
+def cited(step: Step, corpora: Sequence[Corpus], text: ChunkedDocument, passages: Sequence[Passage]) -> Source:
     """Stores a page as it was read or, if that is lost, its chunks; and of a local file only the chunks cited."""
     evidence = step.evidence
 
@@ -23,7 +23,7 @@ def cited(step: Step, shelves: Sequence[Shelf], text: ChunkedDocument, passages:
         chunks = text.chunks
         if text.withheld:
             # Taken from the file, and not from the passages, which the user may have edited.
-            whole = next(each for each in whole_texts(step, shelves) if each.url == text.url)
+            whole = next(each for each in whole_texts(step, corpora) if each.url == text.url)
             chunks = [p for p in whole.chunks if any(hash_of(p.text) == c.id or c.text in p.text for c in passages)]
         elif earlier := evidence.earlier(request):
             return Reply("ok", evidence.body(earlier), earlier.content_type)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from research_assets.engine.step import Step
-from research_assets.kinds.answers.models import AskTask, Documents, Hop, Hops, Passage, Passages, Shelf
+from research_assets.kinds.answers.models import AskTask, Corpus, Documents, Hop, Hops, Passage, Passages
+from research_assets.kinds.answers.steps.corpora import corpora_of, hash_of
 from research_assets.kinds.answers.steps.gathering import searched
 from research_assets.kinds.answers.steps.local_text import recorded_if_local, whole_texts
-from research_assets.kinds.answers.steps.shelves import hash_of, shelves_of
-from research_assets.reading.chunks import Chunk, page_of
+from research_assets.reading.chunks import TextChunk, page_of
 from research_assets.reading.index import ChunkedDocument, PassageIndex
 from research_assets.reading.retrieval import Retrieved, Retriever
 from research_assets.store.cache import INDEXES, Cache
@@ -17,41 +17,41 @@ _MAX_INDEXES = 20
 
 
 def passages(step: Step, task: AskTask, _options: object, inputs: Sequence[Documents]) -> Passages:
-    shelves = shelves_of(step, inputs)
+    corpora = corpora_of(step, inputs)
     return recorded_if_local(
-        step, Passages, shelves, [task.raw_query, task.config.passages], lambda: _passages(step, task, shelves)
+        step, Passages, corpora, [task.raw_query, task.config.passages], lambda: _passages(step, task, corpora)
     )
 
 
 def hops(step: Step, task: AskTask, _options: object, inputs: Sequence[Passages]) -> Hops:
-    shelves = [shelf for found in inputs for shelf in found.shelves]
+    corpora = [corpus for found in inputs for corpus in found.shelves]
     given = [passage for found in inputs for passage in found.passages]
     options = [task.raw_query, task.config.passages, task.config.max_hops, step.providers.share_local]
     inputs_read = [*options, *(passage.model_dump(mode="json") for passage in given)]
-    return recorded_if_local(step, Hops, shelves, inputs_read, lambda: _hops(step, task, list(shelves), given))
+    return recorded_if_local(step, Hops, corpora, inputs_read, lambda: _hops(step, task, list(corpora), given))
 
 
-def _passages(step: Step, task: AskTask, shelves: list[Shelf]) -> Passages:
-    retriever = Retriever(task.raw_query, _index(step, shelves), step.models("The search for passages"))
+def _passages(step: Step, task: AskTask, corpora: list[Corpus]) -> Passages:
+    retriever = Retriever(task.raw_query, _index(step, corpora), step.models("The search for passages"))
     first = retriever.first()
     picks = retriever.pick(first, len(first), 0)
     return Passages(
         mission_id=task.mission_id,
         answered=retriever.is_answered(picks[: task.config.passages]),
         passages=[_passage(retriever.index, pick) for pick in picks],
-        shelves=shelves,
+        shelves=corpora,
         **step.completeness(),
     )
 
 
-def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passage]) -> Hops:
+def _hops(step: Step, task: AskTask, corpora: list[Corpus], given: Sequence[Passage]) -> Hops:
     def widen(search: str, named_in: ChunkedDocument) -> PassageIndex:
         if named_in.is_private and not step.may_search_local(f"A search for a name in {named_in.file_name}"):
             return retriever.index
-        shelves.extend(filter(None, [searched(step, search)]))
-        return _index(step, shelves)
+        corpora.extend(filter(None, [searched(step, search)]))
+        return _index(step, corpora)
 
-    index, relevances = _index(step, shelves), {(each.url, each.text): each.relevance for each in given}
+    index, relevances = _index(step, corpora), {(each.url, each.text): each.relevance for each in given}
     words = {each.text for each in given}
     keys = {
         at: (_url_of(text, chunk), chunk.text) for at, (text, chunk) in enumerate(index.entries) if chunk.text in words
@@ -61,7 +61,7 @@ def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passa
         task.raw_query,
         index,
         step.models("The search for passages"),
-        widen if any(shelf.searched for shelf in shelves) else None,
+        widen if any(corpus.searched for corpus in corpora) else None,
         {place: relevance for place, relevance in first.items() if relevance is not None},
     )
     retriever.refused = {place for place in retriever.first() if place not in first}
@@ -76,18 +76,18 @@ def _hops(step: Step, task: AskTask, shelves: list[Shelf], given: Sequence[Passa
         mission_id=task.mission_id,
         answered=retriever.is_answered(picks),
         passages=list(found.values()),
-        shelves=shelves,
+        shelves=corpora,
         hops=chain[: task.config.max_hops],
         **step.completeness(),
     )
 
 
-def _index(step: Step, shelves: Sequence[Shelf]) -> PassageIndex:
+def _index(step: Step, corpora: Sequence[Corpus]) -> PassageIndex:
     cache = Cache(step.settings.cache_dir / INDEXES, step.run_dir, max_entries=_MAX_INDEXES)
-    return PassageIndex(whole_texts(step, shelves), cache)
+    return PassageIndex(whole_texts(step, corpora), cache)
 
 
-def _url_of(text: ChunkedDocument, chunk: Chunk) -> str:
+def _url_of(text: ChunkedDocument, chunk: TextChunk) -> str:
     return f"{text.url}#{quote(chunk.anchor, safe='=:/')}".removesuffix("#")
 
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from research_assets.engine.step import Step
 from research_assets.errors import BadInputError
-from research_assets.kinds.answers.models import AskTask, Documents, Shelf
+from research_assets.kinds.answers.models import AskTask, Corpus, Documents
 from research_assets.kinds.answers.providers.cache import Visit, open_cache
 from research_assets.kinds.answers.providers.crawler import Crawl
 from research_assets.kinds.answers.providers.folders import read_path
 from research_assets.kinds.answers.providers.site import Site
 from research_assets.kinds.answers.sources import named
+from research_assets.kinds.answers.steps.corpora import documents_in, store_corpus
 from research_assets.kinds.answers.steps.options import CrawlOptions, FilesOptions, SearchOptions
-from research_assets.kinds.answers.steps.shelves import documents_on, shelve
 from research_assets.models import Gap
 from research_assets.providers.access import concurrently
 from research_assets.providers.pages import fetch_page
@@ -43,8 +43,8 @@ def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[ob
             return bool((visit := cache.get(url)) and not visit.text)
 
     urls = [options.url] if options.url else named(task, "site")
-    return documents_on(
-        step, [shelve(step, url, partial(read, url), most, task.raw_query, is_gone=is_gone) for url in urls]
+    return documents_in(
+        step, [store_corpus(step, url, partial(read, url), most, task.raw_query, is_gone=is_gone) for url in urls]
     )
 
 
@@ -58,20 +58,20 @@ def files(step: Step, task: AskTask, options: FilesOptions, _inputs: Sequence[ob
         return (found for found in read(path) if not isinstance(found, Gap))
 
     paths = [str(Path(task.graph_folder, Path(options.path).expanduser()))] if options.path else named(task, "files")
-    shelves = [shelve(step, path, partial(read, path)) for path in paths]
+    corpora = [store_corpus(step, path, partial(read, path)) for path in paths]
     if not (task.graph or task.config.sql):
         tables = (path for path in named(task, "database") if path.lower().endswith(TABLES) and "://" not in path)
-        shelves += [shelve(step, path, partial(read_table, path)) for path in tables]
-    return documents_on(step, shelves)
+        corpora += [store_corpus(step, path, partial(read_table, path)) for path in tables]
+    return documents_in(step, corpora)
 
 
 def web(step: Step, task: AskTask, options: SearchOptions, _inputs: Sequence[object]) -> Documents:
     if options.query is None and task.config.sources:
-        return documents_on(step, [])
-    return documents_on(step, [searched(step, (options.query or "{query}").replace("{query}", task.raw_query))])
+        return documents_in(step, [])
+    return documents_in(step, [searched(step, (options.query or "{query}").replace("{query}", task.raw_query))])
 
 
-def searched(step: Step, query: str) -> Shelf | None:
+def searched(step: Step, query: str) -> Corpus | None:
     access, gone = step.access.live, set[str]()
 
     def read_hit(hit: Hit) -> list[ChunkedDocument | Gap]:
@@ -104,8 +104,8 @@ def searched(step: Step, query: str) -> Shelf | None:
             yield Gap(what=f"The search “{query}”", reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable)
         yield from (each for found in concurrently(read_hit, answer.value[:_PAGES_PER_SEARCH]) for each in found)
 
-    shelf = shelve(step, f"search:{query}", read, is_gone=gone.__contains__)
-    return shelf and shelf.model_copy(update={"searched": True})
+    corpus = store_corpus(step, f"search:{query}", read, is_gone=gone.__contains__)
+    return corpus and corpus.model_copy(update={"searched": True})
 
 
 def _now_and_then(step: Step) -> Callable[[str], None]:

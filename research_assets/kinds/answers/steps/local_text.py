@@ -8,13 +8,13 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from research_assets.engine.step import Step
-from research_assets.kinds.answers.models import Passage, Passages, Shelf
+from research_assets.kinds.answers.models import Corpus, Passage, Passages
 from research_assets.kinds.answers.providers.cache import open_cache
 from research_assets.kinds.answers.providers.folders import read_path
-from research_assets.kinds.answers.steps.shelves import hash_of, texts_on
+from research_assets.kinds.answers.steps.corpora import hash_of, texts_in
 from research_assets.models import Gap
 from research_assets.models.base import now
-from research_assets.reading.chunks import Chunk
+from research_assets.reading.chunks import TextChunk
 from research_assets.reading.index import ChunkedDocument
 from research_assets.rendering.wording import counted
 from research_assets.store.documents import digest
@@ -25,9 +25,11 @@ from research_assets.store.run_dir import RunDir
 P = TypeVar("P", bound=Passages)
 
 
-def recorded_if_local(step: Step, model: type[P], shelves: Sequence[Shelf], inputs: object, find: Callable[[], P]) -> P:
+def recorded_if_local(
+    step: Step, model: type[P], corpora: Sequence[Corpus], inputs: object, find: Callable[[], P]
+) -> P:
     """What `find` gives. A search of local text is recorded, since a replay has not the text to repeat it."""
-    if not any(text.withheld for text in texts_on(step, shelves)):
+    if not any(text.withheld for text in texts_in(step, corpora)):
         return find()
 
     def reply() -> Reply:
@@ -36,7 +38,7 @@ def recorded_if_local(step: Step, model: type[P], shelves: Sequence[Shelf], inpu
         return Reply("ok", found.model_dump_json().encode(), "application/json", retryable=is_retryable)
 
     evidence, version = step.evidence, step.code_version
-    searched = digest([version, inputs, [shelf.model_dump(mode="json") for shelf in shelves]])
+    searched = digest([version, inputs, [corpus.model_dump(mode="json") for corpus in corpora]])
     entry = evidence.recorded(Request("passages", "reader", model.__name__, {"in": searched}), reply, offline=True)
     found = model.model_validate_json(evidence.body(entry))
     for gap in found.gaps:
@@ -44,25 +46,25 @@ def recorded_if_local(step: Step, model: type[P], shelves: Sequence[Shelf], inpu
     return found.model_copy(update={**step.completeness(), "created_at": now()})
 
 
-def whole_texts(step: Step, shelves: Sequence[Shelf]) -> list[ChunkedDocument]:
+def whole_texts(step: Step, corpora: Sequence[Corpus]) -> list[ChunkedDocument]:
     """The documents with their chunks. One that has changed or gone has only those that were weighed, and a gap."""
     texts = []
-    for shelf in shelves:
-        kept, known = texts_on(step, [shelf]), _in_memory(step.run_dir, shelf.source.evidence)
+    for corpus in corpora:
+        kept, known = texts_in(step, [corpus]), _in_memory(step.run_dir, corpus.source.evidence)
         # A directory from someone else must not make a replay read this machine's files.
         if not step.replaying:
-            known |= _read_again(step, shelf, [text for text in kept if text.withheld and text.url not in known])
+            known |= _read_again(step, corpus, [text for text in kept if text.withheld and text.url not in known])
         weighed = []
         if lost := [text for text in kept if text.withheld and text.url not in known]:
             weighed = _weighed(step)
-            what = lost[0].file_name if len(lost) == 1 else f"{counted(len(lost), 'document')} of {shelf.source.url}"
+            what = lost[0].file_name if len(lost) == 1 else f"{counted(len(lost), 'document')} of {corpus.source.url}"
             reason = "it has changed or gone since it was read, so only the passages weighed then were searched"
             step.note(Gap(what=what, reason=reason, remedy="Run `research refresh`.", retryable=True))
         texts += [known.get(text.url) or _from_weighed(text, weighed) if text.withheld else text for text in kept]
     return texts
 
 
-def _read_again(step: Step, shelf: Shelf, wanted: Sequence[ChunkedDocument]) -> dict[str, ChunkedDocument]:
+def _read_again(step: Step, corpus: Corpus, wanted: Sequence[ChunkedDocument]) -> dict[str, ChunkedDocument]:
     """Those that the cache or else the source still has as they were, by address."""
     if not (hashes := {text.url: text.sha256 for text in wanted}):
         return {}
@@ -70,7 +72,7 @@ def _read_again(step: Step, shelf: Shelf, wanted: Sequence[ChunkedDocument]) -> 
         cached = (visit.text for url in hashes if (visit := cache.get(url)) and visit.text)
         found = {text.url: text for text in cached if hashes.get(text.url) == text.sha256}
         if len(found) < len(hashes):
-            read = read_path(Path(shelf.source.url).resolve(), cache, lambda _note: None)
+            read = read_path(Path(corpus.source.url).resolve(), cache, lambda _note: None)
             found |= {t.url: t for t in read if isinstance(t, ChunkedDocument) and hashes.get(t.url) == t.sha256}
     return {url: text._replace(is_private=True) for url, text in found.items()}
 
@@ -85,11 +87,11 @@ def _weighed(step: Step) -> list[Passage]:
 def _from_weighed(text: ChunkedDocument, weighed: Sequence[Passage]) -> ChunkedDocument:
     own = {hash_of(passage.text): passage for passage in weighed if passage.url.partition("#")[0] == text.url}
     kept = [own[each] for each in text.withheld if each in own]
-    chunks = [Chunk(unquote(p.url.partition("#")[2]), p.headings, p.text, p.code, p.table_header) for p in kept]
+    chunks = [TextChunk(unquote(p.url.partition("#")[2]), p.headings, p.text, p.code, p.table_header) for p in kept]
     return text._replace(title=kept[0].title, date=kept[0].date, chunks=chunks) if kept else text
 
 
 @lru_cache(maxsize=8)
-def _in_memory(_run_dir: RunDir, _shelf: str | None) -> dict[str, ChunkedDocument]:
-    """The shelf's documents that this process has read again, by address, for the phases to share."""
+def _in_memory(_run_dir: RunDir, _corpus: str | None) -> dict[str, ChunkedDocument]:
+    """The corpus's documents that this process has read again, by address, for the phases to share."""
     return {}

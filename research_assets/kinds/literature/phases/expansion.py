@@ -24,7 +24,7 @@ _EXAMPLES = 40
 _TELLING_WORDS = 30
 _TITLES = 5
 _SEEDS_ELSEWHERE = 3
-_MOST_SEEDS = 100
+_MAX_SEEDS = 100
 _FROM_REVIEWERS = "the papers that a reviewer kept"
 
 
@@ -64,7 +64,7 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     others = [paper for paper in pool.papers if paper.id not in superseded]
     records = [*lost, *records]
     known = [*others, *merged(records, others)]
-    kept = [paper for paper in known if (score_of(paper, scores) or 0) >= 2 and paper.id not in followed][:_MOST_SEEDS]
+    kept = [paper for paper in known if (score_of(paper, scores) or 0) >= 2 and paper.id not in followed][:_MAX_SEEDS]
     failures = len(_unanswered(step))
     records += _linked(library, kept, via=_FROM_REVIEWERS)
     if len(_unanswered(step)) == failures:

@@ -15,7 +15,7 @@ from research_assets.kinds.literature.reading.duplicates import merged
 from research_assets.models import Gap
 from research_assets.providers.asking import Instructions
 
-_MOST_WORDS = 12
+_MAX_WORDS = 12
 
 
 class _Plan(BaseModel):
@@ -44,7 +44,7 @@ def plan_queries(task: ScanTask, step: Step) -> Queries:
 def _built_in(task: ScanTask) -> list[Query]:
     """From strict to loose, since a question typed into a search that requires every word finds nothing."""
     concepts = concepts_of(task.raw_query)[:6]
-    words = list(dict.fromkeys(word for concept in concepts for word in concept.split()))[:_MOST_WORDS]
+    words = list(dict.fromkeys(word for concept in concepts for word in concept.split()))[:_MAX_WORDS]
     wanted = [criterion for criterion in task.criteria if not criterion.excludes]
 
     def serving(text: str) -> str | None:

@@ -37,7 +37,7 @@ from research_assets.store.documents import as_json
 THIN = 5
 _BATCH = 25
 _BATCHES_FOR_A_MODEL = {"quick": 2, "standard": 6, "deep": 20}
-_LEAST_CHANCES = (0.08, 0.2, 0.4)
+_MIN_CHANCES = (0.08, 0.2, 0.4)
 _SPARE_PAPERS = 10
 _ABSTRACT_CHARS = 1500
 
@@ -61,7 +61,7 @@ _SCREENING = Instructions(
 
 
 def score_for(chance: float) -> int:
-    return sum(bool(chance >= least) for least in _LEAST_CHANCES)
+    return sum(bool(chance >= least) for least in _MIN_CHANCES)
 
 
 def batch_files(task: ScanTask, pool: Pool, expanded: Expanded) -> dict[str, str]:

@@ -23,7 +23,7 @@ from research_assets.rendering.article import Article, Bars, Block, Card, Headin
 from research_assets.rendering.spans import TitledList, advice, joined, line, link, note, quoted, strong, styled
 from research_assets.rendering.wording import capitalized, counted, day, listed
 
-_MOST_YEAR_BARS = 15
+_MAX_YEAR_BARS = 15
 
 
 def write_report(results: Results, today: date, alerts: list[str]) -> dict[str, str]:
@@ -104,7 +104,7 @@ def _by_year(results: Results) -> list[tuple[str, int]]:
     years = [p.year for p in (*results[Pool].papers, *results[Expanded].papers) if p.id in kept and p.year]
     if not years:
         return []
-    span = next(span for span in (1, 2, 5, 10, 50, 1000) if (max(years) - min(years)) / span < _MOST_YEAR_BARS)
+    span = next(span for span in (1, 2, 5, 10, 50, 1000) if (max(years) - min(years)) / span < _MAX_YEAR_BARS)
     counts = Counter(year // span * span for year in years)
     firsts = range(min(counts), max(counts) + 1, span)
     return [(f"{first}" if span == 1 else f"{first}–{first + span - 1}", counts[first]) for first in firsts]

@@ -15,7 +15,7 @@ from research_assets.reading.findings import is_backed, merge_findings
 
 # The models take about a third of a second for each page.
 _PAGES_FOR_THE_MODELS = 3
-_MOST_SPECIFICATIONS = 20
+_MAX_SPECIFICATIONS = 20
 
 
 def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting]) -> Finding:
@@ -54,7 +54,7 @@ def specifications_in(sightings: list[Sighting]) -> list[Specification]:
             by_name[each.name] = Specification(
                 name=each.name, value=each.value, number=each.number, unit=each.unit, quote=quote
             )
-    return list(by_name.values())[:_MOST_SPECIFICATIONS]
+    return list(by_name.values())[:_MAX_SPECIFICATIONS]
 
 
 def _backed(constraint: str, verdicts: Iterable[tuple[Sighting, Settled]]) -> list[Finding]:

@@ -8,7 +8,7 @@ from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.models import Quote, Source
 from research_assets.text.sentences import split_sentences
 
-_MOST_SENTENCES = 6
+_MAX_SENTENCES = 6
 _SENTENCE_CHARS = range(50, 400)
 
 
@@ -26,7 +26,7 @@ def comparing_sentences(names: Sequence[str], readings: Sequence[Reading]) -> tu
         and sum(bool(p.search(text)) for p in patterns) > 1
         if reading.text.holds(text)
     }
-    best = sorted(found, key=lambda text: not word_pattern("needs", "comparing").search(text))[:_MOST_SENTENCES]
+    best = sorted(found, key=lambda text: not word_pattern("needs", "comparing").search(text))[:_MAX_SENTENCES]
     return [Quote(text=text, source_id=found[text].source.id) for text in best], [found[text].source for text in best]
 
 

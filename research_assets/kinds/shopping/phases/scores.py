@@ -14,7 +14,7 @@ _WORST_RATING, _ORDINARY_RATING = 0.6, 0.8
 _ONE_GOOD_VOTE = 0.8
 _PRIOR_VOTES = 15
 _UNCOUNTED_VOTES = 10
-_MOST_VOTES_PER_SITE = 200
+_MAX_VOTES_PER_SITE = 200
 _WORST_PRAISE, _ORDINARY_PRAISE = 0.5, 0.75
 _PRIOR_SENTENCES = 12
 _FIT = {"met": 1.0, "likely": 0.8, "unknown": NEUTRAL, "unlikely": 0.1, "not_met": 0.0}
@@ -40,7 +40,7 @@ def rating(ratings: list[SiteRating]) -> Part:
     """The mean on a common scale, shrunk towards the ordinary when the votes are few."""
     if not ratings:
         return Part(NEUTRAL, "no rating was found, so it counts as an ordinary 4.0 out of 5", known=False)
-    votes = [min(r.count or _UNCOUNTED_VOTES, _MOST_VOTES_PER_SITE) for r in ratings]
+    votes = [min(r.count or _UNCOUNTED_VOTES, _MAX_VOTES_PER_SITE) for r in ratings]
     total = sum(r.value / r.scale * count for r, count in zip(ratings, votes, strict=True))
     shrunk = (total + _ORDINARY_RATING * _PRIOR_VOTES) / (sum(votes) + _PRIOR_VOTES)
     average, voters = mean(r.value / r.scale * 5 for r in ratings), sum(r.count or 0 for r in ratings)

@@ -17,7 +17,7 @@ from research_assets.kinds.shopping.reading.opinions import tally_opinion
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Gap, Source
 
-_MOST_EXAMINED = 120
+_MAX_EXAMINED = 120
 _STATEMENTS_FOR_THE_MODEL = 2
 _AWARD = 0.2
 _PRAISE_THAT_COUNTS = 4
@@ -53,12 +53,12 @@ def best_suited(
     if task.config.sources:
         return _best_rows(fetcher, listed)
     by_support = sorted(listed, key=support, reverse=True)
-    examined, limit = by_support[:_MOST_EXAMINED], task.config.max_candidates
+    examined, limit = by_support[:_MAX_EXAMINED], task.config.max_candidates
     misses = {id(thing): _miss(thing, task.parsed) for thing in examined}
     if len(examined) > limit:
         examined.sort(key=lambda thing: (bool(misses[id(thing)]), -support(thing) * (1 + _appeal(thing, fetcher))))
     chosen: list[tuple[list[str], list[Mention]]] = []
-    for thing in (*examined, *by_support[_MOST_EXAMINED:]):
+    for thing in (*examined, *by_support[_MAX_EXAMINED:]):
         name, sites = thing.name, len(independent_sites(thing.mentions, sources, step.today))
         backing = ("listed only by its own site", "listed by one site only", f"listed by {sites} sites")[min(sites, 2)]
         if reason := _why_no_candidate(thing, task.parsed):

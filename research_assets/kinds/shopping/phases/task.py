@@ -8,7 +8,7 @@ from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.word_lists import words
 
 NAME = "{name}"
-_MOST_BROADENINGS = 2
+_MAX_BROADENINGS = 2
 
 
 def plan_task(task: Task) -> Task:
@@ -55,7 +55,7 @@ def broader_tasks(task: Task) -> Iterator[Task]:
         topics = [f"{parsed.excluded_items[0]} alternatives"]
     elif len(words_left) > 1 and topics[-1].casefold() not in words("queries", parsed.category):
         topics.pop()  # The last word of "espresso machine" is another thing.
-    for topic in [] if parsed.named_items else list(dict.fromkeys(topics))[-_MOST_BROADENINGS:]:
+    for topic in [] if parsed.named_items else list(dict.fromkeys(topics))[-_MAX_BROADENINGS:]:
         broader = as_searched(task, topic)
         bare = broader.parsed.model_copy(update={"constraints": [], "budget_max": None})
         searches = [s for s in plan_searches(bare, task.config).candidates[:1] if s not in task.searches.candidates]

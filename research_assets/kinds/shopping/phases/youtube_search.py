@@ -9,7 +9,7 @@ from research_assets.kinds.shopping.providers import sample_web, youtube
 from research_assets.kinds.shopping.reading.videos import video_relevance
 
 _VIDEOS_PER_CANDIDATE = 3
-_LEAST_RELEVANCE = 0.25
+_MIN_RELEVANCE = 0.25
 # YouTube blocks addresses that ask for much, so only the leading candidates get videos, and fewer get captions.
 _CANDIDATES_SEARCHED = 10
 _CANDIDATES_TRANSCRIBED = 6
@@ -30,7 +30,7 @@ def _videos_of(task: Task, candidate: Candidate, step: Step) -> list[Video]:
         if answer.entry.failed:
             step.note_failure(f"Videos of {candidate.name}", answer.entry)
         videos |= {found.video_id: _judged(found, candidate, task) for found in answer.value}
-    relevant = (video for video in videos.values() if video.relevance_score >= _LEAST_RELEVANCE)
+    relevant = (video for video in videos.values() if video.relevance_score >= _MIN_RELEVANCE)
     best = sorted(relevant, key=lambda video: -video.relevance_score)[:_VIDEOS_PER_CANDIDATE]
     if best and (candidate.found_rank or 0) <= _CANDIDATES_TRANSCRIBED:
         best[0].transcribe = True

@@ -21,7 +21,7 @@ _TIER = r"(?!The |Its |Our |All |Every |Each )([A-Z][\w+]*(?: [A-Z][\w+]*)?)"
 _PLAN = re.compile(
     rf"\b{_TIER} (?:[Pp]lan|[Tt]ier|[Ee]dition)\b|^{_TIER}(?::| [–-]| \() ?(?:[Ff]rom )?(?:[$€£]\d|[Cc]ustom)"
 )
-_MOST_STATEMENTS = 300
+_MAX_STATEMENTS = 300
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def statements_of(item: Item) -> tuple[list[str], list[str]]:
     """What the page lists of the item, and the sentences that it writes."""
     prose = (*item.passages, *(review.text for review in item.reviews))
     sentences = [sentence for text in prose for sentence in split_sentences(text)]
-    return [*item.features, *item.cons, *item.pros, *filter(None, [item.award])], sentences[:_MOST_STATEMENTS]
+    return [*item.features, *item.cons, *item.pros, *filter(None, [item.award])], sentences[:_MAX_STATEMENTS]
 
 
 def settle(item: Item, requirement: str, models: Models | None = None, people: int | None = None) -> Settled:

@@ -15,15 +15,15 @@ from research_assets.kinds.shopping.reading.constraints.terms import (
     tokens_of,
 )
 
-_MOST_READ = 80
-_MOST_JUDGED = 4
+_MAX_READ = 80
+_MAX_JUDGED = 4
 _NEAR = 0.3
 _VERY_NEAR = 0.5
 _ENTAILED = 0.6
 _CONTRADICTED = 0.9
 _SURELY_CONTRADICTED = 0.995
 _NOT_CONTRADICTED = 0.05
-_FEWEST_WORDS, _MOST_WORDS, _CONTEXT_WORDS = 5, 22, 30
+_MIN_WORDS, _MAX_WORDS, _CONTEXT_WORDS = 5, 22, 30
 _STEM_CHARS = 6
 
 
@@ -48,13 +48,13 @@ def by_meaning(wanted: str, statements: Sequence[str], models: Models) -> tuple[
     stems, claim = stems_of(wanted), _claim(wanted)
     pieces = [piece for at, statement in enumerate(statements) for piece in _pieces(main_clause(statement), at)]
     shared = {piece: len(stems & stems_of(piece.text)) / (len(stems) or 1) for piece in pieces}
-    read = sorted(shared, key=lambda piece: -shared[piece])[:_MOST_READ]
+    read = sorted(shared, key=lambda piece: -shared[piece])[:_MAX_READ]
     nearness = models.nearness(wanted, [piece.text for piece in read]) if read else None
     if nearness is None:
         return None
     near = dict(zip(read, nearness, strict=True))
     ranked = sorted(read, key=lambda piece: -near[piece] - shared[piece] / 3)
-    judged = [piece for piece in ranked if near[piece] + shared[piece] / 5 >= _NEAR][:_MOST_JUDGED]
+    judged = [piece for piece in ranked if near[piece] + shared[piece] / 5 >= _NEAR][:_MAX_JUDGED]
     chances = models.inference([(_premise(piece.in_context), claim) for piece in judged]) if judged else None
     verdicts: list[tuple[float, Verdict, int]] = []
     for piece, (against, entailed) in zip(judged, chances or (), strict=False):
@@ -84,8 +84,8 @@ def _pieces(statement: str, at: int) -> Iterator[_Piece]:
     """Up to the first that asks, supposes or speaks of another product, since that governs the rest."""
     words, start = statement.split() if "?" not in statement else [], 0
     for end, word in enumerate(words, 1):
-        is_pause = word.endswith((",", ";", ":", ")")) and min(end - start, len(words) - end) >= _FEWEST_WORDS
-        if is_pause or end == len(words) or end - start == _MOST_WORDS:
+        is_pause = word.endswith((",", ";", ":", ")")) and min(end - start, len(words) - end) >= _MIN_WORDS
+        if is_pause or end == len(words) or end - start == _MAX_WORDS:
             if is_doubtful(plain(text := " ".join(words[start:end]))):
                 return
             yield _Piece(at, text, " ".join(words[max(end - _CONTEXT_WORDS, 0) : end]))

@@ -9,9 +9,9 @@ from research_assets.models import Quote
 from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, joined, line, strong
 
-_MOST_PRAISE = 2
-_MOST_COMPLAINTS = 2
-_MOST_DIFFERENCES = 2
+_MAX_PRAISE = 2
+_MAX_COMPLAINTS = 2
+_MAX_DIFFERENCES = 2
 _POOR = 0.4
 # Whether more is better, for the specifications where that is plain.
 _MORE_IS_BETTER = {"Battery": True, "Memory": True, "Storage": True, "Capacity": True, "Weight": False}
@@ -24,7 +24,7 @@ def why(pick: CandidateView, figures: Figures) -> list[Text]:
         *((f"For {each.use}", each.quote) for each in pick.reviews.uses if each.strength > 0),
         *((v.constraint, v.quote) for v in pick.entry.verdicts if v.status == "met" and v.constraint != "budget"),
         *(("Named", quote) for quote in _awards(pick)[:1]),
-        *(("Praised", quote) for quote in pick.reviews.pros[:_MOST_PRAISE]),
+        *(("Praised", quote) for quote in pick.reviews.pros[:_MAX_PRAISE]),
     ]
     for label, quote in quotes:
         if quote and (quote.text not in labelled or label not in ("Named", "Praised")):
@@ -49,7 +49,7 @@ def catch(pick: CandidateView, figures: Figures) -> list[Text]:
         for part in pick.entry.parts
         if part.name == "rating" and part.value < _POOR
     ]
-    found = [*map(figures.citations.quote, list(quotes.values())[:_MOST_COMPLAINTS]), *poor]
+    found = [*map(figures.citations.quote, list(quotes.values())[:_MAX_COMPLAINTS]), *poor]
     return found or [line("The sources that were read name no drawback.")]
 
 
@@ -115,4 +115,4 @@ def _better_specifications(other: CandidateView, pick: CandidateView, figures: F
         if (more := _MORE_IS_BETTER.get(own.name)) is not None and (rival := theirs.get(own.name))
         if own.number and rival.number and own.unit == rival.unit and own.number != rival.number
         if (own.number > rival.number) == more
-    ][:_MOST_DIFFERENCES]
+    ][:_MAX_DIFFERENCES]

@@ -9,8 +9,8 @@ from research_assets.kinds.shopping.report.view.citations import Citations
 from research_assets.kinds.shopping.report.view.dossier import CandidateView
 from research_assets.rendering.spans import Text, line
 
-_MOST_COLUMNS = 6
-_LEAST_SHARE = 0.3
+_MAX_COLUMNS = 6
+_MIN_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class SpecificationTable:
 
 
 def build_specifications(dossiers: list[CandidateView], query: ParsedQuery, citations: Citations) -> SpecificationTable:
-    names = names_worth_comparing(dossiers, query)[:_MOST_COLUMNS]
+    names = names_worth_comparing(dossiers, query)[:_MAX_COLUMNS]
     rows = []
     for dossier in dossiers:
         own = {each.name: each for each in dossier.reviews.specifications}
@@ -38,7 +38,7 @@ def names_worth_comparing(dossiers: list[CandidateView], query: ParsedQuery) -> 
     common = [
         name
         for name, count in counts.most_common()
-        if count >= max(2, _LEAST_SHARE * len(dossiers))
+        if count >= max(2, _MIN_SHARE * len(dossiers))
         and len({each.value.casefold() for each in every if each.name == name}) > 1
     ]
     return list(dict.fromkeys([*asked, *common]))

@@ -1,4 +1,4 @@
-"""Keeps many documents as one chunk of evidence: the text of a site, and only the hashes of a local source."""
+"""Keeps many documents as one piece of evidence: the text of a site, and only the hashes of a local source."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from research_assets.engine.sources import identified
 from research_assets.engine.step import Step
-from research_assets.kinds.answers.models import Documents, Listed, Shelf
+from research_assets.kinds.answers.models import Corpus, Documents, Listed
 from research_assets.kinds.answers.providers.cache import text_from_json
 from research_assets.models import Gap, Source
 from research_assets.reading.index import ChunkedDocument
@@ -21,13 +21,13 @@ _MAX_GAPS = 200
 _Contents = tuple[list[ChunkedDocument], list[Gap], list[str]]
 
 
-def shelve(
+def store_corpus(
     step: Step,
     name: str,
     read: Callable[[], Iterable[ChunkedDocument | Gap | str]],
     *options: object,
     is_gone: Callable[[str], bool] = lambda _url: False,
-) -> Shelf | None:
+) -> Corpus | None:
     """Stores the documents, gaps and older versions' addresses that `read` gives, unless the round has them already.
 
     None if a replay has no recording.
@@ -58,7 +58,7 @@ def shelve(
     source = Source(id="", url=name, depth="api", content_type=entry.content_type, evidence=entry.sha256)
     for gap in _opened(evidence.lease.run_dir, entry.sha256 or "")[1]:
         step.note(gap)
-    return Shelf(source=identified(source))
+    return Corpus(source=identified(source))
 
 
 def _within_limit(name: str, read: Iterable[ChunkedDocument | Gap | str]) -> _Contents:
@@ -104,34 +104,34 @@ def hash_of(words: str) -> str:
     return digest(words)[:10]
 
 
-def documents_on(step: Step, shelves: Iterable[Shelf | None]) -> Documents:
-    kept = list(filter(None, shelves))
+def documents_in(step: Step, corpora: Iterable[Corpus | None]) -> Documents:
+    kept = list(filter(None, corpora))
     listed = {
-        t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.chunks)) for t in texts_on(step, kept)
+        t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.chunks)) for t in texts_in(step, kept)
     }
-    older = [url for shelf in kept for url in _opened(step.run_dir, shelf.source.evidence or "")[2]]
+    older = [url for corpus in kept for url in _opened(step.run_dir, corpus.source.evidence or "")[2]]
     made = Documents(mission_id=step.mission_id, documents=list(listed.values()), shelves=kept, older_versions=older)
     return made.model_copy(update=step.completeness())
 
 
-def shelves_of(step: Step, inputs: Sequence[Documents]) -> list[Shelf]:
+def corpora_of(step: Step, inputs: Sequence[Documents]) -> list[Corpus]:
     """Each with the documents that the user has removed from its list."""
-    shelves = []
+    corpora = []
     for documents in inputs:
         listed = {document.url for document in documents.documents}
-        for shelf in documents.shelves:
-            removed = [text.url for text in texts_on(step, [shelf]) if text.url not in listed]
-            shelves.append(shelf.model_copy(update={"left_out": removed}))
-    return shelves
+        for corpus in documents.shelves:
+            removed = [text.url for text in texts_in(step, [corpus]) if text.url not in listed]
+            corpora.append(corpus.model_copy(update={"left_out": removed}))
+    return corpora
 
 
-def texts_on(step: Step, shelves: Sequence[Shelf]) -> list[ChunkedDocument]:
+def texts_in(step: Step, corpora: Sequence[Corpus]) -> list[ChunkedDocument]:
     """The documents as the run directory has them, and so a local source's without their chunks."""
     run_dir = step.run_dir
     return [
-        text._replace(is_private=True) if _is_local(shelf.source.url) else text
-        for shelf, left_out in ((shelf, set(shelf.left_out)) for shelf in shelves)
-        for text in _opened(run_dir, shelf.source.evidence or "")[0]
+        text._replace(is_private=True) if _is_local(corpus.source.url) else text
+        for corpus, left_out in ((corpus, set(corpus.left_out)) for corpus in corpora)
+        for text in _opened(run_dir, corpus.source.evidence or "")[0]
         if text.url not in left_out
     ]
 
