@@ -121,7 +121,7 @@ def test_a_run_keeps_only_weighed_passages_and_still_verifies_and_replays(settin
     shutil.rmtree(archive)
     lose_the_cache(settings)
     verification = verify(results_of(run_dir))
-    assert (verification.failed, verification.confirmed) == ([], 5)
+    assert (verification.failed, verification.confirmed) == ([], 6)  # Five passages and the short answer.
     copy = copy_for_replay(KIND, run_dir, tmp_path / "again")
     with open_mission(KIND, copy, settings, "replay", replaying=True) as mission:
         for name in KIND.graph:
