@@ -26,7 +26,7 @@ _LEASE_POLL_S = 0.25
 
 
 @dataclass(frozen=True)
-class Answer(Generic[T]):
+class ProviderResult(Generic[T]):
     """What a provider gave. `entry` says how it went; `value` is empty or None unless that was `ok`."""
 
     entry: Entry

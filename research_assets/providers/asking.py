@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from research_assets.models.evidence import Providers
 from research_assets.models.sources import Gap
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.language_model import complete
 
 M = TypeVar("M", bound=BaseModel)
@@ -93,7 +93,7 @@ class LanguageModel:
             reason = f"the language model gave no usable answer for {unanswered} of {asked}"
             self.note(Gap(what=what, reason=f"{reason}, and the built-in judge's stands"))
 
-    def _complete(self, instructions: Instructions[M], data: object) -> Answer[str]:
+    def _complete(self, instructions: Instructions[M], data: object) -> ProviderResult[str]:
         assert self.providers.synthesis is not None
         answer = complete(
             self.access,
@@ -107,7 +107,7 @@ class LanguageModel:
         self.tokens_used += answer.entry.tokens
         return answer
 
-    def _validated(self, what: str, answer: Answer[str], shape: type[M], url: str | None = None) -> M | None:
+    def _validated(self, what: str, answer: ProviderResult[str], shape: type[M], url: str | None = None) -> M | None:
         if (entry := answer.entry).failed:
             self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))
             return None

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, Answer
+from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
 from research_assets.providers.background import finish_within
 from research_assets.providers.completions import (
     WHO,
@@ -47,7 +47,7 @@ def complete(
     data: str,
     schema: JsonObject,
     max_output_tokens: int,
-) -> Answer[str]:
+) -> ProviderResult[str]:
     """The JSON object that the model wrote, as text. Whether it fits `schema` is for the caller to check."""
     prompt = Prompt(model, instructions, data, schema, max_output_tokens)
     limit = access.settings.llm_max_tokens or max_output_tokens
@@ -57,8 +57,8 @@ def complete(
         paid=provider == "perplexity" and bool(access.settings.perplexity_api_key),
     )
     if entry.status != "ok":
-        return Answer(entry, "")
-    return Answer(entry, answer_in(provider, access.evidence.body(entry)))
+        return ProviderResult(entry, "")
+    return ProviderResult(entry, answer_in(provider, access.evidence.body(entry)))
 
 
 def _fetch(access: Access, provider: Provider, prompt: Prompt) -> Reply:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pydantic import AliasPath, Field
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, Answer
+from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
 from research_assets.providers.replies import (
     JsonObject,
     ReplyModel,
@@ -30,7 +30,7 @@ class _Outcome(ReplyModel):
     error: Text = ""
 
 
-def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> Answer[JsonObject]:
+def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> ProviderResult[JsonObject]:
     """SerpApi's reply to `params`, which name the `engine` and the query `q`."""
     has_key = bool(access.settings.serpapi_api_key)
     entry = access.ask(
@@ -39,7 +39,7 @@ def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> Answer[
         paid=has_key,
     )
     reply = parse_object(access.evidence.body(entry)) if entry.status == "ok" else None
-    return Answer(entry, reply or {})
+    return ProviderResult(entry, reply or {})
 
 
 def is_googles_redirect(link: str) -> bool:

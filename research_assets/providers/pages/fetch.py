@@ -1,7 +1,7 @@
 """Follows a URL through its redirects, asking robots.txt at each, and renders a page that needs JavaScript."""
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, Answer
+from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
 from research_assets.providers.pages.browser import NO_BROWSER, can_render, render
 from research_assets.providers.pages.cookies import Cookies
 from research_assets.providers.pages.hops import FetchOptions, ask, hop
@@ -13,22 +13,22 @@ _MAX_REDIRECTS = 8
 _HOST_INTERVAL_S = 0.25
 
 
-def fetch_page(access: Access, url: str, *, files: bool = False) -> Answer[bytes]:
+def fetch_page(access: Access, url: str, *, files: bool = False) -> ProviderResult[bytes]:
     """The page's bytes, or none and the reason. With `files`, it may be a PDF or another document."""
     return fetch(access, url, FetchOptions(files=files))
 
 
-def fetch(access: Access, url: str, options: FetchOptions) -> Answer[bytes]:
+def fetch(access: Access, url: str, options: FetchOptions) -> ProviderResult[bytes]:
     """The entry's `final_url` is where redirects led, if anywhere. It is `empty` if the page has not changed."""
 
-    def refused(host: str, address: str, refusal: Reply) -> Answer[bytes]:
+    def refused(host: str, address: str, refusal: Reply) -> ProviderResult[bytes]:
         # Under a key of its own, so that it replaces no real request.
         request, evidence = Request("page", host, address, {"refused": refusal.reason}), access.evidence
         if options.crawling:
-            return Answer(evidence.entry_for(request, refusal, None), b"")
-        return Answer(evidence.recorded(request, lambda: refusal), b"")
+            return ProviderResult(evidence.entry_for(request, refusal, None), b"")
+        return ProviderResult(evidence.recorded(request, lambda: refusal), b"")
 
-    def visit(url: Url, before: list[Url]) -> Answer[bytes]:
+    def visit(url: Url, before: list[Url]) -> ProviderResult[bytes]:
         if url == url.robots:
             return refused(url.host, str(url), Reply("give_up", reason="it is robots.txt, not a web page"))
         permission = permission_for(access, url)
@@ -48,7 +48,7 @@ def fetch(access: Access, url: str, options: FetchOptions) -> Answer[bytes]:
     while answer.entry.final_url:
         following = parse_url(answer.entry.final_url)
         if options.crawling and following.host != first.host:
-            return Answer(answer.entry, b"")
+            return ProviderResult(answer.entry, b"")
         cookies.take(trail[-1], answer.value)
         is_loop = trail.count(following) > bool(cookies.header_for(following))
         if is_loop or len(trail) > _MAX_REDIRECTS:
@@ -61,13 +61,13 @@ def fetch(access: Access, url: str, options: FetchOptions) -> Answer[bytes]:
     # A site that is down may redirect to its error page.
     entry = access.carry_over(answer.entry, None if http.is_gone(answer.entry) else was_here)
     if entry is was_here:
-        return Answer(entry, access.evidence.body(entry))
+        return ProviderResult(entry, access.evidence.body(entry))
     if len(trail) > 1:
         entry = entry.model_copy(update={"target": str(first), "final_url": entry.target})
-    return Answer(entry, answer.value)
+    return ProviderResult(entry, answer.value)
 
 
-def _rendered(access: Access, url: Url, options: FetchOptions, shell: Answer[bytes]) -> Answer[bytes]:
+def _rendered(access: Access, url: Url, options: FetchOptions, shell: ProviderResult[bytes]) -> ProviderResult[bytes]:
     def draw() -> Reply:
         if not access.evidence.is_current(shell.entry):  # An old shell must not pass for today's page.
             return Reply("not_sent", reason="the site did not send the page", remedy=RESUME_LATER, retryable=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, Answer
+from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
 from research_assets.providers.pages.error_pages import MEDIA, ResponseCheck, file_kind
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
 from research_assets.store.documents import digest
@@ -37,15 +37,15 @@ class FetchOptions:
 
 def ask(
     access: Access, options: FetchOptions, request: Request, send: Callable[[], Reply], interval_s: float = 0
-) -> Answer[bytes]:
+) -> ProviderResult[bytes]:
     """`send`'s reply or, outside a crawl, the one that the round has recorded."""
     if not options.crawling:
         entry = access.ask(request, send, interval_s=interval_s)
-        return Answer(entry, access.evidence.body(entry))
+        return ProviderResult(entry, access.evidence.body(entry))
     if interval_s:
         access.pace(request.provider, interval_s)
     reply = send()
-    return Answer(access.evidence.entry_for(request, reply, None), reply.body or b"")
+    return ProviderResult(access.evidence.entry_for(request, reply, None), reply.body or b"")
 
 
 def hop(
@@ -57,7 +57,7 @@ def hop(
     cookie: str | None = None,
     again: bool = False,
     robots: bool = False,
-) -> Answer[bytes]:
+) -> ProviderResult[bytes]:
     """`again` is for a URL that set a cookie and redirected to itself. `robots` is for wherever robots.txt is kept."""
     request = Request("robots" if robots else "page", url.host, str(url), {"again": True} if again else {})
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.search import duckduckgo, google, searxng, tavily
 from research_assets.providers.search.hits import Hit
 from research_assets.settings import SearchProvider
@@ -20,7 +20,7 @@ _MOST_USEFUL_FIRST = ("blocked", "unreachable", "needs_user", "retry", "give_up"
 class Adapter(Protocol):
     def request_for(self, query: str, region: str) -> Request: ...
 
-    def search(self, access: Access, query: str, region: str) -> Answer[list[Hit]]: ...
+    def search(self, access: Access, query: str, region: str) -> ProviderResult[list[Hit]]: ...
 
 
 _ADAPTERS: dict[SearchProvider, Adapter] = {
@@ -31,7 +31,7 @@ _ADAPTERS: dict[SearchProvider, Adapter] = {
 }
 
 
-def search(access: Access, query: str, *, chain: Sequence[SearchProvider], region: str) -> Answer[list[Hit]]:
+def search(access: Access, query: str, *, chain: Sequence[SearchProvider], region: str) -> ProviderResult[list[Hit]]:
     """The first results that are not empty; else the latest earlier ones; else the failure that tells most."""
     query = query.encode("utf-8", "replace").decode()
     adapters = [_ADAPTERS[name] for name in chain]
@@ -49,7 +49,7 @@ def search(access: Access, query: str, *, chain: Sequence[SearchProvider], regio
         failures.append(answer.entry)
     if kept := {n: e.earlier.retrieved_at for n, e in enumerate(failures) if e.earlier and e.earlier.status == "ok"}:
         return adapters[max(kept, key=kept.__getitem__)].search(access, query, region)
-    return Answer(min(failures, key=_usefulness_rank), [])
+    return ProviderResult(min(failures, key=_usefulness_rank), [])
 
 
 def _usefulness_rank(entry: Entry) -> int:

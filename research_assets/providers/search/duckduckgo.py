@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.search.hits import Hit, SearchReply
 from research_assets.providers.search.keyless_engines import ask_engine
 from research_assets.store.evidence import SLOW_IN_A_ROW, Reply, Request
@@ -17,7 +17,7 @@ def request_for(query: str, region: str) -> Request:
     return Request("search", "duckduckgo", query, {"region": region})
 
 
-def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
+def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]:
     request = request_for(query, region)
     if access.evidence.replaying or access.evidence.peek(request):
         entry = access.ask(request, lambda: _fetch(access, query, region))
@@ -25,7 +25,7 @@ def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
         # One at a time, so that no further search is sent after a block.
         with access.evidence.lease.turn("duckduckgo"):
             entry = access.ask(request, lambda: _fetch(access, query, region), interval_s=_INTERVAL_S)
-    return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
+    return ProviderResult(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
 def _fetch(access: Access, query: str, region: str) -> Reply:

@@ -3,7 +3,7 @@
 from urllib.parse import urljoin, urlsplit
 
 from research_assets.providers import http
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.search.hits import Hit, SearchReply
 from research_assets.providers.serpapi import ask_serpapi, is_googles_redirect, locale_params
 from research_assets.store.evidence import Reply, Request
@@ -13,7 +13,7 @@ def request_for(query: str, region: str) -> Request:
     return Request("search", "google", query, _params(query, region))
 
 
-def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
+def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]:
     answer = ask_serpapi(access, "search", _params(query, region))
     reply = SearchReply.model_validate(answer.value)
     for result in reply.results or ():
@@ -21,8 +21,8 @@ def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
             result.url = _destination(access, urljoin("https://www.google.com", result.url))
     hits = reply.hits()
     if answer.entry.status == "ok" and not hits:  # A page of advertisements and panels only.
-        return Answer(answer.entry.model_copy(update={"status": "empty"}), [])
-    return Answer(answer.entry, hits)
+        return ProviderResult(answer.entry.model_copy(update={"status": "empty"}), [])
+    return ProviderResult(answer.entry, hits)
 
 
 def _destination(access: Access, link: str) -> str:

@@ -8,7 +8,7 @@ from itertools import count
 from pydantic import Field, OnErrorOmit
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, Answer
+from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
 from research_assets.providers.replies import (
     Text,
     Texts,
@@ -33,7 +33,7 @@ def request_for(query: str, region: str) -> Request:
     return Request("search", "searxng", query, {"region": region})
 
 
-def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
+def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]:
     def in_turn() -> Reply:
         is_strained = access.evidence.lease.token in _strained_runs
         slot = 0 if is_strained else next(_turns) % access.settings.searxng_at_once
@@ -48,7 +48,7 @@ def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
             return _fetch(access, query, region)
 
     entry = access.ask(request_for(query, region), in_turn)
-    return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
+    return ProviderResult(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
 def _fetch(access: Access, query: str, region: str) -> Reply:

@@ -9,7 +9,7 @@ from pydantic import AliasPath, Field
 
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.replies import (
     JsonObject,
     Number,
@@ -39,12 +39,12 @@ def request_for(query: str, region: str) -> Request:
     return Request("search", "tavily", query, {"region": region})
 
 
-def search(access: Access, query: str, region: str) -> Answer[list[Hit]]:
+def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]:
     paid = bool(access.settings.tavily_api_key)
     entry = access.ask(
         request_for(query, region), lambda: _search(access, query, region), interval_s=_INTERVAL_S, paid=paid
     )
-    return Answer(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
+    return ProviderResult(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
 
 
 def copy_of_page(access: Access, url: str) -> tuple[Entry, str | None]:

@@ -9,7 +9,7 @@ from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.providers.google import hotel_offers, shopping_offers
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.models import Source
-from research_assets.providers.access import Answer
+from research_assets.providers.access import ProviderResult
 from research_assets.text.quotes import PageText
 
 HOTELS = "google_hotels"
@@ -45,7 +45,7 @@ def _uses(fetcher: PageFetcher, engine: str) -> bool:
 
 
 def _as_reading(
-    fetcher: PageFetcher, answer: Answer[list[Item]], url: str, provider: str, title: str
+    fetcher: PageFetcher, answer: ProviderResult[list[Item]], url: str, provider: str, title: str
 ) -> Reading | None:
     entry = answer.entry
     if entry.failed:

@@ -8,7 +8,7 @@ import httpx
 from research_assets.kinds.shopping.models import Chunk
 from research_assets.kinds.shopping.providers.youtube import Captions, FoundVideo, stored_captions
 from research_assets.kinds.shopping.sample import videos, web
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.store.evidence import Reply, Request
 
 _PROVIDER = "sample videos"
@@ -22,16 +22,16 @@ def sample_transport(today: date) -> httpx.BaseTransport:
     return httpx.MockTransport(handle)
 
 
-def search_videos(access: Access, query: str, _language: str = "en") -> Answer[list[FoundVideo]]:
+def search_videos(access: Access, query: str, _language: str = "en") -> ProviderResult[list[FoundVideo]]:
     entry = access.ask(
         Request("videos", _PROVIDER, query),
         lambda: Reply("ok", json.dumps(videos.search(query)).encode(), "application/json"),
     )
     found = json.loads(access.evidence.body(entry) or b"[]")
-    return Answer(entry, [FoundVideo(published_at=None, **video) for video in found])
+    return ProviderResult(entry, [FoundVideo(published_at=None, **video) for video in found])
 
 
-def fetch_transcript(access: Access, video_id: str, *, language: str) -> Answer[Captions | None]:
+def fetch_transcript(access: Access, video_id: str, *, language: str) -> ProviderResult[Captions | None]:
     def fetch() -> Reply:
         if (lines := videos.captions(video_id)) is None:
             return Reply("empty", reason="the video has no captions")
@@ -40,4 +40,4 @@ def fetch_transcript(access: Access, video_id: str, *, language: str) -> Answer[
         return Reply("ok", captions.model_dump_json().encode(), "application/json")
 
     entry = access.ask(Request("transcript", _PROVIDER, video_id, {"language": language}), fetch)
-    return Answer(entry, stored_captions(access.evidence.body(entry)) if entry.status == "ok" else None)
+    return ProviderResult(entry, stored_captions(access.evidence.body(entry)) if entry.status == "ok" else None)

@@ -9,7 +9,7 @@ from research_assets.kinds.shopping.models.page import Item, Price
 from research_assets.kinds.shopping.models.prices import Stay
 from research_assets.kinds.shopping.providers.google.figures import FigureReader, first_link
 from research_assets.kinds.shopping.reading.money import CurrencyHint
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.replies import (
     Number,
     ReplyModel,
@@ -50,7 +50,9 @@ class _HotelsReply(_Hotel):
     properties: list[OnErrorOmit[_Hotel]] = Field(default_factory=list)
 
 
-def hotel_offers(access: Access, query: str, stay: Stay, *, currency: str, region: str | None) -> Answer[list[Item]]:
+def hotel_offers(
+    access: Access, query: str, stay: Stay, *, currency: str, region: str | None
+) -> ProviderResult[list[Item]]:
     """The hotels of a place, or the one that `query` names. Prices are for one room and night, cheapest first."""
     params = {
         "engine": "google_hotels",
@@ -66,7 +68,7 @@ def hotel_offers(access: Access, query: str, stay: Stay, *, currency: str, regio
     answer = ask_serpapi(access, "hotels", params)
     figures = FigureReader(access.evidence.body(answer.entry), CurrencyHint(currency=currency))
     reply = _HotelsReply.model_validate(answer.value)
-    return Answer(answer.entry, [_item(hotel, figures) for hotel in reply.properties or [reply] if hotel.name])
+    return ProviderResult(answer.entry, [_item(hotel, figures) for hotel in reply.properties or [reply] if hotel.name])
 
 
 def _fullest_room(stay: Stay) -> dict[str, str]:

@@ -6,7 +6,7 @@ from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.providers.google.figures import FigureReader, first_link
 from research_assets.kinds.shopping.reading.money import CurrencyHint
 from research_assets.kinds.shopping.reading.offers import is_part_payment, is_used_or_hired
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.replies import (
     Number,
     ReplyModel,
@@ -41,7 +41,7 @@ class _ShoppingReply(_Category):
     categorized_shopping_results: list[OnErrorOmit[_Category]] = Field(default_factory=list)
 
 
-def shopping_offers(access: Access, query: str, *, region: str | None) -> Answer[list[Item]]:
+def shopping_offers(access: Access, query: str, *, region: str | None) -> ProviderResult[list[Item]]:
     """One item for each offer, named by the shop's title. `reading.offers.sells` tells which are the product."""
     answer = ask_serpapi(access, "shopping", {"engine": "google_shopping", "q": query, **locale_params(region)})
     # Without a region, SerpApi searches from the United States.
@@ -50,7 +50,7 @@ def shopping_offers(access: Access, query: str, *, region: str | None) -> Answer
     reply = _ShoppingReply.model_validate(answer.value)
     offers = (offer for category in (reply, *reply.categorized_shopping_results) for offer in category.shopping_results)
     items = filter(None, (_item(offer, figures) for offer in offers if _is_ordinary_sale(offer, query)))
-    return Answer(answer.entry, list({item.model_dump_json(): item for item in items}.values()))
+    return ProviderResult(answer.entry, list({item.model_dump_json(): item for item in items}.values()))
 
 
 def _is_ordinary_sale(offer: _Offer, query: str) -> bool:

@@ -12,7 +12,7 @@ from research_assets.providers.encoders.catalog import EncoderSpec
 from research_assets.providers.encoders.encoder import Encoder, Floats
 
 LABELS: tuple[Sentiment, ...] = ("positive", "neutral", "negative")
-_MOST_SIGNS_COUNTED = 3
+_MAX_SIGNS_COUNTED = 3
 
 
 class Classifier:
@@ -33,6 +33,6 @@ class Classifier:
 def lexicon_features(texts: Sequence[str], language: str) -> Floats:
     """Each count of the tally, damped, and whether the sentence has no opinion word at all."""
     tallies = [tally_opinion(text, language) for text in texts]
-    counts = np.sqrt(np.minimum(tallies, _MOST_SIGNS_COUNTED))
+    counts = np.sqrt(np.minimum(tallies, _MAX_SIGNS_COUNTED))
     plain = [not (tally.praise or tally.complaints) for tally in tallies]
     return np.column_stack([counts, plain]).astype(np.float32)

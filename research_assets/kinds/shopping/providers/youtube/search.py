@@ -10,7 +10,7 @@ from pydantic import Field, OnErrorOmit
 
 from research_assets.kinds.shopping.providers.youtube.watching import UNREADABLE, VIDEO_ID, watch_url
 from research_assets.kinds.shopping.providers.youtube.ytdlp import WarningLog, with_ytdlp
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.replies import (
     JsonObject,
     ReplyModel,
@@ -58,7 +58,7 @@ class _Listing(ReplyModel):
     entries: list[OnErrorOmit[_Result]] = Field(default_factory=list)
 
 
-def search_videos(access: Access, query: str, language: str = "en") -> Answer[list[FoundVideo]]:
+def search_videos(access: Access, query: str, language: str = "en") -> ProviderResult[list[FoundVideo]]:
     """Finished videos, in YouTube's order: no live streams, channels or playlists."""
     # Without a language, YouTube translates titles into English.
     languages = [language if language in _LANGUAGES else "en"]
@@ -72,7 +72,7 @@ def search_videos(access: Access, query: str, language: str = "en") -> Answer[li
         interval_s=_INTERVAL_S,
     )
     stored = _Listing.from_body(access.evidence.body(entry))
-    return Answer(entry, [_video(result) for result in stored.entries])
+    return ProviderResult(entry, [_video(result) for result in stored.entries])
 
 
 def _search(client: Any, log: WarningLog, query: str) -> Reply:

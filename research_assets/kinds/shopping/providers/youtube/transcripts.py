@@ -12,7 +12,7 @@ from research_assets.kinds.shopping.providers.youtube import watching
 from research_assets.kinds.shopping.providers.youtube.watching import base_language, captions_reply, track_order
 from research_assets.kinds.shopping.providers.youtube.ytdlp import WarningLog, with_ytdlp
 from research_assets.kinds.shopping.reading.captions import Captions, parse_captions, stored_captions
-from research_assets.providers.access import Access, Answer
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.replies import (
     ReplyModel,
     Text,
@@ -66,12 +66,12 @@ class _Track(NamedTuple):
     impersonate: bool | None
 
 
-def fetch_transcript(access: Access, video_id: str, *, language: str) -> Answer[Captions | None]:
+def fetch_transcript(access: Access, video_id: str, *, language: str) -> ProviderResult[Captions | None]:
     """The captions in `language` if the video has them, else in its own. Never a machine's translation."""
     wanted = base_language(language)
     request = Request("transcript", _PROVIDER, watching.watch_url(video_id), {"language": wanted})
     entry = access.ask(request, lambda: _fetch(access, video_id, wanted), interval_s=_INTERVAL_S)
-    return Answer(entry, stored_captions(access.evidence.body(entry)) if entry.status == "ok" else None)
+    return ProviderResult(entry, stored_captions(access.evidence.body(entry)) if entry.status == "ok" else None)
 
 
 def _fetch(access: Access, video_id: str, language: str) -> Reply:
