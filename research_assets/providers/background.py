@@ -4,9 +4,10 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from research_assets.store.evidence import Evidence
+if TYPE_CHECKING:
+    from research_assets.store.evidence import Evidence
 
 T = TypeVar("T")
 
@@ -20,7 +21,7 @@ class TimeLimited(Protocol):
     def remaining_s(self) -> float: ...
 
     @property
-    def evidence(self) -> Evidence: ...
+    def evidence(self) -> "Evidence": ...
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
