@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import tempfile
@@ -15,14 +16,14 @@ from research_assets.store.evidence import Evidence
 from research_assets.store.lease import hold_lease
 from research_assets.store.rounds import round_path, save_round
 from research_assets.store.run_dir import RunDir
-from research_assets_tests.support import loopback_only, no_sync
+from research_assets_tests.support import loopback_only, shortcuts
 from research_assets_tests.support.command import Research
 from research_assets_tests.support.preloaded import preloaded_command
 from research_assets_tests.support.servers import Proxy
 from research_assets_tests.support.shop_web import QUERY, ShopWeb
 
 loopback_only.install()
-no_sync.install()
+shortcuts.install()
 # The developer's own settings and keys take no part.
 for name in [name for name in os.environ if re.match(r"RESEARCH_|DAGSTER_|.*_API_KEY$", name)]:
     del os.environ[name]
@@ -36,6 +37,11 @@ SLOW_FILES = ("test_ui.py", "test_app.py", "test_unreliable_machine.py", "test_c
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (item.path.name not in SLOW_FILES, item.path.parent.name != "cli"))
+
+
+def pytest_collection_finish():
+    # Otherwise each full collection walks every imported module and every test again.
+    gc.freeze()
 
 
 @pytest.fixture

@@ -83,6 +83,7 @@ def test_the_evidence_that_its_claims_cite_outlives_the_round(research, web):
     assert "A second kettle" in excerpt
 
 
+@pytest.mark.slow
 def test_a_refused_page_is_a_gap_and_a_broken_task_leaves_the_mission_its_kind(research, web):
     web.faults["two.example"] = Response(404, "")
     mission = research.run("--kind", "headlines", QUERY)
@@ -126,6 +127,7 @@ with dg.DagsterInstance.ephemeral() as instance:
 """
 
 
+@pytest.mark.slow
 def test_it_has_assets_jobs_and_partitions_of_its_own_in_dagster(research):
     done = subprocess.run([sys.executable, "-c", IN_DAGSTER, QUERY], **research.options, capture_output=True)
     assert done.returncode == 0, done.stderr

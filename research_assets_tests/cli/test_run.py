@@ -10,6 +10,7 @@ from research_assets_tests.support.services import Video, YouTube
 from research_assets_tests.support.shop_web import BRISA, CHALLENGE, NOVA, QUERY, SERVER_ERROR, SOLO, TERRA, shop_url
 
 
+@pytest.mark.slow
 def test_a_mission_says_how_it_read_the_query_and_ends_on_the_ranked_table(research, web):
     done = research("run", QUERY, cold=True)
     (mission,) = map(Mission, (research.home / "runs").iterdir())

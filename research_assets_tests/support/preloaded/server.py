@@ -14,13 +14,13 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import dagster as dg
-from alembic.script import ScriptDirectory
 from pydantic import BaseModel
 
 from research_assets import api, definitions, kinds
 from research_assets.cli.main import main
+from research_assets.rendering.html import environment as templates_of
 from research_assets.text.sites import site_of
-from research_assets_tests.support import no_sync
+from research_assets_tests.support import shortcuts
 
 # What a mission imports on its way. None may start a thread, or read a variable that tests set, as it is imported.
 LIBRARIES = (
@@ -53,8 +53,9 @@ def preload():
         import_module(module.name)
     assert "huggingface_hub.constants" not in sys.modules, "it would ignore the tests' HF_HUB_OFFLINE"
     site_of("https://www.example.com/")
-    no_sync.install()
-    read_migrations_once()
+    for templates in map(templates_of, ("research_assets.rendering", "research_assets.kinds.shopping.report")):
+        for name in templates.list_templates(["html"]):
+            templates.get_template(name)
     definitions.defs.get_repository_def().load_all_definitions()
     run_a_job()
     for model in subclasses(BaseModel):
@@ -66,16 +67,6 @@ def preload():
     assert threading.active_count() == 1, "a fork would lose a thread"
     gc.collect()
     gc.freeze()
-
-
-def read_migrations_once():
-    """Alembic executes Dagster's migration scripts again for each new database."""
-    read, known = ScriptDirectory.from_config, {}
-
-    def from_config(config):
-        return known.setdefault(config.get_main_option("script_location"), read(config))
-
-    ScriptDirectory.from_config = from_config
 
 
 def run_a_job():
@@ -148,6 +139,7 @@ def report_the_end(command, client):
 
 
 if __name__ == "__main__":
+    shortcuts.install()
     preload()
     with next_client(sys.argv[1]) as client:
         take_the_place_of(client)
