@@ -31,6 +31,8 @@ ADVICE_WEIGHTS = {"reranked": 2.0, "meaning": 11.0, "best_sentence": 16.0, "word
 _FUSED, _RERANKED = 60, 24
 _MAX_SENTENCES = 10
 _NEAREST = 400
+# Unrelated texts score under this. In a small folder they would fill the answer, and be stored with it.
+_MIN_SIMILARITY = 0.2
 _PER_HOP = 6
 _RRF_K = 20
 _MIN_LEFT_TO_FIND = 0.1
@@ -83,8 +85,9 @@ class Retriever:
     def first(self) -> list[int]:
         """The chunks worth reranking, by the ranks that words and meaning give them."""
         by_words = [int(at) for at in np.argsort(-self._by_words, kind="stable")[:_NEAREST] if self._by_words[at]]
+        by_meaning = [at for at, cosine in self._by_meaning.items() if cosine >= _MIN_SIMILARITY or self._by_words[at]]
         fused: dict[int, float] = {}
-        for order in (by_words, list(self._by_meaning)):
+        for order in (by_words, by_meaning):
             for rank, place in enumerate(order):
                 fused[place] = fused.get(place, 0) + 1 / (_RRF_K + rank)
         places = list(islice(self._without_repeats(sorted(fused, key=lambda place: -fused[place])), _FUSED))

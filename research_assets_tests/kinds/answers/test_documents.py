@@ -112,7 +112,7 @@ def test_a_folder_gives_a_pdfs_page_and_names_the_files_that_it_cannot_read(sett
     pdf("The 2024 lease was signed by Odile Marsh.").write(folder / "lease.pdf")
     pdf("").write(folder / "scan.pdf")
     (folder / "broken.pdf").write_bytes(b"%PDF-1.4 cut")
-    (folder / "notes.txt").write_text("The café closes at six.", "cp1252")
+    (folder / "notes.txt").write_text("Under the lease, the café closes at six.", "cp1252")
     ending = ask("Who signed the 2024 lease?", settings, folder)
     mission = Mission(ending.run_dir.path)
 
@@ -124,7 +124,7 @@ def test_a_folder_gives_a_pdfs_page_and_names_the_files_that_it_cannot_read(sett
         "it is a PDF without",
     ]
     again = Mission(ask("When does the café close?", settings, mission.id).run_dir.path)
-    assert again.read("answer")["passages"][0]["text"] == "The café closes at six."
+    assert again.read("answer")["passages"][0]["text"] == "Under the lease, the café closes at six."
 
 
 def test_a_name_in_one_passage_leads_to_the_next(tmp_path, monkeypatch):

@@ -85,7 +85,8 @@ def _about(passage: Passage, source: Source | None) -> Text:
     where = source.site if source else None
     section = " / ".join(each for each in passage.headings if each != passage.title) if passage.page else passage.title
     snippet = "only the search snippet" if source and source.depth == "snippet" else None
-    return joined(" · ", section or None, f"dated {passage.date}" if passage.date else None, where, when, snippet)
+    dated = f"dated {passage.date}" if passage.date else None
+    return joined(" · ", section if section and section != where else None, dated, where, when, snippet)
 
 
 def _parts(passage: Passage) -> Iterator[Verbatim]:
