@@ -25,12 +25,12 @@ run: setup
 	@$(BIN)/research run -- "$$RESEARCH_MAKE_QUERY"
 
 # More workers than a small machine has cores, since many tests wait on servers.
-PYTEST := $(BIN)/pytest --dist loadfile --no-loadscope-reorder
+PYTEST := $(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 test: setup
-	$(PYTEST) --numprocesses 3 -m 'not slow'
+	$(PYTEST) -m 'not slow'
 
 test-all: test
-	$(PYTEST) --numprocesses 4 -m slow
+	$(PYTEST) -m slow
 
 lint: setup
 	$(BIN)/ruff check .

@@ -43,6 +43,7 @@ def test_a_deleted_candidate_costs_no_request_and_stays_deleted(research, web, m
     assert mission.ranked == [NOVA, SOLO, TERRA]
 
 
+@pytest.mark.slow
 def test_candidates_can_be_renamed_and_added_by_name_or_with_a_url(research, web, mission):
     web.prices |= {"Vela Uno 5": 210.0, "Unlisted Thing": 99.0}
     nova = mission.ids[NOVA]
@@ -119,6 +120,7 @@ def test_files_as_windows_saves_them_are_no_edit(research, mission):
     assert research.json("resume", mission.id)["ran"] == []
 
 
+@pytest.mark.slow
 def test_resume_retries_only_the_gaps_worth_retrying(research, web):
     web.faults = {"beanlab.example": CHALLENGE, "shop.example": lambda r: SERVER_ERROR if "nova" in r.path else None}
     mission = research.run(QUERY)

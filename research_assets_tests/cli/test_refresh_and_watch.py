@@ -82,6 +82,7 @@ def test_only_what_is_due_is_refreshed_and_downtime_is_caught_up_once(research, 
     assert research.json("list")[0]["watch"] is None
 
 
+@pytest.mark.slow
 def test_a_real_offer_under_the_limit_alerts_once_with_its_link(research, web, mission, receiver):
     research("watch", mission.id, "--below", "100")
     web.prices |= {NOVA: 95.0, BRISA: 90.0}
@@ -96,6 +97,7 @@ def test_a_real_offer_under_the_limit_alerts_once_with_its_link(research, web, m
     assert alerts(receiver) == []
 
 
+@pytest.mark.slow
 def test_falling_under_the_budget_and_a_new_pick_alert_and_a_failed_delivery_is_repeated(
     research, web, mission, receiver
 ):

@@ -54,6 +54,7 @@ def test_a_replay_on_another_machine_gives_the_same_content(research, web, tmp_p
     assert web.take_requests() == []
 
 
+@pytest.mark.slow
 def test_a_replay_names_each_request_that_it_has_no_recording_for(research, web, mission):
     with mission.editing("task") as task:
         task["searches"]["candidates"].append("something new")
@@ -67,6 +68,7 @@ def test_a_replay_overwrites_nothing(research, mission):
     assert "new or empty" in research("replay", mission.id, "--out", "runs", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_mission_of_format_version_1_opens_resumes_and_replays(research):
     shutil.copytree(STORED / "format-1", research.home / "runs/demo")
     mission = research.mission("demo")

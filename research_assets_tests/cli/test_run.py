@@ -92,6 +92,7 @@ def test_a_refused_site_leaves_a_partial_artifact_and_a_report_that_names_it(res
         (Response.of_json({"results": []}), "search found nothing", "failed_terminal"),
     ],
 )
+@pytest.mark.slow
 def test_with_no_candidates_it_says_why_and_the_same_query_recovers(research, web, reply, words, state):
     web.faults["search.example"] = reply
     assert words in research("run", QUERY, "--id", "m", code=1).stderr
@@ -128,6 +129,7 @@ def test_without_allow_partial_a_gap_fails_its_phase(research, web):
     assert "allow_partial" in research("resume", mission.id, "--skip", "prices", code=2).stderr
 
 
+@pytest.mark.slow
 def test_running_a_finished_query_again_finds_candidates_anew_and_keeps_their_ids(research, web, mission):
     ids = mission.ids
     web.lists = {host: [name.replace(NOVA, "Ardent Nova X-2") for name in names] for host, names in web.lists.items()}

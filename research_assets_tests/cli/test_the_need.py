@@ -2,6 +2,8 @@
 
 import base64
 
+import pytest
+
 from research_assets_tests.support.servers import Response
 from research_assets_tests.support.shop_web import BRISA, NOVA, SOLO, TERRA, shop_url
 
@@ -40,6 +42,7 @@ def test_must_haves_and_uses_decide_and_the_report_says_why(research, web):
     assert research.json("verify", "m")["status"] == "verified"
 
 
+@pytest.mark.slow
 def test_refine_add_and_drop_amend_a_mission(research, web, mission):
     refined = research.json("refine", mission.id, "actually under $400, and I mostly make lattes")
     assert refined["understood"] == "Understood. Budget: up to $400. For: make lattes."

@@ -35,6 +35,7 @@ def test_each_drop_alerts_once_whatever_comes_between(research, web, mission):
     assert research.json("replay", mission.id, "--out", research.home / "again")["different"] == []
 
 
+@pytest.mark.slow
 def test_an_alert_waits_for_a_run_that_has_the_addresses(research, web, mission):
     sent = []
     web.faults["hook.example"] = lambda request: sent.append(request.json["message"]) or Response()

@@ -63,6 +63,7 @@ def pool_of(run_dir):
     return pool["papers"], pool["sources"]
 
 
+@pytest.mark.slow
 def test_a_scan_keeps_its_papers_through_an_outage_and_resume_ends_it(settings, library, refresh, tmp_path):
     run_dir = start("literature", QUESTION, settings).run_dir
     mission, before = Mission(run_dir.path), pool_of(run_dir)
@@ -144,6 +145,7 @@ def to_an_error_page(request):
     "faults",
     [{"search.example": SERVER_ERROR}, {"beanlab.example": CHALLENGE, "cremanotes.example": to_an_error_page}],
 )
+@pytest.mark.slow
 def test_rediscovering_during_an_outage_keeps_every_candidate_and_its_votes(espresso, faults, tmp_path):
     espresso.run()
     before = espresso.read(schema.CandidateList).candidates

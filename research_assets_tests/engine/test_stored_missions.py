@@ -70,6 +70,7 @@ def test_a_run_takes_nothing_in_it_for_an_edit(stored):
 @pytest.mark.parametrize(
     "stored", [f"format-1-1de1b5c/demo{kind}" for kind in ("", "-literature", "-answers")], indirect=True
 )
+@pytest.mark.slow
 def test_it_resumes_refreshes_and_still_verifies(stored, research):
     for verb in ("resume", "refresh"):
         assert research.json(verb, stored.path)["status"] in ("done", "partial")
