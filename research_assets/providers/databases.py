@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from research_assets.errors import BadInputError
-from research_assets.text.columns import TOTAL, Column, parse_readings, reading_of, typed, usual_reading
+from research_assets.text.columns import TOTAL, Column, how_to_say, parse_readings, reading_of, typed, usual_reading
 from research_assets.text.tables import Sheet, read_tables
 from research_assets.text.workbooks import WORKBOOKS
 from research_assets.text_files import read_bytes
@@ -163,20 +163,23 @@ def _table_name(name: str) -> str:
 
 
 def _load_sheets(writer: Any, path: Path, readings: list[tuple[str, str]]) -> dict[str, str]:
-    """Makes a table of each sheet. Returns the doubts about columns, by heading."""
+    """Makes a table of each sheet. Returns the doubts, by the name of their table or column."""
     import pandas as pd
 
-    if not (sheets := read_tables(read_bytes(path), path.name)):
+    if not (sheets := read_tables(read_bytes(path), path.name, first_row=reading_of("first row", readings))):
         raise BadInputError(f"{path.name} is empty")
     doubts: dict[str, str] = {}
     for sheet in sheets:
+        name = _table_name(path.stem if len(sheets) == 1 else sheet.name)
+        if sheet.is_heading_unclear:
+            why = f"the first row of {name}, “{', '.join(sheet.headings)[:80]}”, may be headings or data"
+            doubts[name] = f"{why}, since it holds numbers. {how_to_say('first row', 'headings', 'data')}"
         headings = [heading or f"column{place}" for place, heading in enumerate(sheet.headings, 1)]
         rows, usual = _without_footer(sheet), usual_reading(sheet)
         columns = [typed(h, [row[at] for row in rows], reading_of(h, readings), usual) for at, h in enumerate(headings)]
         doubts |= {heading: column.doubt for heading, column in zip(headings, columns, strict=True) if column.doubt}
         frame = pd.DataFrame({f"c{at}": column.values for at, column in enumerate(columns)}, dtype="string")
         casts = (f'c{at}::{columns[at].type} as "{h.replace(chr(34), chr(34) * 2)}"' for at, h in enumerate(headings))
-        name = _table_name(path.stem if len(sheets) == 1 else sheet.name)
         writer.from_df(frame).project(", ".join(casts)).create(f'"{name}"')
     return doubts
 

@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from datetime import datetime, time
 
 from research_assets.errors import BadInputError
-from research_assets.text.tables import Sheet, heading_key
+from research_assets.text.tables import MISSING, Sheet, heading_key
 from research_assets.text.workbooks import Number
 
-READINGS = ("text", "decimal_point", "decimal_comma", "day_first", "month_first")
+READINGS = ("text", "decimal_point", "decimal_comma", "day_first", "month_first", "headings", "data")
 TOTAL = re.compile(r"(?:grand |sub-?)?totals?:?|(?:gesamt)?summe:?|gesamt:?|sum:?", re.IGNORECASE)
 
 _SAMPLE_CELLS = 1000
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 _TWO_PARTS = re.compile(r"\d+\.\d\d?")
-_MISSING = re.compile(r"|n[/.]?a\.?|nan|null|none|[-–—?.]+|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _UNIT = r"[^\d\s()+\-.,][^\d\s()+\-,]{0,5}"
 _DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][-+]\d\d?|(?<=\.\d)[eE]\d\d?)?"
 _FIGURE = re.compile(rf"(\(|[-+]?) ?({_UNIT})? ?(-?)({_DIGITS})(?:[.,]-)? ?({_UNIT})?([-)]?)")
@@ -101,7 +100,7 @@ def typed(heading: str, cells: Sequence[str], said: str = "", usual: str = "") -
     """`said` is the user's reading, and `usual` the table's decimal mark. "N/A" is null, except among text."""
     if said in _NUMBER:
         return numbers(heading, cells, said, usual)
-    filled = [cell for cell in dict.fromkeys(cells) if not _MISSING.fullmatch(cell)]
+    filled = [cell for cell in dict.fromkeys(cells) if not MISSING.fullmatch(cell)]
     sample = filled[:: len(filled) // _SAMPLE_CELLS + 1]
     if said == "text" or not filled:
         return _text(cells)
@@ -169,7 +168,7 @@ def _dates(heading: str, cells: Sequence[str], filled: list[str], said: str) -> 
     orders |= {"month_first" for found in pairs if found[2] and int(found[2]) > 12}
     unclear = next((found[0] for found in pairs if found[1] and int(found[1]) != int(found[2])), None)
     if not said and unclear and len(orders) != 1:
-        return _unclear(heading, cells, f"“{unclear}” may have the day or the month first", *READINGS[3:])
+        return _unclear(heading, cells, f"“{unclear}” may have the day or the month first", *READINGS[3:5])
     read: dict[str, datetime] = {}
     for cell in dates:
         is_day_first = "day_first" in ([said] if said else orders) and not _CLEAR_DATE.fullmatch(cell)

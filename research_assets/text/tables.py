@@ -15,9 +15,10 @@ from research_assets.errors import BadInputError
 from research_assets.text.workbooks import MAX_CELLS, Row, is_workbook, read_workbook
 from research_assets.text_files import MAX_FILE_BYTES, decode_file
 
-__all__ = ["Sheet", "heading_key", "is_workbook", "plain", "read_tables", "text_of_table"]
+__all__ = ["MISSING", "Sheet", "heading_key", "is_workbook", "plain", "read_tables", "text_of_table"]
 
 MAX_TITLE_ROWS = 30
+MISSING = re.compile(r"|n[/.]?a\.?|nan|null|none|[-–—?.]+|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _SAMPLE_CHARS = 2**16
 # For a table of one column, in which the usual separators are plain text.
 _NO_SEPARATOR = "\x1f"
@@ -25,7 +26,8 @@ _NO_SEPARATOR = "\x1f"
 _FENCE = re.compile(r"\A\s*```\w*[ \t]*(\n.*\n)\s*```\s*\Z", re.DOTALL)
 _SEPARATOR_HINT = re.compile(r'\A"?sep=([^"\n])"?.*', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\n,;\t| ])"(?:[^"]|"")*"')
-_AMOUNT = re.compile(r"(?!(?:19|20)\d\d$)[-+$€£]?\d[\d,]*(?:\.\d+)?")
+_FIGURE = re.compile(r"[-+($€£]*\d[\d.,:/' -]*[%)€]?")
+_PERIOD = re.compile(r"(?:\d\d?[-/.]\d\d?[-/.]|\d\d?/)?(?:19|20)\d\d(?:[-/][\d :/-]+)?")
 _OTHER_FORMATS = {
     "RTF": re.compile(r"\s*\{\\rtf"),
     "JSON": re.compile(r'\s*(?:\{\s*["}]|\[\s*["{\[\]])'),
@@ -47,6 +49,8 @@ class Sheet:
     heading_line: int = 0
     separator: str = ""
     """Empty for a workbook, and for a file of one column."""
+    is_heading_unclear: bool = False
+    """Whether the headings may as well be a row of data."""
 
     @property
     def keys(self) -> list[str]:
@@ -54,11 +58,16 @@ class Sheet:
 
 
 def read_tables(
-    content: bytes, name: str, headings: Collection[str] = (), skip: Callable[[str], None] | None = None
+    content: bytes,
+    name: str,
+    headings: Collection[str] = (),
+    skip: Callable[[str], None] | None = None,
+    first_row: str = "",
 ) -> list[Sheet]:
     """The tables of the file `name`; given `headings`, those whose `keys` hold one of them.
 
     A row that cannot be read is an error, unless `skip` takes the message.
+    `first_row` is `headings` or `data`, where the user has said which.
     """
 
     def refuse(problem: str) -> None:
@@ -67,15 +76,15 @@ def read_tables(
         skip(problem)
 
     if is_workbook(content) or name.lower().endswith((".xlsx", ".xlsm", ".ods")):
-        sheets = [_sheet(title, rows, "", headings, refuse) for title, rows in read_workbook(content, name).items()]
-        return list(filter(None, sheets))
+        sheets = read_workbook(content, name).items()
+        return list(filter(None, (_sheet(title, rows, "", headings, refuse, first_row) for title, rows in sheets)))
     text = _FENCE.sub(r"\1", text_of_table(content, name))
     hint = _SEPARATOR_HINT.match(text)
     text = text[hint.end() :] if hint else text
     separator = hint[1] if hint else _sniffed(text[:_SAMPLE_CHARS])
     if _is_one_column(text[:_SAMPLE_CHARS], separator, headings):
         separator = ""
-    sheet = _sheet(Path(name).stem, list(_records(text, separator, refuse)), separator, headings, refuse)
+    sheet = _sheet(Path(name).stem, list(_records(text, separator, refuse)), separator, headings, refuse, first_row)
     return [sheet] if sheet else []
 
 
@@ -132,7 +141,7 @@ def _is_one_column(sample: str, separator: str, headings: Collection[str]) -> bo
         return not headings and is_prose and 2 * len(split) <= len(lines)
     # A title is mostly set apart, and real headings are seldom written with ", ".
     is_title = re.match(r"\s*.*\n\s*\n", sample) or (headings and heading_key(top[0][0]) not in headings)
-    return len(top[at]) == 1 or (is_prose and not is_title) or not _are_headings(top[at], [])
+    return len(top[at]) == 1 or (is_prose and not is_title) or _role_of(top[at], []) == "data"
 
 
 def _records(text: str, separator: str, refuse: Callable[[str], None]) -> Iterator[Row]:
@@ -165,12 +174,13 @@ def _are_whole_rows(lines: list[str], separator: str, width: int) -> bool:
 
 
 def _sheet(
-    name: str, rows: list[Row], separator: str, headings: Collection[str], refuse: Callable[[str], None]
+    name: str, rows: list[Row], separator: str, headings: Collection[str], refuse: Callable[[str], None], said: str
 ) -> Sheet | None:
     if (at := _heading_index([cells for _, cells in rows[: 4 * MAX_TITLE_ROWS]], headings)) is None:
         return None
     (line, head), body = rows[at], rows[at + 1 :]
-    if not headings and not _are_headings(head, body[0][1] if body else []):
+    role = "headings" if headings else said or _role_of(head, body[0][1] if body else [])
+    if role == "data":
         line, head, body = 0, [""] * len(head), rows[at:]
     width = len(head) if separator else max(len(cells) for _, cells in rows[at:])
     if width * len(body) > MAX_CELLS:
@@ -186,7 +196,7 @@ def _sheet(
     used = [place for place in range(width) if head[place] or any(row[place] for row in kept)]
     if len(used) < width:
         kept = [[row[place] for place in used] for row in kept]
-    return Sheet(name, [plain(head[place]) for place in used], kept, lines, line, separator)
+    return Sheet(name, [plain(head[place]) for place in used], kept, lines, line, separator, not role)
 
 
 def _heading_index(rows: list[list[str]], headings: Collection[str]) -> int | None:
@@ -199,10 +209,21 @@ def _heading_index(rows: list[list[str]], headings: Collection[str]) -> int | No
     return next(full, top[0] if top else None)
 
 
-def _are_headings(cells: list[str], below: list[str]) -> bool:
-    """A row with amounts is data, unless it has a word above an amount, or counts up as in "week,1,2"."""
-    amounts = list(filter(_AMOUNT.fullmatch, cells))
-    steps = [b - a for a, b in pairwise(int(cell) for cell in amounts if cell.isdecimal() and len(cell) < 10)]
-    counts_up = len(amounts) < len(cells) and (steps == [1] or (len(steps) > 1 and min(steps) == max(steps) > 0))
-    labels = (a[:1].isalpha() and _AMOUNT.fullmatch(b) for a, b in zip(cells, below, strict=False))
-    return not amounts or not cells[0] or counts_up or any(labels)
+def _role_of(cells: list[str], below: list[str]) -> str:
+    """Whether a first row is "headings" or "data". Empty if it may be either."""
+    figures = list(filter(_FIGURE.fullmatch, cells))
+    over_figures = [a for a, b in zip(cells, below, strict=False) if _FIGURE.fullmatch(b)]
+    if not figures or not cells[0] or any(a[:1].isalpha() and not MISSING.fullmatch(a) for a in over_figures):
+        return "headings"
+    if not all(map(_PERIOD.fullmatch, figures)):
+        return "" if len(figures) > 2 and _counts_up(cells) and not _counts_up(below) else "data"
+    is_series = _counts_up(figures) or (len(figures) > 1 and not any(map(str.isdecimal, figures)))
+    if any(a in figures and _PERIOD.fullmatch(b) for a, b in zip(cells, below, strict=False)):
+        return "" if _counts_up(figures) else "data"
+    return "headings" if is_series else ""
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """As 2020, 2021 and 5, 10, 15 do."""
+    steps = [b - a for a, b in pairwise(int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10)]
+    return steps == [1] or (len(steps) > 1 and min(steps) == max(steps) > 0)

@@ -127,3 +127,16 @@ def test_a_table_supplies_a_shopping_missions_candidates_and_prices(research):
     research("refresh", mission.id)
     assert mission.series("Orla Two")["current"] == 329
     research("verify", mission.id)
+
+
+@pytest.mark.parametrize("text", ["rent,2000\nfood,300", "a,2020,2021\nb,1990,1985", "tea,5,10,15\nrye,3,9,4"])
+def test_a_first_row_that_may_be_headings_or_data_is_asked_about(tmp_path, text):
+    (path := tmp_path / "costs.csv").write_text(text)
+
+    def count(*columns):
+        with databases.open_database(str(path), columns) as database:
+            return database.fetch("select count(*) from costs", "", 1)[1][0][0]
+
+    with pytest.raises(BadInputError, match=r"may be headings or data.*columns=first row:data"):
+        count()
+    assert (count("first row:headings"), count("first row:data")) == (1, 2)

@@ -22,15 +22,21 @@ def test_every_row_is_compared_as_its_own_item(research):
     assert "Prices without a currency in list.csv are taken to be in USD" in mission.report
 
 
-@pytest.mark.parametrize(("mug", "heading"), [("", "note"), ("Blue Mug,3,Cups\n", "category")])
-def test_a_row_is_left_out_only_if_it_is_of_another_kind(research, mug, heading):
-    filed = "Kettles" if mug else ""
-    rows = f"Orla Kettle,30,{filed}\nPico Kettle,25,{filed}\nVell TK3 with display,12,\nPico Toaster,9,\n{mug}"
-    (research.home / "list.csv").write_text(f"name,price,{heading}\n{rows}")
+@pytest.mark.parametrize(("heading", "kettles", "cups"), [("note", "", "for kettles"), ("category", "Kettles", "Cups")])
+def test_no_row_is_picked_over_one_that_is_shown_to_be_of_the_kind(research, heading, kettles, cups):
+    rows = f"Orla Kettle,30,{kettles}\nPico Kettle Steel,25,{kettles}\nKettle Descaler,2,{kettles}\nBlue Mug,3,{cups}\n"
+    others = "Vell TK3 with display,12,\nPico Toaster,9,\nKettle Chips,1,\nKettlebell,8,\n"
+    (research.home / "list.csv").write_text(f"name,price,{heading}\n{rows}{others}")
     mission = research.run("cheapest kettle", "--in", "list.csv")
 
-    assert mission.ranked == ["Vell TK3 with display", "Pico Kettle", "Orla Kettle"]
-    assert "The kind of Vell TK3" in mission.report
+    assert mission.ranked == ["Pico Kettle Steel", "Orla Kettle"]
+    assert "Vell TK3" in mission.report.partition("The kind of")[2]
+
+
+def test_a_row_of_no_known_kind_is_compared_if_no_other_fits(research):
+    (research.home / "list.csv").write_text("name,price\nOrla Kettle,30\nVell TK3,12\n")
+
+    assert research.run("kettle under $20", "--in", "list.csv").pick == "Vell TK3"
 
 
 def test_a_catalogues_names_leave_the_machine_only_on_request(research, web):

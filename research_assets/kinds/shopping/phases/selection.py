@@ -90,11 +90,16 @@ def _best_rows(fetcher: PageFetcher, listed: list[ListedThing]) -> list[tuple[li
         step.drop("candidate", name, f"another kind of thing than “{parsed.topic}” asks for", ranked=True)
     rows = [thing for thing in listed if fits[thing.items[0].name] is not False and not _is_excluded(thing, parsed)]
     rows.sort(key=order)
-    unclear = [thing.items[0].name for thing in rows[: task.config.max_candidates] if not fits[thing.items[0].name]]
+    unclear = [thing.items[0].name for thing in rows if not fits[thing.items[0].name]]
+    if is_shown := any(fits[thing.items[0].name] and not order(thing)[0] for thing in rows):
+        rows = [thing for thing in rows if fits[thing.items[0].name]]
+        for name in unclear:
+            step.drop("candidate", name, f"not shown to be what “{parsed.topic}” asks for", ranked=True)
     if unclear and any(fits.values()):
-        reason = f"the catalogue does not say whether these are what “{parsed.topic}” asks for, so they were compared"
-        remedy = "Take one out with `research drop MISSION NAME`, or give the table a column `category`."
-        step.note(Gap(what=f"The kind of {', '.join(unclear)}", reason=reason, remedy=remedy))
+        names = ", ".join(unclear[:10]) + (f" and {len(unclear) - 10} more" if unclear[10:] else "")
+        outcome = "left out" if is_shown else "compared"
+        reason = f"the catalogue does not say whether these are what “{parsed.topic}” asks for, so they were {outcome}"
+        step.note(Gap(what=f"The kind of {names}", reason=reason, remedy="Give the table a column `category`."))
     for place, thing in enumerate(rows):
         if place < task.config.max_candidates:
             step.keep("candidate", thing.items[0].name, "listed in the catalogue", ranked=True)
