@@ -77,6 +77,15 @@ def test_a_brief_reads_the_same_however_it_is_laid_out(text):
         ("Yew\nExclude:\n- tall wooden\nfences\n- models", ["+Yew", "-tall wooden fences", "-models"]),
         ("Yew\nWooden fences\nwere excluded.", ["+Yew", "-Wooden fences were excluded"]),
         ("- Hedges that were\nnot clipped", ["+Hedges that were not clipped"]),
+        ("Yew\nWe excluded rural\nChina.", ["+Yew", "-We excluded rural China"]),
+        ("Yew\nExclude: rural\nChina and urban\nPeru.", ["+Yew", "-rural China and urban Peru"]),
+        ("Yew\nExclude:\n- rural\nChina\n- models", ["+Yew", "-rural China", "-models"]),
+        ("- Yew\n- Not rural\n  China", ["+Yew", "-Not rural China"]),
+        ("Yew\nNo trials in rural\nChina.", ["+Yew", "-No trials in rural China"]),
+        ("Yew. Trials in rural\nChina were excluded.", ["+Yew", "-Trials in rural China were excluded"]),
+        ("Yew\nModels were excluded.", ["+Yew", "-Models were excluded"]),
+        ("Field trials of tall hedges\nWe excluded models.", ["+Field trials of tall hedges", "-We excluded models"]),
+        ("No computer models\nYew", ["-No computer models", "+Yew"]),
         ("- Yew\nexclude models", ["+Yew", "-exclude models"]),
         ("- English oak", ["+English oak"]),
         ("- Hedges planted after 2000", ["+Hedges planted after 2000"]),
@@ -85,6 +94,15 @@ def test_a_brief_reads_the_same_however_it_is_laid_out(text):
 def test_a_statement_is_read_as_what_it_asks(line, read):
     assert criteria(f"{QUESTION}\n{line}") == read
     assert read_brief(f"{QUESTION}\n{line}").years == {}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ["Exclude trials in rural\nChina", "Trials in rural\nChina were excluded.", "Exclude:\n- Trials in rural\nChina"],
+)
+def test_a_line_that_may_be_on_either_side_is_asked_about(lines):
+    with pytest.raises(BadInputError, match=r"China.* continues .*rural.*Join the two lines"):
+        read_brief(f"{QUESTION}\n{lines}")
 
 
 def test_every_criterion_is_kept_or_the_brief_is_refused(planned):

@@ -228,7 +228,10 @@ def test_a_workbook_is_read_from_the_sheet_that_has_titles(read):
         (r"CO$_{2}$ at 3$\pm$1, $p<0.05$, 10\textsuperscript{3}", "CO2 at 3±1, p<0.05, 10^3"),
         (r"p {\textless} 0.05 in \emph{E. coli} {[}1]", "p < 0.05 in E. coli [1]"),
         (r"In C:\data\raw and \foo now", r"In C:\data\raw and \foo now"),
-        (r"{\em In} {\itshape vivo} \ce{NaCl} \alpha", "In vivo NaCl α"),
+        (r"{\em In} {\itshape vivo} \ce{NaCl} \alpha", r"In vivo \ce{NaCl} α"),
+        (r"C:\alpha, D:\My files\beta\it.txt, \\host\pi", r"C:\alpha, D:\My files\beta\it.txt, \\host\pi"),
+        (r"TNF\alpha{} and $f:\alpha$ in C:\textbackslash{}pi", r"TNFα and f:α in C:\pi"),
+        (r"\SI{5}{\kg} \gene{\alpha} \cite{ash} \mbox{as is}", r"\SI{5}{\kg} \gene{α} \cite{ash} as is"),
         ("CO<sub>2</sub> of user_id", "CO2 of user_id"),
     ],
 )

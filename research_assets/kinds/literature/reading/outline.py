@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
+from research_assets.errors import BadInputError
 from research_assets.kinds.literature.reading.vocabulary import pattern
 
 # A DOI may hold commas and paired brackets. It ends where the next one begins.
@@ -16,6 +18,8 @@ DOI = re.compile(
 MARKER = re.compile(r"^\s*(?:(?:#+|[-*+>o]|\[[ xX]\]|\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)])\s+|[•◦▪●·–—\uf0b7]\s*|-(?=\w))+")
 _SECTIONS = ("include", "exclude", "seeds", "notes")
 _MIN_WRAPPED_CHARS = 60
+_MIN_LINE_WIDTH = 20
+_MAX_LINES_AROUND = 100
 _MAX_HEADING_WORDS = 7
 
 
@@ -33,11 +37,11 @@ def lines_of(text: str) -> list[str]:
     """The lines with words in them, unwrapped and without comments, front matter or emphasis."""
     text = re.sub(r"<!--.*?-->|\A---\n(?:\w+:[^\n?]*\n)+---\n|\*\*|__", "", text, flags=re.DOTALL)
     text = re.sub(r"(?<=[.;]) (?=(?:in|ex)clu\w+(?: criteria)?:)", "\n", text, flags=re.IGNORECASE)
-    lines = [""]
-    for line in _without_tables(text.splitlines()):
+    lines, typed = [""], list(_without_tables(text.splitlines()))
+    for at, line in enumerate(typed):
         if re.fullmatch("={3,}|-{4,}", line) and lines[-1][:1].isalpha():
             lines[-1] = f"# {lines[-1]}"
-        elif _continues(line, lines[-1]):
+        elif _continues(line, lines[-1]) or _keeps_side(lines[-_MAX_LINES_AROUND:], typed[at : at + _MAX_LINES_AROUND]):
             lines[-1] += f" {line.strip()}"
         else:
             lines.append(line)
@@ -89,6 +93,37 @@ def _continues(line: str, above: str) -> bool:
         if line and (goes_on or pattern("unfinished").search(above) or pattern("continuing").match(line)):
             return True
     return "?" in line and bool(pattern("asking").match(above)) and not pattern("asking").match(line)
+
+
+def _keeps_side(before: list[str], ahead: list[str]) -> bool:
+    """Whether the next line ends the statement above, where apart only one of them would exclude."""
+    above, line = before[-1], ahead[0]
+    rest = list(takewhile(lambda each: each.strip() and not MARKER.match(each) and ":" not in each, ahead))
+    if not (rest and re.search(r"[\w,)]$", above) and any(before[:-1])) or "#" in above[0] + line[0]:
+        return False
+    starts = (pattern(name).match(line.strip()) for name in ("opening", "excluding", "denying"))
+    if any(starts) or _section_named(line) or _section_named(words_of_line(above)) or DOI.search(above + line):
+        return False
+    if above.endswith(",") or (MARKER.match(above) and line.startswith("  ") and not above.startswith(" ")):
+        return True
+    last = list(in_sections([*filter(str.strip, before), line], ""))[-2:]
+    sentences = [words_of_line(above).rpartition(". ")[2], line.partition(". ")[0]]
+    sides = [
+        name == "exclude" or bool(pattern("excluding").search(s)) for (name, _), s in zip(last, sentences, strict=False)
+    ]
+    if len(last) < 2 or not (sides[0] != sides[1] or (pattern("denying").match(sentences[0]) and not sides[1])):
+        return False
+    is_sentence = bool(re.search(r"\.(?: |$)", " ".join(rest)))
+    is_in_list = MARKER.match(above) and any(map(MARKER.match, ahead[1:2]))
+    if is_in_list or (is_sentence and (". " in words_of_line(above) or not (sides[1] or MARKER.match(above)))):
+        return True
+    # An editor wraps a line only where the next word does not fit.
+    if any(sides) and len(f"{above} {line.split()[0]}") > max(len(line), _MIN_LINE_WIDTH):
+        raise BadInputError(
+            f"The brief does not say clearly whether “{line.strip()[:80]}” continues “{above[-80:]}”, and one of them "
+            "excludes. Join the two lines, or put an empty line between them."
+        )
+    return False
 
 
 def _without_tables(lines: list[str]) -> Iterator[str]:

@@ -18,10 +18,16 @@ _SIGN = re.compile(
 )
 # The decoder is slow, so it is shown one character for each run of plain words.
 _PROSE = re.compile(r"(?<= [a-z])(?:[a-zA-Z0-9 ,.;:()]|-(?!-)){12,}")
-# One with an argument only styles it, as does a switch of font.
-_BARE_MACRO = re.compile(
-    r"\\\\|\\(?!(?:em|it|bf|rm|s[cfl]|tt|\w\w(?:shape|series|family)|relax|protect)\b)([a-zA-Z]++)(?!\{[^}])"
+# A path, such as C:\My files\alpha, holds no macros. Maths holds no path.
+_PATH = re.compile(
+    r"\$(?![\s\d])[^$]{1,200}\$|((?:(?<![\w\\])[A-Za-z]:|(?<!\S)(?:\.\.?|\\(?=\\\w+\\\w)"
+    r"|\w+(?=(?:\\\w+)+\.[a-z]{2,4}\b)))(?!\\text[a-z]+\b)"
+    r"(?:\\{1,2}\w[\w.()-]*(?:(?: [\w()]+){1,2}(?=\\\w))?)+)"
 )
+_MACRO = re.compile(r"\\\\|\\([a-zA-Z]++)((?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+\})*)")
+_STYLE = re.compile(r"em|it|bf|rm|s[cfl]|tt|\w\w(?:shape|series|family)|relax|protect")
+_WRAPPER = re.compile(r"text(?:su\w+script|up|tt|sf|md|normal)|[mh]box|mkbib\w+|ensuremath|NoCaseChange|operatorname")
+_DROPPED = r"title|author|date|input|include\w*|\w*(?:ref|cite\w?)"
 _PRIVATE_USE = 0xF0000
 _SYMBOLS = {"textless": "<", "textgreater": ">", "textbraceleft": "{", "textbraceright": "}", "textbar": "|"}
 _SYMBOLS |= {"textasciicircum": "^", "textunderscore": "_", "textquotesingle": "'", "textpm": "±", "LaTeX": "LaTeX"}
@@ -74,13 +80,23 @@ def _decoded(latex: str) -> str:
         return r"\textasciitilde{}" if sign[2] == "~" else f"\\{sign[2]}" if sign[2] else sign[0]
 
     def shown(macro: re.Match[str]) -> str:
-        """The decoder would drop a macro that it does not know."""
-        return rf"\textbackslash{{}}{macro[1]}" if macro[1] and not _MACROS.get_macro_spec(macro[1]) else macro[0]
+        """As typed, if the decoder would drop it or put a placeholder for its argument."""
+        name, arguments = macro[1], _MACRO.sub(shown, macro[2] or "")
+        if not name or _STYLE.fullmatch(name):
+            return macro[0]
+        if arguments and _WRAPPER.fullmatch(name):
+            return arguments
+        if _MACROS.get_macro_spec(name) and not re.fullmatch(_DROPPED, name):
+            return rf"\{name}{arguments}"
+        return rf"\textbackslash{{}}{name}" + re.sub(r"(?<!\\)([{}])", r"\\\1", arguments).replace(
+            r"slash\{\}", "slash{}"
+        )
 
     if not re.search(r"[\\{$~]|--", latex):
         return latex
     latex = re.sub(r"\\href\b|\\url\b|(?<=\d)(\\textsuperscript)(?=\{-?\d)", lambda m: "^" if m[1] else "", latex)
-    latex = _BARE_MACRO.sub(shown, latex)
+    latex = _PATH.sub(lambda path: path[0].replace("\\", r"\textbackslash{}") if path[1] else path[0], latex)
+    latex = _MACRO.sub(shown, latex)
     prose: dict[int, str] = {}
 
     def held_back(run: re.Match[str]) -> str:
