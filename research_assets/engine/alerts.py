@@ -100,6 +100,9 @@ def raise_alerts(mission: Mission, *, refreshed: bool) -> None:
             keep_alerts(run_dir, watch.mission_id, alerts)
         save_watch(run_dir, told)
         if pending := [alert.text for alert in alerts if alert.pending]:
+            notifies = bool(watch_settings(run_dir, mission.settings).notify_urls)
+            for alert in alerts:
+                alert.sent |= alert.pending and notifies
             # Marked first: after a crash, an alert is only in the mission rather than sent twice.
             keep_alerts(run_dir, watch.mission_id, [alert.model_copy(update={"pending": False}) for alert in alerts])
             if not _delivered(mission, watch, pending):
@@ -117,11 +120,25 @@ def recorded_alerts(kind: MissionKind[Any], step: Step) -> list[str]:
     """The report's alerts, kept as evidence, since a replay has no watch."""
     evidence, records = step.evidence, ledger_of(step.run_dir).phases
     request = Request("alerts", "watch", digest([records[name].output for name in kind.carried]))
-    lines = [] if step.replaying else alerts_for_report(MissionResults(kind, step.run_dir, step.results.loaded))
+    results = MissionResults(kind, step.run_dir, step.results.loaded)
+    lines = [] if step.replaying else alerts_for_report(results)
+    for text in [] if step.replaying else _outgoing(results, step.access.settings):
+        evidence.recorded(Request("alerts", "RESEARCH_NOTIFY", text), lambda: Reply("empty"))
     if not (lines or evidence.peek(request)):
         return []
     entry = evidence.recorded(request, lambda: Reply("ok", json.dumps(lines).encode(), "application/json"))
     return list(json.loads(evidence.body(entry)))
+
+
+def _outgoing(results: MissionResults, settings: Settings) -> list[str]:
+    """The alerts that have been sent, and those that this run is about to send."""
+    alerts, watch = alerts_of(results.run_dir), watch_of(results.run_dir, results.kind.watch_model)
+    texts = [alert.text for alert in alerts if alert.sent]
+    if watch and watch_settings(results.run_dir, settings).notify_urls:
+        texts += [alert.text for alert in alerts if alert.pending]
+        with suppress(ResearchError):  # A kind's result may need a phase that comes after its report.
+            texts += [plain_text(settings.redact(line)) for line in _news(results, watch)[0]]
+    return texts
 
 
 def _has_results(run_dir: RunDir) -> bool:

@@ -1,6 +1,7 @@
-"""Removes the rounds that no phase uses any more, keeping the excerpts that are still cited."""
+"""Removes the rounds that no phase uses any more, keeping the excerpts that are still cited and what they sent."""
 
 from research_assets.engine.claims import EXCERPTS_FILE
+from research_assets.engine.disclosure import SENT_FILE, sent_in
 from research_assets.engine.mission import Mission
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.models import Source
@@ -39,6 +40,7 @@ def compact_old_rounds(mission: Mission) -> None:
             cited += [(claim.source, claim.quote) for claim in claims if claim.source and claim.quote]
     # Excerpts are written first, so that a crash between the two steps loses nothing.
     _keep_excerpts(mission, [(source, quote) for source, quote in cited if source.evidence not in whole])
+    mission.lease.write_document(SENT_FILE, sent_in(results, old))
     for sha in set(all_blobs(run_dir)) - whole:
         mission.lease.remove(blob_path(run_dir, sha))
     for round_ in old:

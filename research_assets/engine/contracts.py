@@ -10,7 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.validation import contracts_of_outputs, models_by_file
 from research_assets.errors import BadInputError
-from research_assets.models.evidence import Entry, Excerpts, Round
+from research_assets.models.evidence import Entry, Excerpts, Round, Sent
 
 Schema = dict[str, Any]
 
@@ -29,6 +29,7 @@ def _files(kind: MissionKind[Any]) -> dict[str, type[BaseModel]]:
         "evidence/rounds/NNNN.json": Round,
         "evidence/rounds/NNNN.jsonl": Entry,
         "evidence/excerpts.json": Excerpts,
+        "evidence/sent.json": Sent,
     }
 
 

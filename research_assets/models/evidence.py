@@ -28,6 +28,8 @@ class Entry(Model):
     """Which of the provider's services, where it can refuse one and serve the others."""
     target: str
     """The URL or the query."""
+    sent: str = ""
+    """All that the provider was told, where `target` gives only a part."""
     status: Status
     """`not_sent`: a cap, a deadline or an earlier failure of the provider stopped it."""
     retrieved_at: Timestamp
@@ -133,6 +135,21 @@ class Round(Document):
     """Calls to paid providers so far."""
     paid_call_limit: Count | None = None
     """Where `paid_calls` must stop for a batch to keep its cap."""
+
+
+class Sent(Document):
+    """What left this machine in rounds that have been removed: `evidence/sent.json`."""
+
+    rounds: list[Count] = []
+    """Their numbers."""
+    texts: dict[str, list[str]] = {}
+    """By provider, what it was told."""
+    prompts: dict[str, Count] = {}
+    """By remote model, how many it was sent."""
+    hosts: list[str] = []
+    """The sites that were asked for pages."""
+    share_local: bool = False
+    """Whether the user let words from local sources be among this."""
 
 
 class Excerpts(Document):

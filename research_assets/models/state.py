@@ -220,6 +220,8 @@ class Alert(Model):
     """What it says."""
     pending: bool = False
     """True while it could not be sent. Each later run tries again."""
+    sent: bool = False
+    """Whether it went to the addresses of RESEARCH_NOTIFY, even if none took it."""
 
 
 class Alerts(Document):

@@ -31,6 +31,8 @@ class Request:
     params: Mapping[str, object] = field(default_factory=dict)
     endpoint: str = ""
     """A run gives up on each of a provider's endpoints apart. It is no part of the key."""
+    sent: str = ""
+    """All that it tells the provider, where `target` gives only a part. It is no part of the key."""
 
     @property
     def key(self) -> str:
@@ -204,6 +206,7 @@ class Evidence:
             provider=request.provider,
             endpoint=request.endpoint,
             target=self._storable(request.target),
+            sent=self._storable(request.sent),
             status=reply.status,
             retrieved_at=now(),
             run=self.lease.token,

@@ -130,3 +130,15 @@ def test_a_notifier_that_answers_late_gets_each_alert_once(espresso, monkeypatch
 
     assert len(receiver.requests) == 1
     assert (notices[0][-1].partition(":")[0], notices[1]) == ("Alert sent, but not confirmed", [])
+
+
+@pytest.mark.parametrize("notifies", [True, False])
+def test_the_report_lists_the_alerts_that_left_the_machine(espresso, notifies):
+    with Server({"*": Response()}) as receiver:
+        notify = {"notify": f"json://127.0.0.1:{receiver.port}/"} if notifies else {}
+        espresso.settings = Settings(**dict(espresso.settings) | notify)
+        watch(espresso.run_dir, espresso.settings, "1d", "400")
+        for _ in range(2):
+            espresso.run(EVERY_PHASE, refresh="refresh")
+            report = (espresso.run_dir.path / "report.md").read_text()
+            assert (NOVA in report.partition("Sent to RESEARCH")[2]) == notifies

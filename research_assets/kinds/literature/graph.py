@@ -162,7 +162,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="expanded",
         output=Expanded,
         run=_expanded,
-        code_version="2",
+        code_version="3",
         task_fields=(*_QUESTION, *_ACCESS, *_YEARS, "config.excluded"),
         editing=editing.POOL,
         memory=Memory(learns_from=("screen",), cumulative=True, rereads=lambda expanded: expanded.sources),

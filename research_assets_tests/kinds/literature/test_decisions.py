@@ -196,3 +196,32 @@ def test_the_app_and_the_command_export_just_the_kept_papers(settings, monkeypat
 
     assert (tmp_path / "kept.ris").read_bytes() == download
     assert (download.count(b"TY  - "), ROOTS.encode() in download, b"KW  - included" in download) == (1, True, True)
+
+
+@pytest.mark.parametrize("is_allowed", [False, True])
+def test_an_imported_doi_goes_to_no_search_provider_unasked_and_is_listed(settings, library, tmp_path, is_allowed):
+    dois = ["10.5555/zanthor.1", "10.5555/zanthor.2"]
+    (path := tmp_path / "own.ris").write_text(
+        "".join(f"TY  - JOUR\nTI  - {QUESTION} {doi[-1]}\nDO  - {doi}\nER  - \n" for doi in dois)
+    )
+    ending, mission = scan(settings, f"imports={path}", f"share_local={is_allowed}")
+    decide(ending, mission, settings, {f"{QUESTION} {n}": 3 for n in "12"})
+    run(RunOptions(ending.run_dir), settings)
+
+    followed = {entries(mission)[f"{QUESTION} {n}"]["paper_id"] for n in "12"} & {
+        *mission.read("expanded")["expanded_from"]
+    }
+    assert bool(followed) == is_allowed
+    assert all(doi in (mission.path / "evidence.md").read_text().partition("Sent to crossref")[2] for doi in dois)
+
+
+def test_the_report_lists_the_searches_of_a_round_that_was_replaced(settings, tmp_path):
+    ending, mission = scan(settings)
+    run(RunOptions(ending.run_dir, refresh="refresh"), settings)
+    search_for("quokka shade trees", ending, mission, settings)
+    search_for("street trees", ending, mission, settings)
+    for _ in range(2):
+        run(RunOptions(ending.run_dir, refresh="refresh"), settings)
+
+    assert not (ending.run_dir.evidence / "rounds/0002.jsonl").exists()
+    assert "quokka shade trees" in (mission.path / "evidence.md").read_text().partition("What left this machine")[2]

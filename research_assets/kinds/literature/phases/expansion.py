@@ -33,7 +33,7 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     library, scores, earlier = Library(task, step), reviewers_scores(step, task), step.earlier(Expanded)
     judge = judge_of(step, task, pool.papers)
     order = learnt_verdicts(judge, pool.papers, {}).order
-    best = [pool.papers[place] for place in order[: library.profile.seeds]]
+    best = _followable(step, [pool.papers[place] for place in order[: library.profile.seeds]])
     may_share = step.providers.share_local
     examples = [place for place in order if may_share or not is_local(pool.papers[place])][:_EXAMPLES]
     leading, words = [pool.papers[place] for place in examples], judge.telling_words(examples, _TELLING_WORDS)
@@ -64,7 +64,8 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     others = [paper for paper in pool.papers if paper.id not in superseded]
     records = [*lost, *records]
     known = [*others, *merged(records, others)]
-    kept = [paper for paper in known if (score_of(paper, scores) or 0) >= 2 and paper.id not in followed][:_MAX_SEEDS]
+    kept = [paper for paper in known if (score_of(paper, scores) or 0) >= 2 and paper.id not in followed]
+    kept = _followable(step, kept)[:_MAX_SEEDS]
     failures = len(_unanswered(step))
     records += _linked(library, kept, via=_FROM_REVIEWERS)
     if len(_unanswered(step)) == failures:
@@ -81,6 +82,11 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
         thin_criteria=thin,
         **step.completeness(),
     )
+
+
+def _followable(step: Step, papers: list[Paper]) -> list[Paper]:
+    """Those whose DOI a search provider may be told. One that only an imported file gave is the user's own."""
+    return [p for p in papers if step.providers.share_local or any(origin.way != "import" for origin in p.origins)]
 
 
 def _unanswered(step: Step) -> list[str]:

@@ -72,7 +72,8 @@ def registered(access: Access, dois: Sequence[str]) -> list[tuple[Sequence[str],
     replies: list[tuple[Sequence[str], Found]] = []
     for group in (plain[start : start + _BATCH] for start in range(0, len(plain), _BATCH)):
         params = {"filter": ",".join(f"doi:{doi}" for doi in group), "rows": str(_BATCH)}
-        replies.append((group, service.ask(access, f"{len(group)} DOIs from {group[0]}", "/works", params)))
+        what = f"{len(group)} DOIs from {group[0]}"
+        replies.append((group, service.ask(access, what, "/works", params, sent=" ".join(group))))
     for doi in sorted(set(dois) - set(plain)):
         replies.append(([doi], service.ask(access, doi, f"/works/{quote(doi, safe='')}", {})))
     return replies

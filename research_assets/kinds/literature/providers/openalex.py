@@ -85,7 +85,8 @@ def listed(access: Access, field: str, values: Sequence[str], years: Years, page
         "page": str(page),
         **_filter(years, f"{field}:{'|'.join(values)}"),
     }
-    return _service(access, "list").ask(access, f"{field}: {' '.join(values)}"[:200], "/works", params, credits=1)
+    sent = f"{field}: {' '.join(values)}"
+    return _service(access, "list").ask(access, sent[:200], "/works", params, credits=1, sent=sent)
 
 
 def _filter(years: Years, *others: str) -> dict[str, str]:

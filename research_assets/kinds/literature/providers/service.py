@@ -70,9 +70,11 @@ class Service:
     spent: Reply | None = None
     """The refusal that says that its budget has run out."""
 
-    def ask(self, access: Access, what: str, path: str, params: Mapping[str, str], *, credits: int = 0) -> Found:
-        """`what` names the request in the manifest."""
-        request = Request("papers", self.name, what, {"path": path, **params}, self.endpoint)
+    def ask(
+        self, access: Access, what: str, path: str, params: Mapping[str, str], *, credits: int = 0, sent: str = ""
+    ) -> Found:
+        """`what` names the request in the manifest. If that leaves something out, `sent` is the whole."""
+        request = Request("papers", self.name, what, {"path": path, **params}, self.endpoint, sent)
         interval_s = 0 if self.url else self.interval_s * _PACE_MARGIN
         entry = access.ask(request, lambda: self._fetch(access, path, params, credits), interval_s=interval_s)
         if entry.status != "ok":
