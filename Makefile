@@ -25,7 +25,7 @@ run: setup
 	@$(BIN)/research run -- "$$RESEARCH_MAKE_QUERY"
 
 # More workers than a small machine has cores, since many tests wait on servers.
-PYTEST := $(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
+PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
 test: setup
 	$(PYTEST) -m 'not slow'
 

@@ -18,6 +18,7 @@ from research_assets.store.rounds import round_path, save_round
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support import loopback_only, shortcuts
 from research_assets_tests.support.command import Research
+from research_assets_tests.support.direct import WITHOUT_DAGSTER
 from research_assets_tests.support.preloaded import preloaded_command
 from research_assets_tests.support.servers import Proxy
 from research_assets_tests.support.shop_web import QUERY, ShopWeb
@@ -42,6 +43,13 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     # Otherwise each full collection walks every imported module and every test again.
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def dagster_where_it_matters(request, monkeypatch):
+    """Its events are half of a small mission's time. Shared missions and cold commands always go through it."""
+    if not any(map(request.node.get_closest_marker, ("slow", "dagster"))):
+        monkeypatch.setenv(WITHOUT_DAGSTER, "1")
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ from research_assets_tests.support.servers import Response, closed_port_url
 from research_assets_tests.support.services import Video, YouTube
 from research_assets_tests.support.shop_web import BRISA, CHALLENGE, NOVA, QUERY, SERVER_ERROR, SOLO, TERRA, shop_url
 
+pytestmark = pytest.mark.dagster
+
 
 @pytest.mark.slow
 def test_a_mission_says_how_it_read_the_query_and_ends_on_the_ranked_table(research, web):

@@ -62,6 +62,7 @@ def test_searches_are_few_and_go_to_the_best_first(research, web):
     assert "server.limiter" in mission.report
 
 
+@pytest.mark.dagster
 def test_a_home_that_dagster_cannot_use_is_named_and_nothing_is_written_outside_it(research):
     research.environment["RESEARCH_HOME"] = str(research.home / "what?" / "here")
     assert "Rename that folder" in research("run", QUERY, code=2).stderr

@@ -12,6 +12,8 @@ from research_assets.plugins import BaseTask, Document, Files, Gathered, Mission
 from research_assets.registry import all_kinds
 from research_assets_tests.support.dagster_ui import CHECKOUT
 
+pytestmark = pytest.mark.dagster
+
 
 def test_every_asset_of_every_kind_is_described_versioned_checked_and_partitioned(tmp_path, monkeypatch):
     monkeypatch.setenv("RESEARCH_HOME", str(tmp_path))

@@ -8,6 +8,8 @@ import pytest
 from research_assets.definitions import defs
 from research_assets_tests.support.shop_web import BRISA, CHALLENGE
 
+pytestmark = pytest.mark.dagster
+
 
 @pytest.fixture
 def materialize(research, monkeypatch):

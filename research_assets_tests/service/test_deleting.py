@@ -14,6 +14,8 @@ from research_assets.store.lease import MissionBusyError, hold_lease
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.direct import ask, without_dagster
 
+pytestmark = pytest.mark.dagster
+
 
 @pytest.mark.slow
 def test_deleting_leaves_nothing_of_the_mission_and_all_of_the_others(research, web, mission):

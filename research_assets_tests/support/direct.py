@@ -10,6 +10,9 @@ from research_assets.errors import ResearchError
 from research_assets.registry import kind_named
 from research_assets.service import running
 
+WITHOUT_DAGSTER = "TEST_WITHOUT_DAGSTER"
+"""Set for a preloaded command that is to run in this way."""
+
 
 @contextmanager
 def without_dagster():

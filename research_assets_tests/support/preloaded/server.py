@@ -10,6 +10,7 @@ import socket
 import sys
 import tempfile
 import threading
+from contextlib import nullcontext
 from importlib import import_module
 from importlib.util import find_spec
 
@@ -21,6 +22,7 @@ from research_assets.cli.main import main
 from research_assets.rendering.html import environment as templates_of
 from research_assets.text.sites import site_of
 from research_assets_tests.support import shortcuts
+from research_assets_tests.support.direct import WITHOUT_DAGSTER, without_dagster
 
 # What a mission imports on its way. None may start a thread, or read a variable that tests set, as it is imported.
 LIBRARIES = (
@@ -145,4 +147,5 @@ if __name__ == "__main__":
         take_the_place_of(client)
         if command := os.fork():
             report_the_end(command, client)
-    sys.exit(main())
+    with without_dagster() if os.environ.get(WITHOUT_DAGSTER) else nullcontext():
+        sys.exit(main())
