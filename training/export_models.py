@@ -20,27 +20,27 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfA
 from research_assets.providers.encoders.catalog import (
     EMBEDDER,
     ENGLISH,
+    JUDGE,
     MULTILINGUAL,
-    NLI,
     RERANKER,
     SPANS,
     EncoderSpec,
 )
-from research_assets.providers.encoders.hub import cached_path, ensure_files
+from research_assets.providers.encoders.hub import ensure_files
 from research_assets.providers.encoders.weights import ALIGNMENT, GRAPHS, stored_arrays
 
 GOLDEN = Path(__file__).parent.parent / "research_assets_tests/providers/encoders/golden"
 HEADS = {
     ENGLISH: transformers.AutoModel,
     MULTILINGUAL: transformers.AutoModel,
-    NLI: transformers.AutoModelForSequenceClassification,
+    JUDGE: transformers.AutoModelForSequenceClassification,
     RERANKER: transformers.AutoModelForSequenceClassification,
     SPANS: transformers.AutoModelForQuestionAnswering,
 }
 # The last three layers serve paraphrasing, and cross-validation finds sentiment clearer without them.
 CONFIG = {MULTILINGUAL: {"num_hidden_layers": 9}}
 # README.md says what int8 costs these.
-UNQUANTIZED = {NLI, RERANKER, SPANS}
+UNQUANTIZED = {JUDGE, RERANKER, SPANS}
 
 
 def publishers_model(spec: EncoderSpec) -> torch.nn.Module:
@@ -48,7 +48,11 @@ def publishers_model(spec: EncoderSpec) -> torch.nn.Module:
         # The pinned file is another publisher's int8 export of this one.
         return transformers.AutoModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2").eval()
     options = {"revision": spec.revision, "attn_implementation": "eager", **CONFIG.get(spec, {})}
-    return HEADS[spec].from_pretrained(spec.repo_id, **options).eval()
+    model = HEADS[spec].from_pretrained(spec.repo_id, **options).eval()
+    if spec is JUDGE:
+        adapted = stored_arrays(dict.fromkeys(model.state_dict(), False), spec)
+        model.load_state_dict({name: torch.tensor(array) for name, array in adapted})
+    return model
 
 
 class Traced(torch.nn.Module):
@@ -128,7 +132,7 @@ def quantize(graph: onnx.GraphProto) -> set[str]:
 
 def export(spec: EncoderSpec, model: onnx.ModelProto) -> None:
     """Writes the graph, whose tensors point into a file that `weights.py` makes, and that file's layout."""
-    graph, source = model.graph, cached_path(spec, spec.tensors)
+    graph = model.graph
     # The publisher's names for the weights, and short ones for the rest.
     names = {tensor.name: tensor.name.removeprefix("model.") for tensor in graph.initializer}
     order = list(names.values())
@@ -144,7 +148,7 @@ def export(spec: EncoderSpec, model: onnx.ModelProto) -> None:
 
     del graph.initializer[:]
     layout, content = {name: name in quantized for name in order}, bytearray()
-    for name, array in stored_arrays(layout, source):
+    for name, array in stored_arrays(layout, spec):
         content += bytes(-len(content) % ALIGNMENT)
         tensor = graph.initializer.add(name=name, dims=array.shape, data_location=onnx.TensorProto.EXTERNAL)
         tensor.data_type = onnx.helper.np_dtype_to_tensor_dtype(array.dtype)

@@ -2,25 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
 from typing import TypeVar
 
 from research_assets.models.findings import BaseFinding
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.judge import SURE
+from research_assets.text.quantities import quantities_in
 from research_assets.text.quotes import PageText
 from research_assets.text.sentences import split_sentences
-from research_assets.text.terms import terms_of
+from research_assets.text.terms import terms_of, words_of
 
 F = TypeVar("F", bound=BaseFinding)
 
 _MAX_CLAIM_CHARS = 800
-_MIN_SHARED_TERMS = 0.5
+_WINDOW_WORDS, _MAX_WINDOWS = 70, 3
+_ROUNDING = 0.02
 _LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _GROUPED_FIGURE = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
-_NAME_OR_CODE = re.compile(r"\b\w*\d\w*|(?<=\w )[A-Z]\w*")
+_NAME = re.compile(r"\b[^\W\d]+\d\w*|(?<=\w )[A-Z]\w*")
 _EDGE = r"(?!(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
 
 
-def is_backed(finding: BaseFinding, source: str | PageText, *, subject: str, question: str) -> bool:
+def is_backed(
+    finding: BaseFinding, source: str | PageText, models: LocalModels | None, *, subject: str, question: str
+) -> bool:
     """Whether a machine's finding may be published: its quote is verbatim in `source`, and supports its words.
 
     A verdict is taken as its reader gave it.
@@ -29,7 +37,7 @@ def is_backed(finding: BaseFinding, source: str | PageText, *, subject: str, que
         return False
     may_link = finding.by != "language_model"
     return finding.text is None or supports(
-        finding.quote.text, finding.text, subject=subject, question=question, may_link=may_link
+        finding.quote.text, finding.text, models, subject=subject, question=question, may_link=may_link
     )
 
 
@@ -40,21 +48,62 @@ def is_verbatim(quote: str, source: str | PageText) -> bool:
     return bool(quote.strip() and re.search(_EDGE + re.escape(quote) + _EDGE, source, re.ASCII))
 
 
-def supports(source: str, claim: str, *, subject: str = "", question: str = "", may_link: bool = False) -> bool:
-    """Whether the claim keeps to the source: in every figure and name, and in half of its words.
+def supports(
+    source: str,
+    claim: str,
+    models: LocalModels | None,
+    *,
+    subject: str = "",
+    question: str = "",
+    may_link: bool = False,
+) -> bool:
+    """Whether the source says all that the claim does. Code checks its figures and names, and the judge its meaning.
 
-    The subject's name counts as part of the source. The question lends words and names, but is no evidence of a
-    figure. This compares words and not meaning, so it does not notice a negation.
+    `subject` is what the source is about, such as its heading. With a `question`, the claim is a short answer to it.
+    Without the judge, only a source's own sentences are supported.
     """
-    if len(claim) > _MAX_CLAIM_CHARS or (_LINK.search(claim) and not may_link):
+    if not words_of(claim) or len(claim) > _MAX_CLAIM_CHARS or (_LINK.search(claim) and not may_link):
         return False
-    claim, source = (_FIGURE.sub(_plain_figure, text) for text in (claim, f"{source}\n{subject}"))
-    known, own = set(terms_of(f"{source} {question}")), set(terms_of(claim))
-    return (
-        set(_FIGURE.findall(claim)) <= set(_FIGURE.findall(source))
-        and known.issuperset(terms_of(" ".join(_NAME_OR_CODE.findall(claim))))
-        and len(own & known) >= _MIN_SHARED_TERMS * len(own) > 0
-    )
+    known = set(terms_of(f"{source} {subject} {question}"))
+    if not known.issuperset(terms_of(" ".join(_NAME.findall(claim)))) or not _has_figures(
+        f"{source}\n{subject}", claim
+    ):
+        return False
+    own = set() if question else set(split_sentences(source))
+    for sentence in (
+        [f"{question} {claim}"] if question else [each for each in split_sentences(claim) if each not in own]
+    ):
+        pairs = [(f"{subject}: {window}" if subject else window, sentence) for window in _windows(source, sentence)]
+        chances = models.inference(pairs) if models and pairs else None
+        if not chances or max(supported for _, supported in chances) < SURE:
+            return False
+    return True
+
+
+def _has_figures(source: str, claim: str) -> bool:
+    """Each of the claim's figures is the source's, as written or in another unit."""
+    stated, written = quantities_in(source), set(map(_plain_figure, _FIGURE.finditer(source)))
+    for figure in reversed(quantities_in(claim)):
+        near = replace(figure, low=figure.low * (1 - _ROUNDING), high=figure.high * (1 + _ROUNDING))
+        alike = [each for each in stated if each.dimension == figure.dimension]
+        if any(each.is_within(figure if each.unit == figure.unit else near) for each in alike):
+            claim = claim[: figure.start] + claim[figure.end :]
+        elif figure.unit and alike and all(each.number != figure.number or each.unit != figure.unit for each in alike):
+            return False
+    return written.issuperset(map(_plain_figure, _FIGURE.finditer(claim)))
+
+
+def _windows(source: str, claim: str) -> list[str]:
+    """The runs of sentences that share the most words with the claim. The judge reads no more than one at a time."""
+    sentences, asked = split_sentences(source), set(terms_of(claim))
+    windows = []
+    for start in range(len(sentences)):
+        lengths = accumulate(len(each.split()) for each in sentences[start : start + _WINDOW_WORDS])
+        end = start + max(sum(length <= _WINDOW_WORDS for length in lengths), 1)
+        windows.append(" ".join(sentences[start:end]))
+        if end == len(sentences):
+            break
+    return sorted(windows, key=lambda window: -len(asked.intersection(terms_of(window))))[:_MAX_WINDOWS]
 
 
 def quote_for(claim: str, passage: str, question: str) -> str:
@@ -66,9 +115,9 @@ def quote_for(claim: str, passage: str, question: str) -> str:
 
 def merge_findings(findings: Sequence[F]) -> F:
     """The first of one or more findings on a question, or a conflict if another disagrees with it."""
-    first = findings[0]
+    first = next((each for each in findings if each.conflict), findings[0])
     other = next((each for each in findings if (each.status, each.text) != (first.status, first.text)), None)
-    if other is None:
+    if other is None or first.conflict:
         return first
     first, other = (other, first) if other.status == "met" else (first, other)
     return first.model_copy(update={"status": "unknown", "text": None, "conflict": other.quote})

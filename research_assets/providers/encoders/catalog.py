@@ -75,16 +75,16 @@ EMBEDDER = EncoderSpec(
     max_tokens=128,
 )
 
-NLI = EncoderSpec(
-    key="nli",
+JUDGE = EncoderSpec(
+    key="judge",
     repo_id="cross-encoder/nli-deberta-v3-xsmall",
     revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
     tokenizer=HubFile("tokenizer.json", 8_656_624, "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964"),
     tensors=HubFile(
         "model.safetensors", 283_353_172, "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9"
     ),
-    purpose="inference",
-    max_tokens=96,
+    purpose="judge",
+    max_tokens=160,
 )
 
 RERANKER = EncoderSpec(
@@ -111,4 +111,4 @@ SPANS = EncoderSpec(
     max_tokens=320,
 )
 
-MODELS = (EMBEDDER, RERANKER, ENGLISH, SPANS, NLI, MULTILINGUAL)
+MODELS = (EMBEDDER, RERANKER, ENGLISH, SPANS, JUDGE, MULTILINGUAL)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,6 +42,8 @@ class Encoder:
         self._prefix = spec.prefix
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
         self._remembered: dict[str, Floats] = {}
+        # Choosing the candidates and reading them ask about many of the same pairs.
+        self._logits = lru_cache(MAX_REMEMBERED)(lambda *pair: self._run(self._tokenize(*pair)))
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One vector of length 1 for each of at least one text."""
@@ -62,7 +65,7 @@ class Encoder:
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """A cross-encoder's logits for each of at least one pair. The longer text of a pair is truncated."""
-        return np.stack(list(self._threads.map(lambda pair: self._run(self._tokenize(*pair)), pairs)))
+        return np.stack(list(self._threads.map(lambda pair: self._logits(*pair), pairs)))
 
     def classify(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """The probability of each label, for each of at least one pair."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import EMBEDDER, NLI, RERANKER, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, RERANKER, SPANS, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
@@ -75,10 +75,10 @@ class LocalModels:
         """For each statement and claim, the chances that the statement contradicts the claim and that it entails it."""
 
         def compute(download: bool) -> object:
-            chances = load_encoder(NLI, download=download).classify(pairs)
+            chances = load_encoder(JUDGE, download=download).classify(pairs)
             return [[round(float(value), _DIGITS) for value in row[:2]] for row in chances]
 
-        found = self._answer(NLI, pairs, compute)
+        found = self._answer(JUDGE, pairs, compute)
         return found and [(against, entailed) for against, entailed in found]
 
     def span(self, question: str, text: str) -> tuple[str, float] | None:

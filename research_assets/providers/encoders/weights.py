@@ -9,6 +9,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 from research_assets.providers.encoders.catalog import EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError, cached_path, ensure_files, has_checksum
@@ -34,7 +35,7 @@ def ensure_weights(spec: EncoderSpec, *, download: bool) -> Path:
         with FileLock(path.with_suffix(".lock")):
             if not has_checksum(path, layout["sha256"]):
                 with path.with_suffix(".partial").open("wb") as file:
-                    for _, array in stored_arrays(layout["quantized"], cached_path(spec, spec.tensors)):
+                    for _, array in stored_arrays(layout["quantized"], spec):
                         file.write(bytes(-file.tell() % ALIGNMENT))
                         file.write(array.data)
                 path.with_suffix(".partial").replace(path)
@@ -43,11 +44,14 @@ def ensure_weights(spec: EncoderSpec, *, download: bool) -> Path:
     return path.parent
 
 
-def stored_arrays(quantized: dict[str, bool], *sources: Path) -> Iterator[tuple[str, NDArray[Any]]]:
-    """The named tensors, each from the last safetensors file that has it. A quantized one has a scale for each row."""
-    holders = {name: source for source in sources for name in safe_open(source, "numpy").keys()}  # noqa: SIM118
+def stored_arrays(quantized: dict[str, bool], spec: EncoderSpec) -> Iterator[tuple[str, NDArray[Any]]]:
+    """The named tensors, plus what the model's LoRA adapter adds. A quantized one has a scale for each row."""
+    adapter = load_file(path) if (path := GRAPHS / f"{spec.key}.adapter").exists() else {}
     for name, is_quantized in quantized.items():
-        tensor = safe_open(holders[name], "numpy").get_tensor(name).astype(np.float32, copy=False)
+        tensor = safe_open(cached_path(spec, spec.tensors), "numpy").get_tensor(name).astype(np.float32, copy=False)
+        if f"{name}.up" in adapter:
+            up, down, scale = (adapter[f"{name}.{part}"].astype(np.float32) for part in ("up", "down", "scale"))
+            tensor += up @ down * scale
         if is_quantized:
             # In place, since a vocabulary's table is most of a model.
             scale = np.maximum(tensor.max(axis=1), -tensor.min(axis=1)).clip(1e-9) / np.float32(MAX_LEVEL)

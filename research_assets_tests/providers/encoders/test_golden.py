@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from research_assets.providers.encoders.catalog import EMBEDDER, ENGLISH, MULTILINGUAL, NLI, RERANKER, SPANS
+from research_assets.providers.encoders.catalog import EMBEDDER, ENGLISH, JUDGE, MULTILINGUAL, RERANKER, SPANS
 from research_assets_tests.support.local_models import real_model
 
 
@@ -25,7 +25,7 @@ def test_an_encoder_gives_its_publishers_vectors(spec):
     assert cosines.min() > (0.97 if spec is EMBEDDER else 0.985)
 
 
-@pytest.mark.parametrize("spec", [NLI, RERANKER], ids=lambda spec: spec.key)
+@pytest.mark.parametrize("spec", [JUDGE, RERANKER], ids=lambda spec: spec.key)
 def test_a_cross_encoder_gives_its_publishers_logits(spec):
     pairs, expected = golden(spec)
     np.testing.assert_allclose(real_model(spec).logits(pairs), expected, atol=0.005)

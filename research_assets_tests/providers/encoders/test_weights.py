@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from research_assets.providers.encoders.catalog import ENGLISH
+from research_assets.providers.encoders.catalog import ENGLISH, JUDGE
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.weights import ensure_weights, stored_arrays
 from research_assets_tests.support.local_models import real_model
@@ -40,9 +40,12 @@ def test_a_cache_that_cannot_be_written_is_named(make, tmp_path):
         make()
 
 
-def test_a_later_file_replaces_tensors_by_name(tmp_path):
+def test_an_adapter_is_added_to_the_publishers_tensors(tmp_path, monkeypatch):
     save_file({"kept": np.float32([1, 2]), "tuned": np.ones((2, 2), np.float32)}, tmp_path / "base")
-    save_file({"tuned": np.float16([[-126, 40], [0, 0]])}, tmp_path / "changes")
-    arrays = dict(stored_arrays({"kept": False, "tuned": True}, tmp_path / "base", tmp_path / "changes"))
+    adapter = {"tuned.up": np.int8([[2], [0]]), "tuned.down": np.int8([[-127, 39]]), "tuned.scale": np.float32([0.5])}
+    save_file(adapter, tmp_path / "judge.adapter")
+    monkeypatch.setattr("research_assets.providers.encoders.weights.GRAPHS", tmp_path)
+    monkeypatch.setattr("research_assets.providers.encoders.weights.cached_path", lambda *_: tmp_path / "base")
+    arrays = dict(stored_arrays({"kept": False, "tuned": True}, JUDGE))
     assert arrays["kept"].tolist() == [1, 2]
-    assert (arrays["tuned"] * arrays["tuned.scale"][:, None]).tolist() == [[-126, 40], [0, 0]]
+    np.testing.assert_allclose(arrays["tuned"] * arrays["tuned.scale"][:, None], [[-126, 40], [1, 1]])

@@ -6,27 +6,25 @@ from research_assets.kinds.shopping.models import Finding, Specification, Suitab
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.reading.constraints import Settled, settle
-from research_assets.kinds.shopping.reading.constraints.meaning import Models
-from research_assets.kinds.shopping.reading.constraints.terms import listed
-from research_assets.kinds.shopping.reading.specifications import specifications_of
+from research_assets.kinds.shopping.reading.specifications import Stated, listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Quote
-from research_assets.reading.findings import is_backed, merge_findings
+from research_assets.reading.findings import merge_findings
 
-# The models take about a third of a second for each page.
-_PAGES_FOR_THE_MODELS = 3
+# The judge takes about a tenth of a second for each page and need.
+_PAGES_AT_FIRST, _MAX_PAGES = 3, 8
 _MAX_SPECIFICATIONS = 20
 
 
 def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting]) -> Finding:
-    """By the pages' words and figures, and by their meaning only where those leave it open."""
+    """By the fullest pages, and by the others where those leave it open."""
+    models, seats, pages = fetcher.models("Must-haves"), fetcher.task.parsed.seats, _fullest_first(sightings)
 
-    def read(pages: list[Sighting], models: Models | None) -> list[Finding]:
-        seats = fetcher.task.parsed.seats
-        return _backed(constraint, ((page, settle(page.item, constraint, models, seats)) for page in pages))
+    def read(some: list[Sighting]) -> list[Finding]:
+        return _quoted(constraint, ((page, settle(page.item, constraint, models, seats)) for page in some))
 
-    found = read(sightings, None) or _backed(constraint, _by_its_neighbours(constraint, sightings))
-    if not (found := found or read(_fullest(sightings), fetcher.models("Must-haves"))):
+    found = read(pages[:_PAGES_AT_FIRST]) or read(pages[_PAGES_AT_FIRST:_MAX_PAGES])
+    if not (found := found or _quoted(constraint, _by_its_neighbours(constraint, sightings))):
         return Finding(constraint=constraint, status="unknown")
     finding = merge_findings(sorted(found, key=lambda each: each.plan is None))
     return finding.model_copy(update={"plan": None}) if finding.conflict else finding
@@ -34,54 +32,59 @@ def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting])
 
 def suitability_for(fetcher: PageFetcher, use: str, sightings: list[Sighting]) -> Suitability | None:
     """A maker's word on its own product does not count."""
-    models, fullest = fetcher.models("Suitability"), _fullest(sightings)
+    models, pages = fetcher.models("Suitability"), _fullest_first([each for each in sightings if not each.own_site])
     found = [
         Suitability(use=use, strength=suited.strength, quote=quote)
-        for sighting in sightings
-        if not sighting.own_site
-        and (suited := suitability(sighting.item, use, models if sighting in fullest else None))
+        for at, sighting in enumerate(pages)
+        if (suited := suitability(sighting.item, use, models if at < _PAGES_AT_FIRST else None))
         if (quote := _proof(sighting, suited.statement))
     ]
     return max(found, key=lambda each: (abs(each.strength), each.strength), default=None)
 
 
-def specifications_in(sightings: list[Sighting]) -> list[Specification]:
+def specifications_in(fetcher: PageFetcher, sightings: list[Sighting]) -> list[Specification]:
     """A listed value outranks one in prose, on whichever page."""
-    stated = [(sighting, each) for sighting in sightings for each in specifications_of(sighting.item)]
     by_name: dict[str, Specification] = {}
-    for sighting, each in sorted(stated, key=lambda pair: pair[1].statement not in pair[0].item.features):
-        if each.name not in by_name and (quote := _proof(sighting, each.statement)):
-            by_name[each.name] = Specification(
-                name=each.name, value=each.value, number=each.number, unit=each.unit, quote=quote
-            )
+
+    def take(sighting: Sighting, stated: Iterable[Stated]) -> None:
+        for each in stated:
+            if each.name not in by_name and (quote := _proof(sighting, each.statement)):
+                by_name[each.name] = Specification(
+                    name=each.name, value=each.value, number=each.number, unit=each.unit, quote=quote
+                )
+
+    for sighting in sightings:
+        take(sighting, listed_specifications(sighting.item))
+    for sighting in _fullest_first(sightings)[:_PAGES_AT_FIRST]:
+        take(sighting, specifications_in_prose(sighting.item, by_name, fetcher.models("Specifications")))
     return list(by_name.values())[:_MAX_SPECIFICATIONS]
 
 
-def _backed(constraint: str, verdicts: Iterable[tuple[Sighting, Settled]]) -> list[Finding]:
-    """The verdicts that pass the check, as findings."""
+def _quoted(constraint: str, verdicts: Iterable[tuple[Sighting, Settled]]) -> list[Finding]:
+    """The verdicts and conflicts whose words stand on their page, as findings."""
     findings = []
     for page, said in verdicts:
-        quote = None if said.status == "unknown" else _proof(page, said.quote or "")
-        finding = Finding(constraint=constraint, status=said.status, quote=quote, plan=said.plan, by=said.by)
-        if is_backed(finding, page.reading.text, subject=page.item.name, question=constraint):
-            findings.append(finding)
+        quote, conflict = ((text and _proof(page, text)) or None for text in (said.quote, said.conflict))
+        if quote and (conflict or not said.conflict):
+            fields = {"quote": quote, "conflict": conflict, "plan": said.plan, "by": said.by}
+            findings.append(Finding(constraint=constraint, status=said.status, **fields))
     return findings
 
 
 def _by_its_neighbours(constraint: str, sightings: list[Sighting]) -> Iterator[tuple[Sighting, Settled]]:
     """The user refuses a proper name, as in "no ThinkPads", that others on its page carry and it does not."""
     negation, _, line = constraint.partition(" ")
-    for sighting in sightings if negation.casefold() in listed("refusals") and line[:1].isupper() else ():
+    for sighting in sightings if negation.casefold() in ("no", "not") and line[:1].isupper() else ():
         carriers = [item for item in sighting.reading.page.items if line.removesuffix("s") in item.name]
         if carriers and sighting.item not in carriers:
-            yield sighting, Settled("met", sighting.item.name)
+            yield sighting, Settled("met", sighting.item.name, by="rules")
 
 
-def _fullest(sightings: list[Sighting]) -> list[Sighting]:
+def _fullest_first(sightings: list[Sighting]) -> list[Sighting]:
     def length(sighting: Sighting) -> int:
         return sum(map(len, (*sighting.item.passages, *sighting.item.features, *sighting.item.pros)))
 
-    return sorted(sightings, key=length, reverse=True)[:_PAGES_FOR_THE_MODELS]
+    return sorted(sightings, key=length, reverse=True)
 
 
 def _proof(sighting: Sighting, statement: str) -> Quote | None:

@@ -61,7 +61,7 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
             cons=_quotes(cons, telling_quotes(judged, "negative")),
             findings=[finding_on(fetcher, constraint, sightings) for constraint in task.parsed.constraints],
             uses=list(filter(None, (suitability_for(fetcher, use, sightings) for use in task.parsed.uses))),
-            specifications=specifications_in(sightings),
+            specifications=specifications_in(fetcher, sightings),
             link=_link(sightings),
             picture=picture,
             sources=list({sighting.source.id: sighting.source for sighting in sightings}.values()),

@@ -18,7 +18,6 @@ from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Gap, Source
 
 _MAX_EXAMINED = 120
-_STATEMENTS_FOR_THE_MODEL = 2
 _AWARD = 0.2
 _PRAISE_THAT_COUNTS = 4
 _FAMILY = r"(?:line|lineup|line-up|range|series|family|collection)\b"
@@ -54,7 +53,7 @@ def best_suited(
         return _best_rows(fetcher, listed)
     by_support = sorted(listed, key=support, reverse=True)
     examined, limit = by_support[:_MAX_EXAMINED], task.config.max_candidates
-    misses = {id(thing): _miss(thing, task.parsed) for thing in examined}
+    misses = {id(thing): _miss(thing, fetcher) for thing in examined if len(examined) > limit}
     if len(examined) > limit:
         examined.sort(key=lambda thing: (bool(misses[id(thing)]), -support(thing) * (1 + _appeal(thing, fetcher))))
     chosen: list[tuple[list[str], list[Mention]]] = []
@@ -82,7 +81,7 @@ def _best_rows(fetcher: PageFetcher, listed: list[ListedThing]) -> list[tuple[li
     def order(thing: ListedThing) -> tuple[bool, float, float]:
         price = comparable_price(thing.items, currency, fetcher)
         is_affordable = (parsed.budget_min or 0) <= price <= (parsed.budget_max or price)
-        statuses = [_statuses(thing, constraint, parsed) for constraint in parsed.constraints]
+        statuses = [_statuses(thing, constraint, fetcher) for constraint in parsed.constraints]
         appeal = _appeal(thing, fetcher) if parsed.uses else statuses.count({"met"})
         return {"not_met"} in statuses or not is_affordable, -appeal, price
 
@@ -132,9 +131,10 @@ def _is_a_product_line(item: Item) -> bool:
     return has_models or bool(re.search(rf" {_FAMILY}$", item.name, re.IGNORECASE))
 
 
-def _miss(thing: ListedThing, parsed: ParsedQuery) -> str | None:
+def _miss(thing: ListedThing, fetcher: PageFetcher) -> str | None:
+    parsed = fetcher.task.parsed
     for constraint in parsed.constraints:
-        if _statuses(thing, constraint, parsed) == {"not_met"}:
+        if _statuses(thing, constraint, fetcher) == {"not_met"}:
             return f"its lists show that it misses “{constraint}”"
     unit = parsed.budget_per or traits_of(parsed.category).units[0]
     prices = [
@@ -147,17 +147,18 @@ def _miss(thing: ListedThing, parsed: ParsedQuery) -> str | None:
     return "its lists price it far over the budget" if is_over else None
 
 
-def _statuses(thing: ListedThing, constraint: str, parsed: ParsedQuery) -> Set[str]:
-    return {settle(item, constraint, None, parsed.seats).status for item in thing.items} - {"unknown"}
+def _statuses(thing: ListedThing, constraint: str, fetcher: PageFetcher) -> Set[str]:
+    models, seats = fetcher.models("Must-haves"), fetcher.task.parsed.seats
+    return {settle(item, constraint, models, seats, skim=True).status for item in thing.items} - {"unknown"}
 
 
 def _appeal(thing: ListedThing, fetcher: PageFetcher) -> float:
     """Confirmed must-haves and suited uses count most. Awards, ratings and praise part the equals of a plain list."""
     parsed, models = fetcher.task.parsed, fetcher.models("Suitability")
-    met = [_statuses(thing, constraint, parsed) == {"met"} for constraint in parsed.constraints]
+    met = [_statuses(thing, constraint, fetcher) == {"met"} for constraint in parsed.constraints]
     suited = [
         max(
-            (s.strength for item in thing.items if (s := suitability(item, use, models, _STATEMENTS_FOR_THE_MODEL))),
+            (s.strength for item in thing.items if (s := suitability(item, use, models, skim=True))),
             default=0,
         )
         for use in parsed.uses

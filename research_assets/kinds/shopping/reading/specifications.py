@@ -1,28 +1,32 @@
 """An item's specifications as named values with units, from its lists and from its prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from research_assets.kinds.shopping.models.page import Item
-from research_assets.kinds.shopping.reading.constraints.items import statements_of
-from research_assets.kinds.shopping.reading.constraints.limits import Quantity, is_own_weight, quantities_in
-from research_assets.kinds.shopping.reading.constraints.meaning import stems_of
-from research_assets.kinds.shopping.reading.constraints.terms import is_doubtful, plain
+from research_assets.kinds.shopping.reading.constraints import statements_of
 from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.judge import SURE, chances_of, marked
+from research_assets.text.folding import fold
+from research_assets.text.quantities import quantities_in
+from research_assets.text.terms import terms_of
 
 _LONGEST_VALUE = 60
 _MAX_LABEL_WORDS = 3
-# What a figure in a sentence measures, by its dimension and the feature named beside it.
-_MEASURED = {
-    ("time", "battery"): "Battery",
-    ("data", "ram"): "Memory",
-    ("data", "storage"): "Storage",
-    ("length", "screen"): "Screen",
-    ("length", "width"): "Width",
-    ("volume", "capacity"): "Capacity",
+# The specifications that are looked for in prose: the dimension, what the judge is asked, and words to find them by.
+_IN_PROSE = {
+    "Weight": ("mass", "weight", "weighs weight"),
+    "Battery": ("time", "battery life", "battery playtime playback runtime"),
+    "Memory": ("data", "RAM", "ram memory"),
+    "Storage": ("data", "storage", "storage ssd"),
+    "Screen": ("length", "screen size", "screen display"),
+    "Width": ("length", "width", "wide width"),
+    "Capacity": ("volume", "capacity", "capacity holds"),
 }
+_MAX_JUDGED = 3
 
 
 @dataclass(frozen=True)
@@ -34,30 +38,34 @@ class Stated:
     unit: str | None = None
 
 
-def specifications_of(item: Item) -> Iterator[Stated]:
-    """The surest first. A name may come more than once."""
+def listed_specifications(item: Item) -> Iterator[Stated]:
+    """The rows that the page itself labels. A name may come more than once."""
     for feature in item.features:
         label, colon, value = (part.strip() for part in feature.partition(":"))
         if colon and 0 < len(value) <= _LONGEST_VALUE and (name := specification_named(label)):
-            first = next(iter(quantities_in(plain(value))), None)
+            first = next((each for each in quantities_in(value) if each.unit), None)
             yield Stated(name, value.rstrip("."), feature, *((first.number, first.unit) if first else ()))
     if item.address and len(item.address) <= _LONGEST_VALUE:
         yield Stated("Address", item.address, item.address)
-    listed, sentences = statements_of(item)
-    for statement in (text for text in (*listed, *sentences) if any(map(str.isdigit, text))):
-        found = [] if is_doubtful(text := plain(statement)) else quantities_in(text)
-        for quantity in found:
-            is_alone = sum(other.dimension == quantity.dimension for other in found) == 1
-            if (is_alone or quantity.dimension == "data") and (name := _measured(quantity, text)):
-                written = re.search(re.escape(quantity.written), statement, re.IGNORECASE)
-                yield Stated(
-                    name, written[0] if written else quantity.written, statement, quantity.number, quantity.unit
-                )
+
+
+def specifications_in_prose(item: Item, known: Collection[str], models: LocalModels | None) -> Iterator[Stated]:
+    """Of the specifications not yet known, each for which the judge finds one figure to be the item's own."""
+    statements = [text for text in statements_of(item) if any(map(str.isdigit, text))]
+    for name, (dimension, claim, cues) in _IN_PROSE.items():
+        about = [text for text in statements if name not in known and set(terms_of(cues)) & set(terms_of(text))]
+        figures = [(text, each) for text in about for each in quantities_in(text) if each.dimension == dimension]
+        figures = [(text, each) for text, each in figures if each.low == each.high][:_MAX_JUDGED]
+        chances = chances_of([(marked(*figure), claim) for figure in figures], item.name, models) or ()
+        own = [figure for figure, (_, supported) in zip(figures, chances, strict=False) if supported >= SURE]
+        if len({each.low for _, each in own}) == 1:
+            text, figure = own[0]
+            yield Stated(name, text[figure.start : figure.end], text, figure.number, figure.unit)
 
 
 def specification_named(label: str) -> str | None:
     """One name for all the labels of a thing. None for a label that opens a remark."""
-    key = " ".join(re.sub(r"\(.*\)", "", plain(label)).split())
+    key = " ".join(re.sub(r"\(.*\)", "", fold(label)).split())
     if key in _usual_names():
         return _usual_names()[key]
     is_remark = key.startswith(tuple(words("specifications", "remarks"))) or any(map(str.isdigit, key))
@@ -66,20 +74,12 @@ def specification_named(label: str) -> str | None:
 
 def is_asked_about(name: str, requirement: str) -> bool:
     """ "Weight" is, by "under 7 kg", and "Memory" by "16GB RAM"."""
-    is_weight = name == "Weight" and any(each.dimension == "mass" for each in quantities_in(plain(requirement)))
-    return is_weight or set() < stems_of(name) <= stems_of(requirement)
-
-
-def _measured(quantity: Quantity, statement: str) -> str | None:
-    if quantity.dimension == "mass":
-        return "Weight" if is_own_weight(quantity, statement) else None
-    if quantity.dimension == "time" and re.search(r"\bcharg\w+ (?:in|for|takes)|-minute|recharg", statement):
-        return None
-    names = {_MEASURED.get((quantity.dimension, subject)) for subject in quantity.subjects} - {None}
-    return names.pop() if len(names) == 1 else None
+    dimension, *wordings = _IN_PROSE.get(name, ("", name))
+    is_weight = dimension == "mass" and any(each.dimension == "mass" for each in quantities_in(requirement))
+    return is_weight or any(set() < set(terms_of(each)) <= set(terms_of(requirement)) for each in (name, *wordings[:1]))
 
 
 @cache
 def _usual_names() -> dict[str, str]:
     rows = [[word.replace("_", " ") for word in entry.split()] for entry in words("specifications", "names")]
-    return {plain(spelling): row[0] for row in rows for spelling in row}
+    return {fold(spelling): row[0] for row in rows for spelling in row}

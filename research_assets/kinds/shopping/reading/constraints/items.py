@@ -1,21 +1,18 @@
-"""Whether one page's item meets a requirement. The surest way that settles it decides."""
+"""Whether one page's item meets a requirement."""
 
 import re
 from dataclasses import dataclass, replace
 
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.constraints import figures
-from research_assets.kinds.shopping.reading.constraints.check import check_constraint
-from research_assets.kinds.shopping.reading.constraints.limits import read_limit
-from research_assets.kinds.shopping.reading.constraints.meaning import Models, by_meaning, stems_of
-from research_assets.kinds.shopping.reading.constraints.terms import listed, plain
 from research_assets.kinds.shopping.reading.names import makers_in
 from research_assets.models.findings import FindingStatus, Reader
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.judge import verdict_on
 from research_assets.text.sentences import split_sentences
-from research_assets.text.word_lists import any_of
+from research_assets.text.terms import terms_of
 
-_WISH = re.compile(rf"^(?:{any_of(listed('wishes'))} )+", re.IGNORECASE)
-_UNWANTED = re.compile(rf"{any_of(listed('refusals'))} (.+?)(?: (?:needed|required))?", re.IGNORECASE)
+_REFUSAL = re.compile(r"(?:no|not|nothing from|nothing by) (.+)", re.IGNORECASE)
 _PARTY = re.compile(r",? (?:for a )?team of (\d{1,5})$", re.IGNORECASE)
 _TIER = r"(?!The |Its |Our |All |Every |Each )([A-Z][\w+]*(?: [A-Z][\w+]*)?)"
 _PLAN = re.compile(
@@ -31,59 +28,54 @@ class Settled:
     """The words that decide it, as the item has them."""
     plan: str | None = None
     """The plan that the quote says it comes with."""
-    by: Reader = "rules"
+    by: Reader | None = None
+    conflict: str | None = None
+    """With `unknown`: the words that deny what `quote` says."""
+    doubtful: tuple[str, ...] = ()
+    """With `unknown`: statements that the judge was unsure of."""
 
 
-def statements_of(item: Item) -> tuple[list[str], list[str]]:
-    """What the page lists of the item, and the sentences that it writes."""
-    prose = (*item.passages, *(review.text for review in item.reviews))
-    sentences = [sentence for text in prose for sentence in split_sentences(text)]
-    return [*item.features, *item.cons, *item.pros, *filter(None, [item.award])], sentences[:_MAX_STATEMENTS]
+def statements_of(item: Item) -> list[str]:
+    """What the page lists of the item, and then the sentences that it writes."""
+    texts = (*item.features, *item.cons, *item.pros, item.award or "", *item.passages, *(r.text for r in item.reviews))
+    return [sentence for text in texts for sentence in split_sentences(text)][:_MAX_STATEMENTS]
 
 
-def settle(item: Item, requirement: str, models: Models | None = None, people: int | None = None) -> Settled:
+def settle(
+    item: Item, requirement: str, models: LocalModels | None, people: int | None = None, *, skim: bool = False
+) -> Settled:
     """`people` is how many must be able to use what is required."""
     if party := _PARTY.search(requirement):
         requirement, people = requirement[: party.start()], int(party[1])
-    found = _settled(item, _WISH.sub("", requirement.strip()), models)
+    is_price = figures.is_about_a_price(requirement)
+    if known := (figures.by_price if is_price else figures.by_rating)(requirement, item) or _by_name(item, requirement):
+        return Settled("met" if known[0] else "not_met", known[1], by="rules")
+    statements = [] if is_price else statements_of(item)
+    statements += [item.name] * (not is_price and not set(terms_of(requirement)).isdisjoint(terms_of(item.name)))
+    found = _judged(requirement, statements, item.name, models, skim)
+    if found.quote is None and (plans := list(filter(_PLAN.search, statements))):
+        on_a_plan = _judged(f"{requirement} on some plan", plans, item.name, models, skim)
+        found = on_a_plan if on_a_plan.status == "met" else found
     if found.status != "met" or found.quote is None:
         return found
-    most = figures.people_limit(plain(found.quote))
-    if people and most is not None and most < people:
-        is_final = not _PLAN.search(found.quote) and "free" not in plain(found.quote)
-        return replace(found, status="not_met" if is_final else "unknown")
     plan = _PLAN.search(found.quote)
+    if people and verdict_on(f"at least {people} people", [found.quote], item.name, models).status == "not_met":
+        # Another plan may take more.
+        return Settled() if plan or "free" in found.quote.lower() else replace(found, status="not_met")
     return replace(found, plan=plan and (plan[1] or plan[2]))
 
 
-def _settled(item: Item, requirement: str, models: Models | None) -> Settled:
-    listed_facts, sentences = statements_of(item)
-    refusal = _UNWANTED.fullmatch(requirement)
-    wanted = refusal[1] if refusal else requirement
-    if by_name := _by_name(item.name, wanted, is_unwanted=bool(refusal)):
-        return by_name
-    if figure := figures.by_price(requirement, item) or figures.by_rating(plain(requirement), item):
-        return Settled("met" if figure[0] == "met" else "not_met", figure[1])
-    if figures.is_about_a_price(requirement):
-        return Settled()
-    # A row under the very label outranks the other rows, and those outrank prose, which speaks of other models too.
-    stems = stems_of(wanted)
-    labelled = [text for text in item.features if ":" in text and set() < stems_of(text.partition(":")[0]) <= stems]
-    for statements in (labelled[:1], listed_facts, sentences):
-        if (match := check_constraint(requirement, statements)).index is not None:
-            return Settled(match.status, statements[match.index])
-    has_a_bound = figures.read_figure(plain(requirement)) or (read_limit(plain(requirement)) and "timer" not in wanted)
-    statements = [*listed_facts, *sentences]
-    if models is None or has_a_bound or not (meant := by_meaning(wanted, statements, models)):
-        return Settled()
-    return Settled("met" if (meant[0] == "met") != bool(refusal) else "not_met", statements[meant[1]], by="local_model")
+def _judged(claim: str, statements: list[str], name: str, models: LocalModels | None, skim: bool) -> Settled:
+    said = verdict_on(claim, statements, name, models, skim=skim)
+    quote, conflict = (None if at is None else statements[at] for at in (said.index, said.against))
+    return Settled(said.status, quote, None, said.by, conflict, tuple(statements[at] for at in said.doubtful))
 
 
-def _by_name(name: str, wanted: str, *, is_unwanted: bool) -> Settled | None:
-    stems = stems_of(wanted)
-    if stems and stems <= stems_of(name) and not any(map(str.isdigit, wanted)):
-        return Settled("not_met" if is_unwanted else "met", name)
-    makers = makers_in(wanted)
-    if is_unwanted and makers and len(wanted.split()) <= 2 * len(makers) and makers_in(name):
-        return Settled("not_met" if makers & makers_in(name) else "met", name)
-    return None
+def _by_name(item: Item, requirement: str) -> tuple[bool, str] | None:
+    """For a requirement that refuses a maker or a product line, as "no ThinkPads" does."""
+    if not (refusal := _REFUSAL.fullmatch(requirement.strip())):
+        return None
+    if refusal[1][0].isupper() and set() < set(terms_of(refusal[1])) <= set(terms_of(item.name)):
+        return False, item.name
+    refused, own = makers_in(refusal[1]), makers_in(item.name)
+    return (refused.isdisjoint(own), item.name) if own and 0 < len(refusal[1].split()) <= 2 * len(refused) else None

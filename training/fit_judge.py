@@ -1,0 +1,159 @@
+"""Fine-tunes the judge with LoRA, and writes the adapter that is added to the publisher's weights at first use.
+
+A checkpoint is saved every minute, and the same command goes on from it. See README.md.
+"""
+
+import argparse
+import json
+import random
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from judge_examples import LABELS, Example, read_examples
+from safetensors.torch import save_file
+from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
+
+from research_assets.providers.encoders.catalog import JUDGE
+from research_assets.providers.encoders.weights import GRAPHS
+from research_assets.reading.judge import SURE
+
+RANK, LEARNING_RATE, BATCH_SIZE, SMOOTHING = 32, 6e-4, 16, 0.02
+SET_ASIDE = 0.08
+CURVE = Path(__file__).with_name("judge_curve.json")
+Batch = tuple[dict[str, torch.Tensor], torch.Tensor, list[str]]
+
+
+class LowRank(torch.nn.Module):
+    """A frozen linear layer plus the product of two thin matrices."""
+
+    def __init__(self, base: torch.nn.Linear) -> None:
+        super().__init__()
+        self.base = base
+        self.down = torch.nn.Parameter(torch.randn(RANK, base.in_features) / base.in_features**0.5)
+        self.up = torch.nn.Parameter(torch.zeros(base.out_features, RANK))
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        return self.base(states) + states @ self.down.T @ self.up.T
+
+
+def position_bias(attention, query, key, relative_pos, rel_embeddings, scale_factor) -> torch.Tensor:
+    """DeBERTa's `disentangled_attention_bias`, over the distances that occur rather than all 512."""
+    heads, middle, size = attention.num_attention_heads, attention.pos_ebd_size, attention.attention_head_size
+    reach, length = int(relative_pos.max()), query.shape[1]
+    near = rel_embeddings[middle - reach : middle + reach + 1]
+
+    def scores(states: torch.Tensor, projection: torch.nn.Module, distances: torch.Tensor) -> torch.Tensor:
+        table = projection(near).reshape(-1, heads, size).permute(1, 2, 0)
+        every = (states.view(-1, heads, length, size) @ table).flatten(0, 1)
+        return every.gather(-1, (reach + distances).expand(len(every), -1, -1))
+
+    to_position = scores(query, attention.key_proj, relative_pos)
+    to_content = scores(key, attention.query_proj, -relative_pos).transpose(1, 2)
+    return (to_position + to_content) / (size * scale_factor) ** 0.5
+
+
+def adapted_model() -> torch.nn.Module:
+    DisentangledSelfAttention.disentangled_attention_bias = position_bias
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(
+        JUDGE.repo_id, revision=JUDGE.revision, attention_probs_dropout_prob=0, hidden_dropout_prob=0
+    ).requires_grad_(False)
+    for name, module in list(model.named_modules()):
+        if isinstance(module, torch.nn.Linear):
+            model.set_submodule(name, LowRank(module))
+    return model
+
+
+def batches(examples: list[Example], tokenizer: Any, chance: random.Random) -> list[Batch]:
+    """Of like length, since padding costs as much as text."""
+    rows = [(texts, label, each.task) for each in examples for texts, label in each.pairs(chance)]
+    lengths = {texts: len(tokenizer(*texts).input_ids) for texts, *_ in rows}
+    rows.sort(key=lambda row: lengths[row[0]] + chance.uniform(0, 4))
+    found = []
+    for at in range(0, len(rows), BATCH_SIZE):
+        texts, labels, tasks = zip(*rows[at : at + BATCH_SIZE], strict=True)
+        options = {"padding": True, "truncation": True, "max_length": JUDGE.max_tokens, "return_tensors": "pt"}
+        found.append((dict(tokenizer(list(texts), **options)), torch.tensor(labels), list(tasks)))
+    chance.shuffle(found)
+    return found
+
+
+def train(model: torch.nn.Module, steps: list[Batch], checkpoint: Path) -> None:
+    learnt = {name: each for name, each in model.named_parameters() if each.requires_grad}
+    optimizer, done = torch.optim.AdamW(learnt.values(), weight_decay=0.01, fused=True), 0
+    if checkpoint.exists() and (saved := torch.load(checkpoint))["steps"] == len(steps):
+        model.load_state_dict(saved["learnt"], strict=False)
+        optimizer.load_state_dict(saved["optimizer"])
+        done = saved["done"]
+    saved_at, losses = time.monotonic(), []
+    for step, (inputs, labels, _) in enumerate(steps[done:], done + 1):
+        progress = step / (len(steps) + 1)
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(progress / 0.05, (1 - progress) / 0.95)
+        loss = torch.nn.functional.cross_entropy(model(**inputs).logits, labels, label_smoothing=SMOOTHING)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(learnt.values(), 1)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        if time.monotonic() - saved_at > 60 or step == len(steps):
+            state = {"learnt": learnt, "optimizer": optimizer.state_dict(), "done": step, "steps": len(steps)}
+            torch.save(state, checkpoint)
+            print(f"step {step} of {len(steps)}: loss {sum(losses) / len(losses):.3f}", flush=True)
+            saved_at, losses = time.monotonic(), []
+
+
+@torch.no_grad()
+def evaluate(model: torch.nn.Module, steps: list[Batch]) -> Iterator[tuple[str, dict[str, float]]]:
+    """For each task: the accuracy, and the precision and recall of the verdicts that are sure enough to publish."""
+    chances = torch.cat([model(**inputs).logits.softmax(-1) for inputs, *_ in steps])
+    labels, tasks = torch.cat([step[1] for step in steps]), [task for step in steps for task in step[2]]
+    sure, said = chances.max(-1)
+    for task in ("all", *sorted(set(tasks))):
+        own = torch.tensor([task in ("all", each) for each in tasks])
+        figures = {"pairs": own.sum(), "accuracy": (said == labels)[own].float().mean()}
+        for name, label in (("supported", LABELS.index("+")), ("contradicted", LABELS.index("-"))):
+            published, true = own & (said == label) & (sure >= SURE), own & (labels == label)
+            figures[f"{name} precision"] = (published & true).sum() / published.sum().clamp(1)
+            figures[f"{name} recall"] = (published & true).sum() / true.sum().clamp(1)
+        yield task, {name: round(value.item(), 3) for name, value in figures.items()}
+
+
+def save_adapter(model: torch.nn.Module, path: Path) -> None:
+    """As whole numbers, whose products are exact, so that every machine makes the same weights of them."""
+    tensors = {}
+    for name, module in model.named_modules():
+        if isinstance(module, LowRank):
+            up, down = (each.abs().max().detach() / 127 for each in (module.up, module.down))
+            tensors[f"{name}.weight.up"] = (module.up / up).round().to(torch.int8)
+            tensors[f"{name}.weight.down"] = (module.down / down).round().to(torch.int8)
+            tensors[f"{name}.weight.scale"] = (up * down).reshape(1)
+    save_file(tensors, path)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--share", type=float, default=1, help="train on this share, for the learning curve only")
+    parser.add_argument("--epochs", type=int, default=3)
+    parser.add_argument("--checkpoint", type=Path, default=Path("judge.checkpoint"))
+    args = parser.parse_args()
+    torch.manual_seed(0)
+    chance, examples = random.Random(0), read_examples()
+    fitted = [each for each in examples if SET_ASIDE <= each.lot < SET_ASIDE + args.share * (1 - SET_ASIDE)]
+    model, tokenizer = (
+        adapted_model(),
+        transformers.AutoTokenizer.from_pretrained(JUDGE.repo_id, revision=JUDGE.revision),
+    )
+    aside = batches([each for each in examples if each.lot < SET_ASIDE], tokenizer, chance)
+    train(model, [step for _ in range(args.epochs) for step in batches(fitted, tokenizer, chance)], args.checkpoint)
+    save_adapter(model, GRAPHS / f"{JUDGE.key}.adapter" if args.share == 1 else args.checkpoint.with_suffix(".adapter"))
+    figures = dict(evaluate(model, aside))
+    print(*(f"{task}: {each}" for task, each in figures.items()), sep="\n")
+    curve = json.loads(CURVE.read_text()) if CURVE.exists() else {}
+    CURVE.write_text(json.dumps(curve | {f"{args.share:g}": {"examples": len(fitted), **figures}}, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,92 @@
+"""Reads the judge's examples into the pairs that it is trained on. README.md describes the files."""
+
+import random
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from research_assets.reading.judge import PRAISE, as_input
+
+EXAMPLES = Path(__file__).parent / "examples/judge"
+SENTENCES = Path(__file__).parent / "sentences"
+# In the order of the publisher's labels.
+LABELS = ("-", "+", "0")
+OPPOSITE = {"+": "-", "-": "+", "0": "0"}
+SHARE_OPPOSITE, SHARE_UNRELATED = 0.45, 0.2
+
+
+@dataclass
+class Claim:
+    wordings: list[str]
+    opposites: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Example:
+    task: str
+    group: str
+    """The subject or the passage. A group is trained on or set aside as a whole."""
+    label: str
+    statement: str
+    claim: Claim
+    subject: str | None = None
+    """None where the claim is a whole sentence."""
+    others: list[Claim] = field(default_factory=list)
+    """The subject's other claims, of which the statement says nothing."""
+
+    @property
+    def lot(self) -> float:
+        """A fixed number from 0 to 1 for the group."""
+        return zlib.crc32(self.group.encode()) / 2**32
+
+    def pairs(self, chance: random.Random) -> Iterator[tuple[tuple[str, str], int]]:
+        """Inputs with their labels, in wordings that differ from one epoch to the next."""
+        asked = [(self.claim.wordings, self.label)]
+        if self.claim.opposites and "[" not in self.statement and chance.random() < SHARE_OPPOSITE:
+            asked.append((self.claim.opposites, OPPOSITE[self.label]))
+        if self.others and "[" not in self.statement and chance.random() < SHARE_UNRELATED:
+            other = chance.choice(self.others)
+            # Nearly any statement may show what kind of thing its subject is.
+            if other is not self.claim and not other.wordings[0].startswith("is a"):
+                asked.append((other.wordings + other.opposites, "0"))
+        for wordings, label in asked:
+            claim = chance.choice(wordings)
+            texts = (self.statement, claim) if self.subject is None else as_input(self.statement, claim, self.subject)
+            yield texts, LABELS.index(label)
+
+
+def read_examples() -> list[Example]:
+    own = [example for path in sorted(EXAMPLES.glob("*.txt")) for example in _examples_in(path)]
+    return own + [example for path in sorted(SENTENCES.glob("en-*.txt")) for example in _opinions_in(path)]
+
+
+def _opinions_in(path: Path) -> Iterator[Example]:
+    """The multilingual sentiment classifier's English sentences."""
+    label = "0"
+    for line in path.read_text("utf-8").splitlines():
+        if line.startswith("["):
+            label = {"[positive]": "+", "[negative]": "-", "[neutral]": "0"}[line]
+        elif line and not line.startswith("#"):
+            yield Example("opinions", line, label, line, Claim([PRAISE]), "")
+
+
+def _examples_in(path: Path) -> Iterator[Example]:
+    task, subject, passage, claims = path.stem.split("-")[0], "", "", []
+    for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
+        sign, text = line[:1], line[1:].strip()
+        kind = "figures" if subject and "[" in (passage or text) else task
+        if sign == ">":
+            passage = text
+        elif sign == "#":
+            subject, passage, claims = text.partition(" |")[0].strip(), "", []
+        elif sign == "?":
+            claims.append(Claim([PRAISE] if text == "praise" else text.split(" | ")))
+        elif sign == "!" and claims:
+            claims[-1].opposites = text.split(" | ")
+        elif sign in LABELS and passage:
+            yield Example(kind, subject or passage, sign, passage, Claim([text]), subject or None)
+        elif sign in LABELS and claims:
+            yield Example(kind, subject or text, sign, text, claims[-1], subject, claims)
+        elif sign not in ("", ";"):
+            raise ValueError(f"{path.name}, line {number}: {line[:40]!r} is out of place")
