@@ -22,6 +22,7 @@ UNSURE = 0.2
 _SUBJECT = "ITEM"
 _MAX_EMBEDDED, _MAX_JUDGED, _MAX_SKIMMED = 60, 5, 2
 _MIN_NEARNESS = 0.12
+_TICKS: dict[str, FindingStatus] = {"": "met", "yes": "met", "no": "not_met"}
 
 
 @dataclass(frozen=True)
@@ -140,8 +141,9 @@ def _hearings(claim: str, statements: Sequence[str], embedder: LocalModels | Non
 def _by_the_letter(claim: str, statements: Sequence[str], hearings: list[_Hearing]) -> Verdict:
     """Settled by "Free parking" for "free parking", and by "RAM: 8 GB" for "16GB RAM"."""
     for at, statement in enumerate(statements):
-        if words_of(statement) in (words_of(claim), [*words_of(claim), "yes"]):
-            return Verdict("met", at, by="rules")
+        label, _, value = statement.partition(":")
+        if label.strip(" .").casefold() == claim.casefold() and (status := _TICKS.get(value.strip(" .").lower())):
+            return Verdict(status, at, by="rules")
     for each in hearings:
         label, _, value = each.statement.partition(": ")
         is_bare = each.is_within is not None and re.fullmatch(r"\[.*\]", value)

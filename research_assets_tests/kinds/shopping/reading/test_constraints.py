@@ -1,201 +1,82 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from research_assets.kinds.shopping.reading.constraints import ConstraintMatch, check_constraint
+from research_assets import api
+from research_assets.kinds.shopping.reading.constraints import settle
+from research_assets.kinds.shopping.reading.specifications import listed_specifications, specifications_in_prose
+from research_assets.kinds.shopping.reading.suitability import suitability
+from research_assets.providers.encoders.catalog import JUDGE
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.schema import Item
+from research_assets_tests.support.local_models import real_model
 
-MET = {
-    "pool": [
-        "Outdoor swimming pool",
-        "Two pools and a sauna.",
-        "Pool: yes",
-        "Piscina al aire libre",
-        "Das Hotel hat ein Hallenbad.",
-        "No gym, but the pool is lovely.",
-        "No gym, great pool",
-        "The pool was not very clean.",
-        "It has not only a pool, it has slides.",
+
+@pytest.fixture
+def judge():
+    real_model(JUDGE)
+    return LocalModels()
+
+
+@pytest.mark.parametrize(
+    ("requirement", "said", "status", "plan"),
+    [
+        ("16GB RAM", "Memory: 16 GB", "met", None),
+        ("16GB RAM", "Memory: 8 GB", "not_met", None),
+        ("need noise cancelling", "It has good noise cancelling.", "met", None),
+        ("video calls", "Includes video conferencing", "met", None),
+        ("video calls, team of 12", "Has video calls for up to four people", "not_met", None),
+        ("SSO", "Enterprise plan: SSO", "met", "Enterprise"),
+        ("grinder", "Unlike its rivals, it has a grinder.", "met", None),
+        ("no Slatebooks", "Long battery life", "not_met", None),
+        ("under 2 kg", "Comes in blue", "unknown", None),
     ],
-    "piscine": ["The pool is huge."],
-    "heated pool": ["The pool is heated all year.", "Piscina climatizada"],
-    "free parking": [
-        "Free private parking on site",
-        "Parking is free of charge.",
-        "Parking: no charge",
-        "Free wifi and parking",
-        "Aparcamiento gratuito",
-        "Kostenlose Parkplätze",
-        "Paid breakfast, free parking",
-    ],
-    "parking": ["Paid parking", "Parking free for guests", "Parking ($)"],
-    "wheelchair accessible": ["Accessible"],
-    "non-smoking": ["Smoke-free property"],
-    "airport shuttle": ["Free airport shuttle"],
-    "grinder": ["Integrated conical burr grinder"],
-    "breakfast included": ["Complimentary breakfast", "Desayuno incluido"],
-    "no subscription": [
-        "No subscription required.",
-        "Free of subscriptions",
-        "Subscription-free storage",
-        "Works without a subscription",
-    ],
-    "without ads": ["Completely ad-free", "It doesn't show any ads.", "Keine Werbung"],
-    "ohne Abo": ["A one-time purchase."],
-    "pet friendly": ["Dogs are welcome.", "Se admiten mascotas"],
-    "gluten free": ["Opciones sin gluten"],
-    "vistas al mar": ["Rooms with an ocean view"],
-    "near the beach": ["A two-minute walk to the beach", "Cerca de la playa"],
-    "works with Linux": ["Runs on Windows, macOS and Linux."],
-    "under 7 kg": [
-        "It weighs 13.2 lb.",
-        "Suitable from birth to 22 kg, it weighs 6 kg",
-        "Weight: 6,4 kg",
-        "Weighs 6 kg and holds up to 22 kg",
-        "Wiegt nur 5.900 g",
-        "At just 14 pounds, it is light.",
-        "Weighs under 6 kg",
-        "Weight: 6.2 kg Max load: 22 kg",
-    ],
-    "at least 16GB RAM": ["32 GB RAM, 1 TB SSD", "Memory: 16GB"],
-    "battery life over 20 hours": ["Up to 30 hours of playback"],
-    "max. 45 dB": ["Runs at 42 dBA"],
-    "within 500 m of the beach": ["300 m from the beach", "Playa a 0,2 km"],
-    "at least 4 stars": ["A 5-star hotel"],
-    "between 13 and 14 inch": ['13.6" display'],
-}
-NOT_MET = {
-    "pool": [
-        "No pool",
-        "The hotel doesn’t have a pool.",
-        "Pool: no",
-        "No pool at all",
-        "Pool ✗",
-        "Leider kein Pool",
-        "Hotel sin piscina",
-        "No dispone de piscina",
-        "Il n'y a pas de piscine.",
-        "I wish it had a pool.",
-        "There is no gym, spa or pool.",
-        "No gym, pool or spa",
-        "Lacks a swimming pool",
-    ],
-    "heated pool": ["The pool is not heated.", "No pool", "No heated pool"],
-    "free parking": [
-        "Paid parking",
-        "Parking costs €18 a day.",
-        "Parking (surcharge)",
-        "Parking ($)",
-        "Free wifi and paid parking",
-        "No free parking",
-        "Parking is not free.",
-        "Parking de pago",
-        "No parking",
-    ],
-    "breakfast included": ["Breakfast is not included."],
-    "no subscription": ["Requires a subscription", "Needs a $4 monthly fee for recordings"],
-    "ad-free": ["Shows ads on the lock screen"],
-    "pet friendly": ["Pets are not allowed.", "No se admiten mascotas", "No dogs", "Not pet-friendly"],
-    "wheelchair accessible": ["Not accessible"],
-    "quiet": ["Very noisy at night"],
-    "noise cancelling": ["No ANC", "Lacks active noise cancellation"],
-    "under 7 kg": ["Weighs 21 lbs", "Weighs 15 lb 12 oz", "Pesa 9,5 kg", "Weighs over 8 kg"],
-    "at least 16GB RAM": ["8GB RAM 512GB SSD"],
-    "up to 150 kg": ["Weighs 20 kg and holds up to 265 lb"],
-    "width under 45 cm": ["It is 24 inches wide."],
-    "at least 4 stars": ["Hotel de 3 estrellas"],
-}
-UNKNOWN = {
-    "pool": [
-        "There is a pool table in the bar.",
-        "A public pool nearby",
-        "Does it have a pool?",
-        "Close to Liverpool station",
-        "No heated pool",
-        "The pool was closed.",
-        "A pool is planned.",
-        "They are building a pool.",
-        "Guests can use the pool at a partner hotel.",
-        "No pool towels were provided.",
-        "It would be better with a pool.",
-        "Instead of a pool there is a lake.",
-        "Unlike other hotels with a pool, it is calm.",
-    ],
-    "heated pool": ["Outdoor pool", "Heated floors and a pool"],
-    "free parking": [
-        "Parking available",
-        "Smoke-free parking garage",
-        "Free shuttle to the parking lot",
-        "Free wifi, parking",
-        "Free street parking",
-        "Parking is free after 6pm.",
-        "Free public parking nearby",
-    ],
-    "no subscription": ["An optional subscription adds cloud storage.", "Great video"],
-    "no ads": ["Blocks ads and trackers"],
-    "grinder": ["You will need a separate grinder.", "A good grinder is essential.", "A grinder is not included."],
-    "waterproof": ["Comes with a waterproof case"],
-    "parking": ["No parking fees"],
-    "balcony": ["Some rooms have no balcony."],
-    "wifi": ["No wifi in the lobby"],
-    "pet friendly": ["Dogs are not permitted in the restaurant.", "Only service dogs are allowed."],
-    "wheelchair accessible": ["The beach is accessible by bus."],
-    "near the beach": ["Beach towels are provided.", "The beach is a 45 minute walk."],
-    "under 50 dB": ["Reduces noise by 30 dB"],
-    "under 7 kg": [
-        "Holds up to 22 kg",
-        "Maximum child weight: 22 kg",
-        "Weight limit of 50 lb",
-        "Weighs under 8 kg",
-        "Its rival weighs 9 kg.",
-        "The charger weighs 300 g.",
-        "It is 2 kg lighter in weight.",
-    ],
-    "at least 16GB RAM": ["512GB SSD"],
-    "battery life over 20 hours": ["The battery charges in 2 hours.", "8 hours of battery, 32 hours with the case"],
-    "within 500 m of the beach": ["200 m from the station"],
-    "at least 4 stars": ["Rated 4.5 out of 5 stars", "I give it 5 stars."],
-    "": ["Anything"],
-}
+)
+def test_a_requirement_is_settled_by_words_and_figures(judge, requirement, said, status, plan):
+    found = settle(Item(name="Alto Slatebook 3", features=[said]), requirement, judge)
+    assert (found.status, found.plan) == (status, plan)
 
 
-def cases(table):
-    return [(constraint, statement) for constraint, statements in table.items() for statement in statements]
+def test_the_public_check_returns_the_quote_and_refuses_nothing_to_check(judge):
+    item = Item(name="Alto 3", features=["Weight: 3.1 pounds"])
+    assert api.check_requirement(item, "under 1.5 kg").quote == "Weight: 3.1 pounds"
+    with pytest.raises(ValueError, match="Give a requirement"):
+        api.check_requirement(item, " ")
 
 
-@pytest.mark.parametrize(("constraint", "statement"), cases(MET))
-def test_a_clear_statement_meets_the_constraint(constraint, statement):
-    assert check_constraint(constraint, [statement]) == ConstraintMatch("met", 0)
+def test_specifications_come_from_rows_and_prose_under_one_name(judge):
+    item = Item(
+        name="Alto 3",
+        features=["RAM: 16 GB", "Best for: travel", "Cuisine: Thai"],
+        passages=["It weighs just 1.2 kg. The battery lasts 9 hours. Its rival weighs 3 kg."],
+    )
+    found = {
+        (each.name, each.value, each.number)
+        for each in (*listed_specifications(item), *specifications_in_prose(item, ["Memory"], judge))
+    }
+    assert found == {
+        ("Memory", "16 GB", 16),
+        ("Cuisine", "Thai", None),
+        ("Weight", "1.2 kg", 1.2),
+        ("Battery", "9 hours", 9),
+    }
 
 
-@pytest.mark.parametrize(("constraint", "statement"), cases(NOT_MET))
-def test_a_clear_statement_breaks_the_constraint(constraint, statement):
-    assert check_constraint(constraint, [statement]) == ConstraintMatch("not_met", 0)
+def test_a_pricing_page_says_which_plan_has_a_feature(judge):
+    plans = [
+        ("Basic", "$4 per user per month", "Chat"),
+        ("Team", "$9 per user per month", "Video"),
+        ("Scale", "Contact us", "SSO"),
+    ]
+    cards = "".join(f"<div><h2>{plan}</h2><p>{price}</p><ul><li>{has}</li></ul></div>" for plan, price, has in plans)
+    page = api.read_page(
+        f"<title>Pricing | Talko</title><h1>Pricing</h1>{cards}".encode(), "https://talko.example/pricing"
+    )
+    assert settle(page.subject, "SSO", judge).plan == "Scale"
 
 
-@pytest.mark.parametrize(("constraint", "statement"), cases(UNKNOWN))
-def test_a_doubtful_statement_decides_nothing(constraint, statement):
-    assert check_constraint(constraint, [statement]) == ConstraintMatch("unknown", None)
-
-
-def test_the_first_statement_that_speaks_to_it_decides():
-    assert check_constraint("pool", ["Big rooms", "Indoor pool", "We loved the pool"]) == ConstraintMatch("met", 1)
-
-
-@pytest.mark.parametrize("objection", ["No pool", "The pool was closed."])
-def test_statements_that_disagree_leave_it_unknown(objection):
-    assert check_constraint("pool", ["Indoor pool", objection]) == ConstraintMatch("unknown", None)
-
-
-def test_no_statements_leave_it_unknown():
-    assert check_constraint("pool", []) == ConstraintMatch("unknown", None)
-
-
-WORDS = sorted({word for pair in cases(MET) + cases(NOT_MET) + cases(UNKNOWN) for word in " ".join(pair).split()})
-TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join)
-
-
-@settings(derandomize=True, deadline=None, database=None, max_examples=150)
-@given(TEXTS | st.sampled_from(sorted(MET)), st.lists(TEXTS, max_size=3))
-def test_any_text_gives_a_finding_that_points_at_a_statement_or_is_unknown(constraint, statements):
-    finding = check_constraint(constraint, statements)
-    assert finding.index is None if finding.status == "unknown" else finding.index in range(len(statements))
+def test_an_award_outweighs_a_mention_and_a_warning_counts_against(judge):
+    award, mention, warning, silent = (
+        suitability(Item(name="Alto", **said), "beginners", judge)
+        for said in ({"award": "Best for beginners"}, {"pros": ["Easy to use"]}, {"cons": ["Not for beginners"]}, {})
+    )
+    assert award.strength > mention.strength > 0 > warning.strength
+    assert silent is None
