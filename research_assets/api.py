@@ -6,6 +6,7 @@ from research_assets.kinds.shopping.providers.sentiment import judge_sentences
 from research_assets.kinds.shopping.reading.names import same_item
 from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.schema import Item, Opinion, Page, ParsedQuery
+from research_assets.service.checking import supports
 from research_assets.service.reading import load_mission
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "parse_query",
     "read_page",
     "same_item",
+    "supports",
 ]

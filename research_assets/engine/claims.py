@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from research_assets.engine.mission_results import MissionResults
-from research_assets.engine.sources import Claim
+from research_assets.engine.sources import Assertion, Claim
 from research_assets.models.evidence import Excerpts
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.run_dir import RunDir
@@ -29,7 +29,7 @@ def claims_of(results: MissionResults) -> Iterator[Claim]:
 
 def verify(results: MissionResults) -> VerifyReport:
     verification, evidence = VerifyReport(), StoredEvidence(results.run_dir)
-    for claim in claims_of(results):
+    for claim in (claim for claim in claims_of(results) if not isinstance(claim, Assertion)):
         if claim.quote is None and not claim.problem:
             verification.entered.append(claim.label)
         elif problem := claim.problem or evidence.problem_with(claim):

@@ -7,7 +7,9 @@ from urllib.parse import unquote
 from research_assets.errors import BadInputError
 from research_assets.models import Source
 from research_assets.models.evidence import Entry
+from research_assets.models.findings import Reader
 from research_assets.providers.access import Access
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.store.blobs import put_blob
 from research_assets.store.documents import digest
 from research_assets.text.sites import site_of
@@ -31,10 +33,22 @@ class Claim:
     """The id of what it is about, such as a candidate. Two subjects may cite the same words on one page."""
     names: Sequence[str] = ()
     """What the source may call the subject, to tell which of several equal quotes is meant."""
+    context: str = ""
+    """What the quote must be read with, such as its headings."""
 
     @property
     def id(self) -> str:
         return claim_id(self.subject, self.source.id if self.source else None, self.quote or "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assertion(Claim):
+    """What a reader made of some quotes, such as "has a headrest". Their words are claims of their own."""
+
+    source: None = None
+    quote: None = None
+    by: Reader | None
+    is_supported: Callable[[LocalModels], bool]
 
 
 def claim_id(subject: str, source_id: str | None, quote: str | None = None) -> str:

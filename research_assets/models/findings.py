@@ -7,6 +7,17 @@ from research_assets.models.sources import Quote
 
 FindingStatus = Literal["met", "not_met", "unknown"]
 Reader = Literal["rules", "local_model", "language_model", "user"]
+READERS: dict[Reader, str] = {
+    "rules": "rules",
+    "local_model": "a local model",
+    "language_model": "a language model",
+    "user": "you",
+}
+
+
+def credit(reader: Reader | None, verb: str = "read") -> str | None:
+    """Such as "read by a local model"."""
+    return reader and f"{verb} by {READERS[reader]}"
 
 
 class BaseFinding(Model):

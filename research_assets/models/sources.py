@@ -42,6 +42,13 @@ class Quote(Model):
     """Verbatim."""
     source_id: str
     """The source that holds them."""
+    label: str | None = Field(None, exclude_if=lambda label: label is None)
+    """For a table's cell, the heading that it was read with."""
+
+    @property
+    def statement(self) -> str:
+        """The words as they were read, such as "Wi-Fi: Yes"."""
+        return f"{self.label}: {self.text.removeprefix(f'{self.label} ')}" if self.label else self.text
 
 
 class Gap(Model):

@@ -10,41 +10,24 @@ from research_assets.models.findings import BaseFinding
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import SURE
 from research_assets.text.quantities import quantities_in
-from research_assets.text.quotes import PageText
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of, words_of
 
 F = TypeVar("F", bound=BaseFinding)
 
-_MAX_CLAIM_CHARS = 800
+MAX_SENTENCE_WORDS = 60
+"""The judge would not read to the end of a longer one."""
 _WINDOW_WORDS, _MAX_WINDOWS = 70, 3
 _ROUNDING = 0.02
-_LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
+_LINK = re.compile(r"(?:://|\bwww\.)(?:\S*\w)?", re.IGNORECASE)
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _GROUPED_FIGURE = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _NAME = re.compile(r"\b[^\W\d]+\d\w*|(?<=\w )[A-Z]\w*")
 _EDGE = r"(?!(?<=\w)\w|(?<=\d)[.,]\d|(?<=\d[.,])\d)"
 
 
-def is_backed(
-    finding: BaseFinding, source: str | PageText, models: LocalModels | None, *, subject: str, question: str
-) -> bool:
-    """Whether a machine's finding may be published: its quote is verbatim in `source`, and supports its words.
-
-    A verdict is taken as its reader gave it.
-    """
-    if finding.quote is None or not is_verbatim(finding.quote.text, source):
-        return False
-    may_link = finding.by != "language_model"
-    return finding.text is None or supports(
-        finding.quote.text, finding.text, models, subject=subject, question=question, may_link=may_link
-    )
-
-
-def is_verbatim(quote: str, source: str | PageText) -> bool:
-    """Whether the quote stands in the source. In plain text it must do so exactly, and cut no word or figure."""
-    if isinstance(source, PageText):
-        return source.holds(quote)
+def is_verbatim(quote: str, source: str) -> bool:
+    """Whether the quote stands in the source exactly, and cuts no word or figure."""
     return bool(quote.strip() and re.search(_EDGE + re.escape(quote) + _EDGE, source, re.ASCII))
 
 
@@ -62,28 +45,34 @@ def supports(
     `subject` is what the source is about, such as its heading. With a `question`, the claim is a short answer to it.
     Without the judge, only a source's own sentences are supported.
     """
-    if not words_of(claim) or len(claim) > _MAX_CLAIM_CHARS or (_LINK.search(claim) and not may_link):
+    if not words_of(claim) or any(not may_link or link not in source for link in _LINK.findall(claim)):
         return False
-    known = set(terms_of(f"{source} {subject} {question}"))
-    if not known.issuperset(terms_of(" ".join(_NAME.findall(claim)))) or not _has_figures(
-        f"{source}\n{subject}", claim
-    ):
+    if not has_names(f"{source} {subject} {question}", claim):
         return False
-    own = set() if question else set(split_sentences(source))
-    for sentence in (
-        [f"{question} {claim}"] if question else [each for each in split_sentences(claim) if each not in own]
-    ):
-        pairs = [(f"{subject}: {window}" if subject else window, sentence) for window in _windows(source, sentence)]
-        chances = models.inference(pairs) if models and pairs else None
+    own = set(split_sentences(source))
+    for said in [claim] if question else [each for each in split_sentences(claim) if each not in own]:
+        sentence = f"{question} {said}".strip()
+        windows = (in_context(window, subject) for window in windows_for(sentence, source))
+        pairs = [(window, sentence) for window in windows if has_figures(window, said)][:_MAX_WINDOWS]
+        chances = models.inference(pairs) if models and pairs and len(said.split()) <= MAX_SENTENCE_WORDS else None
         if not chances or max(supported for _, supported in chances) < SURE:
             return False
     return True
 
 
-def _has_figures(source: str, claim: str) -> bool:
+def in_context(text: str, subject: str) -> str:
+    return f"{subject}: {text}" if subject else text
+
+
+def has_names(source: str, claim: str) -> bool:
+    return set(terms_of(source)).issuperset(terms_of(" ".join(_NAME.findall(claim))))
+
+
+def has_figures(source: str, claim: str) -> bool:
     """Each of the claim's figures is the source's, as written or in another unit."""
     stated, written = quantities_in(source), set(map(_plain_figure, _FIGURE.finditer(source)))
-    for figure in reversed(quantities_in(claim)):
+    # A bare decimal may be a version, which must stand as written.
+    for figure in (each for each in reversed(quantities_in(claim)) if each.unit or each.number % 1 == 0):
         near = replace(figure, low=figure.low * (1 - _ROUNDING), high=figure.high * (1 + _ROUNDING))
         alike = [each for each in stated if each.dimension == figure.dimension]
         if any(each.is_within(figure if each.unit == figure.unit else near) for each in alike):
@@ -93,8 +82,8 @@ def _has_figures(source: str, claim: str) -> bool:
     return written.issuperset(map(_plain_figure, _FIGURE.finditer(claim)))
 
 
-def _windows(source: str, claim: str) -> list[str]:
-    """The runs of sentences that share the most words with the claim. The judge reads no more than one at a time."""
+def windows_for(claim: str, source: str) -> list[str]:
+    """Runs of sentences as long as the judge reads, those first that share the most words with the claim."""
     sentences, asked = split_sentences(source), set(terms_of(claim))
     windows = []
     for start in range(len(sentences)):
@@ -103,7 +92,7 @@ def _windows(source: str, claim: str) -> list[str]:
         windows.append(" ".join(sentences[start:end]))
         if end == len(sentences):
             break
-    return sorted(windows, key=lambda window: -len(asked.intersection(terms_of(window))))[:_MAX_WINDOWS]
+    return sorted(windows, key=lambda window: -len(asked.intersection(terms_of(window))))
 
 
 def quote_for(claim: str, passage: str, question: str) -> str:

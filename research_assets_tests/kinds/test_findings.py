@@ -12,6 +12,7 @@ from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.phases.findings import finding_on
 from research_assets.text.quotes import PageText
 from research_assets_tests.support import artifacts as a
+from research_assets_tests.support.judges import Credulous
 
 
 def sighting(site, feature, page=None):
@@ -19,13 +20,18 @@ def sighting(site, feature, page=None):
     return SimpleNamespace(item=Item(name="Alba", features=[feature]), reading=reading, source=SimpleNamespace(id=site))
 
 
+class Plain(Credulous):
+    def inference(self, pairs):
+        return [(1.0, 0.0) if statement.startswith("No ") else (0.0, 1.0) for statement, _ in pairs]
+
+
 def must_have(constraint, *sightings):
-    return finding_on(SimpleNamespace(task=a.task(), models=lambda _: None), constraint, list(sightings))
+    return finding_on(SimpleNamespace(task=a.task(), models=lambda _: Plain()), constraint, list(sightings))
 
 
 def test_a_must_have_names_its_reader_and_prefers_the_quote_with_a_plan():
     found = must_have("SSO", sighting("one", "Includes SSO"), sighting("two", "The Scale plan includes SSO"))
-    assert (found.status, found.plan, found.quote.source_id, found.by) == ("met", "Scale", "two", "rules")
+    assert (found.status, found.plan, found.quote.source_id, found.by) == ("met", "Scale", "two", "local_model")
 
 
 def test_pages_that_disagree_on_a_must_have_settle_neither_it_nor_a_plan():
@@ -42,9 +48,9 @@ def test_a_verdict_whose_quote_is_not_on_the_page_is_unknown():
 def test_a_short_answer_quotes_its_sentence_and_may_not_cut_a_figure():
     task = AskTask.model_construct(raw_query="How long is the cable?")
     passage = Passage(id="p", url="file:a", text="It is grey. The cable is 2.5 metres long.", source_id="s")
-    found = _finding(task, passage, "2.5 metres", "local_model")
+    found = _finding(task, passage, "2.5 metres", "local_model", Credulous())
     assert (found.quote.text, found.quote.source_id) == ("The cable is 2.5 metres long.", "s")
-    assert _finding(task, passage, "5 metres", "local_model") is None
+    assert _finding(task, passage, "5 metres", "local_model", Credulous()) is None
 
 
 def test_a_corrected_verdict_was_read_by_the_user():
@@ -70,7 +76,7 @@ def test_a_corrected_key_finding_was_chosen_by_the_user():
 def test_a_key_finding_corrected_in_the_reading_list_was_chosen_by_the_user():
     def findings(*sentences):
         packets = [
-            Packet.model_construct(paper_id=str(n), key_finding=s, key_finding_by="rules")
+            Packet.model_construct(paper_id=str(n), key_finding=s, key_finding_by="rules", why="")
             for n, s in enumerate(sentences)
         ]
         return Findings.model_construct(packets=packets)

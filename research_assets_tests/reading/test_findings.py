@@ -2,8 +2,8 @@ import pytest
 
 from research_assets.models.findings import BaseFinding
 from research_assets.models.sources import Quote
-from research_assets.reading.findings import is_backed, is_verbatim, merge_findings, quote_for, supports
-from research_assets.text.quotes import PageText
+from research_assets.reading.findings import is_verbatim, merge_findings, quote_for, supports
+from research_assets_tests.support.judges import Credulous, Doubting
 
 PASSAGE = "Lockers cost 1250.00 EUR a year. Keys are kept for 30 days by Facilities. Version 3.10 scored 8.7 on 16GB."
 MIRROR = "The mirror is at https://mirror.example/files"
@@ -18,7 +18,7 @@ def finding(quote, **fields):
     ["Facilities keeps keys for 30 days.", "A locker costs 1,250 EUR.", "It scored 8,7.", "The Nook 2 scored 8.7."],
 )
 def test_a_claim_may_respell_a_figure_and_name_its_subject(claim):
-    assert supports(PASSAGE, claim, subject="Nook 2")
+    assert supports(PASSAGE, claim, Credulous(), subject="Nook 2")
 
 
 @pytest.mark.parametrize(
@@ -30,21 +30,19 @@ def test_a_claim_may_respell_a_figure_and_name_its_subject(claim):
         "Version 3.10 scored 7.8.",
         "Version 3.10 scored 8.7 on 16TB.",
         "Keys are kept for 30 days by Security.",
-        "Keys were stolen during renovations.",
         "Keys are kept at www.keys.example",
-        "Keys are kept. " * 60,
-        "It is.",
+        "Keys are kept and " * 20,
         " ",
     ],
 )
 def test_a_claim_that_adds_to_its_source_is_refused(claim):
-    assert not supports(PASSAGE, claim)
+    assert not supports(PASSAGE, claim, Credulous())
 
 
 def test_the_question_lends_words_but_no_figures():
     question = "Are spare badges kept for 90 days?"
-    assert supports(PASSAGE, "Spare badges: 30.", question=question)
-    assert not supports(PASSAGE, "Spare badges: 90.", question=question)
+    assert supports(PASSAGE, "Spare badges: 30.", Credulous(), question=question)
+    assert not supports(PASSAGE, "Spare badges: 90.", Credulous(), question=question)
 
 
 @pytest.mark.parametrize(
@@ -66,21 +64,27 @@ def test_a_verbatim_quote_cuts_no_word_or_figure(quote, is_there):
     assert is_verbatim(quote, "In 2019. 45 patients had an insignificant fall of 2.5 points. 显著改善了") is is_there
 
 
-def test_a_finding_needs_a_quote_that_is_there_and_supports_it():
-    def backed(found, source=PASSAGE):
-        return is_backed(found, source, subject="", question="How long are keys kept?")
-
-    assert backed(finding("Keys are kept for 30 days", text="30 days"))
-    assert backed(finding("Has a pool", status="met"), PageText(b"<li>Has a <b>pool</b></li>", "text/html"))
-    assert not backed(finding("Keys are kept for 90 days", text="90 days"))
-    assert not backed(finding("Lockers cost 1250.00 EUR a year.", text="30 days"))
-    assert not backed(BaseFinding(status="met"))
+@pytest.mark.parametrize("models", [None, Doubting()])
+def test_without_the_judges_word_only_a_sources_own_sentences_are_supported(models):
+    assert supports(PASSAGE, "Keys are kept for 30 days by Facilities.", models)
+    assert not supports(PASSAGE, "Keys are kept for 30 days by Facilities. Keys are kept.", models)
+    assert not supports(PASSAGE, "30 days", models, question="How long are keys kept?")
 
 
-@pytest.mark.parametrize(("by", "is_kept"), [("local_model", True), ("language_model", False)])
-def test_a_language_model_may_not_pass_on_a_link(by, is_kept):
-    found = finding(MIRROR, text="https://mirror.example/files", by=by)
-    assert is_backed(found, MIRROR, subject="", question="Where is the mirror?") is is_kept
+def test_a_figure_counts_only_in_the_passage_that_the_judge_read():
+    class ReadsKeys(Credulous):
+        def inference(self, pairs):
+            return [(0.0, float("Keys" in statement)) for statement, _ in pairs]
+
+    source = f"Keys are kept for 30 days. {'The hall is swept often. ' * 30}Post is held for 90 days."
+    assert supports(source, "We keep keys for 30 days.", ReadsKeys())
+    assert not supports(source, "We keep keys for 90 days.", ReadsKeys())
+
+
+def test_a_link_is_passed_on_only_where_allowed_and_as_the_source_has_it():
+    assert supports(MIRROR, "See https://mirror.example/files.", Credulous(), may_link=True)
+    assert not supports(MIRROR, "See https://mirror.example/other.", Credulous(), may_link=True)
+    assert not supports(MIRROR, MIRROR, Credulous())
 
 
 def test_the_quote_is_the_sentence_asked_about_or_else_the_whole_passage():

@@ -14,7 +14,7 @@ from research_assets.engine.kind import Alerting, Demo, MissionKind
 from research_assets.engine.lazy import LazyModule
 from research_assets.engine.phase import Display, Editing, Memory, Phase
 from research_assets.errors import BadInputError
-from research_assets.kinds.answers import previews
+from research_assets.kinds.answers import claims, previews
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Hops, Passages, Rows
 from research_assets.kinds.answers.sources import checked, named
 from research_assets.kinds.answers.steps import options
@@ -137,6 +137,14 @@ def _with_checked_sources(task: AskTask, before: AskTask, _: object) -> AskTask:
     return task
 
 
+def _with_own_findings(edited: Any, before: Any, _: object) -> Any:
+    if isinstance(edited, Answer):
+        written = {each.text for each in (before.short_answer, *before.prose) if each}
+        for each in (each for each in (edited.short_answer, *edited.prose) if each and each.text not in written):
+            each.by = "user"
+    return edited
+
+
 def _completed(phase: Phase[Any]) -> Phase[Any]:
     """Adds what this kind knows of the phase's model, whichever step makes it."""
     if (model := phase.model) is None:
@@ -145,10 +153,10 @@ def _completed(phase: Phase[Any]) -> Phase[Any]:
         return phase
     return replace(
         phase,
-        code_version="2" if issubclass(model, Documents | Rows) else "3",
-        claims=previews.claims_of if issubclass(model, Answer | Rows) else phase.claims,
+        code_version="2" if issubclass(model, Documents | Rows) else "4" if issubclass(model, Answer) else "3",
+        claims=claims.claims_of if issubclass(model, Answer | Rows) else phase.claims,
         failure=previews.why_nothing_was_read if model is Answer else None,
-        editing=Editing(identifying_keys=("url", "database")),
+        editing=Editing(identifying_keys=("url", "database"), complete=_with_own_findings),
         memory=Memory(carried=issubclass(model, Answer | Rows)),
         display=Display(summary=previews.summary, preview=previews.preview),
     )

@@ -1,18 +1,12 @@
-"""An answer in brief: for the terminal, for Dagster's UI, for `verify` and for a watch."""
-
-import json
-from collections.abc import Iterator
-from functools import partial
+"""An answer in brief: for the terminal, for Dagster's UI and for a watch."""
 
 from research_assets.engine.results import Result, Results
-from research_assets.engine.sources import Claim
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Passages, Rows, RowSet
 from research_assets.kinds.answers.unread import unread_in_words
 from research_assets.models import Watch
 from research_assets.models.sources import Gathered
 from research_assets.models.state import FAILURES_BEFORE_ALERT
-from research_assets.reading.findings import supports
 from research_assets.rendering.escaping import plain_text
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import counted, shortened
@@ -37,7 +31,8 @@ def headline_of(answer: Answer) -> str:
 
 def _outcome(answer: Answer) -> str:
     if answer.short_answer:
-        return f"“{answer.short_answer.text}”, as a local model reads the first passage."
+        read = "as you entered" if answer.short_answer.by == "user" else "as a local model reads the first passage"
+        return f"“{answer.short_answer.text}”, {read}."
     if rows := sum(len(result.rows) for result in answer.results):
         if any(result.is_cut for result in answer.results):
             return f"The query gave more than {counted(rows, 'row')}; the rest were cut. Raise the limit `max_rows`."
@@ -105,30 +100,6 @@ def why_nothing_was_read(answer: Answer, _: Step) -> str | None:
     return f"No source could be read. {causes or 'The search found nothing; try other words.'}"
 
 
-def claims_of(answer: Answer | Rows, results: Results) -> Iterator[Claim]:
-    for result in (result for result in answer.results if result.source):
-        yield Claim(f"The rows of {result.database}", result.source, result.sql or "", test=partial(_differs, result))
-    if isinstance(answer, Answer):
-        sources = {source.id: source for source in answer.sources}
-        for number, passage in enumerate(answer.passages, 1):
-            for part in _paragraphs(passage.text):
-                source, quote = sources.get(passage.source_id or ""), passage.source_id and part
-                yield Claim(f"Passage {number}", source, quote, subject=passage.id, names=passage.headings[-1:])
-        findings = [("The short answer", answer.short_answer), *(("The summary", each) for each in answer.prose)]
-        context = " ".join(words for each in answer.passages for words in (*each.headings, each.table_header))
-        says = partial(supports, subject=context, question=results.task.raw_query, may_link=True)
-        for label, found in findings:
-            if found and (cited := found.quote):
-                problem = None if says(cited.text, found.text) else "its quote does not say so"
-                for part in _paragraphs(cited.text):
-                    yield Claim(label, sources.get(cited.source_id), part, problem, subject=label)
-
-
-def _paragraphs(text: str) -> list[str]:
-    """Checked one by one, since a menu or a picture may stand between two."""
-    return [part for part in text.split("\n\n") if any(map(str.isalnum, part))]
-
-
 def why_incomplete(results: Results) -> str | None:
     artifacts = results.written()
     gaps = (gap for each in artifacts if isinstance(each, Documents | Rows) for gap in each.gaps if gap.retryable)
@@ -174,9 +145,3 @@ def _with_cuts(results: list[RowSet]) -> Table:
     headers, rows = _table_of(results)
     notes = [f"(more rows of {r.database} were cut at max_rows={len(r.rows)})" for r in results if r.is_cut]
     return Table(headers, [*rows, *([note, *[None] * (len(headers) - 1)] for note in notes)])
-
-
-def _differs(result: RowSet, stored: bytes) -> str | None:
-    kept = json.loads(stored)
-    is_same = (result.sql, result.rows) == (kept.get("sql"), kept.get("rows", [])[: len(result.rows)])
-    return None if is_same else "they are not what the query gave"

@@ -93,9 +93,13 @@ def _with_own_packets(edited: Findings, before: Findings, _: list[Edit]) -> Find
 
 
 def _mark_own_key_findings(edited: Sequence[RankedPaper | Packet], before: Sequence[RankedPaper | Packet]) -> None:
-    chosen = {each.paper_id: each.key_finding for each in before}
-    for each in (each for each in edited if each.key_finding != chosen.get(each.paper_id)):
-        each.key_finding_by = "user"
+    written = {each.paper_id: (each.key_finding, each.why) for each in before}
+    for each in edited:
+        finding, why = written.get(each.paper_id, (None, ""))
+        if each.key_finding != finding:
+            each.key_finding_by = "user"
+        if each.why != why:
+            each.why_by = "user"
 
 
 def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:

@@ -212,7 +212,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="ranked",
         output=Ranked,
         run=_ranked,
-        code_version="2",
+        code_version="3",
         task_fields=(*_QUESTION, *_ACCESS),
         editing=editing.RANKED,
         memory=Memory(carried=False),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from research_assets.engine.step import Step
+from research_assets.kinds.answers.claims import context_of, is_supported
 from research_assets.kinds.answers.models import (
     Answer,
     AskTask,
@@ -22,7 +23,8 @@ from research_assets.kinds.answers.steps.finding import hops, passages
 from research_assets.models.findings import Reader
 from research_assets.models.sources import Gathered, Quote
 from research_assets.providers.asking import Instructions
-from research_assets.reading.findings import is_backed, quote_for
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.findings import is_verbatim, quote_for
 from research_assets.text.terms import terms_of
 
 _WANTS_A_FEW_WORDS = re.compile(
@@ -101,31 +103,36 @@ def _short_answer(step: Step, task: AskTask, made: Answer) -> PassageFinding | N
     models = step.models("A short answer")
     if made.hops or not (models and _WANTS_A_FEW_WORDS.match(task.raw_query.strip())):
         return None
-    span = models.span(task.raw_query, made.passages[0].text)
-    is_new = span and set(terms_of(span[0])) - set(terms_of(task.raw_query))
-    return _finding(task, made.passages[0], span[0], "local_model") if span and is_new and span[1] >= _SURE else None
+    passage = made.passages[0]
+    words, chance = models.span(task.raw_query, passage.text) or ("", 0)
+    is_new = set(terms_of(words)) - set(terms_of(task.raw_query))
+    is_found = is_new and chance >= _SURE and is_verbatim(words, passage.text)
+    return _finding(task, passage, words, "local_model", models) if is_found else None
 
 
 def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[PassageFinding]:
     if not chosen:
         return []
-    texts = {passage.id: f"{_context_of(passage)}: {passage.text}" for passage in chosen}
+    texts = {passage.id: f"{context_of(passage)}: {passage.text}" for passage in chosen}
     written = step.language_model.ask("The prose", _WRITING, {"question": task.raw_query, "passages": texts})
     by_id, sentences = {passage.id: passage for passage in chosen}, written.sentences if written else []
-    found = [_finding(task, by_id.get(said.passage), said.text, "language_model") for said in sentences]
+    models = step.models("The prose")
+    found = [_finding(task, by_id.get(said.passage), said.text, "language_model", models) for said in sentences]
     if not all(found):
         step.language_model.refuse("A sentence of the prose", "said what its passage does not")
     return list(filter(None, found))
 
 
-def _context_of(passage: Passage) -> str:
-    return " / ".join(filter(None, [*passage.headings, passage.table_header]))
-
-
-def _finding(task: AskTask, passage: Passage | None, text: str, by: Reader) -> PassageFinding | None:
-    """The words with their quote, or None if the passage does not back them."""
+def _finding(
+    task: AskTask, passage: Passage | None, text: str, by: Reader, models: LocalModels | None
+) -> PassageFinding | None:
+    """The words with their quote: one sentence if that supports them, or else the passage. None if neither does."""
     if passage is None or passage.source_id is None:
         return None
-    quote = Quote(text=quote_for(text, passage.text, task.raw_query), source_id=passage.source_id)
-    finding = PassageFinding(text=text, passage=passage.id, quote=quote, by=by)
-    return finding if is_backed(finding, passage.text, subject=_context_of(passage), question=task.raw_query) else None
+    question = task.raw_query if by == "local_model" else ""
+    for words in dict.fromkeys([quote_for(text, passage.text, task.raw_query), passage.text]):
+        quote = Quote(text=words, source_id=passage.source_id)
+        finding = PassageFinding(text=text, passage=passage.id, quote=quote, by=by)
+        if is_supported(finding, passage, question, models):
+            return finding
+    return None

@@ -52,7 +52,9 @@ def _lead(answer: Answer) -> Iterator[Block]:
     numbers = {passage.id: number for number, passage in enumerate(answer.passages, 1)}
     yield strong(headline_of(answer))
     if answer.prose:
-        cited = (line(sentence.text, note(f"passage {numbers.get(sentence.passage)}")) for sentence in answer.prose)
+        cited = (
+            line(s.text, note(f"passage {numbers.get(s.passage)}", "yours" * (s.by == "user"))) for s in answer.prose
+        )
         yield line(strong("A language model's summary:"), *cited)
     steps = [
         line(

@@ -61,6 +61,8 @@ class Packet(Model):
     """The study design that its abstract names."""
     why: str
     """Why it was chosen."""
+    why_by: Reader | None = None
+    """Who wrote that."""
     limitations: Annotated[list[str], Field(min_length=1)]
     """What to keep in mind."""
     verification: Verification

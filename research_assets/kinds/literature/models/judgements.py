@@ -139,6 +139,8 @@ class RankedPaper(Model):
     """Who chose that sentence."""
     why: str = ""
     """Why it was chosen."""
+    why_by: Reader | None = None
+    """Who wrote that."""
 
 
 class Ranked(Gathered):

@@ -26,17 +26,17 @@ from research_assets.kinds.literature.phases.judging import for_the_model
 from research_assets.kinds.literature.phases.screening import as_prompt
 from research_assets.kinds.literature.providers import crossref
 from research_assets.kinds.literature.providers.service import family_name
-from research_assets.kinds.literature.reading.abstracts import design_of, key_finding
+from research_assets.kinds.literature.reading.abstracts import design_of, key_finding, says
 from research_assets.kinds.literature.reading.duplicates import is_preprint
-from research_assets.models.findings import BaseFinding, Reader
-from research_assets.models.sources import Quote
+from research_assets.models.findings import Reader
 from research_assets.providers.asking import Instructions
-from research_assets.reading.findings import is_backed
+from research_assets.reading.findings import is_verbatim
 from research_assets.text.folding import fold, letters_of
 
 Relation = Literal["direct", "partial", "background"]
 
 _RELATIONS: tuple[Relation, ...] = ("background", "background", "partial", "direct")
+_READERS: dict[str, Reader] = {"builtin": "rules", "model": "language_model", "reviewer": "user"}
 _SAME_TITLE = 90
 
 
@@ -53,7 +53,8 @@ class _Order(BaseModel):
 
 _RERANKING = Instructions(
     "Order the papers by how well they answer the question, best first. For each give its relation to the question, "
-    "why it was chosen, and as key_finding one sentence copied exactly from its abstract, or null.",
+    "as why one short sentence on what the paper did or found that bears on the question, and as key_finding one "
+    "sentence copied exactly from its abstract, or null.",
     _Order,
 )
 
@@ -63,6 +64,7 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
     listed = [papers[paper_id] for paper_id in shortlist.paper_ids if paper_id in papers and paper_id in scores]
     placed = {paper.id: placed_by_score(task, paper, scores[paper.id]) for paper in listed}
     what, readable, ordered = "The language model's rerank", for_the_model(listed, step), []
+    models = step.models(what)
     for batch, answer in step.language_model.ask_in_batches(what, _RERANKING, readable, partial(as_prompt, task)):
         own = {paper.id: placed[paper.id] for paper in batch}
         for each in answer.papers if answer else ():
@@ -70,12 +72,15 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
                 step.language_model.refuse(what, "named an unknown paper, or one twice")
                 continue
             paper, entry = papers[each.paper_id], own.pop(each.paper_id)
-            finding = _as_key_finding(task, paper, each.key_finding, "language_model")
-            if each.key_finding and finding.quote is None:
+            # A part of a sentence can be verbatim, and yet say the opposite.
+            if (found := each.key_finding) and not (
+                is_verbatim(found, paper.abstract or "") and says(paper, found, models)
+            ):
                 step.language_model.refuse(f"A finding of “{paper.title[:80]}”", "quoted what the abstract lacks")
             else:
                 said = each.model_dump(exclude={"relation"} if scores[paper.id].by == "reviewer" else None)
-                entry = entry.model_copy(update={"by": "model", "key_finding_by": finding.by, **said})
+                readers = {"key_finding_by": "language_model" if found else None, "why_by": "language_model"}
+                entry = entry.model_copy(update={"by": "model", **readers, **said})
             ordered.append(entry)
         ordered += own.values()
     step.language_model.note_unanswered(what, sum(each.by != "model" for each in ordered), len(ordered))
@@ -83,26 +88,25 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
     read, in_turn = {each.paper_id for each in ordered}, iter(ordered)
     ordered = [next(in_turn) if key in read else each for key, each in placed.items()]
     ordered.sort(key=lambda each: not scores[each.paper_id].is_kept)
+    for kept in (each for each in ordered if each.why_by == "language_model"):
+        if not says(papers[kept.paper_id], kept.why, models):
+            step.drop("sentence", kept.why, "the abstract was not found to support it")
+            kept.why, kept.why_by = f"It scored {scores[kept.paper_id].score} of 3 in screening.", "rules"
     return Ranked(mission_id=task.mission_id, papers=ordered, **step.completeness())
 
 
 def placed_by_score(task: ScanTask, paper: Paper, entry: Score) -> RankedPaper:
-    finding = _as_key_finding(task, paper, key_finding(paper, task.raw_query), "rules")
+    found = key_finding(paper, task.raw_query) or ""
+    is_kept = is_verbatim(found, paper.abstract or "")
     return RankedPaper(
         paper_id=paper.id,
         by="builtin",
         relation=_RELATIONS[entry.score],
-        key_finding=finding.quote.text if finding.quote else None,
-        key_finding_by=finding.by,
+        key_finding=found if is_kept else None,
+        key_finding_by="rules" if is_kept else None,
         why=entry.reason,
+        why_by=_READERS[entry.by],
     )
-
-
-def _as_key_finding(task: ScanTask, paper: Paper, sentence: str | None, by: Reader) -> BaseFinding:
-    """The sentence as what the paper says of the question. The finding is empty unless the abstract backs it."""
-    finding = BaseFinding(quote=Quote(text=sentence or "", source_id=paper.source_id or ""), by=by)
-    is_kept = is_backed(finding, paper.abstract or "", subject=paper.title, question=task.raw_query)
-    return finding if is_kept else BaseFinding()
 
 
 def reading_list(task: ScanTask, papers: dict[str, Paper], screened: Screen, ranked: Ranked) -> list[RankedPaper]:
@@ -210,6 +214,7 @@ def packet_of(rank: int, paper: Paper, placed: RankedPaper, check: Verification)
         key_finding_by=placed.key_finding_by,
         method=design.name if design else None,
         why=placed.why or "A reviewer placed it here.",
+        why_by=placed.why_by,
         limitations=list(filter(None, limitations)),
         verification=check,
     )

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 from research_assets.kinds.literature.models import Paper
 from research_assets.kinds.literature.reading.vocabulary import Design, designs, pattern
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.findings import supports
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of
 
@@ -23,6 +25,11 @@ def design_of(paper: Paper) -> Design | None:
 def _named_design(title: str, abstract: str) -> Design | None:
     """The title outranks the abstract, which also speaks of earlier studies."""
     return next((design for text in (title, abstract) for design in designs() if re.search(design.pattern, text)), None)
+
+
+def says(paper: Paper, sentence: str, models: LocalModels | None) -> bool:
+    """Whether the paper's title and abstract support the sentence."""
+    return supports(f"{paper.title}\n{paper.abstract or ''}", sentence, models)
 
 
 def key_finding(paper: Paper, question: str) -> str | None:

@@ -19,6 +19,7 @@ from research_assets.kinds.literature.models import (
     Screen,
 )
 from research_assets.kinds.literature.previews import check_in_words, describe, findings_summary, remaining_in_words
+from research_assets.models.findings import credit
 from research_assets.rendering.article import Article, Bars, Block, Card, Heading, as_html, as_markdown, gap_blocks
 from research_assets.rendering.spans import TitledList, advice, joined, line, link, note, quoted, strong, styled
 from research_assets.rendering.wording import capitalized, counted, day, listed
@@ -92,8 +93,10 @@ def _card(packet: Packet) -> Card:
         title=line(f"{packet.rank}.", mark if check.warning else None, link(packet.title, packet.url)),
         about=joined(" · ", listed(packet.authors, 3), str(packet.year or ""), packet.venue, packet.method, mark),
         blocks=[
-            quoted(packet.key_finding, claim) if packet.key_finding else (),
-            line(strong(f"Why ({packet.relation}):"), packet.why),
+            line(quoted(packet.key_finding, claim), note(credit(packet.key_finding_by, "chosen")))
+            if packet.key_finding
+            else (),
+            line(strong(f"Why ({packet.relation}):"), packet.why, note(credit(packet.why_by, "written"))),
             line(strong("Limits:"), *packet.limitations),
         ],
     )

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSnapshot, Reviews
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.findings import supports
+from research_assets.text.terms import terms_of
 
 _MAX_PRICES = 4
 _PRICE_KINDS = {
@@ -42,21 +44,29 @@ def facts_about(candidate_id: str, candidates: CandidateList, reviews: Reviews, 
         quotes = [
             *(("Praise", quote) for quote in summary.pros),
             *(("Complaint", quote) for quote in summary.cons),
-            *((f"On {finding.constraint}", finding.quote) for finding in summary.findings if finding.quote),
+            *(("A page says", finding.quote) for finding in summary.findings if finding.quote),
         ]
         addresses_a_model = word_pattern("planning", "instructions").search
-        facts += [Fact(q.source_id, f"{label}: {q.text}") for label, q in quotes if not addresses_a_model(q.text)]
+        facts += [
+            Fact(q.source_id, f"{label}: {q.statement}") for label, q in quotes if not addresses_a_model(q.statement)
+        ]
     return facts
 
 
-def is_grounded(text: str, source_ids: list[str], facts: list[Fact], *, name: str, question: str) -> bool:
-    """Whether the statement cites only sources that it was given, and their facts support it."""
-    cited = [fact.text for fact in facts if fact.source_id in source_ids]
-    if not cited or not set(source_ids) <= {fact.source_id for fact in facts}:
+def is_grounded(sentence: str, source_ids: list[str], facts: list[Fact], name: str, models: LocalModels | None) -> bool:
+    """Whether the sentence cites only sources that it was given, and their facts support it."""
+    if not set(source_ids) <= {fact.source_id for fact in facts}:
         return False
     for source_id in source_ids:
-        text = text.replace(source_id, " ")
-    return supports("\n".join(cited), text, subject=name, question=question)
+        sentence = sentence.replace(source_id, " ")
+    cited, wanted = [fact.text for fact in facts if fact.source_id in source_ids], set(terms_of(sentence))
+    # The judge reads a few facts at a time, so those that the sentence draws on must stand together.
+    ordered = []
+    while cited:
+        ordered.append(best := max(cited, key=lambda text: len(wanted.intersection(terms_of(text)))))
+        cited.remove(best)
+        wanted.difference_update(terms_of(best))
+    return supports("\n".join(ordered), sentence, models, subject=name)
 
 
 def _price_in_words(snapshot: PriceSnapshot) -> str:

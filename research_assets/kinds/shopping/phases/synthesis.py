@@ -17,6 +17,8 @@ from research_assets.kinds.shopping.models import (
 from research_assets.kinds.shopping.phases.grounding import Fact, facts_about, is_grounded
 from research_assets.models import Gap
 from research_assets.providers.asking import Instructions
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.text.sentences import split_sentences
 
 _NARRATED = 3
 _MAX_POINTS = 4
@@ -35,8 +37,8 @@ class _Draft(BaseModel):
 
 _NARRATING = Instructions(
     "Use no other knowledge. Write a summary of two or three sentences, up to four highlights and up to four caveats, "
-    "in plain text and in the language of the question. Give each the source_ids of the facts that it rests on. Copy "
-    "numbers exactly, and compute none.",
+    "in plain text and in the language of the question. Put one fact in each short sentence, and draw no conclusions. "
+    "Give each the source_ids of the facts that it rests on. Copy numbers exactly, and compute none.",
     _Draft,
     max_output_tokens=1500,
     preamble="You help a person choose. The input is JSON: their question, one candidate, and facts gathered from web "
@@ -52,7 +54,7 @@ def write_narratives(
     for entry in [entry for entry in ranking.entries if may_prompt and not entry.ruled_out][:_NARRATED]:
         facts = facts_about(entry.candidate_id, candidates, reviews, prices)
         if facts and (draft := _draft(task, entry, facts, step)):
-            _add_grounded(synthesis, task, entry, draft, facts)
+            _add_grounded(synthesis, entry, draft, facts, step.models("The narrative"))
     synthesis.tokens_used = step.language_model.tokens_used
     return synthesis.model_copy(update=step.completeness())
 
@@ -67,11 +69,17 @@ def _draft(task: Task, entry: RankingEntry, facts: list[Fact], step: Step) -> _D
     return step.language_model.ask(what, _NARRATING, data)
 
 
-def _add_grounded(synthesis: Synthesis, task: Task, entry: RankingEntry, draft: _Draft, facts: list[Fact]) -> None:
+def _add_grounded(
+    synthesis: Synthesis, entry: RankingEntry, draft: _Draft, facts: list[Fact], models: LocalModels | None
+) -> None:
     def grounded(claims: list[_Claim]) -> list[Statement]:
-        kept = [c for c in claims if is_grounded(c.text, c.source_ids, facts, name=entry.name, question=task.raw_query)]
-        synthesis.dropped_statements += len(claims) - len(kept)
-        return [Statement(text=c.text, source_ids=list(dict.fromkeys(c.source_ids))) for c in kept[:_MAX_POINTS]]
+        statements = []
+        for claim in claims[:_MAX_POINTS]:
+            sentences, cited = split_sentences(claim.text), list(dict.fromkeys(claim.source_ids))
+            kept = [each for each in sentences if is_grounded(each, cited, facts, entry.name, models)]
+            synthesis.dropped_statements += len(sentences) - len(kept)
+            statements += [Statement(text=" ".join(kept), source_ids=cited)] * bool(kept)
+        return statements
 
     summary = next(iter(grounded([draft.summary])), Statement(text="", source_ids=[]))
     highlights, caveats = grounded(draft.highlights), grounded(draft.caveats)
