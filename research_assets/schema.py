@@ -18,6 +18,7 @@ from research_assets.kinds.shopping.models.ranking import (
 )
 from research_assets.kinds.shopping.models.reviews import (
     Finding,
+    Remark,
     Reviews,
     ReviewSummary,
     SentimentCounts,
@@ -76,6 +77,7 @@ __all__ = [
     "Ranking",
     "RankingEntry",
     "Rating",
+    "Remark",
     "ReviewSummary",
     "Reviews",
     "RowSet",

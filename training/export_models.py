@@ -19,7 +19,6 @@ from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfA
 
 from research_assets.providers.encoders.catalog import (
     EMBEDDER,
-    ENGLISH,
     JUDGE,
     MULTILINGUAL,
     RERANKER,
@@ -31,7 +30,6 @@ from research_assets.providers.encoders.weights import ALIGNMENT, GRAPHS, stored
 
 GOLDEN = Path(__file__).parent.parent / "research_assets_tests/providers/encoders/golden"
 HEADS = {
-    ENGLISH: transformers.AutoModel,
     MULTILINGUAL: transformers.AutoModel,
     JUDGE: transformers.AutoModelForSequenceClassification,
     RERANKER: transformers.AutoModelForSequenceClassification,
@@ -167,9 +165,7 @@ def record_golden(spec: EncoderSpec, model: torch.nn.Module) -> None:
     cases = json.loads(path.read_text("utf-8"))
     for case in cases:
         first, *second = case["texts"]
-        tokens = tokenizer(
-            spec.prefix + first, *second, truncation=True, max_length=spec.max_tokens, return_tensors="pt"
-        )
+        tokens = tokenizer(first, *second, truncation=True, max_length=spec.max_tokens, return_tensors="pt")
         output = model(**tokens)
         if spec is SPANS:
             inside = [at for at, text in enumerate(tokens.sequence_ids()) if text == 1]

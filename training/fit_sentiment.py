@@ -1,6 +1,6 @@
-"""Fits the sentiment classifiers on `sentences/`, and writes their weights into the package.
+"""Fits the multilingual sentiment classifier on `sentences/`, and writes its weights into the package.
 
-Run it after changing the sentences, the sentiment lexicon or an encoder: `python training/fit_sentiment.py`.
+Run it after changing the sentences or the encoder: `python training/fit_sentiment.py`.
 Nothing in it is random.
 """
 
@@ -12,17 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from research_assets.kinds.shopping.providers.sentiment.classifier import LABELS, lexicon_features
-from research_assets.providers.encoders.catalog import ENGLISH, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.catalog import MULTILINGUAL
 from research_assets.providers.encoders.encoder import Encoder
+from research_assets.providers.encoders.weights import GRAPHS
 
 SENTENCES = Path(__file__).parent / "sentences"
-WEIGHTS = Path(__file__).parent.parent / "research_assets/kinds/shopping/providers/sentiment/weights"
+# In the order of the judge's labels.
+LABELS = ("negative", "positive", "neutral")
 
 # Strong, because real reviews are messier than written examples, and only the broad directions carry over.
 PENALTY = 1000
-# How much a lexicon feature counts against one dimension of the vector.
-LEXICON_SCALE = 5
 # A large constant input leaves the bias almost free of the penalty.
 BIAS_SCALE = 10
 STEPS = 200
@@ -34,30 +33,27 @@ Labels = NDArray[np.int64]
 
 class Example(NamedTuple):
     text: str
-    language: str
     label: str
 
 
 def read_examples() -> Iterator[Example]:
-    """A file's name starts with its language. It has a sentence to a line, under headings such as `[positive]`."""
+    """A file has a sentence to a line, under headings such as `[positive]`."""
     for path in sorted(SENTENCES.glob("*.txt")):
         label = ""
         for line in path.read_text("utf-8").splitlines():
             if line.startswith("["):
                 label = line.strip("[]")
             elif line and not line.startswith("#"):
-                yield Example(line, path.name[:2], label)
+                yield Example(line, label)
 
 
-def fit(vectors: Matrix, lexicon: Matrix, labels: Labels) -> tuple[Matrix, Matrix]:
-    """Weights and biases that apply to the features as they are, with centring and scaling folded in."""
-    features = np.hstack([vectors, lexicon])
-    centre = features.mean(axis=0)
-    spread = (vectors - vectors.mean(axis=0)).std()
-    scale = np.concatenate([np.full(vectors.shape[1], 1 / spread), np.full(lexicon.shape[1], LEXICON_SCALE)])
-    inputs = np.column_stack([(features - centre) * scale, np.full(len(labels), BIAS_SCALE)])
+def fit(vectors: Matrix, labels: Labels) -> tuple[Matrix, Matrix]:
+    """Weights and biases that apply to the vectors as they are, with centring and scaling folded in."""
+    centre = vectors.mean(axis=0)
+    scale = 1 / (vectors - centre).std()
+    inputs = np.column_stack([(vectors - centre) * scale, np.full(len(labels), BIAS_SCALE)])
     fitted = logistic_regression(inputs, labels)
-    weights = fitted[:-1] * scale[:, None]
+    weights = fitted[:-1] * scale
     return weights, fitted[-1] * BIAS_SCALE - centre @ weights
 
 
@@ -73,36 +69,31 @@ def logistic_regression(inputs: Matrix, labels: Labels) -> Matrix:
     return weights
 
 
-def cross_validated_f1(vectors: Matrix, lexicon: Matrix, labels: Labels) -> float:
+def cross_validated_f1(vectors: Matrix, labels: Labels) -> float:
     said = np.empty_like(labels)
     for fold in range(FOLDS):
         held = np.arange(len(labels)) % FOLDS == fold
-        weights, bias = fit(vectors[~held], lexicon[~held], labels[~held])
-        said[held] = (np.hstack([vectors[held], lexicon[held]]) @ weights + bias).argmax(axis=1)
+        weights, bias = fit(vectors[~held], labels[~held])
+        said[held] = (vectors[held] @ weights + bias).argmax(axis=1)
     right = np.bincount(labels[said == labels], minlength=len(LABELS))
     return float(np.mean(2 * right / (np.bincount(said, minlength=len(LABELS)) + np.bincount(labels))))
 
 
-def train(spec: EncoderSpec, examples: list[Example]) -> None:
+def main() -> None:
+    spec, examples = MULTILINGUAL, list(read_examples())
     vectors = Encoder(spec, download=True).encode([example.text for example in examples]).astype(np.float64)
-    lexicon = np.vstack([lexicon_features([e.text], e.language) for e in examples]).astype(np.float64)
     labels = np.array([LABELS.index(example.label) for example in examples])
-    weights, bias = fit(vectors, lexicon, labels)
+    weights, bias = fit(vectors, labels)
     fitted = {
         "encoder": f"{spec.repo_id}@{spec.revision}",
         "fitted_on": f"{len(examples)} model-labelled sentences in training/sentences",
-        "bias": dict(zip(LABELS, bias.round(4).tolist(), strict=True)),
-        "weights": dict(zip(LABELS, weights.T.round(4).tolist(), strict=True)),
+        "labels": LABELS,
+        "bias": bias.round(4).tolist(),
+        "weights": weights.T.round(4).tolist(),
     }
-    (WEIGHTS / f"{spec.key}.json").write_text(json.dumps(fitted) + "\n", "utf-8")
-    score = cross_validated_f1(vectors, lexicon, labels)
+    (GRAPHS / f"{spec.key}.head.json").write_text(json.dumps(fitted) + "\n", "utf-8")
+    score = cross_validated_f1(vectors, labels)
     print(f"{spec.key}: {len(examples)} sentences, cross-validated macro-F1 {score:.3f}")
-
-
-def main() -> None:
-    examples = list(read_examples())
-    train(ENGLISH, [example for example in examples if example.language == "en"])
-    train(MULTILINGUAL, examples)
 
 
 if __name__ == "__main__":

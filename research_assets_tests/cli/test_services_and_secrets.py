@@ -141,7 +141,7 @@ def test_doctor_says_what_works_and_what_to_do(research, web):
 
     states = {
         name: checks[name]["state"]
-        for name in ("home", "searxng", "google", "youtube", "narrative", "alerts", "sentiment model")
+        for name in ("home", "searxng", "google", "youtube", "narrative", "alerts", "judge model")
     }
     assert list(states.values()) == ["ok", "ok", "warning", "ok", "off", "warning", "warning"]
     assert "SERPAPI_API_KEY" in checks["google"]["detail"]

@@ -15,7 +15,6 @@ from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.replay import copy_for_replay, differing_files
 from research_assets.engine.status import assess
 from research_assets.kinds.shopping.kind import KIND
-from research_assets.kinds.shopping.providers.sentiment import SentimentJudge
 from research_assets.providers.access import Access
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir
@@ -38,10 +37,8 @@ class InProcess:
         transport = httpx.MockTransport(self._answer)
         clock = SimpleNamespace(now=lambda zone: datetime.now(zone) + self.ahead)
         monkeypatch.setattr("research_assets.engine.mission.Access", lambda *a, **_: Access(*a, transport=transport))
-        monkeypatch.setattr(
-            "research_assets.kinds.shopping.phases.opinions.load_judge", lambda *_, **__: SentimentJudge()
-        )
-        monkeypatch.setattr("research_assets.kinds.shopping.providers.sentiment.model_is_downloaded", lambda _: False)
+        monkeypatch.setattr("research_assets.kinds.shopping.phases.opinions.sides_of", lambda *_: None)
+        monkeypatch.setattr("research_assets.providers.encoders.loading.preload", lambda _: None)
         monkeypatch.setattr("research_assets.models.base.datetime", clock)
         create(self.run_dir, task_for_query(KIND, QUERY, self.settings, mission_id="espresso"), "creator")
 

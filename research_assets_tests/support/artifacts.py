@@ -32,6 +32,10 @@ def source(source_id, **fields):
     return schema.Source(id=source_id, **defaults | {"retrieved_at": NOW} | fields)
 
 
+def remark(*args, **options):
+    return schema.Remark(**quote(*args, **options).model_dump(), by="local_model")
+
+
 def quote(text, source_id="guests"):
     return schema.Quote(text=text, source_id=source_id)
 
@@ -64,8 +68,8 @@ def summary(candidate_id, rating=9.0, **fields):
         "topics": [
             schema.Topic(topic="room", count=4, sentiment="positive", positive=3, negative=1, quote=quote("Big rooms."))
         ],
-        "pros": [quote("The rooms are bright.")],
-        "cons": [quote("The lift is slow.")],
+        "pros": [remark("The rooms are bright.")],
+        "cons": [remark("The lift is slow.")],
         "sources": [source("guests")],
     }
     return schema.ReviewSummary(candidate_id=candidate_id, **defaults | fields)

@@ -29,7 +29,7 @@ class Research:
     def __init__(self, home, environment=None, preloaded=None):
         self.home, self.preloaded = home, preloaded
         home.mkdir(parents=True, exist_ok=True)
-        # No model in this cache, so the lexicon serves and each run saves a second.
+        # No model in this cache, so each run saves a second.
         self.environment = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(home / "no-models"), **(environment or {})}
 
     @property

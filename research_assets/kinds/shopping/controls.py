@@ -87,9 +87,11 @@ def history(results: Results) -> dict[str, list[Point]]:
 def warm_up() -> None:
     from research_assets.kinds.shopping.phases import candidates, prices, report, reviews  # noqa: F401
     from research_assets.kinds.shopping.providers.local_model import read_page
-    from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
+    from research_assets.providers.encoders.catalog import JUDGE
+    from research_assets.providers.encoders.hub import is_cached
+    from research_assets.providers.encoders.local_models import LocalModels
 
     picks = "".join(f"<h2>{n}. Vela Uno {n}00</h2><p>A quiet kettle for $4{n}, rated 4/5.</p>" for n in (1, 2, 3))
     read_page(f"<h1>The best kettles</h1>{picks}".encode(), "https://example.com/", "kettle")
-    if model_is_downloaded("en"):
-        load_judge("en", download=False)
+    if is_cached(JUDGE):
+        LocalModels().inference([("A quiet kettle.", "quiet")])

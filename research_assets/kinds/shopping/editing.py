@@ -93,6 +93,10 @@ def _mark_own_findings(edited: Reviews, before: Reviews) -> None:
                 finding.quote = finding.conflict = finding.plan = None
             if original is None or (original.status, original.quote) != (finding.status, finding.quote):
                 finding.by = "user"
+        read = [r for s in before.summaries if s.candidate_id == summary.candidate_id for r in (s.pros, s.cons)]
+        for remarks, earlier in zip((summary.pros, summary.cons), read or ([], []), strict=False):
+            for remark in remarks:
+                remark.by = remark.by if remark in earlier else "user"
 
 
 def _with_own_prices(edited: Prices, before: Prices, _: list[Edit]) -> Prices:

@@ -79,7 +79,7 @@ def _ranking(
     """Scores with their parts, a verdict on the budget and each constraint, and the pick."""
     from research_assets.kinds.shopping.phases.ranking import rank
 
-    return rank(task, candidates, reviews, prices, transcripts, step.today)
+    return rank(task, candidates, reviews, prices, transcripts, step.today, step.models("Video passages"))
 
 
 def _synthesis(
@@ -106,11 +106,11 @@ def _why_no_candidates(found: CandidateList, step: Step) -> str | None:
 
 def _preload_model(step: Step, task: Task) -> None:
     """Loads the sentiment model during the waits for the web, if this round has sentences yet to judge."""
-    from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
-    from research_assets.providers.background import in_background
+    from research_assets.kinds.shopping.providers.sentiment import model_for
+    from research_assets.providers.encoders.loading import preload
 
-    if not step.replaying and model_is_downloaded(task.parsed.language) and not step.has_run("reviews"):
-        in_background(lambda: load_judge(task.parsed.language, download=False))
+    if not (step.replaying or task.config.sample_web or step.has_run("reviews")):
+        preload(model_for(task.parsed.language))
 
 
 PHASES: tuple[Phase[Any], ...] = (
@@ -143,7 +143,7 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Reviews,
         run=_reviews,
         task_fields=(*_SUBJECT, *_WEB, *_STAY, *_NEED, "searches.reviews", *_TABLES),
-        code_version="4",
+        code_version="5",
         claims=claims.of_reviews,
         editing=editing.REVIEWS,
         display=Display(short_code="F2", summary=previews.reviews_summary, preview=previews.reviews_table),
@@ -193,7 +193,7 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Ranking,
         run=_ranking,
         task_fields=("parsed", "config.weights", "config.region"),
-        code_version="3",
+        code_version="4",
         claims=claims.of_ranking,
         checks=[checks.has_pick],
         editing=editing.AS_TYPED,

@@ -20,8 +20,6 @@ class EncoderSpec:
     revision: str
     tokenizer: HubFile
     tensors: HubFile
-    prefix: str = ""
-    """What the encoder was trained to see before each text."""
     purpose: str = "sentiment"
     max_tokens: int = 64
 
@@ -37,17 +35,6 @@ class EncoderSpec:
     def megabytes(self) -> int:
         return round(sum(file.size for file in self.files) / 1e6)
 
-
-ENGLISH = EncoderSpec(
-    key="english",
-    repo_id="intfloat/e5-small-v2",
-    revision="ffb93f3bd4047442299a41ebb6fa998a38507c52",
-    tokenizer=HubFile("tokenizer.json", 711_396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"),
-    tensors=HubFile(
-        "model.safetensors", 133_466_304, "45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1"
-    ),
-    prefix="query: ",
-)
 
 MULTILINGUAL = EncoderSpec(
     key="multilingual",
@@ -111,4 +98,4 @@ SPANS = EncoderSpec(
     max_tokens=320,
 )
 
-MODELS = (EMBEDDER, RERANKER, ENGLISH, SPANS, JUDGE, MULTILINGUAL)
+MODELS = (EMBEDDER, RERANKER, SPANS, JUDGE, MULTILINGUAL)

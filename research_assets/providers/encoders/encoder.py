@@ -1,5 +1,6 @@
 """Runs one of the catalog's models on ONNX Runtime."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -37,9 +38,9 @@ class Encoder:
         # The large file is read only if the converted weights must be made from it.
         ensure_files(spec, *([spec.tokenizer] if is_cached(spec) else spec.files), download=download)
         self._session = _open_session(spec, download)
+        self._key = spec.key
         self._inputs = [each.name for each in self._session.get_inputs()]
         self._tokenizer = _open_tokenizer(spec)
-        self._prefix = spec.prefix
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
         self._remembered: dict[str, Floats] = {}
         # Choosing the candidates and reading them ask about many of the same pairs.
@@ -49,7 +50,7 @@ class Encoder:
         """One vector of length 1 for each of at least one text."""
 
         def mean_state(text: str) -> Floats:
-            return np.asarray(self._run(self._tokenize(self._prefix + text)).mean(axis=0))
+            return np.asarray(self._run(self._tokenize(text)).mean(axis=0))
 
         vectors = np.stack(list(self._threads.map(mean_state, texts)))
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -62,6 +63,11 @@ class Encoder:
             known.update(zip(new, self.encode(new), strict=True))
         self._remembered = known
         return np.stack([known[text] for text in texts])
+
+    def classify_texts(self, texts: Sequence[str]) -> Floats:
+        """The probability of each label by the model's linear head, for each of at least one text."""
+        head = json.loads((GRAPHS / f"{self._key}.head.json").read_bytes())
+        return _softmax(self.encode(texts) @ np.array(head["weights"]).T + head["bias"])
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """A cross-encoder's logits for each of at least one pair. The longer text of a pair is truncated."""

@@ -1,4 +1,4 @@
-"""The small English models, as phases and readers ask them. Each answer is None if its model cannot be had."""
+"""The small models, as phases and readers ask them. Each answer is None if its model cannot be had."""
 
 import json
 from base64 import b64decode, b64encode
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, RERANKER, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, MULTILINGUAL, RERANKER, SPANS, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
@@ -30,6 +30,7 @@ class LocalModels:
     on_missing: Callable[[str], None] = lambda _reason: None
     on_progress: Callable[[str], None] = lambda _note: None
     cache_dir: Path | None = None
+    may_download: bool = True
 
     def vectors(self, texts: Sequence[str]) -> "Floats | None":
         """A vector of length 1 for each of at least one text."""
@@ -81,6 +82,16 @@ class LocalModels:
         found = self._answer(JUDGE, pairs, compute)
         return found and [(against, entailed) for against, entailed in found]
 
+    def sentiment(self, texts: Sequence[str]) -> list[tuple[float, float]] | None:
+        """For each of at least one text in any language, the chances that it complains and that it praises."""
+
+        def compute(download: bool) -> object:
+            chances = load_encoder(MULTILINGUAL, download=download).classify_texts(texts)
+            return [[round(float(value), _DIGITS) for value in row[:2]] for row in chances]
+
+        found = self._answer(MULTILINGUAL, texts, compute)
+        return found and [(complaint, praise) for complaint, praise in found]
+
     def span(self, question: str, text: str) -> tuple[str, float] | None:
         """The words of the text that best answer the question, and how sure of them the model is, from 0 to 1."""
         found = self._answer(
@@ -107,7 +118,7 @@ class LocalModels:
     def _answer(self, spec: EncoderSpec, inputs: object, compute: Callable[[bool], object]) -> Any:
         def outcome() -> object:
             try:
-                return compute(not (self.evidence and self.evidence.replaying))
+                return compute(self.may_download and not (self.evidence and self.evidence.replaying))
             except ModelUnavailableError as error:
                 return str(error)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from research_assets.providers.encoders.catalog import EMBEDDER, ENGLISH, JUDGE, MULTILINGUAL, RERANKER, SPANS
+from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, MULTILINGUAL, RERANKER, SPANS
 from research_assets_tests.support.local_models import real_model
 
 
@@ -17,12 +17,18 @@ def golden(spec):
     return [case["texts"] for case in cases], [case["output"] for case in cases]
 
 
-@pytest.mark.parametrize("spec", [EMBEDDER, ENGLISH, MULTILINGUAL], ids=lambda spec: spec.key)
+@pytest.mark.parametrize("spec", [EMBEDDER, MULTILINGUAL], ids=lambda spec: spec.key)
 def test_an_encoder_gives_its_publishers_vectors(spec):
     texts, expected = golden(spec)
     cosines = (real_model(spec).encode([text for (text,) in texts]) * expected).sum(axis=1)
     # The embedder was quantized by its publisher, more coarsely.
     assert cosines.min() > (0.97 if spec is EMBEDDER else 0.985)
+
+
+def test_a_vector_does_not_depend_on_the_batch():
+    encoder = real_model(MULTILINGUAL)
+    texts = [f"Room {number} was {'very ' * (number * 7 % 60)}small." for number in range(8)]
+    np.testing.assert_allclose(encoder.encode(texts[3:4])[0], encoder.encode(texts)[3], atol=1e-5)
 
 
 @pytest.mark.parametrize("spec", [JUDGE, RERANKER], ids=lambda spec: spec.key)

@@ -25,8 +25,8 @@ except hub.ModelUnavailableError as error:
 """
 
 JUDGE_TWICE = """
-from research_assets.kinds.shopping.providers.sentiment import judge_sentences, load_judge
-print(judge_sentences(["A filthy room."], category="hotel")[0].sentiment, load_judge("en").name)
+from research_assets.kinds.shopping.providers.sentiment import judge_sentences
+print(*(judge_sentences(["A filthy room."], category="hotel")[0].sentiment for _ in range(2)))
 """
 
 
@@ -126,11 +126,11 @@ def test_a_download_with_the_wrong_checksum_is_refused(hub, start):
     assert "checksum is wrong" in start(FETCH_SMALL_MODEL).communicate()[0]
 
 
-def test_when_the_hub_fails_the_lexicon_serves_after_one_request(hub, start):
+def test_when_the_hub_fails_sentences_stay_neutral_after_one_request(hub, start):
     hub.status = 503
     out, err = start(JUDGE_TWICE).communicate()
-    assert out == "negative lexicon\n"
-    assert "status 503. A lexicon" in err
+    assert out == "neutral neutral\n"
+    assert "status 503. Every sentence is left neutral" in err
     assert len(hub.requests) == 1
 
 
@@ -138,13 +138,13 @@ def test_a_silent_hub_is_given_up_on(hub, start):
     hub.may_answer.clear()
     impatient = "from research_assets.providers.encoders import hub; hub._FIRST_ANSWER_S = 0.2"
     out, err = start(impatient + JUDGE_TWICE).communicate()
-    assert out == "negative lexicon\n"
+    assert out == "neutral neutral\n"
     assert "the connection to the hub failed" in err
 
 
 def test_offline_mode_makes_no_request(hub, start):
     out, err = start(JUDGE_TWICE, HF_HUB_OFFLINE="1").communicate()
-    assert out == "negative lexicon\n"
+    assert out == "neutral neutral\n"
     assert "HF_HUB_OFFLINE is set" in err
     assert hub.requests == []
 
@@ -152,13 +152,17 @@ def test_offline_mode_makes_no_request(hub, start):
 def test_loading_without_download_makes_no_request_and_does_not_prevent_a_later_one(hub, start):
     hub.status = 404
     code = """
-from research_assets.kinds.shopping.providers.sentiment import load_judge, model_is_downloaded
-print(model_is_downloaded("en"), load_judge("en", download=False).fallback_reason)
-print(load_judge("en").fallback_reason)
+from research_assets.providers.encoders import catalog, hub, loading
+for download in (False, True):
+    try:
+        loading.load_encoder(catalog.JUDGE, download=download)
+    except hub.ModelUnavailableError as error:
+        print(error)
 """
     assert start(code).communicate()[0].splitlines() == [
-        "False The sentiment model intfloat/e5-small-v2 is not downloaded.",
-        "The sentiment model intfloat/e5-small-v2 could not be downloaded: the hub answered with status 404.",
+        "The judge model cross-encoder/nli-deberta-v3-xsmall is not downloaded.",
+        "The judge model cross-encoder/nli-deberta-v3-xsmall could not be downloaded: "
+        "the hub answered with status 404.",
     ]
     assert len(hub.requests) == 1
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from research_assets.providers.encoders.catalog import ENGLISH, JUDGE
+from research_assets.providers.encoders.catalog import JUDGE, RERANKER
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.weights import ensure_weights, stored_arrays
 from research_assets_tests.support.local_models import real_model
@@ -12,9 +12,9 @@ from research_assets_tests.support.local_models import real_model
 
 @pytest.fixture
 def make(monkeypatch, tmp_path):
-    real_model(ENGLISH)
+    real_model(RERANKER)
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", tmp_path / "assets")
-    return lambda *_: ensure_weights(ENGLISH, download=False) / "weights.bin"
+    return lambda *_: ensure_weights(RERANKER, download=False) / "weights.bin"
 
 
 def test_weights_are_made_once_by_callers_that_start_together(make, monkeypatch):

@@ -17,6 +17,7 @@ from research_assets.kinds.shopping.models.ranking import (
 )
 from research_assets.kinds.shopping.models.reviews import (
     Finding,
+    Remark,
     Reviews,
     ReviewSummary,
     SentimentCounts,
@@ -50,6 +51,7 @@ __all__ = [
     "Ranking",
     "RankingEntry",
     "Rating",
+    "Remark",
     "ReviewSummary",
     "Reviews",
     "ScorePart",

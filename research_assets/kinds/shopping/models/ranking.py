@@ -4,7 +4,7 @@ from typing import Literal
 
 from research_assets.kinds.shopping.models.candidates import Position
 from research_assets.models.base import Amount, Count, Document, Model, Share
-from research_assets.models.findings import FindingStatus
+from research_assets.models.findings import FindingStatus, Reader
 from research_assets.models.sources import Gathered, Quote
 
 PartName = Literal["agreement", "rating", "sentiment", "fit", "use"]
@@ -40,6 +40,8 @@ class Verdict(Model):
     """The evidence. Its source stands in reviews.json or prices.json."""
     conflict: Quote | None = None
     """A source that says the opposite of `quote`."""
+    by: Reader | None = None
+    """Who read the quote."""
 
 
 class Cost(Model):
@@ -66,6 +68,8 @@ class VideoPassage(Model):
     """A link to that second."""
     text: str
     """Verbatim from the captions."""
+    by: Reader | None = None
+    """Who found an opinion in it. Null in missions of earlier releases."""
 
 
 class RankingEntry(Model):

@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.models.base import Amount, Count, Model
-from research_assets.models.findings import BaseFinding, FindingStatus
+from research_assets.models.findings import BaseFinding, FindingStatus, Reader
 from research_assets.models.sources import Gathered, Quote, Source
 
 Scale = Annotated[float, Field(gt=0, le=1000)]
@@ -44,6 +44,15 @@ class SentimentCounts(Model):
     """No opinion."""
     negative: Count = 0
     """Complaints."""
+
+
+class Remark(Quote):
+    """Praise or a complaint."""
+
+    by: Reader | None = None
+    """Who read it as that. `rules`: only its page, which lists it so. Null in missions of earlier releases."""
+    language: str = "en"
+    """The language that it was read in."""
 
 
 class Topic(Model):
@@ -87,6 +96,8 @@ class Specification(Model):
     """That figure's unit, as written, in lower case."""
     quote: Quote
     """The words that state it."""
+    by: Reader | None = None
+    """Who read it."""
 
 
 class Suitability(Model):
@@ -98,6 +109,8 @@ class Suitability(Model):
     """1 for a source's award, less for a mention, and below 0 where a source advises against it."""
     quote: Quote
     """The words that say so."""
+    by: Reader | None = None
+    """Who read it."""
 
 
 class ReviewSummary(Model):
@@ -114,12 +127,12 @@ class ReviewSummary(Model):
     ratings: list[SiteRating] = []
     """Each site's own rating."""
     sentiment: SentimentCounts = Field(default_factory=SentimentCounts)
-    """Sentences by sentiment. Video captions are not counted."""
+    """A sample of the reviews' sentences by sentiment or, without a model, the pages' pros and cons."""
     topics: list[Topic] = []
     """Most discussed first."""
-    pros: list[Quote] = []
+    pros: list[Remark] = []
     """Praise: the pages' own pros, then reviewers' sentences."""
-    cons: list[Quote] = []
+    cons: list[Remark] = []
     """Complaints, likewise."""
     findings: list[Finding] = []
     """One for each constraint."""
@@ -141,4 +154,4 @@ class Reviews(Gathered):
     summaries: list[ReviewSummary] = []
     """One per candidate."""
     sentiment_models: list[str] = []
-    """What judged the sentences: a model's name on its hub, or `lexicon`."""
+    """The models that judged the sentences, by their names on the hub. Earlier releases may say `lexicon`."""

@@ -1,203 +1,170 @@
-"""Turns a candidate's reviews into sentiment counts, topics and quotes."""
+"""Turns a candidate's reviews into sentiment counts, topics, praise and complaints."""
 
-import json
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
 from research_assets.engine.step import Step
-from research_assets.kinds.shopping.models import Candidate, Opinion, SentimentCounts, Task, Topic
+from research_assets.kinds.shopping.models import Candidate, Remark, SentimentCounts, Task, Topic
 from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.phases.dossier import Sighting, naming_context
-from research_assets.kinds.shopping.providers.sentiment import load_judge
-from research_assets.kinds.shopping.reading.opinions import recurring_topics, tally_opinion
-from research_assets.kinds.shopping.reading.opinions.quotable import informs, side_by_heading
+from research_assets.kinds.shopping.providers.sentiment import Side, model_for, sides_of
+from research_assets.kinds.shopping.reading.opinions import listed_topics, recurring_topics
+from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.models import Quote
-from research_assets.store.documents import digest
-from research_assets.store.evidence import Reply, Request
-from research_assets.text.folding import letters_of
+from research_assets.models.findings import Reader
+from research_assets.text.folding import fold, letters_of
 from research_assets.text.sentences import guess_language, split_sentences
 
-# Judging is the costliest thing that a mission computes, and an editor's prose says less per sentence.
-_MAX_USER_SENTENCES = 200
-_MAX_EDITOR_SENTENCES = 16
-_MAX_SENTENCES_PER_REVIEW = 16
-_SENTENCE_CHARS = range(12, 400)
+# For each candidate. Judging is the costliest thing that a mission computes, at about 20 ms a sentence.
+_MAX_LISTED, _MAX_BY_USERS, _MAX_BY_EDITORS, _MAX_SOUGHT = 6, 40, 12, 8
+_MIN_CHARS, _MAX_CHARS, _MAX_QUOTED_CHARS = 12, 400, 240
 _SAME_REVIEW_CHARS = 80
-_MAX_TOPICS = 8
-_MAX_SOUGHT = 5
+_MAX_TOPICS, _MAX_QUOTES = 8, 5
 
 
 @dataclass(frozen=True)
 class Sentence:
-    quote: Quote
+    text: str
+    page: Sighting
     language: str
-    review: int
-    """Which review it belongs to."""
-    by_editor: bool
-    sampled: bool = True
-    """False for one that was sought out as a complaint, and so must not be counted."""
-    headed: Sentiment | None = None
-    """What its own heading says it is. That outranks the model."""
-    informs: bool = True
+    review: str | None = None
+    """The opening of the review that it is a sample of. None if it was chosen for its side."""
+    filed: Sentiment | None = None
+    """The side that its page lists it under."""
 
 
 @dataclass(frozen=True)
 class Judged:
     sentence: Sentence
-    sentiment: Sentiment
+    side: Side
     topics: list[str]
-    model: str
+    model: str | None
+    """None where no model read it."""
+
+    @property
+    def quote(self) -> Quote:
+        return Quote(text=self.sentence.text, source_id=self.sentence.page.source.id)
+
+    @property
+    def is_quotable(self) -> bool:
+        """The model agrees with the page's list, or is sure by itself."""
+        if self.sentence.filed:
+            return self.sentence.filed == self.side.sentiment
+        return self.side.is_sure and len(self.sentence.text) <= _MAX_QUOTED_CHARS
 
 
 def judge_reviews(task: Task, step: Step, candidate: Candidate, sightings: list[Sighting]) -> list[Judged]:
-    sentences = _sentences(sightings, task.parsed.language)
-    sentences += _complaints(sightings, task.parsed.language, sentences)
-    sentences = [_placed(sentence, sightings, task.parsed.topic) for sentence in sentences]
-    judged: list[Judged] = []
-    for language in _languages_needed(task, sentences):
-        group = [sentence for sentence in sentences if sentence.language == language]
-        texts = [sentence.quote.text for sentence in group]
-        model, opinions = _recorded_opinions(task, step, texts, language)
-        recurring = recurring_topics(texts, language=language, ignore=[candidate.name, naming_context(task.parsed)])
-        judged += [
-            Judged(sentence, sentence.headed or opinion.sentiment, opinion.topics or more, model)
-            for sentence, opinion, more in zip(group, opinions, recurring, strict=True)
-        ]
-    return judged
+    """Without the model, a page's own pros and cons keep their side, and all else is neutral."""
+    parsed, sentences = task.parsed, _sentences(sightings, task.parsed.language)
+    counts = Counter(sentence.language for sentence in sentences)
+    # A stray review in another language is not worth the multilingual model's download.
+    is_multilingual = parsed.language != "en" or counts["en"] < counts.total() * 2 / 3
+    judged: dict[int, Judged] = {}
+    for language in sorted(language for language in counts if language == "en" or is_multilingual):
+        group = {at: sentence for at, sentence in enumerate(sentences) if sentence.language == language}
+        texts = [sentence.text for sentence in group.values()]
+        sides = sides_of(texts, candidate.name, language, step.models("Praise and complaints"))
+        model = model_for(language).repo_id if sides else None
+        sides = sides or [Side(sentence.filed or "neutral", 0) for sentence in group.values()]
+        recurring = recurring_topics(texts, language=language, ignore=[candidate.name, naming_context(parsed)])
+        for (at, sentence), side, more in zip(group.items(), sides, recurring, strict=True):
+            topics = listed_topics(sentence.text, category=parsed.category, language=language)
+            judged[at] = Judged(sentence, side, topics or more, model)
+    return [judged[at] for at in sorted(judged)]
 
 
 def sentiment_counts(judged: list[Judged]) -> SentimentCounts:
-    return SentimentCounts.model_validate(Counter(one.sentiment for one in judged if one.sentence.sampled))
+    return SentimentCounts.model_validate(Counter(one.side.sentiment for one in _counted(judged)))
 
 
 def topics_of(judged: list[Judged]) -> list[Topic]:
-    judged = [one for one in judged if one.sentence.sampled]
-    counts = Counter(topic for one in judged for topic in one.topics)
-    topics = (_topic(name, [one for one in judged if name in one.topics]) for name, _ in counts.most_common())
+    counted = _counted(judged)
+    counts = Counter(topic for one in counted for topic in one.topics)
+    topics = (_topic(name, [one for one in counted if name in one.topics]) for name, _ in counts.most_common())
     return [topic for topic in topics if topic.positive or topic.negative][:_MAX_TOPICS]
 
 
-def telling_quotes(judged: list[Judged], sentiment: Sentiment) -> list[Quote]:
-    """Sentences of that sentiment that can stand alone, a new topic each. One of no known topic comes last."""
-    by_topic: dict[str, Quote] = {}
-    for one in sorted(
-        judged, key=lambda one: (not one.sentence.headed, not one.topics, -_force(one), _quotability(one))
-    ):
-        if one.sentiment == sentiment and one.sentence.informs and (one.sentence.headed or _is_plain(one)):
-            by_topic.setdefault(next(iter(one.topics), ""), one.sentence.quote)
-    return list(by_topic.values())
+def remarks(judged: list[Judged], sentiment: Sentiment) -> list[Remark]:
+    """The pages' own points, and then the surest sentences, a new topic each."""
+    quotable = [one for one in judged if one.side.sentiment == sentiment and one.is_quotable]
+    listed = sorted((one for one in quotable if one.sentence.filed), key=lambda one: not one.side.is_sure)
+    by_topic: dict[str, Judged] = {}
+    for one in sorted(quotable, key=lambda one: (not one.topics, -one.side.probability)):
+        if not one.sentence.filed:
+            by_topic.setdefault(next(iter(one.topics), one.sentence.text), one)
+    kept: dict[str, Remark] = {}
+    for one in (*listed, *by_topic.values()):
+        text = one.sentence.text.casefold()
+        if not any(text in other or other in text for other in kept):
+            by: Reader = "local_model" if one.model else "rules"
+            kept[text] = Remark(**one.quote.model_dump(), by=by, language=one.sentence.language)
+    return list(kept.values())[:_MAX_QUOTES]
 
 
-def _force(one: Judged) -> float:
-    tally = tally_opinion(one.sentence.quote.text, one.sentence.language)
-    return min(abs(tally.praise - tally.complaints), 2)
-
-
-def _is_plain(one: Judged) -> bool:
-    """Editors set scenes and weigh rivals, so only a sentence whose every opinion word agrees is quoted."""
-    if not one.sentence.by_editor:
-        return True
-    tally = tally_opinion(one.sentence.quote.text, one.sentence.language)
-    praises, complains = tally.praise >= 1, bool(tally.complaints or tally.bare_negations)
-    return praises != complains and (praises if one.sentiment == "positive" else tally.complaints >= 1)
+def _counted(judged: list[Judged]) -> list[Judged]:
+    """The sample of the reviews or, where no model read it, the pages' lists."""
+    return [one for one in judged if (one.sentence.review if one.model else one.sentence.filed)]
 
 
 def _topic(name: str, about: list[Judged]) -> Topic:
     counts = sentiment_counts(about)
     lead = counts.positive - counts.negative
     sentiment: Sentiment = "positive" if lead > 0 else "negative" if lead < 0 else "neutral"
-    typical = min(about, key=lambda one: (one.sentiment != sentiment, _quotability(one)))
-    return Topic(
-        topic=name,
-        count=len(about),
-        sentiment=sentiment,
-        positive=counts.positive,
-        negative=counts.negative,
-        quote=typical.sentence.quote,
-    )
+    typical = max(about, key=lambda one: (one.side.sentiment == sentiment, -len(one.topics), one.side.probability))
+    sides = counts.model_dump(exclude={"neutral"})
+    return Topic(topic=name, count=len(about), sentiment=sentiment, quote=typical.quote, **sides)
 
 
-def _quotability(one: Judged) -> tuple[int, int]:
-    """Lower is better: about one thing, and about a line long."""
-    return len(one.topics), abs(len(one.sentence.quote.text) - 90)
-
-
-def _sentences(sightings: list[Sighting], default_language: str) -> list[Sentence]:
-    """A sample from every review in turn. A review or sentence seen twice counts once."""
-    by_users = [(s, review.text) for s in sightings for review in s.item.reviews]
+def _sentences(sightings: list[Sighting], language: str) -> list[Sentence]:
+    """What is worth judging: the pages' lists, a sample of the reviews, and the editors' reservations."""
     # A seller's or maker's description is not a review.
-    editorial = (s for s in sightings if s.reading.page.kind in ("roundup", "review") and not s.own_site)
-    by_editors = [(s, "\n".join(s.item.passages)) for s in editorial]
-    seen: set[str] = set()
-    sample: list[Sentence] = []
-    for reviews, limit in ((by_users, _MAX_USER_SENTENCES), (by_editors, _MAX_EDITOR_SENTENCES)):
-        split: list[list[Sentence]] = []
-        for sighting, text in reviews:
-            opening = letters_of(text)[:_SAME_REVIEW_CHARS]
-            if opening not in seen and len(split) < limit:
-                seen.add(opening)
-                language, by_editor = guess_language(text, default_language), reviews is by_editors
-                split.append([Sentence(quote, language, len(seen), by_editor) for quote in _quotes(sighting, text)])
-        in_turn = filter(None, chain.from_iterable(zip_longest(*split)))
-        sample += islice({sentence.quote.text: sentence for sentence in in_turn}.values(), limit)
-    return sample
+    independent = [page for page in sightings if not page.own_site]
+    editorial = [page for page in independent if page.reading.page.kind in ("roundup", "review")]
+    by_users = _reviews(((page, review.text) for page in sightings for review in page.item.reviews), language)
+    by_editors = list(_reviews(((page, "\n".join(page.item.passages)) for page in editorial), language))
+    prose = list(chain.from_iterable(by_editors))
+    chosen: dict[str, Sentence] = {}
+
+    def take(groups: Iterable[list[Sentence]], limit: int) -> None:
+        """Each group's first, then each one's second, and so on."""
+        in_turn = filter(None, chain.from_iterable(zip_longest(*groups)))
+        new = (s for s in in_turn if s.text not in chosen and len(s.text) <= _MAX_CHARS)
+        for sentence in islice((s for s in new if s.page.reading.text.holds(s.text)), limit):
+            chosen[sentence.text] = sentence
+
+    def listed(page: Sighting, purpose: str, side: Sentiment) -> list[Sentence]:
+        headed = (s.text for s in prose if s.page is page and _heading(s.text) in words("pros_cons", purpose))
+        points = [*getattr(page.item, purpose), *headed]
+        spoken = guess_language(" ".join([*points, *page.item.passages[:3]]), language)
+        return [Sentence(text, page, spoken, filed=side) for text in points]
+
+    take((listed(page, "cons", "negative") for page in sightings), _MAX_LISTED)
+    take((listed(page, "pros", "positive") for page in independent), _MAX_LISTED)
+    take(islice(by_users, _MAX_BY_USERS // 2), _MAX_BY_USERS)
+    take(by_editors, _MAX_BY_EDITORS)
+    # Editors come to the faults last, where the sample does not reach.
+    doubting = sorted(filter(_reservations, reversed(prose)), key=_reservations, reverse=True)
+    take([[Sentence(s.text, s.page, s.language) for s in doubting if len(s.text) <= _MAX_QUOTED_CHARS]], _MAX_SOUGHT)
+    return list(chosen.values())
 
 
-def _complaints(sightings: list[Sighting], language: str, sample: list[Sentence]) -> list[Sentence]:
-    """Editors come to the faults last, where the sample does not reach."""
-    known = {sentence.quote.text for sentence in sample}
-    found = [
-        (side_by_heading(text) != "negative", -tally.complaints, Quote(text=text, source_id=sighting.source.id))
-        for sighting in sightings
-        if sighting.reading.page.kind in ("roundup", "review") and not sighting.own_site
-        for text in split_sentences("\n".join(sighting.item.passages))
-        if len(text) in _SENTENCE_CHARS and text not in known
-        if (
-            (tally := tally_opinion(text, language)).complaints >= 1 > tally.praise
-            or side_by_heading(text) == "negative"
-        )
-        and sighting.reading.text.holds(text)
-    ]
-    quotes = [quote for *_, quote in sorted(found, key=lambda each: each[:2])[:_MAX_SOUGHT]]
-    review = sample[-1].review if sample else 0
-    return [Sentence(q, guess_language(q.text, language), review, by_editor=True, sampled=False) for q in quotes]
+def _reviews(texts: Iterable[tuple[Sighting, str]], default_language: str) -> Iterator[list[Sentence]]:
+    """Each review's sentences. One that is seen twice counts once."""
+    seen = {""}
+    for page, text in texts:
+        if (opening := letters_of(text)[:_SAME_REVIEW_CHARS]) not in seen:
+            seen.add(opening)
+            language = guess_language(text, default_language)
+            pieces = chain.from_iterable(map(split_sentences, text.splitlines()))
+            yield [Sentence(piece, page, language, opening) for piece in pieces if len(piece) >= _MIN_CHARS]
 
 
-def _placed(sentence: Sentence, sightings: list[Sighting], topic: str) -> Sentence:
-    text = sentence.quote.text
-    item = next(sighting.item for sighting in sightings if sighting.source.id == sentence.quote.source_id)
-    under_pros, under_cons = (any(text in point for point in points) for points in (item.pros, item.cons))
-    headed = "positive" if under_pros else "negative" if under_cons else side_by_heading(text)
-    return replace(sentence, headed=headed, informs=informs(text, item.name, topic, by_editor=sentence.by_editor))
+def _heading(text: str) -> str:
+    """As in "Drawbacks: it is loud"."""
+    return fold(text.partition(": ")[0]).replace("’", "'") if ": " in text else ""
 
 
-def _quotes(sighting: Sighting, text: str) -> list[Quote]:
-    fitting = (piece for line in text.splitlines() for piece in split_sentences(line) if len(piece) in _SENTENCE_CHARS)
-    quotable = islice(filter(sighting.reading.text.holds, fitting), _MAX_SENTENCES_PER_REVIEW)
-    return [Quote(text=piece, source_id=sighting.source.id) for piece in quotable]
-
-
-def _languages_needed(task: Task, sentences: list[Sentence]) -> list[str]:
-    """A stray review in another language is not worth the multilingual model's download."""
-    counts = Counter(sentence.language for sentence in sentences)
-    needs_more = task.parsed.language != "en" or counts["en"] < counts.total() * 2 / 3
-    return sorted(language for language in counts if counts[language] and (language == "en" or needs_more))
-
-
-def _recorded_opinions(task: Task, step: Step, texts: list[str], language: str) -> tuple[str, list[Opinion]]:
-    """Through the evidence, so that a resume judges nothing twice and a replay needs no model."""
-
-    def judge() -> Reply:
-        model = load_judge(language, download=not (task.config.sample_web or evidence.replaying))
-        opinions = model.judge(texts, category=task.parsed.category, language=language)
-        body = {"model": model.name, "opinions": [opinion.model_dump() for opinion in opinions]}
-        return Reply("ok", json.dumps(body).encode(), "application/json")
-
-    evidence = step.evidence
-    request = Request(
-        "opinions", "sentiment model", digest(texts), {"category": task.parsed.category, "language": language}
-    )
-    entry = evidence.recorded(request, judge, offline=True)
-    stored = json.loads(evidence.body(entry))
-    return stored["model"], [Opinion(**opinion) for opinion in stored["opinions"]]
+def _reservations(sentence: Sentence) -> int:
+    return len(word_pattern("aspects", "reservations", sentence.language).findall(sentence.text.replace("’", "'")))

@@ -1,8 +1,10 @@
-"""Scores, verdicts and the pick. No network and no model."""
+"""Scores, verdicts and the pick. No network."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from research_assets.kinds.shopping.models import (
     Candidate,
@@ -33,12 +35,15 @@ from research_assets.kinds.shopping.phases.verdicts import (
     cost_against_budget,
 )
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
+from research_assets.kinds.shopping.providers.sentiment import model_for, sides_of
 from research_assets.kinds.shopping.reading.videos import passages_about
+from research_assets.providers.encoders.catalog import JUDGE
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.sites import owner_of
 
 _SLIM_LEAD = 0.02
 _VOTES_THAT_STAND_ALONE = 50
-_MAX_PASSAGES = 3
+_MAX_PASSAGES, _MAX_PER_VIDEO = 3, 2
 
 
 @dataclass(frozen=True)
@@ -92,8 +97,15 @@ class _Scored:
 
 
 def rank(
-    task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, transcripts: Transcripts, today: date
+    task: Task,
+    candidates: CandidateList,
+    reviews: Reviews,
+    prices: Prices,
+    transcripts: Transcripts,
+    today: date,
+    models: LocalModels | None = None,
 ) -> Ranking:
+    """The `models` only choose what to quote of the videos."""
     cases = _cases(task, candidates, reviews, prices, today)
     sites_read = len({owner_of(source.site) for source in candidates.sources})
     order = _ordered(task, cases, sites_read)
@@ -110,7 +122,7 @@ def rank(
             check_price_url=check_price_url(scored.case.candidate.name, task.parsed.location, prices.stay)
             if prices.stay
             else None,
-            passages=_passages(task, scored.case.candidate, transcripts),
+            passages=list(islice(_passages(task, scored.case.candidate, transcripts, models), _MAX_PASSAGES)),
         )
         for place, scored in enumerate(order, 1)
     ]
@@ -249,21 +261,22 @@ def _budget_choice(pick: _Scored, others: list[_Scored]) -> str | None:
     return min(cheaper)[-1] if cheaper else None
 
 
-def _passages(task: Task, candidate: Candidate, transcripts: Transcripts) -> list[VideoPassage]:
-    """From its own videos first, and then wherever another's names it."""
-    found = [
-        VideoPassage(
-            video_id=video.video_id,
-            start_s=start_s,
-            url=f"{video.url}{'&' if '?' in video.url else '?'}t={start_s}s",
-            text=text,
-        )
-        for video in sorted(transcripts.transcripts, key=lambda video: candidate.id not in video.candidate_ids)
-        for start_s, text in passages_about(
-            video.chunks,
-            names_of(candidate),
-            dedicated=video.candidate_ids == [candidate.id],
-            context=naming_context(task.parsed),
-        )
-    ]
-    return found[:_MAX_PASSAGES]
+def _passages(
+    task: Task, candidate: Candidate, transcripts: Transcripts, models: LocalModels | None
+) -> Iterator[VideoPassage]:
+    """Praise and complaints from its own videos first, and then wherever another's names it.
+
+    Without the model, only a passage that announces a verdict is quoted.
+    """
+    for video in sorted(transcripts.transcripts, key=lambda video: candidate.id not in video.candidate_ids):
+        dedicated, context = video.candidate_ids == [candidate.id], naming_context(task.parsed)
+        found = passages_about(video.chunks, names_of(candidate), dedicated=dedicated, context=context)
+        # Captions in another language than the query's are not worth a model's download.
+        may_judge = found and model_for(video.language) in (JUDGE, model_for(task.parsed.language))
+        sides = sides_of([each.text for each in found], candidate.name, video.language, models) if may_judge else None
+        kept = [each for at, each in enumerate(found) if (sides[at].is_sure if sides else each.has_verdict)]
+        for start_s, text, _ in sorted(kept[:_MAX_PER_VIDEO]):
+            url = f"{video.url}{'&' if '?' in video.url else '?'}t={start_s}s"
+            yield VideoPassage(
+                video_id=video.video_id, start_s=start_s, url=url, text=text, by="local_model" if sides else "rules"
+            )

@@ -1,7 +1,6 @@
 """F2: ratings, sentiment, topics, pros and cons, and what the pages say of each constraint."""
 
-from collections.abc import Iterable
-from itertools import chain, zip_longest
+from itertools import chain
 from statistics import mean
 
 from research_assets.engine.step import Step
@@ -17,17 +16,14 @@ from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.findings import finding_on, specifications_in, suitability_for
 from research_assets.kinds.shopping.phases.google import is_google
-from research_assets.kinds.shopping.phases.opinions import judge_reviews, sentiment_counts, telling_quotes, topics_of
+from research_assets.kinds.shopping.phases.opinions import judge_reviews, remarks, sentiment_counts, topics_of
 from research_assets.kinds.shopping.phases.pictures import picture_of
 from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.task import as_searched
-from research_assets.kinds.shopping.reading.opinions.quotable import informs
 from research_assets.kinds.shopping.reading.ratings import states_rating
-from research_assets.models import Quote, Source
+from research_assets.models import Source
 from research_assets.text.sites import owner_of, site_of
 
-_MAX_QUOTES = 5
-_LONGEST_QUOTE = 400
 _COMMON_SCALE = 5.0
 
 
@@ -48,17 +44,15 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
     gathered = queue.for_each(gather)
     for candidate, (sightings, picture) in zip(candidates.candidates, gathered, strict=True):
         judged = judge_reviews(task, step, candidate, sightings)
-        models |= {one.model for one in judged}
-        independent = [sighting for sighting in sightings if not sighting.own_site]
-        pros, cons = [_quotable(s, s.item.pros) for s in independent], [_quotable(s, s.item.cons) for s in sightings]
+        models |= {one.model for one in judged if one.model}
         summary = ReviewSummary(
             candidate_id=candidate.id,
-            total_reviews=len({one.sentence.review for one in judged}),
+            total_reviews=len({one.sentence.review for one in judged} - {None}),
             ratings=_site_ratings(sightings),
             sentiment=sentiment_counts(judged),
             topics=topics_of(judged),
-            pros=_quotes(pros, telling_quotes(judged, "positive")),
-            cons=_quotes(cons, telling_quotes(judged, "negative")),
+            pros=remarks(judged, "positive"),
+            cons=remarks(judged, "negative"),
             findings=[finding_on(fetcher, constraint, sightings) for constraint in task.parsed.constraints],
             uses=list(filter(None, (suitability_for(fetcher, use, sightings) for use in task.parsed.uses))),
             specifications=specifications_in(fetcher, sightings),
@@ -114,28 +108,6 @@ def _keeping_google_rating(summary: ReviewSummary, before: ReviewSummary | None)
     return summary.model_copy(
         update={"ratings": [*summary.ratings, *ratings], "sources": [*summary.sources, *sources.values()]}
     )
-
-
-def _quotable(sighting: Sighting, texts: Iterable[str]) -> list[Quote]:
-    short = (
-        text for text in texts if len(text) <= _LONGEST_QUOTE and informs(text, sighting.item.name, "", by_editor=False)
-    )
-    kept = filter(sighting.reading.text.holds, short)
-    return [Quote(text=text, source_id=sighting.source.id) for text in kept]
-
-
-def _quotes(listed: list[list[Quote]], sentences: list[Quote]) -> list[Quote]:
-    """Each page's first point, then each one's second, and then reviewers' sentences."""
-    in_turn = filter(None, chain.from_iterable(zip_longest(*listed)))
-    distinct: list[Quote] = []
-    for quote in (*in_turn, *sentences):
-        if len(distinct) < _MAX_QUOTES and not any(_overlap(quote.text, kept.text) for kept in distinct):
-            distinct.append(quote)
-    return distinct
-
-
-def _overlap(one: str, other: str) -> bool:
-    return one.casefold() in other.casefold() or other.casefold() in one.casefold()
 
 
 def _link(sightings: list[Sighting]) -> str | None:

@@ -13,13 +13,11 @@ from research_assets.kinds.shopping.phases.votes import independent_sites, votes
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.constraints import settle
 from research_assets.kinds.shopping.reading.names import best_spelling, is_bundle, makers_in, mentions, same_item
-from research_assets.kinds.shopping.reading.opinions import tally_opinion
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Gap, Source
 
 _MAX_EXAMINED = 120
 _AWARD = 0.2
-_PRAISE_THAT_COUNTS = 4
 _FAMILY = r"(?:line|lineup|line-up|range|series|family|collection)\b"
 
 
@@ -153,7 +151,7 @@ def _statuses(thing: ListedThing, constraint: str, fetcher: PageFetcher) -> Set[
 
 
 def _appeal(thing: ListedThing, fetcher: PageFetcher) -> float:
-    """Confirmed must-haves and suited uses count most. Awards, ratings and praise part the equals of a plain list."""
+    """Confirmed must-haves and suited uses count most. Awards and ratings part the equals of a plain list."""
     parsed, models = fetcher.task.parsed, fetcher.models("Suitability")
     met = [_statuses(thing, constraint, fetcher) == {"met"} for constraint in parsed.constraints]
     suited = [
@@ -163,7 +161,6 @@ def _appeal(thing: ListedThing, fetcher: PageFetcher) -> float:
         )
         for use in parsed.uses
     ]
-    praise = max(tally_opinion(" ".join(item.passages)[:1500], parsed.language).praise for item in thing.items)
     rating = max((r.value / r.scale for item in thing.items for r in item.ratings[:1] if r.scale), default=0.8)
-    extras = _AWARD * any(item.award for item in thing.items) + min(praise / _PRAISE_THAT_COUNTS, 1) / 20 + rating - 0.8
+    extras = _AWARD * any(item.award for item in thing.items) + rating - 0.8
     return mean(met or [0]) + 2 * mean(suited or [0]) + extras

@@ -5,13 +5,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from research_assets.kinds.shopping.models.videos import Chunk
 from research_assets.kinds.shopping.reading.locales import page_language
 from research_assets.kinds.shopping.reading.names import mentions
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words
 from research_assets.kinds.shopping.reading.names.words import name_words
-from research_assets.kinds.shopping.reading.opinions import listed_topics, tally_opinion
+from research_assets.kinds.shopping.reading.opinions import listed_topics
 from research_assets.kinds.shopping.reading.titles import words_extending_name
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.folding import fold
@@ -28,8 +29,15 @@ _LONGEST_PAUSE_S = 20
 _SPONSOR_READ_S = 45
 # Eight hours or so: a stream's captions would take long to weigh.
 _MAX_CHUNKS = 10_000
-_MIN_MERIT = 2
+_MAX_JUDGED = 6
 _SENTENCE_END = re.compile(r"[.!?…][\"”»)]?$")
+
+
+class Excerpt(NamedTuple):
+    start_s: int
+    text: str
+    has_verdict: bool
+    """Whether the speaker announces one, as with "I recommend"."""
 
 
 def video_relevance(
@@ -119,9 +127,9 @@ def _audience_weight(view_count: int | None) -> float:
 
 
 def passages_about(
-    chunks: Sequence[Chunk], names: Sequence[str], *, dedicated: bool, context: str = "", limit: int = 2
-) -> list[tuple[int, str]]:
-    """The passages that best judge the item, each with its start second, in the video's order.
+    chunks: Sequence[Chunk], names: Sequence[str], *, dedicated: bool, context: str = ""
+) -> list[Excerpt]:
+    """The few passages that are likeliest to judge the item, the likeliest first.
 
     Unless the video is `dedicated` to this item alone, a passage must open with its name.
     """
@@ -130,12 +138,12 @@ def passages_about(
     weighed = []
     for span in _spans(chunks, _unquotable(chunks)):
         text = " ".join(chunks[i].text for i in span)
-        if (merit := _merit(text, language)) >= _MIN_MERIT:
+        if (merit := _merit(text, language)) > 0:
             named = any(_opens_with_name(text, chunks[span.start], name, context) for name in names)
             if named or dedicated:
                 weighed.append((merit + named + _is_whole_sentences(chunks, span), span, text))
-    best = islice(_apart((span, text) for _, span, text in sorted(weighed, key=lambda one: -one[0])), max(limit, 0))
-    return sorted((int(chunks[span.start].start_s), text) for span, text in best)
+    best = islice(_apart((span, text) for _, span, text in sorted(weighed, key=lambda one: -one[0])), _MAX_JUDGED)
+    return [Excerpt(int(chunks[span.start].start_s), text, _says(text, "verdicts")) for span, text in best]
 
 
 def _opens_with_name(text: str, first: Chunk, name: str, context: str) -> bool:
@@ -176,17 +184,14 @@ def _spans(chunks: Sequence[Chunk], unquotable: set[int]) -> Iterator[range]:
 
 
 def _merit(text: str, language: str) -> float:
-    """Words of opinion, the more so about a known topic or in a verdict. Banter and questions count against."""
+    """Words that announce a verdict or a reservation, and known topics. Banter and questions count against."""
     if _says(text, "asides") or _says(text, "sponsors"):
         return 0
-    tally = tally_opinion(text, language)
-    opinion = min(tally.praise, 3) + 1.25 * min(tally.complaints, 3)
     verdicts = len(set(word_pattern("videos", "verdicts").findall(fold(text))))
-    if opinion + verdicts < _MIN_MERIT:
-        return 0
+    has_reservation = bool(word_pattern("aspects", "reservations", language).search(text))
     topics = max(len(listed_topics(text, category=category, language=language)) for category in ("product", "hotel"))
     banter = len(word_pattern("videos", "banter", language).findall(fold(text))) + text.count("?")
-    return opinion and opinion + min(verdicts, 2) + min(topics, 2) - banter
+    return 2 * min(verdicts, 2) + has_reservation + min(topics, 2) - banter
 
 
 def _is_whole_sentences(chunks: Sequence[Chunk], span: range) -> bool:

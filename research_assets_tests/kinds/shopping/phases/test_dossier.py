@@ -6,7 +6,7 @@ from research_assets import schema
 from research_assets.kinds.shopping.phases.dossier import is_own_site
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
 from research_assets.kinds.shopping.phases.reviews import collect_reviews
-from research_assets.kinds.shopping.providers.sentiment import SentimentJudge
+from research_assets.kinds.shopping.providers.sentiment import Side
 from research_assets.text.quotes import PageText
 from research_assets_tests.engine.steps import step_with
 from research_assets_tests.support import artifacts as a
@@ -28,7 +28,8 @@ def summary_from(new_access, monkeypatch):
         by_url = {reading.source.url: reading for reading in readings}
         monkeypatch.setattr(PageFetcher, "visit", lambda _library, url, _earlier: by_url[url])
         monkeypatch.setattr(
-            "research_assets.kinds.shopping.phases.opinions.load_judge", lambda *_, **__: SentimentJudge()
+            "research_assets.kinds.shopping.phases.opinions.sides_of",
+            lambda texts, *_: [Side("positive" if text == PRAISE else "negative", 1) for text in texts],
         )
         sources = [reading.source for reading in readings]
         hotel = a.candidate("Hotel Alba Marina", source_ids=[source.id for source in sources], **candidate)

@@ -3,7 +3,6 @@ from datetime import date
 import pytest
 
 from research_assets import api
-from research_assets.kinds.shopping.reading.opinions.quotable import informs, side_by_heading
 from research_assets.kinds.shopping.reading.query.refinement import refined
 
 
@@ -37,22 +36,3 @@ def test_uses_are_told_from_requirements(text, topic, constraints, uses):
 def test_a_refinement_changes_only_what_it_names(words, budget, constraints):
     query = refined(api.parse_query("laptop under $500, 16GB RAM, touchscreen"), words, date(2027, 1, 1))
     assert (query.topic, query.budget_max, query.constraints) == ("laptop", budget, constraints)
-
-
-@pytest.mark.parametrize(
-    ("sentence", "expected"),
-    [
-        ("The Alto heats up quickly and stays quiet.", True),
-        ("This machine heats up quickly and stays quiet.", True),
-        ("This layout offers a good deal of control.", False),
-        ("Also, the lid is hard to open.", False),
-        ("Most kettles are far too loud in the morning.", False),
-        ("Kettles with a spout are a joy to use.", False),
-    ],
-)
-def test_only_a_sentence_that_stands_alone_is_quoted(sentence, expected):
-    assert informs(sentence, "Kelvo Alto", "kettle", by_editor=True) is expected
-
-
-def test_a_sentences_own_heading_gives_its_side():
-    assert side_by_heading("Drawbacks: it is a lovely but slow machine.") == "negative"

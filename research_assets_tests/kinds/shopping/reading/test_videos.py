@@ -77,11 +77,12 @@ def test_missing_details_still_give_a_score():
     assert 0.5 < relevance("Kelvo Brisa 2 review", channel="", description=None, duration_s=None, view_count=None) < 1
 
 
-def test_passages_are_whole_lines_that_judge_and_come_in_order():
+def test_passages_are_whole_lines_and_verdicts_come_first():
     chunks = timed(FILLER, PRAISE, FILLER, FILLER, COMPLAINT, FILLER)
-    passages = passages_about(chunks, NAMES, dedicated=True, limit=5)
+    passages = passages_about(chunks, NAMES, dedicated=True)[:2]
+    passages.sort()
     assert [" ".join(PRAISE) in passages[0][1], " ".join(COMPLAINT) in passages[1][1], len(passages)] == [True, True, 2]
-    for start_s, text in passages:
+    for start_s, text, _ in passages:
         lines = [chunk.text for chunk in chunks[start_s // 4 :]]
         assert text in (" ".join(lines[:count]) for count in range(len(lines) + 1))
         assert 20 <= len(text.split()) <= 60
@@ -91,7 +92,7 @@ def test_in_a_video_of_several_items_a_passage_names_its_own():
     chunks = timed(
         ["the kelvo brisa 2 is next"], COMPLAINT, FILLER, FILLER, ["now the kelvo brisa 2 pro"], PRAISE, FILLER
     )
-    ((start_s, text),) = passages_about(chunks, NAMES, dedicated=False)
+    ((start_s, text, _),) = passages_about(chunks, NAMES, dedicated=False)
     assert (start_s, "flimsy" in text) == (0, True)
 
 
@@ -122,4 +123,4 @@ def test_a_german_verdict_is_found():
         "der Schaum ist hervorragend, das ist auch",
         "mit der Zeit nicht anders, ich kann sie empfehlen.",
     ]
-    assert passages_about(timed(lines), NAMES, dedicated=True) == [(0, " ".join(lines))]
+    assert passages_about(timed(lines), NAMES, dedicated=True) == [(0, " ".join(lines), True)]

@@ -1,7 +1,6 @@
-"""What a sentence says about a candidate, as far as word lists can tell. The model is in `providers.sentiment`."""
+"""What a sentence is about. `providers.sentiment` says whether it praises or complains."""
 
-from research_assets.kinds.shopping.reading.opinions.lexicon import Tally, lexicon_sentiment, tally_opinion
 from research_assets.kinds.shopping.reading.opinions.recurring import recurring_topics
 from research_assets.kinds.shopping.reading.opinions.topics import listed_topics
 
-__all__ = ["Tally", "lexicon_sentiment", "listed_topics", "recurring_topics", "tally_opinion"]
+__all__ = ["listed_topics", "recurring_topics"]

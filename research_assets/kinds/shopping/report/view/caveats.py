@@ -23,6 +23,10 @@ LEXICON = (
     "Praise and complaints were told apart by a word list, in whole or in part, "
     "which is less accurate than the sentiment model. Read the quotes rather than the counts."
 )
+UNJUDGED = (
+    "Where no model read the reviews, praise and complaints are what the pages list as pros and cons, "
+    "and videos are quoted by a word list."
+)
 
 
 def exclusions(inputs: ReportInputs, dossiers: list[CandidateView], figures: Figures) -> Section:
@@ -106,9 +110,13 @@ def _remedy(gap: Gap, inputs: ReportInputs) -> str:
 
 def _method_remarks(inputs: ReportInputs) -> Text:
     dropped = inputs.synthesis.dropped_statements if inputs.synthesis else 0
+    is_unjudged = any(
+        any(remark.by == "rules" for remark in (*summary.pros, *summary.cons)) for summary in inputs.reviews.summaries
+    )
     return line(
         PRIVATE if inputs.task.config.sources and not inputs.task.config.share_local else None,
         LEXICON if "lexicon" in inputs.reviews.sentiment_models else None,
+        UNJUDGED if is_unjudged else None,
         f"The evidence did not support {dropped:,} of the language model's statements, which are left out."
         if dropped
         else None,

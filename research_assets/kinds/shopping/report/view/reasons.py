@@ -50,7 +50,7 @@ def catch(pick: CandidateView, figures: Figures) -> list[Text]:
         if part.name == "rating" and part.value < _POOR
     ]
     found = [*map(figures.citations.quote, list(quotes.values())[:_MAX_COMPLAINTS]), *poor]
-    return found or [line("The sources that were read name no drawback.")]
+    return found or [line("No drawback was found in what was read.")]
 
 
 def choose_if(other: CandidateView, pick: CandidateView, inputs: ReportInputs, figures: Figures) -> Text:
@@ -85,7 +85,7 @@ def summary(inputs: ReportInputs, dossiers: list[CandidateView]) -> list[str]:
     return [
         f"{'Provisional pick' if inputs.ranking.provisional else 'Pick'}: {priced(pick)}",
         f"Why: {descriptions.main_reason(pick.entry, pick.mentions, pick.reviews)}",
-        f"The catch: {f'“{complaint.text}”' if complaint else 'the sources name none'}",
+        f"The catch: {f'“{complaint.text}”' if complaint else 'none was found'}",
         f"Runner-up: {priced(second) if second else 'none'}",
         f"Researched on {wording.day(inputs.today)}" + (f": {link}" if link else ""),
     ]

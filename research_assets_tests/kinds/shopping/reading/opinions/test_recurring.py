@@ -10,7 +10,7 @@ def test_things_named_in_several_sentences_become_topics():
         "The steam wand makes silky milk.",
         "I like its powerful steam wand, less so the grinder.",
         "Steam wands are rarely this good.",
-        "The grinder clogs with oily beans.",
+        "The grinder is slow with oily beans.",
         "The drip tray is shallow.",
     ]
     expected = [["steam wand"], ["steam wand", "grinder"], ["steam wand"], ["grinder"], []]
@@ -40,10 +40,10 @@ def test_a_part_may_share_its_first_word_with_the_subject():
 @pytest.mark.parametrize(
     ("language", "sentences", "topic"),
     [
-        ("de", ["Das Mahlwerk klemmt.", "Mit dem neuen Mahlwerk geht es."], "Mahlwerk"),
-        ("es", ["El depósito de agua gotea.", "Tiene un gran depósito de agua."], "depósito de agua"),
-        ("fr", ["La buse à vapeur fuit.", "J'aime la buse à vapeur."], "buse à vapeur"),
-        ("nl", ["Het stoompijpje lekt.", "Een handig stoompijpje."], "stoompijpje"),
+        ("de", ["Das Mahlwerk ist lahm.", "Mit dem neuen Mahlwerk geht es."], "Mahlwerk"),
+        ("es", ["El depósito de agua es frágil.", "Tiene un gran depósito de agua."], "depósito de agua"),
+        ("fr", ["La buse à vapeur est courte.", "J'aime la buse à vapeur."], "buse à vapeur"),
+        ("nl", ["Het stoompijpje is kort.", "Een handig stoompijpje."], "stoompijpje"),
     ],
 )
 def test_each_language_has_its_own_shape_of_noun(language, sentences, topic):

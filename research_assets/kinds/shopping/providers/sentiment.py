@@ -1,0 +1,82 @@
+"""Tells praise from complaints: the judge reads English, and a multilingual classifier the other languages."""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from research_assets.errors import BadInputError
+from research_assets.kinds.shopping.models.base import Sentiment
+from research_assets.kinds.shopping.models.page import Opinion
+from research_assets.kinds.shopping.models.reviews import Remark
+from research_assets.kinds.shopping.reading.opinions import listed_topics
+from research_assets.providers.encoders.catalog import JUDGE, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.judge import PRAISE, SURE, chances_of
+
+logger = logging.getLogger(__name__)
+
+# The classifier is strongly penalized, so its probabilities are lower than the judge's.
+_SURE_OF = {JUDGE: SURE, MULTILINGUAL: 0.7}
+
+
+class Side(NamedTuple):
+    """The likeliest sentiment of a sentence."""
+
+    sentiment: Sentiment
+    probability: float
+    is_sure: bool = False
+    """Whether the sentence may be quoted as praise or as a complaint on the model's word alone."""
+
+
+def model_for(language: str) -> EncoderSpec:
+    return JUDGE if _primary(language) == "en" else MULTILINGUAL
+
+
+def sides_of(texts: Sequence[str], subject: str, language: str, models: LocalModels | None) -> list[Side] | None:
+    """What each text says of the subject, or None without the model."""
+    spec = model_for(language)
+    if spec is JUDGE:
+        chances = chances_of([(text, PRAISE) for text in texts], subject, models)
+    else:
+        chances = models.sentiment(texts) if models else None
+
+    def side(complaint: float, praise: float) -> Side:
+        each: dict[Sentiment, float] = {"neutral": 1 - complaint - praise, "negative": complaint, "positive": praise}
+        best = max(each, key=each.__getitem__)
+        return Side(best, each[best], best != "neutral" and each[best] >= _SURE_OF[spec])
+
+    return None if chances is None else [side(*pair) for pair in chances]
+
+
+def is_on_side(remark: Remark, sentiment: Sentiment, subject: str, models: LocalModels | None) -> bool | None:
+    """Whether the model reads a stored remark as that. None without the model, and for one that no model read."""
+    sides = sides_of([remark.text], subject, remark.language, models) if remark.by == "local_model" else None
+    return sides[0].sentiment == sentiment if sides else None
+
+
+def judge_sentences(texts: Iterable[str], *, category: str, language: str = "en") -> list[Opinion]:
+    """The sentiment and topics of each sentence, in order.
+
+    `category` chooses the topics: `hotel`, `restaurant`, `software`, `service`, or anything else for a product.
+    The first call downloads the model for `language`. If that fails, all are neutral and a warning is logged.
+    """
+    sentences = list(texts)
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in sentences):
+        raise BadInputError("The sentences must be a list of strings; put a single one in a list too.")
+    worded = [text for text in dict.fromkeys(sentences) if any(map(str.isalpha, text))]
+    models = LocalModels(on_missing=lambda reason: logger.warning("%s Every sentence is left neutral.", reason))
+    found = sides_of(worded, "", language, models) if worded else None
+    sides = dict(zip(worded, found, strict=True)) if found else {}
+    return [
+        Opinion(
+            sentiment=sides[text].sentiment if text in sides else "neutral",
+            topics=listed_topics(text, category=category, language=_primary(language)),
+        )
+        for text in sentences
+    ]
+
+
+def _primary(tag: str) -> str:
+    """`en` for `en-GB`, `EN_us` and the empty tag."""
+    return re.split(r"[-_]", tag.strip().lower())[0] or "en"
