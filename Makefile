@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo ui run test test-all lint bench soak leave-sites-out score-shopping score-papers score-answers constraints
+.PHONY: setup demo ui run test test-all test-ollama lint bench soak leave-sites-out score-shopping score-papers score-answers constraints
 
 setup: .venv/installed
 
@@ -31,6 +31,10 @@ test: setup
 
 test-all: test
 	$(PYTEST) -m slow
+
+# Needs `ollama` on the PATH, or OLLAMA=FILE. It starts a server of its own, and downloads a model of 720 MB.
+test-ollama: setup
+	$(BIN)/pytest -s research_assets_tests/real_ollama.py
 
 lint: setup
 	$(BIN)/ruff check .

@@ -8,12 +8,14 @@ from pathlib import Path
 from research_assets.engine.assignments import assigned
 from research_assets.engine.draft import T, TaskDraft, plain
 from research_assets.engine.kind import MissionKind
-from research_assets.engine.stored import kind_name_of
+from research_assets.engine.phase import TASK
+from research_assets.engine.stored import kind_name_of, ledger_of
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models.base import DEFAULT_KIND, Document
 from research_assets.models.task import BaseTask
 from research_assets.settings import Settings
 from research_assets.store.documents import Json, as_json, digest, read_json
+from research_assets.store.hashing import stored_hash
 from research_assets.store.queue import queued
 from research_assets.store.run_dir import TASK_FILE, RunDir
 
@@ -95,7 +97,11 @@ def _reads_otherwise(kind: MissionKind[T], run_dir: RunDir, task: T) -> bool:
         return plain(" ".join([*(value for _, value in kind.describe(each)), *map(str, values)]))
 
     try:
+        query = plain(task.raw_query)
         stored = run_dir.read_if_present(TASK_FILE, kind.task_model)
+        record = ledger_of(run_dir).phases.get(TASK)
+        if stored and record and record.output == stored_hash(stored) and plain(stored.raw_query) == query:
+            stored = stored.as_planned()
         return stored is not None and bool(queued(run_dir) or preview(stored) != preview(task))
     except InvalidArtifactError:
         return False  # The run names what is wrong.

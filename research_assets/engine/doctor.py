@@ -4,14 +4,13 @@ import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import partial
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
 from shutil import disk_usage
 from typing import Any
-
-from pydantic import BaseModel
 
 from research_assets.engine.creation import local_today
 from research_assets.engine.kind import MissionKind
@@ -21,7 +20,8 @@ from research_assets.models.sources import Gap
 from research_assets.models.task import DEFAULT_REGION, Options
 from research_assets.providers.access import Access, concurrently
 from research_assets.providers.alerts import invalid_alert_urls
-from research_assets.providers.asking import Instructions, LanguageModel
+from research_assets.providers.asking import LanguageModel
+from research_assets.providers.exam import SKILLS
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.pages.browser import NO_BROWSER, launch_failure
 from research_assets.providers.search import search
@@ -47,7 +47,9 @@ def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagn
         if settings.serpapi_api_key and "google" not in providers:
             providers.append("google")
         probes: list[Callable[[], Diagnosis]] = [partial(_search, access, name) for name in providers]
-        probes += [partial(probe, access) for probe in (_narrative, *(p for kind in kinds for p in kind.probes))]
+        # With the real home, so that missions go by this exam.
+        probes.append(partial(_narrative, replace(access, settings=settings)))
+        probes += [partial(probe, access) for kind in kinds for probe in kind.probes]
         found = concurrently(lambda probe: probe(), probes)
         page, browser = _page(access), _browser(access)
     if not any(diagnosis.state == "ok" for diagnosis in found[: len(settings.search_chain)]):
@@ -137,18 +139,17 @@ def _search(access: Access, name: SearchProvider) -> Diagnosis:
     return diagnosis_of(name, answer.entry, f"A search gave {len(answer.value)} results.")
 
 
-class _Ok(BaseModel):
-    ok: bool
-
-
 def _narrative(access: Access) -> Diagnosis:
     provider, model = access.settings.synthesis_provider, access.settings.synthesis_model
     if provider is None:
         return Diagnosis("narrative", "off", "Optional: set RESEARCH_LLM_URL or PERPLEXITY_API_KEY.")
-    gaps: list[Gap] = []
-    language_model = LanguageModel(access, Providers(synthesis=provider, model=model), gaps.append)
-    language_model.ask("narrative", Instructions('Reply {"ok": true}.', _Ok, max_output_tokens=300), {})
-    return _warning("narrative", gaps[0]) if gaps else Diagnosis("narrative", "ok", f"{model} answers.")
+    failed = LanguageModel(access, Providers(synthesis=provider, model=model), lambda _gap: None).sit_exam()
+    if isinstance(failed, Gap):
+        return _warning("narrative", failed)
+    passed = f"{model} passed the exam in {', '.join(skill for skill in SKILLS if skill not in failed) or 'nothing'}."
+    if failed:
+        return Diagnosis("narrative", "warning", f"{passed} It is not used for {', '.join(failed)}. Try a larger one.")
+    return Diagnosis("narrative", "ok", passed)
 
 
 def diagnosis_of(subject: str, entry: Entry, working: str) -> Diagnosis:

@@ -1,7 +1,7 @@
 """task.json: what the task of every kind of mission holds."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
@@ -36,3 +36,7 @@ class BaseTask(Document):
 
     labels: ClassVar[Mapping[str, str]] = {}
     """The paths of fields that are shown under another name, which `--set` accepts too."""
+
+    def as_planned(self) -> Self:
+        """The task as a preview of its query gives it: without what a language model has added since."""
+        return self

@@ -6,11 +6,9 @@ import re
 import pytest
 from pydantic import BaseModel
 
-from research_assets.engine.doctor import _narrative
 from research_assets.providers.asking import Instructions
 from research_assets_tests.engine.steps import step_with
 from research_assets_tests.support.servers import Response, Server
-from research_assets_tests.support.services import CompatibleModel
 
 QUESTION = "Do limes cool streets?"
 PAPERS = [f"paper-{number} " + "Shade lowered the afternoon temperature. " * 35 for number in range(30)]
@@ -33,6 +31,7 @@ def truncating(context_tokens):
 
 def ask(access, context_tokens):
     step = step_with(access, synthesis="llm", model="small", context_tokens=context_tokens)
+    step.language_model._exam_result = []  # These servers test the batches alone.
     model, instructions = step.language_model, Instructions("Screen.", Read)
     batches = list(model.ask_in_batches("The screening", instructions, PAPERS, lambda some: [QUESTION, some]))
     assert [paper for batch, _ in batches for paper in batch] == PAPERS
@@ -59,10 +58,3 @@ def test_a_context_that_holds_no_paper_is_one_gap_and_is_soon_left_alone(new_acc
 
     assert (any(answers), gap.retryable, "larger context" in gap.remedy) == (False, True, True)
     assert len(server.requests) < 8
-
-
-@pytest.mark.parametrize(("reply", "state"), [({"ok": True}, "ok"), ({"hello": 1}, "warning"), ("Hello.", "warning")])
-def test_doctor_passes_only_a_model_that_replies_in_the_shape_asked(new_access, reply, state):
-    with Server() as server:
-        model = CompatibleModel(server, reply)
-        assert _narrative(new_access(llm_url=model.url, llm_model=model.MODEL)).state == state

@@ -197,8 +197,28 @@ class SerpApi:
         return Response.of_json({"search_metadata": {"status": "Success"}, **fields})
 
 
+RIGHT_ANSWERS = {
+    "reading_1": "a remote",
+    "reading_2": "robot vacuum",
+    "reading_3": "under 2 kg",
+    "verdicts_1": 'met: "You can watch clips without paying a monthly fee."',
+    "verdicts_2": "not_met. Sadly, the Orla bans all pets.",
+    "verdicts_3": "unknown",
+    "screening_1": "4",
+    "screening_2": "1, 5",
+    "naming_1": "Tessel Duo, Wyn Mini",
+    "naming_2": "Casa Brava",
+    "writing_1": "A tenant must give 30 days' notice.",
+    "writing_2": "unknown",
+}
+
+
 class _LanguageModel:
-    """`answer` is text, a JSON value, or a function from the data sent to either."""
+    """`answer` is text, a JSON value, or a function from the data sent to either.
+
+    The exam, a shopping query and the judge's doubts get the replies in `routine` instead, and are not in `asked`.
+    By default it passes the first, and adds nothing to the others.
+    """
 
     def __init__(self, answer):
         self.answer = answer
@@ -207,9 +227,24 @@ class _LanguageModel:
         self.truncated = False
         self.fault = None
         self.asked = []
+        self.routine = {
+            "exam": RIGHT_ANSWERS,
+            "query": {"thing": "", "must_haves": [], "uses": []},
+            "claims": {"verdicts": []},
+        }
+        self.routine_asked = []
+
+    def _routine_of(self, data):
+        return next((name for name in self.routine if data.startswith(f'{{"{name}": ')), None)
+
+    def _note(self, request, data):
+        if name := self._routine_of(data):
+            self.routine_asked.append(name)
+        else:
+            self.asked.append(request)
 
     def _text(self, data):
-        answer = _given(self.answer, data)
+        answer = _given(self.routine.get(self._routine_of(data), self.answer), data)
         return answer if isinstance(answer, str) else json.dumps(answer)
 
     def _usage(self):
@@ -225,7 +260,7 @@ class Perplexity(_LanguageModel):
         web.routes["api.perplexity.ai/v1/responses"] = self._respond
 
     def _respond(self, request):
-        self.asked.append(request)
+        self._note(request, request.json["input"])
         if self.fault:
             return _given(self.fault, request)
         if request.headers.get("authorization") != f"Bearer {self.KEY}":
@@ -249,7 +284,7 @@ class CompatibleModel(_LanguageModel):
         server.routes["/v1/chat/completions"] = self._complete
 
     def _complete(self, request):
-        self.asked.append(request)
+        self._note(request, request.json["messages"][-1]["content"])
         if self.fault:
             return _given(self.fault, request)
         sent = request.json

@@ -28,11 +28,12 @@ _SELECTION = ("parsed.named_items", "parsed.budget_max", "config.max_candidates"
 _NEED = ("parsed.constraints", "parsed.uses", "parsed.seats")
 
 
-def _task(task: Task) -> Task:
+def _task(step: Step, task: Task) -> Task:
     """The query, how it was read, the mission's options and the planned searches."""
     from research_assets.kinds.shopping.phases.task import plan_task
+    from research_assets.kinds.shopping.query_reading import with_models_reading
 
-    return plan_task(task)
+    return with_models_reading(plan_task(task), step)
 
 
 def _candidates(step: Step, task: Task) -> CandidateList:

@@ -92,7 +92,8 @@ def test_only_a_model_on_this_machine_reads_private_passages_unasked(settings, n
 
         run(RunOptions(run_dir, assignments=["share_local=true"]), settings)
     assert len(model.asked) == 1
-    assert (f"{name}: 1 prompt" in mission.report) == (not prompts)
+    # One is the exam.
+    assert (f"{name}: 2 prompts" in mission.report) == (not prompts)
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,7 @@ def test_a_catalogues_names_leave_the_machine_only_on_request(research, web):
     with Server() as server:
         model = CompatibleModel(server, {})
         # Ollama passes the prompts of such a model on.
+        model.MODEL = "big:cloud"
         research.environment |= model.environment | {"RESEARCH_LLM_MODEL": "big:cloud", "RESEARCH_YOUTUBE": "true"}
         mission = research.run("kettle", "--in", "list.csv")
         assert (hosts_told(), model.asked) == (set(), [])

@@ -27,6 +27,7 @@ _PLANNING = Instructions(
     "to four. A boolean one takes quotes, brackets, AND, OR and NOT: use it for synonyms. A semantic one takes a "
     "sentence. Give the most important first, each with the id of the criterion that it serves, or null.",
     _Plan,
+    skill="reading a query",
 )
 
 

@@ -57,6 +57,7 @@ _SCREENING = Instructions(
     "Screen every paper for the question. Score 0 if it does not belong, 1 if it is background, 2 if it probably "
     "belongs and 3 if it belongs. Give a reason of one sentence, and the ids of the criteria that it meets.",
     _Decisions,
+    skill="screening papers",
 )
 
 

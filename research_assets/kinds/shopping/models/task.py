@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from research_assets.kinds.shopping.models.query import ParsedQuery
+from research_assets.kinds.shopping.models.query import CORRECTED, ParsedQuery
 from research_assets.models.base import Count, Model, Name
 from research_assets.models.task import DEFAULT_REGION, MAX_QUERY_CHARS, BaseTask, Options
 
@@ -80,6 +80,8 @@ class Task(BaseTask):
     """Planned anew when `parsed` changes, unless they were edited too."""
     refinements: list[Name] = []
     """What was said to `research refine`, oldest first. `parsed` already holds it."""
+    built_in_reading: ParsedQuery | None = None
+    """How it was read before a language model was asked, where that changed `parsed`."""
 
     labels: ClassVar[Mapping[str, str]] = {
         "looking_for": "parsed.topic",
@@ -92,3 +94,10 @@ class Task(BaseTask):
         "sites_left_out": "config.exclude_sites",
         "weights.reviews": "config.weights.sentiment",
     }
+
+    @property
+    def is_corrected(self) -> bool:
+        return bool(self.refinements) or CORRECTED in self.parsed.assumptions
+
+    def as_planned(self) -> Self:
+        return self if self.is_corrected else self.model_copy(update={"parsed": self.built_in_reading or self.parsed})

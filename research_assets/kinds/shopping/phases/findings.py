@@ -1,8 +1,10 @@
 """What a candidate's pages say of the must-haves and the uses, and its specifications. Each comes with its quote."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from research_assets.kinds.shopping.models import Finding, Specification, Suitability
+from research_assets.kinds.shopping.models import Finding, ReviewSummary, Specification, Suitability
+from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.reading.constraints import Settled, settle
@@ -10,10 +12,12 @@ from research_assets.kinds.shopping.reading.specifications import Stated, listed
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Quote
 from research_assets.reading.findings import merge_findings
+from research_assets.reading.second_opinion import Doubt, Leaning, second_opinions
 
 # The judge takes about a tenth of a second for each page and need.
 _PAGES_AT_FIRST, _MAX_PAGES = 3, 8
 _MAX_SPECIFICATIONS = 20
+_MAX_DOUBTFUL = 4
 
 
 def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting]) -> Finding:
@@ -28,6 +32,29 @@ def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting])
         return Finding(constraint=constraint, status="unknown")
     finding = merge_findings(sorted(found, key=lambda each: each.plan is None))
     return finding.model_copy(update={"plan": None}) if finding.conflict else finding
+
+
+def add_second_opinions(fetcher: PageFetcher, summaries: list[ReviewSummary], sightings: list[list[Sighting]]) -> None:
+    """Lets a language model settle the must-haves that the judge was unsure of, for all the candidates at once."""
+    providers, seats, models = fetcher.step.providers, fetcher.task.parsed.seats, fetcher.models("Must-haves")
+    if not (providers.synthesis and models) or (providers.remote_model and not fetcher.may_search_names()):
+        return
+    doubts, places = [], []
+    for summary, pages in zip(summaries, map(_fullest_first, sightings), strict=True):
+        for at, finding in enumerate(summary.findings):
+            read = pages[:_MAX_PAGES] if finding.status == "unknown" and not finding.conflict else []
+            page_of = {s: page for page in read for s in settle(page.item, finding.constraint, models, seats).doubtful}
+            if page_of:
+                doubts.append(Doubt(pages[0].item.name, finding.constraint, list(page_of)[:_MAX_DOUBTFUL]))
+                places.append((summary.findings, at, page_of))
+    verdicts = second_opinions("A second opinion on must-haves", doubts, fetcher.step.language_model, models)
+    for doubt, verdict, (findings, at, page_of) in zip(doubts, verdicts, places, strict=True):
+        if verdict.index is not None:
+            page = page_of[statement := doubt.statements[verdict.index]]
+            # The rules on plans and seats hold for this reader too.
+            said = settle(Item(name=page.item.name, features=[statement]), doubt.claim, Leaning(judge=models), seats)
+            if (said.status, said.quote) == (verdict.status, statement):
+                findings[at] = next(iter(_quoted(doubt.claim, [(page, replace(said, by=verdict.by))])), findings[at])
 
 
 def suitability_for(fetcher: PageFetcher, use: str, sightings: list[Sighting]) -> Suitability | None:
@@ -66,8 +93,16 @@ def _quoted(constraint: str, verdicts: Iterable[tuple[Sighting, Settled]]) -> li
     for page, said in verdicts:
         quote, conflict = ((text and _proof(page, text)) or None for text in (said.quote, said.conflict))
         if quote and (conflict or not said.conflict):
-            fields = {"quote": quote, "conflict": conflict, "plan": said.plan, "by": said.by}
-            findings.append(Finding(constraint=constraint, status=said.status, **fields))
+            findings.append(
+                Finding(
+                    constraint=constraint,
+                    status=said.status,
+                    quote=quote,
+                    conflict=conflict,
+                    plan=said.plan,
+                    by=said.by,
+                )
+            )
     return findings
 
 
@@ -91,4 +126,5 @@ def _proof(sighting: Sighting, statement: str) -> Quote | None:
     """The statement as it stands on the page. In a table, a label and its value have no colon, or stand apart."""
     wordings = (statement, statement.replace(": ", " ", 1), statement.partition(": ")[2])
     text = next(filter(sighting.reading.text.holds, wordings), None)
-    return Quote(text=text, source_id=sighting.source.id) if text else None
+    label = None if text == statement else statement.partition(": ")[0]
+    return Quote(text=text, source_id=sighting.source.id, label=label) if text else None

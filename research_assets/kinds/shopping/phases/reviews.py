@@ -14,7 +14,12 @@ from research_assets.kinds.shopping.models import (
 )
 from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_fully_known, is_well_reviewed
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.phases.findings import finding_on, specifications_in, suitability_for
+from research_assets.kinds.shopping.phases.findings import (
+    add_second_opinions,
+    finding_on,
+    specifications_in,
+    suitability_for,
+)
 from research_assets.kinds.shopping.phases.google import is_google
 from research_assets.kinds.shopping.phases.opinions import judge_reviews, remarks, sentiment_counts, topics_of
 from research_assets.kinds.shopping.phases.pictures import picture_of
@@ -61,6 +66,7 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
             sources=list({sighting.source.id: sighting.source for sighting in sightings}.values()),
         )
         summaries.append(with_average(_keeping_google_rating(summary, before.get(candidate.id))))
+    add_second_opinions(fetcher, summaries, [sightings for sightings, _ in gathered])
     return Reviews(
         mission_id=task.mission_id, summaries=summaries, sentiment_models=sorted(models), **step.completeness()
     )
