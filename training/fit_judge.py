@@ -13,7 +13,7 @@ from typing import Any
 
 import torch
 import transformers
-from judge_examples import LABELS, Example, read_examples
+from judge_examples import LABELS, Example, read_examples, unrelated
 from safetensors.torch import save_file
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
@@ -21,7 +21,7 @@ from research_assets.providers.encoders.catalog import JUDGE
 from research_assets.providers.encoders.weights import GRAPHS
 from research_assets.reading.judge import SURE
 
-RANK, LEARNING_RATE, BATCH_SIZE, SMOOTHING = 32, 6e-4, 16, 0.02
+RANK, BATCH_SIZE, SMOOTHING = 32, 16, 0.02
 SET_ASIDE = 0.08
 CURVE = Path(__file__).with_name("judge_curve.json")
 Batch = tuple[dict[str, torch.Tensor], torch.Tensor, list[str]]
@@ -81,17 +81,19 @@ def batches(examples: list[Example], tokenizer: Any, chance: random.Random) -> l
     return found
 
 
-def train(model: torch.nn.Module, steps: list[Batch], checkpoint: Path) -> None:
+def train(model: torch.nn.Module, steps: list[Batch], rates: tuple[float, float], checkpoint: Path) -> None:
+    """The learning rate warms up, and then falls from the first of `rates` to the second."""
     learnt = {name: each for name, each in model.named_parameters() if each.requires_grad}
     optimizer, done = torch.optim.AdamW(learnt.values(), weight_decay=0.01, fused=True), 0
-    if checkpoint.exists() and (saved := torch.load(checkpoint))["steps"] == len(steps):
+    if checkpoint.exists():
+        saved = torch.load(checkpoint)
         model.load_state_dict(saved["learnt"], strict=False)
         optimizer.load_state_dict(saved["optimizer"])
         done = saved["done"]
     saved_at, losses = time.monotonic(), []
     for step, (inputs, labels, _) in enumerate(steps[done:], done + 1):
         progress = step / (len(steps) + 1)
-        optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(progress / 0.05, (1 - progress) / 0.95)
+        optimizer.param_groups[0]["lr"] = min(progress / 0.05, 1) * (rates[0] + (rates[1] - rates[0]) * progress)
         loss = torch.nn.functional.cross_entropy(model(**inputs).logits, labels, label_smoothing=SMOOTHING)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(learnt.values(), 1)
@@ -99,7 +101,7 @@ def train(model: torch.nn.Module, steps: list[Batch], checkpoint: Path) -> None:
         optimizer.zero_grad()
         losses.append(loss.item())
         if time.monotonic() - saved_at > 60 or step == len(steps):
-            state = {"learnt": learnt, "optimizer": optimizer.state_dict(), "done": step, "steps": len(steps)}
+            state = {"learnt": learnt, "optimizer": optimizer.state_dict(), "done": step}
             torch.save(state, checkpoint)
             print(f"step {step} of {len(steps)}: loss {sum(losses) / len(losses):.3f}", flush=True)
             saved_at, losses = time.monotonic(), []
@@ -133,11 +135,21 @@ def save_adapter(model: torch.nn.Module, path: Path) -> None:
     save_file(tensors, path)
 
 
+def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[list[list[Example]], tuple[float, float]]]:
+    """Each stage's epochs and learning rates. The hard cases come first, then a mix that is more like real pages."""
+    hard, plain = ([each for each in examples if (each.task == "plain") is is_plain] for is_plain in (False, True))
+    yield [hard, hard], (6e-4, 2e-4)
+    mixed = chance.sample(hard, len(hard))
+    yield (
+        [[*plain, *half, *unrelated(examples, len(hard) // 7, chance)] for half in (mixed[::2], mixed[1::2])],
+        (3e-4, 0),
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--share", type=float, default=1, help="train on this share, for the learning curve only")
-    parser.add_argument("--epochs", type=int, default=3)
-    parser.add_argument("--checkpoint", type=Path, default=Path("judge.checkpoint"))
+    parser.add_argument("--checkpoints", type=Path, default=Path(), help="the folder for them")
     args = parser.parse_args()
     torch.manual_seed(0)
     chance, examples = random.Random(0), read_examples()
@@ -147,8 +159,11 @@ def main() -> None:
         transformers.AutoTokenizer.from_pretrained(JUDGE.repo_id, revision=JUDGE.revision),
     )
     aside = batches([each for each in examples if each.lot < SET_ASIDE], tokenizer, chance)
-    train(model, [step for _ in range(args.epochs) for step in batches(fitted, tokenizer, chance)], args.checkpoint)
-    save_adapter(model, GRAPHS / f"{JUDGE.key}.adapter" if args.share == 1 else args.checkpoint.with_suffix(".adapter"))
+    for stage, (epochs, rates) in enumerate(stages(fitted, chance), 1):
+        steps = [step for epoch in epochs for step in batches(epoch, tokenizer, chance)]
+        train(model, steps, rates, args.checkpoints / f"judge-{args.share:g}-{stage}.checkpoint")
+    if args.share == 1:
+        save_adapter(model, GRAPHS / f"{JUDGE.key}.adapter")
     figures = dict(evaluate(model, aside))
     print(*(f"{task}: {each}" for task, each in figures.items()), sep="\n")
     curve = json.loads(CURVE.read_text()) if CURVE.exists() else {}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from research_assets.reading.judge import PRAISE, as_input
+from research_assets.text.terms import terms_of
 
 EXAMPLES = Path(__file__).parent / "examples/judge"
 SENTENCES = Path(__file__).parent / "sentences"
@@ -56,6 +57,17 @@ class Example:
             yield texts, LABELS.index(label)
 
 
+def unrelated(examples: list[Example], count: int, chance: random.Random) -> Iterator[Example]:
+    """Statements paired with the needs of a subject nearby in the files, of which they say nothing."""
+    needs = [each for each in examples if each.subject and each.task != "opinions" and "[" not in each.statement]
+    for at in chance.sample(range(len(needs)), min(count, len(needs))):
+        own, other = needs[at], needs[(at + chance.randint(-150, 150)) % len(needs)]
+        wording = chance.choice(other.claim.wordings + other.claim.opposites)
+        is_apart = set(terms_of(wording)).isdisjoint(terms_of(" ".join([own.statement, *own.claim.wordings])))
+        if is_apart and other.subject != own.subject and not wording.startswith("is a"):
+            yield Example("unrelated", own.group, "0", own.statement, Claim([wording]), own.subject)
+
+
 def read_examples() -> list[Example]:
     own = [example for path in sorted(EXAMPLES.glob("*.txt")) for example in _examples_in(path)]
     return own + [example for path in sorted(SENTENCES.glob("en-*.txt")) for example in _opinions_in(path)]
@@ -75,7 +87,7 @@ def _examples_in(path: Path) -> Iterator[Example]:
     task, subject, passage, claims = path.stem.split("-")[0], "", "", []
     for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         sign, text = line[:1], line[1:].strip()
-        kind = "figures" if subject and "[" in (passage or text) else task
+        kind = "figures" if subject and "[" in (passage or text) and task != "plain" else task
         if sign == ">":
             passage = text
         elif sign == "#":

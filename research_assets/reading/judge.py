@@ -6,7 +6,6 @@ It reads words only. It says which figure is the one asked about, and code compa
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
@@ -22,6 +21,7 @@ UNSURE = 0.2
 _SUBJECT = "ITEM"
 _MAX_EMBEDDED, _MAX_JUDGED, _MAX_SKIMMED = 60, 5, 2
 _MIN_NEARNESS = 0.12
+_DIGITS = re.compile(r"\d+")
 _TICKS: dict[str, FindingStatus] = {"": "met", "yes": "met", "no": "not_met"}
 
 
@@ -37,7 +37,8 @@ class Verdict:
     """With `unknown`: statements that may settle it, for a better reader to look at."""
 
 
-class _Hearing(NamedTuple):
+@dataclass(frozen=True)
+class _Hearing:
     index: int
     statement: str
     is_within: bool | None = None
@@ -109,24 +110,25 @@ def _without_name(statement: str, name: str, claim: str) -> str:
 
 def _hearings(claim: str, statements: Sequence[str], embedder: LocalModels | None) -> list[_Hearing]:
     """The statements nearest to the claim. One with figures of the claim's dimension is heard once for each."""
-    limit, *others = limits_in(claim) or [None]
+    limits = limits_in(claim)
+    limit = next(iter(limits), None)
 
     def figures_in(at: int, limit: Quantity | None) -> list[Quantity]:
         return [each for each in quantities_in(statements[at]) if each.dimension == limit.dimension] if limit else []
-
-    def meets(at: int, limit: Quantity | None) -> bool:
-        return limit is None or any(each.is_within(limit) for each in figures_in(at, limit))
 
     asked, first = set(terms_of(claim)), {text: at for at, text in reversed(list(enumerate(statements)))}
     shared = {
         at: len(asked.intersection(terms_of(text))) / (len(asked) or 1) + bool(figures_in(at, limit))
         for text, at in first.items()
-        if all(meets(at, other) for other in others)
+        if all(any(each.is_within(other) for each in figures_in(at, other)) for other in limits[1:])
     }
     read = sorted((at for at in shared if embedder or shared[at]), key=lambda at: (-shared[at], at))[:_MAX_EMBEDDED]
     if embedder and len(read) > _MAX_SKIMMED and (cosines := embedder.nearness(claim, [statements[at] for at in read])):
         near = {at: shared[at] / 3 + cosine for at, cosine in zip(read, cosines, strict=True)}
         read = sorted((at for at in read if near[at] >= _MIN_NEARNESS), key=lambda at: -near[at])
+    if not limit and (digits := set(_DIGITS.findall(claim))):
+        # The model would take "1080p" for "4K", and code cannot compare those.
+        read = [at for at in read if not (own := set(_DIGITS.findall(statements[at]))) or digits <= own]
     plain = [_Hearing(at, _unbracketed(statements[at])) for at in read if not figures_in(at, limit)]
     figures = [
         _Hearing(at, marked(statements[at], figure), is_within)

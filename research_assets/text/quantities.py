@@ -96,6 +96,8 @@ def _quantity(match: re.Match[str]) -> Quantity:
     unit = (match["unit"] or "").casefold()
     dimension, size = _units().get(unit, (COUNT, 1.0))
     numbers = [_number(typed, dimension, size) for typed in (match["first"] or match["number"], match["number"])]
+    if match["first"] and match["first"].isalpha() and numbers[0] > numbers[1]:
+        numbers = [sum(numbers)] * 2  # "twenty-four" is no range.
     ounces = int(match["ounces"] or 0) * _units()["oz"][1]
     return Quantity(
         dimension, min(numbers) * size + ounces, max(numbers) * size + ounces, *match.span(), numbers[1], unit
@@ -144,6 +146,6 @@ def _pattern() -> re.Pattern[str]:
         rf"(?:(?:between )?(?P<first>{number}) ?(?:{between}|/(?=\d+ ?[GT]B)|(?<=\d )and) ?)?"
         rf"(?P<number>{number}|(?:(?<=over )|(?<=under ))an?(?= (?:hour|day|week|month|year)\b))"
         rf"(?:\+?[ -]?(?!in \w)(?P<unit>{units})(?:(?:(?<=lb)|(?<=lbs)) (?P<ounces>\d\d?) ?oz)?)?"
-        r"(?!\w|[.,/:]\d| ?[$€£])",
+        r"(?!\w|[.,/:]\d| ?[$€£°]| (?:hundred|thousand|million|dozen))",
         re.IGNORECASE,
     )

@@ -24,6 +24,7 @@ from research_assets.text.quantities import limits_in, quantities_in
         ("40 mile range", "100 km", True),
         ("10 min walk to the beach", "a two-minute stroll", True),
         ("sleeps 6", "sleeps eight", True),
+        ("at least 2 years", "twenty-four months", True),
         ("IPX5", "IP54", False),
         ("at least 20000 mAh", "20,000mAh", True),
     ],
