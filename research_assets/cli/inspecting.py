@@ -12,6 +12,7 @@ from research_assets.engine.claims import verify
 from research_assets.engine.mission_results import MissionResults
 from research_assets.errors import ResearchError
 from research_assets.rendering.tables import csv_text
+from research_assets.rendering.wording import counted
 from research_assets.service.exporting import export_to
 from research_assets.service.reading import results_of
 from research_assets.service.screening import only_kept
@@ -32,20 +33,23 @@ def show_changes(wanted: str, other: str | None, as_json: bool) -> None:
 
 def verify_mission(wanted: str, as_json: bool) -> None:
     results = _find(wanted)
-    run_dir, result = results.run_dir, verify(results)
-    total = result.confirmed + len(result.failed)
+    name, found = results.run_dir.name, verify(results, support=True)
     if as_json:
-        say_json({"mission_id": run_dir.name, "status": "failed" if result.failed else "verified", **asdict(result)})
+        say_json({"mission_id": name, "status": "failed" if found.faults else "verified", **asdict(found)})
     else:
-        say(f"Confirmed {result.confirmed} of {total} {results.kind.claims_noun} against the evidence.")
+        total, judged = found.confirmed + len(found.failed), found.supported + len(found.unsupported)
+        say(f"Confirmed {found.confirmed} of {total} {results.kind.claims_noun} against the evidence.")
         for line in (
-            *(f"Entered by you: {claim}" for claim in result.entered),
-            *(f"Failed: {claim}" for claim in result.failed),
+            *(f"Entered by you: {claim}" for claim in found.entered),
+            *(f"Failed: {claim}" for claim in found.failed),
+            *[f"The words support {found.supported} of {counted(judged, 'finding')} checked."] * bool(judged),
+            *(f"Unsupported: {claim}" for claim in found.unsupported),
+            *found.advice,
         ):
             say(line)
-    if result.failed:
+    if found.faults:
         raise ResearchError(
-            f"{len(result.failed)} could not be confirmed. If you corrected one, `research resume` makes it yours."
+            f"{found.faults} could not be confirmed. If you corrected one, `research resume` makes it yours."
         )
 
 

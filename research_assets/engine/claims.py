@@ -1,11 +1,18 @@
-"""Reopens the evidence, and confirms each claim that the artifacts make."""
+"""Reopens the evidence, and confirms that each quote is there and supports what is said of it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.phase import Phase
 from research_assets.engine.sources import Assertion, Claim
+from research_assets.engine.stored import ledger_of, revision_as
+from research_assets.models import PhaseRecord
+from research_assets.models.base import Document
 from research_assets.models.evidence import Excerpts
+from research_assets.models.findings import credit
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.run_dir import RunDir
 from research_assets.text.quotes import PageText
@@ -16,9 +23,27 @@ EXCERPTS_FILE = "evidence/excerpts.json"
 @dataclass
 class VerifyReport:
     confirmed: int = 0
+    """Figures and quotes whose words are in the evidence."""
     failed: list[str] = field(default_factory=list)
     entered: list[str] = field(default_factory=list)
-    """Values that the user entered, which have no source."""
+    """Values and corrections that the user entered."""
+    supported: int = 0
+    """Findings that their quotes support."""
+    unsupported: list[str] = field(default_factory=list)
+    outdated: int = 0
+    """How many of the unsupported were made by an earlier release. They are reported, and fail nothing."""
+    unchecked: int = 0
+    """Findings whose support was not checked, for want of the judge."""
+
+    @property
+    def faults(self) -> int:
+        return len(self.failed) + len(self.unsupported) - self.outdated
+
+    @property
+    def advice(self) -> list[str]:
+        old = f"An earlier release made {self.outdated} of the unsupported. `research resume` reads them again."
+        unchecked = f"Support was not checked for {self.unchecked}: `research doctor --download` gets the judge."
+        return [old] * bool(self.outdated) + [unchecked] * bool(self.unchecked)
 
 
 def claims_of(results: MissionResults) -> Iterator[Claim]:
@@ -27,16 +52,45 @@ def claims_of(results: MissionResults) -> Iterator[Claim]:
             yield from phase.claims(artifact, results)
 
 
-def verify(results: MissionResults) -> VerifyReport:
-    verification, evidence = VerifyReport(), StoredEvidence(results.run_dir)
+def verify(results: MissionResults, *, support: bool = False) -> VerifyReport:
+    """Checks that the words are there and, with `support`, that they support the findings. It downloads nothing."""
+    report, evidence = VerifyReport(), StoredEvidence(results.run_dir)
     for claim in (claim for claim in claims_of(results) if not isinstance(claim, Assertion)):
         if claim.quote is None and not claim.problem:
-            verification.entered.append(claim.label)
+            report.entered.append(claim.label)
         elif problem := claim.problem or evidence.problem_with(claim):
-            verification.failed.append(f"{claim.label}: {problem}")
+            report.failed.append(f"{claim.label}: {problem}")
         else:
-            verification.confirmed += 1
-    return verification
+            report.confirmed += 1
+    for phase in results.kind.graph.values() if support else ():
+        _check_support(report, phase, results)
+    return report
+
+
+def _check_support(report: VerifyReport, phase: Phase[Any], results: MissionResults) -> None:
+    def assertions(artifact: Document | None) -> list[Assertion]:
+        return [each for each in phase.claims(artifact, results) if isinstance(each, Assertion)] if artifact else []
+
+    if not (phase.model and (found := assertions(results.of_phase(phase.name)))):
+        return
+    record = ledger_of(results.run_dir).phases.get(phase.name, PhaseRecord())
+    generated, edited = (
+        {each.label for each in assertions(revision_as(results.run_dir, revision, phase.model))}
+        for revision in (record.generated, record.written)
+    )
+    missing: list[str] = []
+    models = LocalModels(on_missing=missing.append, may_download=False)
+    for each in found:
+        missing.clear()
+        if each.by == "user" or (each.label in edited and each.label not in generated):
+            report.entered.append(each.label)
+        elif each.is_supported(models):
+            report.supported += 1
+        elif missing:
+            report.unchecked += 1
+        else:
+            report.unsupported.append(each.label + f" ({credit(each.by)})" * bool(each.by))
+            report.outdated += each.label in generated and record.inputs.get("code") != phase.code_version
 
 
 class StoredEvidence:

@@ -20,7 +20,7 @@ _INSTRUCTIONS = (
     "Researches what to buy, scans the literature, and answers from documents and databases, with a stored source "
     f"for every figure. Call `start`, then `status` until it ends, then `result`. {QUOTED}"
 )
-_READING = ("status", "result", "list_missions", "read_artifact", "schema", "verify")
+_READING = ("status", "result", "list_missions", "read_artifact", "schema", "verify", "check_sentence")
 _WRITING = ("start", "write_artifact", "resume", "refine", "cancel")
 
 

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 import anyio
@@ -22,6 +23,7 @@ from research_assets.rendering.wording import shortened
 from research_assets.service.artifacts import file_of, files_of, write_artifact
 from research_assets.service.asking import Interpretation, kind_for, read_question
 from research_assets.service.background import Runner
+from research_assets.service.checking import check_sentence
 from research_assets.service.listing import overviews
 from research_assets.service.progress import Progress, progress_of
 from research_assets.service.reading import results_of
@@ -153,10 +155,25 @@ class Tools:
         return replies.Cancelled(unfinished=self._runner.cancel(self._find(mission)).phases)
 
     def verify(self, mission: str, offset: int = 0, limit: int = 20) -> replies.Verified:
-        """Checks every figure and quote against the stored evidence, and lists those that fail."""
-        found = verify(results_of(self._find(mission)))
-        failed, page = page_of(found.failed, offset, limit)
-        return replies.Verified(confirmed=found.confirmed, entered_by_hand=len(found.entered), quoted=failed, **page)
+        """Checks that every figure and quote is in the stored evidence and, apart, that they support the findings.
+
+        `quoted` lists the words that are not there, and then the findings that begin "Unsupported:".
+        """
+        found = verify(results_of(self._find(mission)), support=True)
+        faults, page = page_of([*found.failed, *(f"Unsupported: {each}" for each in found.unsupported)], offset, limit)
+        counts = asdict(found) | {"failed": len(found.failed), "unsupported": len(found.unsupported)}
+        return replies.Verified(
+            **counts, entered_by_hand=len(found.entered), advice=found.advice, quoted=faults, **page
+        )
+
+    def check_sentence(self, mission: str, sentence: str) -> replies.Checked:
+        """Whether a mission's stored sources support a sentence of yours. Call it before you state a fact from them.
+
+        Give one fact in one short sentence that names its subject. The verdict is `supported`, `contradicted`,
+        `disputed` (sources say both) or `not_said`, with the deciding quotes and their sources. A local model reads.
+        """
+        found = check_sentence(results_of(self._find(mission)), sentence)
+        return replies.Checked(verdict=found.verdict, quoted=found)
 
     def _find(self, mission: str) -> RunDir:
         runs_dir = self._runner.settings.runs_dir

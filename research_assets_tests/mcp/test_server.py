@@ -91,6 +91,9 @@ async def test_an_agent_drives_a_paused_scan_from_brief_to_bibliography(research
             stored = await agent.all_of(scan, "screen.json")
             assert sum(score["by"] == "reviewer" for score in stored) == len(papers)
             assert (await agent("verify", mission=scan))["quoted"] == []
+            checked = await agent("check_sentence", mission=scan, sentence="It snowed in Oslo.")
+            assert (checked["verdict"], checked["quoted"]["supporting"]) == ("not_said", None)
+            assert "cannot be checked" in await agent.refusal("check_sentence", mission=scan, sentence="Trees cool.")
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ def replay(
 
 @app.command()
 def verify(mission: Mission, as_json: AsJson = False) -> None:
-    """Check every price, rating and quote against the evidence."""
+    """Check that every quote is in the evidence, and supports its finding."""
     from research_assets.cli.inspecting import verify_mission
 
     verify_mission(mission, as_json)

@@ -222,7 +222,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="findings",
         output=Findings,
         run=_findings,
-        code_version="3",
+        code_version="4",
         task_fields=(*_ACCESS, "config.top"),
         claims=of_findings,
         editing=editing.BY_PAPER,
@@ -243,6 +243,6 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Files("evidence.md", "report.html"),
         run=_report,
         reads=("queries", "candidates", "expanded", "screen", "coverage", "ranked", "findings"),
-        code_version="2",
+        code_version="3",
     ),
 )

@@ -13,6 +13,8 @@ from research_assets.kinds.shopping.models import (
     PriceSnapshot,
     Ranking,
     Reviews,
+    Synthesis,
+    Task,
     Transcript,
     Transcripts,
     VideoPassage,
@@ -46,6 +48,7 @@ def of_prices(prices: Prices, results: Results) -> Iterator[Claim]:
 
 
 def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
+    from research_assets.kinds.shopping.assertions import of_summary
     from research_assets.kinds.shopping.phases.reviews import with_average
     from research_assets.kinds.shopping.reading.ratings import states_rating
 
@@ -65,6 +68,13 @@ def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
         others = [each.quote for part in (summary.topics, summary.uses, summary.specifications) for each in part]
         others += [quote for finding in summary.findings for quote in (finding.quote, finding.conflict) if quote]
         yield from _quoted(subject, [*summary.pros, *summary.cons, *others], sources)
+        yield from of_summary(summary, subject.names[0], results[Task])
+
+
+def of_synthesis(synthesis: Synthesis, results: Results) -> Iterator[Claim]:
+    from research_assets.kinds.shopping.assertions import of_narratives
+
+    return of_narratives(synthesis, results)
 
 
 def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
@@ -78,7 +88,7 @@ def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
         yield from _quoted(subject, (verdict.quote for verdict in entry.verdicts), sources)
         for passage in entry.passages:
             claim = subject.claim(f"video passage {passage.url}", videos.get(passage.video_id), passage.text)
-            yield replace(claim, test=partial(_passage_problem, passage), as_text=_said)
+            yield replace(claim, test=partial(_passage_problem, passage), as_text=_said, context=subject.names[0])
 
 
 class _Subject(NamedTuple):
@@ -86,7 +96,8 @@ class _Subject(NamedTuple):
     names: list[str]
 
     def claim(self, what: str, source: Source | None, quote: str | None, problem: str | None = None) -> Claim:
-        return Claim(f"{self.names[0]}, {what}", source, quote, problem, subject=self.id, names=self.names)
+        label = f"{self.names[0]}, {what}"
+        return Claim(label, source, quote, problem, subject=self.id, names=self.names, context=label)
 
 
 def _subject(candidate_id: str, results: Results) -> _Subject:
@@ -119,7 +130,8 @@ def _passage_problem(passage: VideoPassage, captions: bytes) -> str | None:
 
 def _quoted(subject: _Subject, quotes: Iterable[Quote | None], sources: dict[str | None, Source]) -> Iterator[Claim]:
     for quote in filter(None, quotes):
-        yield subject.claim(f"quote “{quote.text[:80]}”", sources.get(quote.source_id), quote.text)
+        claim = subject.claim(f"quote “{quote.text[:80]}”", sources.get(quote.source_id), quote.text)
+        yield replace(claim, context=", ".join(filter(None, [subject.names[0], quote.label])))
 
 
 def _by_id(sources: Iterable[Source]) -> dict[str | None, Source]:

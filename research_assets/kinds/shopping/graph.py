@@ -205,7 +205,8 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Synthesis,
         run=_synthesis,
         task_fields=(*_VIDEO, "raw_query", "config.max_synthesis_tokens", "config.max_paid_calls"),
-        code_version="3",
+        code_version="4",
+        claims=claims.of_synthesis,
         checks=[checks.grounded],
         editing=editing.AS_TYPED,
         display=Display(short_code="P3", summary=previews.synthesis_summary, preview=previews.synthesis_table),
@@ -218,7 +219,7 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_report,
         reads=("candidates", "reviews", "prices", "youtube_search", "transcripts", "ranking", "synthesis"),
         task_fields=("raw_query", "parsed", "config", "refinements"),
-        code_version="3",
+        code_version="4",
         display=Display(short_code="F6"),
     ),
 )

@@ -74,12 +74,13 @@ def test_verify_checks_the_short_answer_and_its_quote(settings, tmp_path):
         (run_dir.path / "answer.json").write_text(
             json.dumps(answer | {"short_answer": answer["short_answer"] | changes})
         )
-        return verify(results_of(run_dir)).failed
+        found = verify(results_of(run_dir), support=True)
+        return found.failed, found.unsupported
 
-    assert not failed()
-    assert failed(text="Tom Reed") == ["The short answer: its quote does not say so"]
+    assert failed() == ([], [])
+    assert failed(text="Tom Reed") == ([], ["The short answer, “Tom Reed” (read by a local model)"])
     quote = answer["short_answer"]["quote"] | {"text": "It was torn up by Odile Marsh."}
-    assert failed(quote=quote) == [f"The short answer: the words are not on {lease.as_uri()}"]
+    assert failed(quote=quote)[0] == [f"The short answer: the words are not on {lease.as_uri()}"]
 
 
 def test_a_search_hit_may_be_a_pdf_and_a_damaged_one_gives_its_snippet(settings):

@@ -136,6 +136,7 @@ def test_a_language_model_judges_and_an_invented_quote_is_refused(settings, libr
     assert {(entry["by"], entry["reason"]) for entry in mission.read("screen")["scores"]} == {("model", "It fits.")}
     assert ending.status == "partial"
     assert "quoted what the abstract lacks" in mission.read("ranked")["gaps"][0]["reason"]
+    assert {packet["why"] for packet in mission.read("evidence")} == {"It scored 3 of 3 in screening."}
     assert "Ice!" not in (mission.path / "evidence.md").read_text()
     assert {packet["key_finding_by"] for packet in mission.read("evidence") if packet["key_finding"]} == {"rules"}
 

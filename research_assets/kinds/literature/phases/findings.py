@@ -56,6 +56,7 @@ _RERANKING = Instructions(
     "as why one short sentence on what the paper did or found that bears on the question, and as key_finding one "
     "sentence copied exactly from its abstract, or null.",
     _Order,
+    skill="screening papers",
 )
 
 

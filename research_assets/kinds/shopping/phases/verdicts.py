@@ -79,8 +79,8 @@ def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) ->
             reason = "the sources disagree"
         elif finding and finding.plan:
             reason += f", in the {finding.plan} plan"
-        conflict = finding.conflict if finding else None
-        verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, quote=quote, conflict=conflict))
+        read = finding.model_dump(include={"quote", "conflict", "by"}) if finding else {}
+        verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, **read))
     return verdicts
 
 
@@ -91,8 +91,8 @@ def _maker_verdict(constraint: str, name: str) -> Verdict | None:
     if not unwanted or not (makers := makers_in(name)) or len(rest.split()) > 2 * len(unwanted):
         return None
     if makers & unwanted:
-        return Verdict(constraint=constraint, status="not_met", reason="its name says otherwise")
-    return Verdict(constraint=constraint, status="met", reason="its name shows another maker")
+        return Verdict(constraint=constraint, status="not_met", reason="its name says otherwise", by="rules")
+    return Verdict(constraint=constraint, status="met", reason="its name shows another maker", by="rules")
 
 
 def _budget_unit(task: Task) -> Per:

@@ -13,6 +13,7 @@ from research_assets.kinds.shopping.reading.opinions import listed_topics
 from research_assets.providers.encoders.catalog import JUDGE, MULTILINGUAL, EncoderSpec
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import PRAISE, SURE, chances_of
+from research_assets.text.sentences import guess_language
 
 logger = logging.getLogger(__name__)
 
@@ -49,10 +50,11 @@ def sides_of(texts: Sequence[str], subject: str, language: str, models: LocalMod
     return None if chances is None else [side(*pair) for pair in chances]
 
 
-def is_on_side(remark: Remark, sentiment: Sentiment, subject: str, models: LocalModels | None) -> bool | None:
-    """Whether the model reads a stored remark as that. None without the model, and for one that no model read."""
-    sides = sides_of([remark.text], subject, remark.language, models) if remark.by == "local_model" else None
-    return sides[0].sentiment == sentiment if sides else None
+def is_on_side(remark: Remark, sentiment: Sentiment, subject: str, models: LocalModels | None) -> bool:
+    """Whether the model reads a stored remark as that. What only its page listed so must just not be the opposite."""
+    language = remark.language if remark.by else guess_language(remark.text)
+    sides = sides_of([remark.text], subject, language, models) or ()
+    return any(side.sentiment == sentiment or (remark.by == "rules" and not side.is_sure) for side in sides)
 
 
 def judge_sentences(texts: Iterable[str], *, category: str, language: str = "en") -> list[Opinion]:

@@ -48,7 +48,7 @@ def test_a_stored_remark_is_checked_for_its_side():
     real_model(JUDGE)
     remark = a.remark("The lid is flimsy and broke within a week.")
     assert [is_on_side(remark, side, "Kelvo Alto", LocalModels()) for side in ("negative", "positive")] == [True, False]
-    assert is_on_side(remark, "negative", "Kelvo Alto", None) is None
+    assert not is_on_side(remark, "negative", "Kelvo Alto", None)
 
 
 def test_every_spelling_of_english_goes_to_the_judge():

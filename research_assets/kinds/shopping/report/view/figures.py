@@ -10,6 +10,7 @@ from research_assets.kinds.shopping.report import descriptions
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.view.citations import Citations
 from research_assets.kinds.shopping.report.view.dossier import CandidateView
+from research_assets.models.findings import credit
 from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, line, link, note, strong, styled
 from research_assets.text.sites import site_of
@@ -144,7 +145,7 @@ class Figures:
         return line(wording.sentence(verdict.reason), self.citations.quote(quote))
 
     def verdict(self, verdict: Verdict) -> Text:
-        return line(status(verdict), "–", self.reason(verdict))
+        return line(status(verdict), "–", self.reason(verdict), note(credit(verdict.by)))
 
     def _origin(self, snapshot: PriceSnapshot) -> str | None:
         if snapshot.source_id is None or snapshot.kind == "user":

@@ -1,13 +1,24 @@
 """One candidate in full: prices, ratings, praise, complaints and videos."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from research_assets.kinds.shopping.models import Mention, PriceSnapshot, ScorePart, Video, VideoPassage
+from research_assets.kinds.shopping.models import (
+    Mention,
+    PriceSnapshot,
+    Remark,
+    ScorePart,
+    Specification,
+    Suitability,
+    Video,
+    VideoPassage,
+)
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.view.citations import Citations
 from research_assets.kinds.shopping.report.view.dossier import CandidateView
 from research_assets.kinds.shopping.report.view.figures import Figures, check_price_link
 from research_assets.kinds.shopping.report.view.specifications import shown
+from research_assets.models.findings import READERS
 from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, TitledList, capped, line, link, note, quoted, strong
 
@@ -41,13 +52,18 @@ def build_profile(dossier: CandidateView, inputs: ReportInputs, figures: Figures
     ratings = TitledList("Ratings", [figures.rating(rating) for rating in reviews.ratings])
     requirements = TitledList("Requirements", [figures.verdict(verdict) for verdict in dossier.entry.verdicts])
     listings = TitledList("Listed by", [_listing(mention, citations) for mention in dossier.mentions])
-    praise = TitledList("Praise", [citations.quote(quote) for quote in reviews.pros[:MAX_QUOTES]])
-    complaints = TitledList("Complaints", [citations.quote(quote) for quote in reviews.cons[:MAX_QUOTES]])
+    praise, complaints = (
+        TitledList(title, [citations.quote(quote) for quote in remarks], _readers(remarks))
+        for title, remarks in (("Praise", reviews.pros[:MAX_QUOTES]), ("Complaints", reviews.cons[:MAX_QUOTES]))
+    )
     videos = TitledList("Videos", _videos(dossier, citations))
-    uses = TitledList("Your use", [line(strong(f"{u.use}:"), citations.quote(u.quote)) for u in reviews.uses])
+    uses = TitledList(
+        "Your use", [line(strong(f"{u.use}:"), citations.quote(u.quote)) for u in reviews.uses], _readers(reviews.uses)
+    )
     specifications = TitledList(
         "Specifications",
         [line(strong(f"{s.name}:"), shown(s, citations)) for s in reviews.specifications[:MAX_SPECIFICATIONS]],
+        _readers(reviews.specifications[:MAX_SPECIFICATIONS]),
     )
     # Opinions may be counted although none of them can be quoted alone.
     counted = {"Praise": reviews.sentiment.positive, "Complaints": reviews.sentiment.negative}
@@ -71,6 +87,11 @@ def part_sources(part: ScorePart, dossier: CandidateView, figures: Figures) -> T
     if part.name == "agreement":
         return figures.citations.cite_all(mention.source_id for mention in dossier.mentions)
     return figures.citations.ratings(dossier.reviews.ratings)
+
+
+def _readers(findings: Sequence[Remark | Specification | Suitability]) -> Text:
+    readers = dict.fromkeys(READERS[each.by] for each in findings if each.by)
+    return note(f"Read by {' and '.join(readers)}." if readers else None)
 
 
 def _filled(*groups: TitledList) -> list[TitledList]:
