@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import TypeVar
 
 from research_assets.models.findings import BaseFinding
@@ -51,9 +51,9 @@ def supports(
         return False
     own = set(split_sentences(source))
     for said in [claim] if question else [each for each in split_sentences(claim) if each not in own]:
-        sentence = f"{question} {said}".strip()
-        windows = (in_context(window, subject) for window in windows_for(sentence, source))
-        pairs = [(window, sentence) for window in windows if has_figures(window, said)][:_MAX_WINDOWS]
+        windows = (in_context(window, subject) for window in windows_for(f"{question} {said}", source))
+        read = ((window, f"{question} {put}".strip()) for window in windows if (put := in_units_of(window, said)))
+        pairs = list(islice(read, _MAX_WINDOWS))
         chances = models.inference(pairs) if models and pairs and len(said.split()) <= MAX_SENTENCE_WORDS else None
         if not chances or max(supported for _, supported in chances) < SURE:
             return False
@@ -68,18 +68,23 @@ def has_names(source: str, claim: str) -> bool:
     return set(terms_of(source)).issuperset(terms_of(" ".join(_NAME.findall(claim))))
 
 
-def has_figures(source: str, claim: str) -> bool:
-    """Each of the claim's figures is the source's, as written or in another unit."""
-    stated, written = quantities_in(source), set(map(_plain_figure, _FIGURE.finditer(source)))
+def in_units_of(source: str, claim: str) -> str | None:
+    """The claim with each converted figure as the source has it, since the judge does no arithmetic.
+
+    None if one of its figures is not the source's, as written or in another unit.
+    """
+    stated, written, rest = quantities_in(source), set(map(_plain_figure, _FIGURE.finditer(source))), claim
     # A bare decimal may be a version, which must stand as written.
     for figure in (each for each in reversed(quantities_in(claim)) if each.unit or each.number % 1 == 0):
         near = replace(figure, low=figure.low * (1 - _ROUNDING), high=figure.high * (1 + _ROUNDING))
         alike = [each for each in stated if each.dimension == figure.dimension]
-        if any(each.is_within(figure if each.unit == figure.unit else near) for each in alike):
-            claim = claim[: figure.start] + claim[figure.end :]
+        if same := next((e for e in alike if e.is_within(figure if e.unit == figure.unit else near)), None):
+            rest = rest[: figure.start] + rest[figure.end :]
+            if same.unit != figure.unit and not figure.bound and figure.low == figure.high:
+                claim = claim[: figure.start] + source[same.start : same.end] + claim[figure.end :]
         elif figure.unit and alike and all(each.number != figure.number or each.unit != figure.unit for each in alike):
-            return False
-    return written.issuperset(map(_plain_figure, _FIGURE.finditer(claim)))
+            return None
+    return claim if written.issuperset(map(_plain_figure, _FIGURE.finditer(rest))) else None
 
 
 def windows_for(claim: str, source: str) -> list[str]:

@@ -70,9 +70,11 @@ def check_sentence(results: MissionResults, sentence: str) -> Hearing:
             texts.setdefault(text, each)
     scores = dict(zip(texts, Bm25.of(map(terms_of, texts)).scores(terms_of(sentence)), strict=True)) if texts else {}
     nearest = sorted((text for text in texts if scores[text]), key=lambda text: -scores[text])[:_MAX_JUDGED]
-    chances = LocalModels(on_missing=_refuse).inference([(text, sentence) for text in nearest]) if nearest else None
+    restated = {text: findings.in_units_of(text, sentence) for text in nearest}
+    pairs = [(text, restated[text] or sentence) for text in nearest]
+    chances = LocalModels(on_missing=_refuse).inference(pairs) if pairs else None
     heard = list(zip(nearest, chances or (), strict=True))
-    pro = (texts[text] for text, (_, chance) in heard if chance >= SURE and findings.has_figures(text, sentence))
+    pro = (texts[text] for text, (_, chance) in heard if chance >= SURE and restated[text])
     con = (texts[text] for text, (chance, _) in heard if chance >= SURE)
     return Hearing(next(pro, None), next(con, None))
 

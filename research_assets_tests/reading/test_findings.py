@@ -2,7 +2,7 @@ import pytest
 
 from research_assets.models.findings import BaseFinding
 from research_assets.models.sources import Quote
-from research_assets.reading.findings import is_verbatim, merge_findings, quote_for, supports
+from research_assets.reading.findings import in_units_of, is_verbatim, merge_findings, quote_for, supports
 from research_assets_tests.support.judges import Credulous, Doubting
 
 PASSAGE = "Lockers cost 1250.00 EUR a year. Keys are kept for 30 days by Facilities. Version 3.10 scored 8.7 on 16GB."
@@ -79,6 +79,12 @@ def test_a_figure_counts_only_in_the_passage_that_the_judge_read():
     source = f"Keys are kept for 30 days. {'The hall is swept often. ' * 30}Post is held for 90 days."
     assert supports(source, "We keep keys for 30 days.", ReadsKeys())
     assert not supports(source, "We keep keys for 90 days.", ReadsKeys())
+
+
+def test_a_converted_figure_reaches_the_judge_in_the_sources_unit():
+    source = "The lease runs for 36 months."
+    assert in_units_of(source, "It lasts three years.") == "It lasts 36 months."
+    assert in_units_of(source, "It lasts two years.") is None
 
 
 def test_a_link_is_passed_on_only_where_allowed_and_as_the_source_has_it():

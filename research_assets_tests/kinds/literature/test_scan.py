@@ -126,14 +126,19 @@ def test_a_language_model_judges_and_an_invented_quote_is_refused(settings, libr
         ids = [paper["paper_id"] for paper in data["papers"]]
         return {
             "scores": [{"paper_id": each, "score": 3, "reason": "It was run in Oslo.", "criteria": []} for each in ids],
-            "papers": [{"paper_id": each, "relation": "direct", "key_finding": "Ice!", "why": "It took 99 years."} for each in ids],
+            "papers": [
+                {"paper_id": each, "relation": "direct", "key_finding": "Ice!", "why": "It took 99 years."}
+                for each in ids
+            ],
         }
 
     model = CompatibleModel(library.server, judge)
     ending, mission = scan(settings.model_copy(update={"llm_url": model.url, "llm_model": model.MODEL}))
 
     assert [query["text"] for query in mission.read("queries")["queries"]] == ["street trees"]
-    assert {(entry["by"], entry["reason"]) for entry in mission.read("screen")["scores"]} == {("model", "It was run in Oslo.")}
+    assert {(entry["by"], entry["reason"]) for entry in mission.read("screen")["scores"]} == {
+        ("model", "It was run in Oslo.")
+    }
     assert ending.status == "partial"
     assert "quoted what the abstract lacks" in mission.read("ranked")["gaps"][0]["reason"]
     assert {packet["why"] for packet in mission.read("evidence")} == {"It scored 3 of 3 in screening."}
