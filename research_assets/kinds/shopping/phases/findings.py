@@ -11,6 +11,7 @@ from research_assets.kinds.shopping.reading.constraints import Settled, settle
 from research_assets.kinds.shopping.reading.specifications import Stated, listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Quote
+from research_assets.models.findings import Reader
 from research_assets.reading.findings import merge_findings
 from research_assets.reading.second_opinion import Doubt, Leaning, second_opinions
 
@@ -61,7 +62,7 @@ def suitability_for(fetcher: PageFetcher, use: str, sightings: list[Sighting]) -
     """A maker's word on its own product does not count."""
     models, pages = fetcher.models("Suitability"), _fullest_first([each for each in sightings if not each.own_site])
     found = [
-        Suitability(use=use, strength=suited.strength, quote=quote)
+        Suitability(use=use, strength=suited.strength, quote=quote, by=suited.by)
         for at, sighting in enumerate(pages)
         if (suited := suitability(sighting.item, use, models if at < _PAGES_AT_FIRST else None))
         if (quote := _proof(sighting, suited.statement))
@@ -73,17 +74,17 @@ def specifications_in(fetcher: PageFetcher, sightings: list[Sighting]) -> list[S
     """A listed value outranks one in prose, on whichever page."""
     by_name: dict[str, Specification] = {}
 
-    def take(sighting: Sighting, stated: Iterable[Stated]) -> None:
+    def take(sighting: Sighting, stated: Iterable[Stated], by: Reader) -> None:
         for each in stated:
             if each.name not in by_name and (quote := _proof(sighting, each.statement)):
                 by_name[each.name] = Specification(
-                    name=each.name, value=each.value, number=each.number, unit=each.unit, quote=quote
+                    name=each.name, value=each.value, number=each.number, unit=each.unit, quote=quote, by=by
                 )
 
     for sighting in sightings:
-        take(sighting, listed_specifications(sighting.item))
+        take(sighting, listed_specifications(sighting.item), "rules")
     for sighting in _fullest_first(sightings)[:_PAGES_AT_FIRST]:
-        take(sighting, specifications_in_prose(sighting.item, by_name, fetcher.models("Specifications")))
+        take(sighting, specifications_in_prose(sighting.item, by_name, fetcher.models("Specifications")), "local_model")
     return list(by_name.values())[:_MAX_SPECIFICATIONS]
 
 
