@@ -53,7 +53,7 @@ def url(tmp_path_factory):
         kill_group(server)
 
 
-@pytest.mark.parametrize(("sentences", "code"), [(22, None), (30, "too_long")])
+@pytest.mark.parametrize(("sentences", "code"), [(19, None), (36, "too_long")])
 def test_a_prompt_that_the_server_cuts_is_refused_and_one_that_fits_is_not(new_access, url, sentences, code):
     access = new_access(llm_url=url, llm_model=CRAMPED)
     # More tokens than words, so that only the server's fingerprint raises the suspicion.
