@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import to_json
 
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models.base import SCHEMA_VERSION
@@ -17,6 +20,8 @@ M = TypeVar("M", bound=BaseModel)
 Json = dict[str, Any]
 
 _MAX_DEPTH = 64
+# Python writes 1e-05 where pydantic, which is many times faster, writes 0.00001.
+_TINY_OR_VAST = re.compile(rb"(?:\.0000\d+|e[-+]?\d+),?\n")
 
 
 def read_json(path: Path) -> Json:
@@ -43,6 +48,11 @@ def read_json(path: Path) -> Json:
 
 
 def read_document(path: Path, model: type[M]) -> M:
+    """The validated file. Only one that is not exactly as this program writes it gets `read_json`'s slower checks."""
+    with suppress(BadInputError, ValueError):
+        document = model.model_validate_json(content := read_bytes(path))
+        if document.model_dump_json(indent=2, exclude_unset=True, warnings=False).encode() + b"\n" == content:
+            return document
     return validated(read_json(path), model, path.name)
 
 
@@ -66,7 +76,8 @@ def serialised(document: BaseModel, file_name: str) -> bytes:
     """The document as a file's bytes. Raises unless they would pass validation when read."""
     data = as_json(document)
     validated(data, type(document), file_name)
-    content = (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
+    if _TINY_OR_VAST.search(content := to_json(data, indent=2) + b"\n"):
+        content = (json.dumps(data, indent=2, ensure_ascii=False) + "\n").encode()
     if len(content) > MAX_FILE_BYTES:
         raise InvalidArtifactError([f"{file_name}: larger than the limit of {MAX_FILE_BYTES // 2**20} MB"])
     return content

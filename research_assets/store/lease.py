@@ -5,15 +5,16 @@ the token, so a step that has outlived its run cannot write.
 """
 
 import json
+import math
 import os
 import shutil
 import socket
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -30,9 +31,6 @@ from research_assets.store.atomic import (
 )
 from research_assets.store.documents import serialised
 from research_assets.store.run_dir import RunDir
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 _POLL_S = 0.005
 # Long enough to outlast a reader that is only probing the lock.
@@ -159,7 +157,7 @@ def revoke_lease(run_dir: RunDir) -> None:
 def brief_lock(path: Path) -> Iterator[None]:
     """Waits for a lock that threads and processes share."""
     with ExitStack() as stack:
-        _acquired(stack, path, -1)
+        _acquired(stack, path, math.inf)
         yield
 
 
@@ -171,16 +169,19 @@ def _is_locked(path: Path) -> bool:
 
 def _acquired(stack: ExitStack, path: Path, timeout_s: float) -> bool:
     # Imported here, since commands that only read never lock.
-    from filelock import FileLock, Timeout
+    from filelock import lock_descriptor, unlock_descriptor
 
-    lock: BaseFileLock = FileLock(path, mode=0o600, thread_local=False)
+    # Not `FileLock`, which costs many times as much: a mission takes thousands of locks.
+    deadline = time.monotonic() + timeout_s
     with explained(path):
         make_private_dir(path.parent)
-        try:
-            lock.acquire(timeout=timeout_s, poll_interval=_POLL_S)
-        except Timeout:
-            return False
-    stack.callback(lock.release)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | getattr(os, "O_NOFOLLOW", 0), 0o600)
+        stack.callback(os.close, descriptor)
+        while not lock_descriptor(descriptor, blocking=False):
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(_POLL_S)
+    stack.callback(unlock_descriptor, descriptor)
     return True
 
 

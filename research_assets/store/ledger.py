@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from research_assets.models.base import Document, now
+from research_assets.store.documents import as_json
 from research_assets.store.lease import Lease
 
 D = TypeVar("D", bound=Document)
@@ -21,8 +22,8 @@ def changing(lease: Lease, file_name: str, model: type[D], mission_id: str) -> I
     """The shared document, written back if the block changes it."""
     with lease.turn(file_name):
         stored = lease.run_dir.read_if_present(file_name, model)
-        document = stored.model_copy(deep=True) if stored else model(mission_id=mission_id)
+        document, before = stored or model(mission_id=mission_id), stored and as_json(stored)
         yield document
-        if document != stored:
+        if as_json(document) != before:
             document.created_at = now()
             lease.write_document(file_name, document)

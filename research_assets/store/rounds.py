@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from research_assets.models.evidence import Round
-from research_assets.store.documents import read_document, serialised
+from research_assets.store.documents import as_json, read_document, serialised
 from research_assets.store.lease import Lease
 from research_assets.store.run_dir import RunDir
 
@@ -44,7 +44,7 @@ def save_round(lease: Lease, round_: Round) -> None:
 def changing_round(lease: Lease, number: int) -> Iterator[Round]:
     with lease.turn("round"):
         round_ = read_document(round_path(lease.run_dir, number), Round)
-        before = round_.model_copy(deep=True)
+        before = as_json(round_)
         yield round_
-        if round_ != before:
+        if as_json(round_) != before:
             save_round(lease, round_)
