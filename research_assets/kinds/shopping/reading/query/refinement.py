@@ -4,9 +4,9 @@ import re
 from datetime import date
 
 from research_assets.kinds.shopping.models.query import ParsedQuery
-from research_assets.kinds.shopping.reading.constraints.meaning import stems_of
 from research_assets.kinds.shopping.reading.query.lexicon import pattern
 from research_assets.kinds.shopping.reading.query.parser import parse_query
+from research_assets.text.terms import terms_of
 
 # A thing of each category, for the words to be about.
 _STAND_INS = {"product": "kettle", "software": "software", "service": "plumber"}
@@ -35,9 +35,9 @@ def refined(query: ParsedQuery, words: str, today: date) -> ParsedQuery:
 def _take_back(query: ParsedQuery, what: str) -> None:
     if re.search(r"budget|price", what, re.IGNORECASE):
         query.budget_max = query.budget_min = None
-    if stems := stems_of(what):
-        query.constraints = [each for each in query.constraints if not stems <= stems_of(each)]
-        query.uses = [each for each in query.uses if not stems <= stems_of(each)]
+    if stems := set(terms_of(what)):
+        query.constraints = [each for each in query.constraints if not stems <= set(terms_of(each))]
+        query.uses = [each for each in query.uses if not stems <= set(terms_of(each))]
 
 
 def _take_in(query: ParsedQuery, new: ParsedQuery) -> None:
@@ -53,4 +53,4 @@ def _take_in(query: ParsedQuery, new: ParsedQuery) -> None:
 
 
 def _subject(constraint: str) -> set[str]:
-    return stems_of(re.sub(r"[\d.,]+", " ", constraint)) - stems_of("under over least most less more than")
+    return set(terms_of(re.sub(r"[\d.,]+", " ", constraint))) - set(terms_of("under over least most less more than"))
