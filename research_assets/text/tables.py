@@ -216,7 +216,7 @@ def _role_of(cells: list[str], below: list[str]) -> str:
     if not figures or not cells[0] or any(a[:1].isalpha() and not MISSING.fullmatch(a) for a in over_figures):
         return "headings"
     if not all(map(_PERIOD.fullmatch, figures)):
-        return "" if len(figures) > 2 and _counts_up(cells) and not _counts_up(below) else "data"
+        return "" if len(figures) > 1 and _counts_up(cells) and not _counts_up(below) else "data"
     is_series = _counts_up(figures) or (len(figures) > 1 and not any(map(str.isdecimal, figures)))
     if any(a in figures and _PERIOD.fullmatch(b) for a, b in zip(cells, below, strict=False)):
         return "" if _counts_up(figures) else "data"

@@ -129,7 +129,9 @@ def test_a_table_supplies_a_shopping_missions_candidates_and_prices(research):
     research("verify", mission.id)
 
 
-@pytest.mark.parametrize("text", ["rent,2000\nfood,300", "a,2020,2021\nb,1990,1985", "tea,5,10,15\nrye,3,9,4"])
+@pytest.mark.parametrize(
+    "text", ["rent,2000\nfood,300", "week,1,2\nann,7,4", "a,2020,2021\nb,1990,1985", "tea,5,10,15\nrye,3,9,4"]
+)
 def test_a_first_row_that_may_be_headings_or_data_is_asked_about(tmp_path, text):
     (path := tmp_path / "costs.csv").write_text(text)
 
