@@ -68,7 +68,7 @@ def _short_enough(block: Block) -> Iterator[Block]:
     ):
         yield block
         return
-    units = text.splitlines() if block.is_code or (block.table_header and "\n" in text) else split_sentences(text)
+    units = text.splitlines() if block.is_code else split_sentences(text)
     start = end = size = 0
     for unit in (run for whole in units for run in re.findall(rf"(?:\S{{1,{_MAX_WORD_CHARS}}}\s*){{1,100}}", whole)):
         at, words = text.index(unit, end), len(unit.split()) or 1

@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
 _DEFAULT_TITLE = re.compile(r"(?i)^\W*(?:untitled|anonymous|microsoft \w+ -|word document|powerpoint)|\.[a-z]{3,4}$")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_DATE = rf"\d{{4}}-\d\d-\d\d|\d\d?\.\d\d?\.\d{{4}}|(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY}),? \d{{4}}"
+# Alone, as in a letter's head, or named as the document's own. A deadline or a birthday is neither.
+_OWN_DATE = re.compile(
+    rf"(?i)^(?:\w+(?: \w+){{0,3}}(?:,| [–—·-]) )?({_DATE})$|(?:^|[,.|·] |^this \w+ (?:is|was) )(?:last )?"
+    rf"(?:date|dated|issued?|published|updated|revised|(?<!, )effective)(?: date| on| from| as of)?"
+    rf"(?::| \|)? ({_DATE})\b"
+)
+_OPENING_BLOCKS = 12
 
 
 class Block(NamedTuple):
@@ -55,6 +66,16 @@ def outlined(title: str, blocks: Sequence[Block]) -> list[Block]:
         else:
             kept.append(block._replace(level=block.level + 1))
     return kept
+
+
+def stated_date(blocks: Sequence[Block]) -> str:
+    """The date that the opening lines give the document, in ISO 8601, or an empty string."""
+    from dateutil.parser import parse  # type: ignore[import-untyped]
+
+    for found in filter(None, (_OWN_DATE.search(block.text) for block in blocks[:_OPENING_BLOCKS])):
+        with suppress(ValueError):
+            return str(parse(date := found[1] or found[2], dayfirst="-" not in date).date())
+    return ""
 
 
 def title_of(stated: str, blocks: Sequence[Block]) -> str:

@@ -18,7 +18,7 @@ from research_assets.store.documents import digest
 from research_assets.text.bm25 import Bm25
 from research_assets.text.terms import terms_of, words_of
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Raise it when the same bytes would give other chunks or terms."""
 EXTRACTED = "application/octet-stream"
 """The content type of a document whose words cannot be looked up in its bytes."""

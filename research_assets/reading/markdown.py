@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from research_assets.errors import BadInputError
-from research_assets.reading.documents import Block, ParsedDocument, outlined
+from research_assets.reading.documents import Block, ParsedDocument, outlined, table_blocks
 from research_assets.reading.plain import links_in, without_controls
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([^\s#].*?)\n\1[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -79,8 +79,13 @@ def _blocks(text: str, is_mdx: bool = False) -> Iterator[Block]:
         elif _IMPORT.match(words) or (is_mdx and token.level == 1 and words.startswith(("import ", "export "))):
             continue
         elif token.type in ("inline", "html_block") and words:
-            header = _TABLE_HEADER.search(words)
-            yield Block(words, table_header=header[1] if header else "")
+            table = _TABLE_HEADER.search(words)
+            if prose := words[: table.start()].rstrip() if table else words:
+                yield Block(prose)
+            if table:
+                lines = [table[1], *words[table.end() :].split("\n")]
+                rows = (row.strip().removeprefix("|").removesuffix("|") for row in lines)
+                yield from table_blocks([row.strip() for row in rows if row.strip(" |")], bool(table[1].strip(" |")))
 
 
 def _shown_of_jsx(found: re.Match[str]) -> str:

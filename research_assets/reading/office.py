@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Any
 
 from research_assets.errors import BadInputError
-from research_assets.reading.documents import Block, ParsedDocument, outlined, table_blocks, title_of
+from research_assets.reading.documents import Block, ParsedDocument, outlined, stated_date, table_blocks, title_of
 from research_assets.text.tables import read_tables
 from research_assets.text.workbooks import Number
 
@@ -30,15 +30,16 @@ def read_office(content: bytes) -> ParsedDocument:
         if not folders & {"word", "ppt"}:
             return read_sheets(content, "")
         properties, blocks = (_word if "word" in folders else _slides)(io.BytesIO(content))
-        title, date = title_of(properties.title, blocks), properties.modified
+        title, saved = title_of(properties.title, blocks), properties.modified
         # Files that python-docx and python-pptx write keep the date of their template.
-        date = None if date and date.year == 2013 and "python-" in properties.comments else date
+        saved = None if saved and saved.year == 2013 and "python-" in properties.comments else saved
     except BadInputError:
         raise
     # A damaged file raises the errors of zipfile, of the XML parser or of a reader, which share no base class.
     except Exception:
         raise BadInputError("it is a damaged Office file, or has a password") from None
-    return ParsedDocument(title, outlined(title, blocks), date=f"{date:%Y-%m-%d}" if date else "", is_extracted=True)
+    date = stated_date(blocks) or (f"{saved:%Y-%m-%d}" if saved else "")
+    return ParsedDocument(title, outlined(title, blocks), date=date, is_extracted=True)
 
 
 def read_sheets(content: bytes, name: str) -> ParsedDocument:

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from research_assets.errors import BadInputError
-from research_assets.reading.documents import ParsedDocument, outlined, title_of
+from research_assets.reading.documents import ParsedDocument, outlined, stated_date, title_of
 from research_assets.reading.pdf_layout import Row, TextRun, blocks_of, rows_of, without_margins
 
 MAX_PAGES = 2000
@@ -49,10 +49,11 @@ def read_pdf(content: bytes) -> ParsedDocument:
         raise BadInputError("it is a PDF without text, such as a scan")
     blocks = blocks_of(without_margins(pages))
     title = title_of(properties["Title"], blocks)
-    date = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", properties["ModDate"] or properties["CreationDate"])
+    saved = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", properties["ModDate"] or properties["CreationDate"])
+    date = stated_date(blocks) or ("-".join(saved.groups()) if saved else "")
     runs = ([number for _, number in run] for _, run in groupby(enumerate(unread), lambda pair: pair[1] - pair[0]))
     numbers = ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return ParsedDocument(title, outlined(title, blocks), (), "-".join(date.groups()) if date else "", numbers, True)
+    return ParsedDocument(title, outlined(title, blocks), (), date, numbers, True)
 
 
 def _words(text_page: Any, api: Any) -> Iterator[TextRun]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ FACT_WEIGHTS = {
     "names_a_subject": 4.4,
     "shares_a_name": 5.2,
 }
-ADVICE_WEIGHTS = {"reranked": 2.0, "meaning": 11.0, "best_sentence": 16.0, "words": 6.0, "code": 1.2}
+ADVICE_WEIGHTS = {"reranked": 2.0, "meaning": 11.0, "best_sentence": 16.0, "words": 6.0, "code": 1.2, "reused": -2.5}
 _FUSED, _RERANKED = 60, 24
 _MAX_SENTENCES = 10
 _NEAREST = 400
@@ -159,16 +159,28 @@ class Retriever:
                 yield place
 
     def _own_signals(self, place: int) -> dict[str, float]:
-        own = self._described[place]
+        own, chunk = self._described[place], self.index.entries[place][1]
         return {
             "meaning": self._by_meaning.get(place, self._farthest),
             "best_sentence": own.best_sentence,
             "words": sum(share for term, share in self._shares.items() if term in own.terms),
-            "code": bool(self.index.entries[place][1].code),
+            "code": bool(chunk.code),
+            # Words that stand under several headings say less about any one of them.
+            "reused": 1 - 1 / len({tuple(copy.headings) for _, copy in self.index.copies[chunk.text]}),
         }
 
+    def _terms(self) -> list[str]:
+        """The question's terms. "long-life" also finds "longlife", as which a PDF's line end may have left it."""
+        terms, count = dict.fromkeys(self._asked.split()), self.index.words.count
+        for head, tail in pairwise(words_of(self.question)):
+            halves, whole = terms_of(f"{head} {tail}"), terms_of(head + tail)
+            is_split = f"{head}-{tail}" in self.question.lower() or len(halves) == 2
+            if is_split and whole and count(whole[0]):
+                terms = {term: None for term in (*terms, *whole) if count(term) or term not in halves}
+        return list(terms)
+
     def _search(self) -> None:
-        words, terms = self.index.words, list(dict.fromkeys(self._asked.split()))
+        words, terms = self.index.words, self._terms()
         total = sum(map(words.rarity, terms))
         self._shares = {term: words.rarity(term) / total for term in terms}
         self._by_words = words.scores(terms)

@@ -98,9 +98,10 @@ def test_front_matter_gives_a_title_and_a_date(front):
 
 
 def test_a_long_markdown_table_is_cut_between_rows_that_keep_its_header():
-    *_, last = chunks("t.md", "| Pier | Note |\n|---|---|\n" + "| North | Shut. Ask first. |\n" * 60)
+    first, *_, last = chunks("t.md", "Piers:\n| Pier | Note |\n|---|---|\n" + "| North | Shut. Ask first. |\n" * 60)
 
-    assert (last.table_header, last.text[:9]) == ("| Pier | Note |", "| North |")
+    assert first.text.split("\n\n")[:3] == ["Piers:", "Pier | Note", "North | Shut. Ask first."]
+    assert (last.table_header, last.text[:7]) == ("Pier | Note", "North |")
 
 
 def test_jats_gives_sections_and_tables_and_no_references():
@@ -142,3 +143,7 @@ def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):
 
     with pytest.raises(BadInputError, match="limit of 1 MB"):
         read_file(file.getvalue(), "a.docx")
+
+
+def test_a_word_file_has_the_date_that_it_states():
+    assert read_file(saved(word("Buoys", "Date: 9 March 2020", "They are red.")), "b.docx").date == "2020-03-09"

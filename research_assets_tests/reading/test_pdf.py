@@ -87,3 +87,22 @@ def test_the_title_is_the_stated_one_or_else_the_largest_line(stated, title):
     document = read_pdf(saved(writer))
 
     assert (document.title, document.date) == (title, "2024-05-06")
+
+
+@pytest.mark.parametrize(
+    ("line", "date"),
+    [
+        ("Issued 3rd March 2021", "2021-03-03"),
+        ("Skarra, March 4, 2021", "2021-03-04"),
+        ("Version 2. Last updated: 2021-03-05", "2021-03-05"),
+        ("Date: 06.03.2021", "2021-03-06"),
+        ("This agreement is dated 7 March 2021 and binds the ferry's owner.", "2021-03-07"),
+        ("Due date: 3 March 2021", "2024-05-06"),
+        ("The pier was shut on 3 March 2021", "2024-05-06"),
+        ("Issued 31 February 2021", "2024-05-06"),
+    ],
+)
+def test_the_date_that_a_document_states_goes_before_that_of_its_saving(line, date):
+    writer = pdf_writer([(50, 740, "Crossings", 18), (50, 700, line), *column(LEFT, top=650)])
+    writer.add_metadata({"/CreationDate": "D:20240506120000Z"})
+    assert read_pdf(saved(writer)).date == date
