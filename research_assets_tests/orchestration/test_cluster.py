@@ -30,6 +30,10 @@ connection = kombu.Connection(sys.argv[1])
 connection.Consumer([kombu.Queue("dagster")], callbacks=[lambda *_: os._exit(0)]).consume()
 connection.drain_events(timeout=120)
 """
+DIE_BEFORE_CELERY_NOTES_THE_STEP = f"""
+import os, kombu.transport.redis
+kombu.transport.redis.QoS.append = lambda *_: os._exit(0)
+{TAKE_A_STEP_AND_DIE}"""
 
 
 @pytest.fixture(scope="module")
@@ -102,12 +106,13 @@ def test_a_slow_step_that_is_sent_again_runs_once(cluster, web):
     assert (mission.pick, mission.records["prices"]["attempts"]) == (BRISA, 1)
 
 
-def test_a_scan_and_a_question_run_on_a_worker_though_a_step_is_taken_and_lost(cluster, servers, tmp_path):
+@pytest.mark.parametrize("death", [TAKE_A_STEP_AND_DIE, DIE_BEFORE_CELERY_NOTES_THE_STEP], ids=["noted", "unnoted"])
+def test_a_scan_and_a_question_run_on_a_worker_though_a_step_is_taken_and_lost(cluster, servers, tmp_path, death):
     (notes := tmp_path / "notes.md").write_text("# Backups\n\nBackups are kept for 30 days, and are then removed.")
     with Server() as server:
         cluster.environment |= Library(server).environment
         with cluster.started("ask", "How long are backups kept?", "--in", notes, "--id", "asked") as asking:
-            subprocess.run([sys.executable, "-c", TAKE_A_STEP_AND_DIE, servers["RESEARCH_BROKER_URL"]], check=True)
+            subprocess.run([sys.executable, "-c", death, servers["RESEARCH_BROKER_URL"]], check=True)
             with cluster.started("worker") as worker:
                 cluster("scan", QUESTION, "--id", "scanned")
                 assert asking.wait(120) == 0, asking.log.read_text()
