@@ -13,13 +13,13 @@ from research_assets.text.terms import words_of
 PAGE = 100
 
 
-class _Author(ReplyModel):
+class _PmcAuthor(ReplyModel):
     family: Text = Field("", validation_alias="lastName")
     given: Text = Field("", validation_alias="firstName")
     group: Text = Field("", validation_alias="collectiveName")
 
 
-class _Record(ReplyModel):
+class _PmcRecord(ReplyModel):
     title: Text = ""
     doi: Text = ""
     source: Text = ""
@@ -27,20 +27,20 @@ class _Record(ReplyModel):
     abstract: Text = Field("", validation_alias="abstractText")
     year: Text = Field("", validation_alias="pubYear")
     venue: Text | None = Field(None, validation_alias=AliasPath("journalInfo", "journal", "title"))
-    authors: list[OnErrorOmit[_Author]] = Field([], validation_alias=AliasPath("authorList", "author"))
+    authors: list[OnErrorOmit[_PmcAuthor]] = Field([], validation_alias=AliasPath("authorList", "author"))
     types: Texts = Field([], validation_alias=AliasPath("pubTypeList", "pubType"))
     cited_by: WholeNumber | None = Field(None, validation_alias="citedByCount")
 
 
-class _Reply(ReplyModel):
+class _PmcReply(ReplyModel):
     hits: WholeNumber | None = Field(None, validation_alias="hitCount")
     cursor: Text = Field("", validation_alias="nextCursorMark")
-    records: list[OnErrorOmit[_Record]] = Field([], validation_alias=AliasPath("resultList", "result"))
+    records: list[OnErrorOmit[_PmcRecord]] = Field([], validation_alias=AliasPath("resultList", "result"))
 
 
 def parse(body: bytes) -> list[Paper] | None:
     """A reply without a count is a failure, whatever its status."""
-    reply = _Reply.from_body(body)
+    reply = _PmcReply.from_body(body)
     return None if reply.hits is None else list(filter(None, map(_paper, reply.records)))
 
 
@@ -56,14 +56,14 @@ def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
     cursor = "*"
     if page > 1:
         before = search(access, query, years, page - 1)
-        if not (cursor := _Reply.from_body(access.evidence.body(before.entry)).cursor):
+        if not (cursor := _PmcReply.from_body(access.evidence.body(before.entry)).cursor):
             return Found(before.entry)
     params = {"query": expression, "format": "json", "resultType": "core", "pageSize": str(PAGE), "cursorMark": cursor}
     service = Service("europepmc", "Europe PMC", "https://www.ebi.ac.uk/europepmc/webservices/rest", parse, 0.2)
     return service.ask(access, query.text, "/search", params)
 
 
-def _paper(record: _Record) -> Paper | None:
+def _paper(record: _PmcRecord) -> Paper | None:
     types = {kind.lower() for kind in record.types}
     return new_paper(
         record.title.removesuffix("."),

@@ -17,24 +17,24 @@ PAGE = 100
 _FIELDS = "title,abstract,year,venue,authors,externalIds,citationCount,openAccessPdf"
 
 
-class _Author(ReplyModel):
+class _ScholarAuthor(ReplyModel):
     name: Text = ""
 
 
-class _Record(ReplyModel):
+class _ScholarRecord(ReplyModel):
     title: Text = ""
     abstract: Text = ""
     year: WholeNumber | None = None
     venue: Text = ""
-    authors: list[OnErrorOmit[_Author]] = Field(default_factory=list)
+    authors: list[OnErrorOmit[_ScholarAuthor]] = Field(default_factory=list)
     doi: Text = Field("", validation_alias=AliasPath("externalIds", "DOI"))
     arxiv: Text = Field("", validation_alias=AliasPath("externalIds", "ArXiv"))
     cited_by: WholeNumber | None = Field(None, validation_alias="citationCount")
     free_url: Text = Field("", validation_alias=AliasPath("openAccessPdf", "url"))
 
 
-class _Row(_Record):
-    linked: _Record | None = Field(None, validation_alias=AliasChoices("citedPaper", "citingPaper"))
+class _Row(_ScholarRecord):
+    linked: _ScholarRecord | None = Field(None, validation_alias=AliasChoices("citedPaper", "citingPaper"))
 
 
 class _Rows(ReplyModel):
@@ -90,7 +90,7 @@ def _refusal(response: http.Response) -> Reply | None:
     return None
 
 
-def _paper(record: _Record) -> Paper | None:
+def _paper(record: _ScholarRecord) -> Paper | None:
     preprint = f"10.48550/arxiv.{record.arxiv}".lower() if record.arxiv else ""
     return new_paper(
         record.title,

@@ -23,13 +23,13 @@ _UNNAMED_SELLER = "Google Hotels"
 _NEGATED = re.compile(r"(?:no|not)\b", re.IGNORECASE)
 
 
-class _Offer(ReplyModel):
+class _RoomOffer(ReplyModel):
     source: Text = ""
     shown_rate: Text = Field("", validation_alias=AliasPath("rate_per_night", "lowest"))
     rate: Number | None = Field(None, validation_alias=AliasPath("rate_per_night", "extracted_lowest"))
 
 
-class _Hotel(_Offer):
+class _Hotel(_RoomOffer):
     name: Text = ""
     description: Text = ""
     link: Text = ""
@@ -40,8 +40,8 @@ class _Hotel(_Offer):
     essential_info: Texts = Field(default_factory=list)
     amenities: Texts = Field(default_factory=list)
     excluded_amenities: Texts = Field(default_factory=list)
-    featured_prices: list[OnErrorOmit[_Offer]] = Field(default_factory=list)
-    prices: list[OnErrorOmit[_Offer]] = Field(default_factory=list)
+    featured_prices: list[OnErrorOmit[_RoomOffer]] = Field(default_factory=list)
+    prices: list[OnErrorOmit[_RoomOffer]] = Field(default_factory=list)
 
 
 class _HotelsReply(_Hotel):
@@ -95,7 +95,7 @@ def _item(hotel: _Hotel, figures: FigureReader) -> Item:
 def _prices(hotel: _Hotel, figures: FigureReader) -> list[Price]:
     """`lowest` includes taxes and fees wherever Google knows them."""
 
-    def nightly(offer: _Offer, seller: str) -> Price | None:
+    def nightly(offer: _RoomOffer, seller: str) -> Price | None:
         return figures.price(offer.shown_rate, offer.rate, "lowest", "night", seller)
 
     offers = hotel.featured_prices + hotel.prices

@@ -17,7 +17,7 @@ from research_assets.providers.replies import (
 from research_assets.providers.serpapi import ask_serpapi, locale_params
 
 
-class _Offer(ReplyModel):
+class _ShopOffer(ReplyModel):
     title: Text = ""
     source: Text = ""
     link: Text = ""
@@ -34,7 +34,7 @@ class _Offer(ReplyModel):
 
 
 class _Category(ReplyModel):
-    shopping_results: list[OnErrorOmit[_Offer]] = Field(default_factory=list)
+    shopping_results: list[OnErrorOmit[_ShopOffer]] = Field(default_factory=list)
 
 
 class _ShoppingReply(_Category):
@@ -53,7 +53,7 @@ def shopping_offers(access: Access, query: str, *, region: str | None) -> Provid
     return ProviderResult(answer.entry, list({item.model_dump_json(): item for item in items}.values()))
 
 
-def _is_ordinary_sale(offer: _Offer, query: str) -> bool:
+def _is_ordinary_sale(offer: _ShopOffer, query: str) -> bool:
     if offer.second_hand_condition.lower() not in ("", "new"):
         return False
     if offer.installment or is_part_payment(offer.price):
@@ -65,7 +65,7 @@ def _is_ordinary_sale(offer: _Offer, query: str) -> bool:
     return not is_used_or_hired(" | ".join(labels), apart_from=query)
 
 
-def _item(offer: _Offer, figures: FigureReader) -> Item | None:
+def _item(offer: _ShopOffer, figures: FigureReader) -> Item | None:
     price = figures.price(offer.price, offer.extracted_price, "price", "item", offer.source or None)
     if not (offer.title and price):
         return None

@@ -41,7 +41,7 @@ class FoundVideo:
     view_count: int | None
 
 
-class _Result(ReplyModel):
+class _VideoResult(ReplyModel):
     id: str = ""
     ie_key: str = ""
     live_status: str = ""
@@ -55,7 +55,7 @@ class _Result(ReplyModel):
 
 
 class _Listing(ReplyModel):
-    entries: list[OnErrorOmit[_Result]] = Field(default_factory=list)
+    entries: list[OnErrorOmit[_VideoResult]] = Field(default_factory=list)
 
 
 def search_videos(access: Access, query: str, language: str = "en") -> ProviderResult[list[FoundVideo]]:
@@ -86,12 +86,12 @@ def _search(client: Any, log: WarningLog, query: str) -> Reply:
 
 
 def _is_finished_video(found: JsonObject) -> bool:
-    result = _Result.model_validate(found)
+    result = _VideoResult.model_validate(found)
     is_video = result.ie_key == "Youtube" and VIDEO_ID.fullmatch(result.id)
     return bool(is_video and result.title) and result.live_status not in ("is_live", "is_upcoming")
 
 
-def _video(result: _Result) -> FoundVideo:
+def _video(result: _VideoResult) -> FoundVideo:
     timestamp = result.timestamp
     return FoundVideo(
         video_id=result.id,
