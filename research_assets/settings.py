@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 from urllib.parse import quote, quote_plus, unquote, urlsplit
 
 from pydantic import (
@@ -15,8 +15,8 @@ from pydantic import (
     ConfigDict,
     Field,
     SecretStr,
+    TypeAdapter,
     ValidationError,
-    create_model,
     field_validator,
     model_validator,
 )
@@ -44,9 +44,10 @@ class Settings(BaseModel):
     """Each field is set by the variable `RESEARCH_<FIELD>`; the providers' keys have no prefix.
 
     Only `load_settings` reads the environment. `Settings(...)` holds its arguments and the defaults.
+    Any other name may be a kind's switch, and is kept as true, false, or None if it is neither.
     """
 
-    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True, extra="allow")
 
     home: Path = Field(default_factory=Path.cwd)
     search_providers: tuple[SearchProvider, ...] = ()
@@ -70,7 +71,6 @@ class Settings(BaseModel):
     llm_timeout_s: Annotated[float, Field(gt=0, le=600)] = 300
     region: str | None = None
     notify: SecretStr | None = None
-    youtube: bool = True
     allow_private_hosts: bool = False
     allowed_networks: tuple[str, ...] = ()
     browser: bool = True
@@ -79,6 +79,11 @@ class Settings(BaseModel):
     source_urls: SecretStr | None = None
     broker_url: SecretStr | None = None
     database_url: SecretStr | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _switches(cls, given: dict[str, object]) -> dict[str, object]:
+        return given | {name: _as_boolean(given[name]) for name in given.keys() - cls.model_fields.keys()}
 
     @field_validator("home")
     @classmethod
@@ -158,6 +163,14 @@ class Settings(BaseModel):
     def notify_urls(self) -> list[str]:
         return [url for url in re.split(r"[\s,;]*\s[\s,;]*|[,;](?=\w+://)|,$", reveal(self.notify)) if url.strip(",")]
 
+    def is_on(self, switch: str) -> bool:
+        """Whether a kind's own provider may be asked: yes, unless `RESEARCH_<SWITCH>` is false."""
+        if (value := dict(self).get(switch, True)) is None:
+            raise BadInputError(
+                f"{_variable_of(switch)}: it must be true or false. Correct it in the environment or .env."
+            )
+        return bool(value)
+
     def secrets(self) -> list[str]:
         """Every string that must not be stored or shown, plain and URL-encoded, longest first."""
         keys = (
@@ -203,7 +216,7 @@ def without_password(url: str) -> str:
 
 def read_variable(name: str, home: Path) -> str:
     """One that a graph file names, from where the settings come."""
-    files = (_parse_env_file(path) for path in (Path.cwd() / ".env", home / ".env") if path.is_file())
+    files = map(_env_file_in, (Path.cwd(), home))
     return os.environ.get(name) or next((found[name.lower()] for found in files if name.lower() in found), "")
 
 
@@ -220,21 +233,9 @@ def locale_region() -> str | None:
 
 def setting_variables() -> dict[str, str]:
     """Our variables, from the environment, then `.env` here, then `.env` in the home directory."""
-    from pydantic_settings import BaseSettings, DotEnvSettingsSource, EnvSettingsSource
-
-    class EnvFileSource(DotEnvSettingsSource):
-        def _read_env_file(self, file_path: Path) -> Mapping[str, str | None]:
-            return _parse_env_file(file_path)
-
-    fields: dict[str, Any] = {_variable_of(name): (str, "") for name in Settings.model_fields}
-    model = create_model("Variables", __base__=BaseSettings, __cls_kwargs__={"defer_build": True}, **fields)
-
-    def from_env_file(folder: Path) -> dict[str, str]:
-        return EnvFileSource(model, folder / ".env", dotenv_filtering="only_existing")()
-
-    nearer = from_env_file(Path.cwd()) | EnvSettingsSource(model)()
-    home = Path(nearer.get("RESEARCH_HOME", "").strip() or ".").expanduser()
-    return {name: value.strip() for name, value in (from_env_file(home) | nearer).items()}
+    nearer = _our_variables(_env_file_in(Path.cwd())) | _our_variables(os.environ)
+    home = Path(nearer.get("RESEARCH_HOME") or ".").expanduser()
+    return _our_variables(_env_file_in(home)) | nearer
 
 
 def load_settings() -> Settings:
@@ -250,12 +251,26 @@ def load_settings() -> Settings:
         raise BadInputError("Correct these settings, in the environment or .env:\n  " + "\n  ".join(problems)) from None
 
 
+def _as_boolean(value: object) -> bool | None:
+    try:
+        return TypeAdapter(bool).validate_python(value)
+    except ValidationError:
+        return None
+
+
+def _our_variables(variables: Mapping[str, str]) -> dict[str, str]:
+    named = {name.upper(): value.strip() for name, value in variables.items()}
+    return {name: value for name, value in named.items() if name.startswith("RESEARCH_") or name in _UNPREFIXED}
+
+
 def _variable_of(field: str) -> str:
     return field.upper() if field.upper() in _UNPREFIXED else f"RESEARCH_{field.upper()}"
 
 
-def _parse_env_file(path: Path) -> dict[str, str]:
-    """Replaces the library's parser, which needs UTF-8, skips a broken line and expands `${...}` in a password."""
+def _env_file_in(folder: Path) -> dict[str, str]:
+    """The variables of its `.env`. `dotenv_values` needs UTF-8, skips a broken line and expands `${...}`."""
+    if not ((path := folder / ".env").is_file() or path.is_fifo()):
+        return {}
     from dotenv.parser import parse_stream
 
     # In double quotes, the backslashes of a Windows path would be escapes.

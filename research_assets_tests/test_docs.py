@@ -19,6 +19,7 @@ from research_assets.cli.contracts import print_schema
 from research_assets.cli.main import app
 from research_assets.definitions import defs
 from research_assets.mcp.server import serve
+from research_assets.registry import all_kinds
 from research_assets.settings import Settings, setting_variables
 
 ROOT = Path(__file__).parent.parent
@@ -81,10 +82,12 @@ def test_every_make_target_that_is_shown_exists():
 
 def test_every_setting_that_is_shown_is_read(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
+    known = {*Settings.model_fields, *(switch for kind in all_kinds() for switch in kind.switches)}
     shown = {name: name.lower() for names, _ in table("settings.md", "Setting") for name in code_in(names)}
     for name, value in shown.items():
         monkeypatch.setenv(name, value)
     assert setting_variables() == shown
+    assert {name.removeprefix("research_") for name in shown.values()} == known
 
 
 def test_the_api_takes_the_arguments_that_are_shown():

@@ -18,7 +18,11 @@ def env_file(tmp_path, monkeypatch):
 def test_an_env_file_reads_the_same_as_windows_saves_it(env_file, encoding):
     env_file.write_bytes(ENV_FILE.encode(encoding))
     settings = load_settings()
-    assert (settings.region, reveal(settings.tavily_api_key), settings.youtube) == ("de-DE", "invented-key", False)
+    assert (settings.region, reveal(settings.tavily_api_key), settings.is_on("youtube")) == (
+        "de-DE",
+        "invented-key",
+        False,
+    )
 
 
 def test_the_environment_comes_before_the_env_file(env_file, monkeypatch):
@@ -68,7 +72,7 @@ def test_the_homes_env_file_comes_last(env_file, tmp_path, monkeypatch):
     env_file.write_text("RESEARCH_HOME=home\nresearch_region=de-DE\nOTHER_PROGRAM=1\n")
     monkeypatch.setenv("TAVILY_API_KEY", "")
     settings = load_settings()
-    assert (settings.home, settings.region, settings.youtube) == (tmp_path / "home", "de-DE", False)
+    assert (settings.home, settings.region, settings.is_on("youtube")) == (tmp_path / "home", "de-DE", False)
     assert settings.tavily_api_key is None
     assert "OTHER_PROGRAM" not in setting_variables()
 

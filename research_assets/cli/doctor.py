@@ -8,6 +8,7 @@ from research_assets.cli.output import WIDTH, say, say_json, table
 from research_assets.engine.doctor import outlook
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models.diagnosis import Diagnosis
+from research_assets.registry import all_kinds
 from research_assets.service.doctor import diagnose
 
 
@@ -22,7 +23,7 @@ def run_doctor(as_json: bool, download: bool) -> None:
         diagnoses, expectation = [Diagnosis("settings", "problem", str(error))], "Nothing runs until this is corrected."
     else:
         diagnoses = diagnose(settings, download=download)
-        expectation = outlook(diagnoses, settings)
+        expectation = outlook(diagnoses, settings, all_kinds())
     healthy = all(diagnosis.state != "problem" for diagnosis in diagnoses)
     if as_json:
         say_json(

@@ -59,12 +59,18 @@ def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagn
     return [home, *found, *rest]
 
 
-def outlook(diagnoses: list[Diagnosis], settings: Settings) -> str:
+def outlook(diagnoses: list[Diagnosis], settings: Settings, kinds: Iterable[MissionKind[Any]] = ()) -> str:
     """What to expect of a mission, and the one setting that would help most."""
     states = {diagnosis.subject: diagnosis.state for diagnosis in diagnoses}
     working = {name for name in settings.search_chain if states.get(name) == "ok"}
     dependable = {"searxng", "google", *(["tavily"] if settings.tavily_api_key else [])}
-    services = (*settings.paper_sources, "crossref", "google", "youtube", "narrative")
+    services = (
+        *settings.paper_sources,
+        "crossref",
+        "google",
+        *(s for kind in kinds for s in kind.switches),
+        "narrative",
+    )
     down = ", ".join(name for name in services if states.get(name) == "warning")
     setting = "" if settings.tavily_api_key else "TAVILY_API_KEY"
     if "problem" in states.values():

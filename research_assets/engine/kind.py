@@ -125,7 +125,9 @@ class MissionKind(Generic[T]):
     """The ids in a file that lead nowhere, given the mission's other files."""
     probes: Sequence[Callable[["Access"], Diagnosis]] = ()
     switches: Sequence[str] = ()
-    """The boolean settings that turn its own providers on. Phases find them in `providers.switches`."""
+    """Its own providers, which `RESEARCH_<NAME>=false` turns off. Phases find them in `providers.switches`."""
+    searches: Sequence[str] = ()
+    """The kinds of its own requests that the manifest lists as searches, beside those of the web."""
     demo: Demo | None = None
     explain: Callable[[bytes, str, str | None, str | None], PageExplanation] | None = None
     """How it reads a page, given the bytes, the URL, a query and the content type."""

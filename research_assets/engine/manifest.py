@@ -1,8 +1,9 @@
 """Keeps manifest.json: each phase replaces its own entries."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from research_assets import __version__
+from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.step import Step
 from research_assets.models import Decision, Failure, Manifest, SearchRecord, Usage
@@ -14,15 +15,13 @@ from research_assets.store.run_dir import RunDir
 
 Record = TypeVar("Record", SearchRecord, Failure, Decision)
 
-_SEARCH_KINDS = ("search", "videos", "hotels", "shopping", "papers")
-
 
 def record_in_manifest(mission: Mission, step: Step) -> None:
     name, used = step.phase, step.evidence.used
     searches = [
         SearchRecord(phase=name, kind=e.kind, provider=e.provider, query=e.target, status=e.status)
         for e in used
-        if e.kind in _SEARCH_KINDS
+        if e.kind in ("search", *mission.kind.searches)
     ]
     # A robots.txt that fails shows as the failure of the page that it guards.
     failures = [
@@ -41,18 +40,18 @@ def record_in_manifest(mission: Mission, step: Step) -> None:
         manifest.failures = replaced(manifest.failures, failures)
         manifest.kept = replaced(manifest.kept, step.in_stable_order(step.kept))
         manifest.dropped = replaced(manifest.dropped, step.in_stable_order(step.dropped))
-        manifest.usage = usage_of(mission.run_dir)
+        manifest.usage = usage_of(mission.kind, mission.run_dir)
         versions = {**manifest.versions, "research-assets": __version__, name: mission.kind.graph[name].code_version}
         manifest.versions = dict(sorted(versions.items()))
 
 
-def usage_of(run_dir: RunDir) -> Usage:
+def usage_of(kind: MissionKind[Any], run_dir: RunDir) -> Usage:
     rounds = rounds_in_use(run_dir)
     sent = [
         e for round_ in rounds for e in Index(index_path(run_dir, round_.number)).entries() if e.status != "not_sent"
     ]
     return Usage(
-        searches=sum(entry.kind in _SEARCH_KINDS for entry in sent),
+        searches=sum(entry.kind in ("search", *kind.searches) for entry in sent),
         pages=sum(entry.kind == "page" for entry in sent),
         paid_calls=sum(round_.paid_calls for round_ in rounds),
         credits=sum(entry.credits for entry in sent),

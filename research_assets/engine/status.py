@@ -48,7 +48,7 @@ class PhaseStatus:
 
 
 def providers_from(settings: Settings, task: BaseTask, switches: Iterable[str] = ()) -> Providers:
-    own: dict[str, Any] = {name: task.config.sample_web or getattr(settings, name) for name in switches}
+    own: dict[str, Any] = {name: task.config.sample_web or settings.is_on(name) for name in switches}
     if task.config.sample_web:
         return Providers(search=["searxng"], papers=["openalex"], **own)
     return Providers(

@@ -10,7 +10,7 @@ from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import Files
 from research_assets.engine.stored import ledger_of, revision
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.models import Edits, Manifest, Phases
+from research_assets.models import Edits, Manifest, Phases, Watch
 from research_assets.models.base import Document
 from research_assets.models.state import Alerts
 from research_assets.models.task import BaseTask
@@ -67,6 +67,7 @@ def read_mission(
             document = validated(data, models[file_name], file_name)
             if isinstance(document, BaseTask) and document.kind != kind.name:
                 found = [f"{file_name}: kind: must stay {kind.name!r}"]
+            found += _unknown_keys(kind, document, file_name)
         except InvalidArtifactError as error:
             found = error.problems
         if not (found := found + _new_reference_problems(kind, run_dir, file_name, contents)):
@@ -89,10 +90,21 @@ def problems_in_file(kind: MissionKind[Any], path: Path) -> list[str]:
     except InvalidArtifactError as error:
         return error.problems
     try:
-        validated(data, models[file_name], path.name)
+        problems += _unknown_keys(kind, validated(data, models[file_name], path.name), path.name)
     except InvalidArtifactError as error:
         return error.problems + problems
     return problems
+
+
+def _unknown_keys(kind: MissionKind[Any], document: Document, file_name: str) -> list[str]:
+    """Those of a watch that its model lets pass, since it is also read without knowing its kind."""
+    if not isinstance(document, Watch):
+        return []
+    # Earlier releases wrote one kind's fields, empty, into every kind's watch.
+    keys = [key for key, value in (document.model_extra or {}).items() if value not in (None, {})]
+    switches = document.providers.switches if document.providers else {}
+    keys += [f"providers.{name}" for name in switches if name not in kind.switches]
+    return [f"{file_name}: {key}: unknown key" for key in keys]
 
 
 def _new_reference_problems(

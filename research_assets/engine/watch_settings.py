@@ -61,7 +61,7 @@ def watch_settings(run_dir: RunDir, present: Settings) -> Settings:
     if (had := watch.providers or next(recorded, None)) is None:
         return present
     limits: dict[str, object] = {"paper_sources": tuple(had.papers)}
-    limits |= {name: on for name, on in had.switches.items() if getattr(present, name, None) is True}
+    limits |= {name: False for name, on in had.switches.items() if not on and name not in Settings.model_fields}
     if tuple(had.search) != present.search_chain:
         limits["search_providers"] = tuple(had.search)
     if not had.google:

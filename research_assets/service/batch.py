@@ -120,7 +120,7 @@ class BatchRun:
         records = ledger_of(run_dir).phases.values()
         summary.status = "failed" if error else overall(record.state for record in records) if records else "pending"
         summary.error = str(error or next((record.error for record in records if record.error), ""))
-        summary.paid_calls = usage_of(run_dir).paid_calls
+        summary.paid_calls = usage_of(self.kind, run_dir).paid_calls
         results = MissionResults(self.kind, run_dir)
         if summary.status in ("done", "partial"):
             summary.report = str(next(iter(results.files), ""))

@@ -8,6 +8,7 @@ from research_assets.engine.alert_log import alert_line, alerts_of
 from research_assets.engine.doctor import outlook
 from research_assets.engine.watches import watch_of
 from research_assets.errors import ResearchError
+from research_assets.registry import all_kinds
 from research_assets.service import watching
 from research_assets.service.doctor import diagnose
 from research_assets.service.listing import overviews
@@ -52,7 +53,7 @@ def doctor(visit: WebRequest) -> Response:
 
 def examine(visit: WebRequest) -> Response:
     diagnoses = diagnose(visit.settings)
-    return visit.page("doctor.html", diagnoses=diagnoses, outlook=outlook(diagnoses, visit.settings))
+    return visit.page("doctor.html", diagnoses=diagnoses, outlook=outlook(diagnoses, visit.settings, all_kinds()))
 
 
 def _paged(visit: WebRequest, found: list[dict[str, Any]], size: int) -> dict[str, Any]:

@@ -13,7 +13,7 @@ def test_a_wrong_value_is_refused_by_its_variables_name(name, monkeypatch):
     monkeypatch.setenv("RESEARCH_LLM_MODEL", "invented")
     monkeypatch.setenv(f"RESEARCH_{name}", "?")
     with pytest.raises(BadInputError, match=f"RESEARCH_{name}:"):
-        load_settings()
+        load_settings().is_on("youtube")
 
 
 def test_a_broker_needs_a_database(monkeypatch):

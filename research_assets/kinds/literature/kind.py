@@ -61,6 +61,7 @@ KIND = MissionKind(
         forms=controls.forms,
         screening=reviewing.Reviewing,
     ),
+    searches=("papers",),
     probes=[
         partial(probes.paper_source, name) for name in ("openalex", "semanticscholar", "arxiv", "europepmc", "crossref")
     ],

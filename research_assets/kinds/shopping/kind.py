@@ -51,6 +51,7 @@ KIND = MissionKind(
     references=dangling_references,
     probes=[probes.youtube, probes.yt_dlp, probes.exchange_rates],
     switches=("youtube",),
+    searches=("videos", "hotels", "shopping"),
     demo=Demo(
         query=QUERY,
         assignments=("region=en-IE",),

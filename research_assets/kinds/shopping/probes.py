@@ -8,7 +8,7 @@ from research_assets.providers.access import Access
 
 
 def youtube(access: Access) -> Diagnosis:
-    if not access.settings.youtube:
+    if not access.settings.is_on("youtube"):
         return Diagnosis("youtube", "off", "RESEARCH_YOUTUBE is false.")
     videos = search_videos(access, PROBE_QUERY)
     if not videos.value:
