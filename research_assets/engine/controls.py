@@ -76,7 +76,7 @@ class Screening(Protocol):
 class Controls:
     title: str = ""
     suits: Callable[[str], float] = lambda _query: 0
-    """How much a question sounds like one for this kind. The highest is offered."""
+    """How much a question sounds like one for this kind, from 0 to 1. The highest is offered."""
     fields: Callable[[Any], Mapping[str, str]] = lambda _task: {}
     """By label, the paths in the task that can be corrected before launch."""
     forms: Callable[[Results], Sequence[Form]] = lambda _results: ()
@@ -84,3 +84,10 @@ class Controls:
     screening: Callable[[Results, Settings], Screening] | None = None
     warm_up: Callable[[], object] = lambda: None
     """Loads what a run would, in a worker that waits for one."""
+
+
+def probability_of(query: str, name: str) -> float:
+    """That the query is of this class, by the tagger. It is imported late, as most verbs do not need numpy."""
+    from research_assets.reading.tagger import tag
+
+    return tag(query).classes[name]

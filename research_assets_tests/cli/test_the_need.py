@@ -45,9 +45,9 @@ def test_must_haves_and_uses_decide_and_the_report_says_why(research, web):
 @pytest.mark.slow
 def test_refine_add_and_drop_amend_a_mission(research, web, mission):
     refined = research.json("refine", mission.id, "actually under $400, and I mostly make lattes")
-    assert refined["understood"] == "Understood. Budget: up to $400. For: make lattes."
+    assert refined["understood"] == "Understood. Budget: up to $400. For: lattes."
     assert mission.pick == NOVA
-    assert mission.report.startswith("# Espresso machine, up to $400, for make lattes")
+    assert mission.report.startswith("# Espresso machine, up to $400, for lattes")
     research("drop", mission.id, NOVA.lower())
     assert NOVA not in mission.ranked
     research("add", mission.id, NOVA)

@@ -1,12 +1,11 @@
 """Makes a kind of mission from a graph of steps. `ask` is one such graph."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.engine.controls import Controls
+from research_assets.engine.controls import Controls, probability_of
 from research_assets.engine.draft import TaskDraft
 from research_assets.engine.graph_file import read_graph
 from research_assets.engine.graph_step import GraphStep
@@ -31,8 +30,6 @@ else:
     gathering = LazyModule(__package__, "steps.gathering")
     querying = LazyModule(__package__, "steps.querying")
     reporting = LazyModule(__package__, "steps.reporting")
-
-_ASKING = re.compile(r"^\s*(?:how|what|why|when|where|who|which|can|does|do|is|are)\b|\?\s*$", re.IGNORECASE)
 
 
 def _step(
@@ -103,7 +100,7 @@ def _kind(text: str, folder: str, name: str, phases: list[Phase[Any]]) -> Missio
         demo=None if own else demo,
         controls=Controls(
             title=f"The graph {name}" if own else "Question to sources",
-            suits=lambda query: 0 if own or not _ASKING.search(query) else 2,
+            suits=lambda query: 0 if own else probability_of(query, "question"),
             fields=lambda _task: (
                 {"In (sites, folders, files or databases; else the web)": "config.sources"}
                 | ({} if own else {"SQL, for a database": "config.sql"})

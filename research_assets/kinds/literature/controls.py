@@ -4,7 +4,7 @@ import json
 import re
 from typing import get_args
 
-from research_assets.engine.controls import Field, Form
+from research_assets.engine.controls import Field, Form, probability_of
 from research_assets.engine.kind import Amended, HeldMission
 from research_assets.engine.results import Results
 from research_assets.kinds.literature.models import Queries, Query
@@ -19,21 +19,12 @@ FIELDS = {
     "Papers to leave out (DOIs)": "config.excluded",
     "Your reference files": "config.imports",
 }
-_SCHOLARLY = re.compile(
-    r"\b(?:papers|studies|literature|evidence|research on|trials?|meta-analys\w+|efficacy|effectiveness"
-    r"|(?:effects?|impact) of|association between|risk factors)\b|\b10\.\d{4,9}/",
-    re.IGNORECASE,
-)
-_OF_A_CAUSE = re.compile(
-    r"^\s*(?:do|does|can|is|are)\b(?! (?:i|we|you)\b).*\b(?:reduce|improve|cause|affect|prevent|increase|lower|ease"
-    r"|effective|associated|linked)",
-    re.IGNORECASE,
-)
 _KINDS = get_args(Query.model_fields["kind"].annotation)
 
 
 def suits(query: str) -> float:
-    return 3 if _SCHOLARLY.search(query) else 2.2 if _OF_A_CAUSE.search(query) or "\n-" in query else 0
+    """A DOI or a list of criteria settles it."""
+    return 1 if re.search(r"\b10\.\d{4,9}/|\n-", query) else probability_of(query, "scan")
 
 
 def forms(results: Results) -> list[Form]:

@@ -12,7 +12,7 @@ from research_assets.kinds.shopping.models.watch import PriceWatch
 from research_assets.kinds.shopping.phases.price_history import is_foreign
 from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
 from research_assets.kinds.shopping.providers.exchange_rates import converted
-from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.query.amounts import read_budget
 from research_assets.rendering.wording import money
 from research_assets.store.documents import digest
 
@@ -37,12 +37,12 @@ def read_amount(text: str, results: Results) -> tuple[float, str]:
     # Any other word or sign may be a currency that the reader does not know, and must not pass for the mission's.
     is_plain, code = re.fullmatch(r"[\d\s.,'$]+k?", text), re.search(r"\b[A-Z]{3}\b", text)
     unstated = currency if is_plain else code[0] if code else _NO_CURRENCY
-    read = parse_query(f"thing under {text}", default_currency=unstated) if is_amount else None
-    if not (read and read.budget_max) or read.budget_currency == _NO_CURRENCY:
+    read = read_budget(text, unstated, []) if is_amount else {}
+    if "budget_max" not in read or read["budget_currency"] == _NO_CURRENCY:
         raise BadInputError("The amount to alert below must be a number above 0, such as 400, €400 or 400 EUR.")
-    if (amount := converted(read.budget_max, read.budget_currency, currency)) is None:
+    if (amount := converted(read["budget_max"], read["budget_currency"], currency)) is None:
         raise BadInputError(
-            f"There is no rate from {read.budget_currency} to {currency}. Give the amount in {currency}."
+            f"There is no rate from {read['budget_currency']} to {currency}. Give the amount in {currency}."
         )
     return amount, currency
 

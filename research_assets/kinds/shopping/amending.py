@@ -4,14 +4,17 @@ import json
 import re
 
 from research_assets.engine.kind import Amended, HeldMission
+from research_assets.engine.results import Results
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.errors import BadInputError, InexactNameError
 from research_assets.kinds.shopping.controls import VERDICTS
-from research_assets.kinds.shopping.models import Candidate, CandidateList, Finding, Reviews, Task
+from research_assets.kinds.shopping.models import Candidate, CandidateList, Finding, Prices, Ranking, Reviews, Task
 from research_assets.kinds.shopping.phases.candidates import as_listed
+from research_assets.kinds.shopping.phases.cost import as_needed
 from research_assets.kinds.shopping.phases.dossier import names_of
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.task import as_searched
+from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
 from research_assets.kinds.shopping.reading.names import same_item
 from research_assets.kinds.shopping.reading.query.refinement import refined
 from research_assets.kinds.shopping.report.descriptions import describe_query
@@ -21,18 +24,29 @@ _MAX_CHARS = 300
 
 
 def refine(mission: HeldMission, words: str) -> Amended:
-    task = mission.results()[Task]
-    today = mission.step_for("task").today
-    changed = task.model_copy(update={"parsed": refined(task.parsed, _checked(words), today)})
+    results = mission.results()
+    task = results[Task]
+    parsed, notes = refined(task.parsed, _checked(words), mission.step_for("task").today, _price_of_pick(results))
+    changed = task.model_copy(update={"parsed": parsed})
     before, after = dict(describe_query(task)), dict(describe_query(changed))
     labels = [label for label in after | before if before.get(label) != after.get(label) and label != "Assumed"]
     if not labels:
         raise BadInputError(
-            f"“{words}” changes nothing. Say a budget, a must-have or a use, such as 'under $300, no subscription', "
-            "or take one back with 'forget the budget'."
+            f"{' '.join([f'“{words}” changes nothing.', *notes])} Say a budget, a must-have or a use, such as "
+            "'under $300, no subscription', or take one back with 'forget the budget'."
         )
     changed.refinements = [*task.refinements, words.strip()]
-    return Amended(changed, "Understood. " + " ".join(f"{label}: {after.get(label, 'none')}." for label in labels))
+    understood = (f"{label}: {after.get(label, 'none')}." for label in labels)
+    return Amended(changed, " ".join(["Understood.", *understood, *notes]))
+
+
+def _price_of_pick(results: Results) -> float | None:
+    ranking, prices = results.get(Ranking), results.get(Prices)
+    if ranking is None or prices is None:
+        return None
+    cost = next((entry.cost for entry in ranking.entries if entry.candidate_id == ranking.pick), None)
+    picked = (as_needed(each, cost, prices.currency) for each in prices.series if each.candidate_id == ranking.pick)
+    return next((cost_against_budget(results[Task], prices, series) for series in picked), None)
 
 
 def add(mission: HeldMission, name_or_url: str) -> Amended:

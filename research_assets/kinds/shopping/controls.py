@@ -1,9 +1,7 @@
 """Shopping in the app."""
 
-import re
-
 from research_assets.engine.assignments import field_of
-from research_assets.engine.controls import SET, Field, Form, Point
+from research_assets.engine.controls import SET, Field, Form, Point, probability_of
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import CandidateList, Prices, Task
 from research_assets.kinds.shopping.result import candidate_names
@@ -11,11 +9,6 @@ from research_assets.models.findings import FindingStatus
 from research_assets.rendering.wording import money
 
 VERDICTS: dict[str, FindingStatus] = {"has it": "met", "lacks it": "not_met", "unknown": "unknown"}
-_CHOOSING = re.compile(
-    r"[$€£]\s?\d|\d\s?(?:€|eur|usd|dollars|pounds)|\b(?:buy|cheap\w*|budget|alternatives|hotels?|restaurants?)\b"
-    r"|\bbest\b(?! (?:way|practice))",
-    re.IGNORECASE,
-)
 _WEIGHTS = {
     "Sites that recommend it": "agreement",
     "Ratings": "rating",
@@ -26,7 +19,7 @@ _WEIGHTS = {
 
 
 def suits(query: str) -> float:
-    return 2.5 if _CHOOSING.search(query) else 1
+    return 1 - probability_of(query, "scan") - probability_of(query, "question")
 
 
 def fields(task: Task) -> dict[str, str]:

@@ -51,7 +51,7 @@ def broader_tasks(task: Task) -> Iterator[Task]:
     words_left = re.split(r" (?:for|with|für|para|pour) ", parsed.topic)[0].split()
     head_first = parsed.language in ("es", "fr")
     topics = [" ".join(words_left[:count] if head_first else words_left[-count:]) for count in (3, 2, 1)]
-    if parsed.excluded_items:
+    if parsed.excluded_items and parsed.excluded_items[0] in parsed.topic:
         topics = [f"{parsed.excluded_items[0]} alternatives"]
     elif len(words_left) > 1 and topics[-1].casefold() not in words("queries", parsed.category):
         topics.pop()  # The last word of "espresso machine" is another thing.

@@ -3,6 +3,8 @@
 from calendar import FRIDAY, MONDAY, SUNDAY, isleap, monthrange
 from datetime import date, timedelta
 
+from dateutil.easter import easter  # type: ignore[import-untyped]
+
 Days = tuple[date, date]
 """The first day and the last."""
 
@@ -40,7 +42,7 @@ def days_of_season(first_month: int, year: int | None, today: date) -> Days:
 def named_days(name: str, today: date) -> Days:
     tomorrow = today + timedelta(days=1)
     sunday = next_weekday(SUNDAY, today)
-    easter_sunday = _easter(today.year + (_easter(today.year) < today))
+    easter_sunday = easter(today.year + (easter(today.year) < today))
     return {
         "today": (today, today),
         "tonight": (today, tomorrow),
@@ -57,18 +59,5 @@ def named_days(name: str, today: date) -> Days:
     }[name]
 
 
-def _easter(year: int) -> date:
-    """The Sunday after the first full moon of spring, by Gauss's rule, which in this form holds from 1900 to 2199."""
-    cycle = year % 19
-    offset = (19 * cycle + 24) % 30
-    full_moon = date(year, 3, 21) + timedelta(days=offset - (offset == 29 or (offset == 28 and cycle > 10)))
-    return next_weekday(SUNDAY, full_moon + timedelta(days=1))
-
-
 def _lasting(start: date, nights: int) -> Days:
     return start, start + timedelta(days=nights)
-
-
-def spell(days: Days) -> str:
-    """ "1 July 2027 to 31 July 2027"."""
-    return " to ".join(f"{day.day} {day:%B %Y}" for day in dict.fromkeys(days))

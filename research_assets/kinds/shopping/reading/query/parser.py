@@ -1,24 +1,25 @@
-"""Runs the readers of a query in order, the least ambiguous first."""
+"""Turns the spans that the tagger marks into a `ParsedQuery`. Words that it leaves unmarked are context."""
 
 import re
 import unicodedata
 from datetime import date
+from typing import Any
 
 from research_assets.errors import BadInputError
-from research_assets.kinds.shopping.models.base import Category
 from research_assets.kinds.shopping.models.query import ParsedQuery
-from research_assets.kinds.shopping.reading.query.amounts import read_budget, read_measures
-from research_assets.kinds.shopping.reading.query.category import implied_category, stated_category
-from research_assets.kinds.shopping.reading.query.dates import read_dates, read_stay_length
-from research_assets.kinds.shopping.reading.query.draft import Draft
-from research_assets.kinds.shopping.reading.query.items import read_alternatives, read_comparison
-from research_assets.kinds.shopping.reading.query.location import read_location
-from research_assets.kinds.shopping.reading.query.needs import read_occasion, read_uses, uses_in_topic
-from research_assets.kinds.shopping.reading.query.party import read_party, read_seats
-from research_assets.kinds.shopping.reading.query.topic import read_topic
+from research_assets.kinds.shopping.reading.names.vocabulary import places
+from research_assets.kinds.shopping.reading.query.amounts import read_budget
+from research_assets.kinds.shopping.reading.query.dates import read_dates
+from research_assets.kinds.shopping.reading.query.lexicon import pattern
+from research_assets.kinds.shopping.reading.query.party import head_count, read_party
+from research_assets.kinds.shopping.reading.query.topic import styles_of, topic_of
+from research_assets.reading.tagger import SHOPPING, Tagged, tag
+from research_assets.text.folding import fold
 
 MAX_QUERY_CHARS = 1000
 MAX_FIELD_CHARS = 300
+# A false must-have rules out good candidates, so a doubtful one only ranks them, as a use.
+MIN_MUST_PROBABILITY = 0.5
 
 _EXAMPLE = 'such as "family hotel in Crete in June under 150 EUR"'
 
@@ -27,21 +28,18 @@ def parse_query(text: str, *, today: date | None = None, default_currency: str =
     """Reads a query. `default_currency` serves a budget with no currency, and a bare `$` if it is a dollar."""
     if not re.fullmatch("[A-Za-z]{3}", default_currency):
         raise BadInputError(f"{default_currency!r} is not a currency. Give a three-letter code such as EUR or USD.")
-    draft = Draft.of(_checked(text))
-    draft.fields["budget_currency"] = default_currency.upper()
-    read_occasion(draft)
-    category = draft.fields.get("topic") or stated_category(draft)
-    _read_figures(draft, category, today or date.today())  # noqa: DTZ011 (the user's own day is meant)
-    if not read_comparison(draft):
-        read_alternatives(draft)
-    read_location(draft, category)
-    category = category or implied_category(draft)
-    is_local = category in ("hotel", "restaurant", "service")
-    read_uses(draft, is_local=is_local)
-    read_topic(draft, is_local=is_local)
-    if not draft.fields.get("named_items"):
-        draft.uses += uses_in_topic(draft.fields["topic"], draft.language, is_local=is_local and category != "service")
-    return _finished(draft, category)
+    tagged, currency = tag(_checked(text)), default_currency.upper()
+    category = max(SHOPPING, key=tagged.classes.__getitem__)
+    today = today or date.today()  # noqa: DTZ011 (the user's own day is meant)
+    fields = fields_of(tagged, category, today, currency, MIN_MUST_PROBABILITY)
+    topic = topic_of(tagged, category, fields["named_items"])[:MAX_FIELD_CHARS].strip()
+    if not any(map(str.isalnum, topic)):
+        raise BadInputError(f"The query does not say what to choose. Name it, {_EXAMPLE}.")
+    if len(fields["named_items"]) < 2:
+        fields["named_items"] = []
+    wishes = ["affordable" for span in tagged.marked("cheap") if span.text not in topic]
+    fields["uses"] = _distinct([*fields["uses"], *wishes, *styles_of(tagged, category)])
+    return ParsedQuery.model_validate(fields | {"topic": topic, "category": category, "language": tagged.language})
 
 
 def _checked(text: str) -> str:
@@ -60,42 +58,49 @@ def _is_decoration(letter: str) -> bool:
     return not letter.isprintable() or letter == "\ufe0f" or (unicodedata.category(letter) == "So" and letter != "°")
 
 
-def _read_figures(draft: Draft, category: Category | None, today: date) -> None:
-    is_trip = category in ("hotel", "restaurant") or (category is None and _sounds_like_a_trip(draft))
-    read_dates(draft, today, is_trip=is_trip)
-    if is_trip:
-        read_party(draft)
-    elif category != "product":
-        read_seats(draft, is_software=category == "software" or bool(draft.find("<per> <seats>")))
-    if draft.has_digits:
-        read_measures(draft, pounds_are_money=is_trip or category in ("software", "service"))
-    read_budget(draft, draft.fields["budget_currency"])
-    if is_trip:
-        read_stay_length(draft)
+def fields_of(tagged: Tagged, category: str, today: date, currency: str, min_probability: float) -> dict[str, Any]:
+    """The fields of a `ParsedQuery` that the spans set, apart from the topic."""
 
+    def said(*marks: str) -> list[str]:
+        return _distinct([span.text for span in tagged.marked(*marks)])
 
-def _sounds_like_a_trip(draft: Draft) -> bool:
-    if draft.find(r"\d ?<adults>"):
-        return True
-    return bool(draft.find("<hotel_if_placed|restaurant_if_placed>") and draft.find(r" <in|near> "))
-
-
-def _finished(draft: Draft, category: Category) -> ParsedQuery:
-    fields = draft.fields
-    if not any(map(str.isalnum, fields["topic"])):
-        if category != "hotel":
-            raise BadInputError(f"The query does not say what to choose. Name it, {_EXAMPLE}.")
-        fields["topic"] = "hotel"
-        draft.assumptions.append("The query does not say what to choose, so a hotel is assumed.")
+    assumptions: list[str] = []
+    fields = read_dates(", ".join(said("dates")), today, assumptions) if said("dates") else {}
+    party, uses = ", ".join(said("party")), said("use")
+    if category in ("hotel", "restaurant"):
+        fields |= read_party(party, assumptions) if party else {}
+    elif party and (category == "software" or pattern("<seats>").search(fold(party))):
+        fields["seats"] = head_count(party)
+    else:
+        uses += said("party")
+    fields |= read_budget(" ".join(said("budget")), currency, assumptions) if said("budget") else {}
     if category == "software" and fields.get("budget_per") == "person":
         fields["budget_per"] = "seat"
-    if fields.get("budget_min", 0) > fields.get("budget_max", float("inf")):
-        raise BadInputError("The budget's lower end is above its upper end. Write it like 100-200 EUR.")
-    fields["topic"] = fields["topic"][:MAX_FIELD_CHARS].strip()
-    fields["constraints"] = [constraint for _, constraint in sorted(draft.constraints)]
-    fields["uses"] = [use for use in draft.uses if use not in fields["constraints"]]
-    for key in ("constraints", "uses", "named_items", "excluded_items"):
-        fields[key] = list(
-            dict.fromkeys(filter(None, (text.strip()[:MAX_FIELD_CHARS] for text in fields.get(key, []))))
-        )
-    return ParsedQuery(category=category, language=draft.language, assumptions=draft.assumptions, **fields)
+    place = next(iter(said("place")), "").removeprefix("the ")
+    is_plausible = category not in ("product", "software") or place[:1].isupper() or fold(place) in places()
+    if place and is_plausible and not pattern("<here>").fullmatch(fold(place)):
+        fields["location"] = place
+    elif here := pattern("<near_me>").search(fold(tagged.text)):
+        assumptions.append(f'"{here[0]}" names no place, so none is used. Name a town to narrow the search.')
+    musts = [span.text for span in tagged.marked("must") if span.probability >= min_probability]
+    named = said("named")
+    if named and (line := re.match(r"(\D+ )\d", named[0])):  # "Pixel 8 vs 9"
+        named = [line[1] + name if re.match(r"\d+[a-z]?\b", name) else name for name in named]
+    return fields | {
+        "budget_currency": fields.get("budget_currency", currency),
+        "constraints": _distinct([each for must in musts for each in _refusals(must)]),
+        "uses": [use for use in _distinct(uses + said("must")) if use not in musts],
+        "named_items": _distinct(named),
+        "excluded_items": said("excluded"),
+        "assumptions": assumptions,
+    }
+
+
+def _refusals(must: str) -> list[str]:
+    """ "No ads or fees" is two must-haves."""
+    first, *others = re.split(r" (?:or|nor|oder|ni) ", must) if pattern("<without> ").match(fold(must)) else [must]
+    return [first, *(f"{first.split()[0]} {other}" for other in others)]
+
+
+def _distinct(texts: list[str]) -> list[str]:
+    return list(dict.fromkeys(text[:MAX_FIELD_CHARS].strip() for text in texts if any(map(str.isalnum, text))))

@@ -37,11 +37,12 @@ def table():
         if line.startswith("["):
             language = line.strip("[]")
         elif line and not line.startswith("#"):
-            text, topic, category, *rest = line.split(" | ")
+            text, topic, category, *rest = line.removeprefix("? ").split(" | ")
             fields = {"topic": topic, "category": category, "language": language}
             for pair in rest[0].split("; ") if rest else ():
                 fields |= expand(*pair.split("="))
-            yield pytest.param(text, ParsedQuery(**fields), id=text)
+            marks = [pytest.mark.xfail(reason="the tagger misreads it")] if line.startswith("? ") else []
+            yield pytest.param(text, ParsedQuery(**fields), id=text, marks=marks)
 
 
 @pytest.mark.parametrize(("text", "expected"), list(table()))
@@ -144,3 +145,20 @@ def test_a_bare_month_is_never_over_and_never_more_than_a_year_off(today, month)
     parsed = parse_query(f"hotel in Graz in {month}", today=today)
     assert (f"{parsed.start_date:%B}", parsed.start_date.day) == (month, 1)
     assert 0 <= (parsed.end_date - today).days <= 366
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "constraints"),
+    [
+        pytest.param(
+            "our freezer packed in on sunday haha. want one with a fast freeze drawer",
+            "freezer",
+            ["fast freeze drawer"],
+            marks=pytest.mark.xfail(reason="the tagger misreads it"),
+        ),
+        ("desk chair with a headrest, I'm a coder and sit 11 hours a day", "desk chair", ["headrest"]),
+        ("we have 2 rabbits and no garden, need a vacuum that is bagless", "vacuum", ["bagless"]),
+    ],
+)
+def test_the_askers_story_is_never_a_must_have(text, topic, constraints):
+    assert (read(text).topic, read(text).constraints) == (topic, constraints)

@@ -1,0 +1,139 @@
+"""Marks the parts of a query, and tells its class and language. A BiLSTM-CRF, fitted by `training/fit_tagger.py`."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from research_assets.text.caching import once
+from research_assets.text.folding import fold
+
+WEIGHTS = Path(__file__).parent / "data" / "tagger.npz"
+SHOPPING = ("product", "hotel", "restaurant", "service", "software")
+CLASSES = (*SHOPPING, "scan", "question")
+LANGUAGES = ("en", "de", "es", "fr")
+MARKS = ("thing", "must", "use", "budget", "cheap", "place", "dates", "party", "named", "excluded", "retracted")
+"""Tag 0 is context. Tag 2n + 1 begins a span of mark n, and 2n + 2 continues it."""
+TABLES = ("english", "multilingual", "features")
+TOKEN = re.compile(r"(?:[A-Za-z]\.){2,}|[^\W_]+(?:(?<=\d)[.,'](?=\d)[^\W_]+)*|\S")
+
+
+@dataclass(frozen=True)
+class Span:
+    mark: str
+    start: int
+    end: int
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Tagged:
+    text: str
+    spans: tuple[Span, ...]
+    classes: dict[str, float]
+    """The probability of each."""
+    language: str
+
+    def marked(self, *marks: str) -> list[Span]:
+        return [span for span in self.spans if span.mark in marks]
+
+    @property
+    def context(self) -> list[str]:
+        """The clauses in which nothing is marked."""
+        clauses = re.finditer(r"(?:[^,;.!?]|(?<=\d)[.,](?=\d))+", self.text)
+        return [c[0].strip() for c in clauses if not any(s.start < c.end() and c.start() < s.end for s in self.spans)]
+
+
+@lru_cache(maxsize=64)
+def tag(text: str, *, is_change: bool = False) -> Tagged:
+    """Reads a query or, with `is_change`, a later message that amends one."""
+    tokens = list(TOKEN.finditer(text))
+    if not tokens:
+        return Tagged(text, (), dict.fromkeys(CLASSES, 0), LANGUAGES[0])
+    weights = _weights()
+    states = np.array([_embedded(token, is_change) for token in tokens])
+    for layer in ("l0", "l1"):
+        states = np.hstack([_lstm(states, layer), _lstm(states[::-1], f"{layer}_reverse")[::-1]])
+
+    def predicted(head: str, inputs: Any) -> Any:
+        odds = np.exp(inputs @ weights[f"{head}.weight"].T + weights[f"{head}.bias"], dtype=float)
+        return odds / odds.sum(-1, keepdims=True)
+
+    classes = dict(zip(CLASSES, predicted("classes", states.max(0)).tolist(), strict=True))
+    language = LANGUAGES[predicted("languages", states.max(0)).argmax()]
+    return Tagged(text, _spans_of(tokens, predicted("tags", states)), classes, language)
+
+
+def _spans_of(tokens: list[re.Match[str]], probabilities: Any) -> tuple[Span, ...]:
+    """The likeliest marks under which no span continues that has not begun, by Viterbi's algorithm."""
+    tags = np.arange(probabilities.shape[1])
+    marks, continues = (tags - 1) // 2, (tags > 0) & (tags % 2 == 0)
+    moves = np.where(continues & (marks[:, None] != marks), -np.inf, _weights()["transitions"])
+    scores, origins = np.where(tags == 0, 0, -np.inf), []
+    for row in np.log(probabilities + 1e-12):
+        origins.append((scores[:, None] + moves).argmax(0))
+        scores = (scores[:, None] + moves).max(0) + row
+    spans, state, stop = [], scores.argmax(), len(tokens)
+    for at in reversed(range(len(tokens))):
+        if state % 2:
+            start, end = tokens[at].start(), tokens[stop - 1].end()
+            probability = float(probabilities[at:stop, state : state + 2].sum(1).mean())
+            spans.append(Span(MARKS[marks[state]], start, end, tokens[at].string[start:end], probability))
+        state, stop = origins[at][state], stop if continues[state] else at
+    return tuple(reversed(spans))
+
+
+def features_of(token: re.Match[str], is_change: bool) -> list[str]:
+    """A token's shape and setting, then its spelling."""
+    word = re.sub(r"\d", "0", fold(token[0]))
+    shape = re.sub(r"(\D)\1+", r"\1", "".join("A" if c.isupper() else "a" if c.isalpha() else "0" for c in token[0]))
+    is_joined = bool(token.string[token.start() - 1 : token.start()].strip())
+    spelling = [f"={word}", f"~{word.strip('0.,')}", f"<{word[:4]}", *(f">{word[-size:]}" for size in (2, 3, 5))]
+    return [f"shape {shape[:5]}", f"joined {is_joined}", f"change {is_change}", *spelling]
+
+
+def pieces_of(word: str, vocabulary: Container[str]) -> list[str]:
+    """The longest known pieces of a word, from the left. "_" begins a run of letters or digits."""
+    pieces = []
+    for rest in (f"_{run}" for run in re.findall(r"\d+|\D+", fold(word[:40]))):
+        while size := next((size for size in range(len(rest), 0, -1) if rest[:size] in vocabulary), 0):
+            pieces.append(rest[:size])
+            rest = rest[size:]
+    return pieces
+
+
+def _embedded(token: re.Match[str], is_change: bool) -> Any:
+    weights, parts = _weights(), []
+    for table in TABLES:
+        index = weights[f"{table}.keys"]
+        keys = features_of(token, is_change) if table == "features" else pieces_of(token[0], index)
+        rows = [index[key] for key in keys if key in index]
+        total = weights[f"{table}.scales"][rows] @ weights[table][rows]
+        parts.append(total if table == "features" else total / max(len(rows), 1))
+    return np.concatenate(parts)
+
+
+def _lstm(inputs: Any, layer: str) -> Any:
+    entry, recurrent, bias = (_weights()[f"lstm.{name}_{layer}"] for name in ("weight_ih", "weight_hh", "bias"))
+    state = cell = np.zeros(recurrent.shape[1], np.float32)
+    states = []
+    for driven in np.einsum("ti,gi->tg", inputs, entry) + bias:  # BLAS would start threads for so small a product.
+        gates = (driven + np.einsum("gi,i->g", recurrent, state)).reshape(4, -1)
+        admit, keep, _, emit = 0.5 + 0.5 * np.tanh(gates / 2)
+        cell = keep * cell + admit * np.tanh(gates[2])
+        states.append(state := emit * np.tanh(cell))
+    return np.array(states)
+
+
+@once
+def _weights() -> dict[str, Any]:
+    with np.load(WEIGHTS) as file:
+        weights = {name: a.astype(np.float32) if a.dtype == np.float16 else a for name, a in file.items()}
+    for name in (f"{table}.keys" for table in TABLES):
+        weights[name] = {key: row for row, key in enumerate(weights[name].tobytes().decode().split("\n"))}
+    return weights
