@@ -19,6 +19,8 @@ LANGUAGES = ("en", "de", "es", "fr")
 MARKS = ("thing", "must", "use", "budget", "cheap", "place", "dates", "party", "named", "excluded", "retracted")
 """Tag 0 is context. Tag 2n + 1 begins a span of mark n, and 2n + 2 continues it."""
 TABLES = ("english", "multilingual", "features")
+# A false must-have rules out good candidates, so an unlikely one is marked "doubtful", and is context.
+MIN_MUST_PROBABILITY = 0.35
 TOKEN = re.compile(r"(?:[A-Za-z]\.){2,}|[^\W_]+(?:(?<=\d)[.,'](?=\d)[^\W_]+)*|\S")
 
 
@@ -46,7 +48,8 @@ class Tagged:
     def context(self) -> list[str]:
         """The clauses in which nothing is marked."""
         clauses = re.finditer(r"(?:[^,;.!?]|(?<=\d)[.,](?=\d))+", self.text)
-        return [c[0].strip() for c in clauses if not any(s.start < c.end() and c.start() < s.end for s in self.spans)]
+        spans = self.marked(*MARKS)
+        return [c[0].strip() for c in clauses if not any(s.start < c.end() and c.start() < s.end for s in spans)]
 
 
 @lru_cache(maxsize=64)
@@ -83,7 +86,9 @@ def _spans_of(tokens: list[re.Match[str]], probabilities: Any) -> tuple[Span, ..
         if state % 2:
             start, end = tokens[at].start(), tokens[stop - 1].end()
             probability = float(probabilities[at:stop, state : state + 2].sum(1).mean())
-            spans.append(Span(MARKS[marks[state]], start, end, tokens[at].string[start:end], probability))
+            mark = MARKS[marks[state]]
+            mark = "doubtful" if mark == "must" and probability < MIN_MUST_PROBABILITY else mark
+            spans.append(Span(mark, start, end, tokens[at].string[start:end], probability))
         state, stop = origins[at][state], stop if continues[state] else at
     return tuple(reversed(spans))
 

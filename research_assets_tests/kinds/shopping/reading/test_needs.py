@@ -11,13 +11,7 @@ from research_assets.schema import Item
 @pytest.mark.parametrize(
     ("text", "topic", "constraints", "uses"),
     [
-        pytest.param(
-            "kettle with a timer, tiny kitchen, we mostly brew tea",
-            "kettle",
-            ["timer"],
-            ["tiny kitchen", "brew tea"],
-            marks=pytest.mark.xfail(reason="the tagger misreads it"),
-        ),
+        ("kettle with a timer, tiny kitchen, we mostly brew tea", "kettle", ["timer"], ["tiny kitchen", "brew tea"]),
         ("tablet for my son learning piano, no ads", "tablet", ["no ads"], ["learning piano"]),
         ("where can we eat in Porto, not too pricey, my dad is vegan", "restaurant", ["vegan"], ["affordable"]),
         ("Anna's bakery: best Trello alternatives", "Trello alternatives", [], []),

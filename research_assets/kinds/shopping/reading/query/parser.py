@@ -18,8 +18,6 @@ from research_assets.text.folding import fold
 
 MAX_QUERY_CHARS = 1000
 MAX_FIELD_CHARS = 300
-# A false must-have rules out good candidates, so a doubtful one only ranks them, as a use.
-MIN_MUST_PROBABILITY = 0.5
 
 _EXAMPLE = 'such as "family hotel in Crete in June under 150 EUR"'
 
@@ -30,8 +28,7 @@ def parse_query(text: str, *, today: date | None = None, default_currency: str =
         raise BadInputError(f"{default_currency!r} is not a currency. Give a three-letter code such as EUR or USD.")
     tagged, currency = tag(_checked(text)), default_currency.upper()
     category = max(SHOPPING, key=tagged.classes.__getitem__)
-    today = today or date.today()  # noqa: DTZ011 (the user's own day is meant)
-    fields = fields_of(tagged, category, today, currency, MIN_MUST_PROBABILITY)
+    fields = fields_of(tagged, category, today or date.today(), currency)  # noqa: DTZ011 (the user's own day is meant)
     topic = topic_of(tagged, category, fields["named_items"])[:MAX_FIELD_CHARS].strip()
     if not any(map(str.isalnum, topic)):
         raise BadInputError(f"The query does not say what to choose. Name it, {_EXAMPLE}.")
@@ -58,7 +55,7 @@ def _is_decoration(letter: str) -> bool:
     return not letter.isprintable() or letter == "\ufe0f" or (unicodedata.category(letter) == "So" and letter != "°")
 
 
-def fields_of(tagged: Tagged, category: str, today: date, currency: str, min_probability: float) -> dict[str, Any]:
+def fields_of(tagged: Tagged, category: str, today: date, currency: str) -> dict[str, Any]:
     """The fields of a `ParsedQuery` that the spans set, apart from the topic."""
 
     def said(*marks: str) -> list[str]:
@@ -82,14 +79,14 @@ def fields_of(tagged: Tagged, category: str, today: date, currency: str, min_pro
         fields["location"] = place
     elif here := pattern("<near_me>").search(fold(tagged.text)):
         assumptions.append(f'"{here[0]}" names no place, so none is used. Name a town to narrow the search.')
-    musts = [span.text for span in tagged.marked("must") if span.probability >= min_probability]
+    nearby = [f"near {other}" for other in said("place")[1:] if f"near {other}" in tagged.text]
     named = said("named")
     if named and (line := re.match(r"(\D+ )\d", named[0])):  # "Pixel 8 vs 9"
         named = [line[1] + name if re.match(r"\d+[a-z]?\b", name) else name for name in named]
     return fields | {
         "budget_currency": fields.get("budget_currency", currency),
-        "constraints": _distinct([each for must in musts for each in _refusals(must)]),
-        "uses": [use for use in _distinct(uses + said("must")) if use not in musts],
+        "constraints": _distinct([each for must in said("must") + nearby for each in _refusals(must)]),
+        "uses": uses,
         "named_items": _distinct(named),
         "excluded_items": said("excluded"),
         "assumptions": assumptions,

@@ -25,7 +25,7 @@ _REPLACED_TOGETHER = {
 def refined(query: ParsedQuery, words: str, today: date, price: float | None = None) -> tuple[ParsedQuery, list[str]]:
     """The changed query, and sentences on how the words were taken. `price` is the pick's, in the budget's terms."""
     tagged, fields, notes = tag(words, is_change=True), query.model_dump(), []
-    new = fields_of(tagged, query.category, today, query.budget_currency, 0)
+    new = fields_of(tagged, query.category, today, query.budget_currency)
     for span in tagged.marked("retracted"):
         subject = subject_of(span.text)
         for word in pattern("<=fields>").findall(fold(span.text)):

@@ -21,7 +21,7 @@ def thing_of(tagged: Tagged) -> str:
 
 def _phrase(tagged: Tagged, thing: Span) -> str:
     start, end = thing.start, thing.end
-    for span in reversed(tagged.marked("thing", "excluded", "cheap", "must", "use")):
+    for span in reversed(tagged.marked("thing", "excluded", "cheap", "must", "doubtful", "use")):
         if span.end <= start and tagged.text[span.end : start] in ("", " ", "-"):
             start = span.start
     for span in tagged.marked("thing", "excluded", "cheap"):

@@ -150,12 +150,7 @@ def test_a_bare_month_is_never_over_and_never_more_than_a_year_off(today, month)
 @pytest.mark.parametrize(
     ("text", "topic", "constraints"),
     [
-        pytest.param(
-            "our freezer packed in on sunday haha. want one with a fast freeze drawer",
-            "freezer",
-            ["fast freeze drawer"],
-            marks=pytest.mark.xfail(reason="the tagger misreads it"),
-        ),
+        ("our freezer packed in on sunday haha. want one with a fast freeze drawer", "freezer", ["fast freeze drawer"]),
         ("desk chair with a headrest, I'm a coder and sit 11 hours a day", "desk chair", ["headrest"]),
         ("we have 2 rabbits and no garden, need a vacuum that is bagless", "vacuum", ["bagless"]),
     ],

@@ -16,12 +16,7 @@ def refine(query, words, price=None):
 @pytest.mark.parametrize(
     ("words", "budget", "constraints"),
     [
-        pytest.param(
-            "actually under $300, and no fans",
-            300,
-            ["16GB RAM", "touchscreen", "no fans"],
-            marks=pytest.mark.xfail(reason="the tagger misreads it"),
-        ),
+        ("actually under $300, and no fans", 300, ["16GB RAM", "touchscreen", "no fans"]),
         ("32GB RAM", 500, ["touchscreen", "32GB RAM"]),
         ("make that at least 24 GB of RAM", 500, ["touchscreen", "at least 24 GB of RAM"]),
         ("512GB SSD", 500, ["16GB RAM", "touchscreen", "512GB SSD"]),
