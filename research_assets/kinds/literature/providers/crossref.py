@@ -30,7 +30,7 @@ class _Update(ReplyModel):
     type: Text = ""
 
 
-class _Work(ReplyModel):
+class _CrossrefWork(ReplyModel):
     doi: Text = Field("", validation_alias="DOI")
     title: Texts = Field(default_factory=list)
     subtitle: Texts = Field(default_factory=list)
@@ -41,12 +41,12 @@ class _Work(ReplyModel):
     updates: list[OnErrorOmit[_Update]] = Field([], validation_alias="updated-by")
 
 
-class _Message(_Work):
-    items: list[OnErrorOmit[_Work]] | None = None
+class _CrossrefMessage(_CrossrefWork):
+    items: list[OnErrorOmit[_CrossrefWork]] | None = None
 
 
 class _Reply(ReplyModel):
-    message: _Message | None = None
+    message: _CrossrefMessage | None = None
 
 
 def parse(body: bytes) -> list[Paper] | None:
@@ -79,7 +79,7 @@ def registered(access: Access, dois: Sequence[str]) -> list[tuple[Sequence[str],
     return replies
 
 
-def _paper(work: _Work) -> Paper | None:
+def _paper(work: _CrossrefWork) -> Paper | None:
     updates = {update.type.lower().replace("-", "_") for update in work.updates}
     return new_paper(
         ": ".join([*work.title[:1], *work.subtitle[:1]]) or work.doi,
