@@ -134,11 +134,12 @@ class Step:
         """Shows the names to whoever follows the run, until it ends."""
         self.lease.write(_found_file(self.run_dir), json.dumps(names).encode(), durable=False)
 
-    def models(self, what: str) -> LocalModels | None:
-        """The local models, or None for the demo, which downloads nothing. A missing model is a gap in `what`."""
+    def models(self, what: str | None = None) -> LocalModels | None:
+        """The local models, or None for the demo, which downloads nothing. A missing model is a gap in any `what`."""
 
         def note(reason: str) -> None:
-            self.note(Gap(what=what, reason=f"it went by words alone. {reason}".removesuffix(".")))
+            if what:
+                self.note(Gap(what=what, reason=f"it went by words alone. {reason}".removesuffix(".")))
 
         if self.task.config.sample_web:
             return None

@@ -80,7 +80,7 @@ def _ranking(
     """Scores with their parts, a verdict on the budget and each constraint, and the pick."""
     from research_assets.kinds.shopping.phases.ranking import rank
 
-    return rank(task, candidates, reviews, prices, transcripts, step.today, step.models("Video passages"))
+    return rank(task, candidates, reviews, prices, transcripts, step.today, step.models())
 
 
 def _synthesis(

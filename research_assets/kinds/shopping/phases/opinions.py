@@ -65,7 +65,7 @@ def judge_reviews(task: Task, step: Step, candidate: Candidate, sightings: list[
     for language in sorted(language for language in counts if language == "en" or is_multilingual):
         group = {at: sentence for at, sentence in enumerate(sentences) if sentence.language == language}
         texts = [sentence.text for sentence in group.values()]
-        sides = sides_of(texts, candidate.name, language, step.models("Praise and complaints"))
+        sides = sides_of(texts, candidate.name, language, step.models())
         model = model_for(language).repo_id if sides else None
         sides = sides or [Side(sentence.filed or "neutral", 0) for sentence in group.values()]
         recurring = recurring_topics(texts, language=language, ignore=[candidate.name, naming_context(parsed)])

@@ -32,7 +32,7 @@ def page(site="lab", own_site=False, **said):
 
 
 def judged(judge, *pages):
-    return judge_reviews(a.task(), SimpleNamespace(models=lambda _: judge), a.candidate(NAME), list(pages))
+    return judge_reviews(a.task(), SimpleNamespace(models=lambda: judge), a.candidate(NAME), list(pages))
 
 
 def quoted(found, side):

@@ -24,7 +24,7 @@ LEXICON = (
     "which is less accurate than the sentiment model. Read the quotes rather than the counts."
 )
 UNJUDGED = (
-    "Where no model read the reviews, praise and complaints are what the pages list as pros and cons, "
+    "Where no local model read the reviews, praise and complaints are only what the pages list as pros and cons, "
     "and videos are quoted by a word list."
 )
 
@@ -110,7 +110,8 @@ def _remedy(gap: Gap, inputs: ReportInputs) -> str:
 
 def _method_remarks(inputs: ReportInputs) -> Text:
     dropped = inputs.synthesis.dropped_statements if inputs.synthesis else 0
-    is_unjudged = any(
+    was_read = any(summary.total_reviews for summary in inputs.reviews.summaries)
+    is_unjudged = (was_read and not inputs.reviews.sentiment_models) or any(
         any(remark.by == "rules" for remark in (*summary.pros, *summary.cons)) for summary in inputs.reviews.summaries
     )
     return line(
