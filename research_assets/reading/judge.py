@@ -61,7 +61,9 @@ def verdict_on(
     for each, (contradicted, supported) in zip(hearings, chances, strict=True):
         if each.is_within is None:
             sides[False].append((contradicted, each.index))
-        sides[each.is_within is not False].append((supported, each.index))
+        # Only a figure meets a figure: "long battery life" does not say how long.
+        if each.is_within is not None or not limits_in(claim):
+            sides[each.is_within is not False].append((supported, each.index))
     pro, con = (max(sides[side], default=(0, 0)) for side in (True, False))
     if pro[0] >= SURE and con[0] >= SURE:
         return Verdict("unknown", pro[1], con[1], "local_model")

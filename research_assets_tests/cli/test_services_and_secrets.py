@@ -20,7 +20,7 @@ def narrative(data):
 
 
 def test_google_hotels_confirm_the_budget_for_the_stated_dates_and_party(research, web):
-    hotels = [hotel("Casa Lumbre", 180, amenities=["Outdoor pool"]), hotel("Hotel Marea Alta", 260, rating=4.9)]
+    hotels = [hotel("Casa Lumbre", 180, amenities=["Pool"]), hotel("Hotel Marea Alta", 260, rating=4.9)]
     serpapi = SerpApi(web.proxy, hotels=hotels)
     research.environment |= serpapi.environment
     mission = research.run("family hotel in Mallorca in July with pool under 200 EUR")

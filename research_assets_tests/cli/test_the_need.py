@@ -20,9 +20,9 @@ def test_must_haves_and_uses_decide_and_the_report_says_why(research, web):
     web.details = {
         BRISA: specifications(Weight="9 kg", Boiler="Brass"),
         NOVA: specifications(Weight="5 kg", Boiler="Steel")
-        + f'<img alt="{NOVA}" src="https://pictures.example/nova.png"><ul><li>Has a steam wand</li></ul>'
+        + f'<img alt="{NOVA}" src="https://pictures.example/nova.png"><ul><li>Steam wand</li></ul>'
         + "<p>Best for: a small kitchen.</p>",
-        SOLO: "<ul><li>No steam wand</li></ul>",
+        SOLO: "<ul><li>Steam wand: no</li></ul>",
     }
     web.faults["pictures.example"] = Response(body=PICTURE, content_type="image/png")
     done = research("run", "espresso machine under $500 with a steam wand, small kitchen", "--id", "m")
