@@ -57,7 +57,14 @@ def test_every_spelling_of_english_goes_to_the_judge():
 
 def test_odd_texts_keep_their_places():
     real_model(JUDGE)
-    texts = ["", "Superb staff!", "12 ***", "Awful \ud800\x00", "Superb staff!", "Filthy. " * 5000]
+    texts = [
+        "",
+        "Superb staff!",
+        "12 ***",
+        "Awful \ud800\x00",
+        "Superb staff!",
+        "It was filthy." + " " * 50_000,
+    ]
     praise = Opinion(sentiment="positive", topics=["service"])
     assert judge_sentences(iter(texts), category="hotel") == [
         Opinion(sentiment="neutral"),
