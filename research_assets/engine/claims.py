@@ -30,20 +30,20 @@ class VerifyReport:
     supported: int = 0
     """Findings that their quotes support."""
     unsupported: list[str] = field(default_factory=list)
-    outdated: int = 0
-    """How many of the unsupported were made by an earlier release. They are reported, and fail nothing."""
+    unjudged: int = 0
+    """How many of the unsupported were made without today's judge. They are reported, and fail nothing."""
     unchecked: int = 0
     """Findings whose support was not checked, for want of the judge."""
 
     @property
     def faults(self) -> int:
-        return len(self.failed) + len(self.unsupported) - self.outdated
+        return len(self.failed) + len(self.unsupported) - self.unjudged
 
     @property
     def advice(self) -> list[str]:
-        old = f"An earlier release made {self.outdated} of the unsupported. `research resume` reads them again."
+        old = f"{self.unjudged} of the unsupported came from an earlier release or from rules, and fail nothing."
         unchecked = f"Support was not checked for {self.unchecked}: `research doctor --download` gets the judge."
-        return [old] * bool(self.outdated) + [unchecked] * bool(self.unchecked)
+        return [old] * bool(self.unjudged) + [unchecked] * bool(self.unchecked)
 
 
 def claims_of(results: MissionResults) -> Iterator[Claim]:
@@ -90,7 +90,8 @@ def _check_support(report: VerifyReport, phase: Phase[Any], results: MissionResu
             report.unchecked += 1
         else:
             report.unsupported.append(each.label + f" ({credit(each.by)})" * bool(each.by))
-            report.outdated += each.label in generated and record.inputs.get("code") != phase.code_version
+            is_old = record.inputs.get("code") != phase.code_version
+            report.unjudged += each.label in generated and (is_old or each.by == "rules")
 
 
 class StoredEvidence:

@@ -37,9 +37,9 @@ old_demo = pytest.mark.parametrize("stored", ["format-1-1de1b5c/demo"], indirect
 def test_unsupported_findings_of_an_earlier_release_are_reported_and_fail_nothing(stored, monkeypatch):  # noqa: F811
     monkeypatch.setattr(LocalModels, "inference", Doubting.inference)
     found = verify(results_of(stored), support=True)
-    assert (found.failed, found.faults, found.outdated) == ([], 0, len(found.unsupported))
+    assert (found.failed, found.faults, found.unjudged) == ([], 0, len(found.unsupported))
     assert all(any(kind in line for line in found.unsupported) for kind in (": met, by", ", praise", ", complaint"))
-    assert "An earlier release" in found.advice[0]
+    assert "an earlier release" in found.advice[0]
 
 
 @old_demo

@@ -53,6 +53,16 @@ def test_a_short_answer_quotes_its_sentence_and_may_not_cut_a_figure():
     assert _finding(task, passage, "5 metres", "local_model", Credulous()) is None
 
 
+def test_a_short_answer_falls_if_the_rest_of_its_passage_limits_it():
+    class Wary(Credulous):
+        def inference(self, pairs):
+            return [(0.0, float("Guests" not in statement)) for statement, _ in pairs]
+
+    task = AskTask.model_construct(raw_query="How many lockers do guests get?")
+    passage = Passage(id="p", url="file:a", text="Members get 2 lockers. Guests are not covered.", source_id="s")
+    assert _finding(task, passage, "2", "local_model", Wary()) is None
+
+
 def test_a_corrected_verdict_was_read_by_the_user():
     def reviews(status):
         pool = Finding(constraint="pool", status=status, quote=a.quote("A pool."), by="rules")

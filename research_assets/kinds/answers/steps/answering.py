@@ -31,7 +31,8 @@ _WANTS_A_FEW_WORDS = re.compile(
     r"(?:who|whom|when|where|how (?:many|much|long|old)|(?:(?:in|on) )?(?:what|which) (?!is|are|do|can|should))",
     re.IGNORECASE,
 )
-_SURE = 0.8
+# Low, since "26" and "26 weeks" share their chance, and the judge has the last word.
+_MIN_SPAN_CHANCE = 0.5
 
 
 class _Said(BaseModel):
@@ -106,7 +107,7 @@ def _short_answer(step: Step, task: AskTask, made: Answer) -> PassageFinding | N
     passage = made.passages[0]
     words, chance = models.span(task.raw_query, passage.text) or ("", 0)
     is_new = set(terms_of(words)) - set(terms_of(task.raw_query))
-    is_found = is_new and chance >= _SURE and is_verbatim(words, passage.text)
+    is_found = is_new and chance >= _MIN_SPAN_CHANCE and is_verbatim(words, passage.text)
     return _finding(task, passage, words, "local_model", models) if is_found else None
 
 
@@ -126,13 +127,16 @@ def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[Passage
 def _finding(
     task: AskTask, passage: Passage | None, text: str, by: Reader, models: LocalModels | None
 ) -> PassageFinding | None:
-    """The words with their quote: one sentence if that supports them, or else the passage. None if neither does."""
+    """The words with their quote, which is one sentence if that is enough. None if the passage does not back them."""
     if passage is None or passage.source_id is None:
         return None
     question = task.raw_query if by == "local_model" else ""
-    for words in dict.fromkeys([quote_for(text, passage.text, task.raw_query), passage.text]):
+    finding = None
+    # The passage is heard first, since another of its sentences may limit the one that has the words.
+    for words in dict.fromkeys([passage.text, quote_for(text, passage.text, task.raw_query)]):
         quote = Quote(text=words, source_id=passage.source_id)
-        finding = PassageFinding(text=text, passage=passage.id, quote=quote, by=by)
-        if is_supported(finding, passage, question, models):
-            return finding
-    return None
+        quoted = PassageFinding(text=text, passage=passage.id, quote=quote, by=by)
+        if not is_supported(quoted, passage, question, models):
+            break
+        finding = quoted
+    return finding
