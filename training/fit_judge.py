@@ -4,6 +4,7 @@ A checkpoint is saved every minute, and the same command goes on from it. See RE
 """
 
 import argparse
+import itertools
 import json
 import random
 import time
@@ -136,14 +137,18 @@ def save_adapter(model: torch.nn.Module, path: Path) -> None:
 
 
 def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[list[list[Example]], tuple[float, float]]]:
-    """Each stage's epochs and learning rates. The hard cases come first, then a mix that is more like real pages."""
-    hard, plain = ([each for each in examples if (each.task == "plain") is is_plain] for is_plain in (False, True))
+    """Each stage's epochs and learning rates. Hard cases come first, then plain ones, then near misses."""
+    plain, near = ([each for each in examples if each.task == task] for task in ("plain", "near"))
+    hard = [each for each in examples if each.task not in ("plain", "near")]
+
+    def mixed(*parts: list[Example]) -> list[Example]:
+        return [*itertools.chain(*parts), *unrelated(examples, len(hard) // 7, chance)]
+
     yield [hard, hard], (6e-4, 2e-4)
-    mixed = chance.sample(hard, len(hard))
-    yield (
-        [[*plain, *half, *unrelated(examples, len(hard) // 7, chance)] for half in (mixed[::2], mixed[1::2])],
-        (3e-4, 0),
-    )
+    hard = chance.sample(hard, len(hard))
+    yield [mixed(plain, hard[::2]), mixed(plain, hard[1::2])], (3e-4, 0)
+    plain = chance.sample(plain, len(plain))
+    yield [[*near, *plain[::2], *hard[::5]], [*near[::2], *plain[1::4], *hard[1::8]]], (2e-4, 0)
 
 
 def main() -> None:

@@ -87,7 +87,7 @@ def _examples_in(path: Path) -> Iterator[Example]:
     task, subject, passage, claims = path.stem.split("-")[0], "", "", []
     for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         sign, text = line[:1], line[1:].strip()
-        kind = "figures" if subject and "[" in (passage or text) and task != "plain" else task
+        kind = "figures" if subject and "[" in (passage or text) and task not in ("plain", "near") else task
         if sign == ">":
             passage = text
         elif sign == "#":

@@ -16,6 +16,8 @@ PRAISE = "the writer is pleased with it"
 """The claim that praise supports and a complaint contradicts."""
 SURE = 0.85
 """The probability from which the judge's word is published. docs/accuracy.md says how it was chosen."""
+SURE_IN_OTHER_WORDS = 0.95
+"""The same for a statement that lacks some of the claim's words, where it errs more often."""
 UNSURE = 0.2
 
 _SUBJECT = "ITEM"
@@ -57,20 +59,25 @@ def verdict_on(
     chances = chances_of([(each.statement, claim) for each in hearings], subject, models)
     if chances is None:
         return _by_the_letter(claim, statements, hearings)
-    sides: dict[bool, list[tuple[float, int]]] = {True: [], False: []}
+    asked, has_figure = set(terms_of(claim)), bool(limits_in(claim))
+    heard: list[tuple[float, bool, bool, int]] = []
     for each, (contradicted, supported) in zip(hearings, chances, strict=True):
+        is_literal = each.is_within is not None or asked <= set(terms_of(each.statement))
+        least = SURE if is_literal else SURE_IN_OTHER_WORDS
         if each.is_within is None:
-            sides[False].append((contradicted, each.index))
+            heard.append((contradicted, contradicted >= least, False, each.index))
         # Only a figure meets a figure: "long battery life" does not say how long.
-        if each.is_within is not None or not limits_in(claim):
-            sides[each.is_within is not False].append((supported, each.index))
-    pro, con = (max(sides[side], default=(0, 0)) for side in (True, False))
-    if pro[0] >= SURE and con[0] >= SURE:
-        return Verdict("unknown", pro[1], con[1], "local_model")
-    if max(pro, con)[0] >= SURE:
-        return Verdict("met" if pro > con else "not_met", max(pro, con)[1], by="local_model")
-    leaning = sorted((*sides[True], *sides[False]), reverse=True)
-    return Verdict(doubtful=tuple(dict.fromkeys(at for chance, at in leaning if chance >= UNSURE)))
+        if each.is_within is not None or not has_figure:
+            heard.append((supported, supported >= least, each.is_within is not False, each.index))
+    heard.sort(key=lambda each: -each[0])
+    pro, con = (
+        next((at for _, is_sure, is_for, at in heard if is_sure and is_for is side), None) for side in (True, False)
+    )
+    if pro is None and con is None:
+        return Verdict(doubtful=tuple(dict.fromkeys(at for chance, *_, at in heard if chance >= UNSURE)))
+    if pro is None:
+        return Verdict("not_met", con, by="local_model")
+    return Verdict("met" if con is None else "unknown", pro, con, "local_model")
 
 
 def chances_of(
