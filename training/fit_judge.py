@@ -4,7 +4,6 @@ A checkpoint is saved every minute, and the same command goes on from it. See RE
 """
 
 import argparse
-import itertools
 import json
 import random
 import time
@@ -141,14 +140,13 @@ def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[lis
     plain, near = ([each for each in examples if each.task == task] for task in ("plain", "near"))
     hard = [each for each in examples if each.task not in ("plain", "near")]
 
-    def mixed(*parts: list[Example]) -> list[Example]:
-        return [*itertools.chain(*parts), *unrelated(examples, len(hard) // 7, chance)]
-
+    ordered = plain + hard
     yield [hard, hard], (6e-4, 2e-4)
     hard = chance.sample(hard, len(hard))
-    yield [mixed(plain, hard[::2]), mixed(plain, hard[1::2])], (3e-4, 0)
+    yield [[*plain, *hard[half::2], *unrelated(ordered, len(hard) // 7, chance)] for half in (0, 1)], (3e-4, 0)
     plain = chance.sample(plain, len(plain))
-    yield [[*near, *plain[::2], *hard[::5]], [*near[::2], *plain[1::4], *hard[1::8]]], (2e-4, 0)
+    opinions = [each for each in hard if each.task == "opinions"]
+    yield [[*near, *plain[::2], *hard[::6], *opinions[::2]], [*near[::2], *plain[1::4], *hard[1::8]]], (2e-4, 0)
 
 
 def main() -> None:
