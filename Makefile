@@ -57,7 +57,7 @@ $(SCORE) $(DATA):
 	  "docs/accuracy.md has the figures." >&2; exit 1
 
 score-shopping: $(SCORE) setup
-	$(BIN)/python $(SCORE) queries roundups offers reviews more requirements cases walls names opinions missions faults
+	$(BIN)/python $(SCORE) queries roundups offers reviews more requirements claims sentences needs cases walls names opinions missions faults
 
 score-papers: $(SCORE) setup
 	$(BIN)/python $(SCORE) papers imports
