@@ -6,6 +6,7 @@ from typing import Any
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.reading.query.lexicon import meanings, pattern
 from research_assets.text.folding import fold
+from research_assets.text.quantities import parse_number
 
 MAX_BUDGET = 1e12
 
@@ -21,20 +22,10 @@ _SHARED_NAMES = {
 }
 
 
-def parse_number(typed: str) -> float:
-    """The last separator is a decimal point unless three digits follow it: 1.200 and 1,200 are the same."""
-    *groups, last = re.split(r"[.,' ]", typed)
-    separators = re.findall(r"[.,]", typed)
-    if groups and (len(last) != 3 or groups == ["0"] or len(set(separators)) > 1):
-        return float(f"{''.join(groups)}.{last}")
-    return float("".join(groups) + last)
-
-
 def read_budget(typed: str, default_currency: str, assumptions: list[str]) -> dict[str, Any]:
     """The fields that words such as "100-150 euros a night" set."""
     text = fold(typed)
-    amounts = list(pattern(_AMOUNT).finditer(text))
-    if not amounts:
+    if not (amounts := list(pattern(_AMOUNT).finditer(text))):
         return {}
     first, last = amounts[0], amounts[-1]
     if len(amounts) == 2 and pattern(" ?<to> ?").fullmatch(text, first.end(), last.start()):

@@ -40,24 +40,21 @@ def days_of_season(first_month: int, year: int | None, today: date) -> Days:
 
 
 def named_days(name: str, today: date) -> Days:
-    tomorrow = today + timedelta(days=1)
-    sunday = next_weekday(SUNDAY, today)
+    tomorrow, until_sunday = today + timedelta(days=1), SUNDAY - today.weekday()
+    next_first, next_last = days_of_month(today.month % 12 + 1, None, today, None)
     easter_sunday = easter(today.year + (easter(today.year) < today))
-    return {
-        "today": (today, today),
-        "tonight": (today, tomorrow),
-        "tomorrow": (tomorrow, tomorrow),
-        "weekend": (max(today, sunday - timedelta(days=2)), sunday),
-        "next_weekend": _lasting(next_weekday(FRIDAY, tomorrow), 2),
-        "week": (today, sunday),
-        "next_week": _lasting(next_weekday(MONDAY, tomorrow), 6),
-        "month": (today, days_of_month(today.month, None, today, None)[1]),
-        "next_month": days_of_month(today.month % 12 + 1, None, today, None),
-        "christmas": _lasting(next_date(12, 24, today), 2),
-        "new_year": _lasting(next_date(12, 31, today), 1),
-        "easter": _lasting(easter_sunday - timedelta(days=2), 3),
+    start, nights = {
+        "today": (today, 0),
+        "tonight": (today, 1),
+        "tomorrow": (tomorrow, 0),
+        "weekend": (today + timedelta(days=max(until_sunday - 2, 0)), min(until_sunday, 2)),
+        "next_weekend": (next_weekday(FRIDAY, tomorrow), 2),
+        "week": (today, until_sunday),
+        "next_week": (next_weekday(MONDAY, tomorrow), 6),
+        "month": (today, (next_first - tomorrow).days),
+        "next_month": (next_first, next_last.day - 1),
+        "christmas": (next_date(12, 24, today), 2),
+        "new_year": (next_date(12, 31, today), 1),
+        "easter": (easter_sunday - timedelta(days=2), 3),
     }[name]
-
-
-def _lasting(start: date, nights: int) -> Days:
     return start, start + timedelta(days=nights)

@@ -6,7 +6,6 @@ from typing import Any
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.reading.query import calendar
-from research_assets.kinds.shopping.reading.query.calendar import Days
 from research_assets.kinds.shopping.reading.query.lexicon import count_of, meanings, pattern
 from research_assets.text.folding import fold
 
@@ -35,8 +34,7 @@ def read_dates(typed: str, today: date, assumptions: list[str]) -> dict[str, Any
     for link in reversed(list(pattern(r"^(?:[ ,]|<when>)+|(?:[ ,]|<when>)+$").finditer(fold(rest)))):
         rest = rest[: link.start()] + rest[link.end() :]
     period, text = ", ".join(filter(None, (rest, stay))) or None, fold(rest)
-    days = _explicit_days(text, today) or _months(text, today) or _named_days(text, today)
-    if not days:
+    if not (days := _explicit_days(text, today) or _months(text, today) or _named_days(text, today)):
         return {"period": period}
     if not re.search(r"20\d\d", text) or re.search(r"\b(?:0?\d|1[012])/", text):
         spelt = " to ".join(f"{day.day} {day:%B %Y}" for day in dict.fromkeys(days))
@@ -47,7 +45,7 @@ def read_dates(typed: str, today: date, assumptions: list[str]) -> dict[str, Any
     return {"period": period, "start_date": days[0], "end_date": days[1] + timedelta(days=nights)}
 
 
-def _explicit_days(text: str, today: date) -> Days | None:
+def _explicit_days(text: str, today: date) -> calendar.Days | None:
     """Fills in what either end leaves out from the other, and the year from today."""
     found, rest = list[re.Match[str]](), text
     for form in map(pattern, _DAY_FORMS):
@@ -79,9 +77,8 @@ def _numbers(match: re.Match[str], is_month_first: bool) -> tuple[int, int, int]
     return year and 2000 + year % 100, *((day, month) if is_month_first and month else (month, day))
 
 
-def _months(text: str, today: date) -> Days | None:
-    found = pattern(r"(?:(<=month_parts>)(?: of| de| in)?[ -])?(<=months>)").findall(text)
-    if not found:
+def _months(text: str, today: date) -> calendar.Days | None:
+    if not (found := pattern(r"(?:(<=month_parts>)(?: of| de| in)?[ -])?(<=months>)").findall(text)):
         return None
     (part, first), (last_part, last) = (
         (meanings("month_parts").get(part), int(meanings("months")[month])) for part, month in (found[0], found[-1])
@@ -92,7 +89,7 @@ def _months(text: str, today: date) -> Days | None:
     return start, calendar.days_of_month(last, None, start, last_part)[1]
 
 
-def _named_days(text: str, today: date) -> Days | None:
+def _named_days(text: str, today: date) -> calendar.Days | None:
     if named := pattern("<=named_days>").search(text):
         return calendar.named_days(meanings("named_days")[named[0]], today)
     if weekdays := [int(meanings("weekdays")[day]) for day in pattern("<=weekdays>").findall(text)]:

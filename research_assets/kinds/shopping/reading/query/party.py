@@ -11,8 +11,7 @@ _COUNT = r"(\d{1,4}|<=numbers>)"
 
 def head_count(typed: str) -> int | None:
     """Of "a team of 12" or "me and my wife"."""
-    counts = pattern(rf"(?!<articles>){_COUNT}").findall(fold(typed))
-    if counts:
+    if counts := pattern(rf"(?!<articles>){_COUNT}").findall(fold(typed)):
         return count_of(counts[0])
     return 2 if pattern("<couple>").search(fold(typed)) else 1 if pattern("<solo>").search(fold(typed)) else None
 
