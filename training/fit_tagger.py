@@ -206,7 +206,7 @@ def wholly_right(examples: list[Example]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=36)
+    parser.add_argument("--epochs", type=int, default=32)
     parser.add_argument("--curve", type=float, nargs="*", default=[], help="measure with these shares of the examples")
     arguments, examples, curve = parser.parse_args(), read_examples(), []
     torch.set_num_threads(1)
