@@ -14,6 +14,7 @@ SENTENCES = Path(__file__).parent / "sentences"
 # In the order of the publisher's labels.
 LABELS = ("-", "+", "0")
 OPPOSITE = {"+": "-", "-": "+", "0": "0"}
+LATE_TASKS = ("plain", "near", "pairs")
 SHARE_OPPOSITE, SHARE_UNRELATED = 0.45, 0.2
 
 
@@ -87,7 +88,7 @@ def _examples_in(path: Path) -> Iterator[Example]:
     task, subject, passage, claims = path.stem.split("-")[0], "", "", []
     for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         sign, text = line[:1], line[1:].strip()
-        kind = "figures" if subject and "[" in (passage or text) and task not in ("plain", "near") else task
+        kind = "figures" if subject and "[" in (passage or text) and task not in LATE_TASKS else task
         if sign == ">":
             passage = text
         elif sign == "#":

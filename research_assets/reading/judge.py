@@ -17,7 +17,7 @@ PRAISE = "the writer is pleased with it"
 SURE = 0.85
 """The probability from which the judge's word is published. docs/accuracy.md says how it was chosen."""
 SURE_IN_OTHER_WORDS = 0.95
-"""The same for a statement that lacks some of the claim's words, where it errs more often."""
+"""The same for a statement that lacks half of the claim's words, where it errs more often."""
 UNSURE = 0.2
 
 _SUBJECT = "ITEM"
@@ -62,7 +62,7 @@ def verdict_on(
     asked, has_figure = set(terms_of(claim)), bool(limits_in(claim))
     heard: list[tuple[float, bool, bool, int]] = []
     for each, (contradicted, supported) in zip(hearings, chances, strict=True):
-        is_literal = each.is_within is not None or asked <= set(terms_of(each.statement))
+        is_literal = each.is_within is not None or len(asked.intersection(terms_of(each.statement))) > len(asked) / 2
         least = SURE if is_literal else SURE_IN_OTHER_WORDS
         if each.is_within is None:
             heard.append((contradicted, contradicted >= least, False, each.index))

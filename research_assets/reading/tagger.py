@@ -11,6 +11,7 @@ import numpy as np
 
 from research_assets.text.caching import once
 from research_assets.text.folding import fold
+from research_assets.text.quantities import quantities_in
 
 WEIGHTS = Path(__file__).parent / "data" / "tagger.npz"
 SHOPPING = ("product", "hotel", "restaurant", "service", "software")
@@ -69,7 +70,13 @@ def tag(text: str, *, is_change: bool = False) -> Tagged:
 
     classes = dict(zip(CLASSES, predicted("classes", states.max(0)).tolist(), strict=True))
     language = LANGUAGES[predicted("languages", states.max(0)).argmax()]
-    return Tagged(text, _spans_of(tokens, predicted("tags", states)), classes, language)
+    tags, budget = predicted("tags", states), 2 * MARKS.index("budget") + 1
+    for size in (each for each in quantities_in(text) if each.dimension == "length"):
+        # "500 m" is no budget, and its unit goes with its number.
+        first, *rest = (at for at, token in enumerate(tokens) if size.start < token.end() and token.start() < size.end)
+        tags[first, budget : budget + 2] = 0
+        tags[rest, 0], tags[rest, 1::2], tags[rest, 2::2] = tags[first, 0], 0, tags[first, 1::2] + tags[first, 2::2]
+    return Tagged(text, _spans_of(tokens, tags), classes, language)
 
 
 def _spans_of(tokens: list[re.Match[str]], probabilities: Any) -> tuple[Span, ...]:

@@ -76,7 +76,12 @@ def test_a_pricing_page_says_which_plan_has_a_feature(judge):
 def test_an_award_outweighs_a_mention_and_a_warning_counts_against(judge):
     award, mention, warning, silent = (
         suitability(Item(name="Alto", **said), "beginners", judge)
-        for said in ({"award": "Best for beginners"}, {"pros": ["Easy to use"]}, {"cons": ["Not for beginners"]}, {})
+        for said in (
+            {"award": "Best for beginners"},
+            {"pros": ["Great for beginners"]},
+            {"cons": ["Not for beginners"]},
+            {},
+        )
     )
     assert award.strength > mention.strength > 0 > warning.strength
     assert silent is None

@@ -1,6 +1,7 @@
 import pytest
 
 from research_assets import api
+from research_assets.kinds.shopping.reading.query.amounts import is_a_price_limit
 
 
 @pytest.mark.parametrize(
@@ -19,3 +20,11 @@ from research_assets import api
 def test_uses_are_told_from_requirements(text, topic, constraints, uses):
     query = api.parse_query(text)
     assert (query.topic, query.constraints, query.uses) == (topic, constraints, uses)
+
+
+@pytest.mark.parametrize(
+    ("must", "expected"),
+    [("less than 350 GBP", True), ("under $40", True), ("under 5 pounds", False), ("fees under $5", False)],
+)
+def test_a_price_limit_that_was_marked_as_a_must_have_is_the_budget(must, expected):
+    assert is_a_price_limit(must) is expected

@@ -9,10 +9,13 @@ from research_assets.kinds.shopping.reading.names import makers_in
 from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import verdict_on
+from research_assets.text.quantities import limits_in
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of
 
 _REFUSAL = re.compile(r"(?:no|not|nothing from|nothing by) (.+)", re.IGNORECASE)
+# The judge would read "needs a grinder" as a remark on the item.
+_LEAD_IN = re.compile(r"^(?:(?:i|it|needs?|must|should|wants?|has|have|to|be) )+", re.IGNORECASE)
 _PARTY = re.compile(r",? (?:for a )?team of (\d{1,5})$", re.IGNORECASE)
 _TIER = r"(?!The |Its |Our |All |Every |Each )([A-Z][\w+]*(?: [A-Z][\w+]*)?)"
 _PLAN = re.compile(
@@ -45,6 +48,7 @@ def settle(
     item: Item, requirement: str, models: LocalModels | None, people: int | None = None, *, skim: bool = False
 ) -> Settled:
     """`people` is how many must be able to use what is required."""
+    requirement = _LEAD_IN.sub("", requirement.strip())
     if party := _PARTY.search(requirement):
         requirement, people = requirement[: party.start()], int(party[1])
     is_price = figures.is_about_a_price(requirement)
@@ -59,7 +63,8 @@ def settle(
     if found.status != "met" or found.quote is None:
         return found
     plan = _PLAN.search(found.quote)
-    if people and verdict_on(f"at least {people} people", [found.quote], item.name, models).status == "not_met":
+    for_all = f"{requirement} for at least {people} people"
+    if people and limits_in(found.quote) and verdict_on(for_all, [found.quote], item.name, models).status == "not_met":
         # Another plan may take more.
         return Settled() if plan or "free" in found.quote.lower() else replace(found, status="not_met")
     return replace(found, plan=plan and (plan[1] or plan[2]))
@@ -73,7 +78,7 @@ def _judged(claim: str, statements: list[str], name: str, models: LocalModels | 
 
 def _by_name(item: Item, requirement: str) -> tuple[bool, str] | None:
     """For a requirement that refuses a maker or a product line, as "no ThinkPads" does."""
-    if not (refusal := _REFUSAL.fullmatch(requirement.strip())):
+    if not (refusal := _REFUSAL.fullmatch(requirement)):
         return None
     if refusal[1][0].isupper() and set() < set(terms_of(refusal[1])) <= set(terms_of(item.name)):
         return False, item.name

@@ -7,6 +7,7 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.reading.query.lexicon import meanings, pattern
 from research_assets.text.folding import fold
 from research_assets.text.quantities import parse_number
+from research_assets.text.word_lists import COMMON, any_of
 
 MAX_BUDGET = 1e12
 
@@ -45,6 +46,12 @@ def read_budget(typed: str, default_currency: str, assumptions: list[str]) -> di
     if list(limits) == ["budget_max"] and pattern("<about>").search(text):
         assumptions.append(f'"{typed}" is taken as the most to pay.')
     return {**limits, "budget_currency": _currency(amounts, default_currency, assumptions), **_unit(text)}
+
+
+def is_a_price_limit(typed: str) -> bool:
+    """Whether the words are only a bound and a sum of money. Pounds may be a weight."""
+    said = pattern(rf"{any_of(COMMON.words('quantities', 'at_most'))} ?{_AMOUNT}").fullmatch(fold(typed))
+    return bool(said and (said["before"] or said["after"]) and "pound" not in said[0])
 
 
 def _scale(amount: re.Match[str]) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models.query import ParsedQuery
 from research_assets.kinds.shopping.reading.names.vocabulary import places
-from research_assets.kinds.shopping.reading.query.amounts import read_budget
+from research_assets.kinds.shopping.reading.query.amounts import is_a_price_limit, read_budget
 from research_assets.kinds.shopping.reading.query.dates import read_dates
 from research_assets.kinds.shopping.reading.query.lexicon import pattern
 from research_assets.kinds.shopping.reading.query.party import head_count, read_party
@@ -70,7 +70,8 @@ def fields_of(tagged: Tagged, category: str, today: date, currency: str) -> dict
         fields["seats"] = head_count(party)
     else:
         uses += said("party")
-    fields |= read_budget(" ".join(said("budget")), currency, assumptions) if said("budget") else {}
+    budget = said("budget") or list(filter(is_a_price_limit, said("must")))
+    fields |= read_budget(" ".join(budget), currency, assumptions) if budget else {}
     if category == "software" and fields.get("budget_per") == "person":
         fields["budget_per"] = "seat"
     place = next(iter(said("place")), "").removeprefix("the ")
@@ -85,7 +86,9 @@ def fields_of(tagged: Tagged, category: str, today: date, currency: str) -> dict
         named = [line[1] + name if re.match(r"\d+[a-z]?\b", name) else name for name in named]
     return fields | {
         "budget_currency": fields.get("budget_currency", currency),
-        "constraints": _distinct([each for must in said("must") + nearby for each in _refusals(must)]),
+        "constraints": _distinct(
+            [each for must in said("must") + nearby if must not in budget for each in _refusals(must)]
+        ),
         "uses": uses,
         "named_items": _distinct(named),
         "excluded_items": said("excluded"),
