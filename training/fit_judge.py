@@ -13,7 +13,7 @@ from typing import Any
 
 import torch
 import transformers
-from judge_examples import LABELS, LATE_TASKS, Example, read_examples, unrelated
+from judge_examples import LABELS, LATE_TASKS, Example, read_examples, tones, unrelated
 from safetensors.torch import save_file
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
@@ -136,7 +136,7 @@ def save_adapter(model: torch.nn.Module, path: Path) -> None:
 
 
 def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[list[list[Example]], tuple[float, float]]]:
-    """Each stage's epochs and learning rates. Hard cases come first, then plain ones, then near misses and minimal pairs."""
+    """Each stage's epochs and learning rates. README.md says why the hard cases come first."""
     plain, near, pairs = ([each for each in examples if each.task == task] for task in LATE_TASKS)
     hard = [each for each in examples if each.task not in LATE_TASKS]
 
@@ -148,6 +148,7 @@ def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[lis
     opinions = [each for each in hard if each.task == "opinions"]
     yield [[*near, *plain[::2], *hard[::6], *opinions[::2]], [*near[::2], *plain[1::4], *hard[1::8]]], (2e-4, 0)
     yield [[*pairs, *near[1::4], *plain[3::4], *hard[3::8]], [*pairs[::2], *near[3::8], *plain[2::8]]], (1.2e-4, 0)
+    yield [[*tones(examples), *pairs[1::4], *near[5::8], *plain[6::8], *hard[5::24]]], (1e-4, 0)
 
 
 def main() -> None:

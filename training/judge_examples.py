@@ -3,10 +3,10 @@
 import random
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from research_assets.reading.judge import PRAISE, as_input
+from research_assets.reading.judge import PRAISE, TONE, as_input
 from research_assets.text.terms import terms_of
 
 EXAMPLES = Path(__file__).parent / "examples/judge"
@@ -67,6 +67,14 @@ def unrelated(examples: list[Example], count: int, chance: random.Random) -> Ite
         is_apart = set(terms_of(wording)).isdisjoint(terms_of(" ".join([own.statement, *own.claim.wordings])))
         if is_apart and other.subject != own.subject and not wording.startswith("is a"):
             yield Example("unrelated", own.group, "0", own.statement, Claim([wording]), own.subject)
+
+
+def tones(examples: list[Example]) -> list[Example]:
+    """The ordinary customers' sentences, asked about with no subject."""
+    ordinary = (
+        each for each in examples if each.claim.wordings == [PRAISE] and (each.task == "near" or not each.subject)
+    )
+    return [replace(each, claim=Claim([TONE]), subject="", others=[]) for each in ordinary]
 
 
 def read_examples() -> list[Example]:

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 
 from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.text.quantities import Quantity, limits_in, quantities_in
+from research_assets.text.quantities import UNLIMITED, Quantity, limits_in, quantities_in
 from research_assets.text.terms import terms_of, words_of
 
 PRAISE = "the writer is pleased with it"
 """The claim that praise supports and a complaint contradicts."""
+TONE = "the tone is positive"
+"""The same where no subject is named, so that an opinion of anything counts."""
 SURE = 0.85
 """The probability from which the judge's word is published. docs/accuracy.md says how it was chosen."""
 SURE_IN_OTHER_WORDS = 0.95
@@ -70,6 +72,9 @@ def verdict_on(
         if each.is_within is not None or not has_figure:
             heard.append((supported, supported >= least, each.is_within is not False, each.index))
     heard.sort(key=lambda each: -each[0])
+    if heard and heard[0][0] >= SURE_IN_OTHER_WORDS:
+        # A surer reading is disputed only by another as sure.
+        heard = [each for each in heard if each[0] >= SURE_IN_OTHER_WORDS]
     pro, con = (
         next((at for _, is_sure, is_for, at in heard if is_sure and is_for is side), None) for side in (True, False)
     )
@@ -123,7 +128,11 @@ def _hearings(claim: str, statements: Sequence[str], embedder: LocalModels | Non
     limit = next(iter(limits), None)
 
     def figures_in(at: int, limit: Quantity | None) -> list[Quantity]:
-        return [each for each in quantities_in(statements[at]) if each.dimension == limit.dimension] if limit else []
+        alike = [each for each in quantities_in(statements[at]) if limit and each.dimension == limit.dimension]
+        # "Unlimited calls" says nothing of how many people.
+        return [
+            each for each in alike if each.low < UNLIMITED or asked.issuperset(terms_of(statements[at][each.end :])[:1])
+        ]
 
     asked, first = set(terms_of(claim)), {text: at for at, text in reversed(list(enumerate(statements)))}
     shared = {

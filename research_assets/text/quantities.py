@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from research_assets.text.word_lists import COMMON, any_of
 
-COUNT = "count"
+COUNT, UNLIMITED = "count", 1e9
 _REACH = 30
 # A size named without "under" or "over" is nominal: a 55-inch screen measures 54.6.
 _NOMINAL = 0.04

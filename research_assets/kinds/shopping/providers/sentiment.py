@@ -12,7 +12,7 @@ from research_assets.kinds.shopping.models.reviews import Remark
 from research_assets.kinds.shopping.reading.opinions import listed_topics
 from research_assets.providers.encoders.catalog import JUDGE, MULTILINGUAL, EncoderSpec
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.judge import PRAISE, SURE, chances_of
+from research_assets.reading.judge import PRAISE, SURE, TONE, chances_of
 from research_assets.text.sentences import guess_language
 
 logger = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def sides_of(texts: Sequence[str], subject: str, language: str, models: LocalMod
     """What each text says of the subject, or None without the model."""
     spec = model_for(language)
     if spec is JUDGE:
-        chances = chances_of([(text, PRAISE) for text in texts], subject, models)
+        chances = chances_of([(text, PRAISE if subject else TONE) for text in texts], subject, models)
     else:
         chances = models.sentiment(texts) if models else None
 
