@@ -20,15 +20,13 @@ def collect_transcripts(task: Task, videos: VideoResults, step: Step) -> Transcr
             failures[entry.reason, entry.remedy, entry.retryable] += 1
         elif captions:
             transcript = Transcript(
+                **dict(captions),
                 video_id=video.video_id,
                 url=video.url,
                 title=video.title,
                 candidate_ids=[same.candidate_id for same in videos.results if same.video_id == video.video_id],
-                language=captions.language,
-                source=captions.source,
                 retrieved_at=entry.retrieved_at,
                 evidence=entry.sha256,
-                chunks=captions.chunks,
                 full_text=" ".join(chunk.text for chunk in captions.chunks),
             )
             transcripts.append(transcript)

@@ -38,23 +38,6 @@ def _videos_of(task: Task, candidate: Candidate, step: Step) -> list[Video]:
 
 
 def _judged(found: youtube.FoundVideo, candidate: Candidate, task: Task) -> Video:
-    relevance = video_relevance(
-        names_of(candidate),
-        title=found.title,
-        channel=found.channel,
-        description=found.description,
-        duration_s=found.duration_s,
-        view_count=found.view_count,
-        context=naming_context(task.parsed),
-    )
-    return Video(
-        candidate_id=candidate.id,
-        video_id=found.video_id,
-        title=found.title,
-        channel=found.channel,
-        url=found.url,
-        published_at=found.published_at,
-        duration_s=found.duration_s,
-        view_count=found.view_count,
-        relevance_score=round(relevance, 3),
-    )
+    video = found.about(candidate.id)
+    video.relevance_score = video_relevance(video, found.description, names_of(candidate), naming_context(task.parsed))
+    return video

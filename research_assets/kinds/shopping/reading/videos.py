@@ -2,12 +2,10 @@
 
 import math
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from research_assets.kinds.shopping.models.videos import Chunk
+from research_assets.kinds.shopping.models.videos import Chunk, Video
 from research_assets.kinds.shopping.reading.locales import page_language
 from research_assets.kinds.shopping.reading.names import mentions
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words
@@ -40,22 +38,13 @@ class Excerpt(NamedTuple):
     """Whether the speaker announces one, as with "I recommend"."""
 
 
-def video_relevance(
-    names: Sequence[str],
-    *,
-    title: str,
-    channel: str,
-    description: str | None,
-    duration_s: int | None,
-    view_count: int | None,
-    context: str = "",
-) -> float:
+def video_relevance(video: Video, description: str, names: Sequence[str], context: str = "") -> float:
     """From 0 to 1: how surely this is an independent review of the item that goes by these names."""
-    description = description or ""
-    aboutness = _aboutness(names, title, description, context)
-    independent = not (_is_makers_channel(channel, names) or _says(_without_disclaimers(description), "paid"))
-    grade = _grade(title, " ".join([*names, context])) * (1 if independent else _NOT_INDEPENDENT)
-    return round(aboutness * grade * _length_weight(title, duration_s) * _audience_weight(view_count), 3)
+    aboutness = _aboutness(names, video.title, description, context)
+    independent = not (_is_makers_channel(video.channel, names) or _says(_without_disclaimers(description), "paid"))
+    grade = _grade(video.title, " ".join([*names, context])) * (1 if independent else _NOT_INDEPENDENT)
+    weight = _length_weight(video.title, video.duration_s) * _audience_weight(video.view_count)
+    return round(aboutness * grade * weight, 3)
 
 
 def _says(text: str, purpose: str) -> bool:
@@ -77,15 +66,13 @@ def _aboutness(names: Sequence[str], title: str, description: str, context: str)
 def _names_a_sibling(title: str, name: str, context: str) -> bool:
     """One unknown word stands between the name and the end of its phrase: "Brewer Express Impulse review"."""
     rest = words_extending_name(title, name, context=context)
-    if not rest or _opens_with_title_word(" ".join(word.text for word in rest)):
-        return False
-    if len(rest) == 1 or rest[1].after_break or rest[1].text in generic_words():
-        return True
-    return _opens_with_title_word(" ".join(word.text for word in rest[1:]))
 
+    def is_title_word(at: int) -> bool:
+        text = " ".join(word.text for word in rest[at:])
+        return any(word_pattern("videos", purpose).match(text) for purpose in ("chatter", *dict(_GRADES)))
 
-def _opens_with_title_word(text: str) -> bool:
-    return any(word_pattern("videos", purpose).match(text) for purpose in ("chatter", *dict(_GRADES)))
+    ends_phrase = len(rest) < 2 or rest[1].after_break or rest[1].text in generic_words() or is_title_word(1)
+    return bool(rest) and ends_phrase and not is_title_word(0)
 
 
 def _without_disclaimers(text: str) -> str:
@@ -134,16 +121,20 @@ def passages_about(
     Unless the video is `dedicated` to this item alone, a passage must open with its name.
     """
     chunks = chunks[:_MAX_CHUNKS]
-    language = _opinion_language(chunks)
+    language = page_language((), " ".join(chunk.text for chunk in chunks[:200])) or "en"
     weighed = []
-    for span in _spans(chunks, _unquotable(chunks)):
+    for span in _spans(chunks):
         text = " ".join(chunks[i].text for i in span)
-        if (merit := _merit(text, language)) > 0:
+        if (score := _score(text, language)) > 0:
             named = any(_opens_with_name(text, chunks[span.start], name, context) for name in names)
+            is_whole = all(i < 0 or _SENTENCE_END.search(chunks[i].text) for i in (span.start - 1, span[-1]))
             if named or dedicated:
-                weighed.append((merit + named + _is_whole_sentences(chunks, span), span, text))
-    best = islice(_apart((span, text) for _, span, text in sorted(weighed, key=lambda one: -one[0])), _MAX_JUDGED)
-    return [Excerpt(int(chunks[span.start].start_s), text, _says(text, "verdicts")) for span, text in best]
+                weighed.append((score + named + is_whole, span, text))
+    best: dict[str, range] = {}
+    for _, span, text in sorted(weighed, key=lambda one: -one[0]):
+        if len(best) < _MAX_JUDGED and all(set(span).isdisjoint(taken) for taken in best.values()):
+            best.setdefault(text, span)
+    return [Excerpt(int(chunks[span.start].start_s), text, _says(text, "verdicts")) for text, span in best.items()]
 
 
 def _opens_with_name(text: str, first: Chunk, name: str, context: str) -> bool:
@@ -152,24 +143,19 @@ def _opens_with_name(text: str, first: Chunk, name: str, context: str) -> bool:
     return mentions(opening, name, context=context) and mentions(text, name, context=context)
 
 
-def _opinion_language(chunks: Sequence[Chunk]) -> str:
-    return page_language((), " ".join(chunk.text for chunk in chunks[:200])) or "en"
-
-
-def _unquotable(chunks: Sequence[Chunk]) -> set[int]:
+def sponsored_lines(chunks: Sequence[Chunk]) -> set[int]:
     """The lines of a sponsor's read, which goes on after the word that gives it away."""
-    reads = sorted(chunk.start_s for chunk in chunks if _says(chunk.text, "sponsors"))
+    lines, until_s = set(), -1.0
+    for at, chunk in enumerate(chunks):
+        until_s = chunk.start_s + _SPONSOR_READ_S if _says(chunk.text, "sponsors") else until_s
+        if chunk.start_s <= until_s:
+            lines.add(at)
+    return lines
 
-    def in_a_read(start_s: float) -> bool:
-        nearest = bisect_left(reads, start_s - _SPONSOR_READ_S)
-        return nearest < len(reads) and reads[nearest] <= start_s
 
-    return {i for i, chunk in enumerate(chunks) if in_a_read(chunk.start_s)}
-
-
-def _spans(chunks: Sequence[Chunk], unquotable: set[int]) -> Iterator[range]:
+def _spans(chunks: Sequence[Chunk]) -> Iterator[range]:
     """From each line, a run of quotable length: to the end of a sentence, where the captions have any."""
-    lengths = [len(chunk.text.split()) for chunk in chunks]
+    lengths, unquotable = [len(chunk.text.split()) for chunk in chunks], sponsored_lines(chunks)
     for start in range(len(chunks)):
         count, ends = 0, []
         for i in range(start, min(start + _MAX_WORDS, len(chunks))):
@@ -183,7 +169,7 @@ def _spans(chunks: Sequence[Chunk], unquotable: set[int]) -> Iterator[range]:
             yield range(start, min(ends)[-1])
 
 
-def _merit(text: str, language: str) -> float:
+def _score(text: str, language: str) -> float:
     """Words that announce a verdict or a reservation, and known topics. Banter and questions count against."""
     if _says(text, "asides") or _says(text, "sponsors"):
         return 0
@@ -192,18 +178,3 @@ def _merit(text: str, language: str) -> float:
     topics = max(len(listed_topics(text, category=category, language=language)) for category in ("product", "hotel"))
     banter = len(word_pattern("videos", "banter", language).findall(fold(text))) + text.count("?")
     return 2 * min(verdicts, 2) + has_reservation + min(topics, 2) - banter
-
-
-def _is_whole_sentences(chunks: Sequence[Chunk], span: range) -> bool:
-    return all(i < 0 or _SENTENCE_END.search(chunks[i].text) for i in (span.start - 1, span[-1]))
-
-
-def _apart(passages: Iterator[tuple[range, str]]) -> Iterator[tuple[range, str]]:
-    """Those that neither overlap nor repeat an earlier one."""
-    taken: set[int] = set()
-    said: set[str] = set()
-    for span, text in passages:
-        if taken.isdisjoint(span) and text not in said:
-            taken.update(span)
-            said.add(text)
-            yield span, text

@@ -1,18 +1,18 @@
-"""The pages of the invented web: their addresses, their search snippets and their HTML."""
+"""The pages of the invented web: their addresses, their HTML, and the search that finds them."""
 
+import re
+import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
+from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
-from research_assets.kinds.shopping.sample.content import data_file
-
-TEMPLATES = Environment(
-    loader=PackageLoader("research_assets.kinds.shopping.sample"), autoescape=True, trim_blocks=True
-)
+TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
+_KINDS_OF_HOTEL = {"hotel", "aparthotel", "resort"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,27 @@ class SamplePage:
     def html(self, today: date) -> str:
         template = TEMPLATES.get_template(f"{self.template}.html")
         return template.render(self.context, title=self.title, ago=lambda days: today - timedelta(days))
+
+
+@cache
+def data_file(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
+
+
+def search(query: str) -> list[SamplePage]:
+    """A search that names a hotel finds that hotel's pages, and any other finds articles. The best match first."""
+    pages = [page for page in all_pages().values() if page.hotel and names_hotel(query, page.hotel)]
+    pages = pages or [page for page in all_pages().values() if not page.hotel]
+    shared = {page.url: len(_words(query) & _words(f"{page.title} {page.snippet}")) for page in pages}
+    return sorted((page for page in pages if shared[page.url]), key=lambda page: -shared[page.url])
+
+
+def names_hotel(text: str, name: str) -> bool:
+    return _words(name) - _KINDS_OF_HOTEL <= _words(text)
+
+
+def _words(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"\w{3,}", text.casefold())}
 
 
 @cache

@@ -1,11 +1,11 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-import httpx
 import pytest
 
-from research_assets.kinds.shopping.providers.youtube import fetch_transcript, search_videos, stored_captions
-from research_assets_tests.support.servers import Request, Response, Server, closed_port_url
+from research_assets.kinds.shopping.providers.youtube import fetch_transcript, search_videos
+from research_assets.kinds.shopping.reading.captions import stored_captions
+from research_assets_tests.support.servers import Response, closed_port_url
 from research_assets_tests.support.services import Video, YouTube, stand_in_web
 
 LINES = ["[Music]", "it's quiet & quick", "but the tank\nis small"]
@@ -29,9 +29,10 @@ def said(captions):
 
 
 def test_a_search_gives_each_video_with_its_details(new_access, youtube):
-    (video,) = search_videos(new_access(), "kelvo café: #1").value
+    (found,) = search_videos(new_access(), "kelvo café: #1").value
+    video = found.about("brisa")
     assert youtube.searches == ["kelvo café: #1"]
-    assert (video.title, video.channel, video.description) == (
+    assert (video.title, video.channel, found.description) == (
         "Kelvo Brisa review",
         "Bench Notes",
         "Six weeks with it.",
@@ -151,17 +152,6 @@ class TestSearchAndTranscriptAlike:
         assert live
         assert (ask(new_access(replaying=True)).value, len(web.requests)) == (live, sent)
 
-    def test_a_transport_takes_the_place_of_the_network(self, new_access, web, ask):
-        def answer(sent):
-            url = sent.url
-            response = invented.answer(Request(sent.method, url.host, url.path, dict(url.params), {}, sent.content))
-            return httpx.Response(response.status, text=response.body)
-
-        with Server() as invented:
-            YouTube(invented, [REVIEW])
-            assert ask(replace(new_access(), transport=httpx.MockTransport(answer))).entry.status == "ok"
-        assert web.requests == []
-
 
 def test_yt_dlp_is_tried_when_the_first_library_is_refused(new_access, youtube):
     youtube.videos = [replace(REVIEW, playability={"status": "UNPLAYABLE", "reason": "Confirm you're not a bot"})]
@@ -176,3 +166,22 @@ def test_the_captions_of_a_dub_are_not_taken_for_the_original(new_access, youtub
 def test_a_search_names_the_missions_language(new_access, youtube, web):
     search_videos(new_access(), "kelvo", "es")
     assert web.requests[-1].json["context"]["client"]["hl"] == "es"
+
+
+@pytest.mark.parametrize(
+    ("body", "lines"),
+    [
+        (
+            '{"events": [{"tStartMs": 1500, "segs": [{"utf8": "so"}, 3, {"utf8": " loud\\ud800"}]}, 4]}',
+            [(1.5, "so loud")],
+        ),
+        ('{"events": [{"tStartMs": "x", "segs": [{"utf8": "no time"}]}, {"tStartMs": 1e99}]}', None),
+        ("<p>Log in", None),
+        ("[" * 50_000, None),
+    ],
+    ids=["stray values", "no times", "markup", "deep nesting"],
+)
+def test_a_caption_file_gives_only_its_sound_lines(new_access, youtube, web, body, lines):
+    web.routes["www.youtube.com/api/timedtext"] = lambda request: Response(body=body * ("fmt" in request.query))
+    answer = fetch_transcript(new_access(), REVIEW.id, language="en")
+    assert (answer.entry.status, answer.value and said(answer.value)) == ("ok" if lines else "retry", lines)

@@ -1,6 +1,6 @@
 import pytest
 
-from research_assets.kinds.shopping.models.videos import Chunk
+from research_assets.kinds.shopping.models.videos import Chunk, Video
 from research_assets.kinds.shopping.reading.videos import passages_about, video_relevance
 
 NAMES = ["Kelvo Brisa 2"]
@@ -9,9 +9,11 @@ PRAISE = ["the steam is excellent and the cup", "comes out wonderful every singl
 COMPLAINT = ["the tray is flimsy and the pump", "is terribly noisy when it starts", "which is my one real complaint"]
 
 
-def relevance(title, names=NAMES, **changes):
-    usual = {"channel": "Bench Notes", "description": "", "duration_s": 600, "view_count": 20_000}
-    return video_relevance(names, title=title, **usual | changes)
+def relevance(title, names=NAMES, description="", **changes):
+    usual = {"channel": "Bench Notes", "duration_s": 600, "view_count": 20_000, "relevance_score": 0}
+    return video_relevance(
+        Video(candidate_id="", video_id="", url="", title=title, **usual | changes), description, names
+    )
 
 
 def timed(*parts):
@@ -74,7 +76,7 @@ def test_a_place_after_a_hotels_name_makes_no_other_hotel():
 
 
 def test_missing_details_still_give_a_score():
-    assert 0.5 < relevance("Kelvo Brisa 2 review", channel="", description=None, duration_s=None, view_count=None) < 1
+    assert 0.5 < relevance("Kelvo Brisa 2 review", channel="", duration_s=None, view_count=None) < 1
 
 
 def test_passages_are_whole_lines_and_verdicts_come_first():

@@ -1,22 +1,17 @@
 """Searches YouTube through yt-dlp."""
 
 import json
-from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from pydantic import Field, OnErrorOmit
+from pydantic import AliasChoices, Field, OnErrorOmit
 
+from research_assets.kinds.shopping.models import Video
 from research_assets.kinds.shopping.providers.youtube.watching import UNREADABLE, VIDEO_ID, watch_url
 from research_assets.kinds.shopping.providers.youtube.ytdlp import WarningLog, with_ytdlp
 from research_assets.providers.access import Access, ProviderResult
-from research_assets.providers.replies import (
-    JsonObject,
-    ReplyModel,
-    Text,
-    WholeNumber,
-)
+from research_assets.providers.replies import JsonObject, ReplyModel, Text, WholeNumber
 from research_assets.store.evidence import Reply, Request
 
 # Fewer than YouTube's first page holds, so that one request is enough.
@@ -27,35 +22,33 @@ _KEPT_FIELDS = ("id", "title", "channel", "uploader", "description", "timestamp"
 _YEAR_2100 = 4_102_444_800
 
 
-@dataclass(frozen=True)
-class FoundVideo:
-    video_id: str
-    title: str
-    channel: str
-    url: str
-    description: str
-    """Its first lines only."""
-    published_at: date | None
-    """Estimated from words such as "2 years ago"."""
-    duration_s: int | None
-    view_count: int | None
+class FoundVideo(ReplyModel):
+    """A search result of yt-dlp's, or of the demo's."""
 
-
-class _VideoResult(ReplyModel):
-    id: str = ""
-    ie_key: str = ""
-    live_status: str = ""
+    video_id: str = Field("", validation_alias=AliasChoices("id", "video_id"))
+    url: str = ""
     title: Text = ""
     channel: Text = ""
     uploader: Text = ""
     description: Text = ""
-    timestamp: WholeNumber | None = None
-    duration: WholeNumber | None = None
+    timestamp: WholeNumber | None = Field(None, lt=_YEAR_2100)
+    duration_s: WholeNumber | None = Field(None, validation_alias=AliasChoices("duration", "duration_s"))
     view_count: WholeNumber | None = None
+
+    def about(self, candidate_id: str) -> Video:
+        """As the mission keeps it, before its relevance is judged."""
+        return Video(
+            **self.model_dump(include={"video_id", "title", "duration_s", "view_count"}),
+            candidate_id=candidate_id,
+            channel=self.channel or self.uploader,
+            url=self.url or watch_url(self.video_id),
+            published_at=datetime.fromtimestamp(self.timestamp, UTC).date() if self.timestamp else None,
+            relevance_score=0,
+        )
 
 
 class _Listing(ReplyModel):
-    entries: list[OnErrorOmit[_VideoResult]] = Field(default_factory=list)
+    entries: list[OnErrorOmit[FoundVideo]] = Field(default_factory=list)
 
 
 def search_videos(access: Access, query: str, language: str = "en") -> ProviderResult[list[FoundVideo]]:
@@ -71,8 +64,7 @@ def search_videos(access: Access, query: str, language: str = "en") -> ProviderR
         lambda: with_ytdlp(access, options, lambda client, log: _search(client, log, query)),
         interval_s=_INTERVAL_S,
     )
-    stored = _Listing.from_body(access.evidence.body(entry))
-    return ProviderResult(entry, [_video(result) for result in stored.entries])
+    return ProviderResult(entry, _Listing.from_body(access.evidence.body(entry)).entries)
 
 
 def _search(client: Any, log: WarningLog, query: str) -> Reply:
@@ -85,21 +77,7 @@ def _search(client: Any, log: WarningLog, query: str) -> Reply:
     return Reply("ok" if videos else "empty", body, "application/json")
 
 
-def _is_finished_video(found: JsonObject) -> bool:
-    result = _VideoResult.model_validate(found)
-    is_video = result.ie_key == "Youtube" and VIDEO_ID.fullmatch(result.id)
-    return bool(is_video and result.title) and result.live_status not in ("is_live", "is_upcoming")
-
-
-def _video(result: _VideoResult) -> FoundVideo:
-    timestamp = result.timestamp
-    return FoundVideo(
-        video_id=result.id,
-        title=result.title,
-        channel=result.channel or result.uploader,
-        url=watch_url(result.id),
-        description=result.description,
-        published_at=datetime.fromtimestamp(timestamp, UTC).date() if timestamp and timestamp < _YEAR_2100 else None,
-        duration_s=result.duration,
-        view_count=result.view_count,
-    )
+def _is_finished_video(result: JsonObject) -> bool:
+    found = FoundVideo.model_validate(result)
+    is_video = result.get("ie_key") == "Youtube" and VIDEO_ID.fullmatch(found.video_id)
+    return bool(is_video and found.title) and result.get("live_status") not in ("is_live", "is_upcoming")

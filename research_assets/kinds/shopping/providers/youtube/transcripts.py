@@ -3,20 +3,17 @@
 import re
 import tempfile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, OnErrorOmit
 
 from research_assets.kinds.shopping.providers.youtube import watching
-from research_assets.kinds.shopping.providers.youtube.watching import base_language, captions_reply, track_order
+from research_assets.kinds.shopping.providers.youtube.watching import base_language
 from research_assets.kinds.shopping.providers.youtube.ytdlp import WarningLog, with_ytdlp
-from research_assets.kinds.shopping.reading.captions import Captions, parse_captions, stored_captions
+from research_assets.kinds.shopping.reading.captions import Captions, stored_captions
 from research_assets.providers.access import Access, ProviderResult
-from research_assets.providers.replies import (
-    ReplyModel,
-    Text,
-)
+from research_assets.providers.replies import Number, ReplyModel, Text
 from research_assets.store.evidence import Reply, Request
 
 # Not the search's provider: YouTube refuses captions long before it refuses a search.
@@ -24,7 +21,6 @@ _PROVIDER = "youtube_captions"
 _INTERVAL_S = 1.5
 _MAX_CAPTION_BYTES = 20_000_000
 _ORIGINAL_AUDIO = 10
-_FORMATS = ("json3", "srv3", "srv1", "vtt")
 _TRACKS_WITHHELD = re.compile(r"subtitles .*PO token", re.IGNORECASE)
 _OPTIONS = {
     # Without these two, yt-dlp drops the tracks that need a token and does not say so.
@@ -40,6 +36,8 @@ _OPTIONS = {
 
 
 class _CaptionFile(ReplyModel):
+    language_code: str = ""
+    is_generated: bool = False
     ext: str = ""
     url: Text = ""
     impersonate: bool | None = None
@@ -58,12 +56,20 @@ class _Video(ReplyModel):
     automatic_captions: dict[str, OnErrorOmit[list[OnErrorOmit[_CaptionFile]]]] = Field(default_factory=dict)
 
 
-class _Track(NamedTuple):
-    code: str
-    generated: bool
-    format: str
-    url: str
-    impersonate: bool | None
+class _Segment(ReplyModel):
+    utf8: str = ""
+
+
+class _Event(ReplyModel):
+    start_ms: Number = Field(-1, validation_alias="tStartMs")
+    duration_ms: Number = Field(0, validation_alias="dDurationMs")
+    segs: list[OnErrorOmit[_Segment]] = Field(default_factory=list)
+
+
+class _Json3(ReplyModel):
+    """yt-dlp offers every track in this format, whose lines do not roll."""
+
+    events: list[OnErrorOmit[_Event]] = Field(default_factory=list)
 
 
 def fetch_transcript(access: Access, video_id: str, *, language: str) -> ProviderResult[Captions | None]:
@@ -89,36 +95,32 @@ def _fetch(access: Access, video_id: str, language: str) -> Reply:
 def _captions_by_ytdlp(client: Any, log: WarningLog, video_id: str, language: str) -> Reply:
     info = client.extract_info(watching.watch_url(video_id), download=False, process=False)
     video = _Video.model_validate(info)
-    tracks = _tracks(video)
     original = next((each.language for each in video.formats if each.language_preference == _ORIGINAL_AUDIO), None)
-    spoken = watching.spoken_languages({base_language(track.code) for track in tracks if track.generated}, original)
-    tracks = [track for track in tracks if not track.generated or base_language(track.code) in spoken]
+    tracks = watching.best_first(_tracks(video), language, original)
     withheld = any(_TRACKS_WITHHELD.search(message) for message in log.messages)
-    if withheld and all(base_language(track.code) != language for track in tracks):
+    if withheld and all(base_language(track.language_code) != language for track in tracks):
         return watching.NEEDS_TOKEN
     if not tracks:
         return log.failure() or watching.NO_CAPTIONS
-    best = min(tracks, key=lambda t: track_order(t.code, generated=t.generated, wanted=language, spoken=spoken))
+    best = tracks[0]
     with tempfile.TemporaryDirectory() as folder:
         # Only its downloader heeds the mark that a caption's address needs a browser's handshake.
         path = Path(folder, "captions")
-        client.dl(str(path), {"url": best.url, "ext": best.format, "impersonate": best.impersonate}, subtitle=True)
-        chunks = parse_captions(path.read_bytes()[:_MAX_CAPTION_BYTES]) if path.exists() else []
+        client.dl(str(path), {"url": best.url, "ext": best.ext, "impersonate": best.impersonate}, subtitle=True)
+        events = _Json3.from_body(path.read_bytes()[:_MAX_CAPTION_BYTES]).events if path.exists() else []
+    lines = ((e.start_ms / 1000, e.duration_ms / 1000, "".join(part.utf8 for part in e.segs)) for e in events)
+    reply = watching.captions_reply(best.language_code, "yt_dlp", lines)
     # YouTube lists the track, so an empty file means that it was refused.
-    return captions_reply(best.code, "yt_dlp", chunks) if chunks else watching.UNREADABLE
+    return reply if reply.status == "ok" else watching.UNREADABLE
 
 
-def _tracks(video: _Video) -> list[_Track]:
-    """The tracks that are not translations, the better formats first."""
-    tracks = [
-        _Track(code.removesuffix("-orig"), generated, file.ext, file.url, file.impersonate)
-        for generated, by_language in ((False, video.subtitles), (True, video.automatic_captions))
+def _tracks(video: _Video) -> list[_CaptionFile]:
+    """Those that are not translations."""
+    return [
+        file.model_copy(update={"language_code": code.removesuffix("-orig"), "is_generated": is_generated})
+        for is_generated, by_language in ((False, video.subtitles), (True, video.automatic_captions))
         for code, files in by_language.items()
         for file in files
-        if file.ext in _FORMATS and _is_original(file.url)
+        if file.ext == "json3" and file.url.startswith("https://www.youtube.com/")
+        if "tlang" not in parse_qs(urlsplit(file.url).query)
     ]
-    return sorted(tracks, key=lambda track: _FORMATS.index(track.format))
-
-
-def _is_original(url: str) -> bool:
-    return url.startswith("https://www.youtube.com/") and "tlang" not in parse_qs(urlsplit(url).query)

@@ -1,11 +1,11 @@
 """What both YouTube libraries share: ids, the choice of a caption track, and the names of failures."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import Protocol, TypeVar
 
-from research_assets.kinds.shopping.models.videos import Chunk
-from research_assets.kinds.shopping.reading.captions import Captions, CaptionSource
-from research_assets.providers import http
+from research_assets.kinds.shopping.reading.captions import Captions, CaptionSource, spoken_chunks
 from research_assets.providers.access import RESUME_LATER
 from research_assets.store.evidence import Reply
 
@@ -34,29 +34,36 @@ def watch_url(video_id: str) -> str:
     return f"https://www.youtube.com/watch?v={video_id}"
 
 
-def track_order(code: str, *, generated: bool, wanted: str, spoken: set[str]) -> tuple[bool, ...]:
-    """Sorts first the wanted language, then the one spoken, and captions that a person wrote."""
-    return base_language(code) != wanted, base_language(code) not in spoken, generated
+class Track(Protocol):
+    language_code: str
+    is_generated: bool
 
 
-def spoken_languages(recognised: set[str], original: str | None) -> set[str]:
-    """Of the languages with automatic captions. Where there are several, all but the original are of dubs."""
-    return recognised if len(recognised) < 2 else {base_language(original)} if original else set()
+T = TypeVar("T", bound=Track)
+
+
+def best_first(tracks: list[T], wanted: str, original: str | None) -> list[T]:
+    """By the wanted language, then the one spoken, and then whether a person wrote them. None is of a dub."""
+    spoken = {base_language(track.language_code) for track in tracks if track.is_generated}
+    if len(spoken) > 1:
+        spoken = {base_language(original or "")}
+
+    def order(track: T) -> tuple[bool, bool, bool]:
+        language = base_language(track.language_code)
+        return language != wanted, language not in spoken, track.is_generated
+
+    return sorted((t for t in tracks if not t.is_generated or base_language(t.language_code) in spoken), key=order)
 
 
 def base_language(code: str) -> str:
     return code.partition("-")[0].lower()
 
 
-def captions_reply(code: str, source: CaptionSource, chunks: list[Chunk]) -> Reply:
-    if not chunks:
+def captions_reply(code: str, source: CaptionSource, lines: Iterable[tuple[float, float, str]]) -> Reply:
+    if not (chunks := spoken_chunks(lines)):
         return NO_CAPTIONS
     captions = Captions(language=code, source=source, chunks=chunks)
     return Reply("ok", captions.model_dump_json().encode(), "application/json")
-
-
-def status_failure(status: int) -> Reply:
-    return BLOCKED if status in (403, 429) else http.status_failure(status, WHO)
 
 
 def is_bot_check(message: str) -> bool:

@@ -1,10 +1,9 @@
 """yt-dlp, set up to be silent and to keep nothing, and what its errors mean."""
 
-import io
 import os
 import re
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from research_assets.kinds.shopping.providers.youtube.watching import (
     BLOCKED,
@@ -12,15 +11,11 @@ from research_assets.kinds.shopping.providers.youtube.watching import (
     UNREADABLE,
     WHO,
     is_bot_check,
-    status_failure,
 )
 from research_assets.providers import http
 from research_assets.providers.access import Access
 from research_assets.providers.background import finish_within
 from research_assets.store.evidence import Reply
-
-if TYPE_CHECKING:
-    import httpx
 
 # One search or transcript takes several requests.
 _TIMEOUTS_PER_CALL = 3
@@ -47,10 +42,10 @@ class WarningLog:
         """The most serious failure that was logged, if it is a known one."""
         text = "\n".join(self.messages)
         statuses = [int(status) for status in _HTTP_STATUS.findall(text)]
-        if is_bot_check(text) or 429 in statuses:
+        if is_bot_check(text) or 429 in statuses or statuses[-1:] == [403]:
             return BLOCKED
         if statuses:
-            return status_failure(statuses[-1])
+            return http.status_failure(statuses[-1], WHO)
         if _NETWORK_FAULT.search(text):
             return http.timed_out(WHO) if "timed out" in text else http.unreachable(WHO, "the connection failed")
         return UNAVAILABLE if _GONE.search(text) else None
@@ -78,24 +73,9 @@ def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[An
             with YoutubeDL({**usual, **options}, auto_init=False) as client:
                 client.add_info_extractor(YoutubeSearchIE())
                 client.add_info_extractor(YoutubeIE())
-                if transport := access.transport:
-                    client.urlopen = lambda request: _open_through(transport, request)
                 return work(client, log)
         except Exception as error:  # A reply of a new shape can raise anything.
             log.error(f"{error!r} {error}")
             return log.failure() or UNREADABLE
 
     return finish_within(access, _TIMEOUTS_PER_CALL * access.settings.request_timeout_s, run) or http.timed_out(WHO)
-
-
-def _open_through(transport: "httpx.BaseTransport", request: Any) -> Any:
-    import httpx
-    from yt_dlp.networking import Request, Response  # type: ignore[import-untyped]
-    from yt_dlp.networking.exceptions import HTTPError  # type: ignore[import-untyped]
-
-    request = Request(request) if isinstance(request, str) else request
-    answer = transport.handle_request(httpx.Request(request.method, request.url, content=request.data))
-    response = Response(io.BytesIO(answer.read()), request.url, dict(answer.headers), answer.status_code)
-    if answer.is_error:
-        raise HTTPError(response)
-    return response
