@@ -10,6 +10,7 @@ from research_assets.kinds.shopping.reading.word_lists import data_file
 
 @dataclass(frozen=True)
 class CategoryTraits:
+    topics: list[str]
     units: list[Per]
     searches: dict[str, dict[str, list[str]]]
     local: bool = False
