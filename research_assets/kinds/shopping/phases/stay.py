@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from research_assets.kinds.shopping.models import ParsedQuery, Stay, Task
 from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.kinds.shopping.reading.query.calendar import next_weekday
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.rendering.wording import days
 
@@ -48,8 +49,8 @@ def _dates(parsed: ParsedQuery, asked_on: date, today: date) -> tuple[date, date
     start, end = parsed.start_date, parsed.end_date
     if start is None:
         # Counted from the day of asking, so that refreshes price the same nights until those have passed.
-        check_in = _next(FRIDAY, asked_on + 4 * _WEEK)
-        check_in = check_in if check_in >= today else _next(FRIDAY, today + 4 * _WEEK)
+        check_in = next_weekday(FRIDAY, asked_on + 4 * _WEEK)
+        check_in = check_in if check_in >= today else next_weekday(FRIDAY, today + 4 * _WEEK)
         check_out, why = check_in + timedelta(days=2), "No dates were given"
     elif end is None or end == start:
         check_in, check_out, why = start, start + timedelta(days=1), "No length of stay was given"
@@ -57,7 +58,7 @@ def _dates(parsed: ParsedQuery, asked_on: date, today: date) -> tuple[date, date
         return start, end, []
     else:
         earliest = start + _WEEK if end - start > 3 * _WEEK else start
-        check_in = min(_next(SATURDAY, max(earliest, today)), end)
+        check_in = min(next_weekday(SATURDAY, max(earliest, today)), end)
         check_out, why = check_in + _WEEK, "No exact dates were given"
     return check_in, check_out, [f"{why}, so {days(check_in, check_out)} is assumed."]
 
@@ -76,7 +77,3 @@ def _child_ages(parsed: ParsedQuery) -> tuple[list[int], list[str]]:
     if (missing := (parsed.children or 0) - len(ages)) > 0:
         return ages + [_CHILD_AGE] * missing, [f"Children whose age was not given are taken to be {_CHILD_AGE}."]
     return ages, []
-
-
-def _next(weekday: int, day: date) -> date:
-    return day + timedelta(days=(weekday - day.weekday()) % 7)
