@@ -1,4 +1,4 @@
-"""Fits the multilingual sentiment classifier on `sentences/`, and writes its weights into the package.
+"""Fits a sentiment classifier on each sentence encoder, and writes their weights into the package.
 
 Run it after changing the sentences or the encoder: `python training/fit_sentiment.py`.
 Nothing in it is random.
@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import judge_examples
 import numpy as np
 from numpy.typing import NDArray
 
-from research_assets.providers.encoders.catalog import MULTILINGUAL
+from research_assets.providers.encoders.catalog import EMBEDDER, MULTILINGUAL, EncoderSpec
 from research_assets.providers.encoders.encoder import Encoder
 from research_assets.providers.encoders.weights import GRAPHS
 
@@ -79,14 +80,13 @@ def cross_validated_f1(vectors: Matrix, labels: Labels) -> float:
     return float(np.mean(2 * right / (np.bincount(said, minlength=len(LABELS)) + np.bincount(labels))))
 
 
-def main() -> None:
-    spec, examples = MULTILINGUAL, list(read_examples())
+def write_head(spec: EncoderSpec, examples: list[Example]) -> None:
     vectors = Encoder(spec, download=True).encode([example.text for example in examples]).astype(np.float64)
     labels = np.array([LABELS.index(example.label) for example in examples])
     weights, bias = fit(vectors, labels)
     fitted = {
         "encoder": f"{spec.repo_id}@{spec.revision}",
-        "fitted_on": f"{len(examples)} model-labelled sentences in training/sentences",
+        "fitted_on": f"{len(examples)} model-labelled sentences in training/",
         "labels": LABELS,
         "bias": bias.round(4).tolist(),
         "weights": weights.T.round(4).tolist(),
@@ -94,6 +94,12 @@ def main() -> None:
     (GRAPHS / f"{spec.key}.head.json").write_text(json.dumps(fitted) + "\n", "utf-8")
     score = cross_validated_f1(vectors, labels)
     print(f"{spec.key}: {len(examples)} sentences, cross-validated macro-F1 {score:.3f}")
+
+
+def main() -> None:
+    tones = judge_examples.tones(judge_examples.read_examples())
+    write_head(EMBEDDER, [Example(each.statement, LABELS[judge_examples.LABELS.index(each.label)]) for each in tones])
+    write_head(MULTILINGUAL, list(read_examples()))
 
 
 if __name__ == "__main__":

@@ -16,15 +16,19 @@ PRAISE = "the writer is pleased with it"
 """The claim that praise supports and a complaint contradicts."""
 TONE = "the tone is positive"
 """The same where no subject is named, so that an opinion of anything counts."""
-SURE = 0.85
+ON_SOME_PLAN = " on some plan"
+"""Ends a claim that a dearer plan may meet."""
+SURE = 0.9
 """The probability from which the judge's word is published. docs/accuracy.md says how it was chosen."""
-SURE_IN_OTHER_WORDS = 0.95
-"""The same for a statement that lacks half of the claim's words, where it errs more often."""
+SURE_IN_ITS_WORDS = 0.8
+"""The same for a statement that has most of the claim's words, where it errs less often."""
 UNSURE = 0.2
 
 _SUBJECT = "ITEM"
+_CERTAIN = 0.95
 _MAX_EMBEDDED, _MAX_JUDGED, _MAX_SKIMMED = 60, 5, 2
 _MIN_NEARNESS = 0.12
+_NEGATED = re.compile(r"(?:no|not|without|ohne|keine?|sin|sans)\b", re.IGNORECASE)
 _DIGITS = re.compile(r"\d+")
 _TICKS: dict[str, FindingStatus] = {"": "met", "yes": "met", "no": "not_met"}
 
@@ -65,16 +69,23 @@ def verdict_on(
     heard: list[tuple[float, bool, bool, int]] = []
     for each, (contradicted, supported) in zip(hearings, chances, strict=True):
         is_literal = each.is_within is not None or len(asked.intersection(terms_of(each.statement))) > len(asked) / 2
-        least = SURE if is_literal else SURE_IN_OTHER_WORDS
+        least = SURE_IN_ITS_WORDS if is_literal else SURE
         if each.is_within is None:
             heard.append((contradicted, contradicted >= least, False, each.index))
         # Only a figure meets a figure: "long battery life" does not say how long.
         if each.is_within is not None or not has_figure:
             heard.append((supported, supported >= least, each.is_within is not False, each.index))
+    if not (has_figure or _NEGATED.match(claim) or claim.endswith(ON_SOME_PLAN)):
+        # What truly supports "pool" also contradicts "no pool". A word in another sense seldom does both.
+        denial = f"is not {claim[3:]}" if claim.startswith("is ") else f"no {claim}"
+        agreeing = [at for _, is_sure, is_for, at in heard if is_sure and is_for]
+        denials = chances_of([(_unbracketed(statements[at]), denial) for at in agreeing], subject, models) or ()
+        failed = {at for at, (contradicted, _) in zip(agreeing, denials, strict=False) if contradicted < 0.5}
+        heard = [(UNSURE, False, *each[2:]) if each[2] and each[3] in failed else each for each in heard]
     heard.sort(key=lambda each: -each[0])
-    if heard and heard[0][0] >= SURE_IN_OTHER_WORDS:
+    if heard and heard[0][0] >= _CERTAIN:
         # A surer reading is disputed only by another as sure.
-        heard = [each for each in heard if each[0] >= SURE_IN_OTHER_WORDS]
+        heard = [each for each in heard if each[0] >= _CERTAIN]
     pro, con = (
         next((at for _, is_sure, is_for, at in heard if is_sure and is_for is side), None) for side in (True, False)
     )

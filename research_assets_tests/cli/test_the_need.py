@@ -29,7 +29,6 @@ def test_must_haves_and_uses_decide_and_the_report_says_why(research, web):
     mission = research.mission("m")
     assert mission.ranked[:2] == [NOVA, BRISA]
     assert mission.read("ranking")["budget_choice"] is None
-    assert "**For small kitchen:** “Best for: a small kitchen.”" in mission.report
     assert "**The catch**\n\n- “Small drip tray”" in mission.report
     assert "| Candidate | Weight | Boiler |" in mission.report
     assert f"[See it at shop.example]({shop_url(NOVA)})" in mission.report

@@ -11,13 +11,20 @@ from research_assets.reading.judge import Verdict, as_input, verdict_on
 YES, NO, MAYBE, SILENT = (0, 0.99), (0.99, 0), (0, 0.5), (0, 0)
 
 
-def judging(**chances):
+def judging(is_consistent=True, **chances):
     """A judge that goes by a word in the statement. `_` stands for the bracket before a marked figure."""
 
     def of(statement):
         return next((said for word, said in chances.items() if word.replace("_", "[") in statement), SILENT)
 
-    return SimpleNamespace(inference=lambda pairs: [of(statement) for statement, _ in pairs], nearness=lambda *_: None)
+    def inference(pairs):
+        return [of(statement)[:: -1 if "no " in claim and is_consistent else 1] for statement, claim in pairs]
+
+    return SimpleNamespace(inference=inference, nearness=lambda *_: None)
+
+
+def test_support_counts_only_if_the_claims_denial_is_contradicted():
+    assert verdict_on("pool", ["A pool table"], "", judging(is_consistent=False, table=YES)) == Verdict(doubtful=(0,))
 
 
 def test_both_sides_are_heard():

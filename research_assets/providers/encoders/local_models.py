@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, MULTILINGUAL, RERANKER, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, RERANKER, SPANS, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
@@ -82,14 +82,14 @@ class LocalModels:
         found = self._answer(JUDGE, pairs, compute)
         return found and [(against, entailed) for against, entailed in found]
 
-    def sentiment(self, texts: Sequence[str]) -> list[tuple[float, float]] | None:
-        """For each of at least one text in any language, the chances that it complains and that it praises."""
+    def sentiment(self, texts: Sequence[str], spec: EncoderSpec) -> list[tuple[float, float]] | None:
+        """By an encoder's classifier, the chances that each of at least one text complains and that it praises."""
 
         def compute(download: bool) -> object:
-            chances = load_encoder(MULTILINGUAL, download=download).classify_texts(texts)
+            chances = load_encoder(spec, download=download).classify_texts(texts)
             return [[round(float(value), _DIGITS) for value in row[:2]] for row in chances]
 
-        found = self._answer(MULTILINGUAL, texts, compute)
+        found = self._answer(spec, texts, compute)
         return found and [(complaint, praise) for complaint, praise in found]
 
     def span(self, question: str, text: str) -> tuple[str, float] | None:

@@ -10,7 +10,7 @@ from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.models.page import Opinion
 from research_assets.kinds.shopping.models.reviews import Remark
 from research_assets.kinds.shopping.reading.opinions import listed_topics
-from research_assets.providers.encoders.catalog import JUDGE, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, MULTILINGUAL, EncoderSpec
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import PRAISE, SURE, TONE, chances_of
 from research_assets.text.sentences import guess_language
@@ -40,7 +40,9 @@ def sides_of(texts: Sequence[str], subject: str, language: str, models: LocalMod
     if spec is JUDGE:
         chances = chances_of([(text, PRAISE if subject else TONE) for text in texts], subject, models)
     else:
-        chances = models.sentiment(texts) if models else None
+        chances = models.sentiment(texts, spec) if models else None
+    if spec is JUDGE and models and chances and not subject and (second := models.sentiment(texts, EMBEDDER)):
+        chances = list(map(_pooled, chances, second))
 
     def side(complaint: float, praise: float) -> Side:
         each: dict[Sentiment, float] = {"neutral": 1 - complaint - praise, "negative": complaint, "positive": praise}
@@ -48,6 +50,12 @@ def sides_of(texts: Sequence[str], subject: str, language: str, models: LocalMod
         return Side(best, each[best], best != "neutral" and each[best] >= _SURE_OF[spec])
 
     return None if chances is None else [side(*pair) for pair in chances]
+
+
+def _pooled(judge: tuple[float, float], classifier: tuple[float, float]) -> tuple[float, float]:
+    """The product of two readers' chances. The classifier's are squared, as its penalty flattens them."""
+    products = [a * b**2 for a, b in zip((*judge, 1 - sum(judge)), (*classifier, 1 - sum(classifier)), strict=True)]
+    return products[0] / sum(products), products[1] / sum(products)
 
 
 def is_on_side(remark: Remark, sentiment: Sentiment, subject: str, models: LocalModels | None) -> bool:

@@ -8,7 +8,7 @@ from research_assets.kinds.shopping.reading.constraints import figures
 from research_assets.kinds.shopping.reading.names import makers_in
 from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.judge import verdict_on
+from research_assets.reading.judge import ON_SOME_PLAN, verdict_on
 from research_assets.text.quantities import limits_in
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of
@@ -58,7 +58,7 @@ def settle(
     statements += [item.name] * (not is_price and not set(terms_of(requirement)).isdisjoint(terms_of(item.name)))
     found = _judged(requirement, statements, item.name, models, skim)
     if found.quote is None and (plans := list(filter(_PLAN.search, statements))):
-        on_a_plan = _judged(f"{requirement} on some plan", plans, item.name, models, skim)
+        on_a_plan = _judged(requirement + ON_SOME_PLAN, plans, item.name, models, skim)
         found = on_a_plan if on_a_plan.status == "met" else found
     if found.status != "met" or found.quote is None:
         return found
