@@ -75,6 +75,8 @@ def watch_mission(wanted: str, every: str, below: str | None, as_json: bool) -> 
     note(f"Watching {run_dir.name} every {watch.every}; the next refresh is due at {due_at(watch):%Y-%m-%d %H:%M} UTC.")
     if watch.threshold and (unit := watch.threshold[1]):
         note(f"It alerts on an offer under {money(watch.threshold[0], unit)}.")
+    if watching.lacks_prices(run_dir):
+        note(watching.NO_PRICES)
     note(f"Its refreshes use this shell's providers and keys, which are saved in {settings_file(run_dir)}.")
     note("The daemon of `research ui` does the refreshes. Without it, have cron call `research refresh --due`:")
     note(f"  {_cron_line(settings)}")

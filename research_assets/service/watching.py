@@ -14,6 +14,16 @@ from research_assets.settings import Settings
 from research_assets.store.lease import MissionBusyError
 from research_assets.store.run_dir import RunDir
 
+NO_PRICES = "No shop's price was found, and an article's is not watched. Add a shop's page to get price alerts."
+
+
+def lacks_prices(run_dir: RunDir) -> bool:
+    """Whether a kind that alerts on prices has none from a shop."""
+    results = results_of(run_dir)
+    return bool(
+        results.kind.alerting and results.kind.alerting.read_amount and not results.kind.controls.history(results)
+    )
+
 
 def watch(run_dir: RunDir, settings: Settings, every: str, below: str | None, keep: Collection[str] = ()) -> Watch:
     if run_dir.path.resolve().parent != settings.runs_dir.resolve():

@@ -30,7 +30,8 @@ def watches(visit: WebRequest) -> Response:
     paged = _paged(visit, watched, _WATCHES_A_PAGE)
     for mission in paged["missions"]:
         mission |= _details(RunDir.of(visit.settings.runs_dir, mission["mission_id"]))
-    return visit.page("watches.html", price_line=price_line, notifies=bool(visit.settings.notify_urls), **paged)
+    notifies = bool(visit.settings.notify_urls)
+    return visit.page("watches.html", price_line=price_line, notifies=notifies, no_prices=watching.NO_PRICES, **paged)
 
 
 def watch(visit: WebRequest) -> Response:

@@ -7,8 +7,9 @@ from math import inf
 
 from research_assets.engine.results import Results
 from research_assets.errors import BadInputError
-from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, PriceSnapshot, Ranking, Task
+from research_assets.kinds.shopping.models import CandidateList, Cost, Prices, PriceSeries, Ranking, Task
 from research_assets.kinds.shopping.models.watch import PriceWatch
+from research_assets.kinds.shopping.phases.cost import as_needed
 from research_assets.kinds.shopping.phases.price_history import is_foreign
 from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
 from research_assets.kinds.shopping.providers.exchange_rates import converted
@@ -51,12 +52,13 @@ def price_and_pick_news(results: Results, watch: PriceWatch) -> tuple[list[str],
     """What the user does not know yet, and the watch as it stands once they do."""
     task, prices, ranking = results[Task], results[Prices], results[Ranking]
     names = {entry.candidate_id: entry.name for entry in ranking.entries}
+    costs = {entry.candidate_id: entry.cost for entry in ranking.entries}
     told, news = watch.model_copy(deep=True), []
     known = told.alerted_prices
     # Without a rate, no offer is under it.
     below = watch.below and (converted(watch.below, watch.currency or prices.currency, prices.currency) or 0)
     for series in (series for series in prices.series if series.candidate_id in names):
-        offers = sorted(_real_offers(task, prices, series, below), key=lambda offer: offer.amount)
+        offers = sorted(_real_offers(task, prices, series, costs[series.candidate_id], below), key=lambda o: o.amount)
         # A watch from an earlier release knows one price for all of a candidate's shops.
         if (for_all := known.pop(series.candidate_id, None)) is not None:
             known |= {offer.key: for_all for offer in offers}
@@ -91,29 +93,28 @@ def why_no_price_was_checked(results: Results) -> str | None:
     return None
 
 
-def _real_offers(task: Task, prices: Prices, series: PriceSeries, below: float | None) -> Iterator[_Offer]:
-    for snapshot in series.snapshots:
+def _real_offers(
+    task: Task, prices: Prices, series: PriceSeries, needed: Cost | None, below: float | None
+) -> Iterator[_Offer]:
+    """What shops ask now, for the plan or variant that has the must-haves."""
+    series, limit = as_needed(series, needed, prices.currency), task.parsed.budget_max if below is None else below
+    wanted = series.current_snapshot
+    for snapshot in series.offers:
+        is_wanted = snapshot is wanted or (wanted and wanted.plan and snapshot.plan == wanted.plan)
+        if needed and needed.plan and not is_wanted:
+            continue
         amount, source = snapshot.amount_in(prices.currency), series.source_of(snapshot)
-        if amount and source and snapshot.per == series.per and _is_standing(snapshot, task):
-            cost = (
-                amount
-                if below is not None
-                else cost_against_budget(task, prices, series.model_copy(update={"current": amount}))
+        is_standing = snapshot.state == "live" and snapshot.per == series.per and not is_foreign(snapshot, task)
+        priced = series.priced_by(snapshot.id, prices.currency)
+        cost = cost_against_budget(task, prices, priced) if below is None else amount
+        if is_standing and amount and source and cost is not None and limit is not None:
+            price, under = money(snapshot.amount, snapshot.currency, snapshot.per), money(limit, prices.currency)
+            yield _Offer(
+                f"{series.candidate_id}:{digest([source.url, snapshot.seller])[:8]}",
+                amount,
+                cost < limit and snapshot.in_stock is not False,
+                f"{price} at {snapshot.seller or source.site}, under {under}: {source.url}",
             )
-            limit = below if below is not None else task.parsed.budget_max
-            if cost is not None and limit is not None:
-                price, under = money(snapshot.amount, snapshot.currency, snapshot.per), money(limit, prices.currency)
-                yield _Offer(
-                    f"{series.candidate_id}:{digest([source.url, snapshot.seller])[:8]}",
-                    amount,
-                    cost < limit and snapshot.in_stock is not False,
-                    f"{price} at {snapshot.seller or source.site}, under {under}: {source.url}",
-                )
-
-
-def _is_standing(snapshot: PriceSnapshot, task: Task) -> bool:
-    offered = snapshot.kind in ("offer", "dated_offer") and snapshot.state == "live"
-    return offered and not snapshot.unconfirmed and not is_foreign(snapshot, task)
 
 
 def _about_the_pick(results: Results, ranking: Ranking, names: dict[str, str]) -> str:

@@ -86,7 +86,7 @@ def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
     for entry in (entry for entry in ranking.entries if entry.candidate_id in names):
         subject = _subject(entry.candidate_id, results)
         yield from _quoted(subject, (verdict.quote for verdict in entry.verdicts), sources)
-        for passage in entry.passages:
+        for passage in (*entry.passages, *filter(None, (verdict.video for verdict in entry.verdicts))):
             claim = subject.claim(f"video passage {passage.url}", videos.get(passage.video_id), passage.text)
             yield replace(claim, test=partial(_passage_problem, passage), as_text=_said, context=subject.names[0])
 

@@ -59,16 +59,17 @@ def forms(results: Results) -> list[Form]:
 
 
 def history(results: Results) -> dict[str, list[Point]]:
-    """Of the seller that has the current price, since a line through several would show moves that never were."""
+    """Of one shop for each candidate, since a line through several would show moves that never were."""
     names, prices, found = candidate_names(results), results.get(Prices), {}
     for series in prices.series if prices else ():
-        if prices and series.candidate_id in names and (current := series.current_snapshot):
+        if prices and series.candidate_id in names and series.offers:
+            current = next((s for s in series.offers if s.id == series.current_snapshot_id), series.offers[-1])
             sites = {source.id: source.site for source in series.sources}
             seller = (current.seller, sites.get(current.source_id or ""), current.per, current.plan, current.kind)
             points = {
                 Point(when, amount, money(amount, prices.currency, s.per))
-                for s in series.snapshots
-                if (s.seller, sites.get(s.source_id or ""), s.per, s.plan, s.kind) == seller and not s.unconfirmed
+                for s in series.offers
+                if (s.seller, sites.get(s.source_id or ""), s.per, s.plan, s.kind) == seller
                 if (amount := s.amount_in(prices.currency)) is not None
                 for when in (s.observed_at, s.last_seen_at or s.observed_at)
             }

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from research_assets.kinds.shopping.models.base import Billing, Currency, Per, Sentiment
+from research_assets.kinds.shopping.models.base import Billing, Currency, Per, Seats, Sentiment
 from research_assets.models.base import Amount, Count, Model
 
 
@@ -22,6 +22,8 @@ class Price(Model):
     in_stock: bool | None = None
     plan: str | None = None
     billing: Billing | None = None
+    seats: Seats | None = None
+    """How many users a flat price is for, where the page says."""
 
 
 class Rating(Model):
@@ -59,6 +61,8 @@ class Item(Model):
     """The page's own paragraphs about the item, verbatim."""
     features: list[str] = []
     """Amenities and specifications, verbatim: "Free parking", "Weight: 6.2 kg"."""
+    said_of_all: list[str] = []
+    """What its round-up says of all its picks, verbatim."""
     reviews: list[UserReview] = []
     url: str | None = None
     """Where the page links the item's name to."""

@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from research_assets.kinds.shopping.models.base import Billing, Currency, Per
+from research_assets.kinds.shopping.models.base import Billing, Currency, Per, Seats
 from research_assets.models.base import Amount, Count, Model, Timestamp, now
 from research_assets.models.sources import Gathered, Source
 
@@ -61,9 +61,11 @@ class PriceSnapshot(Model):
     check_out: date | None = None
     """The end of that stay."""
     plan: str | None = None
-    """The plan of a piece of software."""
+    """The plan of a piece of software, or a product's variant, such as "16GB"."""
     billing: Billing | None = None
     """Its billing term."""
+    seats: Seats | None = None
+    """How many users a flat price is for, where the page says."""
     converted: Conversion | None = None
     """Set when `currency` is not the mission's and the ECB has a rate."""
 
@@ -106,6 +108,11 @@ class PriceSeries(Model):
     @property
     def current_snapshot(self) -> PriceSnapshot | None:
         return next((s for s in self.snapshots if s.id == self.current_snapshot_id), None)
+
+    @property
+    def offers(self) -> list[PriceSnapshot]:
+        """The shops' own prices, which alone are watched."""
+        return [s for s in self.snapshots if s.kind in ("offer", "dated_offer") and s.amount and not s.unconfirmed]
 
     def priced_by(self, snapshot_id: str | None, currency: str) -> "PriceSeries":
         """With that snapshot as the current price."""

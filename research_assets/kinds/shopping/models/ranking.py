@@ -25,6 +25,21 @@ class ScorePart(Model):
     """How the value came about, in words."""
 
 
+class VideoPassage(Model):
+    """What a video says of a candidate."""
+
+    video_id: str
+    """The video."""
+    start_s: Count
+    """When the passage starts."""
+    url: str
+    """A link to that second."""
+    text: str
+    """Verbatim from the captions."""
+    by: Reader | None = None
+    """Who found an opinion in it. Null in missions of earlier releases."""
+
+
 class Verdict(Model):
     """Whether a candidate meets the budget or one constraint."""
 
@@ -42,34 +57,21 @@ class Verdict(Model):
     """A source that says the opposite of `quote`."""
     by: Reader | None = None
     """Who read the quote."""
+    video: VideoPassage | None = None
+    """A reviewer's words, where they settle what no page does. `quote` is then null."""
 
 
 class Cost(Model):
     """What a candidate costs for this need."""
 
     plan: str | None = None
-    """The plan that has the must-haves, where one is named."""
+    """The plan or variant that has the must-haves, where one is named."""
     snapshot_id: str | None = None
     """Its price in prices.json. Null when no source prices that plan."""
     total: Amount | None = None
     """For all the seats or nights, in the mission's currency."""
     total_for: str = ""
     """Such as "12 seats a month" or "2 nights"."""
-
-
-class VideoPassage(Model):
-    """What a video says of a candidate."""
-
-    video_id: str
-    """The video."""
-    start_s: Count
-    """When the passage starts."""
-    url: str
-    """A link to that second."""
-    text: str
-    """Verbatim from the captions."""
-    by: Reader | None = None
-    """Who found an opinion in it. Null in missions of earlier releases."""
 
 
 class RankingEntry(Model):

@@ -80,7 +80,7 @@ class Finding(BaseFinding):
     status: FindingStatus
     """Whether the candidate meets it."""
     plan: str | None = None
-    """The plan that it comes with, where the quote names one."""
+    """The plan that it comes with, or the variant, such as "16GB", where not all have it."""
 
 
 class Specification(Model):

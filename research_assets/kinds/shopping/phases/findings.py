@@ -7,7 +7,8 @@ from research_assets.kinds.shopping.models import Finding, ReviewSummary, Specif
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.reading.constraints import Settled, settle
+from research_assets.kinds.shopping.reading.constraints import Settled, settle, variant_for
+from research_assets.kinds.shopping.reading.money.seats import FREE_PLAN
 from research_assets.kinds.shopping.reading.specifications import Stated, listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Quote
@@ -31,7 +32,13 @@ def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting])
     found = read(pages[:_PAGES_AT_FIRST]) or read(pages[_PAGES_AT_FIRST:_MAX_PAGES])
     if not (found := found or _quoted(constraint, _by_its_neighbours(constraint, sightings))):
         return Finding(constraint=constraint, status="unknown")
-    finding = merge_findings(sorted(found, key=lambda each: each.plan is None))
+    met = sorted((each for each in found if each.status == "met"), key=lambda f: (f.plan != FREE_PLAN, f.plan is None))
+    others = [each for each in found if each.status != "met"]
+    if met and met[0].quote and others and (variant := variant_for(constraint, met[0].quote.text)):
+        return met[0].model_copy(update={"plan": variant})  # The pages describe different variants.
+    if in_part := [each for each in others if each.plan]:
+        return in_part[0]
+    finding = merge_findings([*met, *others])
     return finding.model_copy(update={"plan": None}) if finding.conflict else finding
 
 
@@ -43,7 +50,7 @@ def add_second_opinions(fetcher: PageFetcher, summaries: list[ReviewSummary], si
     doubts, places = [], []
     for summary, pages in zip(summaries, map(_fullest_first, sightings), strict=True):
         for at, finding in enumerate(summary.findings):
-            read = pages[:_MAX_PAGES] if finding.status == "unknown" and not finding.conflict else []
+            read = pages[:_MAX_PAGES] if finding.status == "unknown" and not finding.quote else []
             page_of = {s: page for page in read for s in settle(page.item, finding.constraint, models, seats).doubtful}
             if page_of:
                 doubts.append(Doubt(pages[0].item.name, finding.constraint, list(page_of)[:_MAX_DOUBTFUL]))

@@ -24,9 +24,9 @@ def extended(
     """An unchanged price extends its snapshot. One that was not seen has ended if its page was checked, else aged."""
     series = series.model_copy(deep=True)
     sources = {source.id: source for source in series.sources}
-    latest = {_line(s, sources.get(s.source_id or "")): s for s in series.snapshots if not s.unconfirmed}
+    latest = {line_of(s, sources.get(s.source_id or "")): s for s in series.snapshots if not s.unconfirmed}
     doubted = {
-        _line(s, sources.get(s.source_id or "")): s for s in series.snapshots if s.unconfirmed and s.state != "ended"
+        line_of(s, sources.get(s.source_id or "")): s for s in series.snapshots if s.unconfirmed and s.state != "ended"
     }
     for snapshot in doubted.values():
         snapshot.state = "ended"
@@ -35,7 +35,7 @@ def extended(
         if snapshot.source_id and snapshot.state != "ended":
             snapshot.state = "aged"
     for new, source in seen:
-        line = _line(new, source)
+        line = line_of(new, source)
         old = latest.get(line)
         if old and new.state == "aged":
             continue  # A copy from an earlier round says nothing new.
@@ -74,7 +74,7 @@ def extended(
 
 
 def snapshot_id(snapshot: PriceSnapshot, source: Source | None) -> str:
-    return f"p{digest([_line(snapshot, source), snapshot.amount, snapshot.observed_at])[:9]}"
+    return f"p{digest([line_of(snapshot, source), snapshot.amount, snapshot.observed_at])[:9]}"
 
 
 def with_figures(series: PriceSeries, currency: str, task: Task, today: date) -> PriceSeries:
@@ -129,19 +129,10 @@ def _usual_unit(seen: list[Per], usual: list[Per]) -> Per:
     return next((unit for unit in usual if unit in seen), Counter(seen).most_common(1)[0][0] if seen else usual[0])
 
 
-def _line(snapshot: PriceSnapshot, source: Source | None) -> Hashable:
+def line_of(snapshot: PriceSnapshot, source: Source | None) -> Hashable:
     """One seller's price for one thing: what can be compared over time."""
-    where = source.url if source else None
-    return (
-        where,
-        snapshot.seller,
-        snapshot.currency,
-        snapshot.per,
-        snapshot.plan,
-        snapshot.billing,
-        snapshot.check_in,
-        snapshot.check_out,
-    )
+    terms = {"seller", "currency", "per", "plan", "billing", "seats", "check_in", "check_out"}
+    return source and source.url, *snapshot.model_dump(include=terms).values()
 
 
 def _trend(
@@ -149,8 +140,8 @@ def _trend(
 ) -> Literal["up", "down", "flat", "unknown"]:
     if current.source_id is None or current.in_stock is False:
         return "unknown"
-    line = _line(current, sources.get(current.source_id))
-    amounts = [s.amount for s in snapshots if _line(s, sources.get(s.source_id or "")) == line and not s.unconfirmed]
+    line = line_of(current, sources.get(current.source_id))
+    amounts = [s.amount for s in snapshots if line_of(s, sources.get(s.source_id or "")) == line and not s.unconfirmed]
     if len(amounts) > 1 and amounts[-1] != amounts[-2]:
         return "up" if amounts[-1] > amounts[-2] else "down"
     seen_again = current.last_seen_at is not None and current.last_seen_at > current.observed_at

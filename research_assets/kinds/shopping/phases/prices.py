@@ -1,7 +1,7 @@
 """F4: offers and mentioned prices, added to each candidate's history."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable
 from statistics import median
 
 from research_assets.engine.step import Step
@@ -19,14 +19,16 @@ from research_assets.kinds.shopping.models import (
 from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_fully_known, is_on_offer
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.google import HOTELS
-from research_assets.kinds.shopping.phases.price_history import extended, with_figures
+from research_assets.kinds.shopping.phases.price_history import extended, line_of, with_figures
 from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.providers.exchange_rates import exchange_rate
+from research_assets.kinds.shopping.reading.constraints import statements_of, variant_in
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
+from research_assets.kinds.shopping.reading.money.seats import free_plan
 from research_assets.models import Source
 
 _MAX_PRICES_PER_ITEM = 12
@@ -87,21 +89,21 @@ def _pages_to_check(series: PriceSeries) -> list[Source]:
     return list({by_id[id_].url: by_id[id_] for id_ in wanted if id_ in by_id}.values())
 
 
-def _observations(fetcher: PageFetcher, sighting: Sighting, stay: Stay | None) -> Iterator[Observation]:
+def _observations(fetcher: PageFetcher, sighting: Sighting, stay: Stay | None) -> list[Observation]:
     """The main price of each seller, plan and unit that the page gives."""
-    source, lines = sighting.source, set()
-    for price in sighting.item.prices[:_MAX_PRICES_PER_ITEM]:
+    source, item, query = sighting.source, sighting.item, fetcher.task.parsed
+    free = free_plan(statements_of(item), item.name) if query.category == "software" else None
+    stated = [free.model_copy(update={"currency": query.budget_currency})] if free else []
+    lines: dict[Hashable, Observation] = {}
+    for price in (*item.prices[:_MAX_PRICES_PER_ITEM], *stated):
         if price.currency is None:
             fetcher.step.drop("price", f"{price.quote} ({source.url})", "the page does not show its currency")
         elif not (sighting.reading.text.holds(price.quote) and states_amount(price.quote, price.amount)):
             fetcher.step.drop("price", f"{price.quote} ({source.url})", "it cannot be quoted from the page")
         else:
             snapshot = _snapshot(price, price.currency, sighting, stay, fresh=fetcher.is_fresh(source))
-            if (
-                line := (snapshot.seller, snapshot.plan, snapshot.billing, snapshot.per, snapshot.currency)
-            ) not in lines:
-                lines.add(line)
-                yield snapshot, source
+            lines.setdefault(line_of(snapshot, source), (snapshot, source))
+    return list(lines.values())
 
 
 def _snapshot(price: Price, currency: str, sighting: Sighting, stay: Stay | None, *, fresh: bool) -> PriceSnapshot:
@@ -115,6 +117,8 @@ def _snapshot(price: Price, currency: str, sighting: Sighting, stay: Stay | None
         country=sighting.reading.page.country if price.kind == "offer" and not stay else None,
     )
     snapshot.observed_at = snapshot.last_seen_at = source.retrieved_at or snapshot.observed_at
+    if price.kind == "offer" and price.per == "item":
+        snapshot.plan = price.plan or variant_in(sighting.item.name)
     if stay and source.provider == HOTELS:
         snapshot.kind, snapshot.check_in, snapshot.check_out = "dated_offer", stay.check_in, stay.check_out
     elif stay:
@@ -138,12 +142,8 @@ def _plausible(seen: list[Observation], candidate: Candidate, step: Step) -> lis
     kept = []
     for snapshot, source in seen:
         others = [s.amount for s, _ in seen if s is not snapshot and (s.currency, s.per) == (snapshot.currency, "item")]
-        if (
-            snapshot.per == "item"
-            and not snapshot.plan
-            and len(others) > 1
-            and snapshot.amount < _IMPLAUSIBLE_SHARE * median(others)
-        ):
+        is_plan = snapshot.per != "item" or (snapshot.plan or "0")[0].isalpha()
+        if not is_plan and len(others) > 1 and snapshot.amount < _IMPLAUSIBLE_SHARE * median(others):
             step.drop("price", f"{snapshot.quote} ({source.url})", f"it is far below every other for {candidate.name}")
         else:
             kept.append((snapshot, source))
@@ -156,7 +156,7 @@ def _currency(task: Task, series: list[PriceSeries], earlier: Prices | None) -> 
         return task.parsed.budget_currency
     if earlier and history_of(earlier):
         return earlier.currency
-    seen = Counter(snapshot.currency for one in series for snapshot in one.snapshots)
+    seen = Counter(snapshot.currency for one in series for snapshot in one.snapshots if snapshot.amount)
     local = currency_of_country(task.config.region[-2:]) or task.parsed.budget_currency
     return local if local in seen or not seen else seen.most_common(1)[0][0]
 

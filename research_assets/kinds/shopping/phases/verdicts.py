@@ -5,18 +5,17 @@ from typing import Literal
 
 from research_assets.kinds.shopping.models import Prices, PriceSeries, PriceSnapshot, ReviewSummary, Stay, Task, Verdict
 from research_assets.kinds.shopping.models.base import Per
+from research_assets.kinds.shopping.phases.cost import MONTHS, plan_label
 from research_assets.kinds.shopping.phases.price_history import is_foreign
 from research_assets.kinds.shopping.phases.votes import is_old
 from research_assets.kinds.shopping.reading.categories import traits_of
-from research_assets.kinds.shopping.reading.names import makers_in
-from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.kinds.shopping.reading.constraints.items import by_name
 from research_assets.models import Quote
+from research_assets.models.findings import FindingStatus
 from research_assets.rendering.wording import money
-from research_assets.text.folding import fold
 
 BUDGET = "budget"
 FAR_OVER_BUDGET = 1.2
-_MONTHS: dict[Per, int] = {"month": 1, "seat_month": 1, "year": 12, "seat_year": 12}
 
 
 def budget_verdict(
@@ -27,25 +26,24 @@ def budget_verdict(
     if budget is None:
         return None
     if plan and not (series and series.current_snapshot):
-        reason = f"the must-haves need the {plan} plan, whose price no source gives"
+        reason = f"the must-haves need {plan_label(plan)}, whose price no source gives"
         return Verdict(constraint=BUDGET, status="unknown", leaning="unlikely", reason=reason)
     snapshot = series.current_snapshot if series else None
     if series is None or snapshot is None or series.current is None:
-        unconverted = series is not None and any(s.state != "ended" for s in series.snapshots)
-        return Verdict(
-            constraint=BUDGET, status="unknown", reason=f"no price {f'in {prices.currency} ' * unconverted}was found"
-        )
+        seen = [s for s in series.snapshots if s.state != "ended"] if series else []
+        which = "for this team " if any(s.seats for s in seen) else f"in {prices.currency} " if seen else ""
+        return Verdict(constraint=BUDGET, status="unknown", reason=f"no price {which}was found")
     quote = Quote(text=snapshot.quote, source_id=snapshot.source_id) if snapshot.quote and snapshot.source_id else None
     price = money(series.current, prices.currency, series.per)
     cost = cost_against_budget(task, prices, series)
+    if not snapshot.amount and not plan and task.parsed.constraints and task.parsed.category == "software":
+        reason = "only its free plan is priced, which may not have the must-haves"
+        return Verdict(constraint=BUDGET, status="unknown", reason=reason, quote=quote)
     if cost is None:
-        return Verdict(
-            constraint=BUDGET,
-            status="unknown",
-            reason=f"{price} cannot be compared with the budget's unit",
-            quote=quote,
-        )
+        reason = f"{price} cannot be compared with the budget's unit"
+        return Verdict(constraint=BUDGET, status="unknown", reason=reason, quote=quote)
     within = cost <= budget
+    price += f" for {snapshot.seats} users" if snapshot.seats else ""
     reason = f"{price} is {'within' if within else 'over'} the budget"
     if doubt := _why_indicative(task, series, snapshot, today):
         leaning: Literal["likely", "unlikely"] = "likely" if within else "unlikely"
@@ -59,8 +57,14 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     """The current price in the budget's currency and unit, where it can be put so."""
     if series.current is None or prices.currency != task.parsed.budget_currency:
         return None
-    factor = _factor(series.per, _budget_unit(task), task.parsed.seats, prices.stay)
-    return None if factor is None else round(series.current * factor, 2)
+    snapshot, unit, budget = series.current_snapshot, _budget_unit(task), task.parsed.budget_max or 0
+    factor = _factor(series.per, unit, task.parsed.seats, prices.stay)
+    if factor is None:
+        return None
+    cost, is_flat = round(series.current * factor, 2), series.per in ("month", "year") and unit.startswith("seat")
+    # A flat price that names no users may be for one or for all, so it counts only where both agree.
+    is_open = is_flat and not (snapshot and snapshot.seats) and cost <= budget < cost * (task.parsed.seats or 1)
+    return None if is_open else cost
 
 
 def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) -> list[Verdict]:
@@ -68,8 +72,10 @@ def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) ->
     reasons = {"met": "a source confirms it", "not_met": "a source says otherwise", "unknown": "no source settles it"}
     verdicts = []
     for constraint in task.parsed.constraints:
-        if by_maker := _maker_verdict(constraint, name):
-            verdicts.append(by_maker)
+        if by_maker := by_name(name, constraint):
+            reason = "its name shows another maker" if by_maker[0] else "its name says otherwise"
+            status: FindingStatus = "met" if by_maker[0] else "not_met"
+            verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, by="rules"))
             continue
         finding = findings.get(constraint)
         status = finding.status if finding else "unknown"
@@ -78,21 +84,11 @@ def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) ->
         if finding and finding.conflict:
             reason = "the sources disagree"
         elif finding and finding.plan:
-            reason += f", in the {finding.plan} plan"
+            where = plan_label(finding.plan)
+            reason = f"{reason}, in {where}" if status == "met" else f"only {where} has it, and no source prices that"
         read = finding.model_dump(include={"quote", "conflict", "by"}) if finding else {}
         verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, **read))
     return verdicts
-
-
-def _maker_verdict(constraint: str, name: str) -> Verdict | None:
-    """For "not Sony", the candidate's name decides, if it names a maker."""
-    negation, _, rest = fold(constraint).partition(" ")
-    unwanted = makers_in(rest) if negation in words("queries", "without") else set()
-    if not unwanted or not (makers := makers_in(name)) or len(rest.split()) > 2 * len(unwanted):
-        return None
-    if makers & unwanted:
-        return Verdict(constraint=constraint, status="not_met", reason="its name says otherwise", by="rules")
-    return Verdict(constraint=constraint, status="met", reason="its name shows another maker", by="rules")
 
 
 def _budget_unit(task: Task) -> Per:
@@ -106,9 +102,9 @@ def _factor(priced_per: Per, budget_per: Per, seats: int | None, stay: Stay | No
         return stay.nights
     if priced_per in ("night", "day") and budget_per == "week":
         return 7
-    if priced_per in _MONTHS and budget_per in _MONTHS:
+    if priced_per in MONTHS and budget_per in MONTHS:
         by_seat = priced_per.startswith("seat") - budget_per.startswith("seat")
-        return _MONTHS[budget_per] / _MONTHS[priced_per] * float(seats or 1) ** by_seat
+        return MONTHS[budget_per] / MONTHS[priced_per] * float(seats or 1) ** by_seat
     return None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from research_assets.kinds.shopping.models.page import Page
+from research_assets.kinds.shopping.reading.all_picks import said_of_all
 from research_assets.kinds.shopping.reading.dates import page_dates
 from research_assets.kinds.shopping.reading.document import ParsedPage, parse_document
 from research_assets.kinds.shopping.reading.ratings.proof import keep_provable_ratings
@@ -44,6 +45,9 @@ def read(
     if listed and listed.chosen and (not identity or listed.outweighs(identity.name, identity.kind == "review")):
         page.items = listed.items()
         page.kind = listed.kind if page.items else "other"
+        common = said_of_all(page)
+        for item in page.items if page.kind == "roundup" else ():
+            item.said_of_all = common
     elif identity:
         page.kind, page.subject = identity.kind, read_subject(regions, identity)
     keep_provable_ratings([*page.items, *filter(None, [page.subject])], document)

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from itertools import chain
 
+from research_assets.kinds.shopping.reading.money.wording import mentions
+
 MAX_AMOUNT = 1e12
 SPACES = " \u00a0\u202f\u2009"
 _AFTER_FIRST_DIGIT = (
@@ -58,7 +60,7 @@ def _is_grouped(digits: str) -> bool:
 
 def states_amount(quote: str, amount: float) -> bool:
     """Whether a whole number of the quote is this amount: "$4.99" and "$4990" do not state 499."""
-    readings = []
+    readings: list[float | None] = [0] if mentions(quote, "free") else []
     for number in chain(WHOLE_NUMBER.finditer(quote), _UNSPACED_NUMBER.finditer(quote)):
         cents = RAISED_CENTS.match(quote, number.end())
         readings.append(parse_amount(number[0] + (cents[0] if cents else "")))

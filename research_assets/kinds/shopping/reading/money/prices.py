@@ -10,6 +10,7 @@ from research_assets.kinds.shopping.reading.money import wording
 from research_assets.kinds.shopping.reading.money.amounts import NUMBER, number_value
 from research_assets.kinds.shopping.reading.money.currencies import CurrencyHint
 from research_assets.kinds.shopping.reading.money.figures import Figure, find_figures
+from research_assets.kinds.shopping.reading.money.seats import seats_after
 
 _MAX_FIGURES = 2000
 _RANGE_WORD = r"\s?(?:[-–—~]|to|bis|à|a|hasta)\s?"
@@ -70,7 +71,14 @@ def find_mentions(text: str, hint: CurrencyHint, span: range | None = None) -> I
 
 def as_price(mention: AmountInContext, text: str) -> Price:
     figure = mention.figure
-    per, unit_length = wording.unit_after(mention.after)
+    # The users may stand before the period, as in "/ 25 users/month", or after it.
+    seats, skipped = seats_after(mention.after)
+    seats, skipped = (None, 0) if seats == 1 else (seats, skipped)
+    per, unit_length = wording.unit_after(mention.after[skipped:])
+    unit_length += skipped
+    if per in ("month", "year") and not seats:
+        seats, skipped = seats_after(mention.after[unit_length:])
+        unit_length += skipped
     per = (
         per or (wording.unit_before(mention.before) if mention.opens_line or ":" in mention.before else None) or "item"
     )
@@ -82,6 +90,7 @@ def as_price(mention: AmountInContext, text: str) -> Price:
         quote=text[figure.start : figure.end + unit_length].strip(),
         kind="from" if is_lower_bound else "mention",
         billing=wording.billing_term(mention.after) if per.endswith(("month", "year", "seat")) else None,
+        seats=None if per.startswith("seat") else seats,
     )
 
 

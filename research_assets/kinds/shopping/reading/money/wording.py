@@ -19,18 +19,18 @@ _GAP = r"[\s:：(\[*~≈,-]{0,6}"
 
 
 @cache
-def _phrases(purpose: str) -> str:
+def phrases(purpose: str) -> str:
     return any_of(words("money", purpose))
 
 
 @cache
 def _ending_with(purpose: str) -> re.Pattern[str]:
-    return re.compile(rf"{WORD_START}{_phrases(purpose)}\.?(?:{_GAP}{_phrases('filler')}){{0,3}}{_GAP}\Z")
+    return re.compile(rf"{WORD_START}{phrases(purpose)}\.?(?:{_GAP}{phrases('filler')}){{0,3}}{_GAP}\Z")
 
 
 @cache
 def _starting_with(purpose: str) -> re.Pattern[str]:
-    return re.compile(rf"[\s*)]{{0,3}}{_phrases(purpose)}(?!-){WORD_END}")
+    return re.compile(rf"[\s*)]{{0,3}}{phrases(purpose)}(?!-){WORD_END}")
 
 
 @cache
@@ -77,31 +77,29 @@ def is_lower_bound(before: str, after: str) -> bool:
 @cache
 def _measure() -> re.Pattern[str]:
     return re.compile(
-        rf"[\s*)]{{0,3}}(?:/|{_phrases('per')}\s)\s?(?:\d{{1,4}}\s?)?(?:{_phrases('measure')}(?!\w)|1[.,]?000|1k)"
+        rf"[\s*)]{{0,3}}(?:/|{phrases('per')}\s)\s?(?:\d{{1,4}}\s?)?(?:{phrases('measure')}(?!\w)|1[.,]?000|1k)"
     )
 
 
 @cache
 def _instalment() -> re.Pattern[str]:
-    return re.compile(
-        rf"(?<![\w.,])\d\d?\s?(?:[x×]|{_phrases('instalments')})(?:\s{_phrases('filler')}){{0,3}}[\s:]*\Z"
-    )
+    return re.compile(rf"(?<![\w.,])\d\d?\s?(?:[x×]|{phrases('instalments')})(?:\s{phrases('filler')}){{0,3}}[\s:]*\Z")
 
 
 @cache
 def _unit_phrase(*, is_first: bool) -> re.Pattern[str]:
     """A later unit may be joined by a comma or "and": "per user, per month", "pro Person und Nacht"."""
-    nouns = "|".join(f"(?P<{unit}>{_phrases(unit)})" for unit in _UNITS)
-    adverbs = "|".join(f"(?P<{unit}_adverb>{_phrases(f'{unit}_adverb')})" for unit in _UNITS)
-    gap = rf"[\s*(]{{0,3}}(?:{_phrases('aside')}[\s,]{{0,2}})?" if is_first else r"[\s*,.]{0,3}"
-    per = _phrases("per") if is_first else f"(?:{_phrases('per')}|{_phrases('and')})"
+    nouns = "|".join(f"(?P<{unit}>{phrases(unit)})" for unit in _UNITS)
+    adverbs = "|".join(f"(?P<{unit}_adverb>{phrases(f'{unit}_adverb')})" for unit in _UNITS)
+    gap = rf"[\s*(]{{0,3}}(?:{phrases('aside')}[\s,]{{0,2}})?" if is_first else r"[\s*,.]{0,3}"
+    per = phrases("per") if is_first else f"(?:{phrases('per')}|{phrases('and')})"
     unit = rf"(?:/\s?|{per}\s)(?:1\s)?(?:{nouns})|{adverbs}"
-    return re.compile(rf"{gap}(?:{unit})(?![\w-]|\s{_phrases('not_a_unit')}(?!\w))")
+    return re.compile(rf"{gap}(?:{unit})(?![\w-]|\s{phrases('not_a_unit')}(?!\w))")
 
 
 @cache
 def _length_of_stay() -> re.Pattern[str]:
-    return re.compile(rf"(?<![\w.,])(?:[2-9]|[12]\d|{_phrases('several')})[\s-]{_phrases('nights')}(?!\w)")
+    return re.compile(rf"(?<![\w.,])(?:[2-9]|[12]\d|{phrases('several')})[\s-]{phrases('nights')}(?!\w)")
 
 
 def unit_after(after: str) -> tuple[Per | None, int]:

@@ -12,6 +12,7 @@ from research_assets.kinds.shopping.reading.names.words import (
     context_words,
     name_words,
     split_words,
+    without_slogan,
     without_umlauts,
 )
 
@@ -74,7 +75,7 @@ def _is_torn(name: int, suitor: int, neighbours: Neighbours) -> bool:
 
 def best_spelling(names: Sequence[str]) -> str:
     """The clean, complete and most used of one item's spellings. Repeats are votes."""
-    votes = Counter(" ".join(name.split()) for name in names)
+    votes = Counter(without_slogan(" ".join(name.split())) for name in names)
     word_votes = Counter(_wording(name) for name in votes.elements())
 
     def merit(name: str) -> tuple[int, ...]:

@@ -8,7 +8,13 @@ from research_assets.kinds.shopping.reading.names.codes import SHOP_TITLE_WORDS
 from research_assets.kinds.shopping.reading.names.pairing import Side, kinds_among, pair_words
 from research_assets.kinds.shopping.reading.names.shop_titles import same_model_number
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, synonyms
-from research_assets.kinds.shopping.reading.names.words import context_words, name_key, name_words, umlauts_as_in
+from research_assets.kinds.shopping.reading.names.words import (
+    context_words,
+    name_key,
+    name_words,
+    umlauts_as_in,
+    without_slogan,
+)
 
 
 def same_item(a: str, b: str, *, context: str = "") -> bool:
@@ -18,6 +24,7 @@ def same_item(a: str, b: str, *, context: str = "") -> bool:
 
 def distance(a: str, b: str, context: str) -> int | None:
     """How many words two names of one item differ by; None if they name different items."""
+    a, b = without_slogan(a), without_slogan(b)
     a, b = sorted((umlauts_as_in(a, b), umlauts_as_in(b, a)))
     if not (name_words(a) and name_words(b)):
         return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from research_assets.kinds.shopping.reading.names.vocabulary import listed, phrases, synonyms
+from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, phrases, synonyms
 from research_assets.text.folding import fold
 
 MAX_NAME_CHARS = 300
@@ -20,6 +20,7 @@ _GLUED_NUMERAL = re.compile(r"(?<=\d)(?=(?:ii|iii|iv|vi|vii)\b)")
 _MARK_NUMBER = re.compile(r"(?:mk|mark|gen)(\d|ii|iii|iv)")
 # ", an IHG Hotel" and ", Autograph Collection" say who markets a hotel, not which it is.
 _AFFILIATION = re.compile(r"(?:,| -) (?:an? [\w &]{1,40} (?:hotel|resort)|\w+ collection(?: by \w+)?)$", re.IGNORECASE)
+_TITLE_BREAK = re.compile(r" [-–—|] |: ")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 
 Place = Literal["main", "aside", "with", "for"]
@@ -56,6 +57,19 @@ def name_words(name: str) -> tuple[Word, ...]:
     while len(found) > 1 and (found[-1].text in endings or found[-1].text == "and"):
         found.pop()
     return tuple(found)
+
+
+@lru_cache(maxsize=20_000)
+def without_slogan(title: str) -> str:
+    """A shop's title cut to the name: "Kelvo Uno" of "Kelvo Uno – Versatile Espresso Machine for Beginners"."""
+    name, *rest = _TITLE_BREAK.split(title, maxsplit=1)
+    own, slogan = [word.text for word in name_words(name)], name_words(" ".join(rest))
+    main = {word.text for word in slogan if word.place == "main"}
+    is_slogan = len(slogan) > 2 and not main.isdisjoint(synonyms("kinds"))
+    is_model = len(own) > 1 and not generic_words().union(listed("brands")).issuperset(own)
+    # The rest may yet tell the model, or make it an accessory.
+    tells = slogan and (slogan[0].text in listed("variants") or (slogan[0].has_digit and not slogan[0].unit))
+    return name if is_slogan and is_model and not tells and main.isdisjoint(listed("accessories", "parts")) else title
 
 
 def umlauts_as_in(text: str, other: str) -> str:

@@ -44,6 +44,9 @@ def test_a_large_family_of_models_is_still_grouped():
         (["Tolliver", "Tolliver Moving & Storage"], "Tolliver Moving & Storage"),
         (["Tolliver Moving Inc", "Tolliver Moving"], "Tolliver Moving"),
         (["Tolliver Moving & Storage Co., Inc.", "Tolliver Moving"], "Tolliver Moving"),
+        (["Kelvo Café Pro – Versatile Espresso Machine for Beginners"], "Kelvo Café Pro"),
+        (["Kelvo – Versatile Espresso Machine"], "Kelvo – Versatile Espresso Machine"),
+        (["Brindle Inn - Old Town Square"], "Brindle Inn - Old Town Square"),
         ([], ""),
     ],
 )

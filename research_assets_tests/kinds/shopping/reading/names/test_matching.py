@@ -56,6 +56,8 @@ PlayStation 5 | Sony PlayStation 5 Console
 Atlassian Confluence | Confluence
 MS Project | Microsoft Project
 Pipedrive | Pipedrive CRM
+Microsoft Teams | Microsoft Teams Chat
+Kelvo Café Pro | Kelvo Café Pro – Versatile Espresso Machine for Beginners
 NordVPN | Nord VPN
 1Password | 1 Password
 Instant Pot Duo 7-in-1 | Instant Pot Duo 7 in 1
@@ -143,6 +145,10 @@ Microsoft Word | Microsoft Excel
 Microsoft | Microsoft Planner
 Zoho CRM | Zoho Desk
 Zoho | Zoho CRM
+Google | Google Chat
+Google Meet | Google Chat
+Kelvo Uno | Kelvo Uno – Replacement Filter for Espresso Machine
+Kelvo Uno | Kelvo Uno – Pro Espresso Machine
 Adobe Photoshop | Adobe Photoshop Elements
 Notion | Notion Calendar
 Chatterly by Acme | Chatterly by Brightside
