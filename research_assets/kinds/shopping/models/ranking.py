@@ -11,7 +11,7 @@ PartName = Literal["agreement", "rating", "sentiment", "fit", "use"]
 
 
 class ScorePart(Model):
-    """One part of a score. The score is the sum of `value` times `weight`."""
+    """One part of a score. The score is the sum of `value` times `weight`, less any deduction."""
 
     name: PartName
     """Which part."""
@@ -84,15 +84,21 @@ class RankingEntry(Model):
     rank: Position
     """1 is best. Confirmed must-haves come first, and candidates known to break a requirement last."""
     score: Share
-    """From 0 to 1."""
+    """From 0 to 1. It never rises down the list."""
     parts: list[ScorePart]
     """What the score is made of."""
+    deduction: Share = 0
+    """Taken off the parts' sum, where a need or a price puts it behind a candidate whose sum is lower."""
+    why_not: str = ""
+    """A sentence on why it stands behind the leader."""
     verdicts: list[Verdict] = []
     """The budget, then each constraint."""
     cost: Cost | None = None
     """Null where the current price says it all."""
     sites: list[str] = []
     """The independent sites that list it."""
+    tested_by: list[str] = []
+    """Those of them that say that they tested it."""
     check_price_url: str | None = None
     """For a hotel: a search with the dates and party filled in."""
     passages: list[VideoPassage] = []
@@ -112,6 +118,8 @@ class Ranking(Document):
     """A candidate id, or null when none leads or all break a requirement."""
     provisional: bool = False
     """True when the pick leads, but a must-have is unconfirmed or only one site speaks of it."""
+    unsettled: list[str] = []
+    """The must-haves, and `budget`, that no source settles for any candidate. They decide nothing."""
     runner_up: str | None = None
     """The next best candidate that breaks no requirement."""
     budget_choice: str | None = None

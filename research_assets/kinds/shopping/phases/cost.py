@@ -11,7 +11,7 @@ def cost_of(task: Task, prices: Prices, series: PriceSeries | None, summary: Rev
     """None where the current price says it all."""
     series, team = series or PriceSeries(candidate_id=""), task.parsed.seats or 0
     plan, snapshot = _needed(task, series, summary, prices.currency)
-    cost, amount = Cost(plan=plan, snapshot_id=snapshot and snapshot.id), None
+    cost, amount = Cost(plan=plan, snapshot_id=snapshot.id if snapshot else None), None
     if snapshot and (amount := snapshot.amount_in(prices.currency)) is not None:
         by_seat = snapshot.per.startswith("seat")
         if team > 1 and (by_seat or snapshot.seats) and (amount or plan):
