@@ -14,3 +14,5 @@ class Change(Model):
     """The earlier value, formatted."""
     after: str | None
     """The later value, formatted."""
+    reason: str = ""
+    """A sentence on why it changed, where that is known."""

@@ -29,6 +29,8 @@ class Mention(Model):
     """How much of the query's topic and budget the page's title repeats."""
     own_site: bool = False
     """True when the page belongs to the candidate's maker."""
+    tested: bool = False
+    """True when the page says that its writers tested what they list."""
     award: str | None = None
     """What the page names it best for, verbatim."""
 
@@ -65,6 +67,8 @@ class CandidateList(Gathered):
     """Best supported first."""
     sources: list[Source] = []
     """The round-ups and listings that were read."""
+    unread: list[Source] = []
+    """Pages whose title promised a list for this query, and that gave no names."""
     broadened_to: Name | None = None
     """The topic that was searched for, when the query's own found nothing."""
     comparisons: list[Quote] = []
