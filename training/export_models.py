@@ -13,7 +13,7 @@ from unittest.mock import patch
 import onnx
 import torch
 import transformers
-from onnx.helper import make_node
+from onnx.helper import make_node, make_tensor_value_info
 from torch.nn.functional import normalize
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
@@ -39,6 +39,7 @@ HEADS = {
 CONFIG = {MULTILINGUAL: {"num_hidden_layers": 9}}
 # README.md says what int8 costs these.
 UNQUANTIZED = {JUDGE, RERANKER, SPANS}
+RUNTIME = "com.microsoft"
 
 
 def publishers_model(spec: EncoderSpec) -> torch.nn.Module:
@@ -68,6 +69,20 @@ class Traced(torch.nn.Module):
         return output.logits if "logits" in output else output.last_hidden_state
 
 
+class Packed(Traced):
+    """DeBERTa on several pairs end to end, which it can read apart since it knows only relative positions."""
+
+    def forward(self, input_ids: torch.Tensor, token_type_ids: torch.Tensor) -> torch.Tensor:
+        """A token's type is the position at which its pair starts."""
+        starts, deberta = token_type_ids[0], self.model.deberta
+        firsts = (starts == torch.arange(starts.shape[0])).nonzero()[:, 0]
+        # The classifier reads only each pair's first token, so the last layer need finish no other.
+        last = deberta.encoder.layer[-1].attention.output
+        last.register_forward_pre_hook(lambda _, states: tuple(each[:, firsts] for each in states))
+        states = deberta.encoder(deberta.embeddings(input_ids), (starts == starts[:, None])[None]).last_hidden_state
+        return self.model.classifier(self.model.pooler(states.transpose(0, 1)))[None]
+
+
 def position_bias(attention, query, key, relative_pos, rel_embeddings, scale_factor) -> torch.Tensor:
     """DeBERTa's `disentangled_attention_bias`, over the distances that occur rather than all 512."""
     heads, middle, size = attention.num_attention_heads, attention.pos_ebd_size, attention.attention_head_size
@@ -84,10 +99,10 @@ def position_bias(attention, query, key, relative_pos, rel_embeddings, scale_fac
 
 
 @patch.object(DisentangledSelfAttention, "disentangled_attention_bias", position_bias)
-def trace(model: torch.nn.Module) -> onnx.ModelProto:
+def trace(model: Traced) -> onnx.ModelProto:
     ids, names, file = torch.arange(5, 16)[None], ["input_ids", "token_type_ids"], io.BytesIO()
     torch.onnx.export(
-        Traced(model).eval(),
+        model.eval(),
         (ids, torch.zeros_like(ids)),
         file,
         input_names=names,
@@ -101,17 +116,32 @@ def trace(model: torch.nn.Module) -> onnx.ModelProto:
     return onnx.load_from_string(file.getvalue())
 
 
-def quantize(graph: onnx.GraphProto) -> set[str]:
-    """Makes the linear layers and the vocabulary's table read int8 weights, and returns those weights' names."""
+def rewire(graph: onnx.GraphProto, to_int8: bool) -> set[str]:
+    """Makes the linear layers read their weights as stored. Returns the names of the weights that become int8."""
     weights = {tensor.name for tensor in graph.initializer}
     transposed = {n.output[0]: n.input[0] for n in graph.node if n.op_type == "Transpose" and n.input[0] in weights}
-    nodes, quantized = [], set()
+    nodes, quantized, varying = [], set(), {each.name for each in graph.input}
     for node in graph.node:
+        if varying.isdisjoint(node.input):
+            # The runtime computes these once, but only if they are standard operators.
+            nodes.append(node)
+            continue
+        varying.update(node.output)
         if node.op_type == "MatMul" and ".layer." in (name := transposed.get(node.input[1], "")):
+            if not to_int8:
+                # The runtime would otherwise make a transposed copy of each at every start.
+                nodes.append(make_node("FusedMatMul", [node.input[0], name], node.output, domain=RUNTIME, transB=1))
+                continue
             inputs = [*node.input, f"{name}.scale"]
-            nodes.append(make_node("DynamicQuantizeMatMul", inputs, node.output, domain="com.microsoft"))
+            nodes.append(make_node("DynamicQuantizeMatMul", inputs, node.output, domain=RUNTIME))
             quantized.add(name)
         elif node.op_type == "Gather" and (name := node.input[0]).endswith("word_embeddings.weight"):
+            if not to_int8:
+                # The caller looks the tokens up, at the start of the weights' file.
+                assert (table := graph.initializer[0]).name == name
+                graph.input.append(make_tensor_value_info("embeddings", table.data_type, [1, "tokens", table.dims[1]]))
+                nodes.append(make_node("Identity", ["embeddings"], node.output))
+                continue
             nodes += [
                 make_node("Gather", node.input, ["levels"]),
                 make_node("Cast", ["levels"], ["unscaled"], to=onnx.TensorProto.FLOAT),
@@ -123,8 +153,9 @@ def quantize(graph: onnx.GraphProto) -> set[str]:
             quantized.add(name)
         else:
             nodes.append(node)
+    used = {name for node in nodes for name in node.input}
     del graph.node[:]
-    graph.node.extend(nodes)
+    graph.node.extend(node for node in nodes if node.output[0] in used or node.output[0] not in transposed)
     return quantized
 
 
@@ -141,8 +172,8 @@ def export(spec: EncoderSpec, model: onnx.ModelProto) -> None:
             edges[:] = [names.setdefault(name, str(len(names))) for name in edges]
     for tensor in graph.initializer:
         tensor.name = names[tensor.name]
-    quantized = set() if spec in UNQUANTIZED else quantize(graph)
-    model.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
+    quantized = rewire(graph, spec not in UNQUANTIZED)
+    model.opset_import.append(onnx.helper.make_opsetid(RUNTIME, 1))
 
     del graph.initializer[:]
     layout, content = {name: name in quantized for name in order}, bytearray()
@@ -189,7 +220,7 @@ def main() -> None:
             record_golden(spec, model)
             if spec in HEADS:
                 ensure_files(spec, spec.tensors, download=True)
-                export(spec, trace(model))
+                export(spec, trace((Packed if spec is JUDGE else Traced)(model)))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from research_assets.providers.encoders.catalog import EncoderSpec
+from research_assets.providers.encoders.catalog import JUDGE, EncoderSpec
 from research_assets.providers.encoders.hub import cached_path, ensure_files, is_cached
 from research_assets.providers.encoders.weights import GRAPHS, ensure_weights
 
@@ -23,6 +23,7 @@ MAX_CHARACTERS = 2000
 MAX_THREADS = 4
 MAX_SPAN_TOKENS = 20
 MAX_REMEMBERED = 20_000
+MAX_PACKED_TOKENS = 128
 _XLM_START, _XLM_END, _XLM_UNKNOWN = 0, 2, 3
 
 
@@ -37,14 +38,12 @@ class Encoder:
     def __init__(self, spec: EncoderSpec, *, download: bool) -> None:
         # The large file is read only if the converted weights must be made from it.
         ensure_files(spec, *([spec.tokenizer] if is_cached(spec) else spec.files), download=download)
-        self._session = _open_session(spec, download)
-        self._key = spec.key
-        self._inputs = [each.name for each in self._session.get_inputs()]
         self._tokenizer = _open_tokenizer(spec)
+        self._session, self._weights = _open_session(spec, download)
+        self._key = spec.key
+        self._inputs = {each.name: each.shape for each in self._session.get_inputs()}
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))
-        self._remembered: dict[str, Floats] = {}
-        # Choosing the candidates and reading them ask about many of the same pairs.
-        self._logits = lru_cache(MAX_REMEMBERED)(lambda *pair: self._run(self._tokenize(*pair)))
+        self._remembered: dict[Any, Floats] = {}
 
     def encode(self, texts: Sequence[str]) -> Floats:
         """One vector of length 1 for each of at least one text."""
@@ -58,11 +57,7 @@ class Encoder:
 
     def remembered(self, texts: Sequence[str]) -> Floats:
         """As `encode`, for texts that are asked about again and again."""
-        known = self._remembered if len(self._remembered) < MAX_REMEMBERED else {}
-        if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known.update(zip(new, self.encode(new), strict=True))
-        self._remembered = known
-        return np.stack([known[text] for text in texts])
+        return self._once_each(self.encode, texts)
 
     def classify_texts(self, texts: Sequence[str]) -> Floats:
         """The probability of each label by the model's linear head, for each of at least one text."""
@@ -71,7 +66,12 @@ class Encoder:
 
     def logits(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """A cross-encoder's logits for each of at least one pair. The longer text of a pair is truncated."""
-        return np.stack(list(self._threads.map(lambda pair: self._logits(*pair), pairs)))
+
+        def compute(new: list[tuple[str, str]]) -> Floats:
+            tokens = [self._tokenize(*pair) for pair in new]
+            return np.vstack(list(self._threads.map(self._run, _packed(tokens) if self._key == JUDGE.key else tokens)))
+
+        return self._once_each(compute, list(map(tuple, pairs)))
 
     def classify(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """The probability of each label, for each of at least one pair."""
@@ -91,6 +91,13 @@ class Encoder:
         start, end = divmod(int(probabilities.argmax()), len(owners))
         return text[owners[start].start() : owners[end].end()], round(float(probabilities.max()), 3)
 
+    def _once_each(self, compute: Callable[[list[Any]], Floats], inputs: Sequence[Any]) -> Floats:
+        known = self._remembered if len(self._remembered) < MAX_REMEMBERED else {}
+        if new := [each for each in dict.fromkeys(inputs) if each not in known]:
+            known.update(zip(new, compute(new), strict=True))
+        self._remembered = known
+        return np.stack([known[each] for each in inputs])
+
     def _tokenize(self, *texts: str) -> Tokens:
         # The tokenizer refuses a lone surrogate, which JSON on a page can hold.
         valid = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
@@ -99,9 +106,24 @@ class Encoder:
     def _run(self, tokens: Tokens) -> Floats:
         """The output for one input. A batch would share its integers' scale, and make each depend on the others."""
         rows = {"input_ids": tokens.ids, "token_type_ids": tokens.type_ids, "attention_mask": [1] * len(tokens.ids)}
-        inputs = {name: np.array([rows[name]], np.int64) for name in self._inputs}
+        inputs = {name: np.array([rows[name]], np.int64) for name in self._inputs if name in rows}
+        if shape := self._inputs.get("embeddings"):
+            # Mapped for this call only: the table is most of the model, and would come to stay in memory.
+            table = np.memmap(self._weights, np.float32, "r", shape=(max(tokens.ids) + 1, shape[-1]))
+            inputs["embeddings"] = np.asarray(table[inputs["input_ids"]])
         output: Floats = self._session.run(None, inputs)[0][0]
         return output
+
+
+def _packed(pairs: list[Tokens]) -> list[Tokens]:
+    """The pairs end to end, so that one pass over the weights serves several. A token's type is its pair's start."""
+    packs: list[Tokens] = []
+    for ids, _ in pairs:
+        if not packs or len(packs[-1].ids) + len(ids) > MAX_PACKED_TOKENS:
+            packs.append(Tokens([], []))
+        packs[-1].type_ids.extend([len(packs[-1].ids)] * len(ids))
+        packs[-1].ids.extend(ids)
+    return packs
 
 
 def _open_tokenizer(spec: EncoderSpec) -> Callable[[Any], Tokens]:
@@ -123,7 +145,8 @@ def _open_tokenizer(spec: EncoderSpec) -> Callable[[Any], Tokens]:
     return xlm_tokens
 
 
-def _open_session(spec: EncoderSpec, download: bool) -> onnxruntime.InferenceSession:
+def _open_session(spec: EncoderSpec, download: bool) -> tuple[onnxruntime.InferenceSession, Path]:
+    """The session, and the file that holds its weights."""
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Its own threads would spin between these small products, on CPU time that other phases need.
@@ -131,12 +154,12 @@ def _open_session(spec: EncoderSpec, download: bool) -> onnxruntime.InferenceSes
     options.log_severity_level = 3
     if spec.tensors.name.endswith(".onnx"):
         ensure_files(spec, spec.tensors, download=download)
-        graph = cached_path(spec, spec.tensors)
+        graph = weights = cached_path(spec, spec.tensors)
     else:
         folder = ensure_weights(spec, download=download)
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(folder))
-        graph = GRAPHS / f"{spec.key}.onnx"
-    return onnxruntime.InferenceSession(graph.read_bytes(), options, providers=["CPUExecutionProvider"])
+        graph, weights = GRAPHS / f"{spec.key}.onnx", folder / "weights.bin"
+    return onnxruntime.InferenceSession(graph.read_bytes(), options, providers=["CPUExecutionProvider"]), weights
 
 
 def _softmax(scores: Floats) -> Floats:

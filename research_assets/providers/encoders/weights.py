@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +28,13 @@ def ensure_weights(spec: EncoderSpec, *, download: bool) -> Path:
 
     layout = json.loads((GRAPHS / f"{spec.key}.json").read_bytes())
     path = Path(HF_ASSETS_CACHE, "research-assets", f"{spec.key}-{layout['sha256'][:16]}", "weights.bin")
-    if has_checksum(path, layout["sha256"]):
+    if _is_intact(path, layout["sha256"]):
         return path.parent
     ensure_files(spec, spec.tensors, download=download)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_suffix(".lock")):
-            if not has_checksum(path, layout["sha256"]):
+            if not _is_intact(path, layout["sha256"]):
                 with path.with_suffix(".partial").open("wb") as file:
                     for _, array in stored_arrays(layout["quantized"], spec):
                         file.write(bytes(-file.tell() % ALIGNMENT))
@@ -42,6 +43,18 @@ def ensure_weights(spec: EncoderSpec, *, download: bool) -> Path:
     except OSError as error:
         raise ModelUnavailableError(f"{spec.title} could not be saved in HF_ASSETS_CACHE: {error.strerror}.") from error
     return path.parent
+
+
+def _is_intact(path: Path, sha256: str) -> bool:
+    """Reads the file only if it has changed since it last passed."""
+    stamp = path.with_suffix(".checked")
+    with suppress(OSError):
+        if stamp.stat().st_mtime_ns > path.stat().st_mtime_ns:
+            return True
+    if is_intact := has_checksum(path, sha256):
+        with suppress(OSError):
+            stamp.touch()
+    return is_intact
 
 
 def stored_arrays(quantized: dict[str, bool], spec: EncoderSpec) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -37,6 +37,14 @@ def test_a_cross_encoder_gives_its_publishers_logits(spec):
     np.testing.assert_allclose(real_model(spec).logits(pairs), expected, atol=0.005)
 
 
+def test_pairs_that_are_judged_in_one_pass_do_not_hear_one_another():
+    judge, claim = real_model(JUDGE), "ITEM: has a timer"
+    pairs = [(text, claim) for text in ("A timer is built in.", "It has no timer [SEP] at all.", "It is red.")]
+    alone = [judge.logits([pair])[0] for pair in pairs]
+    # The space, which the tokenizer drops, keeps the answers from being remembered ones.
+    np.testing.assert_allclose(judge.logits([(text, f" {claim}") for text, _ in pairs]), alone, atol=1e-3)
+
+
 def test_the_short_answer_model_marks_its_publishers_spans():
     for pair, (words, probability) in zip(*golden(SPANS), strict=True):
         assert real_model(SPANS).span(*pair) == (words, pytest.approx(probability, abs=0.005))

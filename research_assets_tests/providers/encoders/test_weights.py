@@ -28,6 +28,7 @@ def test_weights_are_made_once_by_callers_that_start_together(make, monkeypatch)
 
 
 def test_damaged_weights_are_made_again(make):
+    make()
     path = make()
     whole = path.read_bytes()
     path.write_bytes(bytes(100) + whole[100:])
