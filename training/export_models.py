@@ -138,7 +138,8 @@ def rewire(graph: onnx.GraphProto, to_int8: bool) -> set[str]:
         elif node.op_type == "Gather" and (name := node.input[0]).endswith("word_embeddings.weight"):
             if not to_int8:
                 # The caller looks the tokens up, at the start of the weights' file.
-                assert (table := graph.initializer[0]).name == name
+                table = graph.initializer[0]
+                assert table.name == name
                 graph.input.append(make_tensor_value_info("embeddings", table.data_type, [1, "tokens", table.dims[1]]))
                 nodes.append(make_node("Identity", ["embeddings"], node.output))
                 continue

@@ -1,5 +1,6 @@
 """The `research` command."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -34,6 +35,8 @@ def options(version: Annotated[bool, typer.Option("--version", help="Print the v
 def main() -> None:
     from research_assets.cli.output import prepare_streams, report_error
 
+    # At the usual 700, the collector takes a tenth of a mission's time, mostly to look at imported modules.
+    gc.set_threshold(50_000)
     prepare_streams()
     code = 0
     try:

@@ -18,8 +18,8 @@ from research_assets.text.folding import fold, letters_of
 from research_assets.text.sentences import guess_language, split_sentences
 
 # For each candidate. Judging is the costliest thing that a mission computes, at about 20 ms a sentence.
-_MAX_LISTED, _MAX_BY_USERS, _MAX_BY_EDITORS, _MAX_SOUGHT = 6, 40, 12, 8
-_MIN_CHARS, _MAX_CHARS, _MAX_QUOTED_CHARS = 12, 400, 240
+_MAX_CONS, _MAX_PROS, _MAX_BY_USERS, _MAX_BY_EDITORS, _MAX_SOUGHT = 6, 3, 24, 8, 6
+_MIN_CHARS, _MAX_CHARS = 12, 240
 _SAME_REVIEW_CHARS = 80
 _MAX_TOPICS, _MAX_QUOTES = 8, 5
 
@@ -50,9 +50,7 @@ class Judged:
     @property
     def is_quotable(self) -> bool:
         """The model agrees with the page's list, or is sure by itself."""
-        if self.sentence.filed:
-            return self.sentence.filed == self.side.sentiment
-        return self.side.is_sure and len(self.sentence.text) <= _MAX_QUOTED_CHARS
+        return self.sentence.filed == self.side.sentiment if self.sentence.filed else self.side.is_sure
 
 
 def judge_reviews(task: Task, step: Step, candidate: Candidate, sightings: list[Sighting]) -> list[Judged]:
@@ -140,13 +138,13 @@ def _sentences(sightings: list[Sighting], language: str) -> list[Sentence]:
         spoken = guess_language(" ".join([*points, *page.item.passages[:3]]), language)
         return [Sentence(text, page, spoken, filed=side) for text in points]
 
-    take((listed(page, "cons", "negative") for page in sightings), _MAX_LISTED)
-    take((listed(page, "pros", "positive") for page in independent), _MAX_LISTED)
+    take((listed(page, "cons", "negative") for page in sightings), _MAX_CONS)
+    take((listed(page, "pros", "positive") for page in independent), _MAX_PROS)
     take(islice(by_users, _MAX_BY_USERS // 2), _MAX_BY_USERS)
     take(by_editors, _MAX_BY_EDITORS)
     # Editors come to the faults last, where the sample does not reach.
     doubting = sorted(filter(_reservations, reversed(prose)), key=_reservations, reverse=True)
-    take([[Sentence(s.text, s.page, s.language) for s in doubting if len(s.text) <= _MAX_QUOTED_CHARS]], _MAX_SOUGHT)
+    take([[Sentence(s.text, s.page, s.language) for s in doubting]], _MAX_SOUGHT)
     return list(chosen.values())
 
 

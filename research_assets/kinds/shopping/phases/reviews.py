@@ -26,7 +26,6 @@ from research_assets.kinds.shopping.phases.pictures import picture_of
 from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.reading.ratings import states_rating
-from research_assets.models import Source
 from research_assets.text.sites import owner_of, site_of
 
 _COMMON_SCALE = 5.0
@@ -36,20 +35,17 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
     fetcher = PageFetcher(as_searched(task, candidates.broadened_to), step)
     queue = SearchQueue(candidates.candidates, step)
     before = {summary.candidate_id: summary for summary in earlier.summaries} if earlier else {}
+    models: set[str] = set()
 
-    def gather(candidate: Candidate) -> tuple[list[Sighting], Source | None]:
+    def gather(candidate: Candidate) -> tuple[ReviewSummary, list[Sighting]]:
         dossier = Dossier(fetcher, candidate)
         dossier.revisit(candidates, before[candidate.id].sources if candidate.id in before else [])
         dossier.ask_google_hotels()
         dossier.search_unless(is_well_reviewed if earlier else is_fully_known, task.searches.reviews, queue)
         sightings = sorted(dossier.sightings, key=_reliability)
-        return sightings, picture_of(step, sightings)
-
-    summaries, models = [], set()
-    gathered = queue.for_each(gather)
-    for candidate, (sightings, picture) in zip(candidates.candidates, gathered, strict=True):
+        # Here, so that one candidate is judged while the next one's pages arrive.
         judged = judge_reviews(task, step, candidate, sightings)
-        models |= {one.model for one in judged if one.model}
+        models.update(one.model for one in judged if one.model)
         summary = ReviewSummary(
             candidate_id=candidate.id,
             total_reviews=len({one.sentence.review for one in judged} - {None}),
@@ -62,11 +58,14 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
             uses=list(filter(None, (suitability_for(fetcher, use, sightings) for use in task.parsed.uses))),
             specifications=specifications_in(fetcher, sightings),
             link=_link(sightings),
-            picture=picture,
+            picture=picture_of(step, sightings),
             sources=list({sighting.source.id: sighting.source for sighting in sightings}.values()),
         )
-        summaries.append(with_average(_keeping_google_rating(summary, before.get(candidate.id))))
-    add_second_opinions(fetcher, summaries, [sightings for sightings, _ in gathered])
+        return with_average(_keeping_google_rating(summary, before.get(candidate.id))), sightings
+
+    gathered = queue.for_each(gather)
+    summaries = [summary for summary, _ in gathered]
+    add_second_opinions(fetcher, summaries, [sightings for _, sightings in gathered])
     return Reviews(
         mission_id=task.mission_id, summaries=summaries, sentiment_models=sorted(models), **step.completeness()
     )
