@@ -7,4 +7,5 @@ from research_assets.engine.results import Result
 
 
 def result_text(result: Result) -> str:
-    return f"{table(*result.table)}\n\n{fill(result.headline, WIDTH, break_long_words=False, break_on_hyphens=False)}"
+    lines = (fill(text, WIDTH, break_long_words=False, break_on_hyphens=False) for text in result.headline.split("\n"))
+    return "\n".join([table(*result.table), "", *lines])

@@ -1,6 +1,7 @@
 """A line of text with emphasis, links and citations, and the lists that sections are made of."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import quote
@@ -58,6 +59,15 @@ def joined(separator: str, *pieces: str | Text | None) -> Text:
         if text := styled(piece, "plain") if isinstance(piece, str) else piece:
             spans += [Span(separator), *text] if spans else text
     return tuple(spans)
+
+
+def all_of(pieces: Sequence[Text]) -> Text:
+    """As in "A, B and C"."""
+    return joined(" and ", joined(", ", *pieces[:-1]), *pieces[-1:])
+
+
+def full_stop(text: Text) -> Text:
+    return (*text, Span("."))
 
 
 def styled(text: str, style: Style) -> Text:

@@ -72,11 +72,14 @@ def sentence(text: str) -> str:
 
 
 def describe_change(change: Change) -> str:
-    if change.kind in ("added", "removed"):
+    if change.kind == "pick":
+        text = f"The pick is now {change.after}" if change.after else "There is no longer a pick"
+        text += f"; it was {change.before}" if change.before else ""
+    elif change.kind in ("added", "removed"):
         text = f"{change.name} {'joined' if change.kind == 'added' else 'left'} the list"
     else:
         text = f"{change.name}: {change.kind} went from {change.before or 'unknown'} to {change.after or 'unknown'}"
-    return plain_text(text).removesuffix(".") + "."
+    return plain_text(f"{text.removesuffix('.')}. {change.reason}").strip()
 
 
 def shortened(text: str, most: int) -> str:

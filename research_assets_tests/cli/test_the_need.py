@@ -29,12 +29,12 @@ def test_must_haves_and_uses_decide_and_the_report_says_why(research, web):
     mission = research.mission("m")
     assert mission.ranked[:2] == [NOVA, BRISA]
     assert mission.read("ranking")["budget_choice"] is None
-    assert "**The catch**\n\n- “Small drip tray”" in mission.report
-    assert "| Candidate | Weight | Boiler |" in mission.report
+    assert "no drawback that its rivals do not share" in mission.report
+    assert "| Weight | Boiler |" in mission.report
     assert f"[See it at shop.example]({shop_url(NOVA)})" in mission.report
-    assert "Unconfirmed about the pick" not in mission.report
+    assert "Check first" not in mission.report
     assert base64.b64encode(PICTURE).decode() in (mission.path / "report.html").read_text()
-    assert f"Pick: {NOVA}. Confirmed: steam wand." in done.stdout
+    assert f"Why: {NOVA} meets your need for “steam wand” [" in done.stdout
     assert max(len(line) for line in done.stdout.splitlines() if str(research.home) not in line) <= 100
     first = research.json("export", "m")[0]
     assert (first["spec: Weight"], first["number: Weight"], first["unit: Weight"]) == ("5 kg", "5.0", "kg")
@@ -80,4 +80,4 @@ def test_a_against_b_quotes_the_sentence_that_compares_them(research, web):
     compared = "The Brisa is quieter than the Nova, and it takes up less room on the counter."
     web.details = {BRISA: f"<p>{compared}</p>"}
     mission = research.run(f"{BRISA} vs {NOVA}", "--set", "searches.candidates=best espresso machines")
-    assert f"**Head to head**\n\n- “{compared}”" in mission.report
+    assert f"says: “{compared}”" in mission.report.partition("**Head to head:** Comparing them")[2]

@@ -52,6 +52,8 @@ def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
     from research_assets.kinds.shopping.phases.reviews import with_average
     from research_assets.kinds.shopping.reading.ratings import states_rating
 
+    pages = _by_id(source for summary in reviews.summaries for source in summary.sources)
+    yield from _quoted(_Subject("", ["Advice"]), [reviews.usual_cost, *reviews.extras], pages)
     for summary in reviews.summaries:
         subject, sources = _subject(summary.candidate_id, results), _by_id(summary.sources)
         for rating in summary.ratings:
@@ -67,7 +69,7 @@ def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
             yield subject.claim(label, None, None, "it is not the mean of the ratings")
         others = [each.quote for part in (summary.topics, summary.uses, summary.specifications) for each in part]
         others += [quote for finding in summary.findings for quote in (finding.quote, finding.conflict) if quote]
-        yield from _quoted(subject, [*summary.pros, *summary.cons, *others], sources)
+        yield from _quoted(subject, [*summary.pros, *summary.cons, *summary.extras, *others], sources)
         yield from of_summary(summary, subject.names[0], results[Task])
 
 

@@ -219,7 +219,7 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_report,
         reads=("candidates", "reviews", "prices", "youtube_search", "transcripts", "ranking", "synthesis"),
         task_fields=("raw_query", "parsed", "config", "refinements"),
-        code_version="4",
+        code_version="5",
         display=Display(short_code="F6"),
     ),
 )

@@ -9,9 +9,10 @@ from research_assets.kinds.shopping.graph import PHASES
 from research_assets.kinds.shopping.models import Task
 from research_assets.kinds.shopping.models.watch import PriceWatch
 from research_assets.kinds.shopping.references import dangling_references
-from research_assets.kinds.shopping.report.descriptions import describe_change, describe_query
+from research_assets.kinds.shopping.report.descriptions import describe_query
 from research_assets.kinds.shopping.result import result_of
 from research_assets.kinds.shopping.sample import QUERY, SEARCH_URL
+from research_assets.rendering.wording import describe_change
 
 if TYPE_CHECKING:
     from research_assets.kinds.shopping import alerts, amending, changes, controls, explaining, planning, probes

@@ -1,17 +1,10 @@
 """A mission's result, as the terminal shows it."""
 
 from research_assets.engine.results import Result, Results
-from research_assets.kinds.shopping.models import (
-    CandidateList,
-    Prices,
-    PriceSeries,
-    Ranking,
-    Reviews,
-    ReviewSummary,
-    Verdict,
-)
-from research_assets.kinds.shopping.phases.cost import as_needed
-from research_assets.kinds.shopping.report.descriptions import average_rating, main_reason, price_in_brief
+from research_assets.kinds.shopping import models
+from research_assets.kinds.shopping.report.descriptions import average_rating, price_in_brief
+from research_assets.kinds.shopping.report.inputs import ReportInputs
+from research_assets.rendering.spans import Text
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import shortened
 
@@ -20,50 +13,54 @@ _LONGEST_FIT = 17
 
 
 def candidate_names(results: Results) -> dict[str, str]:
-    found = results.get(CandidateList)
+    found = results.get(models.CandidateList)
     return {candidate.id: candidate.name for candidate in found.candidates} if found else {}
 
 
 def result_of(results: Results) -> Result:
-    ranking, prices, reviews = results[Ranking], results.get(Prices), results.get(Reviews)
-    costs = {entry.candidate_id: entry.cost for entry in ranking.entries}
-    currency = prices.currency if prices else ""
-    series = (
-        {s.candidate_id: as_needed(s, costs.get(s.candidate_id), currency) for s in prices.series} if prices else {}
-    )
-    summaries = {summary.candidate_id: summary for summary in reviews.summaries} if reviews else {}
+    return result_from(ReportInputs.of(results))
+
+
+def result_from(inputs: ReportInputs) -> Result:
+    """The ranked table, and the report's verdict as plain lines."""
+    from research_assets.kinds.shopping.report.candidate import candidate_views
+    from research_assets.kinds.shopping.report.citations import Citations
+    from research_assets.kinds.shopping.report.verdict import verdict_of
+
+    currency, citations = inputs.prices.currency, Citations(inputs)
+    views = candidate_views(inputs, citations)
     rows = [
         (
-            entry.rank,
-            shortened(entry.name, _LONGEST_NAME),
-            f"{entry.score * 100:.0f}",
-            _price_text(series.get(entry.candidate_id), currency),
-            average_rating(summaries.get(entry.candidate_id)) or "unknown",
-            len(entry.sites),
-            _fit_text(entry.verdicts),
+            view.entry.rank,
+            shortened(view.name, _LONGEST_NAME),
+            str(view.points),
+            price_in_brief(view.prices, currency).replace(" per ", "/"),
+            average_rating(view.reviews) or "unknown",
+            len(view.entry.sites),
+            _fit_text(view.entry.verdicts),
         )
-        for entry in ranking.entries
+        for view in views
     ]
-    fit = "Fit" * any(entry.verdicts for entry in ranking.entries)
-    table = Table(["#", "Name", "Score", "Price", "Rating", "Sites", fit], rows)
-    pick = next((entry for entry in ranking.entries if entry.candidate_id == ranking.pick), None)
-    if pick is None:
-        return Result(f"No pick. {ranking.explanation}", table, {"pick": ""})
-    found, own = results.get(CandidateList), series.get(pick.candidate_id)
-    listings = [m for c in (found.candidates if found else ()) if c.id == pick.candidate_id for m in c.mentions]
-    reason = main_reason(pick, listings, summaries.get(pick.candidate_id) or ReviewSummary(candidate_id=""))
-    verdict = f"{'Provisional pick' if ranking.provisional else 'Pick'}: {pick.name}. {reason} {ranking.explanation}"
-    if found and found.broadened_to:
-        verdict += f" The search was broadened to “{found.broadened_to}”."
-    priced = {"price": own.current, "currency": currency, "per": own.per} if own and own.current is not None else {}
-    return Result(verdict.strip(), table, {"pick": pick.name, **priced})
+    table = Table(["#", "Name", "Score", "Price", "Rating", "Sites", "Fit" * any(view.needs for view in views)], rows)
+    if (pick := next((view for view in views if view.is_pick), None)) is None:
+        return Result(f"No pick. {inputs.ranking.explanation}", table, {"pick": ""})
+    verdict = verdict_of(inputs, views)
+    lines = [
+        " ".join(f"{v.role.replace('The pick', 'Pick') or 'Also consider'}: {v.name}." for v, _ in verdict.finalists),
+        *(f"{label}: {_plain(text)}" for label, text in verdict.paragraphs),
+    ]
+    if cited := citations.sites():
+        lines.append("Sources: " + ", ".join(f"[{number}] {site}" for number, site in enumerate(cited, 1)))
+    price = pick.prices.current
+    priced = {} if price is None else {"price": price, "currency": currency, "per": pick.prices.per}
+    return Result("\n".join(lines), table, {"pick": pick.name, **priced})
 
 
-def _price_text(series: PriceSeries | None, currency: str) -> str:
-    return price_in_brief(series, currency).replace(" per ", "/") if series else "unknown"
+def _plain(text: Text) -> str:
+    return "".join(f"[{span.text}]" if span.style == "cite" else span.text for span in text)
 
 
-def _fit_text(verdicts: list[Verdict]) -> str:
+def _fit_text(verdicts: list[models.Verdict]) -> str:
     if broken := next((verdict.constraint for verdict in verdicts if verdict.status == "not_met"), None):
         return shortened(f"fails {broken}", _LONGEST_FIT)
     if len(verdicts) == 1:

@@ -133,7 +133,9 @@ class ReviewSummary(Model):
     pros: list[Remark] = []
     """Praise: the pages' own pros, then reviewers' sentences."""
     cons: list[Remark] = []
-    """Complaints, likewise."""
+    """Complaints, the most serious first."""
+    extras: list[Quote] = []
+    """What its pages say must be paid for besides."""
     findings: list[Finding] = []
     """One for each constraint."""
     uses: list[Suitability] = []
@@ -153,5 +155,9 @@ class Reviews(Gathered):
 
     summaries: list[ReviewSummary] = []
     """One per candidate."""
+    extras: list[Quote] = []
+    """What the round-ups tell every buyer must be paid for besides. The sources stand in `summaries`."""
+    usual_cost: Quote | None = None
+    """What one of them says that such things usually cost."""
     sentiment_models: list[str] = []
     """The models that judged the sentences, by their names on the hub. Earlier releases may say `lexicon`."""

@@ -8,53 +8,32 @@ from dataclasses import replace
 from research_assets.engine.disclosure import disclosure
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.changes import changes_between
-from research_assets.kinds.shopping.models import (
-    CandidateList,
-    Prices,
-    Ranking,
-    Reviews,
-    Synthesis,
-    Task,
-    Transcripts,
-    VideoResults,
-)
+from research_assets.kinds.shopping.models import Ranking, Reviews, Synthesis, Transcripts, VideoResults
 from research_assets.kinds.shopping.report.comparison_table import comparison_table
 from research_assets.kinds.shopping.report.html import render_html
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.markdown import render_markdown
-from research_assets.models import Manifest
 from research_assets.providers.pages.pictures import picture_type
 from research_assets.rendering.tables import Table
 from research_assets.store.blobs import MissingEvidenceError, read_blob
-from research_assets.store.ledger import MANIFEST_FILE
-from research_assets.store.rounds import all_rounds
 
 
 def write_report(results: Results, alerts: list[str]) -> dict[str, str]:
-    inputs = replace(_inputs(results), alerts=alerts, sent=disclosure(results))
+    inputs = replace(
+        ReportInputs.of(results),
+        videos=results[VideoResults],
+        transcripts=results[Transcripts],
+        synthesis=results.get(Synthesis),
+        changes=changes_between(before, results) if (before := results.before_this_round()) else None,
+        alerts=alerts,
+        sent=disclosure(results),
+        pictures=dict(_pictures(results)),
+    )
     return {"report.md": render_markdown(inputs), "report.html": render_html(inputs)}
 
 
 def export_table(results: Results) -> Table:
-    return comparison_table(_inputs(results))
-
-
-def _inputs(results: Results) -> ReportInputs:
-    task, rounds = results[Task], all_rounds(results.run_dir)
-    return ReportInputs(
-        task=task,
-        candidates=results[CandidateList],
-        reviews=results[Reviews],
-        prices=results[Prices],
-        videos=results[VideoResults],
-        transcripts=results[Transcripts],
-        ranking=results[Ranking],
-        synthesis=results.get(Synthesis),
-        manifest=results.run_dir.read_if_present(MANIFEST_FILE, Manifest) or Manifest(mission_id=task.mission_id),
-        changes=changes_between(before, results) if (before := results.before_this_round()) else None,
-        today=rounds[-1].today if rounds else task.created_at.date(),
-        pictures=dict(_pictures(results)),
-    )
+    return comparison_table(ReportInputs.of(results))
 
 
 def _pictures(results: Results) -> Iterator[tuple[str, str]]:

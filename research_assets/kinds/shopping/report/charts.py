@@ -7,12 +7,12 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
+from statistics import mode
 
-from research_assets.kinds.shopping.models import PriceSnapshot, Topic
+from research_assets.kinds.shopping.models import Topic
 from research_assets.kinds.shopping.report import descriptions
+from research_assets.kinds.shopping.report.candidate import CandidateView, last_seen
 from research_assets.kinds.shopping.report.inputs import ReportInputs
-from research_assets.kinds.shopping.report.view.dossier import CandidateView
-from research_assets.kinds.shopping.report.view.figures import is_indicative, last_seen
 from research_assets.rendering import wording
 
 MAX_CANDIDATES = 12
@@ -48,13 +48,12 @@ class Axis:
 
 @dataclass(frozen=True)
 class Dot:
-    dossier: CandidateView
+    view: CandidateView
     x: float
     y: float
     mark_y: float
     """Where its numbered mark is drawn: at `y`, unless that would hide another."""
     label: str
-    indicative: bool
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class TopicGrid:
 
 @dataclass(frozen=True)
 class History:
-    dossier: CandidateView
+    view: CandidateView
     lines: list[list[tuple[float, float]]]
     """One for each seller."""
     y_ticks: list[tuple[float, str]]
@@ -85,13 +84,11 @@ class History:
     last_day: str
 
 
-def price_against_rating(dossiers: list[CandidateView], inputs: ReportInputs) -> Scatter | None:
+def price_against_rating(views: list[CandidateView], inputs: ReportInputs) -> Scatter | None:
     """None unless two candidates have a rating and a price in one unit."""
-    known = [(d, d.prices.current, d.stars) for d in dossiers if d.prices.current is not None and d.stars is not None]
-    if not known:
-        return None
+    known = [(d, d.prices.current, d.stars) for d in views if d.prices.current is not None and d.stars is not None]
     currency, query = inputs.prices.currency, inputs.task.parsed
-    per = Counter(d.prices.per for d, _, _ in known).most_common(1)[0][0]
+    per = mode([d.prices.per for d, _, _ in known] or ["item"])
     known = [point for point in known if point[0].prices.per == per][:MAX_CANDIDATES]
     if len(known) < 2:
         return None
@@ -100,34 +97,34 @@ def price_against_rating(dossiers: list[CandidateView], inputs: ReportInputs) ->
     prices = Axis.covering(amounts, least_span=max(1, max(amounts) / 5))
     ratings = Axis.covering([stars for _, _, stars in known], least_span=0.4, ceiling=5)
     dots: list[Dot] = []
-    for dossier, price, stars in known:
+    for view, price, stars in known:
         x, y = prices.x(price), ratings.y(stars)
         label = f"{wording.money(price, currency)} · {descriptions.stars(stars)}"
-        dots.append(Dot(dossier, x, y, _free_height(x, y, dots), label, _indicative(dossier)))
+        dots.append(Dot(view, x, y, _free_height(x, y, dots), label))
     return Scatter(
         dots=dots,
         x_ticks=[(prices.x(tick), wording.money(tick, currency)) for tick in prices.ticks],
         y_ticks=[(ratings.y(tick), f"{tick:.1f}") for tick in ratings.ticks],
         unit=wording.unit(per),
         budget=(prices.x(budget), wording.money(budget, currency)) if budget else None,
-        left_out=len(dossiers) - len(dots),
+        left_out=len(views) - len(dots),
     )
 
 
-def topics_by_candidate(dossiers: list[CandidateView]) -> TopicGrid | None:
-    judged = [(d, {t.topic: t for t in d.reviews.topics if t.positive or t.negative}) for d in dossiers]
-    judged = [(dossier, topics) for dossier, topics in judged if topics][:MAX_CANDIDATES]
+def topics_by_candidate(views: list[CandidateView]) -> TopicGrid | None:
+    judged = [(d, {t.topic: t for t in d.reviews.topics if t.positive or t.negative}) for d in views]
+    judged = [(view, topics) for view, topics in judged if topics][:MAX_CANDIDATES]
     if not judged:
         return None
     names = [name for name, _ in Counter(name for _, topics in judged for name in topics).most_common(MAX_TOPICS)]
-    rows = [(dossier, [topics.get(name) for name in names]) for dossier, topics in judged]
+    rows = [(view, [topics.get(name) for name in names]) for view, topics in judged]
     most = max(max(topic.positive, topic.negative) for _, topics in rows for topic in topics if topic)
     return TopicGrid(names, rows, most)
 
 
-def price_histories(dossiers: list[CandidateView], currency: str) -> list[History]:
+def price_histories(views: list[CandidateView], currency: str) -> list[History]:
     """For each candidate with a price that was seen on more than one day."""
-    return [history for dossier in dossiers if (history := _history(dossier, currency))][:MAX_CANDIDATES]
+    return [history for view in views if (history := _history(view, currency))][:MAX_CANDIDATES]
 
 
 def _free_height(x: float, y: float, placed: list[Dot]) -> float:
@@ -137,25 +134,13 @@ def _free_height(x: float, y: float, placed: list[Dot]) -> float:
     return min(free, key=lambda height: abs(height - y), default=y) if hides_another else y
 
 
-def _indicative(dossier: CandidateView) -> bool:
-    snapshot = dossier.prices.current_snapshot
-    return snapshot is not None and is_indicative(snapshot)
-
-
-def _history(dossier: CandidateView, currency: str) -> History | None:
+def _history(view: CandidateView, currency: str) -> History | None:
     by_offer: dict[tuple[object, ...], list[tuple[date, float]]] = defaultdict(list)
-    for snapshot in dossier.prices.snapshots:
-        amount = snapshot.amount_in(currency)
-        if (
-            amount is not None
-            and snapshot.per == dossier.prices.per
-            and snapshot.kind != "mention"
-            and not snapshot.unconfirmed
-        ):
-            by_offer[_offer(dossier, snapshot)] += [
-                (snapshot.observed_at.date(), amount),
-                (last_seen(snapshot), amount),
-            ]
+    for s in view.prices.snapshots:
+        amount, source = s.amount_in(currency), view.prices.source_of(s)
+        if amount is not None and s.per == view.prices.per and s.kind != "mention" and not s.unconfirmed:
+            offer = source and source.url, s.seller, s.kind, s.plan, s.billing, s.check_in
+            by_offer[offer] += [(s.observed_at.date(), amount), (last_seen(s), amount)]
     days = [day for points in by_offer.values() for day, _ in points]
     if len(set(days)) < 2:
         return None
@@ -163,15 +148,9 @@ def _history(dossier: CandidateView, currency: str) -> History | None:
     prices = Axis.covering(amounts, least_span=max(1, max(amounts) / 10), steps=2)
     time = Axis(min(days).toordinal(), max(days).toordinal(), 1)
     return History(
-        dossier=dossier,
+        view=view,
         lines=[[(time.x(day.toordinal()), prices.y(amount)) for day, amount in line] for line in by_offer.values()],
         y_ticks=[(prices.y(tick), wording.money(tick, currency)) for tick in prices.ticks],
         first_day=wording.day(min(days)),
         last_day=wording.day(max(days)),
     )
-
-
-def _offer(dossier: CandidateView, snapshot: PriceSnapshot) -> tuple[object, ...]:
-    """What must be the same for two prices to lie on one line."""
-    source = dossier.prices.source_of(snapshot)
-    return source and source.url, snapshot.seller, snapshot.kind, snapshot.plan, snapshot.billing, snapshot.check_in

@@ -1,21 +1,11 @@
-"""How ratings, queries, stays and changes are put into words, for the reports and the terminal."""
+"""How ratings, prices, queries and stays are put into words, for the reports and the terminal."""
 
 from collections.abc import Sequence
 
-from research_assets.kinds.shopping.models import (
-    Mention,
-    ParsedQuery,
-    PriceSeries,
-    RankingEntry,
-    ReviewSummary,
-    Stay,
-    Task,
-)
+from research_assets.kinds.shopping.models import ParsedQuery, PriceSeries, ReviewSummary, Stay, Task
 from research_assets.kinds.shopping.models.query import CORRECTED
-from research_assets.models.changes import Change
-from research_assets.rendering import wording
-from research_assets.rendering.escaping import plain_text, safe_url
-from research_assets.rendering.wording import counted, days, money, sentence, shortened
+from research_assets.rendering.escaping import plain_text
+from research_assets.rendering.wording import counted, days, money, sentence
 
 
 def stars(value: float) -> str:
@@ -70,27 +60,6 @@ def price_in_brief(series: PriceSeries, currency: str, unknown: str = "unknown")
     return f"{before}{money(series.current, currency, series.per)}{after}"
 
 
-def main_reason(entry: RankingEntry, listings: Sequence[Mention], summary: ReviewSummary) -> str:
-    """One sentence of a source, after the must-haves that are confirmed and the sites that list it."""
-    met = [v.constraint for v in entry.verdicts if v.status == "met" and v.constraint != "budget"]
-    said = [
-        *(each.quote.text for each in summary.uses if each.strength > 0),
-        *(mention.award for mention in listings if mention.award and not mention.own_site),
-        *(quote.text for quote in summary.pros),
-    ]
-    facts = [f"confirmed: {', '.join(met)}"] * bool(met) + [f"listed by {counted(len(entry.sites), 'site')}"] * bool(
-        entry.sites
-    )
-    reason = " ".join([*map(sentence, facts), *(f"“{shortened(text, 200)}”" for text in said[:1])])
-    return plain_text(reason) or "It has the highest score."
-
-
-def where_to_buy(entry: RankingEntry, series: PriceSeries, summary: ReviewSummary) -> str | None:
-    snapshot = series.current_snapshot
-    seller = series.source_of(snapshot) if snapshot and snapshot.kind == "offer" else None
-    return safe_url(entry.check_price_url or (seller.url if seller else summary.link))
-
-
 def describe_budget(query: ParsedQuery) -> str:
     low, high, currency = query.budget_min, query.budget_max, query.budget_currency
     if high is None:
@@ -101,14 +70,6 @@ def describe_budget(query: ParsedQuery) -> str:
 def describe_stay(stay: Stay) -> str:
     party = _party(stay.adults, len(stay.child_ages), stay.child_ages, stay.rooms)
     return f"{days(stay.check_in, stay.check_out)} ({counted(stay.nights, 'night')}), {party}"
-
-
-def describe_change(change: Change) -> str:
-    if change.kind != "pick":
-        return wording.describe_change(change)
-    text = f"The pick is now {change.after}" if change.after else "There is no longer a pick"
-    text += f"; it was {change.before}" if change.before else ""
-    return plain_text(text).removesuffix(".") + "."
 
 
 def _dates(query: ParsedQuery) -> str:

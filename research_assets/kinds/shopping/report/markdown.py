@@ -1,97 +1,46 @@
-"""report.md, for GitHub and Dagster's preview: no raw HTML and no images."""
+"""report.md, for GitHub and Dagster's preview. It has no raw HTML and so no folds: only the finalists get a profile."""
 
 from collections.abc import Iterator
 
+from research_assets.kinds.shopping.report.comparison import Comparison
+from research_assets.kinds.shopping.report.contents import Report, build_report
 from research_assets.kinds.shopping.report.inputs import ReportInputs
-from research_assets.kinds.shopping.report.view.answer import Recommendation, Suggestion
-from research_assets.kinds.shopping.report.view.comparison import Comparison, Row
-from research_assets.kinds.shopping.report.view.profiles import Profile
-from research_assets.kinds.shopping.report.view.report import Report, build_report
 from research_assets.rendering.escaping import markdown_text, table_of_markdown
-from research_assets.rendering.markdown import markdown_bullets, markdown_list, markdown_of
-from research_assets.rendering.spans import Text, TitledList, joined, line, note, strong
+from research_assets.rendering.markdown import markdown_list, markdown_of
+from research_assets.rendering.spans import joined, line, strong
 
 
 def render_markdown(inputs: ReportInputs) -> str:
-    return "\n\n".join(filter(None, _blocks(build_report(inputs)))) + "\n"
+    return "\n\n".join(filter(None, _blocks(build_report(inputs, every_profile=False)))) + "\n"
 
 
 def _blocks(report: Report) -> Iterator[str]:
     yield f"> {markdown_of(report.notice)}" if report.notice else ""
-    yield _heading(1, report.title)
-    yield markdown_text(report.dateline)
-    yield from _answer(report.answer)
-    yield markdown_list(TitledList(report.summary_title, list(map(line, report.summary))))
-    yield _heading(2, report.query_title)
-    yield markdown_bullets([line(strong(f"{label}:"), value) for label, value in report.query])
-    yield from _comparison(report.comparison)
-    if (table := report.specifications).rows:
-        yield _heading(3, table.title)
-        rows = ([markdown_text(dossier.entry.name), *map(markdown_of, cells)] for dossier, cells in table.rows)
-        yield table_of_markdown(["Candidate", *map(markdown_text, table.names)], rows)
-    yield _heading(2, report.profiles_title) if report.profiles else ""
-    for profile in report.profiles:
-        yield from _profile(profile)
-    for section in report.caveats:
-        yield _heading(2, section.title)
-        yield markdown_of(section.lead)
-        yield from map(markdown_list, section.groups)
-    yield _heading(2, report.sources_title)
-    yield markdown_of(report.sources_lead)
-    yield "\n".join(
-        f"{source.number}. {markdown_of(line(source.title, source.details))}" for source in report.references
+    yield from (f"# {markdown_text(report.title)}", markdown_text(report.dateline))
+    finalists = (
+        joined(" · ", strong(f"{view.role or 'Also consider'}: {view.name}"), price, view.buy_link())
+        for view, price in report.verdict.finalists
     )
+    yield "\n".join(f"- {markdown_of(text)}" for text in finalists)
+    yield from (markdown_of(line(strong(f"{label}:"), text)) for label, text in report.verdict.paragraphs)
+    if report.comparison.rows and report.comparison.headers:
+        yield from ("## Comparison", _table(report.comparison))
+    yield from ("---", "## All candidates", _table(report.ranking), markdown_of(report.ranking_note))
+    for section in report.sections:
+        yield from (
+            f"## {markdown_text(section.title)}",
+            markdown_of(section.lead),
+            *map(markdown_list, section.groups),
+        )
+    if report.profiles:
+        yield from ("## The evidence", "report.html has it for every candidate.")
+    for view, groups in report.profiles:
+        yield from (f"### {view.entry.rank}. {markdown_text(view.name)}", *map(markdown_list, groups))
+    if report.references:
+        yield from ("## Sources", markdown_of(report.sources_note))
+        yield "\n".join(f"{number}. {markdown_of(text)}" for number, text in enumerate(report.references, 1))
 
 
-def _answer(answer: Recommendation) -> Iterator[str]:
-    if pick := answer.pick:
-        yield _heading(2, f"{pick.role}: {pick.name}")
-        yield markdown_of(joined(" · ", _figures(pick), pick.buy))
-    else:
-        yield _heading(2, answer.no_pick_title)
-    yield markdown_list(answer.why)
-    yield markdown_list(answer.catch)
-    yield markdown_of(answer.firmness)
-    yield markdown_list(answer.unconfirmed)
-    for other in answer.alternatives:
-        yield markdown_of(joined(" · ", strong(f"{other.role}: {other.name}"), _figures(other), other.buy))
-        yield markdown_of(line(other.choose_if, other.doubts))
-    yield markdown_list(answer.head_to_head)
-
-
-def _figures(choice: Suggestion) -> Text:
-    return joined(" · ", *(line(f"{label}:", figure.text) for label, figure in choice.figures))
-
-
-def _comparison(comparison: Comparison) -> Iterator[str]:
-    yield _heading(2, comparison.title)
-    if comparison.rows:
-        rows = (_cells(row, comparison.has_requirements) for row in comparison.rows)
-        yield table_of_markdown(comparison.headers, rows)
-    yield markdown_of(line(*comparison.notes))
-
-
-def _cells(row: Row, with_requirements: bool) -> list[str]:
-    entry = row.dossier.entry
-    return [
-        str(entry.rank),
-        markdown_of(line(strong(entry.name), note(row.dossier.role.lower()))),
-        markdown_of(row.price.text),
-        markdown_of(row.rating.text),
-        str(len(entry.sites)),
-        *([markdown_of(joined("; ", *row.verdicts))] if with_requirements else []),
-        str(row.dossier.points),
-    ]
-
-
-def _profile(profile: Profile) -> Iterator[str]:
-    entry = profile.dossier.entry
-    yield f"### {entry.rank}. {markdown_text(entry.name)}"
-    yield markdown_of(joined(" · ", strong(profile.dossier.role), profile.standing))
-    groups = (profile.narrative, *profile.facts, *profile.opinions, *profile.videos, profile.score)
-    yield from (markdown_list(group) for group in groups if group)
-    yield markdown_of(profile.missing)
-
-
-def _heading(level: int, title: str) -> str:
-    return f"{'#' * level} {markdown_text(title)}"
+def _table(table: Comparison) -> str:
+    rows = [[markdown_text(view.name), *(markdown_of(text) for text, _ in cells)] for view, cells in table.rows]
+    return table_of_markdown(["Candidate", *map(markdown_text, table.headers)], rows) if rows else ""

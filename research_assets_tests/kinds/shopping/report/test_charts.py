@@ -2,18 +2,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research_assets.kinds.shopping.report import charts
-from research_assets.kinds.shopping.report.view.dossier import gather_dossiers
+from research_assets.kinds.shopping.report.candidate import candidate_views
+from research_assets.kinds.shopping.report.citations import Citations
 from research_assets_tests.support import artifacts as build
 
 
 def scatter(**fields):
     inputs = build.report_inputs(**fields)
-    return charts.price_against_rating(gather_dossiers(inputs), inputs)
+    return charts.price_against_rating(candidate_views(inputs, Citations(inputs)), inputs)
 
 
 def histories(*snapshots):
     inputs = build.report_inputs(prices=build.prices(build.series("alba", *snapshots)))
-    return charts.price_histories(gather_dossiers(inputs), "EUR")
+    return charts.price_histories(candidate_views(inputs, Citations(inputs)), "EUR")
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=100)

@@ -32,33 +32,38 @@ def open_report(tab, tmp_path):
 
 
 def names(page):
-    return page.locator(".comparison tbody th a").all_inner_texts()
+    return page.locator("#ranking .comparison tbody th a").all_inner_texts()
 
 
 @both_widths
-def test_the_pick_is_on_the_first_screen(open_report, viewport):
-    box = open_report(build.report_inputs(), viewport).locator(".pick").get_by_text("Alba").bounding_box()
-    assert box["y"] + box["height"] < viewport["height"] / 2
+def test_the_whole_verdict_is_on_the_first_screen_and_the_rest_is_folded(open_report, viewport):
+    page = open_report(build.report_inputs(), viewport)
+    box = page.locator("#answer").bounding_box()
+    assert box["y"] + box["height"] < viewport["height"]
+    assert page.locator("details[open], article:visible").count() == 0
 
 
 @both_widths
 def test_the_page_never_scrolls_sideways(open_report, viewport):
     for inputs in (build.report_inputs(), inputs_full_of("W" * 200)):
-        assert open_report(inputs, viewport).evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+        page = open_report(inputs, viewport)
+        page.evaluate("document.querySelectorAll('details').forEach((fold) => { fold.open = true; })")
+        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
 
 
 @both_widths
 def test_the_table_sorts_by_mouse_and_keyboard_with_unknowns_last(open_report, viewport):
     prices = build.prices(build.series("brisa", build.snapshot(190)), build.series("cedro", build.snapshot(95)))
     page = open_report(build.report_inputs(prices=prices), viewport)
+    page.get_by_text("All candidates").click()
     page.get_by_role("button", name="Price").click()
     assert names(page) == ["Cedro", "Brisa", "Alba"]
     page.keyboard.press("Enter")
     assert names(page) == ["Brisa", "Cedro", "Alba"]
-    page.keyboard.press("Tab")
+    page.get_by_role("button", name="Rating").focus()
     page.keyboard.press("Space")
     assert names(page) == ["Brisa", "Alba", "Cedro"]
-    assert page.locator("[aria-sort=descending]").text_content() == "Rating"
+    assert page.locator("[aria-sort=ascending]").text_content() == "Rating"
 
 
 def test_scraped_text_stays_text_and_nothing_is_loaded(tab, open_report):
@@ -87,13 +92,14 @@ def test_the_charts_are_drawn_and_a_citation_leads_to_its_source(open_report):
         build.series("brisa", build.snapshot(190)),
     )
     page = open_report(build.report_inputs(prices=prices))
-    assert page.locator("figure h3").all_inner_texts() == [
+    assert page.locator("figure h3").all_text_contents() == [
         "Price against rating",
         "Topics by candidate",
         "Price history",
     ]
     assert page.locator("text.budget").text_content() == "Budget €200"
     page.locator(".pick .cite").first.click()
+    assert page.locator(":target").is_visible()
     assert page.locator(":target a").get_attribute("href") == "https://shop.example/page"
 
 

@@ -17,7 +17,7 @@ def section(markdown, title):
     """Its words, without emphasis, and with each link reduced to its text."""
     body = next(part for part in markdown.split("\n## ") if part.startswith(title))
     return (
-        re.sub(r"\[((?:\\.|[^]])*)\]\(\S+\)", r"\1", body)
+        re.sub(r"\[((?:\\.|[^]])*)\]\(\S+?\)", r"\1", body)
         .replace("**", "")
         .replace("\\", "")
         .partition("\n\n")[2]
@@ -25,31 +25,85 @@ def section(markdown, title):
     )
 
 
-def test_the_answer_comes_first_and_the_sources_last():
+def verdict(**fields):
+    return section(report(**fields), "# ")
+
+
+def test_the_verdict_comes_first_and_the_sources_last():
     assert re.findall(r"^## (.*)", report(), re.MULTILINE) == [
-        *("The pick: Alba", "How the query was read", "Comparison", "The candidates"),
-        *("What was excluded", "What changed", "Gaps", "Sources"),
+        *("Comparison", "All candidates", "How the query was read", "The evidence", "Sources")
     ]
 
 
-def test_the_answer_gives_reasons_firmness_and_alternatives():
-    answer = section(report(), "The pick")
-    for words in ("One site lists it. [3]", "survives dropping", "Runner-up: Brisa", "Budget choice: Cedro"):
-        assert words in answer
+def test_the_verdict_is_three_finalists_and_whole_sentences():
+    reviews = build.reviews(
+        build.summary("alba", 9.0, cons=[build.remark("The lift is slow."), build.remark("Walls are thin.")]),
+        build.summary("brisa", 9.4),
+        build.summary("cedro", 8.0),
+    )
+    first = build.entry("Alba", 1, sites=["guide.example", "paper.example"])
+    ranking = build.ranking(
+        first, build.entry("Brisa", 2), build.entry("Cedro", 3), runner_up="brisa", budget_choice="cedro"
+    )
+    assert verdict(reviews=reviews, ranking=ranking).split("\n\n")[1:] == [
+        "- The pick: Alba · €150 per night [1] · See it at shop.example\n"
+        "- Runner-up: Brisa · €190 per night [1] · See it at shop.example\n"
+        "- Budget choice: Cedro · €95 per night [1] · See it at shop.example",
+        "Why: Alba meets your need for “pool”, fits your budget [1] and is recommended by 2 independent sites [2]. "
+        "In its favour, guests.example says: “The rooms are bright.” [3] "
+        "It beats Brisa because more sites list it (2 against 1).",
+        "The catch: Against it, guests.example says: “Walls are thin.” [3]",
+        "Or instead: Take Brisa if you want a higher rating, at 4.7 [3] against 4.5 [3]. "
+        "Take Cedro if you want to pay €55 less per night [1].",
+        "Good to know: The usual cost is about €150 per night: the 3 prices found run from €95 [1] to €190 [1].",
+    ]
 
 
-def test_the_answer_names_what_is_unconfirmed_and_how_to_check_it():
-    verdict = build.verdict("budget", "unknown", leaning="likely", reason="only a from price was found")
-    entry = build.entry("Alba", 1, verdicts=[verdict], check_price_url="https://rooms.example/?in=2027-07-10")
-    markdown = report(ranking=build.ranking(entry, close_call=True))
-    assert "Budget: likely – Only a from price was found." in section(markdown, "The pick")
-    assert "close call" in section(markdown, "The pick")
+def test_a_complaint_that_every_finalist_shares_is_no_catch():
+    assert "The catch: The sources name no drawback that its rivals do not share." in verdict()
+
+
+def test_a_need_that_nobody_settles_is_said_once_and_has_no_column():
+    entries = [build.entry(n, at, verdicts=[build.verdict("sauna", "unknown")]) for at, n in enumerate("AB", 1)]
+    top = report(ranking=build.ranking(*entries)).partition("## The evidence")[0]
+    assert top.lower().count("sauna") == 1
+    assert "No source settles “sauna” for any candidate" in top
+
+
+def test_a_label_that_only_one_page_uses_is_no_heading():
+    def specifications(weight, words):
+        said = build.quote("a row")
+        return [
+            schema.Specification(name="Weight", value=f"{weight} kg", number=weight, unit="kg", quote=said),
+            schema.Specification(name="Standout", value=words, quote=said),
+        ]
+
+    reviews = build.reviews(
+        build.summary("alba", specifications=specifications(5, "So very calm")),
+        build.summary("brisa", specifications=specifications(9, "Never a dull hour")),
+    )
+    headings = section(report(reviews=reviews), "Comparison").splitlines()[0]
+    assert headings == "| Candidate | Price | In budget | Pool | Rating | Weight |"
+
+
+def test_the_verdict_says_when_its_sources_are_years_old():
+    old = build.candidate_list(build.candidate("Alba"), sources=[build.source("guide", published_at=date(2021, 5, 4))])
+    assert "All of the lists are from 2021 or earlier" in verdict(candidates=old)
+    assert "or earlier" not in verdict()
+
+
+def test_a_price_that_is_not_firm_only_seems_to_fit_and_can_be_checked():
+    likely = build.verdict("budget", "unknown", leaning="likely")
+    entry = build.entry("Alba", 1, verdicts=[likely], check_price_url="https://rooms.example/?in=2027-07-10")
+    markdown = report(ranking=build.ranking(entry))
+    assert "Alba seems to fit your budget" in markdown
     assert "[Check the price for your dates](https://rooms.example/?in=2027-07-10)" in markdown
 
 
-def test_without_a_pick_the_answer_says_what_would_help():
-    ranking = build.ranking(build.entry("Alba", 1), pick=None, explanation="Name a larger town.")
-    assert section(report(ranking=ranking), "No pick") == "Name a larger town."
+def test_without_a_pick_the_verdict_says_why_and_the_command_stands_further_down():
+    ranking = build.ranking(build.entry("Alba", 1), pick=None, explanation="All are level. Run `research add m X`.")
+    assert verdict(ranking=ranking).endswith("No pick: All are level.")
+    assert "`research add m X`" in section(report(ranking=ranking), "All candidates")
 
 
 def test_only_the_demo_opens_by_saying_that_its_data_is_invented():
@@ -63,29 +117,29 @@ IN_EUROS = schema.Conversion(amount=117.5, currency="EUR", rate=1.175, rate_date
 @pytest.mark.parametrize(
     ("fields", "expected"),
     [
-        ({"kind": "from"}, "from €100 per night [1] (indicative)"),
-        ({"kind": "mention"}, "€100 per night [1] (indicative, from an article)"),
+        ({"kind": "from"}, "from €100 per night [1]"),
+        ({"kind": "mention"}, "€100 per night [1] (from an article)"),
         ({"currency": "GBP", "converted": IN_EUROS}, "≈ €117.50 per night [1] (£100 at the rate of 1 Mar 2027)"),
         ({"state": "aged", "last_seen_at": build.days_ago(12)}, "€100 per night [1] (last seen 12 days ago)"),
         ({"kind": "user", "source_id": None, "quote": None}, "€100 per night (your entry)"),
-        ({"per": "month", "plan": "Team", "billing": "annual"}, "€100 per month [1] (plan: Team, billed annually)"),
+        ({"per": "month", "plan": "Team", "billing": "annual"}, "€100 per month [1] (the Team plan, billed annually)"),
         ({"per": "item", "in_stock": False, "country": "DE"}, "€100 [1] (out of stock, sold in DE)"),
     ],
 )
 def test_a_price_carries_its_caveats(fields, expected):
     prices = build.prices(build.series("alba", build.snapshot(100, **fields)))
-    assert f"| {expected} |" in section(report(prices=prices), "Comparison")
+    assert f"· {expected} ·" in verdict(prices=prices)
 
 
 def test_a_candidate_that_other_artifacts_lack_is_shown_as_unknown():
-    comparison = section(report(ranking=build.ranking(build.entry("Duna", 1))), "Comparison")
-    assert "| Duna (the pick) | unknown | unknown |" in comparison
-    assert "Not ranked yet: Alba, Brisa, Cedro." in comparison
+    markdown = report(ranking=build.ranking(build.entry("Duna", 1)))
+    assert "The pick: Duna · No price found" in section(markdown, "# ")
+    assert "Not ranked yet: Alba, Brisa, Cedro." in section(markdown, "Gaps")
 
 
 def test_a_rating_of_the_users_own_is_marked_as_theirs():
     summary = build.summary("alba", ratings=[schema.SiteRating(site="our stay", value=9, scale=10)])
-    assert "9/10 on our stay (your entry)" in section(report(reviews=build.reviews(summary)), "The candidates")
+    assert "9/10 on our stay (your entry)" in section(report(reviews=build.reviews(summary)), "The evidence")
 
 
 def test_the_assumed_stay_is_stated():
@@ -100,7 +154,7 @@ def test_a_page_read_by_two_phases_has_one_number_and_a_snippet_is_marked():
         reviews=build.reviews(build.summary("alba", sources=[guests])),
         candidates=build.candidate_list(build.candidate("Alba"), sources=[build.source("guide", depth="snippet")]),
     )
-    assert "One site lists it. [2, snippet]" in section(markdown, "The pick")
+    assert "by guide.example [2, snippet]" in section(markdown, "# ")
     assert section(markdown, "Sources").splitlines()[2:] == [
         "1. Page of shop (shop.example, published 4 May 2026, retrieved 10 Mar 2027)",
         "2. Page of guide (guide.example, search snippet only, undated, retrieved 10 Mar 2027)",
@@ -117,19 +171,19 @@ def test_a_video_passage_links_to_its_second():
 def test_a_narrative_is_marked_as_a_models_and_cited():
     narrative = schema.Narrative(candidate_id="alba", summary="A calm place.", source_ids=["guests"])
     markdown = report(synthesis=schema.Synthesis(**build.HEADER, summaries=[narrative], dropped_statements=2))
-    assert "Written by a language model\n\n- A calm place. [2]" in section(markdown, "The candidates")
+    assert "Written by a language model\n\n- A calm place. [3]" in section(markdown, "The evidence")
     assert "did not support 2 of" in section(markdown, "Gaps")
 
 
 def test_exclusions_give_their_evidence_and_long_lists_are_capped():
-    verdict = build.verdict("pool", "not_met", reason="A page denies it.", quote=build.quote("There is no pool."))
+    broken = build.verdict("pool", "not_met", reason="A page denies it.", quote=build.quote("There is no pool."))
     dropped = [schema.Decision(phase="candidates", kind="candidate", name=f"H{i}", reason="weak") for i in range(300)]
     markdown = report(
-        ranking=build.ranking(build.entry("Alba", 1), build.entry("Brisa", 2, verdicts=[verdict])),
+        ranking=build.ranking(build.entry("Alba", 1), build.entry("Brisa", 2, verdicts=[broken])),
         manifest=schema.Manifest(**build.HEADER, dropped=dropped),
     )
-    assert "Brisa. Pool: not met – A page denies it. “There is no pool.” [2]" in section(markdown, "What was excluded")
-    assert "Weak: H0, H1, H2, H3, H4, H5, H6, H7 and 292 more" in section(markdown, "What was excluded")
+    assert "Brisa. Pool: No – A page denies it. “There is no pool.” [3]" in section(markdown, "Why not")
+    assert "H98, H99 and 200 more. Weak." in section(markdown, "Why not")
 
 
 def test_gaps_with_one_cause_are_grouped_and_told_once():
@@ -149,30 +203,23 @@ def test_changes_are_listed():
     assert "Alba: price went from €160 to €150." in section(report(changes=changes), "What changed")
 
 
-def test_empty_sections_shrink_to_a_line():
+def test_empty_sections_are_left_out():
     markdown = report(candidates=build.candidate_list(), ranking=build.ranking(), changes=[])
-    assert [section(markdown, title) for title in ("Comparison", "What was", "What changed", "Gaps", "Sources")] == [
-        "There are no candidates to compare.",
-        "Nothing was excluded.",
-        "Nothing has changed since the previous run.",
-        "Nothing is missing.",
-        "No source is cited.",
-    ]
+    assert section(markdown, "What changed") == "Nothing has changed since the previous run."
+    assert not re.search("## (Comparison|Why not|Gaps|Sources)", markdown)
 
 
-def test_a_poor_rating_is_not_given_as_a_reason_for_the_pick():
-    part = schema.ScorePart(name="rating", value=0.1, weight=1, known=True, detail="rated 3 out of 5")
-    ranking = build.ranking(build.entry("Alba", 1, parts=[part]))
-    why, _, catch = section(report(ranking=ranking), "The pick").partition("The catch")
-    assert ("Rated 3 out of 5." in why, "Rated 3 out of 5." in catch) == (False, True)
+def test_a_poor_rating_is_a_catch_and_no_reason():
+    why, _, catch = verdict(reviews=build.reviews(build.summary("alba", 6, cons=[]))).partition("The catch")
+    assert ("3.0" in why, "It is rated only 3.0 out of 5" in catch) == (False, True)
 
 
 @pytest.mark.parametrize(("kind", "expected"), [("mention", "article of May 2021"), ("from", "page of May 2021")])
 def test_an_indicative_price_from_an_old_page_shows_its_date(kind, expected):
     old = build.source("shop", published_at=date(2021, 5, 4))
     prices = build.prices(build.series("alba", build.snapshot(100, kind=kind), sources=[old]))
-    assert f"(indicative, {expected})" in section(report(prices=prices), "Comparison")
+    assert f"{expected})" in verdict(prices=prices)
 
 
 def test_a_rating_that_ends_in_a_half_rounds_up():
-    assert "4.4/5" in section(report(reviews=build.reviews(build.summary("alba", 8.7))), "Comparison")
+    assert "4.4/5" in report(reviews=build.reviews(build.summary("alba", 8.7), build.summary("brisa")))

@@ -49,7 +49,7 @@ def test_a_query_is_described_without_what_it_did_not_mention():
     ],
 )
 def test_a_change_is_one_sentence(kind, before, after, expected):
-    assert descriptions.describe_change(Change(kind=kind, name="Alba", before=before, after=after)) == expected
+    assert wording.describe_change(Change(kind=kind, name="Alba", before=before, after=after)) == expected
 
 
 def test_a_sentence_keeps_the_spelling_of_a_name_that_opens_it():

@@ -1,0 +1,173 @@
+"""Joins the artifacts by candidate, and words its figures, each with its caveats and its source."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import urlencode
+
+from research_assets.kinds.shopping import models
+from research_assets.kinds.shopping.phases.cost import as_needed, plan_label
+from research_assets.kinds.shopping.report import descriptions
+from research_assets.kinds.shopping.report.citations import Citations
+from research_assets.kinds.shopping.report.inputs import ReportInputs
+from research_assets.models import Quote
+from research_assets.rendering import wording
+from research_assets.rendering.escaping import safe_url
+from research_assets.rendering.spans import Text, line, link, note, strong
+from research_assets.text.sites import site_of
+
+RECENT_DAYS = 365
+BILLING_REMARKS = {"monthly": "billed monthly", "annual": "billed annually"}
+
+
+@dataclass(frozen=True)
+class CandidateView:
+    """All that is known of one ranked candidate."""
+
+    entry: models.RankingEntry
+    mentions: list[models.Mention]
+    reviews: models.ReviewSummary
+    prices: models.PriceSeries
+    inputs: ReportInputs
+    citations: Citations
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def role(self) -> str:
+        """Such as "Runner-up". Empty for most."""
+        ranking = self.inputs.ranking
+        roles = {ranking.budget_choice: "Budget choice", ranking.runner_up: "Runner-up"}
+        roles[ranking.pick] = "Provisional pick" if ranking.provisional else "The pick"
+        return "Ruled out" if self.entry.ruled_out else roles.get(self.entry.candidate_id, "")
+
+    @property
+    def is_pick(self) -> bool:
+        return self.entry.candidate_id == self.inputs.ranking.pick
+
+    @property
+    def is_indicative(self) -> bool:
+        """Whether its price is a "from" price, or one that an article mentions."""
+        return (snapshot := self.prices.current_snapshot) is not None and snapshot.kind in ("from", "mention")
+
+    @property
+    def points(self) -> int:
+        return round(self.entry.score * 100)
+
+    @property
+    def stars(self) -> float | None:
+        """The average rating out of 5, so that candidates rated on different scales compare."""
+        average, scale = self.reviews.average_rating, self.reviews.rating_scale
+        return average / scale * 5 if average is not None and scale else None
+
+    @property
+    def needs(self) -> dict[str, models.Verdict]:
+        return {verdict.constraint: verdict for verdict in self.entry.verdicts}
+
+    @property
+    def shop_url(self) -> str | None:
+        snapshot = self.prices.current_snapshot
+        seller = self.prices.source_of(snapshot) if snapshot and snapshot.kind == "offer" else None
+        return safe_url(self.entry.check_price_url or (seller.url if seller else self.reviews.link))
+
+    def buy_link(self) -> Text:
+        """Where no source links to a seller, a search for one."""
+        if url := self.shop_url:
+            is_dated = self.entry.check_price_url
+            return link("Check the price for your dates" if is_dated else f"See it at {site_of(url)}", url)
+        place = self.inputs.task.parsed.location
+        words = urlencode({"q": f"{self.name} {place or ''}".strip()})
+        return link(f"Search for where to {'book' if place else 'buy'}", f"https://duckduckgo.com/?{words}")
+
+    def cite(self, source_id: str | None, words: str | None = None) -> Text:
+        return self.citations.cite(self.entry.candidate_id, source_id, words)
+
+    def cite_all(self, source_ids: Iterable[str | None]) -> Text:
+        cited = {span.text: (span,) for source_id in source_ids for span in self.cite(source_id)}
+        return line(*(cited[label] for label in sorted(cited, key=lambda label: label.zfill(3))))
+
+    def proof(self, quote: Quote | None) -> Text:
+        return self.cite(quote.source_id, quote.text) if quote else ()
+
+    def quote(self, quote: Quote | None) -> Text:
+        return self.citations.quote(self.entry.candidate_id, quote) if quote else ()
+
+    def evidence(self, need: str) -> Text:
+        """The citations for its verdict on that need."""
+        verdict = self.needs[need]
+        video = verdict.video and link(f"(video at {wording.clock(verdict.video.start_s)})", verdict.video.url)
+        return line(self.proof(verdict.quote), self.proof(verdict.conflict), video)
+
+    def price_proof(self) -> Text:
+        snapshot = self.prices.current_snapshot
+        return self.cite(snapshot.source_id, snapshot.quote) if snapshot else ()
+
+    def rating_proof(self) -> Text:
+        return line(*(self.cite(rating.source_id, rating.quote) for rating in self.reviews.ratings))
+
+    def price(self) -> Text:
+        """What it costs for this need."""
+        snapshot, cost = self.prices.current_snapshot, self.entry.cost or models.Cost()
+        if snapshot is None:
+            return line("No price found", note(cost.plan and f"needs {plan_label(cost.plan)}"))
+        total = None if cost.total is None else wording.money(cost.total, self.inputs.prices.currency)
+        return self.offer(snapshot, total and f"{total} for {cost.total_for}")
+
+    def offer(self, snapshot: models.PriceSnapshot, remark: str | None) -> Text:
+        shown, converted = snapshot.converted or snapshot, snapshot.converted
+        amount, original = (wording.money(each.amount, each.currency) for each in (shown, snapshot))
+        currency, country = self.inputs.prices.currency, self.inputs.task.config.region[-2:]
+        arrival, departure = snapshot.check_in, snapshot.check_out
+        remarks = note(
+            remark,
+            self._origin(snapshot),
+            snapshot.plan and plan_label(snapshot.plan),
+            BILLING_REMARKS.get(snapshot.billing or ""),
+            f"for {wording.days(arrival, departure)}" if arrival and departure else None,
+            f"{original} at the rate of {wording.day(converted.rate_date)}" if converted else None,
+            f"last seen {wording.age(last_seen(snapshot), self.inputs.today)}" if snapshot.state != "live" else None,
+            "an implausible move, not yet seen twice" if snapshot.unconfirmed else None,
+            "out of stock" if snapshot.in_stock is False else None,
+            f"sold in {snapshot.country}" if snapshot.country not in (None, country) else None,
+            f"no exchange rate to {currency}" if snapshot.amount_in(currency) is None else None,
+        )
+        figure = line("from" if snapshot.kind == "from" else None, strong(f"≈ {amount}" if converted else amount))
+        return line(figure, wording.unit(snapshot.per), self.cite(snapshot.source_id, snapshot.quote), remarks)
+
+    def rating(self) -> Text:
+        if self.stars is None:
+            return ()
+        votes = sum(rating.count or 0 for rating in self.reviews.ratings)
+        own = "with your entry" if any(rating.source_id is None for rating in self.reviews.ratings) else None
+        remarks = note(wording.counted(votes, "vote") if votes else None, own)
+        return line(strong(f"{descriptions.stars(self.stars)}/5"), self.rating_proof(), remarks)
+
+    def _origin(self, snapshot: models.PriceSnapshot) -> str | None:
+        if snapshot.source_id is None or snapshot.kind == "user":
+            return "your entry"
+        source = self.citations.sources.get(snapshot.source_id)
+        written = source.published_at if source else None
+        if snapshot.kind == "mention":
+            return f"from an article of {wording.month(written)}" if written else "from an article"
+        is_old = written and snapshot.kind == "from" and (self.inputs.today - written).days > RECENT_DAYS
+        return f"on a page of {wording.month(written)}" if written and is_old else None
+
+
+def candidate_views(inputs: ReportInputs, citations: Citations) -> list[CandidateView]:
+    """In rank order. Any other artifact may lack a candidate that the ranking has."""
+    mentions = {candidate.id: candidate.mentions for candidate in inputs.candidates.candidates}
+    reviews = {summary.candidate_id: summary for summary in inputs.reviews.summaries}
+    prices = {series.candidate_id: series for series in inputs.prices.series}
+
+    def view(id_: str, entry: models.RankingEntry) -> CandidateView:
+        summary = reviews.get(id_) or models.ReviewSummary(candidate_id=id_)
+        series = as_needed(prices.get(id_) or models.PriceSeries(candidate_id=id_), entry.cost, inputs.prices.currency)
+        return CandidateView(entry, mentions.get(id_, []), summary, series, inputs, citations)
+
+    return [view(entry.candidate_id, entry) for entry in inputs.ranking.entries]
+
+
+def last_seen(snapshot: models.PriceSnapshot) -> date:
+    return (snapshot.last_seen_at or snapshot.observed_at).date()

@@ -1,0 +1,95 @@
+"""Why the others lost, how the query was read, what changed, and what is missing."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from research_assets.kinds.shopping.report import descriptions
+from research_assets.kinds.shopping.report.candidate import CandidateView
+from research_assets.kinds.shopping.report.inputs import ReportInputs
+from research_assets.kinds.shopping.report.profiles import requirement
+from research_assets.rendering import wording
+from research_assets.rendering.spans import Section, Text, TitledList, advice, capped, clipped, line, link, note, strong
+
+MAX_NAMES, MAX_CHANGES, MAX_ALERTS, MAX_GAPS_PER_REASON = 100, 30, 10, 6
+PRIVATE = (
+    "The catalogue's names went to no search provider and to no model on another machine. "
+    "To add what the web says of them, resume with --set share_local=true."
+)
+LEXICON = "Praise and complaints were told apart by a word list, so read the quotes rather than the counts."
+UNJUDGED = (
+    "Where no local model read the reviews, praise and complaints are only what the pages list as pros and cons, "
+    "and videos are quoted by a word list."
+)
+
+
+def why_not(inputs: ReportInputs, views: list[CandidateView]) -> Section:
+    def reason(view: CandidateView) -> Text:
+        broken = [requirement(view, verdict) for verdict in view.entry.verdicts if verdict.status == "not_met"]
+        return line(*broken) or line(view.entry.why_not)
+
+    behind = [line(strong(f"{view.name}."), said) for view in views if (said := reason(view))]
+    by_reason: dict[str, dict[str, None]] = defaultdict(dict)
+    for decision in inputs.manifest.dropped:
+        if decision.kind == "candidate":
+            by_reason[decision.reason][clipped(decision.name, 80)] = None
+    cut = [
+        line(strong(f"{wording.listed(list(names), MAX_NAMES)}."), wording.sentence(why))
+        for why, names in by_reason.items()
+    ]
+    add = advice(f"`research add {inputs.task.mission_id} NAME` adds one.")
+    groups = [TitledList("Compared", behind), TitledList("Listed, but not compared", capped(cut, MAX_NAMES), add)]
+    return Section("excluded", "Why not the others?", groups=[group for group in groups if group.items])
+
+
+def query(inputs: ReportInputs) -> Section:
+    rows = descriptions.describe_query(inputs.task)
+    if stay := inputs.prices.stay:
+        news = [assumed for assumed in stay.assumptions if assumed not in inputs.task.parsed.assumptions]
+        rows.append(("Stay to price", " ".join(map(wording.sentence, [descriptions.describe_stay(stay), *news]))))
+    items = [line(strong(f"{label}:"), value) for label, value in rows]
+    return Section("query", "How the query was read", groups=[TitledList("", items)])
+
+
+def changes(inputs: ReportInputs) -> Section:
+    changed = [line(wording.describe_change(change)) for change in inputs.changes or ()]
+    groups = [
+        TitledList("Alerts", capped(list(map(line, inputs.alerts)), MAX_ALERTS)),
+        TitledList("Since the previous run", capped(changed, MAX_CHANGES)),
+    ]
+    lead = line("Nothing has changed since the previous run." if inputs.changes == [] else None)
+    return Section("changes", "What changed", lead, [group for group in groups if group.items])
+
+
+def gaps(inputs: ReportInputs) -> Section:
+    by_cause: dict[tuple[str, str], dict[str, Text]] = defaultdict(dict)
+    gathered = (inputs.candidates, inputs.reviews, inputs.prices, inputs.videos, inputs.transcripts, inputs.synthesis)
+    for gap in (gap for artifact in gathered if artifact for gap in artifact.gaps):
+        retry = f"Run `research resume {inputs.task.mission_id}` to try again." if gap.retryable else ""
+        # The path tells apart two pages of one site. Two phases that wanted one page report it twice.
+        path = (gap.url or "").partition("://")[2].partition("/")[2]
+        missing = line(link(wording.capitalized(gap.what), gap.url), note(path and clipped(f"/{path}", 70)))
+        by_cause[gap.reason, wording.sentence(gap.remedy) or retry].setdefault(gap.url or gap.what, missing)
+    groups = [
+        TitledList(
+            clipped(wording.capitalized(reason), 300).removesuffix("."),
+            capped(list(alike.values()), MAX_GAPS_PER_REASON),
+            line(strong("Remedy:"), advice(remedy)) if remedy else (),
+        )
+        for (reason, remedy), alike in by_cause.items()
+    ]
+    return Section("gaps", "Gaps", advice(" ".join(_limits(inputs))), groups)
+
+
+def _limits(inputs: ReportInputs) -> Iterator[str]:
+    reviews, ranked = inputs.reviews, {entry.candidate_id for entry in inputs.ranking.entries}
+    if names := [candidate.name for candidate in inputs.candidates.candidates if candidate.id not in ranked]:
+        yield f"Not ranked yet: {wording.listed(names, 10)}. Run `research resume {inputs.task.mission_id}`."
+    if inputs.task.config.sources and not inputs.task.config.share_local:
+        yield PRIVATE
+    if "lexicon" in reviews.sentiment_models:
+        yield LEXICON
+    is_unread = not reviews.sentiment_models and any(summary.total_reviews for summary in reviews.summaries)
+    if is_unread or any(each.by == "rules" for summary in reviews.summaries for each in (*summary.pros, *summary.cons)):
+        yield UNJUDGED
+    if dropped := inputs.synthesis and inputs.synthesis.dropped_statements:
+        yield f"The evidence did not support {dropped:,} of the language model's statements, which are left out."

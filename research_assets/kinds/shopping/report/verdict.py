@@ -1,0 +1,275 @@
+"""The verdict: three finalists, and a few whole sentences made of the findings.
+
+Citing a source numbers it, so reasons come from generators, and only those that are shown are worded.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import islice
+from statistics import mode
+
+from research_assets.kinds.shopping.models import Suitability
+from research_assets.kinds.shopping.report.candidate import CandidateView
+from research_assets.kinds.shopping.report.descriptions import stars
+from research_assets.kinds.shopping.report.inputs import ReportInputs
+from research_assets.models import Quote
+from research_assets.rendering.spans import Text, all_of, full_stop, joined, line, link
+from research_assets.rendering.wording import money, sentence, unit
+from research_assets.text.sentences import split_sentences
+from research_assets.text.terms import terms_of
+
+FINALISTS = 3
+MIN_PRICES = 3
+OLD = timedelta(days=2 * 365)
+MIN_STARS_APART = 0.15
+MIN_SHARED_TERMS = 0.6
+# Whether more is better, for the specifications where that is plain.
+MORE_IS_BETTER = {"Battery": True, "Memory": True, "Storage": True, "Capacity": True, "Weight": False}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    finalists: list[tuple[CandidateView, Text]]
+    """Each with its price."""
+    paragraphs: list[tuple[str, Text]]
+    """Each with its label."""
+
+
+def verdict_of(inputs: ReportInputs, views: list[CandidateView]) -> Verdict:
+    eligible = [view for view in views if not view.entry.ruled_out]
+    finalists = sorted(eligible, key=lambda view: (not view.is_pick, not view.role))[:FINALISTS]
+    priced = [(view, view.price()) for view in finalists]
+    if finalists and finalists[0].is_pick:
+        (pick, *others), compared = finalists, inputs.candidates.comparisons[:2]
+        paragraphs = {
+            "Why": line(_why(pick), _praise(pick), _lead(pick, others[0]) if others else None),
+            "The catch": _catch(pick, others),
+            "Or instead": line(*(_instead(other, pick) for other in others)),
+            "Head to head": line(*(_quoting("Comparing them,", pick, quote, is_general=True) for quote in compared)),
+        }
+    else:
+        # The sentences that name a command stand under the ranking.
+        plain = [text for text in split_sentences(sentence(inputs.ranking.explanation)) if "`" not in text]
+        paragraphs = {"No pick": line(*plain) or line("There is too little evidence to recommend one.")}
+    paragraphs["Good to know"] = line(*(_newcomer((finalists or views)[0], views) if views else ()))
+    paragraphs["Check first"] = line(*(_doubts(finalists[0], views) if finalists else ()), *_on_the_sources(inputs))
+    return Verdict(priced, [(label, text) for label, text in paragraphs.items() if text])
+
+
+def _why(pick: CandidateView) -> Text:
+    reasons = []
+    if met := _met(pick):
+        proven = all_of([line(f"“{need}”", pick.evidence(need)) for need in met])
+        reasons.append(line(f"meets your need{'s' * (len(met) > 1)} for", proven))
+    if budget := pick.needs["budget"] if _fits_budget(pick) else None:
+        reasons.append(line("seems to fit" if budget.leaning else "fits", "your budget", pick.price_proof()))
+    if sites := pick.entry.sites:
+        listings = [mention for mention in pick.mentions if not mention.own_site]
+        verb = "recommended" if all(mention.editorial for mention in listings) else "listed"
+        by = sites[0] if len(sites) == 1 else f"{len(sites)} independent sites"
+        reasons.append(line(f"is {verb} by {by}", pick.cite_all(mention.source_id for mention in listings[:5])))
+    elif pick.stars and pick.stars >= 4:
+        reasons.append(line(f"is rated {stars(pick.stars)} out of 5", pick.rating_proof()))
+    return full_stop(line(pick.name, all_of(reasons) or "comes first on the little that was found"))
+
+
+def _praise(pick: CandidateView) -> Text:
+    if (use := max(pick.reviews.uses, key=lambda each: each.strength, default=None)) and use.strength > 0:
+        return _quoting(f"For your use ({use.use}),", pick, use.quote)
+    best = next(_strengths(pick), None)
+    return _quoting("In its favour,", pick, best) if best else ()
+
+
+def _lead(pick: CandidateView, second: CandidateView) -> Text:
+    if (reason := next(_advantages(pick, second), None)) is None:
+        return line(f"Little in the sources sets it apart from {second.name}.")
+    verb = "narrowly beats" if pick.inputs.ranking.close_call else "beats"
+    return full_stop(line(f"It {verb} {second.name} because", reason))
+
+
+def _advantages(pick: CandidateView, second: CandidateView) -> Iterator[Text]:
+    """The differences that put the pick first, the weightiest first."""
+    theirs = second.needs.get("budget")
+    if only := _met(pick, but_not=second):
+        yield line("the latter is not shown to meet", _named(only))
+    if theirs and theirs.status == "unknown" and theirs.leaning != "likely" and _fits_budget(pick):
+        is_over = theirs.leaning and second.prices.current is not None
+        doubt = "seems to be over your budget" if is_over else "has no price that could be held against your budget"
+        yield line("the latter", doubt, second.price_proof())
+    points = {part.name: part.value * part.weight for part in second.entry.parts}
+    gaps = {part.name: part.value * part.weight - points.get(part.name, 0) for part in pick.entry.parts}
+    for name in sorted((name for name in gaps if gaps[name] > 0), key=lambda name: -gaps[name]):
+        yield from _differences(name, pick, second)
+    yield from (line("it costs", saving) for saving in _saving(pick, second))
+
+
+def _differences(part: str, ours: CandidateView, theirs: CandidateView) -> Iterator[Text]:
+    """What makes that part of a score higher, where a reader could see it."""
+    if part == "agreement":
+        if (tests := len(ours.entry.tested_by)) > len(theirs.entry.tested_by):
+            yield line(f"more sites chose it after their own tests ({tests} against {len(theirs.entry.tested_by)})")
+        if len(ours.entry.sites) > len(theirs.entry.sites):
+            yield line(f"more sites list it ({len(ours.entry.sites)} against {len(theirs.entry.sites)})")
+        places = {mention.source_id: mention.position for mention in theirs.mentions}
+        for each in ours.mentions:
+            if each.ranked and not each.own_site and each.position < places.get(each.source_id, 0):
+                place = f"(no. {each.position} against no. {places[each.source_id]})"
+                yield line(f"{ours.citations.site(each.source_id)} ranks it higher {place}", ours.cite(each.source_id))
+    elif part == "rating":
+        yield from (line("it has", rating) for rating in _higher_rating(ours, theirs))
+    elif part == "use":
+        for suited in _only_for(ours, theirs):
+            yield line(f"no source recommends the latter for your use ({suited.use})")
+    elif part == "sentiment" and (said := ours.reviews.sentiment).positive > theirs.reviews.sentiment.positive:
+        yield line(f"its reviews hold more praise ({said.positive} of {said.positive + said.negative} opinions)")
+
+
+def _catch(pick: CandidateView, others: list[CandidateView]) -> Text:
+    if catch := next(_own_complaints(pick, others), None):
+        return _quoting("Against it,", pick, catch)
+    if pick.stars and pick.stars < 3.5:
+        return full_stop(line(f"It is rated only {stars(pick.stars)} out of 5", pick.rating_proof()))
+    return line("The sources name no drawback" + (" that its rivals do not share." if pick.reviews.cons else "."))
+
+
+def _own_complaints(view: CandidateView, rivals: list[CandidateView]) -> Iterator[Quote]:
+    """Those that no rival shares, the most serious first."""
+    names = set(terms_of(" ".join(each.name for each in (view, *rivals))))
+    theirs = [set(terms_of(quote.text)) - names for rival in rivals for quote in rival.reviews.cons]
+    for quote in (*(each.quote for each in view.reviews.uses if each.strength < 0), *view.reviews.cons):
+        own = set(terms_of(quote.text)) - names
+        if not any(len(own & other) >= MIN_SHARED_TERMS * min(len(own), len(other)) > 0 for other in theirs):
+            yield quote
+
+
+def _instead(other: CandidateView, pick: CandidateView) -> Text:
+    gains = list(islice(_gains(other, pick), 2))
+    if gains:
+        said = full_stop(line(f"Take {other.name} if you want", joined(", or if you want ", *gains)))
+    elif other.role and (best := next(_strengths(other), None)):
+        said = _quoting(f"Take {other.name} if you care more about what", other, best)
+    else:
+        return ()
+    unproven = _met(pick, but_not=other)
+    return line(said, full_stop(line("Check it for", _named(unproven), "first")) if unproven else None)
+
+
+def _gains(other: CandidateView, pick: CandidateView) -> Iterator[Text]:
+    yield from (line("to pay", saving) for saving in _saving(other, pick))
+    for need in _met(other, but_not=pick):
+        yield line(f"to be sure of “{need}”", other.evidence(need))
+    for each in _only_for(other, pick):
+        yield line(f"one that is recommended for your use ({each.use})", other.proof(each.quote))
+    theirs = {each.name: each for each in pick.reviews.specifications}
+    for own in other.reviews.specifications:
+        more, rival = MORE_IS_BETTER.get(own.name), theirs.get(own.name)
+        is_comparable = rival and own.unit == rival.unit and own.number != rival.number
+        if rival and is_comparable and own.number and rival.number and (own.number > rival.number) == more:
+            gain = f"{'more' if more else 'less'} {own.name.lower()}, at {own.value}"
+            yield line(gain, other.proof(own.quote), f"against {rival.value}", pick.proof(rival.quote))
+    yield from _higher_rating(other, pick)
+
+
+def _higher_rating(ours: CandidateView, theirs: CandidateView) -> Iterator[Text]:
+    if ours.stars and theirs.stars and ours.stars - theirs.stars >= MIN_STARS_APART:
+        own = line(stars(ours.stars), ours.rating_proof())
+        yield line("a higher rating, at", own, f"against {stars(theirs.stars)}", theirs.rating_proof())
+
+
+def _saving(cheaper: CandidateView, dearer: CandidateView) -> Iterator[Text]:
+    low, high, per = cheaper.prices.current, dearer.prices.current, cheaper.prices.per
+    if low is not None and high and low < high * 0.95 and per == dearer.prices.per:
+        is_rough = cheaper.is_indicative or dearer.is_indicative
+        saving = money(round(high - low, 0 if is_rough and high - low > 10 else 2), cheaper.inputs.prices.currency)
+        yield line("about" if is_rough else None, saving, "less", unit(per), cheaper.price_proof())
+
+
+def _usual_cost(views: list[CandidateView]) -> Text:
+    per = mode([view.prices.per for view in views if view.prices.current] or ["item"])
+    priced = [(view.prices.current, view) for view in views if view.prices.current and view.prices.per == per]
+    priced.sort(key=lambda pair: pair[0])
+    if len(priced) < MIN_PRICES or priced[0][0] == priced[-1][0]:
+        return ()
+    currency = views[0].inputs.prices.currency
+    low, high = (line(money(amount, currency), view.price_proof()) for amount, view in (priced[0], priced[-1]))
+    usual = money(priced[len(priced) // 2][0], currency, per)
+    return full_stop(line(f"The usual cost is about {usual}: the {len(priced)} prices found run from", low, "to", high))
+
+
+def _newcomer(first: CandidateView, views: list[CandidateView]) -> Iterator[Text]:
+    reviews = first.inputs.reviews
+    if found := _usual_cost(views):
+        yield found
+    elif reviews.usual_cost:
+        yield _quoting("On the usual cost,", first, reviews.usual_cost, is_general=True)
+    catch = next(iter(first.reviews.cons), None)
+    for quote in [each for each in (*first.reviews.extras, *reviews.extras) if not catch or each.text != catch.text][
+        :1
+    ]:
+        yield _quoting("On what costs extra,", first, quote, is_general=quote not in first.reviews.extras)
+
+
+def _doubts(first: CandidateView, views: list[CandidateView]) -> Iterator[Text]:
+    settled = {v.constraint for view in views for v in view.entry.verdicts if v.status != "unknown" or v.conflict}
+    unknown = [need for need, verdict in first.needs.items() if verdict.status == "unknown" and need != "budget"]
+    for need in (need for need in unknown if first.needs[need].conflict):
+        yield full_stop(line(f"The sources disagree on “{need}” for {first.name}", first.evidence(need)))
+    if for_all := [need for need in unknown if need not in settled]:
+        yield line("No source settles", _named(for_all), "for any candidate.")
+    if for_it := [need for need in unknown if need in settled and not first.needs[need].conflict]:
+        yield line("No source confirms", _named(for_it), f"for {first.name}.")
+    if first.prices.current is None:
+        yield line(f"No source gives a price for {first.name}{' as you need it' * bool(first.entry.cost)}.")
+    elif "budget" in first.needs and not _fits_budget(first):
+        yield full_stop(
+            line(f"{first.name} may not fit your budget:", first.needs["budget"].reason, first.price_proof())
+        )
+    if first.inputs.ranking.provisional and len(first.entry.sites) < 2 and not unknown:
+        yield line(f"Few sources speak of {first.name}, so look for a second opinion.")
+
+
+def _on_the_sources(inputs: ReportInputs) -> Iterator[Text]:
+    found = inputs.candidates
+    if found.broadened_to:
+        yield line(f"Your words found nothing, so the search was broadened to “{found.broadened_to}”.")
+    if unread := [link(source.site, source.url) for source in found.unread[:2]]:
+        yield line("The picks of", all_of(unread), "could not be read, and are not counted.")
+    years = [
+        each.published_at.year for each in found.sources if each.published_at and inputs.today - each.published_at > OLD
+    ]
+    if len(years) > len(found.sources) / 2:
+        which = "All" if len(years) == len(found.sources) else "Most"
+        yield line(f"{which} of the lists are from {max(years)} or earlier, so much may have changed.")
+
+
+def _quoting(lead: str, view: CandidateView, quote: Quote, *, is_general: bool = False) -> Text:
+    """As in: In its favour, guide.example says: “It is quiet.” [2]"""
+    said = view.citations.quote("" if is_general else view.entry.candidate_id, quote)
+    said = line(lead, f"{view.citations.site(quote.source_id)} says:", said)
+    return said if quote.text.endswith((".", "!", "?")) else full_stop(said)
+
+
+def _strengths(view: CandidateView) -> Iterator[Quote]:
+    yield from (Quote(text=m.award, source_id=m.source_id) for m in view.mentions if m.award and not m.own_site)
+    yield from view.reviews.pros
+
+
+def _only_for(ours: CandidateView, theirs: CandidateView) -> list[Suitability]:
+    shared = {each.use for each in theirs.reviews.uses if each.strength > 0}
+    return [each for each in ours.reviews.uses if each.strength > 0 and each.use not in shared]
+
+
+def _met(view: CandidateView, but_not: CandidateView | None = None) -> list[str]:
+    """The must-haves that it is shown to meet."""
+    left_out = ["budget", *(_met(but_not) if but_not else ())]
+    return [need for need, verdict in view.needs.items() if verdict.status == "met" and need not in left_out]
+
+
+def _fits_budget(view: CandidateView) -> bool:
+    budget = view.needs.get("budget")
+    return budget is not None and (budget.status == "met" or budget.leaning == "likely")
+
+
+def _named(needs: Sequence[str]) -> Text:
+    return all_of([line(f"“{need}”") for need in needs])

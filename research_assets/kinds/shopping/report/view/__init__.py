@@ -1,1 +1,0 @@
-"""What a report says, in words and figures, before any format lays it out."""
