@@ -2,20 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from html import escape
 
-from research_assets.errors import ResearchError
 from research_assets.kinds.shopping.models.page import Item, Page, Price, Rating
 from research_assets.kinds.shopping.reading.heading import without_site
 from research_assets.kinds.shopping.reading.locales import page_country
 from research_assets.kinds.shopping.reading.money import CurrencyHint, find_prices
 from research_assets.kinds.shopping.reading.names import mentions
-from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.page import read
 from research_assets.kinds.shopping.reading.ratings import ratings_in_text
 from research_assets.kinds.shopping.reading.ratings.figures import VOTES, to_count
-from research_assets.kinds.shopping.reading.roundups.relevance import in_place, is_about, wish_of
-from research_assets.kinds.shopping.reading.roundups.setting import WordCases
-from research_assets.kinds.shopping.reading.roundups.signals import is_name
-from research_assets.kinds.shopping.reading.roundups.spellings import read_title
 from research_assets.kinds.shopping.reading.subject.headlines import (
     announces_list,
     announces_review,
@@ -35,6 +31,7 @@ _SEPARATOR = re.compile(r"\s[·•;|]\s|;\s|\n")
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
 _INTRODUCTION = re.compile(rf"(?:\b{any_of(words('subject', 'enumeration'))}:?|:)\s(?=[A-Z])")
 _COMMA = re.compile(rf",?\s{any_of(words('subject', 'conjunction'))}\s|,\s")
+_TITLE_END = re.compile(rf"{_SEPARATOR.pattern}|(?:(?<=\w\w\w)|(?<=\d))\.(?:\s|$)|\s(?=[$€£]|\d[.,]\d\b)")
 _FIGURES = re.compile(r"\s?[(\[]|\s[-–—]\s|\.\s|\s(?=[$€£]|\d[.,]\d\b)")
 
 
@@ -47,7 +44,7 @@ def read_snippet(title: str, text: str, url: str, query: str | None = None) -> P
     if word_pattern("subject", "not_a_review").search(headline):
         return page
     if announces_list(headline) or word_pattern("subject", "many").search(next(iter(clauses(headline)), "")):
-        page.items = _enumerated_items(headline, text, query, hint)
+        page.items = _enumerated_items(headline, text, url, query, hint)
         page.kind = "other" if not page.items else "roundup" if announces_list(headline) else "listing"
     elif subject := _subject(headline, text, url, hint):
         page.subject = subject
@@ -137,47 +134,22 @@ def _entries(text: str) -> Iterator[list[str]]:
             yield _COMMA.split(sentence[start.end() :].removesuffix("."))
 
 
-def _enumerated_items(headline: str, text: str, query: str | None, hint: CurrencyHint) -> list[Item]:
-    vocabulary = WordCases([headline.lower(), text])
+def _enumerated_items(headline: str, text: str, url: str, query: str | None, hint: CurrencyHint) -> list[Item]:
+    """Sets the entries out as a page's list, for the reader of pages to name and choose."""
     for entries in _entries(text):
-        named = {name: entry for entry in reversed(entries) if (name := _entry_name(entry, vocabulary))}
-        if len(named) >= max(2 if _RANK.search(text) else 3, len(entries) / 2):
-            names, sections = list(named)[::-1], list(named.values())[::-1]
-            break
-    else:
-        return []
-    wanted = [True] * len(names)
-    if query is not None:
-        wish = wish_of(query)
-        if not is_about(wish, [headline], names, sections):
-            return []
-        wanted = in_place(wish, f"{headline} {text}", sections)
-        if _wants_products(query):
-            # One plain word is a maker, not a model.
-            wanted = [is_there and not name.isalpha() for name, is_there in zip(names, wanted, strict=True)]
-    return [
-        Item(name=name, ratings=_sole_rating(own), prices=_prices(own, hint)[:1])
-        for name, section, is_wanted in zip(names, sections, wanted, strict=True)
-        if is_wanted
-        # What follows an ellipsis comes from elsewhere on the page.
-        for own in _ELLIPSIS.split(section)[:1]
-    ]
-
-
-def _wants_products(query: str) -> bool:
-    try:
-        return parse_query(query).category == "product"
-    except ResearchError:
-        return False
-
-
-def _entry_name(entry: str, vocabulary: WordCases) -> str | None:
-    first = _SEPARATOR.split(entry.strip(), maxsplit=1)[0].replace("**", "")
-    lead, colon, rest = first.rpartition(": ")
-    head, *cut = _ELLIPSIS.split(rest if colon and _is_phrase(lead) else first, maxsplit=1)
-    if cut and not (_FIGURES.search(head) or head.rstrip().endswith(".")):
-        return None
-    title = read_title(re.split(r"(?:(?<=\w\w\w)|(?<=\d))\.(?:\s|$)|\s(?=[$€£]|\d[.,]\d\b)", head)[0].strip())
-    names = (spelling.name for spelling in title.spellings if spelling.cut in ("part", "before a comma"))
-    name = next((name for name in names if is_name(name, vocabulary) and not _is_phrase(name)), "")
-    return name if name and name.casefold() not in words("subject", "more") else None
+        # What follows an ellipsis comes from elsewhere on the page, and a name that runs into one is cut short.
+        parts = [_ELLIPSIS.split(entry) for entry in entries]
+        whole = [own for own, *cut in parts if not cut or _FIGURES.search(own) or own.rstrip().endswith(".")]
+        is_ranked = bool(_ranks(text)[1:])
+        if len(whole) < (2 if is_ranked else 3):
+            continue
+        markup = f"<title>{escape(headline)}</title><article><h1>{escape(headline)}</h1>"
+        titled = {_TITLE_END.split(own.strip())[0].replace("**", ""): own for own in whole}
+        for rank, (title, own) in enumerate(titled.items(), 1):
+            markup += f"<h2>{f'{rank}. ' if is_ranked else ''}{escape(title)}</h2><p>{escape(own)}</p>"
+        items = read(markup.encode(errors="replace"), url, query, "text/html; charset=utf-8").page.items
+        # The shortest title that holds a name is its own: a sibling's holds it too.
+        longest_first = sorted(titled, key=len, reverse=True)
+        if found := {item.name: titled[title] for item in items for title in longest_first if item.name in title}:
+            return [Item(name=n, ratings=_sole_rating(own), prices=_prices(own, hint)[:1]) for n, own in found.items()]
+    return []

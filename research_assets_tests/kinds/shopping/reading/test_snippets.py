@@ -61,6 +61,15 @@ def test_each_entry_keeps_its_own_figures():
     assert (nerina.name, nerina.ratings[0].value, nerina.prices) == ("Casa Nerina", 4.1, [])
 
 
+def test_an_entry_does_not_take_the_price_of_a_sibling_that_holds_its_name():
+    text = "1. Velmo Alto 3 Pro $99 ; 2. Velmo Alto 3 $59 ; 3. Brio <K200> $49"
+    items = read_snippet("The best kettles", text, URL, "best kettle").items
+    assert [(item.name, item.prices[0].amount) for item in items[:2]] == [
+        ("Velmo Alto 3 Pro", 99),
+        ("Velmo Alto 3", 59),
+    ]
+
+
 @pytest.mark.parametrize(
     ("title", "text"),
     [
