@@ -10,9 +10,11 @@ from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
+from research_assets.kinds.shopping.reading.query.lexicon import meanings
 from research_assets.kinds.shopping.reading.structured import of_type, string
-from research_assets.kinds.shopping.reading.word_lists import data_file, word_pattern
+from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_head import DATE_META
+from research_assets.text.folding import fold
 
 Event = Literal["published", "modified"]
 _PROPERTIES: dict[Event, str] = {"published": "datePublished", "modified": "dateModified"}
@@ -33,7 +35,7 @@ _LONGEST_BYLINE = 140
 
 def parse_date(text: str, country: str | None = None) -> date | None:
     """A date in the text. "03/04/2024" is read only if the country settles the order."""
-    for year, month, day in _candidates(text[:300].lower(), country):
+    for year, month, day in _candidates(fold(text[:300]), country):
         try:
             if 1990 <= year <= 2100:
                 return date(year, month, day)
@@ -49,23 +51,13 @@ def page_dates(document: ParsedPage) -> tuple[date | None, date | None]:
     return published, None if published and modified and modified < published else modified
 
 
-@cache
-def _months() -> dict[str, int]:
-    return {
-        spelling: number
-        for language in data_file("dates").values()
-        for number, month in enumerate(language["months"], 1)
-        for spelling in month.split("|")
-    }
-
-
 def _candidates(text: str, country: str | None) -> Iterator[tuple[int, int, int]]:
     for year, month, day in _ISO.findall(text):
         yield int(year), int(month), int(day)
     for day, month, year in _DAY_FIRST.findall(text):
-        yield int(year), _months().get(month, 0), int(day)
+        yield int(year), int(meanings("months").get(month, 0)), int(day)
     for month, day, year in _MONTH_FIRST.findall(text):
-        yield int(year), _months().get(month, 0), int(day)
+        yield int(year), int(meanings("months").get(month, 0)), int(day)
     for first, separator, second, year in _NUMERIC.findall(text):
         one, other = int(first), int(second)
         if separator == "." or one > 12 or one == other or (other <= 12 and country not in (None, "US")):
