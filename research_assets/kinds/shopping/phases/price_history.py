@@ -39,20 +39,14 @@ def extended(
         old = latest.get(line)
         if old and new.state == "aged":
             continue  # A copy from an earlier round says nothing new.
-        if (
-            old
-            and old.state != "ended"
-            and (old.amount, old.in_stock, old.kind) == (new.amount, new.in_stock, new.kind)
-        ):
+        is_same = old and (old.amount, old.in_stock, old.kind) == (new.amount, new.in_stock, new.kind)
+        if old and is_same and old.state != "ended":
             old.state, old.last_seen_at = "live", new.observed_at
             continue
         added = doubted.get(line)
         if added and added.amount == new.amount:
-            added.state, added.last_seen_at, added.unconfirmed = (
-                "live",
-                new.observed_at,
-                new.observed_at <= added.observed_at,
-            )
+            added.state, added.last_seen_at = "live", new.observed_at
+            added.unconfirmed = new.observed_at <= added.observed_at
         else:
             is_a_leap = old is not None and not old.amount / _LEAP <= new.amount <= old.amount * _LEAP
             added = new.model_copy(

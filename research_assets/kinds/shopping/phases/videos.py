@@ -56,13 +56,14 @@ def with_reviewers_word(
 
     def heard(verdict: Verdict) -> Iterator[Verdict]:
         is_open = verdict.status == "unknown" and verdict.constraint != BUDGET and not (verdict.quote or verdict.by)
-        asked = set(terms_of(verdict.constraint))
+        asked = set(filter(str.isalpha, terms_of(verdict.constraint)))
         for video in own if is_open else ():
-            # Speech wanders, so only a sentence in the need's own words is heard, and none on another maker.
+            # Speech wanders, so only a sentence with most of the need's words is heard, and none on another maker.
             seconds = {
                 text: start_s
                 for start_s, text in _sentences(video.chunks)
-                if asked.intersection(terms_of(text)) and makers_in(text) <= makers_in(candidate.name)
+                if len(asked.intersection(terms_of(text))) > len(asked) / 2
+                if makers_in(text) <= makers_in(candidate.name)
             }
             item = Item(name=candidate.name, passages=list(seconds))
             said = settle(item, verdict.constraint, models, task.parsed.seats)

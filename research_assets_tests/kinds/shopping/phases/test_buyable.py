@@ -78,7 +78,16 @@ def test_the_variant_that_meets_the_need_has_its_own_price(judge, base):
 
 
 @pytest.mark.parametrize(
-    "text", ["Under $50", "Price: under $50", "Price: <$50", "a sub-$50 pair", "$50 or less", "Price: $50 and below"]
+    "text",
+    [
+        "Under $50",
+        "Price: under $50",
+        "Price: <$50",
+        "a sub-$50 pair",
+        "$50 or less",
+        "Best for $50: Vela",
+        "Price: $50 and below",
+    ],
 )
 def test_a_bound_is_no_price(text):
     assert find_prices(text) == []
@@ -92,6 +101,7 @@ def test_a_bound_is_no_price(text):
         ("$99/month for unlimited users", "month", "unlimited"),
         ("$15/month (up to 5 members)", "month", 5),
         ("$4 per user per month for up to 50 users", "seat_month", None),
+        ("$4 per user and an extra for calls", "seat", None),
         ("$4/1 user/month", "seat_month", None),
         ("$30/month, 3 users minimum", "month", None),
     ],
@@ -135,6 +145,7 @@ def test_a_free_plan_is_read_with_its_users(said, seats):
 
 def test_a_must_have_is_found_on_the_free_plan_or_on_the_one_that_has_it(judge):
     assert found(TEAM, judge, list="The free version includes video calls.").plan == "Free"
+    assert found(TEAM, judge, list="The free version includes 1:1 video calls.").plan is None
     item = Item(name="Talko", features=["The free plan has no video calls.", "Team plan: Video calls"])
     said = settle(item, "video calls", judge, 12)
     assert (said.status, said.plan) == ("met", "Team")

@@ -26,6 +26,7 @@ _PLAN = re.compile(
     rf"\b{_TIER} (?:[Pp]lan|[Tt]ier|[Ee]dition)\b|^{_TIER}(?::| [–-]| \() ?(?:[Ff]rom )?(?:[$€£]\d|[Cc]ustom)"
 )
 _PLAN_OR_FREE = re.compile(rf"{_PLAN.pattern}|\b[Ff]ree (?:plan|tier|version|account|users)")
+_FOR_TWO = re.compile(r"\b(?:1|one)[ -]?(?::|on|to)[ -]?(?:1|one)\b", re.IGNORECASE)
 _MAX_STATEMENTS = 300
 # The dimension in which one model is sold in several sizes.
 _CONFIGURABLE = "data"
@@ -83,7 +84,7 @@ def settle(
         found = of_all if of_all.quote and not found.doubtful else found
     if found.status != "met" or found.quote is None:
         return found
-    if people and not skim and (free := [text for text in statements if mentions(text, "free")]):
+    if people and not skim and (free := [s for s in statements if mentions(s, "free") and not _FOR_TWO.search(s)]):
         on_free = _judged(f"{requirement} on the free plan", free, item.name, models, skim=True)
         if on_free.status == "met" and _is_for(people, requirement, on_free.quote or "", item.name, models):
             return replace(on_free, plan=FREE_PLAN)
@@ -91,7 +92,8 @@ def settle(
     if people and not _is_for(people, requirement, found.quote, item.name, models):
         # Another plan may take more.
         return Settled() if plan or mentions(found.quote, "free") else replace(found, status="not_met")
-    return replace(found, plan=plan and (plan[1] or plan[2]))
+    name = plan and (plan[1] or plan[2])
+    return replace(found, plan=None if people and name == FREE_PLAN and _FOR_TWO.search(found.quote) else name)
 
 
 def variant_in(text: str) -> str | None:

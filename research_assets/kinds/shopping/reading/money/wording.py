@@ -92,7 +92,7 @@ def _unit_phrase(*, is_first: bool) -> re.Pattern[str]:
     nouns = "|".join(f"(?P<{unit}>{phrases(unit)})" for unit in _UNITS)
     adverbs = "|".join(f"(?P<{unit}_adverb>{phrases(f'{unit}_adverb')})" for unit in _UNITS)
     gap = rf"[\s*(]{{0,3}}(?:{phrases('aside')}[\s,]{{0,2}})?" if is_first else r"[\s*,.]{0,3}"
-    per = phrases("per") if is_first else f"(?:{phrases('per')}|{phrases('and')})"
+    per = phrases("per") if is_first else f"(?:{phrases('per')}|{phrases('and')}(?! an ))"
     unit = rf"(?:/\s?|{per}\s)(?:1\s)?(?:{nouns})|{adverbs}"
     return re.compile(rf"{gap}(?:{unit})(?![\w-]|\s{phrases('not_a_unit')}(?!\w))")
 

@@ -217,7 +217,7 @@ def _additions_conflict(a: Side, b: Side) -> bool:
         return True
     if all(0 not in side.partners and side.words[0].text not in generic_words() for side in (a, b)):
         return True
-    tests = (_is_brand, _is_family, _is_year, _is_telling_aside, _is_colour_in_name)
+    tests = (_is_brand, _is_year, _is_telling_aside, _is_colour_in_name)
     return any(all(any(map(test, side.extra)) for side in (a, b)) for test in tests)
 
 
@@ -232,10 +232,6 @@ def _is_colour_in_name(word: Word) -> bool:
 
 def _is_brand(word: Word) -> bool:
     return word.text in listed("brands")
-
-
-def _is_family(word: Word) -> bool:
-    return word.text in listed("families")
 
 
 def _is_year(word: Word) -> bool:

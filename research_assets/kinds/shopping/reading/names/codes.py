@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from research_assets.kinds.shopping.reading.names.vocabulary import colour_codes, generic_words, listed
+from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed
 from research_assets.kinds.shopping.reading.names.words import Word, name_words
 
 # One character fewer will do at the end of a shop's title, where its article number stands.
@@ -64,13 +64,10 @@ def _is_model_number(text: str, *, ends_a_title: bool) -> bool:
 
 def shared_code(a: tuple[Word, ...], b: tuple[Word, ...]) -> tuple[Code, Code] | None:
     """Where a model number of either name stands in both."""
-    colours = {word.text for word in a + b} & colour_codes().keys()
-    suffixes = ["", *(suffix for colour in sorted(colours) for suffix in colour_codes()[colour])]
     for one, other in ((a, b), (b, a)):
         for code in codes_among(one):
-            for suffix in suffixes:
-                if code.text.endswith(suffix) and (twin := _runs(other).get(code.text.removesuffix(suffix))):
-                    return (code, twin) if one is a else (twin, code)
+            if twin := _runs(other).get(code.text):
+                return (code, twin) if one is a else (twin, code)
     return None
 
 

@@ -1,5 +1,6 @@
 """Clusters the spellings of many names, and chooses the spelling to show."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations, pairwise
@@ -85,6 +86,8 @@ def best_spelling(names: Sequence[str]) -> str:
         accents = sum(letter.isalpha() and not letter.isascii() for letter in name)
         legal_form = split_words(name)[len(found) :]
         clean = not any(map(_is_clutter, found)) and all(word.attached for word in legal_form)
+        # The last word of "Talko chat" only says what it is.
+        clean = clean and (name.islower() or not re.search(r" [a-z]+$", name))
         return clean, branded, word_votes[_wording(name)], len(_wording(name)), well_cased, votes[name], accents
 
     return max(votes, key=lambda name: (*merit(name), -len(name)), default="")

@@ -2,7 +2,7 @@
 
 from research_assets.kinds.shopping.reading.names.codes import SHOP_TITLE_WORDS, Code, codes_among, shared_code
 from research_assets.kinds.shopping.reading.names.pairing import Side, kinds_among
-from research_assets.kinds.shopping.reading.names.vocabulary import colour_codes, generic_words, listed
+from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed
 
 # So many words make a shop's title even if none is known to name a kind of thing.
 LONG_TITLE_WORDS = 8
@@ -11,7 +11,7 @@ LONG_TITLE_WORDS = 8
 def same_model_number(a: Side, b: Side, context: frozenset[str]) -> bool:
     """One name at least is a shop's title, both hold one model number, and nothing beside it says otherwise."""
     codes = shared_code(a.words, b.words)
-    if codes is None or _makers_differ(a, b, *codes):
+    if codes is None or _makers_differ(a, b):
         return False
     sides = tuple(zip((a, b), codes, strict=True))
     if any(_code_is_modified(*side) for side in sides) or all(_has_rival_code(*side) for side in sides):
@@ -34,11 +34,8 @@ def _ends_in_article_number(side: Side, code: Code) -> bool:
     return is_last and len(side.words) >= SHOP_TITLE_WORDS and code.end - code.start <= len(side.words) - 3
 
 
-def _makers_differ(a: Side, b: Side, code_a: Code, code_b: Code) -> bool:
-    if not (code_a.start and code_b.start) or 0 in a.partners or 0 in b.partners:
-        return False
-    first_a, first_b = a.words[0].text, b.words[0].text
-    return first_a[:4] != first_b[:4] and (first_a in listed("brands")) == (first_b in listed("brands"))
+def _makers_differ(a: Side, b: Side) -> bool:
+    return all(0 not in side.partners and side.words[0].text in listed("brands") for side in (a, b))
 
 
 def _has_rival_code(side: Side, shared: Code) -> bool:
@@ -62,11 +59,7 @@ def _code_is_modified(side: Side, code: Code) -> bool:
         word = side.words[position]
         if position in side.partners or word.text in listed("fillers"):
             continue
-        if word.unit or word.text in generic_words() or _is_colour_code(word.text, side):
+        if word.unit or word.text in generic_words():
             return False
         return word.text in listed("variants") or len(word.text) <= 2 or word.attached
     return False
-
-
-def _is_colour_code(text: str, side: Side) -> bool:
-    return any(text in colour_codes().get(word.text, ()) for word in side.words)

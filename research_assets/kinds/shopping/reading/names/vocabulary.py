@@ -35,11 +35,6 @@ def places(*kinds: str) -> frozenset[str]:
 
 
 @cache
-def colour_codes() -> dict[str, list[str]]:
-    return {colour: codes for colour, *codes in map(str.split, words("names", "colour_codes"))}
-
-
-@cache
 def generic_words() -> frozenset[str]:
     """Words that say what a thing is or is like, but not which one it is."""
     return listed("fillers", "descriptions", "colours").union(synonyms("kinds", "trades"))

@@ -47,6 +47,7 @@ def test_a_large_family_of_models_is_still_grouped():
         (["Kelvo Café Pro – Versatile Espresso Machine for Beginners"], "Kelvo Café Pro"),
         (["Kelvo – Versatile Espresso Machine"], "Kelvo – Versatile Espresso Machine"),
         (["Brindle Inn - Old Town Square"], "Brindle Inn - Old Town Square"),
+        (["Talko chat", "Talko"], "Talko"),
         ([], ""),
     ],
 )

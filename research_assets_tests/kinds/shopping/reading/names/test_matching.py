@@ -279,11 +279,6 @@ def test_an_and_within_one_name_makes_no_bundle(name):
     assert not is_bundle(name)
 
 
-def test_a_colour_suffix_is_dropped_only_when_the_colour_is_named():
-    assert same_item("Kestrel KX-200B Black Portable Radio Receiver", "Kestrel KX200")
-    assert not same_item("Kestrel KX-200B Portable Radio Receiver", "Kestrel KX200")
-
-
 def test_the_key_ignores_case_accents_punctuation_and_legal_form():
     assert name_key("The Fern & Finch Café, Ltd.") == name_key("fern and finch cafe") == "fernfinchcafe"
 
