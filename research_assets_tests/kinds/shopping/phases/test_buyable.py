@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from research_assets import api, schema
+from research_assets.kinds.shopping.alerts import _real_offers
 from research_assets.kinds.shopping.models import Item, Transcript, Transcripts
 from research_assets.kinds.shopping.models.videos import Chunk
 from research_assets.kinds.shopping.phases.cost import as_needed, cost_of
@@ -207,6 +208,15 @@ def test_a_page_that_promised_a_list_and_gave_none_is_named():
     opened = [reading(f"s{at}", "<p>Turn on JavaScript.</p>", title=title) for at, title in enumerate(titles)]
     parsed = schema.ParsedQuery(topic="wireless earbuds", category="product")
     assert [source.title for source in unread_lists(opened, [], parsed)] == [titles[0]]
+
+
+def test_a_watch_alerts_only_on_the_variant_that_has_the_must_haves():
+    shop = {"source_id": a.source("shop").id, "quote": "€"}
+    snapshots = [price(399, plan="8GB", **shop), price(649, plan="16GB", **shop)]
+    series = schema.PriceSeries(candidate_id="a", snapshots=snapshots, sources=[a.source("shop")])
+    prices = schema.Prices(mission_id="m", currency="EUR", series=[series])
+    offers = _real_offers(LAPTOP, prices, series, schema.Cost(plan="16GB", snapshot_id="649"), None)
+    assert [(offer.amount, offer.low) for offer in offers] == [(649, False)]
 
 
 def test_only_a_shops_price_is_watched():
