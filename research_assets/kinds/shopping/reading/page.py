@@ -37,7 +37,7 @@ def read(
     document, weights = parse_document(html, url, content_type), weights or shipped_weights()
     page = _bare_page(document)
     regions = Regions(document)
-    identity = identify(regions, weights["subject"])
+    identity = identify(regions)
     if identity and wish_of(query).is_named_by(identity.name.partition(" | ")[0]):
         identity = None
     listed = None if identity and identity.is_certain else find_list(document, query, hints or Hints(), weights)

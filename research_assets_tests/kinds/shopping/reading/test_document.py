@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.subject import Regions
+from research_assets.kinds.shopping.reading.subject import Regions, identify
 from research_assets.kinds.shopping.reading.subject.plans import plan_prices
 
 URL = "https://shop.example/kettle"
@@ -24,7 +24,8 @@ def text(markup):
 def test_any_bytes_give_a_document_whose_prices_can_be_read(body, url):
     document = parse_document(body, url)
     assert "\0" not in document.text
-    assert all(price.quote for price in Regions(document).asking.prices + plan_prices(document))
+    identity = identify(Regions(document))
+    assert all(price.quote for price in (identity.prices if identity else []) + plan_prices(document))
 
 
 def test_the_text_has_a_block_to_a_line_and_no_code():

@@ -4,36 +4,17 @@ from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
 from research_assets.kinds.shopping.reading.ratings.sub_scores import sub_scores
 from research_assets.kinds.shopping.reading.roundups.facts import absolute_url
-from research_assets.kinds.shopping.reading.scorer import Weights
 from research_assets.kinds.shopping.reading.structured import picture_of, string
-from research_assets.kinds.shopping.reading.subject.details import (
-    address,
-    article_passages,
-    description_passages,
-    features,
-)
-from research_assets.kinds.shopping.reading.subject.entities import main_entity
-from research_assets.kinds.shopping.reading.subject.identity import Identity
-from research_assets.kinds.shopping.reading.subject.plan_features import plan_features
+from research_assets.kinds.shopping.reading.subject import details
+from research_assets.kinds.shopping.reading.subject.identity import Identity, identify
 from research_assets.kinds.shopping.reading.subject.plans import plan_prices
-from research_assets.kinds.shopping.reading.subject.pricing_page import pricing_page
+from research_assets.kinds.shopping.reading.subject.pricing_page import plan_features
 from research_assets.kinds.shopping.reading.subject.regions import Regions
-from research_assets.kinds.shopping.reading.subject.review_page import review_page
 from research_assets.kinds.shopping.reading.subject.scores import subject_ratings
-from research_assets.kinds.shopping.reading.subject.shop_page import outweighs_review, shop_page
 from research_assets.kinds.shopping.reading.subject.stated_price import stated_price
 from research_assets.kinds.shopping.reading.subject.user_reviews import user_reviews
 
 __all__ = ["Identity", "Regions", "identify", "read_subject"]
-
-
-def identify(regions: Regions, weights: Weights) -> Identity | None:
-    """Whether the page is about one thing, what kind of page it is, and what the thing is called."""
-    entity = main_entity(regions)
-    identity = pricing_page(regions) or review_page(regions, entity, weights)
-    if identity is None or (identity.kind == "review" and outweighs_review(regions)):
-        identity = shop_page(regions, entity)
-    return identity if identity and identity.name else None
 
 
 def read_subject(regions: Regions, identity: Identity) -> Item:
@@ -50,16 +31,16 @@ def read_subject(regions: Regions, identity: Identity) -> Item:
     return Item(
         # The variant in brackets says which one was tested.
         name=declared if declared.startswith(f"{identity.name} (") and declared.endswith(")") else identity.name,
-        prices=identity.prices if is_shop else stated_price(regions, identity),
+        prices=identity.prices if is_shop else stated_price(regions, identity.entity, identity.name),
         ratings=subject_ratings(regions, identity),
         pros=pros,
         cons=cons,
-        passages=description_passages(regions, identity.entity, identity.name)
+        passages=details.description_passages(regions, identity.entity, identity.name)
         if is_shop
-        else article_passages(regions),
-        features=features(regions, identity.entity, is_article=not is_shop)
+        else details.article_passages(regions),
+        features=details.features(regions, identity.entity, is_article=not is_shop)
         + [f"{score.label}: {score.score}" for score in partial_scores],
         reviews=user_reviews(regions, identity),
-        address=address(regions, identity.entity),
+        address=details.address(regions, identity.entity),
         image=absolute_url(picture_of(identity.entity) or document.meta.get("og:image"), document.url),
     )

@@ -7,7 +7,7 @@ from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
-from research_assets.kinds.shopping.reading.elements import ancestors, element_after, hooks_of
+from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
 from research_assets.kinds.shopping.reading.labelled import labelled_values
 from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, declared_values, string, values
 from research_assets.kinds.shopping.reading.subject.regions import Regions
@@ -20,6 +20,7 @@ _MAX_PASSAGES = 80
 _MAX_FEATURES = 100
 _SHORTEST_PASSAGE = 80
 _LONGEST_FEATURE = 160
+_ENTRIES = ("li", "tr", "dt", "dd")
 _ADDRESS_PARTS = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
 _ADDRESS_ELEMENTS = "address,[itemprop=address],[class*=address i],[data-testid*=address i]"
 _DESCRIPTION = re.compile(r"descri|beschreibung|overview|feature-?bullets", re.IGNORECASE)
@@ -106,18 +107,16 @@ def _named_value(name: str, entity: Entity, key: str) -> str:
 
 
 def _listed_features(lines: list[HtmlBlock]) -> Iterator[str]:
-    """The list items and table rows under headings such as "Amenities" and "Specifications"."""
-    end = 0
-    for index, line in enumerate(lines):
-        if index < end or not _heads_features(line):
-            continue
-        level = line.node.tag if line.node.tag in HEADINGS else "h6"
-        below = lines[index + 1 : index + 2 * _MAX_FEATURES]
-        ends = (n for n, each in enumerate(below) if each.node.tag in HEADINGS and each.node.tag <= level)
-        section = below[: next(ends, None)]
-        found = list(_entries(section))
-        end = index + len(section) if found else end
-        yield from found
+    """The list items and named values under headings such as "Amenities" and "Specifications"."""
+    for start in islice((index for index, line in enumerate(lines, 1) if _heads_features(line)), 10):
+        level = lines[start - 1].box.level or 6
+        below = lines[start : start + 2 * _MAX_FEATURES]
+        section = below[: next((at for at, line in enumerate(below) if 0 < (line.box.level or 0) <= level), None)]
+        items = [next((node for node in ancestors(line.node, 4) if node.tag in _ENTRIES), None) for line in section]
+        # A section's end is often unmarked, so it is taken to be where its entries stop.
+        end = next((at for at in range(len(items)) if not any(items[at : at + 4])), len(items))
+        yield from (text_of(item) for item in items[:end] if item and item.tag == "li" and _is_offered(item))
+        yield from labelled_values(section[:end])
 
 
 def _heads_features(line: HtmlBlock) -> bool:
@@ -127,32 +126,12 @@ def _heads_features(line: HtmlBlock) -> bool:
     return bool(pattern.search(line.text) if line.node.tag in HEADINGS else pattern.fullmatch(line.text.rstrip(":")))
 
 
-def _entries(section: list[HtmlBlock]) -> Iterator[str]:
-    seen: set[int] = set()
-    misses = 0
-    for line in section:
-        around = ancestors(line.node, 4)
-        entry = next((node for node in around if node.tag in ("li", "tr", "dt", "dd")), None)
-        misses = 0 if entry else misses + 1
-        if misses > 3:
-            return
-        if entry is None or entry.mem_id in seen or entry.tag == "dd" or len(line.text) > _LONGEST_FEATURE:
-            continue
-        seen.add(entry.mem_id)
-        if entry.tag == "li":
-            is_lacking = entry.css_first("del, s, strike") or _STRUCK_OUT.search(entry.attributes.get("class") or "")
-            is_link = (link := entry.css_first("a[href]")) and text_of(link) == line.text
-            if not (is_lacking or is_link or word_pattern("subject", "unavailable").search(text_of(entry))):
-                yield text_of(entry)
-        elif len(pair := list(entry.iter()) if entry.tag == "tr" else [entry, *_definition(entry)]) == 2:
-            name, value = map(text_of, pair)
-            if name and value:
-                yield f"{name.rstrip(': ')}: {value}"
-
-
-def _definition(term: LexborNode) -> list[LexborNode]:
-    following = element_after(term)
-    return [following] if following is not None and following.tag == "dd" else []
+def _is_offered(item: LexborNode) -> bool:
+    """It is neither struck out nor a mere link."""
+    text = text_of(item)
+    is_lacking = item.css_first("del, s, strike") or _STRUCK_OUT.search(item.attributes.get("class") or "")
+    is_link = text_of(item.css_first("a[href]")) == text
+    return not (is_lacking or is_link or word_pattern("subject", "unavailable").search(text))
 
 
 def address(regions: Regions, entity: Entity) -> str | None:

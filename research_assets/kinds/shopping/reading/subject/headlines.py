@@ -33,9 +33,7 @@ _BRAND_WITH_SUPERLATIVE = re.compile(r"\bbest (?:western|buy)\b", re.IGNORECASE)
 _ONE_OF = re.compile(rf"\b{_listed('one_of')} \w+", re.IGNORECASE)
 # A top is also a garment, and one kind of thing is ranked in the plural.
 _TOP_OF_ONE = re.compile(r"\btop\b(?![ -]?\d|[ -]rated|.*\b\w{2,}[^\Ws]s\b)", re.IGNORECASE)
-_PRODUCT_PATH = re.compile(r"/(?:dp|gp/product|p|ip|itm|item|products?|produkt|produit|producto)/[^/]")
 _NOVELTY = re.compile(rf"^\w{{2,3}} {_listed('new')} |\s(?:in )?{_YEAR}$")
-_REVIEW_PATH = re.compile(r"(?<![a-z])(?:review|testbericht|analisis)(?![a-z])|/(?:[\w-]{0,30}reviews|tests?)/[^/]*-")
 _HOME = re.compile(r"/?(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:index\.\w+)?")
 _WORD = re.compile(r"[\w$][\w'’.+&/-]{0,40}(?<![.'’/-])|&")
 
@@ -115,14 +113,7 @@ def _beside_review_word(parts: list[str]) -> Iterator[str]:
             earlier = parts[:1] if index > 1 and parts[index - 1][0] in "‘“'\"" else parts[max(0, index - 1) : index]
             yield from [rest.partition(", ")[0]] if rest else earlier + parts[index + 1 :][:1]
         elif before := _BEFORE_REVIEW.match(part):
-            # In "Kettle on test: the Alto 3" the kind comes first, and the name after an article.
-            yield from [following for following in parts[index + 1 :][:1] if _is_named_after_article(following)]
             yield before[1]
-
-
-def _is_named_after_article(clause: str) -> bool:
-    article = _LEADING_ARTICLE.match(clause)
-    return bool(article) and len(rest := clause.split()[1:]) > 1 and not any(word.islower() for word in rest)
 
 
 def looks_like_name(text: str) -> bool:
@@ -134,14 +125,6 @@ def looks_like_name(text: str) -> bool:
 
 def is_home_page(url: str) -> bool:
     return bool(_HOME.fullmatch(url_path(url))) and not re.search(r"\?(?!utm_)", url)
-
-
-def has_product_path(url: str) -> bool:
-    return bool(_PRODUCT_PATH.search(url_path(url)))
-
-
-def has_review_path(url: str) -> bool:
-    return bool(_REVIEW_PATH.search(url_path(url)))
 
 
 def url_path(url: str) -> str:

@@ -1,19 +1,29 @@
-"""The prices that structured data and meta tags state."""
+"""The prices that structured data, meta tags and scripts state."""
 
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import Any
 from urllib.parse import parse_qsl
 
 from research_assets.kinds.shopping.models.base import Per
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.document import ParsedPage
+from research_assets.kinds.shopping.reading.heading import word_set
 from research_assets.kinds.shopping.reading.money import find_prices, parse_amount, states_amount
 from research_assets.kinds.shopping.reading.money.amounts import MAX_AMOUNT, NUMBER, in_thousandths
 from research_assets.kinds.shopping.reading.money.currencies import currency_code, has_three_decimals, page_currency
 from research_assets.kinds.shopping.reading.money.wording import unit_after
-from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, children, of_type, string
-from research_assets.kinds.shopping.reading.subject.declarations import LODGING_TYPES, PRODUCT_TYPES
+from research_assets.kinds.shopping.reading.structured import (
+    Entity,
+    bare_name,
+    child,
+    children,
+    of_type,
+    parse_json,
+    string,
+)
+from research_assets.kinds.shopping.reading.subject.entities import LODGING_TYPES, PRODUCT_TYPES, may_name_the_page
 
 _MAX_OFFERS = 30
 _MAX_PLACES = 1000
@@ -31,6 +41,7 @@ _IN_JSON = {
     key: re.compile(rf'"{key}"\s{{0,9}}:\s{{0,9}}(?P<value>[\d.]{{0,30}}\d|"[^"<>\n]{{1,40}}")') for key in _PRICE_KEYS
 }
 _IN_CONTENT = re.compile(rf"content=[\"']?(?P<value>{NUMBER})[\"']?")
+_SCRIPT_KEYS = ("salePrice", "sellingPrice", "currentPrice", "finalPrice", "price")
 _STOCK_META = ("product:availability", "og:availability", "og:product:availability", "availability")
 _PRICE_META = ("product:sale_price", "product:price", "og:price", "og:product:price")
 
@@ -40,7 +51,8 @@ def offer_prices(entity: Entity, document: ParsedPage) -> list[Price]:
     offers = _variant_in_the_address(entity, document.url) or _offers_of(entity)
     prices = [price for offer in offers[:_MAX_OFFERS] if (price := _offer_price(offer, document))]
     if of_type([entity], *LODGING_TYPES, "HotelRoom"):
-        prices = sorted(prices, key=lambda price: price.amount) or _price_range(entity, document)
+        prices = sorted(prices, key=lambda price: price.amount)
+        prices = prices or find_prices((string(entity, "priceRange") or "")[:300], document.currency_hint)
         return [as_nightly_rate(price) for price in prices[:1]]
     distinct = {(price.amount, price.currency, price.seller, price.in_stock): price for price in prices}
     return sorted(distinct.values(), key=lambda price: price.in_stock is False)
@@ -51,20 +63,46 @@ def as_nightly_rate(price: Price) -> Price:
     return price.model_copy(update={"kind": "from", "per": "night" if price.per in ("item", "day") else price.per})
 
 
-def meta_prices(document: ParsedPage) -> list[Price]:
-    """The price in the meta tags."""
-    meta = document.meta
-    for name in _PRICE_META:
-        offer = {
-            "price": meta.get(f"{name}:amount"),
-            "priceCurrency": meta.get(f"{name}:currency"),
-        }
-        if price := _offer_price(offer, document):
-            return [price]
-    # Microdata without a scope has no entity, so its properties are the page's.
-    loose = {"price": meta.get("price"), "priceCurrency": meta.get("pricecurrency")}
-    price = None if of_type(document.entities, *PRODUCT_TYPES, "Offer") else _offer_price(loose, document)
-    return [price] if price else []
+def declared_prices(entity: Entity, document: ParsedPage) -> list[Price]:
+    """The prices of the page's subject in its structured data, or else in its meta tags."""
+    meta, products = document.meta, of_type(document.entities, *PRODUCT_TYPES)
+    # Themes and plug-ins each describe the product, and only one of them may have its price.
+    holders = [entity, *(each for each in products if string(each, "name") == string(entity, "name"))][:5]
+    holders = holders if may_name_the_page(string(entity, "name"), document) else []
+    loose = of_type(document.entities, "Offer", "AggregateOffer")
+    holders += loose if len(loose) == 1 and ((entity and holders) or not products) else []
+    holders += (
+        {"price": meta.get(f"{key}:amount"), "priceCurrency": meta.get(f"{key}:currency")} for key in _PRICE_META
+    )
+    if not (products or loose):  # Microdata without a scope has no entity, so its properties are the page's.
+        holders.append({"price": meta.get("price"), "priceCurrency": meta.get("pricecurrency")})
+    return next(filter(None, (offer_prices(holder, document) for holder in holders)), [])
+
+
+def scripted_prices(document: ParsedPage) -> list[Price]:
+    """The price of the first object that is called what the headline says, in the JSON that a page is drawn from."""
+    headline = word_set(document.headline)
+    pending: list[Any] = [
+        parse_json(each) for each in document.scripts if each.lstrip()[:2] == '{"' and 'rice"' in each
+    ]
+    while pending and len(headline) > 1:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += reversed(value)
+        elif isinstance(value, dict):
+            pending += reversed(value.values())
+            price = _first(value, *_SCRIPT_KEYS)
+            holder = price if isinstance(price, dict) else value | {"value": price}
+            amount = str(_first(holder, "value", "amount", "current"))
+            # A whole number may be in cents, and nothing says so.
+            if re.fullmatch(r"\d+\.\d\d?", amount) and word_set(str(_first(value, "name", "title"))) == headline:
+                currency = _first(holder, "currency", "currencyCode")
+                return offer_prices({"price": amount, "priceCurrency": currency}, document)
+    return []
+
+
+def _first(holder: Entity, *keys: str) -> Any:
+    return next(filter(None, map(holder.get, keys)), None)
 
 
 def _offers_of(entity: Entity) -> list[Entity]:
@@ -108,13 +146,9 @@ def _offer_price(offer: Entity, document: ParsedPage) -> Price | None:
                 quote=quote,
                 kind="from" if is_range else "offer",
                 seller=string(offer, "seller") or string(offer, "offeredBy"),
-                in_stock=_in_stock(string(offer, "availability") or _stock_in_meta(document)),
+                in_stock=_in_stock(string(offer, "availability") or _first(document.meta, *_STOCK_META)),
             )
     return None
-
-
-def _stock_in_meta(document: ParsedPage) -> str | None:
-    return next(filter(None, map(document.meta.get, _STOCK_META)), None)
 
 
 def _in_stock(availability: str | None) -> bool | None:
@@ -172,7 +206,3 @@ def _quote(key: str, written: str, document: ParsedPage) -> str | None:
             return " ".join(spelled[0].split())
     stands_alone = re.compile(rf"{re.escape(written)}(?![\d.,]*\d)(?<![\d.,].{{{len(written)}}})")
     return written if stands_alone.search(document.text) or stands_alone.search(document.markup) else None
-
-
-def _price_range(lodging: Entity, document: ParsedPage) -> list[Price]:
-    return find_prices((string(lodging, "priceRange") or "")[:300], document.currency_hint)

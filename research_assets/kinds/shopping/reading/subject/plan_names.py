@@ -6,15 +6,16 @@ from itertools import islice, pairwise
 
 from selectolax.lexbor import LexborNode
 
+from research_assets.kinds.shopping.models.base import Billing
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.money import wording
-from research_assets.kinds.shopping.reading.subject.billing_terms import term_named
 from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.text.layout import Layout, text_of
 
 _NAME_REACH = 400
 """How many characters may part a plan's name from its price."""
+_TERMS: tuple[Billing, ...] = ("monthly", "annual")
 _CARD_LEVELS = 7
 _MAX_COLUMNS = 12
 _LINE = re.compile(r"[^\n]+")
@@ -100,6 +101,12 @@ def _as_name(line: str) -> str | None:
     return (
         None if is_label or _is_unit(name) or wording.is_lower_bound(name, "") or wording.billing_term(name) else name
     )
+
+
+def term_named(label: str) -> Billing | None:
+    """The term of a label such as "Yearly (save 20%)", unless it names both."""
+    named = [term for term in _TERMS if word_pattern("plans", term).search(label)]
+    return named[0] if len(named) == 1 else None
 
 
 def _is_tier(name: str) -> bool:

@@ -9,54 +9,29 @@ from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.money import wording
 from research_assets.kinds.shopping.reading.structured import children, of_type, string
-from research_assets.kinds.shopping.reading.subject.billing_terms import (
-    only_term_of_page,
-    term_in_markup,
-    term_named,
-    term_of_switch,
-)
-from research_assets.kinds.shopping.reading.subject.declarations import declares_an_article
+from research_assets.kinds.shopping.reading.subject.entities import declares_an_article
 from research_assets.kinds.shopping.reading.subject.offers import offer_prices
-from research_assets.kinds.shopping.reading.subject.plan_names import PlanName, name_of_plan
-from research_assets.kinds.shopping.reading.subject.price_marks import Mark
+from research_assets.kinds.shopping.reading.subject.plan_names import PlanName, name_of_plan, term_named
 from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag, price_tags
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.text.layout import text_of
 
 _RECURRING = ("month", "year", "seat", "seat_month", "seat_year")
 _PAGE_REACH = 50_000
+_CHOSEN = "[aria-pressed=true], [aria-selected=true], [aria-checked=true], [data-state=active], .active, .is-active"
 _APPLICATION_TYPES = ("SoftwareApplication", "WebApplication", "Product", "Service")
 
 
 def plan_prices(document: ParsedPage) -> list[Price]:
-    """The plans in the page's order. Empty for any page but a pricing page; a plan without a figure is left out."""
-    is_about_pricing = _is_about_pricing(document)
-    if declares_an_article(document) or not (is_about_pricing or _has_tier_headings(document)):
-        return []
-    prices = _shown_plans(document) or _structured_plans(document)
-    names = {price.plan or "" for price in prices}
-    tiers = sum(bool(word_pattern("plans", "tier").search(name)) for name in names)
-    is_tiered = tiers >= 2 and 2 * tiers > len(names)
-    is_recurring = any(price.amount and price.per in _RECURRING for price in prices)
-    return prices if is_recurring and (is_tiered or is_about_pricing) else []
-
-
-def _has_tier_headings(document: ParsedPage) -> bool:
-    tier = word_pattern("plans", "tier")
-    return len({line for _, line in document.layout.lines if len(line) <= 20 and tier.match(line)}) >= 2
-
-
-def _is_about_pricing(document: ParsedPage) -> bool:
-    labels = f"{document.title[:200]} {document.headline[:200]}"
-    says_pricing = word_pattern("plans", "pricing").search(f"{labels} {document.url} {document.canonical_url}")
-    return bool(says_pricing) and not word_pattern("plans", "comparison").search(labels)
+    """The plans in the page's order, if any recurs. One without a figure is left out, and an article has none."""
+    prices = [] if declares_an_article(document) else _shown_plans(document) or _structured_plans(document)
+    return prices if any(price.amount and price.per in _RECURRING for price in prices) else []
 
 
 def _shown_plans(document: ParsedPage) -> list[Price]:
-    tags = price_tags(document, document.tree.css_first("h1"), range(_PAGE_REACH))
+    tags = price_tags(document, range(_PAGE_REACH))
     named = [(tag, name) for tag in tags if _could_price_a_plan(tag) and (name := name_of_plan(tag, document))]
     named = [(tag, name) for tag, name in named if not word_pattern("plans", "add_on").search(name.text)]
-    if not named:
-        return []
     edges = sorted({len(document.text), *(tag.offset for tag in tags), *(name.start for _, name in named)})
     plans: dict[str, list[Price]] = {}
     for tag, name in named:
@@ -65,8 +40,7 @@ def _shown_plans(document: ParsedPage) -> list[Price]:
         plans.setdefault(name.text.lower(), []).append(_plan_price(tag, name, small_print))
     # A term that one plan states for itself is not thereby the others'.
     has_own_terms = any(price.billing for found in plans.values() for price in found)
-    page_unit, page_term = _unit_of_page(document), term_of_switch(document)
-    page_term = page_term or (None if has_own_terms else only_term_of_page(document))
+    page_unit, page_term = _unit_of_page(document), _term_of_page(document, by_switch_only=has_own_terms)
     return [price for found in plans.values() for price in _one_for_each_term(found, page_unit, page_term)]
 
 
@@ -74,8 +48,8 @@ def _could_price_a_plan(tag: PriceTag) -> bool:
     """Add-ons and overage rates stand in sentences and feature lists; a plan's price begins its line or nearly so."""
     line = f"{tag.mention.before} {tag.mention.after}"
     return (
-        tag.mention.is_current_price
-        and not tag.marks & (Mark.STRUCK | Mark.CHROME | Mark.UNSIGNED)
+        tag.is_current
+        and not tag.marks & {"in_site_furniture", "unsigned", "named_former"}
         and (len(tag.mention.before) <= 30 or not tag.mention.opens_line)
         and not word_pattern("plans", "add_on").search(line)
     )
@@ -92,7 +66,7 @@ def _plan_price(tag: PriceTag, name: PlanName, small_print: str) -> Price:
     label = tag.mention.before if tag.mention.opens_line else ""
     billing = (
         term_named(label)
-        or term_in_markup(tag.path)
+        or _term_in_markup(tag)
         or wording.billing_term(small_print)
         or wording.billing_term(name.caption)
         or (term_named(name.caption) if len(name.caption) <= 25 else None)
@@ -105,7 +79,8 @@ def _one_for_each_term(found: list[Price], page_unit: Per | None, page_term: Bil
     """Settles one plan's prices against each other: "$10 a month" beside "$120 a year" is one price, said twice."""
     first = found[0]
     if first.per == "item" or (first.per == "seat" and page_unit):
-        first = first.model_copy(update={"per": page_unit or _unit_of_term(first)})
+        # An amount billed monthly is a month's price, but one billed annually may be a month's or a year's.
+        first = first.model_copy(update={"per": page_unit or ("month" if first.billing == "monthly" else "item")})
     kept: dict[Billing | None, Price] = {}
     for price in [first, *(_beside(first, other) for other in found[1:])]:
         if price.per in _RECURRING or (price is first and not price.amount):
@@ -116,11 +91,6 @@ def _one_for_each_term(found: list[Price], page_unit: Per | None, page_term: Bil
         kept = {(key or term): price for key, price in kept.items() if key is None or key != term}
         kept[term] = open_price.model_copy(update={"billing": term})
     return list(kept.values())
-
-
-def _unit_of_term(price: Price) -> Per:
-    """An amount billed monthly is a month's price, but one billed annually may be a month's or a year's."""
-    return "month" if price.billing == "monthly" else "item"
 
 
 def _beside(first: Price, other: Price) -> Price:
@@ -138,6 +108,29 @@ def _remaining_term(price: Price, kept: dict[Billing | None, Price]) -> Billing 
         return "annual" if abs(price.amount - by_month) <= 0.02 * by_month else "monthly"
     monthly = kept.get("monthly")
     return None if monthly is None else "annual" if price.amount < monthly.amount else "monthly"
+
+
+def _term_in_markup(tag: PriceTag) -> Billing | None:
+    """A page with a switch holds both prices, each in an element named for its term."""
+    for node in tag.path:
+        hooks = (value for key, value in node.attributes.items() if key in ("class", "id") or key.startswith("data-"))
+        if term := term_named(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", " ".join(filter(None, hooks))[:300])):
+            return term
+    return None
+
+
+def _term_of_page(document: ParsedPage, *, by_switch_only: bool) -> Billing | None:
+    """The term that a switch is set to, or that the page says it bills by while no short line names the other."""
+    for control in document.tree.css(f"{_CHOSEN}, .selected, input[type=radio][checked]")[:30]:
+        label = (control.attrs.get("value") or "") if control.tag == "input" else text_of(control)
+        if len(label) <= 40 and (term := term_named(label)):
+            return term
+    spoken = [] if by_switch_only else wording.billing_terms(document.text)
+    labels = "\n".join(line for _, line in document.layout.lines if len(line) <= 40)
+    is_sole = len(spoken) == 1 and not word_pattern("plans", "annual" if "monthly" in spoken else "monthly").search(
+        labels
+    )
+    return spoken[0] if is_sole else None
 
 
 def _unit_of_page(document: ParsedPage) -> Per | None:

@@ -1,57 +1,60 @@
-"""The prices that a page shows, each with what its markup says of it: struck out, hidden, another product's."""
+"""The amounts that a page shows, each with what its markup says of it: struck out, hidden, named as a price."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from itertools import islice
-from operator import or_
+from functools import cached_property, lru_cache
+from itertools import islice, takewhile
 
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.document import ParsedPage
+from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
 from research_assets.kinds.shopping.reading.money import wording
 from research_assets.kinds.shopping.reading.money.amounts import NUMBER, RAISED_CENTS, parse_amount
 from research_assets.kinds.shopping.reading.money.currencies import page_currency
 from research_assets.kinds.shopping.reading.money.figures import Figure
 from research_assets.kinds.shopping.reading.money.prices import AmountInContext, as_price, find_mentions
-from research_assets.kinds.shopping.reading.subject.buy_box import find_phrase
-from research_assets.kinds.shopping.reading.subject.price_marks import (
-    Attributes,
-    Mark,
-    far_marks,
-    hides,
-    names_of,
-    near_marks,
-    path_of,
-)
+from research_assets.kinds.shopping.reading.subject.buy_box import find_phrase, is_hidden
 
-MAX_TAGS = 400
-_NEAR_LEVELS = 3
-_OLD_PRICE_REACH = 80
+_MAX_TAGS = 400
+_MAX_DEPTH = 60
 _BARE_NUMBER = re.compile(
-    rf"^(?P<label>[^\d\n:]{{2,20}}: ?)?"
-    rf"(?P<number>{NUMBER}(?:{RAISED_CENTS.pattern}|(?P<dash>[.,:] ?[-–])| ?[-–])?)"
+    rf"^(?P<label>[^\d\n:]{{2,20}}: ?)?(?P<number>{NUMBER}(?:{RAISED_CENTS.pattern}|(?P<dash>[.,:] ?[-–])| ?[-–])?)"
     r"(?P<sign> ?[^\d\s%]{1,6})?$",
     re.MULTILINE,
 )
 _SAME_PAGE_LINK = re.compile(r"^(?:[#?]|javascript:)|\.(?:jpe?g|png|webp)(?:\?|$)")
-_BARE_NUMBER_REACH = 1000
+# Matched against the words of an element's tag, classes and id, which are code, and so mostly English on any page.
+_NAMES = {
+    "named_price": r"price|preis|prix|precio|prezzo|preco|prijs|\bpris|\bcena|\bamount|\bmoney|\bcost\b",
+    "named_current": r"^ins\b|\b(?:current|final|sales?|special|now|new|actual|our|offer|deal|selling|main|promo"
+    r"|discounted)(?:price)?\b",
+    "named_regular": r"\b(?:regular|normal|list|retail|standard|base|full|initial|excluding|excl|net)(?:price)?\b",
+    "named_former": r"\b(?:old|was|original|orig|previous|prev|before|former|compare|rrp|msrp|uvp|mrp)(?:price)?\b",
+    "named_count": r"\b(?:qty|quantity|count|rating|reviews?|percent|sku)\b",
+    "named_side_cost": r"\b(?:shipping|delivery|postage|savings?|saved?|unit price|price unit|per unit|ppu|financ\w+"
+    r"|install?ments?|monthly|klarna|afterpay|affirm|coupon|voucher|warranty|insurance|deposit|subtotal|points)\b",
+    "in_an_option": r"^label\b",
+    "emphasized": r"^(?:b|strong|big|h2|h3)\b",
+    "struck": r"^(?:del|s)\b|strike|crossed|line ?through|streich|barre|tachado",
+    "in_site_furniture": r"^(?:nav|footer|dialog)\b|\b(?:mini ?(?:cart|basket|bag)|cart (?:drawer|dropdown|preview)"
+    r"|mega ?menu|navbar|(?:site|page|global|main) footer|newsletter|filters?|facets?|announcement"
+    r"|cookie|modal|popup)\b",
+    "among_other_products": r"\b(?:related|recommend\w*|similar|up ?sells?|cross ?sells?|recently|sponsored"
+    r"|accessor\w+|carousel|bundle|also|suggest\w*)\b",
+}
+_INHERITED = {"hidden", "in_a_link", "in_site_furniture", "among_other_products"}
 
 
-_TAG_MARKS = dict.fromkeys(("del", "s", "strike"), Mark.STRUCK) | {"ins": Mark.CURRENT, "select": Mark.HIDDEN}
-_TAG_MARKS |= dict.fromkeys(("nav", "footer", "dialog"), Mark.CHROME)
-_EMPHASIS = frozenset({"b", "strong", "big", "h2", "h3"})
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PriceTag:
     mention: AmountInContext
     text: str
     """The page's text, which the mention points into."""
-    marks: Mark
+    marks: set[str]
     path: list[LexborNode]
     """The elements around the amount, innermost first, below the one that also holds the page's heading."""
 
@@ -60,16 +63,18 @@ class PriceTag:
         return as_price(self.mention, self.text)
 
     @property
-    def amount(self) -> float:
-        return self.mention.figure.amount
-
-    @property
     def offset(self) -> int:
         return self.mention.figure.start
 
-    @property
+    @cached_property
     def is_current(self) -> bool:
-        return bool(self.amount) and Mark.STRUCK not in self.marks and self.mention.is_current_price
+        return "struck" not in self.marks and self.mention.is_current_price
+
+    @cached_property
+    def style(self) -> list[object]:
+        """What the amounts of one list have in common."""
+        markup = ((node.tag, (node.attrs.get("class") or "").split()[:1]) for node in self.path[:4])
+        return [bool(self.mention.before), self.mention.opens_line, *markup]
 
     def is_labelled(self, purpose: str) -> bool:
         """Words between two amounts on a line follow the first, unless a colon hands them to the second."""
@@ -79,23 +84,47 @@ class PriceTag:
         return bool(find_phrase(f"{leads} | {follows}", purpose))
 
 
-def price_tags(document: ParsedPage, heading: LexborNode | None, span: range | None = None) -> list[PriceTag]:
-    """The amounts in the text's span. What surrounds `heading` as well describes no one amount, and is ignored."""
-    shared = {node.mem_id for node in path_of(heading, set())}
-    mentions = list(islice(find_mentions(document.text, document.currency_hint, span), MAX_TAGS))
-    mentions = [_with_label_above(mention, document.text) for mention in mentions]
-    taken = {mention.figure.start for mention in mentions}
-    bare = [each for each in _bare_numbers(document, heading) if each[0].figure.start not in taken]
-    signs = [Mark.NONE] * len(mentions) + [mark for _, mark in bare]
-    mentions += (mention for mention, _ in bare)
-    paths = [path_of(_element_of(mention, document), shared) for mention in mentions]
-    marker = _Marker(paths)
-    tags = [
-        PriceTag(mention, document.text, marker.marks(path) | sign, path)
-        for mention, path, sign in zip(mentions, paths, signs, strict=True)
-    ]
-    tags.sort(key=lambda tag: tag.offset)
-    return [_struck_if_undercut(tag, tags[max(index - 3, 0) : index + 4]) for index, tag in enumerate(tags)]
+def price_tags(document: ParsedPage, span: range) -> list[PriceTag]:
+    """The amounts in a span of the text. What surrounds the heading as well describes no one amount."""
+    text = document.text
+    shared = {node.mem_id for node in ancestors(document.heading, _MAX_DEPTH)} if document.heading else set()
+    signed = {each.figure.start: each for each in islice(find_mentions(text, document.currency_hint, span), _MAX_TAGS)}
+    tags = []
+    for start, mention in sorted((dict(_bare_numbers(document)) | signed).items()):
+        # The sign may stand outside a strike-through, so the digits say where the amount is.
+        digit = next(at for at in range(start, mention.figure.end) if text[at].isdecimal())
+        around = ancestors(document.layout.element_at(digit), _MAX_DEPTH)
+        path = list(takewhile(lambda node: node.mem_id not in shared and node.tag != "body", around))
+        tags.append(PriceTag(_with_label_above(mention, text), text, set() if start in signed else {"unsigned"}, path))
+    amounts_in = Counter(node.mem_id for tag in tags for node in tag.path)
+    marks = {key: _marks(node) for key, node in {node.mem_id: node for tag in tags for node in tag.path}.items()}
+    for tag in tags:
+        for level, node in enumerate(tag.path):
+            # A box around two amounts, such as "price--compare", describes neither.
+            is_own = level < 3 and amounts_in[node.mem_id] == 1
+            kept = (
+                _INHERITED
+                | ({"named_price"} if level < 3 else set())
+                | ({"struck"} if node.tag in ("del", "s") else set())
+            )
+            tag.marks.update(marks[node.mem_id] if is_own else marks[node.mem_id] & kept)
+    return tags
+
+
+def leads_away(node: LexborNode) -> bool:
+    return node.tag == "a" and not _SAME_PAGE_LINK.search((node.attrs.get("href") or "#")[:500])
+
+
+def _marks(node: LexborNode) -> frozenset[str]:
+    is_struck = "line-through" in (node.attrs.get("style") or "")
+    shown = {"struck": is_struck, "hidden": is_hidden(node), "in_a_link": leads_away(node)}
+    return _named(f"{node.tag} {hooks_of(node)[:300]}").union(filter(shown.get, shown))
+
+
+@lru_cache(maxsize=4096)
+def _named(names: str) -> frozenset[str]:
+    words = " ".join(re.findall(r"^h\d|[A-Z]?[a-z]+|[A-Z]+(?![a-z])", names)).lower()
+    return frozenset(mark for mark, pattern in _NAMES.items() if re.search(pattern, words))
 
 
 def _with_label_above(mention: AmountInContext, text: str) -> AmountInContext:
@@ -108,105 +137,17 @@ def _with_label_above(mention: AmountInContext, text: str) -> AmountInContext:
     return replace(mention, before=label) if label.endswith(":") or is_bare_word else mention
 
 
-def _struck_if_undercut(tag: PriceTag, neighbours: list[PriceTag]) -> PriceTag:
-    if Mark.OLD in tag.marks and any(_undercuts(other, tag) for other in neighbours):
-        return replace(tag, marks=tag.marks | Mark.STRUCK)
-    return tag
-
-
-def _undercuts(other: PriceTag, tag: PriceTag) -> bool:
-    is_lower = other.amount < tag.amount and abs(other.offset - tag.offset) <= _OLD_PRICE_REACH
-    return is_lower and other.is_current and not other.is_labelled("conditional_price")
-
-
-def _bare_numbers(document: ParsedPage, heading: LexborNode | None) -> Iterator[tuple[AmountInContext, Mark]]:
+def _bare_numbers(document: ParsedPage) -> Iterator[tuple[int, AmountInContext]]:
     """Lines by the heading that are a number with no known currency, and yet are named or written as a price."""
-    start = document.layout.offset_of(heading) if heading else None
-    if start is None:
-        return
-    end = document.text.find("\n", start + _BARE_NUMBER_REACH)
-    for line in _BARE_NUMBER.finditer(document.text, max(start - 100, 0), end if end > 0 else len(document.text)):
-        named = [
-            near_marks(names_of(node.attributes))
-            for node in path_of(document.layout.element_at(line.start("number")))[:2]
-        ]
-        label = line["label"] or ""
+    start, text = document.heading_offset, document.text
+    end = (text + "\n").find("\n", min(start + 1000, len(text))) if document.heading else 0
+    for line in _BARE_NUMBER.finditer(text, max(start - 100, 0), end):
+        at, label, sign = line.start("number"), line["label"] or "", line["sign"] or ""
+        marks = {mark for node in ancestors(document.layout.element_at(at), 2) for mark in _marks(node)}
         is_labelled = find_phrase(label, "current_price") or find_phrase(label, "list_price")
-        is_price = line["dash"] or is_labelled or any(Mark.PRICE in marks for marks in named)
         # "12 sold" and "Size: 12" are no prices, whatever box they stand in.
-        is_count = any(Mark.COUNT in marks for marks in named) or (line["number"].isdecimal() and line["sign"])
-        amount = parse_amount(line["number"])
-        if amount and is_price and not is_count and (is_labelled or not label):
-            currency = None if line["sign"] else page_currency(document.currency_hint)
-            mention = AmountInContext(
-                Figure(amount, currency, *line.span("number")), label, line["sign"] or "", opens_line=True
-            )
-            yield mention, Mark.NONE if line["dash"] or is_labelled else Mark.UNSIGNED
-
-
-def _element_of(mention: AmountInContext, document: ParsedPage) -> LexborNode:
-    """The element of the digits, since the sign may stand outside a strike-through."""
-    span = range(mention.figure.start, mention.figure.end)
-    return document.layout.element_at(next(offset for offset in span if document.text[offset].isdecimal()))
-
-
-class _Marker:
-    """Reads each element once, however many amounts it holds."""
-
-    def __init__(self, paths: list[list[LexborNode]]) -> None:
-        self._amounts_in = Counter(node.mem_id for path in paths for node in path)
-        holders = {node.mem_id: node for path in paths for node in path}
-        self._attributes = {mem_id: node.attributes for mem_id, node in holders.items()}
-        kinships = {mem_id: _kinship(node, self._attributes[mem_id]) for mem_id, node in holders.items()}
-        sizes = Counter(kinships.values())
-        self._priced_siblings = {mem_id: sizes[kinship] for mem_id, kinship in kinships.items()}
-        self._marking = {mem_id: marks for mem_id, node in holders.items() if (marks := self._read_element(node))}
-
-    def marks(self, path: list[LexborNode]) -> Mark:
-        marks = reduce(or_, [self._marking[node.mem_id] for node in path if node.mem_id in self._marking], Mark.NONE)
-        for node in path[:_NEAR_LEVELS]:
-            near = near_marks(names_of(self._attributes[node.mem_id]))
-            if self._amounts_in[node.mem_id] > 1:
-                # A box around two amounts, such as "price--compare", describes neither.
-                near &= Mark.PRICE
-            elif node.tag in _EMPHASIS:
-                near |= Mark.EMPHASIZED
-            if near:
-                marks |= near
-        return marks
-
-    def _read_element(self, node: LexborNode) -> Mark:
-        """What the element says of any amount inside it."""
-        attributes = self._attributes[node.mem_id]
-        far = far_marks(names_of(attributes))
-        if (tag := node.tag or "") in _TAG_MARKS:
-            far |= _TAG_MARKS[tag]
-        if "line-through" in (attributes.get("style") or ""):
-            far |= Mark.STRUCK
-        if hides(attributes):
-            far |= Mark.HIDDEN
-        if leads_away(node) or self._is_repeated_card(node):
-            far |= Mark.ELSEWHERE
-        return far
-
-    def _is_repeated_card(self, node: LexborNode) -> bool:
-        if self._priced_siblings[node.mem_id] < 2 or self._amounts_in[node.mem_id] > 4:
-            return False
-        links = [link for link in node.css("a[href]")[:8] if leads_away(link)]
-        if any(map(_is_title_or_picture, links)):
-            return True
-        return bool(links) and self._priced_siblings[node.mem_id] >= 4 and node.css_first("img") is not None
-
-
-def _kinship(node: LexborNode, attributes: Attributes) -> tuple[int, str | None, tuple[str, ...]]:
-    parent = node.parent
-    return (parent.mem_id if parent else 0), node.tag, tuple((attributes.get("class") or "").split(maxsplit=1)[:1])
-
-
-def leads_away(node: LexborNode) -> bool:
-    return node.tag == "a" and not _SAME_PAGE_LINK.search((node.attrs.get("href") or "#")[:500])
-
-
-def _is_title_or_picture(link: LexborNode) -> bool:
-    is_in_heading = link.parent is not None and link.parent.tag in ("h2", "h3", "h4", "h5")
-    return is_in_heading or link.css_first("img, h2, h3, h4, h5") is not None
+        is_count = "named_count" in marks or (line["number"].isdecimal() and sign)
+        is_price = is_labelled if label else line["dash"] or "named_price" in marks
+        if is_price and not is_count and (amount := parse_amount(line["number"])):
+            figure = Figure(amount, None if sign else page_currency(document.currency_hint), *line.span("number"))
+            yield at, AmountInContext(figure, label, sign, opens_line=True)

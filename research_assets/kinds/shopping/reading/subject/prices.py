@@ -1,177 +1,161 @@
-"""The current price of the one thing that a shop or hotel page sells.
+"""The amounts that a shop's page may be asking for its subject, each with the signals that the ranker weighs.
 
-Structured data says which amount is the subject's, and the visible page says whether it still holds. Each shown
-amount is weighed by its markup, its words and its place; agreeing with the structured data weighs most.
+Structured data says which amount is the subject's, and the visible page says whether it still holds.
 """
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.elements import holding
-from research_assets.kinds.shopping.reading.structured import Entity, children, of_type, string
-from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, has_cart, seller_near, stock_near
-from research_assets.kinds.shopping.reading.subject.declarations import (
-    LODGING_TYPES,
-    PRODUCT_TYPES,
-    declares_a_product,
-    declares_an_article,
-    names_the_page,
-)
-from research_assets.kinds.shopping.reading.subject.headlines import is_home_page
-from research_assets.kinds.shopping.reading.subject.hotel_rates import shown_rate
-from research_assets.kinds.shopping.reading.subject.offers import meta_prices, offer_prices
-from research_assets.kinds.shopping.reading.subject.price_marks import Mark
-from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag, price_tags
-from research_assets.kinds.shopping.reading.subject.price_weights import (
-    amounts_in_code,
-    is_a_neighbours,
-    is_one_of_many,
-    is_tag_of_heading,
-    reduced_beside,
-    weight,
-)
-from research_assets.kinds.shopping.reading.subject.scripted_prices import scripted_prices
-from research_assets.text.error_titles import is_error_title
+from research_assets.kinds.shopping.reading.money import find_prices
+from research_assets.kinds.shopping.reading.money.wording import unit_after
+from research_assets.kinds.shopping.reading.scorer import Signals
+from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_phrase
+from research_assets.kinds.shopping.reading.subject.offers import as_nightly_rate, scripted_prices
+from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag, leads_away, price_tags
+from research_assets.kinds.shopping.reading.subject.regions import Regions
 
-_AGREEMENT = 4.0
-_UNRIVALLED = 0.5
-_CREDIBLE = 3.0
-"""The weight that a shown amount needs to be believed, on a page that sells or as the tag of its heading."""
-_LIKELY = 5.0
-"""The weight that it needs on a shop's page that has no button to buy."""
-_CONVINCING = 6.0
-"""The weight that it needs to overrule structured data, or where nothing else shows that the page is a shop's."""
-_SHOP_FURNITURE = ",".join(holding(where, "cart", "basket", "checkout") for where in ("href", "class", "id"))
+_PRICE_IN_CODE = re.compile(r"""rice(?:-amount|Amount)?\\?["']?\s?[:=]\s?\\?["']?([0-9]{1,9}(?:\.[0-9]+)?)""")
+_MAX_RIVALS = 60
+_NOT_THE_SUBJECTS = {"among_other_products", "in_a_link", "in_site_furniture", "named_side_cost", "hidden"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Asking:
-    """What a page asks for its subject."""
+    price: Price
+    offset: int | None
+    """Where the page shows the price, if it does."""
+    declared: Sequence[Price]
+    """What the page's data states, with other sellers' and variants' prices."""
 
-    prices: list[Price]
-    """The main price, then other sellers' and variants'. Empty for a page that does not sell one thing."""
-    tag: PriceTag | None = None
-    """Where the page shows the main price, if it does."""
-    is_at_heading: bool = False
-    """That tag belongs to the page's heading by its place alone."""
-    is_one_of_many: bool = False
-    """That tag may be only the first of a list's."""
-
-
-def subject_prices(document: ParsedPage, box: BuyBox) -> Asking:
-    if is_error_title(document.title, "missing"):
-        return Asking([])
-    is_article = declares_an_article(document)
-    hotel = _main_entity(of_type(document.entities, *LODGING_TYPES), document)
-    if hotel:
-        return Asking(offer_prices(hotel, document) or shown_rate(box, document, is_declared_hotel=True))
-    if is_article and not has_cart(box, document):
-        return Asking([])
-    stated = _stated_prices(document)
-    if is_article and not stated:
-        # Plug-ins call a shop's pages articles too, but a shop's own articles have its cart.
-        asking = _shop_prices([], box, document) if box.adds_to_cart_at_heading else Asking([])
-        return Asking([]) if asking.is_one_of_many else asking
-    if not stated and box.book_buttons and (rate := shown_rate(box, document, is_declared_hotel=False)):
-        return Asking(rate)
-    if is_home_page(document.url) and not (stated or declares_a_product(document)):
-        return Asking([])
-    return _shop_prices(stated, box, document)
-
-
-def _stated_prices(document: ParsedPage) -> list[Price]:
-    products = [entity for entity in of_type(document.entities, *PRODUCT_TYPES) if not _is_reviewed(entity, document)]
-    main = _main_entity(products, document)
-    # Themes and plug-ins each describe the product, and only one of them may have its price.
-    twins = [each for each in products if main and string(each, "name") == string(main, "name")][:5]
-    loose = of_type(document.entities, "Offer", "AggregateOffer")
-    holders = twins + (loose if len(loose) == 1 and (main or not products) else [])
-    return next(filter(None, (offer_prices(holder, document) for holder in holders)), None) or meta_prices(document)
-
-
-def _main_entity(entities: list[Entity], document: ParsedPage) -> Entity | None:
-    """The entity that the title or the heading names, or the only one if it or the page has no name."""
-    heading = document.headline.lower()
-
-    def fit(entity: Entity) -> float:
-        name = (string(entity, "name") or "")[:300]
-        if len(entities) == 1 and not (name and document.heading):
-            return 0.5
-        return 2.0 if name.lower() == heading else names_the_page(name, document)
-
-    best = max(entities[:200], key=fit, default=None)
-    return best if best is not None and fit(best) >= (0.3 if len(entities) == 1 else 0.6) else None
-
-
-def _is_reviewed(product: Entity, document: ParsedPage) -> bool:
-    """A review comes before the product that it holds; a shop's product comes before its reviews."""
-    first = next(iter(of_type(document.entities[:20], "Review", *PRODUCT_TYPES)), {})
-    return any(reviewed is product for reviewed in children(first, "itemReviewed"))
-
-
-def _shop_prices(stated: list[Price], box: BuyBox, document: ParsedPage) -> Asking:
-    tags = price_tags(document, box.heading, box.span)
-    current = [tag for tag in tags if (_twin(tag, stated) or _could_be_the_subjects(tag)) and tag.is_current]
-    if not stated:
-        current = [tag for tag in current if not is_a_neighbours(tag, box, document)]
-    if not (current or stated):
-        current = list(filter(_is_lone_list_price, tags))
-    if current and (shown := _shown_price(current, stated, box, document)):
-        return shown
-    struck = {tag.amount for tag in tags if Mark.STRUCK in tag.marks and Mark.ELSEWHERE not in tag.marks}
-    unseen = stated if stated or current else scripted_prices(document)
-    sold_out = {"in_stock": False} if box.heading and stock_near(box.start, box, document) is False else {}
-    return Asking([price.model_copy(update=sold_out) for price in unseen if price.amount not in struck])
-
-
-def _shown_price(current: list[PriceTag], stated: list[Price], box: BuyBox, document: ParsedPage) -> Asking | None:
-    """The weightiest of the amounts, if it is weighty enough."""
-    echoed = set() if any(_twin(tag, stated) for tag in current) else amounts_in_code(document)
-    best = max(current, key=lambda tag: weight(tag, box, echoed) + _AGREEMENT * bool(_twin(tag, stated)))
-    is_listed = is_one_of_many(best, current)
-    is_at_heading = not is_listed and is_tag_of_heading(best, box, document)
-    unrivalled = _UNRIVALLED * all(tag.amount == best.amount for tag in current)
-    if weight(best, box, echoed) + unrivalled < _weight_needed(best, is_at_heading, stated, box, document):
-        return None
-    best = reduced_beside(best, current, is_confirmed=bool(_twin(best, stated))) or best
-    twin = _twin(best, stated)
-    main = _as_offer(best, twin or next(iter(stated), None), box, document)
-    return Asking([main, *(price for price in stated if twin and price is not twin)], best, is_at_heading, is_listed)
-
-
-def _could_be_the_subjects(tag: PriceTag) -> bool:
-    return Mark.ELSEWHERE not in tag.marks and Mark.CHROME not in tag.marks and tag.price.per != "night"
-
-
-def _is_lone_list_price(tag: PriceTag) -> bool:
-    """The recommended price is the one to pay where the page shows no other."""
-    is_standing = bool(tag.amount) and Mark.STRUCK not in tag.marks
-    return is_standing and _could_be_the_subjects(tag) and tag.is_labelled("list_price")
-
-
-def _weight_needed(tag: PriceTag, is_at_heading: bool, stated: list[Price], box: BuyBox, document: ParsedPage) -> float:
-    if _twin(tag, stated):
-        return _CREDIBLE - _AGREEMENT
-    if stated:
-        return _CONVINCING
-    if is_at_heading or box.buy_buttons or declares_a_product(document):
-        return _CREDIBLE
-    return _LIKELY if document.tree.css_first(_SHOP_FURNITURE) else _CONVINCING
-
-
-def _twin(tag: PriceTag, stated: list[Price]) -> Price | None:
-    return next((price for price in stated if abs(price.amount - tag.amount) < 0.011), None)
-
-
-def _as_offer(tag: PriceTag, stated: Price | None, box: BuyBox, document: ParsedPage) -> Price:
-    # Markup is often left at "in stock" by a theme, so a page that says sold out is believed.
-    shown, declared = stock_near(tag.offset, box, document), stated.in_stock if stated else None
-    return tag.price.model_copy(
-        update={
-            "kind": "from" if tag.price.kind == "from" else "offer",
-            "currency": tag.price.currency or (stated.currency if stated else None),
-            "in_stock": shown if shown is False or declared is None else declared,
-            "seller": seller_near(tag.offset, box, document) or (stated.seller if stated else None),
+    def prices(self, box: BuyBox) -> list[Price]:
+        """The price with its stock and seller. The other declared prices follow if the data agrees with it."""
+        twin = _twin(self.price, self.declared)
+        stated, at = twin or next(iter(self.declared), self.price), self.offset or box.start
+        # Markup is often left at "in stock" by a theme, so a page that says sold out is believed.
+        shown = box.stock_near(at)
+        offer = {
+            "kind": "from" if self.price.kind == "from" else "offer",
+            "currency": self.price.currency or stated.currency,
+            "in_stock": shown if shown is False or stated.in_stock is None else stated.in_stock,
+            "seller": box.seller_near(at) or stated.seller,
         }
-    )
+        return [self.price.model_copy(update=offer), *(price for price in self.declared if twin and price is not twin)]
+
+
+def propose_prices(regions: Regions, box: BuyBox, declared: list[Price]) -> dict[Asking, Signals]:
+    """The current amounts around the heading, and the one that the page's data states."""
+    document = regions.document
+    tags = [tag for tag in price_tags(document, box.reach) if tag.price.amount]
+    current = sorted((tag for tag in tags if tag.is_current), key=lambda tag: abs(tag.offset - box.start))[:_MAX_RIVALS]
+    own = [tag for tag in current if not tag.marks & _NOT_THE_SUBJECTS]
+    is_confirmed = any(_twin(tag.price, declared) for tag in current)
+    echoed = set() if is_confirmed or not current else _amounts_in_code(document)
+    rivals: dict[Asking, Signals] = {}
+    for tag in tags:
+        is_twin = bool(_twin(tag.price, declared))
+        # The recommended price is the one to pay where the page shows no other.
+        if tag in current or not (own or declared or "struck" in tag.marks or not tag.is_labelled("list_price")):
+            signals = _by_words(tag) | _by_place(tag, regions, box) | _by_rivals(tag, own) | dict.fromkeys(tag.marks, 1)
+            signals |= {"declared": is_twin, "another_is_declared": bool(declared) and not is_twin}
+            rivals[Asking(tag.price, tag.offset, declared)] = signals | {"in_code": tag.price.amount in echoed}
+    if unseen := declared or ([] if own else scripted_prices(document)):
+        is_struck = any("struck" in tag.marks and _twin(tag.price, unseen[:1]) for tag in tags) and not is_confirmed
+        is_replaced = any(each.get("marked_down") and _twin(at.price, unseen[:1]) for at, each in rivals.items())
+        rivals[Asking(unseen[0], None, unseen)] = {"only_in_the_data": 1, "shown_as_former": is_struck or is_replaced}
+    return rivals
+
+
+def _by_words(tag: PriceTag) -> Signals:
+    before, after = tag.mention.before, tag.mention.after
+    is_labelled = bool(find_phrase(before[-20:], "current_price")) and tag.price.per == "item"
+    return {
+        "shown": 1,
+        "stands_alone": len(before + after) <= 25,
+        "in_a_sentence": len(before + after) > 60 and bool(before),
+        "after_words": 0 if is_labelled or tag.price.kind == "from" else min(len(re.findall(r"\w\w+", before)), 2) / 2,
+        "labelled_current": is_labelled and not tag.is_labelled("list_price"),
+        "labelled_list_price": tag.is_labelled("list_price"),
+        "labelled_conditional": tag.is_labelled("conditional_price"),
+        "labelled_threshold": "named_price" not in tag.marks and bool(find_phrase(f"{before} {after}", "threshold")),
+        "by_the_night": tag.price.per == "night",
+        "recurring": tag.price.per in ("month", "week"),
+    }
+
+
+def _by_place(tag: PriceTag, regions: Regions, box: BuyBox) -> Signals:
+    """Prices follow the heading closely, and the button follows them."""
+    distance = tag.offset - box.start
+    between = tag.text[box.start : tag.offset]
+    holder = next((node for node in tag.path[1:3] if node.css_first("a[href]")), None)
+    links = [link.text(strip=True) for link in holder.css("a[href]")[:4] if leads_away(link)] if holder else []
+    # A link to the subject's maker or its reviews names no other product.
+    others = tuple(text for text in links if re.match(r"[A-Z]\S* [A-Z\d]", text) and text not in regions.headline)
+    has_no_prose = -200 <= distance <= 800 and all(len(line) < 150 for line in between.split("\n")[1:])
+    return {
+        "near_the_heading": 1 / (1 + max(distance, -4 * distance) / 500) if regions.heading else 0.4,
+        "right_at_the_heading": has_no_prose and regions.heading is not None,
+        "before_a_button": any(-100 <= button - tag.offset <= 500 for button in box.buttons),
+        "below_other_products": tag.offset > box.end,
+        "below_a_subheading": any(box.start < at < tag.offset - 10 for at in box.subheadings),
+        "in_a_teaser": bool(tag.path) and regions.is_in_teaser(tag.path[0]),
+        "in_an_aside": any(node.tag in ("aside", "header") for node in tag.path),
+        "after_a_link": between.rstrip().endswith(tuple(filter(None, links))),
+        "after_another_name": between.rstrip().endswith(others) or bool(others and find_phrase(between, "sold_out")),
+    }
+
+
+def _by_rivals(tag: PriceTag, own: list[PriceTag]) -> Signals:
+    """A style sheet may strike a price out. The lower one beside it then gives it away."""
+    amount, figure = tag.price.amount, tag.mention.figure
+    gaps = {other: max(other.offset - figure.end, figure.start - other.mention.figure.end) for other in own}
+    beside = [other for other in own if gaps[other] <= 40 and other.price.per == tag.price.per]
+    lower = [each for each in beside if 0.2 < each.price.amount / amount < 1 and each.price.currency == figure.currency]
+    lower = [
+        each
+        for each in lower
+        if not (each.marks & {"unsigned", "in_an_option"} or each.is_labelled("conditional_price"))
+    ]
+    is_cell = any(node.tag == "td" for node in tag.path[:1])  # of prices by quantity
+    series = {other.price.amount for other in own if other.style == tag.style}
+    return {
+        "the_first_amount": bool(own) and own[0].price.amount == amount,
+        "marked_down": any(_currentness(other) > _currentness(tag) for other in lower),
+        "beside_a_lower_amount": not is_cell and any(gaps[each] <= 1 and not each.mention.after for each in lower),
+        "beside_a_far_higher_amount": any(other.price.amount > 5 * amount for other in beside),
+        "far_below_an_earlier_amount": any(o.offset < tag.offset and o.price.amount > 4 * amount for o in own[:3]),
+        "in_a_series": len(series) >= 3,
+    }
+
+
+def _currentness(tag: PriceTag) -> int:
+    is_former = bool(tag.marks & {"named_former", "named_regular"}) or tag.is_labelled("list_price")
+    return -1 if is_former else "named_current" in tag.marks
+
+
+def _twin(price: Price, declared: Sequence[Price]) -> Price | None:
+    return next((each for each in declared if abs(each.amount - price.amount) < 0.011), None)
+
+
+def _amounts_in_code(document: ParsedPage) -> set[float]:
+    """What the page's scripts and attributes call a price, and what its description repeats."""
+    in_code = {float(amount) for amount in _PRICE_IN_CODE.findall(document.markup)[:500]}
+    described = f"{document.title}\n{document.meta.get('description', '')}\n{document.meta.get('og:description', '')}"
+    return in_code | {price.amount for price in find_prices(described[:1000], document.currency_hint)}
+
+
+def lowest_rate(box: BuyBox, *, is_hotel: bool) -> list[Price]:
+    """The lowest rate by the night that a page shows for its own rooms. A hotel's "from" price counts as one."""
+    text, rates = box.document.text, []
+    for tag in price_tags(box.document, range(box.end)):
+        end, mention = tag.mention.figure.end, tag.mention
+        label = mention.before or text[max(tag.offset - 30, 0) : tag.offset].rstrip().rpartition("\n")[2]
+        per = unit_after(text[end : end + 60].replace("\n", " "))[0] or tag.price.per  # Cards put it on the next line.
+        is_lead = is_hotel and (tag.price.kind, per) == ("from", "item") and 0 <= tag.offset - box.start <= 600
+        is_own = not (tag.marks & _NOT_THE_SUBJECTS or find_phrase(f"{label} {mention.after[:30]}", "hotel_extras"))
+        is_label = is_hotel or len(mention.before + mention.after) <= 45  # A sentence is as likely to be an article's.
+        if (per == "night" or is_lead) and is_own and is_label and tag.is_current and tag.price.amount:
+            rates.append(as_nightly_rate(tag.price.model_copy(update={"per": per})))
+    return sorted((rate for rate in rates if rate.currency == rates[0].currency), key=lambda rate: rate.amount)[:1]

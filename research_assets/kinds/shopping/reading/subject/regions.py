@@ -8,14 +8,7 @@ from typing import Literal
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.elements import (
-    ancestors,
-    holding,
-    hooks_of,
-    neighbours,
-)
-from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_buy_box
-from research_assets.kinds.shopping.reading.subject.prices import Asking, subject_prices
+from research_assets.kinds.shopping.reading.elements import ancestors, holding, hooks_of, neighbours
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_blocks import HtmlBlock, HtmlBlocks
 from research_assets.text.markup import HEADINGS, MAX_DEPTH
@@ -59,14 +52,6 @@ class Regions:
         self._teasers: dict[int, bool] = {}
 
     @cached_property
-    def buy_box(self) -> BuyBox:
-        return find_buy_box(self.document)
-
-    @cached_property
-    def asking(self) -> Asking:
-        return subject_prices(self.document, self.buy_box)
-
-    @cached_property
     def blocks(self) -> HtmlBlocks:
         """From just above the main heading on. The site's header before that is a third of a shop's page."""
         text, start = self.document.text, self.document.heading_offset
@@ -91,9 +76,10 @@ class Regions:
 
     @cached_property
     def prose(self) -> str:
-        """The long lines of the page, without the headline."""
+        """The sentences of the page, without the headline."""
         lines = self.document.text[:80_000].split("\n")
-        return "\n".join(line for line in lines if len(line) > 110 and line != self.headline)[:30_000]
+        long = (line for line in lines if len(line) > (50 if line.endswith(".") else 110) and line != self.headline)
+        return "\n".join(long)[:30_000]
 
     def is_in_teaser(self, element: LexborNode) -> bool:
         """The element stands in one of several like boxes, each with a picture and a link to another page."""

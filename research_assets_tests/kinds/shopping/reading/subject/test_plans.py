@@ -4,6 +4,7 @@ import pytest
 
 from research_assets.kinds.shopping.reading.document import parse_document
 from research_assets.kinds.shopping.reading.subject.plans import plan_prices
+from research_assets_tests.support.invented_pages import read
 
 
 def plans(body, title="Pricing", url="https://tasks.example/p"):
@@ -85,13 +86,9 @@ def test_structured_offers_serve_where_scripts_draw_the_page():
     assert plans(f'<script type="application/ld+json">{data}</script>') == [("Pro", 9, "month", None)]
 
 
-def test_tiers_make_a_home_page_a_pricing_page():
-    assert len(plans(card("Basic", "<p>$5/mo</p>") + card("Pro", "<p>$9/mo</p>"), title="Tasko")) == 2
-
-
 def test_a_comparison_of_vendors_has_no_plans():
     body = card("Tasko", "<p>$5/mo</p>") + card("Listly Pro", "<p>$9/mo</p>")
-    assert plans(body, title="Best task apps: pricing compared") == []
+    assert read("Best task apps: pricing compared", body).kind != "pricing"
 
 
 def test_plans_may_be_a_run_of_headings_and_paragraphs():

@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from research_assets.kinds.shopping.reading.document import parse_document
+from research_assets.api import read_page
 from research_assets.kinds.shopping.reading.money import states_amount
-from research_assets.kinds.shopping.reading.subject import Regions
 from research_assets.text.quotes import PageText
 
 BUY = "<button>Add to cart</button>"
@@ -19,7 +18,8 @@ def read(body, *, data=None, head="", name="Norvik Kettle K2", url="https://shop
     page = f"""<title>{name} | Corner Shop</title>{head}{script}
     <header><p>Free shipping over $75</p><div class="mini-cart"><span class="price">$310.00</span></div></header>
     <main><h1>{name}</h1>{body}</main>""".encode()
-    prices = Regions(parse_document(page, url)).asking.prices
+    subject = read_page(page, url).subject
+    prices = subject.prices if subject else []
     assert all(PageText(page, None).holds(p.quote) and states_amount(p.quote, p.amount) for p in prices)
     return prices
 
