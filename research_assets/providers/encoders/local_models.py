@@ -16,7 +16,7 @@ from research_assets.store.documents import digest
 from research_assets.store.evidence import Evidence, Reply, Request
 
 if TYPE_CHECKING:
-    from research_assets.providers.encoders.encoder import Floats
+    from research_assets.providers.encoders.encoder import Encoder, Floats
 
 _DIGITS = 4
 _WORTH_SHOWING = 256
@@ -54,42 +54,22 @@ class LocalModels:
 
     def nearness(self, question: str, texts: Sequence[str]) -> list[float] | None:
         """How near in meaning each text is to the question, as a cosine."""
-
-        def compute(download: bool) -> object:
-            vectors = load_encoder(EMBEDDER, download=download).remembered([question, *texts])
-            return [round(float(value), _DIGITS) for value in vectors[1:] @ vectors[0]]
-
-        found: list[float] | None = self._answer(EMBEDDER, [question, *texts], compute)
-        return found
+        asked = [question, *texts]
+        return self._numbers(EMBEDDER, asked, lambda model: (vectors := model.remembered(asked))[1:] @ vectors[0])
 
     def relevance(self, question: str, texts: Sequence[str]) -> list[float] | None:
         """How well each of at least one text answers the question. Above 0 it more likely does than not."""
-
-        def compute(download: bool) -> object:
-            logits = load_encoder(RERANKER, download=download).logits([(question, text) for text in texts])
-            return [round(float(value), 2) for value in logits[:, 0]]
-
-        found: list[float] | None = self._answer(RERANKER, [question, *texts], compute)
-        return found
+        pairs = [(question, text) for text in texts]
+        return self._numbers(RERANKER, [question, *texts], lambda model: model.logits(pairs)[:, 0], digits=2)
 
     def inference(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]] | None:
         """For each statement and claim, the chances that the statement contradicts the claim and that it entails it."""
-
-        def compute(download: bool) -> object:
-            chances = load_encoder(JUDGE, download=download).classify(pairs)
-            return [[round(float(value), _DIGITS) for value in row[:2]] for row in chances]
-
-        found = self._answer(JUDGE, pairs, compute)
+        found = self._numbers(JUDGE, pairs, lambda model: model.classify(pairs)[:, :2])
         return found and [(against, entailed) for against, entailed in found]
 
     def sentiment(self, texts: Sequence[str], spec: EncoderSpec) -> list[tuple[float, float]] | None:
         """By an encoder's classifier, the chances that each of at least one text complains and that it praises."""
-
-        def compute(download: bool) -> object:
-            chances = load_encoder(spec, download=download).classify_texts(texts)
-            return [[round(float(value), _DIGITS) for value in row[:2]] for row in chances]
-
-        found = self._answer(spec, texts, compute)
+        found = self._numbers(spec, texts, lambda model: model.classify_texts(texts)[:, :2])
         return found and [(complaint, praise) for complaint, praise in found]
 
     def span(self, question: str, text: str) -> tuple[str, float] | None:
@@ -114,6 +94,15 @@ class LocalModels:
         path = self.cache_dir and self.cache_dir / VECTORS
         mission = self.evidence.lease.run_dir if self.evidence else None
         return b"".join(cached(path, EMBEDDER.revision, texts, encode, show, mission))
+
+    def _numbers(
+        self, spec: EncoderSpec, inputs: object, compute: Callable[["Encoder"], "Floats"], digits: int = _DIGITS
+    ) -> list[Any] | None:
+        def rounded(download: bool) -> object:
+            return compute(load_encoder(spec, download=download)).astype(float).round(digits).tolist()
+
+        found: list[Any] | None = self._answer(spec, inputs, rounded)
+        return found
 
     def _answer(self, spec: EncoderSpec, inputs: object, compute: Callable[[bool], object]) -> Any:
         def outcome() -> object:
