@@ -54,11 +54,15 @@ class Article:
 
 
 def gap_blocks(gaps: Iterable[Gap]) -> list[Block]:
-    """By cause, each with its remedy."""
+    return [*gaps_by_cause(gaps)] or [line("Nothing.")]
+
+
+def gaps_by_cause(gaps: Iterable[Gap]) -> list[TitledList]:
+    """Each cause with its remedy."""
     by_cause: dict[tuple[str, str], dict[Text, None]] = defaultdict(dict)
     for gap in gaps:
         by_cause[gap.reason, gap.remedy][link(gap.what, gap.url)] = None
-    blocks: list[Block] = [
+    return [
         TitledList(
             capitalized(reason),
             capped(list(missing), _MAX_GAPS_PER_REASON),
@@ -66,7 +70,6 @@ def gap_blocks(gaps: Iterable[Gap]) -> list[Block]:
         )
         for (reason, remedy), missing in by_cause.items()
     ]
-    return blocks or [line("Nothing.")]
 
 
 def as_markdown(article: Article) -> str:

@@ -144,7 +144,7 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Reviews,
         run=_reviews,
         task_fields=(*_SUBJECT, *_WEB, *_STAY, *_NEED, "searches.reviews", *_TABLES),
-        code_version="5",
+        code_version="6",
         claims=claims.of_reviews,
         editing=editing.REVIEWS,
         display=Display(short_code="F2", summary=previews.reviews_summary, preview=previews.reviews_table),

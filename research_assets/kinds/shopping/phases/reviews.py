@@ -12,6 +12,7 @@ from research_assets.kinds.shopping.models import (
     SiteRating,
     Task,
 )
+from research_assets.kinds.shopping.phases import drawbacks
 from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_fully_known, is_well_reviewed
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.findings import (
@@ -53,7 +54,8 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
             sentiment=sentiment_counts(judged),
             topics=topics_of(judged),
             pros=remarks(judged, "positive"),
-            cons=remarks(judged, "negative"),
+            cons=drawbacks.most_serious_first(remarks(judged, "negative"), candidate.name, task.parsed, step.models()),
+            extras=drawbacks.own_extras(sightings, candidate.name, task.parsed, step.models()),
             findings=[finding_on(fetcher, constraint, sightings) for constraint in task.parsed.constraints],
             uses=list(filter(None, (suitability_for(fetcher, use, sightings) for use in task.parsed.uses))),
             specifications=specifications_in(fetcher, sightings),
@@ -66,8 +68,14 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
     gathered = queue.for_each(gather)
     summaries = [summary for summary, _ in gathered]
     add_second_opinions(fetcher, summaries, [sightings for _, sightings in gathered])
+    pages = [sighting.reading for _, sightings in gathered for sighting in sightings]
     return Reviews(
-        mission_id=task.mission_id, summaries=summaries, sentiment_models=sorted(models), **step.completeness()
+        mission_id=task.mission_id,
+        summaries=summaries,
+        extras=drawbacks.general_extras(pages, task.parsed, step.models()),
+        usual_cost=drawbacks.usual_cost(pages, task.parsed, step.models()),
+        sentiment_models=sorted(models),
+        **step.completeness(),
     )
 
 

@@ -63,6 +63,13 @@ class CandidateView:
         return average / scale * 5 if average is not None and scale else None
 
     @property
+    def outlay(self) -> tuple[float | None, str]:
+        """What the buyer pays, and for what, such as "for 12 seats a month"."""
+        if (cost := self.entry.cost) and cost.total is not None:
+            return cost.total, f"for {cost.total_for}"
+        return self.prices.current, wording.unit(self.prices.per)
+
+    @property
     def needs(self) -> dict[str, models.Verdict]:
         return {verdict.constraint: verdict for verdict in self.entry.verdicts}
 
@@ -97,7 +104,7 @@ class CandidateView:
     def evidence(self, need: str) -> Text:
         """The citations for its verdict on that need."""
         verdict = self.needs[need]
-        video = verdict.video and link(f"(video at {wording.clock(verdict.video.start_s)})", verdict.video.url)
+        video = link(f"(video at {wording.clock(said.start_s)})", said.url) if (said := verdict.video) else None
         return line(self.proof(verdict.quote), self.proof(verdict.conflict), video)
 
     def price_proof(self) -> Text:

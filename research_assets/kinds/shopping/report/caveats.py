@@ -8,9 +8,10 @@ from research_assets.kinds.shopping.report.candidate import CandidateView
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.profiles import requirement
 from research_assets.rendering import wording
-from research_assets.rendering.spans import Section, Text, TitledList, advice, capped, clipped, line, link, note, strong
+from research_assets.rendering.article import gaps_by_cause
+from research_assets.rendering.spans import Section, Text, TitledList, advice, capped, clipped, line, strong
 
-MAX_NAMES, MAX_CHANGES, MAX_ALERTS, MAX_GAPS_PER_REASON = 100, 30, 10, 6
+MAX_NAMES, MAX_CHANGES, MAX_ALERTS = 100, 30, 10
 PRIVATE = (
     "The catalogue's names went to no search provider and to no model on another machine. "
     "To add what the web says of them, resume with --set share_local=true."
@@ -61,22 +62,13 @@ def changes(inputs: ReportInputs) -> Section:
 
 
 def gaps(inputs: ReportInputs) -> Section:
-    by_cause: dict[tuple[str, str], dict[str, Text]] = defaultdict(dict)
     gathered = (inputs.candidates, inputs.reviews, inputs.prices, inputs.videos, inputs.transcripts, inputs.synthesis)
-    for gap in (gap for artifact in gathered if artifact for gap in artifact.gaps):
-        retry = f"Run `research resume {inputs.task.mission_id}` to try again." if gap.retryable else ""
-        # The path tells apart two pages of one site. Two phases that wanted one page report it twice.
-        path = (gap.url or "").partition("://")[2].partition("/")[2]
-        missing = line(link(wording.capitalized(gap.what), gap.url), note(path and clipped(f"/{path}", 70)))
-        by_cause[gap.reason, wording.sentence(gap.remedy) or retry].setdefault(gap.url or gap.what, missing)
-    groups = [
-        TitledList(
-            clipped(wording.capitalized(reason), 300).removesuffix("."),
-            capped(list(alike.values()), MAX_GAPS_PER_REASON),
-            line(strong("Remedy:"), advice(remedy)) if remedy else (),
-        )
-        for (reason, remedy), alike in by_cause.items()
-    ]
+    retry = f"Run `research resume {inputs.task.mission_id}` to try again."
+    # Two phases that wanted one page report it twice, each in its own words.
+    found = {(gap.reason, gap.url or gap.what): gap for each in gathered if each for gap in each.gaps}
+    groups = gaps_by_cause(
+        gap.model_copy(update={"remedy": gap.remedy or retry * gap.retryable}) for gap in found.values()
+    )
     return Section("gaps", "Gaps", advice(" ".join(_limits(inputs))), groups)
 
 

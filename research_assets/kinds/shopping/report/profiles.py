@@ -17,8 +17,9 @@ MAX_PRICES, MAX_QUOTES, MAX_VIDEOS, MAX_SPECIFICATIONS = 5, 4, 3, 8
 
 def profile_of(view: CandidateView) -> list[TitledList]:
     reviews, specifications = view.reviews, view.reviews.specifications[:MAX_SPECIFICATIONS]
+    synthesis = view.inputs.synthesis
     groups = [
-        TitledList("Written by a language model", list(_narrative(view)), _model(view)),
+        TitledList("Written by a language model", list(_narrative(view)), note(synthesis.model if synthesis else None)),
         TitledList("Prices", _prices(view)),
         TitledList("Ratings", [_rating(view, rating) for rating in reviews.ratings]),
         TitledList("Requirements", [requirement(view, verdict) for verdict in view.entry.verdicts]),
@@ -116,8 +117,3 @@ def _narrative(view: CandidateView) -> Iterator[Text]:
                 yield line(told.summary, view.cite_all(told.source_ids))
             for label, statements in (("For:", told.highlights), ("Against:", told.caveats)):
                 yield from (line(strong(label), said.text, view.cite_all(said.source_ids)) for said in statements)
-
-
-def _model(view: CandidateView) -> Text:
-    synthesis = view.inputs.synthesis
-    return line(f"Model: {synthesis.model}" if synthesis and synthesis.model else None)

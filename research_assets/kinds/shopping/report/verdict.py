@@ -15,7 +15,7 @@ from research_assets.kinds.shopping.report.descriptions import stars
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.models import Quote
 from research_assets.rendering.spans import Text, all_of, full_stop, joined, line, link
-from research_assets.rendering.wording import money, sentence, unit
+from research_assets.rendering.wording import money, sentence
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of
 
@@ -62,8 +62,9 @@ def _why(pick: CandidateView) -> Text:
     if met := _met(pick):
         proven = all_of([line(f"“{need}”", pick.evidence(need)) for need in met])
         reasons.append(line(f"meets your need{'s' * (len(met) > 1)} for", proven))
-    if budget := pick.needs["budget"] if _fits_budget(pick) else None:
-        reasons.append(line("seems to fit" if budget.leaning else "fits", "your budget", pick.price_proof()))
+    if _fits_budget(pick):
+        verb = "seems to fit" if pick.needs["budget"].leaning else "fits"
+        reasons.append(line(verb, "your budget", pick.price_proof()))
     if sites := pick.entry.sites:
         listings = [mention for mention in pick.mentions if not mention.own_site]
         verb = "recommended" if all(mention.editorial for mention in listings) else "listed"
@@ -178,11 +179,11 @@ def _higher_rating(ours: CandidateView, theirs: CandidateView) -> Iterator[Text]
 
 
 def _saving(cheaper: CandidateView, dearer: CandidateView) -> Iterator[Text]:
-    low, high, per = cheaper.prices.current, dearer.prices.current, cheaper.prices.per
-    if low is not None and high and low < high * 0.95 and per == dearer.prices.per:
+    (low, per), (high, their_per) = cheaper.outlay, dearer.outlay
+    if low is not None and high and low < high * 0.95 and per == their_per:
         is_rough = cheaper.is_indicative or dearer.is_indicative
         saving = money(round(high - low, 0 if is_rough and high - low > 10 else 2), cheaper.inputs.prices.currency)
-        yield line("about" if is_rough else None, saving, "less", unit(per), cheaper.price_proof())
+        yield line("about" if is_rough else None, saving, "less", per, cheaper.price_proof())
 
 
 def _usual_cost(views: list[CandidateView]) -> Text:
@@ -203,10 +204,8 @@ def _newcomer(first: CandidateView, views: list[CandidateView]) -> Iterator[Text
         yield found
     elif reviews.usual_cost:
         yield _quoting("On the usual cost,", first, reviews.usual_cost, is_general=True)
-    catch = next(iter(first.reviews.cons), None)
-    for quote in [each for each in (*first.reviews.extras, *reviews.extras) if not catch or each.text != catch.text][
-        :1
-    ]:
+    complaints = {each.text for each in first.reviews.cons}
+    if quote := next((each for each in (*first.reviews.extras, *reviews.extras) if each.text not in complaints), None):
         yield _quoting("On what costs extra,", first, quote, is_general=quote not in first.reviews.extras)
 
 
@@ -222,10 +221,9 @@ def _doubts(first: CandidateView, views: list[CandidateView]) -> Iterator[Text]:
     if first.prices.current is None:
         yield line(f"No source gives a price for {first.name}{' as you need it' * bool(first.entry.cost)}.")
     elif "budget" in first.needs and not _fits_budget(first):
-        yield full_stop(
-            line(f"{first.name} may not fit your budget:", first.needs["budget"].reason, first.price_proof())
-        )
-    if first.inputs.ranking.provisional and len(first.entry.sites) < 2 and not unknown:
+        reason = first.needs["budget"].reason
+        yield full_stop(line(f"{first.name} may not fit your budget: {reason}", first.price_proof()))
+    if first.inputs.ranking.provisional and len(first.entry.sites) < 2 and not for_it:
         yield line(f"Few sources speak of {first.name}, so look for a second opinion.")
 
 
@@ -235,9 +233,8 @@ def _on_the_sources(inputs: ReportInputs) -> Iterator[Text]:
         yield line(f"Your words found nothing, so the search was broadened to “{found.broadened_to}”.")
     if unread := [link(source.site, source.url) for source in found.unread[:2]]:
         yield line("The picks of", all_of(unread), "could not be read, and are not counted.")
-    years = [
-        each.published_at.year for each in found.sources if each.published_at and inputs.today - each.published_at > OLD
-    ]
+    dates = filter(None, (source.published_at for source in found.sources))
+    years = [day.year for day in dates if inputs.today - day > OLD]
     if len(years) > len(found.sources) / 2:
         which = "All" if len(years) == len(found.sources) else "Most"
         yield line(f"{which} of the lists are from {max(years)} or earlier, so much may have changed.")

@@ -75,6 +75,11 @@ def check_sentences(verdict, names, cell):
     def figure(name, heading):
         return (found := re.match(r"[\d.]+", cell.get((name, heading), ""))) and float(found[0])
 
+    def outlay(name):
+        """The total for all nights or seats, where the price gives one."""
+        total = re.search(rf"\({AMOUNT} for ", cell[name, "price"])
+        return amount(total[0] if total else cell[name, "price"])
+
     pick, second = names[0], next(iter(names[1:]), None)
     assert all(cell[pick, need] == "Yes" for need in needs_after("meets your needs? for"))
     assert all((cell[pick, need], cell[second, need] == "Yes") == ("Yes", False) for need in needs_after("to meet"))
@@ -89,7 +94,7 @@ def check_sentences(verdict, names, cell):
     if found := re.search(r"by (\d+) independent sites", verdict):
         assert figure(pick, "sites") in (None, int(found[1]))
     for name, saving in re.findall(r"Take ((?:(?!Take ).)*?) if you want to pay (.*?) less", verdict):
-        assert amount(cell[pick, "price"]) - amount(cell[name, "price"]) == pytest.approx(amount(saving), abs=0.5)
+        assert outlay(pick) - outlay(name) == pytest.approx(amount(saving), abs=0.5)
     if found := re.search(rf"usual cost is about {AMOUNT}.*? from {AMOUNT} to {AMOUNT}", verdict):
         usual, low, high = (float(each.replace(",", "")) for each in found.groups())
         assert low <= usual <= high
