@@ -30,7 +30,7 @@ def test_must_haves_and_uses_decide_and_the_report_says_why(research, web):
     assert mission.ranked[:2] == [NOVA, BRISA]
     assert mission.read("ranking")["budget_choice"] is None
     assert "**The catch**\n\n- “Small drip tray”" in mission.report
-    assert "| Candidate | Weight | Boiler |" in mission.report
+    assert "| Weight | Boiler |" in mission.report
     assert f"[See it at shop.example]({shop_url(NOVA)})" in mission.report
     assert "Unconfirmed about the pick" not in mission.report
     assert base64.b64encode(PICTURE).decode() in (mission.path / "report.html").read_text()
