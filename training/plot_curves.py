@@ -6,7 +6,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 WIDTH, HEIGHT, MARGIN = 560, 320, 48
-FEWEST, MOST, LOWEST = 100, 20_000, 0.3
+FEWEST, MOST, LOWEST = 100, 30_000, 0.3
 
 
 def place(examples: float, accuracy: float) -> tuple[int, int]:
