@@ -57,6 +57,7 @@ function connectReport(frame) {
     // A list that only names a candidate has no words to show.
     if (reply.status === 404 && cited.hash) {
       page.location.hash = cited.hash;
+      find(cited.hash, page).closest("details")?.setAttribute("open", "");
       return find(cited.hash, page).scrollIntoView({ block: "center" });
     }
     find("div", dialog).replaceWith(await contentOf(reply));
