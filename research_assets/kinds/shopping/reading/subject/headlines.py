@@ -109,9 +109,7 @@ def _beside_review_word(parts: list[str]) -> Iterator[str]:
             # "Review and swatches" and "Review, specs" go on with more of the genre.
             goes_on = _CONJUNCTION.match(after[1]) or part[: after.start(1)].endswith(", ")
             rest = "" if goes_on else after[1]
-            # In "Casa Lumo: ‘A joy’ – review" the quotation is the verdict.
-            earlier = parts[:1] if index > 1 and parts[index - 1][0] in "‘“'\"" else parts[max(0, index - 1) : index]
-            yield from [rest.partition(", ")[0]] if rest else earlier + parts[index + 1 :][:1]
+            yield from [rest.partition(", ")[0]] if rest else parts[max(0, index - 1) : index] + parts[index + 1 :][:1]
         elif before := _BEFORE_REVIEW.match(part):
             yield before[1]
 

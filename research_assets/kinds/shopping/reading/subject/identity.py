@@ -7,14 +7,8 @@ from typing import Literal
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.scorer import Signals, Weights, chance, score
 from research_assets.kinds.shopping.reading.structured import Entity, of_type, string
-from research_assets.kinds.shopping.reading.subject import headlines
+from research_assets.kinds.shopping.reading.subject import entities, headlines
 from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox
-from research_assets.kinds.shopping.reading.subject.entities import (
-    LODGING_TYPES,
-    VENUE_TYPES,
-    declares_an_article,
-    main_entity,
-)
 from research_assets.kinds.shopping.reading.subject.offers import declared_prices
 from research_assets.kinds.shopping.reading.subject.page_kinds import is_announced, review_signals, shop_signals
 from research_assets.kinds.shopping.reading.subject.prices import Asking, lowest_rate, propose_prices
@@ -29,14 +23,8 @@ _MIN_CERTAINTY = 0.7
 # "Kettle reviews" heads a round-up too, and a listing may describe itself as one product.
 _OF_A_LIST = ("name_may_be_a_kind", "price_in_a_series", "declares_a_range_of_offers")
 _OF_ONE_THING = ("announced", "declares_the_thing", "cart_at_the_heading", "price_right_at_the_heading")
-_OF_THE_PRICE = ("named_price", "right_at_the_heading", "in_a_series", "after_words", "beside_a_far_higher_amount")
-_OF_THE_NAME = (
-    "times_in_the_prose",
-    "in_the_headline",
-    "set_as_a_works_title",
-    "may_be_a_kind",
-    "lead_over_other_names",
-)
+_OF_THE_PRICE = ("named_price", "right_at_the_heading", "in_a_series", "after_words")
+_OF_THE_NAME = ("times_in_the_prose", "set_as_a_works_title", "may_be_a_kind", "lead_over_other_names")
 
 
 @dataclass(frozen=True)
@@ -83,14 +71,14 @@ def propose(regions: Regions, entity: Entity, box: BuyBox) -> Rivals:
     """A home page can only be a venue's. An article, or a "Best Friends Mug", needs a cart to be a shop's page."""
     document, rivals = regions.document, Rivals()
     is_home, is_list = headlines.is_home_page(document.url), headlines.announces_list(regions.headline)
-    is_venue, is_article = of_type([entity], *VENUE_TYPES), declares_an_article(document)
+    is_venue, is_article = of_type([entity], *entities.VENUE_TYPES), entities.declares_an_article(document)
     if is_error_title(document.title, "missing") or (is_home and not is_venue):
         return rivals
     is_on_sale = box.has_cart_at_heading or ("offers" in entity and not is_article)
     if is_on_sale or not (is_list or (is_article and not is_venue)):
         rivals.kinds["shop"] = shop_signals(regions, entity, box)
         declared = declared_prices(entity, document)
-        is_hotel = bool(of_type([entity], *LODGING_TYPES) or rivals.kinds["shop"]["hotel_page"])
+        is_hotel = bool(of_type([entity], *entities.LODGING_TYPES) or rivals.kinds["shop"]["hotel_page"])
         if is_hotel or (not declared and box.labelled("book")):
             rivals.rates = declared or lowest_rate(box, is_hotel=is_hotel)
         if not (is_hotel or rivals.rates):
@@ -105,7 +93,7 @@ def propose(regions: Regions, entity: Entity, box: BuyBox) -> Rivals:
 def identify(regions: Regions) -> Identity | None:
     if vendor := vendor_of(regions):
         return Identity("pricing", vendor, {}, is_certain=True)
-    entity, box = main_entity(regions.document), BuyBox(regions.document)
+    entity, box = entities.main_entity(regions.document), BuyBox(regions.document)
     rivals = propose(regions, entity, box)
     name, asking, kinds = rivals.rank(subject_weights())
     kind, probability = choose(kinds, subject_weights()["kind"])
@@ -123,7 +111,7 @@ def _name_on_sale(regions: Regions, entity: Entity, *, is_hotel: bool) -> str:
     """Structured names often carry the site's name or a variant's code, so an agreeing heading is cleaner."""
     stated = headlines.tidy(string(entity, "name") or "")
     headline = headlines.tidy(headlines.clauses(regions.headline)[0] if is_hotel else regions.headline)
-    if regions.heading is None or not stated or of_type([entity], *VENUE_TYPES):
+    if regions.heading is None or not stated or of_type([entity], *entities.VENUE_TYPES):
         return stated or headline
     is_cleaner = fold(stated).startswith(fold(headline)) and len(headline.split()) > 2
     return headline if is_cleaner or (fold(stated) in fold(headline) and len(stated.split()) < 3) else stated

@@ -13,9 +13,6 @@ from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.markup import HEADINGS
 
-_FIRST_PERSON = re.compile(
-    r"\b(?:I|[Mm]y|[Ww]e (?:had|went|were|visited|booked|found)|[Ii]ch|mir|[Jj]['’]ai|[Jj]e|[Mm]i)\b"
-)
 _PRODUCT_PATH = re.compile(r"/(?:dp|gp/product|p|ip|itm|item|products?|produkt|produit|producto)/[^/]")
 _REVIEW_PATH = re.compile(r"(?<![a-z])(?:review|testbericht|analisis)(?![a-z])|/(?:[\w-]{0,30}reviews|tests?)/[^/]")
 
@@ -70,9 +67,7 @@ def review_signals(regions: Regions, entity: Entity, box: BuyBox) -> Signals:
         "shows_a_score": bool(
             re.search(r"(?<![\d/])\d[\d.,]*(?: ?/ ?| out of )(?:5|10|100)(?![\d/])|★", document.text)
         ),
-        "bare_name_as_headline": is_bare_name,
         "bare_name_of_a_venue": is_bare_name and _says(f"{filing} {prose[:400]}", "lodging", "eatery"),
-        "first_person": math.log1p(min(len(_FIRST_PERSON.findall(prose)), 6)),
         "tells_of_a_trial": _says(prose, "trial"),
         "judgements": math.log1p(sum(min(counts[word], 2) for word in words("subject", "judging"))),
         "reports_what_others_said": math.log1p(1000 * reports / (len(prose) + 500)),

@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models.page import Price
-from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.money import find_prices
 from research_assets.kinds.shopping.reading.money.wording import unit_after
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_phrase
@@ -17,7 +15,6 @@ from research_assets.kinds.shopping.reading.subject.offers import as_nightly_rat
 from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag, leads_away, price_tags
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 
-_PRICE_IN_CODE = re.compile(r"""rice(?:-amount|Amount)?\\?["']?\s?[:=]\s?\\?["']?([0-9]{1,9}(?:\.[0-9]+)?)""")
 _MAX_RIVALS = 60
 _NOT_THE_SUBJECTS = {"among_other_products", "in_a_link", "in_site_furniture", "named_side_cost", "hidden"}
 
@@ -52,7 +49,6 @@ def propose_prices(regions: Regions, box: BuyBox, declared: list[Price]) -> dict
     current = sorted((tag for tag in tags if tag.is_current), key=lambda tag: abs(tag.offset - box.start))[:_MAX_RIVALS]
     own = [tag for tag in current if not tag.marks & _NOT_THE_SUBJECTS]
     is_confirmed = any(_twin(tag.price, declared) for tag in current)
-    echoed = set() if is_confirmed or not current else _amounts_in_code(document)
     rivals: dict[Asking, Signals] = {}
     for tag in tags:
         is_twin = bool(_twin(tag.price, declared))
@@ -60,7 +56,7 @@ def propose_prices(regions: Regions, box: BuyBox, declared: list[Price]) -> dict
         if tag in current or not (own or declared or "struck" in tag.marks or not tag.is_labelled("list_price")):
             signals = _by_words(tag) | _by_place(tag, regions, box) | _by_rivals(tag, own) | dict.fromkeys(tag.marks, 1)
             signals |= {"declared": is_twin, "another_is_declared": bool(declared) and not is_twin}
-            rivals[Asking(tag.price, tag.offset, declared)] = signals | {"in_code": tag.price.amount in echoed}
+            rivals[Asking(tag.price, tag.offset, declared)] = signals
     if unseen := declared or ([] if own else scripted_prices(document)):
         is_struck = any("struck" in tag.marks and _twin(tag.price, unseen[:1]) for tag in tags) and not is_confirmed
         is_replaced = any(each.get("marked_down") and _twin(at.price, unseen[:1]) for at, each in rivals.items())
@@ -124,7 +120,6 @@ def _by_rivals(tag: PriceTag, own: list[PriceTag]) -> Signals:
         "the_first_amount": bool(own) and own[0].price.amount == amount,
         "marked_down": any(_currentness(other) > _currentness(tag) for other in lower),
         "beside_a_lower_amount": not is_cell and any(gaps[each] <= 1 and not each.mention.after for each in lower),
-        "beside_a_far_higher_amount": any(other.price.amount > 5 * amount for other in beside),
         "far_below_an_earlier_amount": any(o.offset < tag.offset and o.price.amount > 4 * amount for o in own[:3]),
         "in_a_series": len(series) >= 3,
     }
@@ -137,13 +132,6 @@ def _currentness(tag: PriceTag) -> int:
 
 def _twin(price: Price, declared: Sequence[Price]) -> Price | None:
     return next((each for each in declared if abs(each.amount - price.amount) < 0.011), None)
-
-
-def _amounts_in_code(document: ParsedPage) -> set[float]:
-    """What the page's scripts and attributes call a price, and what its description repeats."""
-    in_code = {float(amount) for amount in _PRICE_IN_CODE.findall(document.markup)[:500]}
-    described = f"{document.title}\n{document.meta.get('description', '')}\n{document.meta.get('og:description', '')}"
-    return in_code | {price.amount for price in find_prices(described[:1000], document.currency_hint)}
 
 
 def lowest_rate(box: BuyBox, *, is_hotel: bool) -> list[Price]:

@@ -28,7 +28,6 @@ _QUOTED = re.compile('[“„«"‘]([A-Z][^“”„«»"‘’]{2,60})[”“�
 _ARTICLES = ("the", "der", "die", "das", "el", "la", "le")
 _LONGEST_NAME = 8
 _MAX_FROM_PROSE = 8
-_OPENING_CHARS = 1500
 
 
 def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
@@ -74,9 +73,6 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
         "in_the_headline": set(name_words(regions.headline)),
         "in_the_title": set(name_words(" ".join(headlines[1:]))),
         "in_the_address": set(name_words(url_path(document.url))),
-        "in_the_description": set(
-            name_words(document.meta.get("description") or document.meta.get("og:description", ""))
-        ),
     }
     site = site_labels(document.url, document.site_name)
     credited = {
@@ -109,7 +105,6 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
                 word.isalpha() and not vocabulary.capitalized[word] for word in own[2:][-3:]
             )
             * (not uses[name]),
-            "named_early": name in prose[:_OPENING_CHARS],
             "mostly_part_of_a_longer_name": longer / (longer + in_prose[name] + 1),
             "part_of_a_longer_name_in_the_titles": any(name in other != name for other in titled),
             "maker_alone": len(own) <= 2 and own[0] in listed("brands") and listed("brands").issuperset(own),
@@ -132,10 +127,8 @@ def _shared_with(prose: str, headline: str) -> Iterator[str]:
             run = " ".join(tokens[start:end]).rstrip(":")
             found = re.finditer(rf"(?<!\w){re.escape(run)}(?![\w-])", folded) if run in folded else ()
             uses = (prose[use.start() : use.end()].split() for use in found)
-            is_phrase = not {tokens[start], tokens[end - 1]}.isdisjoint(words("subject", "function"))
-            if not is_phrase and (
-                use := next((use for use in uses if not (use[0].islower() or use[-1].islower())), None)
-            ):
+            use = next((use for use in uses if not (use[0].islower() or use[-1].islower())), None)
+            if use and {tokens[start], tokens[end - 1]}.isdisjoint(words("subject", "function")):
                 covered = end
                 yield " ".join(use)
                 break
