@@ -25,8 +25,8 @@ READING = ParsedQuery(topic="espresso machine", constraints=["grinder"], budget_
 
 
 def leaning(_models, pairs):
-    chances = {HAS: (0.05, 0.7), LACKS: (0.7, 0.05)}
-    return [chances.get(statement, (0, 0)) if claim.endswith(": grinder") else (0, 0) for statement, claim in pairs]
+    chances = {(HAS, "grinder"): (0.05, 0.7), (HAS, "no grinder"): (0.7, 0.05), (LACKS, "grinder"): (0.7, 0.05)}
+    return [chances.get((statement, claim.removeprefix("ITEM: ")), (0, 0)) for statement, claim in pairs]
 
 
 def verdicts(status_of):
@@ -110,7 +110,7 @@ def test_a_liar_changes_no_reading_verdict_or_rank(settings, model, passes):
 def test_a_catalogue_goes_to_a_remote_model_only_on_request(settings, model, tmp_path, is_shared):
     (table := tmp_path / "list.csv").write_text(f'name,price,description\nZorb One,20,"{HAS}"\nQuenby,30,Red\n')
     model.MODEL = "big:cloud"
-    with patch.object(LocalModels, "inference", lambda _models, pairs: [(0, 0.7 * (HAS in s)) for s, _ in pairs]):
+    with patch.object(LocalModels, "inference", lambda _, pairs: leaning(_, [(s[-len(HAS) :], c) for s, c in pairs])):
         model.routine["claims"] = {"verdicts": []}
         remote = settings.model_copy(update={"llm_model": model.MODEL})
         run(remote, f"sources={json.dumps([str(table)])}", f"share_local={json.dumps(is_shared)}")
