@@ -38,7 +38,8 @@ def test_a_deleted_candidate_costs_no_request_and_stays_deleted(research, web, m
 
     assert (mission.pick, web.take_requests()) == (NOVA, [])
     assert BRISA in (mission.path / "history/candidates.0001.json").read_text()
-    assert {"kind": "removed", "name": BRISA, "before": "1", "after": None} in research.json("diff", mission.id)
+    removed = {"kind": "removed", "name": BRISA, "before": "1", "after": None, "reason": ""}
+    assert removed in research.json("diff", mission.id)
     research("refresh", mission.id, "--rediscover")
     assert mission.ranked == [NOVA, SOLO, TERRA]
 

@@ -34,8 +34,8 @@ def test_a_refresh_appends_changed_prices_and_extends_the_others(research, web, 
     assert mission.ids == ids
     assert not [request for request in web.take_requests() if "espresso" in request]
     assert research.json("diff", mission.id) == [
-        {"kind": "price", "name": BRISA, "before": "$449", "after": "$399"},
-        {"kind": "rating", "name": NOVA, "before": "4.4/5", "after": "4.1/5"},
+        {"kind": "price", "name": BRISA, "before": "$449", "after": "$399", "reason": ""},
+        {"kind": "rating", "name": NOVA, "before": "4.4/5", "after": "4.1/5", "reason": ""},
     ]
     assert "$449" in mission.report.partition("## What changed")[2].partition("##")[0]
 

@@ -127,9 +127,6 @@ def test_export_writes_the_comparison_as_csv(research, mission):
 def test_two_missions_can_be_compared(research, mission):
     other = Mission(Path(shutil.copytree(mission.path, research.home / "runs/cheaper")))
     research("resume", other.id, "--set", "budget_max=400")
-    assert research.json("diff", mission.id, other.id)[0] == {
-        "kind": "pick",
-        "name": NOVA,
-        "before": BRISA,
-        "after": NOVA,
-    }
+    change = research.json("diff", mission.id, other.id)[0]
+    assert (change["kind"], change["name"], change["before"], change["after"]) == ("pick", NOVA, BRISA, NOVA)
+    assert change["reason"] == f"{BRISA} stands behind {NOVA} because $449 is over the budget."

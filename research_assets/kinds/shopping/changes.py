@@ -1,12 +1,12 @@
 """What differs between two revisions of a mission, or two missions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import Prices, Ranking, RankingEntry, Reviews
 from research_assets.kinds.shopping.reading.names import same_item
 from research_assets.kinds.shopping.report.descriptions import average_rating
+from research_assets.kinds.shopping.standing import difference
 from research_assets.models.changes import Change
 from research_assets.rendering.wording import money
 
@@ -36,11 +36,14 @@ class _Revision:
 def changes_between(earlier: Results, later: Results) -> list[Change]:
     before, after = (_Revision(one[Reviews], one[Prices], one[Ranking]) for one in (earlier, later))
     pairs = _paired(before.ranking.entries, after.ranking.entries)
-    old_pick, new_pick = before.pick, after.pick
     changes = []
-    if (old_pick or new_pick) and (old_pick, new_pick) not in pairs:
-        old, new = (pick.name if pick else None for pick in (old_pick, new_pick))
-        changes.append(Change(kind="pick", name=new or old or "", before=old, after=new))
+    if (before.pick or after.pick) and (before.pick, after.pick) not in pairs:
+        was, now = (pick.name if pick else None for pick in (before.pick, after.pick))
+        reason = next(
+            (new.why_not for old, new in pairs if old is before.pick), "It is no longer listed." if was else ""
+        )
+        reason = f"{was}{reason.removeprefix('It')}" if reason else ""
+        changes.append(Change(kind="pick", name=now or was or "", before=was, after=now, reason=reason))
     stayed = {entry.candidate_id for entry, _ in pairs}, {entry.candidate_id for _, entry in pairs}
     changes += [
         Change(kind="added", name=e.name, before=None, after=str(e.rank))
@@ -52,16 +55,28 @@ def changes_between(earlier: Results, later: Results) -> list[Change]:
         for e in before.ranking.entries
         if e.candidate_id not in stayed[0]
     ]
-    moved = [
-        change for old, new in pairs for change in _moves(before, old, after, new) if change.before != change.after
+    for kind, value_of in (("price", _Revision.price_of), ("rating", _Revision.rating_of)):
+        changes += [
+            Change(kind=kind, name=new.name, before=value_of(before, old), after=value_of(after, new))
+            for old, new in pairs
+            if value_of(before, old) != value_of(after, new)
+        ]
+    return changes + [
+        Change(kind="rank", name=new.name, before=str(old.rank), after=str(new.rank), reason=_why(old, new, pairs))
+        for old, new in pairs
+        if old.rank != new.rank
     ]
-    return changes + sorted(moved, key=lambda change: ("price", "rating", "rank").index(change.kind))
 
 
-def _moves(before: _Revision, old: RankingEntry, after: _Revision, new: RankingEntry) -> Iterator[Change]:
-    yield Change(kind="price", name=new.name, before=before.price_of(old), after=after.price_of(new))
-    yield Change(kind="rating", name=new.name, before=before.rating_of(old), after=after.rating_of(new))
-    yield Change(kind="rank", name=new.name, before=str(old.rank), after=str(new.rank))
+def _why(old: RankingEntry, new: RankingEntry, pairs: list[tuple[RankingEntry, RankingEntry]]) -> str:
+    """Its own change, if that points the way it moved, and otherwise the others' moves."""
+    fell = new.rank > old.rank
+    crossed = [b.name for a, b in pairs if (a.rank < old.rank) != (b.rank < new.rank) == fell]
+    if not crossed:
+        return "New candidates stand above it." if fell else "Candidates above it left the list."
+    if own := difference(new, old, rising=not fell):
+        return f"Now {own}."
+    return f"{', '.join(crossed)} {'rose above' if fell else 'fell below'} it."
 
 
 def _paired(olds: list[RankingEntry], news: list[RankingEntry]) -> list[tuple[RankingEntry, RankingEntry]]:

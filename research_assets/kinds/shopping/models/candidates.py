@@ -33,6 +33,8 @@ class Mention(Model):
     """True when the page says that its writers tested what they list."""
     award: str | None = None
     """What the page names it best for, verbatim."""
+    for_need: bool = False
+    """True when that award names one of the query's must-haves or uses."""
 
 
 class Candidate(Model):
@@ -54,6 +56,8 @@ class Candidate(Model):
     """The pages that list it."""
     mentions: list[Mention] = []
     """Where it stands on each of them."""
+    hints: dict[str, Quote] = {}
+    """By must-have, a list's words that suggest it without settling it."""
     urls: Annotated[list[Annotated[str, Field(pattern=r"^(?i:https?)://\S+$")]], Field(max_length=20)] = []
     """Pages always to visit for its price and reviews."""
     metadata: dict[str, JsonValue] = {}

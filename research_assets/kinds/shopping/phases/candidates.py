@@ -12,9 +12,11 @@ from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, 
 from research_assets.kinds.shopping.phases.google import hotel_listing
 from research_assets.kinds.shopping.phases.head_to_head import comparing_sentences
 from research_assets.kinds.shopping.phases.prose_names import with_known_names
-from research_assets.kinds.shopping.phases.selection import ListedThing, best_suited
+from research_assets.kinds.shopping.phases.screening import ListedThing
+from research_assets.kinds.shopping.phases.selection import best_suited
 from research_assets.kinds.shopping.phases.task import broader_tasks
-from research_assets.kinds.shopping.phases.votes import focus_of, votes_by_site
+from research_assets.kinds.shopping.phases.unread import unread_lists
+from research_assets.kinds.shopping.phases.votes import focus_of, is_tested, names_a_need, votes_by_site
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.names import (
     group_names,
@@ -24,7 +26,7 @@ from research_assets.kinds.shopping.reading.names import (
     same_item,
 )
 from research_assets.kinds.shopping.reading.word_lists import words
-from research_assets.models import Gap, Source
+from research_assets.models import Gap
 from research_assets.providers.access import concurrently
 from research_assets.text.folding import fold
 
@@ -56,28 +58,20 @@ def find_candidates(task: Task, step: Step, earlier: Sequence[CandidateList] = (
             sources=earlier[0].sources,
             **step.completeness(),
         )
-    chosen = _named(task, listed) if task.parsed.named_items else best_suited(PageFetcher(task, step), listed, sources)
-    known = [candidate for listing in earlier for candidate in listing.candidates]
-    ids = _ids([candidate_names for candidate_names, _ in chosen], known, task)
-    candidates = [
-        Candidate(
-            id=candidate_id,
-            name=names[0],
-            aliases=list(dict.fromkeys(names)),
-            category=task.parsed.category,
-            confidence=1.0 if task.parsed.named_items else _confidence(listings, sources, step),
-            found_rank=None if task.parsed.named_items else rank,
-            source_ids=list(dict.fromkeys(mention.source_id for mention in listings)),
-            mentions=listings,
-        )
-        for rank, (candidate_id, (names, listings)) in enumerate(zip(ids, chosen, strict=True), 1)
-    ]
+    candidates = [_named(name, listed, task) for name in dict.fromkeys(task.parsed.named_items)]
+    for rank, thing in enumerate([] if candidates else best_suited(PageFetcher(task, step), listed, sources), 1):
+        votes = sum(votes_by_site(thing.mentions, sources, step.today).values())
+        found = {"confidence": round(1 - 0.5**votes, 2), "found_rank": rank, "hints": dict(sorted(thing.hints.items()))}
+        name = thing.items[0].name if task.config.sources else thing.name
+        candidates.append(_candidate(name, [thing], task).model_copy(update=found))
+    _give_ids(candidates, [candidate for listing in earlier for candidate in listing.candidates], task)
     return CandidateList(
         mission_id=task.mission_id,
         candidates=candidates,
         sources=list(sources.values()),
         broadened_to=fetcher.task.parsed.topic if candidates and fetcher.task is not task else None,
         comparisons=comparisons,
+        unread=unread_lists(opened, sources, task.parsed),
         **step.completeness(),
     )
 
@@ -85,14 +79,7 @@ def find_candidates(task: Task, step: Step, earlier: Sequence[CandidateList] = (
 def as_listed(fetcher: PageFetcher, name: str, listing: CandidateList) -> Candidate:
     """A candidate that the user names, with the votes of the lists that were read."""
     readings = list(filter(None, map(fetcher.reread, listing.sources)))
-    parsed = fetcher.task.parsed.model_copy(update={"named_items": [name]})
-    [(names, listings)] = _named(fetcher.task.model_copy(update={"parsed": parsed}), _merged(readings, parsed))
-    return Candidate(
-        name=name,
-        aliases=list(dict.fromkeys(names)),
-        source_ids=list(dict.fromkeys(mention.source_id for mention in listings)),
-        mentions=listings,
-    )
+    return _named(name, _merged(readings, fetcher.task.parsed), fetcher.task)
 
 
 def new_candidate_id(name: str, taken: Collection[str]) -> str:
@@ -182,10 +169,13 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[ListedThing]:
                 focus=focus_of(reading.source.title, parsed),
                 own_site=reading.source.provider != CATALOGUE
                 and is_own_site(item.name, reading.source.site, reading.page.site_name),
-                award=_award(item, reading),
+                tested=tested,
+                award=(award := _award(item, reading)),
+                for_need=names_a_need(award, parsed),
             ),
+            reading,
         )
-        for reading, ranked in ((reading, _is_ranked(reading)) for reading in readings)
+        for reading, ranked, tested in ((each, _is_ranked(each), is_tested(each.page)) for each in readings)
         for position, item in enumerate(reading.page.items, 1)
         if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
         if not (parsed.category == "product" and _is_only_words(item, reading))
@@ -193,12 +183,24 @@ def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[ListedThing]:
     if any(reading.source.provider == CATALOGUE for reading in readings):
         # Each row is its own item, however like another's its name is.
         by_name: dict[str, list[int]] = {}
-        for place, (item, _) in enumerate(found):
+        for place, (item, *_) in enumerate(found):
             by_name.setdefault(item.name, []).append(place)
         groups = list(by_name.values())
     else:
-        groups = group_names([item.name for item, _ in found], context=naming_context(parsed))
-    return [ListedThing([found[i][0] for i in group], [found[i][1] for i in group]) for group in groups]
+        groups = group_names(_full_names([item for item, *_ in found], parsed), context=naming_context(parsed))
+    columns = (zip(*(found[at] for at in group), strict=True) for group in groups)
+    return [ListedThing(list(items), list(votes), list(pages)) for items, votes, pages in columns]
+
+
+def _full_names(items: list[Item], parsed: ParsedQuery) -> list[str]:
+    """A heading "Jitsi" stands for "Jitsi Meet" if another list has that name, and its own text opens with it."""
+    names = [item.name for item in items]
+
+    def full(item: Item) -> str:
+        opening = " ".join(item.passages[:2]) if parsed.category == "software" else ""
+        return next((name for name in names if name.startswith(f"{item.name} ") and name in opening), item.name)
+
+    return list(map(full, items))
 
 
 def _is_only_words(item: Item, reading: Reading) -> bool:
@@ -217,33 +219,29 @@ def _award(item: Item, reading: Reading) -> str | None:
     return item.award if is_whole and reading.text.holds(item.award or "") else None
 
 
-def _named(task: Task, listed: list[ListedThing]) -> list[tuple[list[str], list[Mention]]]:
-    context, chosen = naming_context(task.parsed), []
-    for name in dict.fromkeys(task.parsed.named_items):
-        same = [thing for thing in listed if task.config.sources and fold(thing.items[0].name) == fold(name)]
-        same = same or [thing for thing in listed if same_item(name, thing.name, context=context)]
-        chosen.append(
-            ([name, *(s for thing in same for s in thing.spellings)], [m for thing in same for m in thing.mentions])
-        )
-    return chosen
+def _named(name: str, listed: list[ListedThing], task: Task) -> Candidate:
+    same = [thing for thing in listed if task.config.sources and fold(thing.items[0].name) == fold(name)]
+    same = same or [thing for thing in listed if same_item(name, thing.name, context=naming_context(task.parsed))]
+    return _candidate(name, same, task)
 
 
-def _confidence(listings: list[Mention], sources: dict[str, Source], step: Step) -> float:
-    return round(1 - 0.5 ** sum(votes_by_site(listings, sources, step.today).values()), 2)
+def _candidate(name: str, things: list[ListedThing], task: Task) -> Candidate:
+    listings = [mention for thing in things for mention in thing.mentions]
+    return Candidate(
+        name=name,
+        aliases=list(dict.fromkeys([name, *(spelling for thing in things for spelling in thing.spellings)])),
+        category=task.parsed.category,
+        source_ids=list(dict.fromkeys(mention.source_id for mention in listings)),
+        mentions=listings,
+    )
 
 
-def _ids(chosen: list[list[str]], known: list[Candidate], task: Task) -> list[str]:
+def _give_ids(candidates: list[Candidate], known: list[Candidate], task: Task) -> None:
     """A known candidate's id where a spelling matches: exactly first, so that a looser match cannot take it."""
-    ids: dict[int, str] = {}
     context = naming_context(task.parsed)
     for alike in (str.__eq__, lambda a, b: not task.config.sources and same_item(a, b, context=context)):
-        for index, names in enumerate(chosen):
-            free = (old for old in known if index not in ids and old.id not in ids.values())
-            if match := next(
-                (old for old in free if any(alike(a, b) for a in set(names) for b in names_of(old))), None
-            ):
-                ids[index] = match.id
-    for index, names in enumerate(chosen):
-        if index not in ids:
-            ids[index] = new_candidate_id(names[0], {*ids.values(), *(old.id for old in known)})
-    return [ids[index] for index in range(len(chosen))]
+        for new in (each for each in candidates if not each.id):
+            free = (old for old in known if all(old.id != each.id for each in candidates))
+            new.id = next((old.id for old in free if any(alike(a, b) for a in new.aliases for b in names_of(old))), "")
+    for new in candidates:
+        new.id = new.id or new_candidate_id(new.name, {each.id for each in (*candidates, *known)})

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import mean
 
-from research_assets.kinds.shopping.models import SentimentCounts, SiteRating, Suitability, Verdict
+from research_assets.kinds.shopping.models import RankingEntry, SentimentCounts, SiteRating, Suitability, Verdict
 from research_assets.kinds.shopping.report.descriptions import stars
 from research_assets.rendering.wording import counted
 
@@ -27,12 +27,13 @@ class Part:
     known: bool = True
 
 
-def agreement(votes: dict[str, float], independent: int, most_votes: float, sites_read: int) -> Part:
+def agreement(votes: dict[str, float], entry: RankingEntry, most_votes: float, sites_read: int) -> Part:
     """Relative to the candidate with the most votes, unless even that has less than one good vote."""
     if not most_votes:
         return Part(NEUTRAL, "no page ranks these candidates", known=False)
-    own = ", and by its own" * (len(votes) > independent)
-    detail = f"listed by {independent} of {counted(sites_read, 'site')}{own}" if votes else "no page lists it"
+    own = ", and by its own" * (len(votes) > len(entry.sites))
+    own += f"; tested by {len(entry.tested_by)}" if entry.tested_by else ""
+    detail = f"listed by {len(entry.sites)} of {counted(sites_read, 'site')}{own}" if votes else "no page lists it"
     return Part(sum(votes.values()) / max(most_votes, _ONE_GOOD_VOTE), detail)
 
 
@@ -63,7 +64,7 @@ def sentiment(counts: SentimentCounts) -> Part:
 def fit(verdicts: list[Verdict]) -> Part:
     """Halfway between the mean and the worst, so that many easy requirements cannot hide one that is missed."""
     if not verdicts:
-        return Part(NEUTRAL, "the query sets no requirement", known=False)
+        return Part(NEUTRAL, "no source settles a requirement, or the query sets none", known=False)
     outcomes = [verdict.leaning or verdict.status for verdict in verdicts]
     values = [_FIT[outcome] for outcome in outcomes]
     detail = ", ".join(
@@ -81,7 +82,7 @@ def use(uses: list[str], found: list[Suitability]) -> Part:
         for side, words in sides.items()
         if (named := [f"“{name}”" for name, strength in strengths.items() if (strength > 0) == side])
     ]
-    value = NEUTRAL + mean(strengths.get(name, 0) for name in uses) / 2
+    value = NEUTRAL + mean(strengths.get(name, 0) for name in uses or [""]) / 2
     return Part(value, "; ".join(said) or "no source speaks of what you want it for", known=bool(said))
 
 

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from research_assets import schema
+from research_assets.kinds.shopping.changes import changes_between
 from research_assets.kinds.shopping.phases import scores
 from research_assets.kinds.shopping.phases.ranking import rank
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
@@ -49,9 +50,12 @@ def test_one_publisher_counts_once_with_its_strongest_vote():
         ({}, {"depth": "snippet"}, 0.7),
         ({"own_site": True}, {}, 0.15),
         ({"editorial": False}, {}, 0.5),
+        ({"tested": True}, {}, 1.5),
+        ({"tested": True, "own_site": True}, {}, 0.15),
+        ({"for_need": True}, {}, 1.25),
     ],
 )
-def test_old_articles_snippets_listings_and_own_sites_vote_for_less(mention, source, vote):
+def test_a_vote_depends_on_its_page(mention, source, vote):
     sources = {"one": a.source("one", **{"published_at": a.TODAY} | source)}
     assert votes_by_site([listed("one", **mention)], sources, a.TODAY) == {"one.example": pytest.approx(vote)}
 
@@ -115,7 +119,7 @@ def test_an_indicative_price_counts_in_the_order():
 def test_one_sites_word_makes_only_a_provisional_pick():
     ranking = ranked(hotel("Alba", one=1), hotel("Brisa", one=2))
     assert (ranking.pick, ranking.provisional) == ("alba", True)
-    assert "`research add mission URL`" in ranking.explanation
+    assert ranking.explanation.startswith("No two independent sites speak of it.")
 
 
 def test_no_candidates_make_an_empty_ranking():
@@ -135,10 +139,7 @@ def test_a_pick_that_hangs_on_one_site_names_it():
 
 def test_a_tie_is_a_close_call():
     ranking = ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=1, two=1))
-    assert (ranking.close_call, ranking.explanation) == (
-        True,
-        "Check before you decide: budget, pool. A close call: Brisa scores almost the same.",
-    )
+    assert (ranking.close_call, ranking.explanation) == (True, "A close call: Brisa scores almost the same.")
 
 
 @pytest.mark.parametrize(("per", "choice"), [("night", "brisa"), ("person", None)])
@@ -165,3 +166,51 @@ def test_a_makers_own_rating_alone_is_no_independent_support():
 def test_a_sold_out_offer_is_not_the_budget_choice():
     prices = [a.series("alba", a.snapshot(180)), a.series("brisa", a.snapshot(90, in_stock=False))]
     assert ranked(hotel("Alba", one=1, two=1), hotel("Brisa", one=2, two=2), prices=prices).budget_choice is None
+
+
+def with_pool(candidate_id, status="met"):
+    return a.summary(candidate_id, findings=[schema.Finding(constraint="pool", status=status)])
+
+
+FAVOURITE, OUTSIDER = hotel("Alba", one=1, two=1, three=1), hotel("Brisa", one=5)
+
+
+def test_one_shown_to_meet_the_need_beats_a_favourite_that_has_only_a_price():
+    ranking = ranked(FAVOURITE, OUTSIDER, reviews=[with_pool("brisa")], prices=[a.series("alba", a.snapshot(150))])
+    assert order(ranking) == ["Brisa", "Alba"]
+    assert ranking.entries[1].why_not == "It stands behind Brisa because no source confirms “pool” for it."
+
+
+def test_the_scores_follow_the_order():
+    first, second = ranked(FAVOURITE, OUTSIDER, reviews=[with_pool("brisa"), a.summary("alba")]).entries
+    assert (first.deduction, second.score) == (0, pytest.approx(0.95 * first.score, abs=1e-4))
+    assert second.score + second.deduction == pytest.approx(sum(p.value * p.weight for p in second.parts), abs=1e-3)
+
+
+def test_a_need_that_no_source_settles_for_anyone_decides_nothing():
+    ranking = ranked(FAVOURITE, OUTSIDER)
+    without = ranked(FAVOURITE, OUTSIDER, task=a.task(constraints=[], budget_max=None))
+    assert (ranking.unsettled, ranking.provisional) == (["budget", "pool"], False)
+    assert [entry.score for entry in ranking.entries] == [entry.score for entry in without.entries]
+
+
+def test_a_hint_beats_silence_and_stays_to_be_checked():
+    hinted = OUTSIDER.model_copy(update={"hints": {"pool": a.quote("We swam every morning.")}})
+    ranking = ranked(FAVOURITE, hinted, reviews=[a.summary("brisa")])
+    assert (ranking.pick, ranking.entries[0].verdicts[1].leaning) == ("brisa", "likely")
+    assert ranking.explanation.startswith("Check before you decide: pool.")
+
+
+def test_a_diff_gives_the_reason_for_each_move():
+    def revision(*reviews):
+        ranking = ranked(FAVOURITE, OUTSIDER, reviews=reviews)
+        return {schema.Reviews: a.reviews(*reviews), schema.Prices: a.prices(), schema.Ranking: ranking}
+
+    changes = changes_between(
+        revision(with_pool("alba"), with_pool("brisa")), revision(with_pool("alba", "not_met"), with_pool("brisa"))
+    )
+    assert [(change.kind, change.name, change.reason) for change in changes] == [
+        ("pick", "Brisa", "Alba stands behind Brisa because it fails “pool”."),
+        ("rank", "Brisa", "Alba fell below it."),
+        ("rank", "Alba", "Now it fails “pool”."),
+    ]
