@@ -8,6 +8,7 @@ from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.reading.constraints import Settled, settle, variant_for
+from research_assets.kinds.shopping.reading.constraints.confirming import confirm
 from research_assets.kinds.shopping.reading.money.seats import FREE_PLAN
 from research_assets.kinds.shopping.reading.specifications import Stated, listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
@@ -27,7 +28,7 @@ def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting])
     models, seats, pages = fetcher.models("Must-haves"), fetcher.task.parsed.seats, _fullest_first(sightings)
 
     def read(some: list[Sighting]) -> list[Finding]:
-        return _quoted(constraint, ((page, settle(page.item, constraint, models, seats)) for page in some))
+        return _quoted(constraint, ((page, confirm(page.item, constraint, models, seats)) for page in some))
 
     found = read(pages[:_PAGES_AT_FIRST]) or read(pages[_PAGES_AT_FIRST:_MAX_PAGES])
     if not (found := found or _quoted(constraint, _by_its_neighbours(constraint, sightings))):

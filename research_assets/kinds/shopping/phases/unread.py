@@ -12,11 +12,11 @@ from research_assets.text.terms import terms_of
 
 def unread_lists(opened: Iterable[Reading], used: Collection[str], parsed: ParsedQuery) -> list[Source]:
     """Those whose title announces the best of the very topic. `used` holds the ids of the sources that gave names."""
-    topic = set(terms_of(parsed.topic))
+    topic = set(terms_of(parsed.topic)).difference(*map(terms_of, parsed.uses))
     return [
         reading.source
         for reading in opened
         if not (reading.page.items or reading.page.subject or reading.source.id in used)
         if word_pattern("needs", "best").search(title := reading.source.title)
-        if len(topic.intersection(terms_of(title))) > len(topic) / 2 and is_in_place(reading, parsed)
+        if len(topic.intersection(terms_of(title))) > len(topic) * 2 / 3 and is_in_place(reading, parsed)
     ]

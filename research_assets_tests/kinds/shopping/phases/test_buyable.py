@@ -204,9 +204,9 @@ def test_a_reviewer_settles_what_the_pages_leave_open_linked_to_the_second(judge
 
 
 def test_a_page_that_promised_a_list_and_gave_none_is_named():
-    titles = ("The best wireless earbuds", "How to clean wireless earbuds", "The best kettles")
+    titles = ("The best wireless earbuds", "How to clean wireless earbuds", "Best travel wireless mice")
     opened = [reading(f"s{at}", "<p>Turn on JavaScript.</p>", title=title) for at, title in enumerate(titles)]
-    parsed = schema.ParsedQuery(topic="wireless earbuds", category="product")
+    parsed = schema.ParsedQuery(topic="wireless earbuds for travel", uses=["travel"], category="product")
     assert [source.title for source in unread_lists(opened, [], parsed)] == [titles[0]]
 
 
