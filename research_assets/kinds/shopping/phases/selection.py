@@ -31,7 +31,7 @@ def best_suited(fetcher: PageFetcher, things: list[ListedThing], sources: dict[s
     def support(thing: ListedThing) -> float:
         return sum(votes_by_site(thing.mentions, sources, step.today).values()) + (sites(thing) > 1)
 
-    models, fitting = fetcher.models("The kind of each name"), []
+    models, fitting = step.models(), []
     for thing in things:
         if not (reason := _why_no_candidate(thing, parsed)) and is_another_kind(thing, parsed, models):
             reason = f"it is another kind of thing than “{parsed.topic}” asks for"

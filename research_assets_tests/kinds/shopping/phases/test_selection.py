@@ -35,6 +35,7 @@ def select(*readings, **parsed):
     step = SimpleNamespace(
         today=a.TODAY, keep=lambda *_, **__: None, drop=lambda _, name, reason, **__: reasons.update({name: reason})
     )
+    step.models = LocalModels
     fetcher = SimpleNamespace(task=task, step=step, models=lambda _: LocalModels())
     sources = {reading.source.id: reading.source for reading in readings}
     return [thing.name for thing in best_suited(fetcher, _merged(readings, task.parsed), sources)], reasons
