@@ -1,5 +1,6 @@
 """A table of candidates: the needs, and the attributes that separate them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from research_assets.rendering.wording import capitalized
 
 MAX_ATTRIBUTES = 3
 MAX_VALUE_CHARS = 40
+HAS_ITS_OWN_COLUMN = re.compile(r"(?:(?:average|user|overall|^) ?rating|reviews|score|price|cost)$", re.IGNORECASE)
 ANSWERS = {"met": "Yes", "likely": "Likely", "unknown": "Unknown", "unlikely": "Unlikely", "not_met": "No"}
 
 
@@ -31,7 +33,7 @@ class Comparison:
 
 
 def comparison_of(views: list[CandidateView], *, with_scores: bool = False) -> Comparison:
-    """A column that is mostly unknown is left out."""
+    """A column that is mostly unknown is left out, except that the whole ranking shows every price."""
     columns = [
         Column("Price", CandidateView.price, lambda view: view.prices.current),
         *map(_need, dict.fromkeys(need for view in views for need in view.needs)),
@@ -42,7 +44,8 @@ def comparison_of(views: list[CandidateView], *, with_scores: bool = False) -> C
         columns.append(Column("Score", lambda view: line(str(view.points)), lambda view: -view.entry.score))
     else:
         columns += map(_attribute, attributes_of(views)[:MAX_ATTRIBUTES])
-    columns = [column for column in columns if sum(column.key(view) is None for view in views) <= len(views) / 2]
+    known = {column.title: sum(column.key(view) is not None for view in views) for column in columns}
+    columns = [c for c in columns if known[c.title] >= (1 if with_scores and c.title == "Price" else len(views) / 2)]
     rows = [(view, [(column.text(view) or line("–"), column.key(view)) for column in columns]) for view in views]
     return Comparison([column.title for column in columns], rows)
 
@@ -50,8 +53,9 @@ def comparison_of(views: list[CandidateView], *, with_scores: bool = False) -> C
 def attributes_of(views: list[CandidateView], min_share: float = 0.5) -> list[str]:
     """The specifications that were asked about, and then those that enough of them have and differ in."""
     by_name: dict[str, list[Specification]] = defaultdict(list)
-    for each in (each for view in views for each in view.reviews.specifications if len(each.value) <= MAX_VALUE_CHARS):
-        by_name[each.name].append(each)
+    for each in (each for view in views for each in view.reviews.specifications):
+        if len(each.value) <= MAX_VALUE_CHARS and not HAS_ITS_OWN_COLUMN.search(each.name):
+            by_name[each.name].append(each)
     asked = [name for name in by_name if any(is_asked_about(name, need) for need in views[0].needs)]
     separating = [
         name

@@ -21,6 +21,7 @@ from research_assets.text.terms import terms_of
 
 FINALISTS = 3
 MIN_PRICES = 3
+MAX_LABEL_CHARS = 100
 OLD = timedelta(days=2 * 365)
 MIN_STARS_APART = 0.15
 MIN_SHARED_TERMS = 0.6
@@ -95,9 +96,12 @@ def _advantages(pick: CandidateView, second: CandidateView) -> Iterator[Text]:
     if only := _met(pick, but_not=second):
         yield line("the latter is not shown to meet", _named(only))
     if theirs and theirs.status == "unknown" and theirs.leaning != "likely" and _fits_budget(pick):
-        is_over = theirs.leaning and second.prices.current is not None
-        doubt = "seems to be over your budget" if is_over else "has no price that could be held against your budget"
-        yield line("the latter", doubt, second.price_proof())
+        doubt = (
+            "no price was found for the latter"
+            if second.prices.current is None
+            else "the latter may exceed your budget"
+        )
+        yield line(doubt, second.price_proof())
     points = {part.name: part.value * part.weight for part in second.entry.parts}
     gaps = {part.name: part.value * part.weight - points.get(part.name, 0) for part in pick.entry.parts}
     for name in sorted((name for name in gaps if gaps[name] > 0), key=lambda name: -gaps[name]):
@@ -109,7 +113,8 @@ def _differences(part: str, ours: CandidateView, theirs: CandidateView) -> Itera
     """What makes that part of a score higher, where a reader could see it."""
     if part == "agreement":
         if (tests := len(ours.entry.tested_by)) > len(theirs.entry.tested_by):
-            yield line(f"more sites chose it after their own tests ({tests} against {len(theirs.entry.tested_by)})")
+            proof = ours.cite_all(each.source_id for each in ours.mentions if each.tested and not each.own_site)
+            yield line(f"more sites tested and chose it ({tests} against {len(theirs.entry.tested_by)})", proof)
         if len(ours.entry.sites) > len(theirs.entry.sites):
             yield line(f"more sites list it ({len(ours.entry.sites)} against {len(theirs.entry.sites)})")
         places = {mention.source_id: mention.position for mention in theirs.mentions}
@@ -145,13 +150,14 @@ def _own_complaints(view: CandidateView, rivals: list[CandidateView]) -> Iterato
 
 
 def _instead(other: CandidateView, pick: CandidateView) -> Text:
-    gains = list(islice(_gains(other, pick), 2))
-    if gains:
+    shared = {each.text for each in _strengths(pick)}
+    labels = [each for each in _strengths(other) if each.text not in shared and len(each.text) <= MAX_LABEL_CHARS]
+    if gains := list(islice(_gains(other, pick), 2)):
         said = full_stop(line(f"Take {other.name} if you want", joined(", or if you want ", *gains)))
-    elif other.role and (best := next(_strengths(other), None)):
-        said = _quoting(f"Take {other.name} if you care more about what", other, best)
+    elif other.role and labels:
+        said = _quoting(f"Take {other.name} if you care more about what", other, labels[0])
     else:
-        return ()
+        return line(other.role and f"The sources give no clear reason to prefer {other.name}.")
     unproven = _met(pick, but_not=other)
     return line(said, full_stop(line("Check it for", _named(unproven), "first")) if unproven else None)
 
@@ -195,7 +201,7 @@ def _usual_cost(views: list[CandidateView]) -> Text:
     currency = views[0].inputs.prices.currency
     low, high = (line(money(amount, currency), view.price_proof()) for amount, view in (priced[0], priced[-1]))
     usual = money(priced[len(priced) // 2][0], currency, per)
-    return full_stop(line(f"The usual cost is about {usual}: the {len(priced)} prices found run from", low, "to", high))
+    return full_stop(line(f"The usual cost is about {usual}: {len(priced)} prices found run from", low, "to", high))
 
 
 def _newcomer(first: CandidateView, views: list[CandidateView]) -> Iterator[Text]:

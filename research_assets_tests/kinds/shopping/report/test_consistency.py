@@ -39,7 +39,8 @@ def cells_of(text):
     for table in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
         headers, _, *rows = (row[2:-2].split(" | ") for row in table.splitlines())
         for column, header in enumerate(headers[1:], 1):
-            assert sum(row[column] in ("–", "No price found", "? Unknown", "Unknown") for row in rows) <= len(rows) / 2
+            unknown = sum(row[column].startswith(("–", "No price found", "Unknown")) for row in rows)
+            assert unknown <= len(rows) / 2 or (header, headers[-1]) == ("Price", "Score")
             for row in rows:
                 said[row[0], header.lower()].add(row[column])
     for name, profile in re.findall(r"^### \d+\. (.*)\n((?:(?!##).*\n)*)", text, re.MULTILINE):
@@ -98,6 +99,8 @@ def check_sentences(verdict, names, cell):
     if found := re.search(rf"usual cost is about {AMOUNT}.*? from {AMOUNT} to {AMOUNT}", verdict):
         usual, low, high = (float(each.replace(",", "")) for each in found.groups())
         assert low <= usual <= high
+    if taken := re.search(r"care more about what .*?(“.*?”)", verdict):
+        assert taken[1] not in verdict.partition("Or instead")[0]
     if catch := re.search(r"^The catch: .*?(“.*”)", verdict, re.MULTILINE):
         assert verdict.count(catch[1]) == 1
 

@@ -55,7 +55,7 @@ def test_the_verdict_is_three_finalists_and_whole_sentences():
         "The catch: Against it, guests.example says: “Walls are thin.” [3]",
         "Or instead: Take Brisa if you want a higher rating, at 4.7 [3] against 4.5 [3]. "
         "Take Cedro if you want to pay €55 less per night [1].",
-        "Good to know: The usual cost is about €150 per night: the 3 prices found run from €95 [1] to €190 [1].",
+        "Good to know: The usual cost is about €150 per night: 3 prices found run from €95 [1] to €190 [1].",
     ]
 
 
@@ -70,12 +70,13 @@ def test_a_need_that_nobody_settles_is_said_once_and_has_no_column():
     assert "No source settles “sauna” for any candidate" in top
 
 
-def test_a_label_that_only_one_page_uses_is_no_heading():
+def test_a_pages_turn_of_phrase_or_a_second_rating_is_no_heading():
     def specifications(weight, words):
         said = build.quote("a row")
         return [
             schema.Specification(name="Weight", value=f"{weight} kg", number=weight, unit="kg", quote=said),
             schema.Specification(name="Standout", value=words, quote=said),
+            schema.Specification(name="Average rating", value=f"3.{weight}", quote=said),
         ]
 
     reviews = build.reviews(
