@@ -26,6 +26,7 @@ _MAX_BY_WORDS, _MAX_BY_MEANING = 80, 300
 _MAX_JUDGED, _MAX_JUDGED_FOR_USE = 10, 5
 _MIN_SIMILARITY = 0.25
 _MAX_HINTS, _MIN_HINT, _STRONG_HINT = 4, 0.3, 0.8
+_NARROWER = {"headphones": "earbuds", "speaker": "soundbar", "camera": "camcorder", "tracker": "smartwatch"}
 
 
 @dataclass
@@ -127,6 +128,7 @@ def is_another_kind(thing: ListedThing, parsed: ParsedQuery, models: LocalModels
     if not topic or parsed.excluded_items or parsed.language != "en":
         return False
     claim, wanted = f"is a {' '.join(topic[-2:])}", _kinds_in(topic[-1])
+    wanted |= {_NARROWER.get(kind, kind) for kind in wanted}
     titled = [_kinds_in(reading.source.title) for reading in thing.readings]
     is_stray = bool(wanted) and all(kinds and not kinds & wanted for kinds in titled)
     if not is_stray and (len(thing.items) > 1 or thing.items[0].ratings or makers_in(thing.name)):

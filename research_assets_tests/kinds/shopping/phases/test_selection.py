@@ -63,6 +63,12 @@ def test_a_brand_and_a_neighbouring_kind_are_no_candidates():
 
 
 @pytest.mark.usefixtures("judge")
+def test_earbuds_are_a_kind_of_headphones():
+    earbuds = listing("one", "Best earbuds", {"Sony WF-C9": "They fit well."})
+    assert select(earbuds, topic="workout headphones") == (["Sony WF-C9"], {})
+
+
+@pytest.mark.usefixtures("judge")
 def test_a_place_is_no_hotel():
     texts = {"Casa Alba": "The hotel has 20 rooms.", "Lisbon": "The capital has much to see."}
     assert select(listing("one", "Hotels", texts), topic="hotel", category="hotel") == (
