@@ -5,14 +5,7 @@ from functools import lru_cache
 
 from research_assets.kinds.shopping.models.page import Rating
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.ratings.figures import (
-    COUNT,
-    distinct,
-    make_rating,
-    to_count,
-    to_number,
-    usual_scale,
-)
+from research_assets.kinds.shopping.reading.ratings.figures import COUNT, distinct, make_rating, to_count, to_number
 from research_assets.kinds.shopping.reading.ratings.text import OUT_OF
 from research_assets.kinds.shopping.reading.structured import NODE, Entity, child, children, string
 
@@ -42,10 +35,9 @@ def structured_rating(stated: Entity, document: ParsedPage) -> Rating | None:
     out_of = OUT_OF.match(text, figure.end())
     scale = float(out_of["scale"]) if out_of else to_number(best[0]) if best else 0
     # Some pages give the best vote received as `bestRating`, or leave the default of five under a score of nine.
-    if scale < max(value, 4) or (scale < 5 and count):
-        scale = usual_scale(value)
+    is_wrong = scale < max(value, 4) or (scale < 5 and count)
     quote = _element_quote(stated, text, figure[0]) if NODE in stated else _json_quotes(document.markup).get(figure[0])
-    return make_rating(value, scale, quote, count) if quote else None
+    return make_rating(value, None if is_wrong else scale, quote, count) if quote else None
 
 
 def _count(stated: Entity) -> int | None:

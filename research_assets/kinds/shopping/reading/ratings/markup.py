@@ -1,260 +1,120 @@
-"""Scores in a run of elements: in their text, and in the widgets that draw stars."""
+"""Finds the scores that only markup shows: in labels, data attributes, class names, widths and rows of icons."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Rating
-from research_assets.kinds.shopping.reading.elements import ancestors, holding, hooks_of
-from research_assets.kinds.shopping.reading.ratings.attributes import (
-    class_name_rating,
-    data_attribute_rating,
-    icon_row_rating,
-    style_rating,
-)
-from research_assets.kinds.shopping.reading.ratings.figures import (
-    NUMBER,
-    count_after,
-    distinct,
-    make_rating,
-    to_number,
-    usual_scale,
-)
-from research_assets.kinds.shopping.reading.ratings.text import is_own_label, names_an_aspect, ratings_in_text
-from research_assets.kinds.shopping.reading.word_lists import word_pattern
-from research_assets.reading.html_blocks import HtmlBlock
-from research_assets.text.markup import HEADINGS
+from research_assets.kinds.shopping.reading.elements import ancestors, holding
+from research_assets.kinds.shopping.reading.ratings.figures import NUMBER, Figure, count_after, make_rating, to_number
+from research_assets.kinds.shopping.reading.ratings.text import figures_in_text
 
-_MAX_WIDGETS = 300
-_LONGEST_ICON_ROW = 700
 _LABELS = ("aria-label", "title", "alt")
-_IN_CLASS = ("rating", "star", "score", "bubble", "rated", "wertung")
-_IN_LABEL = ("star", "out of", "rat", "ster", "stel", "stj", "toile", "estrel")
-_HINT = re.compile("|".join(_IN_CLASS + _IN_LABEL))
-"""Whatever `_WIDGETS` selects has one of these in an attribute's name or value."""
-_WIDGETS = ":is({})".format(
-    ",".join(
-        [
-            holding("class", *_IN_CLASS),
-            *(holding(label, *_IN_LABEL) for label in _LABELS),
-            holding("data-testid", "rating", "score"),
-            "[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],img[src*=star i]",
-            "[id*=rating i],[itemprop=ratingValue]",
-        ]
-    )
+_WIDGETS = ":is({},{},{},{}):not(input,label,option,select,form,body,html)".format(
+    holding("class", "rat", "star", "score", "bubble", "wertung"),
+    ",".join(holding(name, "star", " of ", "rat", "ster", "stel", "stj", "toile", "estrel", "/") for name in _LABELS),
+    holding("data-testid", "rating", "score"),
+    "[data-rating],[data-score],[data-stars],[data-average-rating],[data-rateit-value],img[src*=star i],[id*=rating i]",
 )
-_RATING_NAME = re.compile(
-    r"(?<!ope)(?<!ne)(?<!st)(?<!co)(?<!eg)rating|(?<!under)score|star(?![tkcl])|wertung|bubble_", re.I
-)
-_OTHER_NAME = re.compile(
-    r"count|total-?(?:rev|rat|vot)|num-?(?:rev|rat|of)|votes|histogram|progress|breakdown|distribution|filter|facet"
-    r"|(?<![a-z])(?:bar|bars|rank|position|input|picker|select|best|max|worst)(?![a-z])"
-    r"|(?:hotel|property)[-_]?(?:stars?|class)|star[-_]?class|classification|seller|energy",
+_SPELLED = ("one", "two", "three", "four", "five")
+_DATA = re.compile(
+    r"(?<![\w-])(?:data-)?(?:(?:avg|average|product|reviews?|star|overall|aggregate|current|user|oke|bv)[-_]?){0,2}"
+    r"(?:rating|score|stars|rateit-value|rateyo-rating|rate|average|note|(?<= )value)(?:[-_]?(?:value|average|avg))?"
+    r"""=(["']?)(?P<value>\d{1,3}(?:[.,]\d{1,16})?)\1(?![\w.,%])""",
     re.IGNORECASE,
 )
-_SCALE_NAME = re.compile(r"max|best|out-?of|scale")
-_FIGURE = re.compile(r"\d[\d.,]{0,20}")
-_SCALES = ("5", "10", "20", "100")
-_BARE_FRACTION = re.compile(r"(?:[3-9]|10) ?/ ?(?:5|10)")
-_CONTROLS = frozenset({"input", "label", "option", "select", "form", "body", "html"})
+_SCALE = re.compile(r'(?:max|best|out-?of|scale)[\w-]*="(5|10|20|100)"')
+_NUMBERED_NAME = re.compile(
+    r"(?:stars?|rating|rated|bubble|score)(?:[-_]{1,2}(?:small|mini|medium|large|value|is|s))?[-_]{0,2}"
+    r"(?P<digits>100|\d\d|\d(?:[-_.]\d)?)(?:[-_]?half)?(?:\.(?:svg|png|gif))?$"
+    r"|(?<![\d.])(?P<leading>\d(?:[-_.]\d)?)[-_]?stars?\.(?:svg|png|gif)$"
+    rf"|(?:^|[-_])(?P<word>{'|'.join(_SPELLED)})(?:[-_]?(?:and[-_]a[-_])?half)?[-_]?stars?$"
+)
+_STYLE = re.compile(rf"--(?:star-)?(?:rating|score|stars)(?:-value)?:\s?({NUMBER})(?![\d%a-z.])")
+_WIDTH = re.compile(r"(?<![\w-])width:\s?(?:calc\()?(\d{1,3}(?:\.\d{1,16})?)%")
+_ICON = re.compile(r"""class=["']([^"']{0,99}star[^"']{0,99})["']""")
+_EMPTY = re.compile(
+    r"empty|outline|border|blank|inactive|un[cf]|disabled|gr[ae]y|star-o\b|(?<![a-z])(?:off|far|regular)\b"
+)
+_LIT = re.compile(r"full|fill|(?<![a-z])(?:active|checked|selected|on|fas|solid|gold|yellow)\b")
+_MAX_ICON_ROW = 700
 
 
-class Widget(NamedTuple):
-    """An element that shows a score."""
-
-    element: LexborNode
-    rating: Rating
-    is_drawn: bool
-    """Stars round a score, so a figure in words is the better witness."""
+def widgets_in(nodes: Iterable[LexborNode]) -> Iterator[LexborNode]:
+    """The elements whose attributes hint at a score."""
+    return (found for node in nodes if node.is_element_node for found in node.css(_WIDGETS))
 
 
-def ratings_in_nodes(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> list[Rating]:
-    """The overall scores in consecutive nodes, whose blocks are `lines`. Those in words come first."""
-    text = "\n".join(line.text for line in lines)
-    written = ratings_in_text(text) or emphasized_fractions(lines)
-    widgets = without_hotel_class(widgets_in(nodes), written, text)
-    stated = written + [widget.rating for widget in widgets if not widget.is_drawn]
-    drawn = [widget.rating for widget in widgets if widget.is_drawn]
-    return distinct(stated + [rating for rating in drawn if not any(is_rounded(rating, other) for other in stated)])
-
-
-def emphasized_fractions(lines: Sequence[HtmlBlock]) -> list[Rating]:
-    """A "9/10" with no word beside it, if it is set in bold or as a heading. A gallery's counter is not."""
-    bare = [line for line in lines if _BARE_FRACTION.fullmatch(line.text)]
-    if len(bare) != 1 or not (bare[0].node.tag in HEADINGS or bare[0].node.css_first("strong, b")):
-        return []
-    return (
-        [] if re.search("count|slide|gallery", hooks_of(bare[0].node)) else ratings_in_text(bare[0].text, trusted=True)
-    )
-
-
-def without_hotel_class(widgets: list[Widget], written: list[Rating], text: str) -> list[Widget]:
-    """Whole stars that nobody voted for are a hotel's class: beside a hotel's name, or beside its guests' score."""
-    has_guest_score = any(r.scale == 10 and r.count for r in [*written, *(widget.rating for widget in widgets)])
-    if not (has_guest_score or word_pattern("subject", "lodging").search(text[:300])):
-        return widgets
-    return [w for w in widgets if w.rating.scale != 5 or w.rating.value % 1 or (w.rating.count and not has_guest_score)]
-
-
-def is_rounded(drawn: Rating, stated: Rating) -> bool:
-    return abs(drawn.value / drawn.scale - stated.value / stated.scale) <= 0.1
-
-
-def widgets_in(nodes: Sequence[LexborNode], is_wanted: Callable[[LexborNode], bool] = bool) -> list[Widget]:
-    """The rating widgets in document order, without sub-scores, histograms and the stars of a voting form."""
-    elements = (found for node in nodes if _has_markup(node) for found in node.css(_WIDGETS))
-    widgets = [
-        widget for element in islice(filter(is_wanted, elements), _MAX_WIDGETS) if (widget := _read_widget(element))
-    ]
-    labelled = [(widget, *_surroundings(widget)) for widget in _without_pickers(widgets)]
-    is_score_card = sum(map(is_own_label, {label for _, label, _ in labelled})) >= 3
-    kept = []
-    for widget, label, count in labelled:
-        if not names_an_aspect(label) and not (is_score_card and is_own_label(label)):
-            widget.rating.count = widget.rating.count or count
-            kept.append(widget)
-    return kept
-
-
-def _has_markup(node: LexborNode) -> bool:
-    """Most nodes of an article are plain paragraphs, not worth a search each."""
-    return node.is_element_node and bool(next(node.iter(), None) or _HINT.search(str(node.attributes).lower()))
-
-
-def short_text(element: LexborNode, limit: int) -> str | None:
-    """The element's text, or None if it is longer than `limit`. Stops early in a large element."""
-    pieces: list[str] = []
-    length = 0
-    for count, node in enumerate(element.traverse(include_text=True)):
-        if node.is_text_node and (piece := (node.text_content or "").strip()):
-            pieces.append(piece)
-            length += len(piece)
-        if length > limit or count > 150:
-            return None
-    return " ".join(" ".join(pieces).split())
-
-
-def _read_widget(element: LexborNode) -> Widget | None:
-    is_named, is_something_else = _named_as(hooks_of(element))
-    if is_something_else or element.tag in _CONTROLS:
+def figure_in_widget(element: LexborNode) -> Figure | None:
+    """What the element states or draws, with the label of its row and the votes that are counted there."""
+    if (figure := next(_readings(element), None)) is None:
         return None
-    if stated := _in_label(element, is_named) or _in_data(element) or (_in_own_text(element) if is_named else None):
-        return Widget(element, stated, is_drawn=False)
-    drawn = _in_class(element) or _in_style(element) or _in_icons(element) if is_named else None
-    if drawn := drawn or _in_picture_name(element):
-        return Widget(element, drawn, is_drawn=True)
-    return None
-
-
-@lru_cache(maxsize=1024)
-def _named_as(hooks: str) -> tuple[bool, bool]:
-    """Whether an element's names call it a rating, and whether they call it something else."""
-    return bool(_RATING_NAME.search(hooks)), bool(_OTHER_NAME.search(hooks))
-
-
-def _in_label(element: LexborNode, is_named: bool) -> Rating | None:
-    for label in filter(None, map(element.attributes.get, _LABELS)):
-        if len(label) <= 120 and (ratings := ratings_in_text(" ".join(label.split()), trusted=is_named)):
-            return ratings[0]
-    return None
-
-
-def _in_data(element: LexborNode) -> Rating | None:
-    figures = {name: value for name, value in element.attributes.items() if value and _FIGURE.fullmatch(value)}
-    if not figures:
-        return None
-    scale = next((int(value) for name, value in figures.items() if _SCALE_NAME.search(name) and value in _SCALES), None)
-    if element.tag == "meter" and scale and (value := figures.get("value")) and re.fullmatch(NUMBER, value):
-        return make_rating(to_number(value), scale, f'value="{value}"')
-    return next(
-        filter(None, (data_attribute_rating(f'{name}="{value}"', scale) for name, value in figures.items())), None
-    )
-
-
-def _in_picture_name(element: LexborNode) -> Rating | None:
-    source = element.attributes.get("src") if element.tag == "img" else None
-    name = (source or "").partition("?")[0].rpartition("/")[2]
-    return class_name_rating(name) if "star" in name.lower() and len(name) < 40 else None
-
-
-def _in_own_text(element: LexborNode) -> Rating | None:
-    text = short_text(element, 48)
-    if not text:
-        return None
-    if found := re.fullmatch(rf"({NUMBER}) ?(%?)", text):
-        value = to_number(found[1])
-        parent_text = short_text(element.parent, 48) if element.parent else None
-        in_context = [r for r in ratings_in_text(parent_text or "", trusted=True) if r.value == value]
-        if in_context:
-            return in_context[0]
-        # A whole number beside stars is the number of voters, unless the class calls it the score.
-        if found[1].isdigit() and not re.search(r"score|value|wertung", hooks_of(element), re.IGNORECASE):
-            return None
-        is_plausible = value <= 100 and (value > 10 if found[2] else value >= 1)
-        return make_rating(value, usual_scale(value), text) if is_plausible else None
-    return next(iter(ratings_in_text(text, trusted=True)), None)
-
-
-def _in_class(element: LexborNode) -> Rating | None:
-    return next(filter(None, map(class_name_rating, (element.attributes.get("class") or "").split())), None)
-
-
-def _in_style(element: LexborNode) -> Rating | None:
-    """The filled part of a strip of stars is the element itself, or a child with no name of its own."""
-    for part in (element, *islice(element.iter(), 2)):
-        style = part.attributes.get("style") or ""
-        if (rating := style_rating(style)) and not _OTHER_NAME.search(hooks_of(part)):
-            around = " ".join(hooks_of(node) for node in ancestors(part, 3))
-            is_strip = "star" in around.lower() or short_text(part, 0) is not None
-            if (
-                is_strip
-                and not _OTHER_NAME.search(around)
-                and (rating.value < 5 or "star" in around.lower() or part != element)
-            ):
-                return rating
-    return None
-
-
-def _in_icons(element: LexborNode) -> Rating | None:
-    for row in ancestors(element, 3)[1:]:
-        icons = list(islice(row.iter(), 8))
-        # A short row must be of icons alone: two nested boxes with "star" in their names are not two stars.
-        is_short_row = len(icons) > 2 and not any(next(icon.iter(), None) for icon in icons)
-        if (5 <= len(icons) < 8 or (is_short_row and _is_row_of_twins(icons))) and short_text(row, 48) is not None:
-            markup = (row.inner_html or "").strip()
-            return icon_row_rating(markup) if len(markup) <= _LONGEST_ICON_ROW else None
-    return None
-
-
-def _is_row_of_twins(icons: list[LexborNode]) -> bool:
-    return len({hooks_of(icon) for icon in icons[:-1]}) == 1 and len(icons) < 5
-
-
-def _without_pickers(widgets: list[Widget]) -> Iterator[Widget]:
-    """Drops runs such as "1 star, 2 stars, 3 stars": a voting form, a filter or a histogram."""
-    values = [widget.rating.value for widget in widgets]
-    steps = [index for index in range(len(values)) if index == 0 or values[index] != values[index - 1]]
-    dropped: set[int] = set()
-    for position in range(len(steps) - 3):
-        run = [values[index] for index in steps[position : position + 4]]
-        if {after - before for before, after in pairwise(run)} in ({1}, {-1}, {0.5}, {-0.5}):
-            dropped.update(range(steps[position], steps[position + 4] if position + 4 < len(steps) else len(values)))
-    return (widget for index, widget in enumerate(widgets) if index not in dropped)
-
-
-def _surroundings(widget: Widget) -> tuple[str, int | None]:
-    """The label of the widget's row, and the number of voters stated in it."""
-    for node in ancestors(widget.element, 4):
-        text = short_text(node, 80)
-        if text is None:
+    for node in ancestors(element, 4):
+        if (text := _short_text(node)) is None:
             break
-        rest = text.replace(widget.rating.quote, "", 1).strip()
-        count = count_after(rest) or count_after(re.sub(rf"^{NUMBER}", "", rest))
+        rest = re.sub(rf"^[★☆ ]*(?:{NUMBER}(?= |$))?", "", text.replace(figure.rating.quote, "", 1))
+        count = count_after(rest) or count_after(text)
         label = re.split(r"[\d(★☆]", rest, maxsplit=1)[0].strip(" :")
         if count or label:
-            return label, count
-    return "", None
+            figure.label, figure.rating.count = figure.label or label, figure.rating.count or count
+            break
+    return figure
+
+
+def drawn_rating(markup: str) -> tuple[str, Rating | None]:
+    """The form and score of a piece of markup. A stored quote is checked by this rule, which found it."""
+    if "<" in markup:
+        return "icons", _icon_row(markup)
+    if found := _DATA.search(f" {markup}"):
+        value, scale = round(to_number(found["value"]), 2), _SCALE.search(markup)
+        return "data", make_rating(value, int(scale[1]) if scale else None, found[0])
+    if found := _STYLE.search(markup):
+        return "data", make_rating(to_number(found[1]), None, found[0])
+    if found := _WIDTH.search(markup):
+        return "width", make_rating(round(float(found[1]) / 20, 2), 5, found[0])
+    if " " in markup or not (found := _NUMBERED_NAME.search(markup[-60:].lower())):
+        return "", None
+    digits = found["digits"] or found["leading"] or str(_SPELLED.index(found["word"]) + 1)
+    value = float(re.sub("[-_]", ".", digits)) + 0.5 * ("half" in found[0])
+    return "class", make_rating(value / 20 if value > 50 else value / 10 if value > 10 else value, 5, markup)
+
+
+def _readings(element: LexborNode) -> Iterator[Figure]:
+    attributes = {name: value for name, value in element.attributes.items() if value}
+    for label in (attributes[name] for name in _LABELS if len(attributes.get(name, "")) in range(1, 120)):
+        for _, found in figures_in_text(" ".join(label.split())):
+            if found.form not in ("whole", "percent"):
+                yield Figure(found.rating, found.form, found.signals | {"in_a_label": 1}, found.label, element)
+    numbers = (f'{name}="{value}"' for name, value in attributes.items() if value[0].isdigit())
+    classes = attributes.get("class", "")
+    pieces = [" ".join(numbers), *classes.split(), attributes.get("src", "").partition("?")[0].rpartition("/")[2]]
+    if re.search("star|rating|score", classes, re.IGNORECASE):
+        # The filled part of a strip of stars is the element itself, or a child with no name of its own.
+        pieces += [part.attributes.get("style") or "" for part in (element, *islice(element.iter(), 2))]
+    if "star" in classes.lower():
+        rows = (row for row in ancestors(element, 3)[1:] if 2 < len(list(islice(row.iter(), 8))) < 8)
+        row = next((row for row in rows if _short_text(row) is not None), None)
+        pieces += [row.inner_html or ""] if row and row.css_first("[class*=star i] ~ *, * ~ * [class*=star i]") else []
+    for form, rating in map(drawn_rating, filter(None, pieces)):
+        if rating:
+            yield Figure(rating, form, {"has_decimals": bool(rating.value % 1)}, node=element)
+
+
+def _icon_row(markup: str) -> Rating | None:
+    """Five icons that look the same may be a backdrop, unless the markup calls them full."""
+    icons = _ICON.findall(markup.lower()) if len(markup) <= _MAX_ICON_ROW else []
+    halves = [name for name in icons if re.search("half|demi|partial", name)]
+    whole = [name for name in icons if name not in halves and not _EMPTY.search(name)]
+    lit = list(filter(_LIT.search, whole))
+    if not 3 <= len(icons) <= 5 or len(halves) > 1 or (not lit and len(whole) == 5):
+        return None
+    return make_rating(len(lit or whole) + 0.5 * len(halves), 5, markup)
+
+
+def _short_text(element: LexborNode) -> str | None:
+    """The element's text, or None if it is more than a row's. Stops early in a large element."""
+    nodes = list(islice(element.traverse(include_text=True), 150))
+    text = " ".join(" ".join(node.text_content or "" for node in nodes if node.is_text_node).split())
+    return text if len(text) <= 80 and len(nodes) < 150 else None

@@ -1,31 +1,33 @@
 """Checks a score against its quote, and the quote against its page."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 
 from research_assets.kinds.shopping.models.page import Item, Rating
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.ratings.attributes import (
-    class_name_rating,
-    data_attribute_rating,
-    icon_row_rating,
-    style_rating,
-)
 from research_assets.kinds.shopping.reading.ratings.figures import to_number
+from research_assets.kinds.shopping.reading.ratings.markup import drawn_rating
 from research_assets.kinds.shopping.reading.ratings.text import GLYPHS, OUT_OF, glyph_score
 from research_assets.text.quotes import PageText
 
 _FIRST_NUMBER = re.compile(r"(?<![\d.,])(?<!\bG)\d{1,4}(?:[.,]\d{1,20})?")
-_LONGEST_QUOTE = 2000
+_MAX_QUOTE = 2000
 
 
 def states_rating(quote: str, value: float, scale: float) -> bool:
-    """Whether the quote shows this value and, where it names a scale, this scale."""
-    return value <= scale and any(
-        abs(shown - value) < 0.0051 and shown_scale in (None, scale)
-        for shown, shown_scale in _readings(quote[:_LONGEST_QUOTE])
-    )
+    """Whether the quote shows this value and, where it names a scale, this scale. Its later numbers prove nothing."""
+    form, drawn = drawn_rating(quote := quote[:_MAX_QUOTE])
+    if drawn:
+        shown = drawn.value, scale if form == "data" else drawn.scale
+    elif GLYPHS.fullmatch(quote):
+        shown = glyph_score(quote)
+    elif number := _FIRST_NUMBER.search(quote):
+        out_of, is_percentage = OUT_OF.match(quote, number.end()), quote[number.end() :].strip() == "%"
+        shown = to_number(number[0]), int(out_of["scale"]) if out_of else 100 if is_percentage else scale
+    else:
+        return False
+    return value <= scale == shown[1] and abs(shown[0] - value) < 0.0051
 
 
 def keep_provable_ratings(items: Iterable[Item], document: ParsedPage) -> None:
@@ -46,17 +48,3 @@ def keep_provable_ratings(items: Iterable[Item], document: ParsedPage) -> None:
         item.ratings = list(filter(None, map(provable, item.ratings)))
         for review in item.reviews:
             review.rating = review.rating and provable(review.rating)
-
-
-def _readings(quote: str) -> Iterator[tuple[float, float | None]]:
-    """The score that a quote shows. Its other numbers, such as the scale or the voters, prove nothing."""
-    if drawn := icon_row_rating(quote) or style_rating(quote) or (" " not in quote and class_name_rating(quote)):
-        yield drawn.value, drawn.scale
-    elif attribute := data_attribute_rating(quote):
-        yield attribute.value, None
-    elif GLYPHS.fullmatch(quote):
-        yield glyph_score(quote)
-    elif number := _FIRST_NUMBER.search(quote):
-        out_of = OUT_OF.match(quote, number.end())
-        is_percentage = quote[number.end() :].strip() == "%"
-        yield to_number(number[0]), int(out_of["scale"]) if out_of else 100 if is_percentage else None

@@ -6,9 +6,9 @@ from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import UserReview
 from research_assets.kinds.shopping.reading.dates import parse_date
-from research_assets.kinds.shopping.reading.elements import hooks_of
+from research_assets.kinds.shopping.reading.elements import holding, hooks_of
+from research_assets.kinds.shopping.reading.ratings import ratings_in_nodes
 from research_assets.kinds.shopping.reading.ratings.entities import structured_rating
-from research_assets.kinds.shopping.reading.ratings.markup import ratings_in_nodes
 from research_assets.kinds.shopping.reading.structured import Entity, child, children, of_type, string
 from research_assets.kinds.shopping.reading.subject.entities import editorial_review
 from research_assets.kinds.shopping.reading.subject.identity import Identity
@@ -18,15 +18,10 @@ from research_assets.text.layout import text_of
 from research_assets.text.word_lists import any_of
 
 _MAX_REVIEWS = 50
-_BODY = ",".join(
-    ["[itemprop=reviewBody]", "[data-hook=review-body]", "blockquote", "q"]
-    + [f"[class*={name} i]" for name in ("text", "body", "content", "comment", "description")]
-)
+_BODY = "[itemprop=reviewBody],[data-hook=review-body]," + holding("class", "text", "body", "description")
 _BODY_NAME = re.compile(r"(?:review|comment|avis)\w{0,8}[-_]{0,2}(?:text|body|description)|reviewBody", re.IGNORECASE)
 _REPLY = re.compile(r"reply|response|antwort|respuesta|reponse", re.IGNORECASE)
-_AUTHOR = ",".join(
-    f"[class*={name} i]" for name in ("author", "reviewer", "user-name", "username", "profile-name", "nickname")
-)
+_AUTHOR = holding("class", "author", "reviewer", "user-name", "username", "profile-name", "nickname")
 _BY = re.compile(rf"^{any_of(words('subject', 'by'))}:? ", re.IGNORECASE)
 
 
@@ -46,20 +41,13 @@ def _letters(text: str) -> str:
 
 
 def _structured(regions: Regions, identity: Identity) -> list[Entity]:
-    entities = regions.document.entities
-    name = string(identity.entity, "name")
-    of_others = {
-        id(review)
-        for entity in entities
-        if string(entity, "name") not in (name, None)
-        for review in children(entity, "review") + children(entity, "reviews")
-    }
+    entities, names = regions.document.entities, (string(identity.entity, "name"), identity.name, None)
+    others = (entity for entity in entities if string(entity, "name") not in names)
+    of_others = {id(review) for other in others for review in children(other, "review") + children(other, "reviews")}
     if identity.kind == "review":
         of_others.add(id(editorial_review(regions.document, identity.entity)))
-    reviews = [review for review in of_type(entities, "Review", "UserReview") if id(review) not in of_others]
-    return [review for review in reviews if string(review, "itemReviewed") in (name, identity.name, None)][
-        :_MAX_REVIEWS
-    ]
+    reviews = (review for review in of_type(entities, "Review", "UserReview") if id(review) not in of_others)
+    return [review for review in reviews if string(review, "itemReviewed") in names][:_MAX_REVIEWS]
 
 
 def _from_entity(review: Entity, regions: Regions) -> UserReview | None:
@@ -75,12 +63,8 @@ def _from_entity(review: Entity, regions: Regions) -> UserReview | None:
 
 
 def _from_card(card: LexborNode, regions: Regions) -> UserReview | None:
-    replies = {
-        inner.mem_id
-        for box in card.css("[class*=re i]")[:200]
-        if _REPLY.search(hooks_of(box))
-        for inner in box.traverse()
-    }
+    boxes = (box for box in card.css("[class*=re i]")[:200] if _REPLY.search(hooks_of(box)))
+    replies = {inner.mem_id for box in boxes for inner in box.traverse()}
     placed = regions.blocks.within(card)
     lines = [line for line in placed if line.node.mem_id not in replies]
     bodies = (node for node in card.css(_BODY) if node.mem_id not in replies and _BODY_NAME.search(hooks_of(node)))
