@@ -6,7 +6,7 @@ import pytest
 
 from research_assets.engine.claims import verify
 from research_assets.engine.creation import demo_task
-from research_assets.kinds.shopping.assertions import of_narratives, of_summary
+from research_assets.kinds.shopping.claims import of_summary, of_synthesis
 from research_assets.kinds.shopping.models import (
     CandidateList,
     Finding,
@@ -104,5 +104,5 @@ def test_each_sentence_of_a_narrative_is_checked_by_itself():
         Reviews: a.reviews(a.summary("alba", 8.7)),
         Prices: a.prices(),
     }
-    found = of_narratives(Synthesis(mission_id="m", summaries=[told]), results)
+    found = of_synthesis(Synthesis(mission_id="m", summaries=[told]), results)
     assert [each.is_supported(Credulous()) for each in found] == [True, False]

@@ -1,10 +1,11 @@
 """Shopping's phases. Each function imports its work late, so that the verbs that only read stay quick."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from research_assets.engine.lazy import LazyModule
 from research_assets.engine.phase import Display, Files, Memory, Phase, Skipping
 from research_assets.engine.step import Step
-from research_assets.kinds.shopping import checks, claims, editing, previews, skipping
+from research_assets.kinds.shopping import checks, editing, previews, skipping
 from research_assets.kinds.shopping.models import (
     CandidateList,
     Prices,
@@ -15,6 +16,11 @@ from research_assets.kinds.shopping.models import (
     Transcripts,
     VideoResults,
 )
+
+if TYPE_CHECKING:
+    from research_assets.kinds.shopping import claims
+else:
+    claims = LazyModule(__package__, "claims")
 
 _SUBJECT = ("parsed.topic", "parsed.category", "parsed.language", "parsed.location", "parsed.excluded_items")
 _WEB = ("config.allow_partial", "config.region", "config.exclude_sites", "config.max_paid_calls", "config.sample_web")
