@@ -43,7 +43,8 @@ def captions_by_api(access: Access, video_id: str, language: str) -> Reply:
         """Adds the timeout that the library never sets."""
 
         def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-            return super().send(request, **options | {"timeout": timeout_s})
+            options["timeout"] = timeout_s
+            return super().send(request, **options)
 
     def run() -> Reply:
         with Session() as session:
