@@ -119,15 +119,27 @@ def pieces_of(word: str, vocabulary: Container[str]) -> list[str]:
     return pieces
 
 
+@lru_cache(maxsize=16_384)
+def word_vector(word: str) -> Any:
+    """A word's meaning in any of the languages. Its length is 1, or 0 if no piece of it is known."""
+    vector = np.concatenate(_meanings(word))
+    return vector / (float(vector @ vector) ** 0.5 or 1)
+
+
 def _embedded(token: re.Match[str], is_change: bool) -> Any:
-    weights, parts = _weights(), []
-    for table in TABLES:
-        index = weights[f"{table}.keys"]
-        keys = features_of(token, is_change) if table == "features" else pieces_of(token[0], index)
-        rows = [index[key] for key in keys if key in index]
-        total = weights[f"{table}.scales"][rows] @ weights[table][rows]
-        parts.append(total if table == "features" else total / max(len(rows), 1))
-    return np.concatenate(parts)
+    return np.concatenate([*_meanings(token[0]), _summed("features", features_of(token, is_change))])
+
+
+def _meanings(word: str) -> list[Any]:
+    pieces = {table: pieces_of(word, _weights()[f"{table}.keys"]) for table in TABLES[:2]}
+    return [_summed(table, keys) / max(len(keys), 1) for table, keys in pieces.items()]
+
+
+def _summed(table: str, keys: list[str]) -> Any:
+    weights = _weights()
+    index = weights[f"{table}.keys"]
+    rows = [index[key] for key in keys if key in index]
+    return weights[f"{table}.scales"][rows] @ weights[table][rows]
 
 
 def _lstm(inputs: Any, layer: str) -> Any:

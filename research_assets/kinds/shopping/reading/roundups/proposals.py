@@ -8,28 +8,16 @@ from typing import Any, Literal
 
 from research_assets.kinds.shopping.reading.elements import elements_after
 from research_assets.kinds.shopping.reading.roundups.setting import LONGEST_LINE, Setting
-from research_assets.kinds.shopping.reading.roundups.spellings import (
-    Spelling,
-    name_key,
-    name_words,
-    proper_names,
-    read_title,
-    split_rank,
-)
+from research_assets.kinds.shopping.reading.roundups.spellings import Spelling, name_key, proper_names, read_title
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.reading.html_blocks import Box, HtmlBlock
 
 Form = Literal["heading", "line", "cell", "lead", "mark", "prose"]
 """`lead`: the words that open a paragraph and are set apart from it. `mark`: emphasis further on."""
 
-_LONGEST_HEADING = 220
-_SHORTEST_SENTENCE = 60
-_LONGEST_LEAD_IN = 40
-_MAX_PER_BLOCK = 40
+_MAX_HEADING, _MIN_SENTENCE, _MAX_LEAD_IN, _MAX_PER_BLOCK = 220, 60, 40, 40
 _BEFORE, _AFTER = 80, 130
 _BRACKETS = re.compile(r" \([^()]*\)")
-_DETAILS = re.compile(r"\([^()]{0,100}[;,][^()]{0,100}(?:\d{3}|[a-z]\.[a-z]{2})[^()]{0,100}\)")
-"""An address with a phone number or a web address."""
 _OPENING_END = re.compile(r": | [–—-] ")
 _BRAND = re.compile(r"brand|manufacturer|vendor")
 _LEAD_IN = re.compile(r"(?:\w{2,3} |\W*|.*[:–—.)-]\W*)", re.DOTALL)
@@ -49,11 +37,15 @@ class Place:
     rank: int | None = None
     award: str = ""
     section: range | None = None
-    """Roughly the blocks that it heads, if it is in a series."""
+    """The blocks that it heads, if it is in a series."""
 
     @property
     def name(self) -> str:
         return self.spellings[0].name
+
+    @property
+    def is_title(self) -> bool:
+        return self.form not in ("mark", "prose")
 
     @property
     def key(self) -> str:
@@ -67,9 +59,9 @@ class Place:
     def sentence(self, setting: Setting) -> str:
         """The name with the words around it, or with the first of those below it. Asides in brackets are left out."""
         text, span = self.block.text, self.span
-        if len(text) < len(self.name) + _LONGEST_LEAD_IN:
+        if len(text) < len(self.name) + _MAX_LEAD_IN:
             below = setting.blocks[self.block.index + 1 : self.block.index + 5]
-            return f"{self.name}. {next((b.text for b in below if len(b.text) > _SHORTEST_SENTENCE), '')[:_AFTER]}"
+            return f"{self.name}. {next((b.text for b in below if len(b.text) > _MIN_SENTENCE), '')[:_AFTER]}"
         start = max(text.rfind(". ", 0, span.start) + 1, span.start - _BEFORE)
         return (text[start : span.stop] + _BRACKETS.sub("", text[span.stop : span.stop + 2 * _AFTER])[:_AFTER]).strip()
 
@@ -78,8 +70,10 @@ class Place:
 class Series:
     """Places that are marked up alike, in the page's order."""
 
-    form: Literal["heading", "line", "list", "column", "row", "mark", "labelled"]
+    form: Literal["heading", "line", "list", "column", "row", "labelled", "links"]
     places: list[Place] = field(default_factory=list)
+    sections: list[range] = field(default_factory=list)
+    members: list["Proposal"] = field(default_factory=list)
     signals: Signals = field(default_factory=dict)
     score: float = 0.0
 
@@ -89,6 +83,7 @@ class Proposal:
     """A name, and every place where the page has it."""
 
     name: str
+    is_hinted: bool = False
     places: list[Place] = field(default_factory=list)
     titles: list[Place] = field(default_factory=list)
     """The places where it heads something."""
@@ -100,41 +95,36 @@ class Proposal:
     chance: float = 0.0
     """Of being a pick, from `verdict`, which weighs `score` with the page's list and what is known from outside."""
 
-    @property
-    def words(self) -> tuple[str, ...]:
-        return name_words(self.name)
-
 
 def find_places(setting: Setting) -> tuple[list[Place], list[Series]]:
     places: list[Place] = []
     series: dict[tuple[object, ...], Series] = {}
     for before, block in zip([None, *setting.content], setting.content, strict=False):
-        for place in (
-            _places_in(block, before, setting)
-            if block.box.role != "control" and block.text not in setting.purpose.headlines
-            else ()
-        ):
+        is_told = block.box.role != "control" and block.text not in setting.headlines
+        for place in _places_in(block, before, setting) if is_told else ():
+            if place.form != "heading" and "." in (name := place.spellings[-1].name) and name in (place.href or ""):
+                continue  # A link that shows its address.
+            place.href = None if (place.href or "").startswith("#") else place.href
             places.append(place)
-            for form, *style in _styles(place):
+            for form, *style in _styles(place, setting):
                 series.setdefault((form, *style), Series(form)).places.append(place)
     distinct = {tuple(each.places): each for each in reversed(series.values()) if len(each.places) > 1}
     return places, list(distinct.values())[::-1]
 
 
-def places_of(name: str, setting: Setting) -> list[Place]:
-    """Where a name that was proposed from outside stands verbatim."""
-    pattern = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-    found = ((block, pattern.search(block.text)) for block in setting.content if name in block.text)
-    return [Place(block, "prose", 0, [Spelling(name, *match.span())]) for block, match in found if match]
-
-
-def gather(places: Iterable[Place], declared: Iterable[str]) -> dict[str, Proposal]:
+def gather(
+    places: list[Place], declared: Iterable[str], hinted: Sequence[str], setting: Setting
+) -> dict[str, Proposal]:
     """One proposal for each name, by its key, in the spelling of its first title."""
+    known, hinted_keys = {place.key for place in places}, set(map(name_key, hinted))
+    for name in (name for name in hinted if name_key(name) not in known):
+        uses = ((b, re.search(rf"(?<!\w){re.escape(name)}(?!\w)", b.text)) for b in setting.content if name in b.text)
+        places = places + [Place(block, "prose", 0, [Spelling(name, *use.span())]) for block, use in uses if use]
     found: dict[str, Proposal] = {}
     for place in places:
-        proposal = found.get(key := place.key) or found.setdefault(key, Proposal(place.name))
+        proposal = found.get(key := place.key) or found.setdefault(key, Proposal(place.name, key in hinted_keys))
         proposal.places.append(place)
-        if place.form not in ("mark", "prose"):
+        if place.is_title:
             if not (proposal.titles or place.name.isupper()) or proposal.name.isupper():
                 proposal.name = place.name
             proposal.titles.append(place)
@@ -145,8 +135,8 @@ def gather(places: Iterable[Place], declared: Iterable[str]) -> dict[str, Propos
 
 def _places_in(block: HtmlBlock, before: HtmlBlock | None, setting: Setting) -> Iterator[Place]:
     text, box = block.text, block.box
-    is_sentence = text[-1] in ".!?" and len(text) > _SHORTEST_SENTENCE
-    is_title = len(text) <= _LONGEST_HEADING if box.level else len(text) <= LONGEST_LINE and not is_sentence
+    is_sentence = text[-1] in ".!?" and len(text) > _MIN_SENTENCE
+    is_title = len(text) <= _MAX_HEADING if box.level else len(text) <= LONGEST_LINE and not is_sentence
     marks = [(mark, *span) for mark, span in block.marks.items() if span[1] - span[0] <= LONGEST_LINE][:_MAX_PER_BLOCK]
     if is_title:
         title = read_title(text, _seams(block, marks))
@@ -155,28 +145,18 @@ def _places_in(block: HtmlBlock, before: HtmlBlock | None, setting: Setting) -> 
         place: Place | None = Place(block, form, 0, title.spellings, block.href, opening, title.rank, title.award)
     else:
         place = _lead(block, marks)
-    if place and place.spellings and not _shows_its_address(place):
+    if place and place.spellings:
         yield _labelled(place, before)
-    if len(text) > _SHORTEST_SENTENCE and not box.level:
+    if len(text) > _MIN_SENTENCE and not box.level:
         taken = [place.span] if place and place.spellings and place.form == "lead" else []
         for mark, start, end in marks:
             if (spellings := read_title(text[start:end].rstrip()).spellings) and not (place and place.mark is mark):
                 taken.append(range(start, end))
-                if not _shows_its_address(marked := Place(block, "mark", start, spellings, mark.href, mark)):
-                    yield marked
-        details = [range(*found.span()) for found in _DETAILS.finditer(text)]
+                yield Place(block, "mark", start, spellings, mark.href, mark)
         for spelling in proper_names(text, setting.vocabulary.is_common, setting.vocabulary.capitalized.get):
-            if any(spelling.start in span for span in details):
-                continue
-            if setting.capitalizes_nouns and spelling.name.isalpha() and spelling.name.istitle():
-                continue
-            if not any(spelling.start in span and abs(len(span) - len(spelling.name)) < 3 for span in taken):
+            is_noun = setting.document.language == "de" and spelling.name.isalpha() and spelling.name.istitle()
+            if not (is_noun or any(spelling.start in s and abs(len(s) - len(spelling.name)) < 3 for s in taken)):
                 yield Place(block, "prose", 0, [spelling])
-
-
-def _shows_its_address(place: Place) -> bool:
-    name = place.spellings[-1].name
-    return place.form != "heading" and "." in name and name in (place.href or "")
 
 
 def _seams(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> tuple[int, ...]:
@@ -192,10 +172,10 @@ def _seams(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> tuple[int
 def _labelled(place: Place, before: HtmlBlock | None) -> Place:
     """A rank, an award or a brand may stand before the name, or on the line above it."""
     for label in (place.block.text[: place.start], before.text if before else ""):
-        if 0 < len(label) <= _SHORTEST_SENTENCE and not (above := read_title(label, ())).spellings:
+        if 0 < len(label) <= _MIN_SENTENCE and not (above := read_title(label, ())).spellings:
             place.rank = above.rank if place.rank is None else place.rank
             place.award = place.award or above.award
-    if before and len(brand := before.text) <= _LONGEST_LEAD_IN and _BRAND.search(before.box.classes):
+    if before and len(brand := before.text) <= _MAX_LEAD_IN and _BRAND.search(before.box.classes):
         place.spellings = [s if brand in s.name else s._replace(name=f"{brand} {s.name}") for s in place.spellings]
     return place
 
@@ -203,25 +183,24 @@ def _labelled(place: Place, before: HtmlBlock | None) -> Place:
 def _lead(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> Place | None:
     """The emphasis that opens a paragraph, after at most a label or an article; or the words before a colon."""
     for mark, start, end in marks[:3]:
-        is_first = start <= _LONGEST_LEAD_IN and _LEAD_IN.fullmatch(block.text, 0, start)
+        is_first = start <= _MAX_LEAD_IN and _LEAD_IN.fullmatch(block.text, 0, start)
         if is_first and (title := read_title(block.text[start:end].rstrip())).spellings:
             href = mark.href or next((other.href for other, at, _ in marks if start <= at < end), None)
             return Place(block, "lead", start, title.spellings, href, mark, title.rank, title.award)
-    if opening := _OPENING_END.search(block.text, split_rank(block.text)[1], LONGEST_LINE // 2):
+    if opening := _OPENING_END.search(block.text, 4, LONGEST_LINE // 2):
         title = read_title(block.text[: opening.start()])
         return Place(block, "lead", 0, title.spellings, None, None, title.rank, title.award)
     return None
 
 
-def _styles(place: Place) -> Iterator[tuple[Any, ...]]:
+def _styles(place: Place, setting: Setting) -> Iterator[tuple[Any, ...]]:
     """The keys of the series that the place belongs to. Each opens with the series' form."""
     box, index = place.block.box, place.block.index
-    if place.form in ("mark", "prose"):
-        yield from [("mark", place.mark.style, box.style)] if place.mark else ()
+    if not place.is_title:
+        yield from [("links",)] if setting.leads_away(place.href) else []
         return
     if place.form == "cell" and (cell := cell_of(box)) and (row := cell.parent):
-        column = sum(1 for _ in islice(elements_after(cell.node), _MAX_PER_BLOCK))
-        yield "column", row.parent, column, index - cell.start
+        yield "column", row.parent, len(list(islice(elements_after(cell.node), _MAX_PER_BLOCK))), index - cell.start
         yield "row", row, index - cell.start
         return
     style = (box.style, box.parent.style if box.parent else "")

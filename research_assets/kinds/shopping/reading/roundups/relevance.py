@@ -2,210 +2,140 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import pairwise
 
 from research_assets.errors import ResearchError
 from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.roundups.roles import similarity
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.folding import fold
 
 _WORD = re.compile(r"[^\W_]+")
-_PLURAL = re.compile(r"(?:(?<=\w{3})(?:ies|y|es|e|s|x)|(?<=\w{4})en|(?<=\wv)s)$")
+_PLURAL = re.compile(r"(?:(?<=\w{3})(?:ies|y|es|e|s|x)|(?<=\w{4})en|(?<=\wv)s)\b")
 _CLAUSE_END = re.compile(r"[:|?(,&/]|\s(?:[–—-]|and|und|y|et)\s", re.IGNORECASE)
-_OPENING_LENGTH = 200
-
-Term = frozenset[str]
-"""The stems of one word and of its synonyms and translations."""
+_MAX_OPENING = 200
+_MIN_SIMILARITY = 0.7
 
 
-@dataclass(frozen=True, slots=True)
 class Wish:
-    """The words of a query that a fitting list must bear out."""
+    """The words of a query that a fitting list must bear out. Each pattern matches synonyms and translations too."""
 
-    kind: tuple[Term, ...] = ()
-    """The kind of thing; its head noun comes last."""
-    place: Term = frozenset()
-    rivals: tuple[Term, ...] = ()
-    """Things that the query names: to compare them, or to find alternatives to them."""
-    stems: frozenset[str] = frozenset()
-    topic: str = ""
-    """The kind of thing in the query's words, if they are English, as the model needs."""
+    def __init__(self, query: str = "") -> None:
+        parsed = parse_query(query) if query else None
+        topic, language, location = (parsed.topic, parsed.language, parsed.location or "") if parsed else ("", "", "")
+        named = [stems(name) for name in (*parsed.excluded_items, *parsed.named_items)] if parsed else []
+        said = [] if parsed and parsed.named_items else _subject(topic).split()
+        said = [stem for stem in said if stem[1:] and stem not in _listed("vague_nouns").union(*named)]
+        terms = [_with_synonyms(stem, "kinds", "varieties") for stem in said[:: -1 if language in ("es", "fr") else 1]]
+        *self._modifiers, self._head = terms or [set[str]()]
+        place = [stem for stem in stems(location) if stem not in _listed("fillers")]
+        place = [stem for stem in place if stem not in _listed("place_nouns")] or place
+        self._place = {s for stem in place if stem[3:] or stem == place[-1] for s in _with_synonyms(stem, "places")}
+        self.stems, self.rivals = set(stems(query)), {stem for name in named for stem in name[:1]}
+        self.topic = topic if language == "en" else ""
+        """The kind of thing in the query's words, if they are English, as the model needs."""
+        self.noun = next((word for word in _WORD.findall(topic) if self._head.intersection(stems(word))), "")
+        self._others = {s for kind in _synonyms("kinds") if all(map(kind.isdisjoint, terms)) for s in kind}
+        signs = {stem for term in _synonyms("signs") if term & self._head for stem in term}
+        self.kind, self.kind_or_sign = _pattern(self._head), _pattern(self._head | signs)
+        self.other_kinds, self.other_signs = _pattern(self._others), _pattern(_listed("signs") - signs)
 
     def is_named_by(self, name: str) -> bool:
         """A page called so is about the whole kind of thing, or the whole place, and not about one thing."""
-        return bool(self.kind) and not self.rivals and self.stems.issuperset(stems(name))
+        return bool(self.noun) and not self.rivals and self.stems.issuperset(stems(name))
+
+    def is_wider(self, headlines: Sequence[str]) -> bool:
+        """As "A weekend in Porto" is, which names restaurants among much else."""
+        telling = self._head.union(self.rivals, *self._modifiers)
+        if len(self._head) == 1:
+            # The headline may have another word for it, so any other word of the query will do, or a "best".
+            telling |= {stem for stem in self.stems - self._place - _listed("fillers") if len(stem) > 4}
+            telling |= _listed("superlatives")
+        return bool(self.noun) and not _share(headlines, telling)
+
+    def is_another_kind(self, headlines: Sequence[str]) -> bool:
+        return _share(list(map(_subject, headlines)), self._others) > 0
+
+    def fits(self, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str]) -> bool:
+        """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections."""
+        subjects, head, is_known = list(map(_subject, headlines)), self._head, len(self._head) > 1
+        # Alternatives to something else may well include the rival.
+        has_rival = _share(headlines if _share(headlines, {"alternativ"}) else [*headlines, *names], self.rivals) > 0
+        if has_rival or not head:
+            return has_rival or not self.rivals
+        # "Laptop bags" and "coffee grinders" are neither laptops nor coffee machines.
+        following = set(re.findall(rf"{self.kind.pattern}\w* (\w+|,)", "".join(subjects[:1])))
+        is_accessory = set() < following <= (_listed("accessories") | self._others) - self.stems - head
+        # "Management" or "fan" says little without the word before it; "vacuum" says enough, but for "robot".
+        needed = (
+            [term for term in self._modifiers if term in _synonyms("varieties")] if is_known else self._modifiers[-1:]
+        )
+        if is_accessory or not all(_share(headlines, term) or _share(sections, term) >= 0.25 for term in needed):
+            return False
+        if _share(subjects, head) or _share(names, head) >= 0.3 or not _WORD.search("".join(subjects)):
+            return True
+        is_synonym = not is_known and similarity(self.noun, " ".join(headlines)) > _MIN_SIMILARITY
+        if _share(subjects, set[str]().union(*self._modifiers)):
+            is_told = not is_known or _share(headlines, head) > 0 or _share(sections, head) >= 0.2
+        else:
+            is_told = not _share(headlines, head) and (is_synonym or _share(sections, head) >= 0.5)
+        return is_told and not self.is_another_kind(headlines)
+
+    def in_place(self, framing: str, sections: Sequence[str]) -> list[bool]:
+        """Which items are in the wished place: all, if the page as a whole is about it, else those that name it."""
+        are_all = not self._place or _share([framing], self._place) > 0 or _share(sections, self._place) >= 0.5
+        # Further down, a place is more often where the chef trained than where the restaurant is.
+        return [are_all or _share([section[:_MAX_OPENING]], self._place) > 0 for section in sections]
 
 
 @lru_cache(maxsize=64)
 def wish_of(query: str | None) -> Wish:
     try:
-        parsed = parse_query(query or "")
+        return Wish(query or "")
     except ResearchError:
         return Wish()
-    named = [*parsed.excluded_items, *parsed.named_items]
-    rivals = tuple(frozenset(stems(name)[:1]) for name in named)
-    kind = [] if parsed.named_items else _kind_words(parsed.topic, {stem for name in named for stem in stems(name)})
-    if parsed.language in ("es", "fr"):
-        kind.reverse()
-    place = [stem for stem in stems(parsed.location or "") if stem not in _listed("fillers")]
-    place = [stem for stem in place if stem not in _listed("place_nouns")] or place
-    return Wish(
-        tuple(_with_synonyms(stem, "kinds", "varieties") for stem in kind),
-        frozenset().union(*(_with_synonyms(stem, "places") for stem in place if len(stem) > 3 or stem == place[-1])),
-        rivals,
-        frozenset(stems(query or "")),
-        parsed.topic if parsed.language == "en" else "",
-    )
-
-
-def is_about(wish: Wish, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str]) -> bool:
-    """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections."""
-    subjects = [_subject(headline) for headline in headlines]
-    # Alternatives to something else may well include the rival.
-    witnesses = headlines if any("alternativ" in fold(text) for text in headlines) else (*headlines, *names)
-    if any(_holds(text, rival) for rival in wish.rivals for text in witnesses):
-        return True
-    if not wish.kind:
-        return not wish.rivals
-    *modifiers, head = wish.kind
-    if any(_is_accessory(subject, head, wish) for subject in subjects[:1]):
-        return False
-    # "Management" or "fan" says little without the word before it; "vacuum" says enough, but for "robot".
-    needed = [term for term in modifiers if term in _synonyms("varieties")] if _is_known(head) else modifiers[-1:]
-    if not all(_share(headlines, term) or _share(sections, term) >= 0.25 for term in needed):
-        return False
-    if any(_has(subject, head) for subject in subjects) or _share(names, head) >= 0.3:
-        return True
-    if is_about_another_kind(wish, headlines):
-        return False
-    in_headline = any(_holds(headline, head) for headline in headlines)
-    if any(_has(subject, modifier) for subject in subjects for modifier in modifiers):
-        return in_headline or _share(sections, head) >= 0.2 or not _is_known(head)
-    return not any(map(any, subjects)) or (not in_headline and _share(sections, head) >= 0.5)
-
-
-def is_about_the_kind(wish: Wish, headlines: Sequence[str]) -> bool:
-    """Not so for "A weekend in Porto", which names restaurants among much else."""
-    terms = [*wish.kind, *wish.rivals]
-    if wish.kind and not _is_known(wish.kind[-1]):
-        # The headline may have another word for it, so any other word of the query will do, or a "best".
-        terms += [frozenset({stem}) for stem in wish.stems - wish.place - _listed("fillers") if len(stem) > 4]
-        terms.append(frozenset(stems(" ".join(words("subject", "superlative")))))
-    return any(_holds(headline, term) for headline in headlines for term in terms)
-
-
-def is_about_another_kind(wish: Wish, headlines: Sequence[str]) -> bool:
-    others = [kind for kind in _synonyms("kinds") if all(map(kind.isdisjoint, wish.kind))]
-    return any(_has(_subject(headline), kind) for headline in headlines for kind in others)
-
-
-def in_place(wish: Wish, framing: str, sections: Sequence[str]) -> list[bool]:
-    """Which items are in the wished place: all, if the page as a whole is about it, else those that name it."""
-    if not wish.place or _holds(framing, wish.place):
-        return [True] * len(sections)
-    named = [_holds(section, wish.place) for section in sections]
-    if 2 * sum(named) >= len(named):
-        return [True] * len(sections)
-    # Further down, a place is more often where the chef trained than where the restaurant is.
-    return [_holds(section[:_OPENING_LENGTH], wish.place) for section in sections]
-
-
-@lru_cache(maxsize=64)
-def kind_pattern(wish: Wish, *, or_signs: bool = False) -> re.Pattern[str]:
-    """Matches a word for the wished kind of thing, `or_signs` of one, as "menu" is of a restaurant."""
-    if not wish.kind:
-        return re.compile("(?!)")
-    signs = [term for term in _synonyms("signs") if or_signs and term & wish.kind[-1]]
-    return re.compile(_pattern(wish.kind[-1].union(*signs)).pattern, re.IGNORECASE)
-
-
-@lru_cache(maxsize=64)
-def other_signs(wish: Wish) -> re.Pattern[str]:
-    """Matches the signs of the other kinds that a general article tells of."""
-    signs = [term for term in _synonyms("signs") if all(map(term.isdisjoint, wish.kind))]
-    return re.compile(_pattern(frozenset().union(*signs)).pattern, re.IGNORECASE)
 
 
 def stems(text: str) -> list[str]:
-    return [_stem(word) for word in _WORD.findall(fold(text))]
+    return _WORD.findall(_PLURAL.sub("", fold(text)))
 
 
-@lru_cache(maxsize=8192)
-def _stem(word: str) -> str:
-    return _PLURAL.sub("", word)
-
-
-def _kind_words(topic: str, named: set[str]) -> list[str]:
-    telling = [stem for stem in _subject(topic) if stem not in named and len(stem) > 1]
-    return [stem for stem in telling if stem not in _listed("vague_nouns")]
-
-
-def _subject(phrase: str) -> list[str]:
-    """What a phrase is about: "grinders" in "best grinders for espresso". An empty word ends each clause."""
-    subject: list[str] = []
+def _subject(phrase: str) -> str:
+    """What a phrase is about: "grinder" in "best grinders for espresso". A comma ends each clause."""
+    subject = ""
     for clause in _CLAUSE_END.split(phrase):
         telling: list[str] = []
         for stem in stems(clause):
-            if stem in _listed("purposes"):
-                if set(telling) - _listed("vague_nouns"):
-                    break
-            elif stem not in _listed("fillers") and not stem.isdigit():
+            if stem in _listed("purposes") and set(telling) - _listed("vague_nouns"):
+                break
+            if not (stem in _listed("fillers") or stem in _listed("purposes") or stem.isdigit()):
                 telling.append(stem)
-        subject += [*telling, ""]
+        subject += " ".join([*telling, ", "])
     return subject
 
 
-def _is_accessory(subject: list[str], head: Term, wish: Wish) -> bool:
-    """ "Laptop bags" and "coffee grinders" are neither laptops nor coffee machines."""
-    following = [after for word, after in pairwise(subject) if _has([word], head)]
-    return bool(following) and all(
-        word not in wish.stems and word not in head and (word in _listed("accessories") or _is_other_kind(word, head))
-        for word in following
-    )
+def _share(texts: Sequence[str], term: Iterable[str]) -> float:
+    pattern = _pattern(term)
+    return sum(bool(pattern.search(fold(text))) for text in texts) / max(len(texts), 1)
 
 
-def _is_other_kind(stem: str, head: Term) -> bool:
-    return any(stem in kind for kind in _synonyms("kinds") if kind.isdisjoint(head))
-
-
-def _is_known(term: Term) -> bool:
-    return len(term) > 1
-
-
-def _share(texts: Sequence[str], term: Term) -> float:
-    return sum(_holds(text, term) for text in texts) / max(len(texts), 1)
-
-
-def _holds(text: str, term: Term) -> bool:
-    folded = fold(text)
-    return any(stem in folded for stem in term) and bool(_pattern(term).search(folded))
-
-
-def _has(found: Iterable[str], term: Term) -> bool:
-    return any(word in term or _pattern(term).search(word) for word in found)
-
-
-@lru_cache(maxsize=512)
-def _pattern(term: Term) -> re.Pattern[str]:
+def _pattern(term: Iterable[str]) -> re.Pattern[str]:
     """A long stem may be part of a compound, as in "Familienhotels"; a short one only takes an ending."""
-    either = (re.escape(stem) if len(stem) > 4 else rf"\b{re.escape(stem)}(?:e|s|es|en|y|ies)?\b" for stem in term)
-    return re.compile(r"(?<!head)(?<!\bear)(?<!micro)(?:" + "|".join(either) + ")")
+    either = (stem if len(stem) > 4 else rf"\b{stem}(?:e|s|es|en|y|ies)?\b" for stem in sorted(term))
+    return re.compile(rf"(?<!head)(?<!\bear)(?<!micro)(?:{'|'.join(either) or '(?!)'})", re.IGNORECASE)
 
 
-def _with_synonyms(stem: str, *purposes: str) -> Term:
+def _with_synonyms(stem: str, *purposes: str) -> set[str]:
     terms = [term for purpose in purposes for term in _synonyms(purpose)]
-    exact = (term for term in terms if stem in term)
     compound = (term for term in terms if any(len(word) > 4 and stem.endswith(word) for word in term))
-    return next(exact, None) or next(compound, None) or frozenset({stem})
+    return next((term for term in terms if stem in term), None) or next(compound, {stem})
 
 
 @cache
-def _synonyms(purpose: str) -> tuple[Term, ...]:
-    return tuple(frozenset(stems(line)) for line in words("subjects", purpose))
+def _synonyms(purpose: str) -> list[set[str]]:
+    return [set(stems(line)) for line in words("subjects", purpose)]
 
 
 @cache
-def _listed(purpose: str) -> frozenset[str]:
-    return frozenset(stem for word in words("subjects", purpose) for stem in stems(word))
+def _listed(purpose: str) -> set[str]:
+    return set[str]().union(*_synonyms(purpose))

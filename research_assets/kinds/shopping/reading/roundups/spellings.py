@@ -14,8 +14,7 @@ Cut = Literal["part", "before a comma", "before a word", "tail", "joined"]
 
 VARIANT = re.compile(r"\d|^(?:plus|pro|max|mini|ultra|lite|air|se|xl|ii|iii|\w)$")
 """A word that makes another model of a model."""
-_MAX_PARTS = 4
-_MAX_WORDS = 20
+_MAX_PARTS, _MAX_WORDS = 4, 20
 _LETTER = re.compile(r"[^\W\d_]|\d{4}")
 _WORD = re.compile(r"[^\W_]+")
 _RANK = re.compile(
@@ -36,7 +35,7 @@ _TAIL = re.compile(
     r"|,?\s(?:is\s(?:the|our|a)\s|[Bb]est\s(?:[Ff]or|[Oo]verall|[Vv]alue|[Bb]udget)\b).*"
     rf"|\s(?i:{any_of(words('roundups', 'suffixes'))})(?: 20\d\d)?$"
 )
-_WEB_ADDRESS = re.compile(r"://|www\.|\w@\w|\.\w{2,3}/")
+_NO_NAME = re.compile(rf"{FIGURE.pattern}|^by |://|www\.|\w@\w|\.\w{{2,3}}/")
 _JOINT = re.compile(rf",\s|\s{any_of(words('roundups', 'pairings'))}\s")
 _VARIANT_IN_BRACKETS = re.compile(r"\s?\((?:[A-Z]\w*|[^()$€£]{0,15}\d[^()$€£]{0,15})\)")
 _AWARD = re.compile(
@@ -80,10 +79,6 @@ def name_key(name: str) -> str:
     return "".join(name_words(name))
 
 
-def is_award(text: str) -> bool:
-    return bool(_AWARD.match(text))
-
-
 def split_rank(text: str) -> tuple[int | None, int]:
     """The rank that opens a text, and where the rest begins."""
     ranked = _RANK.match(text)
@@ -93,8 +88,6 @@ def split_rank(text: str) -> tuple[int | None, int]:
 @lru_cache(maxsize=2048)
 def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     """Every way to cut a name out of a title. `seams` are further places where it may part."""
-    if text.isalpha() and not seams and not is_award(text):
-        return Title((Spelling(text, 0, len(text)),) * (len(text) > 1), None, "")
     rank, start = split_rank(text)
     if rank is None and seams and text[: seams[0]].strip().isdecimal() and seams[0] <= 3:
         rank, start = int(text[: seams[0]]), seams[0]
@@ -103,7 +96,7 @@ def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     for cuts in dict.fromkeys([seams, ()]):
         named: list[tuple[int, int]] = []
         for first, last in _parts(text, start, cuts):
-            if is_award(text[first:last]):
+            if _AWARD.match(text[first:last]):
                 award = award or text[first:last]
                 if after := _AFTER_AWARD.match(text, first, last):
                     award = after[0].strip()
@@ -138,9 +131,7 @@ def proper_names(text: str, is_common: Callable[[str], bool], is_proper: Callabl
 
 
 def _parts(text: str, start: int, seams: Sequence[int]) -> list[tuple[int, int]]:
-    gaps = sorted(
-        [*(gap.span() for gap in _SEPARATOR.finditer(text, start)), *((at, at) for at in seams if at > start)]
-    )
+    gaps = sorted([gap.span() for gap in _SEPARATOR.finditer(text, start)] + [(at, at) for at in seams if at > start])
     starts, ends = [start, *(end for _, end in gaps)], [*(begin for begin, _ in gaps), len(text)]
     spans = (_undecorated(text, first, last) for first, last in zip(starts, ends, strict=True) if first < last)
     return [(first, last) for first, last in spans if first < last][:_MAX_PARTS]
@@ -154,7 +145,7 @@ def _cuts(text: str, start: int, end: int) -> Iterator[tuple[int, int, Cut]]:
         if number := _BARE_NUMBER.match(text, start, end):
             yield number.end(), end, "tail"
     variant = _VARIANT_IN_BRACKETS.match(text, end)
-    yield start, variant.end() if variant and not is_award(variant[0].strip(" ()")) else end, "part"
+    yield start, variant.end() if variant and not _AWARD.match(variant[0].strip(" ()")) else end, "part"
 
 
 def _add(found: dict[str, Spelling], text: str, start: int, end: int, cut: Cut, position: int) -> None:
@@ -163,20 +154,11 @@ def _add(found: dict[str, Spelling], text: str, start: int, end: int, cut: Cut, 
     if name[-1:] in "\"”’'" and not re.search("[\"“„‘'].|\\d.$", name):
         name = name[:-1]
     is_question = name.endswith("?") and name.count(" ") > 2
-    if (
-        len(name) > 1
-        and not is_question
-        and name.count(" ") < _MAX_WORDS
-        and not FIGURE.search(name)
-        and not _WEB_ADDRESS.search(name)
-    ):
+    if len(name) > 1 and name.count(" ") < _MAX_WORDS and not (is_question or _NO_NAME.search(name)):
         found.setdefault(name, Spelling(name, start, end, cut, position))
 
 
 def _undecorated(text: str, start: int, end: int) -> tuple[int, int]:
-    if start < end and not (text[start].isalnum() and text[end - 1].isalnum()):
-        piece = text[start:end]
-        bare = _DECORATION.sub("", piece)
-        start += piece.find(bare)
-        end = start + len(bare)
-    return start, end
+    bare = _DECORATION.sub("", text[start:end])
+    start = text.find(bare, start) if bare else end
+    return start, start + len(bare)

@@ -18,6 +18,13 @@ def test_figures_given_for_a_rival_are_left_out():
     assert amounts(html) == scores(html) == [[], [], []]
 
 
+def test_a_paragraph_that_turns_to_a_rival_keeps_what_it_said_before():
+    first = items(with_first(f"<p>This one has two doors and a porch. In price it competes with the {TENTS[1]}.</p>"))[
+        0
+    ]
+    assert first.passages == [PROSE, "This one has two doors and a porch."]
+
+
 def test_a_bundles_price_and_the_prose_about_its_partner_are_not_the_picks():
     both = "The Ridge clips to the Tovik in seconds, and the pair stood firm through a very windy night."
     partners = [
@@ -34,6 +41,10 @@ def test_a_bundles_price_and_the_prose_about_its_partner_are_not_the_picks():
 def test_savings_and_extras_are_not_prices():
     extra = f"<div>Save</div><div>$20</div><p>{PROSE} Replacement poles cost $35.</p>"
     assert amounts(with_first(extra)) == [[], [], []]
+
+
+def test_a_saving_that_follows_the_price_is_not_a_second_price():
+    assert amounts(with_first("<div>RRP</div><div>OFF</div><div>$199.00</div><div>$45.00</div>")) == [[199], [], []]
 
 
 def test_a_unit_on_the_next_line_belongs_to_the_price():

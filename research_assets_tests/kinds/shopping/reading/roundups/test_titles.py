@@ -33,6 +33,7 @@ AFTER = ["Brisko Family 6", "Altavia Cabin 4", "Tundrik Base 8"]
         ("2.1 Norvane Dome X3", "Norvane Dome X3"),
         ("Norvane - DX-300 Dome", "Norvane - DX-300 Dome"),
         ("Taskwell for small teams", "Taskwell"),
+        ("Norvane Café Pro – Versatile Dome Tent for Beginners", "Norvane Café Pro"),
         ("Our Hearth Skillet", "Our Hearth Skillet"),
         ("Best Budget 4K Projector", ""),
         ("Best Overall", ""),

@@ -1,0 +1,26 @@
+import pytest
+
+from research_assets.kinds.shopping.reading.roundups.roles import sounds_like, used_like_a_thing
+
+
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [
+        ("Norvane Dome X3", "thing"),
+        ("Trattoria Belvedo", "thing"),
+        ("Margaret Olsen", "person"),
+        ("North Harbour Road", "place"),
+        ("Choosing Your Options", "label"),
+        ("Wichtige Hinweise", "label"),
+    ],
+)
+def test_a_name_that_was_never_seen_gets_its_role(name, role):
+    found = sounds_like(name)
+    assert max(found, key=found.get) == f"sounds_like_a_{role}"
+
+
+def test_the_same_name_is_a_thing_or_not_by_the_words_around_it():
+    def use(text):
+        return used_like_a_thing(text, range(text.index("Orla"), text.index("Orla") + 4))
+
+    assert use("For lunch, try Orla, which serves fish.") > 0.5 > use("It was founded by Orla, who lives nearby.")
