@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from research_assets.kinds.shopping.models.page import Rating
 from research_assets.kinds.shopping.reading.ratings.weighing import label_signals
 from research_assets.reading.html_blocks import HtmlBlock
 
@@ -34,9 +33,3 @@ def sub_scores(blocks: Sequence[HtmlBlock], name: str) -> list[SubScore]:
         if signals["labelled_an_aspect"]
         or (signals["has_its_own_label"] and sum(abs(row.start() - at) <= _CARD_REACH for at in card) >= 3)
     ]
-
-
-def without_sub_scores(ratings: list[Rating], scores: Sequence[SubScore], blocks: Sequence[HtmlBlock]) -> list[Rating]:
-    """A rating that is spelled like a sub-score stays only if it stands once more than the sub-scores explain."""
-    text, parts = "\n".join(block.text for block in blocks), [each.score for each in scores]
-    return [r for r in ratings if r.count or r.quote not in parts or text.count(r.quote) > parts.count(r.quote)]
