@@ -12,12 +12,12 @@ _SURE_IN_OTHER_WORDS = 0.95
 
 
 def confirm(item: Item, need: str, models: LocalModels | None, people: int | None, *, skim: bool = False) -> Settled:
-    """As `settle`, but a statement that lacks most of the need's words meets it only if the judge is nearly certain."""
+    """As `settle`, but a statement in other words than the need settles it only if the judge is nearly certain."""
     said, asked = settle(item, need, models, people, skim=skim), set(terms_of(need))
-    if said.status != "met" or said.by != "local_model" or not said.quote or limits_in(need):
+    if said.status == "unknown" or said.by != "local_model" or not said.quote or limits_in(need):
         return said
     shared = len(asked.intersection(terms_of(said.quote)))
     if shared > (len(asked) / 2 if said.plan in (None, FREE_PLAN) else 0):
         return said
-    [(_, supported)] = chances_of([(said.quote, need)], item.name, models) or [(0, 0)]
-    return said if supported >= _SURE_IN_OTHER_WORDS else Settled()
+    [chances] = chances_of([(said.quote, need)], item.name, models) or [(0, 0)]
+    return said if chances[said.status == "met"] >= _SURE_IN_OTHER_WORDS else Settled()
