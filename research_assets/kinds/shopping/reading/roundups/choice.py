@@ -1,7 +1,7 @@
 """Decides which names are picks. Each step scores named signals, and the next step's signals use those scores."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
@@ -12,13 +12,11 @@ from research_assets.kinds.shopping.reading.roundups.series_signals import membe
 from research_assets.kinds.shopping.reading.roundups.setting import Setting
 from research_assets.kinds.shopping.reading.roundups.signals import NameSignals
 from research_assets.kinds.shopping.reading.roundups.spellings import VARIANT, name_words
-from research_assets.kinds.shopping.reading.scorer import Weights, chance, score, softmax
+from research_assets.kinds.shopping.reading.scorer import Weights, chance, score
 
 _HOPELESS = 0.008
 _SHARE_OF_THE_BEST, _ALWAYS_ENOUGH, _MIN_BEST = 0.55, 0.45, 0.35
 _MIN_LIST, _MIN_LIST_ON_A_GENERAL_PAGE = -0.5, 1
-_AGREEMENT = 3
-"""The log-odds that a reading gains if all titles of its style are read that way."""
 _MIN_PICKS, _USUAL_PICKS, _MAX_PICKS, _MAX_JUDGED = 2, 12, 300, 40
 
 
@@ -39,7 +37,8 @@ class Choice:
         self.setting, self._declared, self._hints = setting, declared, hints
         self.places, self.series = find_places(setting)
         self._signals = NameSignals(setting, self.places)
-        self.readings = {place: self._signals.of_spellings(place) for place in self.places if place.spellings[1:]}
+        doubtful = (place for place in self.places if len(place.spellings) > 1)
+        self.readings = {p: [self._signals.of_spelling(p, spelling) for spelling in p.spellings] for p in doubtful}
         """The signals of each spelling, for each place that has several."""
         self.proposals: dict[str, Proposal] = {}
         self.finalists: list[Proposal] = []
@@ -54,16 +53,9 @@ class Choice:
 
     def spell(self, weights: Weights) -> None:
         """Settles which name each place holds, and gathers the signals of names and series."""
-        scores = {place: [score(signals, weights) for signals in each] for place, each in self.readings.items()}
-        votes: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        for place, own in scores.items():
-            for spelling, share in zip(place.spellings, softmax(own), strict=True):
-                votes[place.block.box.style][spelling.position] += share
-        for place, own in scores.items():
-            alike = votes[place.block.box.style]
-            weight = _AGREEMENT / (sum(alike.values()) + 1)
-            totals = {each: x + weight * alike[each.position] for each, x in zip(place.spellings, own, strict=True)}
-            place.spellings = sorted(totals, key=totals.__getitem__, reverse=True)
+        for place, readings in self.readings.items():
+            scores = {each: score(signals, weights) for each, signals in zip(place.spellings, readings, strict=True)}
+            place.spellings = sorted(scores, key=scores.__getitem__, reverse=True)
         self.proposals = gather(self.places, self._declared, self._hints.names, self.setting)
         for series in self.series:
             # What recurs under every pick, such as "Pros", is a label.
@@ -90,33 +82,24 @@ class Choice:
         for proposal in self.proposals.values():
             proposal.score = score(proposal.signals, weights) if proposal.signals else -math.inf
         for series in self.series:
-            chances = sorted([chance(member.score) for member in series.members])
-            series.signals |= {
-                "members_score": fmean([min(max(member.score, -8), 2) for member in series.members]) / 4,
-                "likely_members": math.log(sum(chances[-_USUAL_PICKS:]) + 0.1),
-            }
+            scores = sorted([member.score for member in series.members])
+            series.signals["members_score"] = fmean([min(max(each, -8), 2) for each in scores]) / 4
+            series.signals["likely_members"] = math.log(sum(map(chance, scores[-_USUAL_PICKS:])) + 0.1)
 
     def score_series(self, weights: Weights, of_names: Weights) -> None:
-        """The series compete to be the page's list, with each other and with there being none."""
+        """Finds the page's list, if it has one, and gives each name that may be a pick its last signals."""
         for series in self.series:
             series.score = score(series.signals, weights)
         self.series.sort(key=lambda series: -series.score)
-        *shares, no_list = softmax([*(series.score for series in self.series), 0])
-        listed: dict[Proposal, float] = defaultdict(float)
-        for series, share in zip(self.series, shares, strict=True):
-            for member in series.members if share > _HOPELESS else ():
-                listed[member] += share
         least = _MIN_LIST_ON_A_GENERAL_PAGE if self.setting.is_general else _MIN_LIST
         self.leading = leading = next((series for series in self.series if series.score > least), None)
         if leading:
             verdicts = member_signals(leading, self.setting)
-            for member, own in verdicts.items():
-                own |= {"in_lists_that_agree": listed[member], "its_list_is_doubtful": no_list}
         else:
             self.describe(self.proposals.values())
             self.score_names(of_names)
             hopeful = (p for p in self.proposals.values() if p.places and (chance(p.score) >= _HOPELESS or p.is_hinted))
-            verdicts = {p: p.signals | self._signals.in_context(p) | {"in_a_rival_list": listed[p]} for p in hopeful}
+            verdicts = {p: p.signals | self._signals.in_context(p) for p in hopeful}
         # Structured data that shares nothing with the visible list describes a carousel beside it.
         trusts_data = not leading or any(member.is_declared for member in leading.members)
         for proposal in self.proposals.values():

@@ -134,9 +134,8 @@ def _picture(name: str, nodes: Sequence[LexborNode], base: str) -> str | None:
 
 def _own_opening(text: str, is_foreign: Callable[[str], bool]) -> str:
     """A paragraph, or if it turns to another pick, what stands before that."""
-    return (
-        text.partition(next(filter(is_foreign, split_sentences(text)), text))[0].strip() if is_foreign(text) else text
-    )
+    turn = next(filter(is_foreign, split_sentences(text)), text) if is_foreign(text) else None
+    return text.partition(turn)[0].strip() if turn else text
 
 
 def _is_prose(block: HtmlBlock) -> bool:

@@ -69,9 +69,8 @@ class Picks:
         found: list[tuple[RoundupPick, Place, range]] = []
         taken: set[int] = set()
         for each in series:
-            named = [
-                (p, *own) for own in zip(each.places, each.sections, strict=True) if (p := self.called(own[0].name))
-            ]
+            entries = zip(each.places, each.sections, strict=True)
+            named = [(known, place, section) for place, section in entries if (known := self.called(place.name))]
             if len({pick for pick, _, _ in named}) < 2:
                 continue
             if each.form in ("column", "row"):

@@ -12,6 +12,9 @@ from research_assets.kinds.shopping.reading.word_lists import word_pattern, word
 from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.sentences import split_sentences
 
+TextTest = Callable[[str], bool]
+Amount = tuple[Price, Signals]
+
 PRICE_WORD, NOT_ITS_PRICE, _COSTS, _OPTIONAL, _SERVICE, _NIGHTLY = (
     word_pattern("roundups", purpose)
     for purpose in ("price_columns", "not_its_price", "costs", "optional", "services", "nightly")
@@ -19,21 +22,20 @@ PRICE_WORD, NOT_ITS_PRICE, _COSTS, _OPTIONAL, _SERVICE, _NIGHTLY = (
 _NIGHTS = re.compile(rf"\b(?:[2-9]|[12]\d) (?:{'|'.join(words('roundups', 'nights'))})\b", re.IGNORECASE)
 SECOND_PRODUCT = re.compile(r" (?:and|\+|&) ([A-Z][\w'’-]*(?: [A-Z\d][\w-]*)*)")
 """After a pick's name in its title, as in "Nimbus X2 and Tovik P4 ($300)"."""
+_INCLUDED = word_pattern("names", "with")
 _DIGIT = re.compile(r"\d")
 _LABEL = re.compile(r"[^:(]{3,60}(?:: | \(| [–—-] )(?:\w+ )?")
 _PLAN = re.compile(
     r"([A-Z][\w+]*(?: [A-Z][\w+]*){0,2})(?: [Pp]lan)?(?::| [–—-]| \(| (?:starts|costs|is|at|from)\b)[^:;.]{0,20}$"
 )
 _PLAN_AFTER = re.compile(r"[^.;$€£]{0,40}? for (?:the |its )?([A-Z][\w+]*(?: [A-Z][\w+]*)?) (?:[Pp]lan|tier)")
+_WEIGHTS = shipped_weights()["price"]
 _MAX_TAG, _MAX_CAPTION = 70, 45
 
 
-def own_prices(
-    name: str, blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_foreign: Callable[[str], bool]
-) -> list[Price]:
+def own_prices(name: str, blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_foreign: TextTest) -> list[Price]:
     """In the page's order. On a card for "7 nights", one without a unit is for the stay; for "1 night", the night."""
-    weights = shipped_weights()["price"]
-    prices = [price for price, signals in amounts(name, blocks, hint, is_foreign) if score(signals, weights) > 0]
+    prices = [price for price, signals in amounts(name, blocks, hint, is_foreign) if score(signals, _WEIGHTS) > 0]
     tags = " | ".join(block.text for block in blocks if prices and len(block.text) <= _MAX_TAG)
     per = "night" if _NIGHTLY.search(tags) else "item"
     if _NIGHTS.search(tags) and (per == "item" or any(price.per == "night" for price in prices)):
@@ -41,9 +43,7 @@ def own_prices(
     return [price.model_copy(update={"per": per}) if price.per == "item" else price for price in prices]
 
 
-def amounts(
-    name: str, blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_foreign: Callable[[str], bool]
-) -> Iterator[tuple[Price, Signals]]:
+def amounts(name: str, blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_foreign: TextTest) -> Iterator[Amount]:
     """Each amount in the blocks, with the signs that it is or is not the price of the named pick."""
     found = [(block, *each) for at, block in enumerate(blocks) for each in _found(blocks, at, hint)]
     tags, priced = {block.index: price.amount for block, _, price in found if len(block.text) <= _MAX_TAG}, ""
@@ -53,9 +53,8 @@ def amounts(
         is_tag = len(block.text) <= _MAX_TAG or bool(block.box.level)
         is_labelled = bool(_LABEL.fullmatch(before) or PRICE_WORD.search(block.text[:40].rpartition(":")[0]))
         is_prose, recurs = not (is_tag or is_labelled), price.per.endswith(("month", "year", "seat"))
-        is_extra = _SERVICE.search(since_name) or listed("accessories") & {*name_words(since_name)} - {
-            *name_words(name)
-        }
+        named = set(name_words(since_name)) - set(name_words(name))
+        is_extra = (named & listed("accessories") or _SERVICE.search(since_name)) and not _INCLUDED.search(since_name)
         signals: Signals = {
             "base": 1,
             "in_a_tag": is_tag,
@@ -66,14 +65,10 @@ def amounts(
             "far_below_the_tag_above": price.per == "item" and price.amount < tags.get(block.index - 1, 0) / 2,
             "beside_a_word_for_other_sums": bool(NOT_ITS_PRICE.search(near)),
             "said_of_another_pick": is_foreign(sentence),
-            "said_of_an_extra": bool(
-                _OPTIONAL.search(since_name)
-                if recurs
-                else is_extra and not word_pattern("names", "with").search(since_name)
-            ),
+            "said_of_an_extra": bool(_OPTIONAL.search(since_name) if recurs else is_extra),
             "in_the_title_of_a_bundle": bool(block.box.level and SECOND_PRODUCT.match(before.partition(name)[2])),
         }
-        if not priced and score(signals, shipped_weights()["price"]) > 0:
+        if not priced and score(signals, _WEIGHTS) > 0:
             priced = sentence
         plan = recurs and (_PLAN_AFTER.match(after) or _PLAN.search(before[-60:]))
         if plan and not (PRICE_WORD.search(plan[1]) or plan[1] in ("It", "Plans")):

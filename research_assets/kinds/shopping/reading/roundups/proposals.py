@@ -1,7 +1,7 @@
 """Proposes names generously: from headings, short lines, cells, emphasis, sentences and structured data."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, Literal
@@ -57,13 +57,11 @@ class Place:
         return range(self.start + self.spellings[0].start, self.start + self.spellings[0].end)
 
     def sentence(self, setting: Setting) -> str:
-        """The name with the words around it, or with the first of those below it. Asides in brackets are left out."""
-        text, span = self.block.text, self.span
-        if len(text) < len(self.name) + _MAX_LEAD_IN:
-            below = setting.blocks[self.block.index + 1 : self.block.index + 5]
-            return f"{self.name}. {next((b.text for b in below if len(b.text) > _MIN_SENTENCE), '')[:_AFTER]}"
+        """The name with the words around and below it. Asides in brackets are left out."""
+        text, span, below = self.block.text, self.span, setting.blocks[self.block.index + 1 : self.block.index + 5]
+        after = " ".join([text[span.stop :], *(b.text for b in below if self.is_title and len(b.text) > _MIN_SENTENCE)])
         start = max(text.rfind(". ", 0, span.start) + 1, span.start - _BEFORE)
-        return (text[start : span.stop] + _BRACKETS.sub("", text[span.stop : span.stop + 2 * _AFTER])[:_AFTER]).strip()
+        return (text[start : span.stop] + _BRACKETS.sub("", after[: 2 * _AFTER])[:_AFTER]).strip()
 
 
 @dataclass(slots=True, eq=False)
@@ -108,17 +106,14 @@ def find_places(setting: Setting) -> tuple[list[Place], list[Series]]:
             places.append(place)
             for form, *style in _styles(place, setting):
                 series.setdefault((form, *style), Series(form)).places.append(place)
-    distinct = {tuple(each.places): each for each in reversed(series.values()) if len(each.places) > 1}
-    return places, list(distinct.values())[::-1]
+    return places, list({tuple(each.places): each for each in reversed(series.values())}.values())[::-1]
 
 
-def gather(
-    places: list[Place], declared: Iterable[str], hinted: Sequence[str], setting: Setting
-) -> dict[str, Proposal]:
+def gather(places: list[Place], declared: Sequence[str], hinted: Sequence[str], page: Setting) -> dict[str, Proposal]:
     """One proposal for each name, by its key, in the spelling of its first title."""
     known, hinted_keys = {place.key for place in places}, set(map(name_key, hinted))
     for name in (name for name in hinted if name_key(name) not in known):
-        uses = ((b, re.search(rf"(?<!\w){re.escape(name)}(?!\w)", b.text)) for b in setting.content if name in b.text)
+        uses = ((b, re.search(rf"(?<!\w){re.escape(name)}(?!\w)", b.text)) for b in page.content if name in b.text)
         places = places + [Place(block, "prose", 0, [Spelling(name, *use.span())]) for block, use in uses if use]
     found: dict[str, Proposal] = {}
     for place in places:
@@ -142,15 +137,15 @@ def _places_in(block: HtmlBlock, before: HtmlBlock | None, setting: Setting) -> 
         title = read_title(text, _seams(block, marks))
         form: Form = "heading" if box.level else "cell" if box.role == "cell" else "line"
         opening = marks[0][0] if marks and not marks[0][1] else None
-        place: Place | None = Place(block, form, 0, title.spellings, block.href, opening, title.rank, title.award)
+        place = Place(block, form, 0, title.spellings, block.href, opening, title.rank, title.award)
     else:
         place = _lead(block, marks)
-    if place and place.spellings:
+    if place.spellings:
         yield _labelled(place, before)
     if len(text) > _MIN_SENTENCE and not box.level:
-        taken = [place.span] if place and place.spellings and place.form == "lead" else []
+        taken = [place.span] if place.spellings and place.form == "lead" else []
         for mark, start, end in marks:
-            if (spellings := read_title(text[start:end].rstrip()).spellings) and not (place and place.mark is mark):
+            if (spellings := read_title(text[start:end].rstrip()).spellings) and mark is not place.mark:
                 taken.append(range(start, end))
                 yield Place(block, "mark", start, spellings, mark.href, mark)
         for spelling in proper_names(text, setting.vocabulary.is_common, setting.vocabulary.capitalized.get):
@@ -180,17 +175,16 @@ def _labelled(place: Place, before: HtmlBlock | None) -> Place:
     return place
 
 
-def _lead(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> Place | None:
+def _lead(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> Place:
     """The emphasis that opens a paragraph, after at most a label or an article; or the words before a colon."""
     for mark, start, end in marks[:3]:
         is_first = start <= _MAX_LEAD_IN and _LEAD_IN.fullmatch(block.text, 0, start)
         if is_first and (title := read_title(block.text[start:end].rstrip())).spellings:
             href = mark.href or next((other.href for other, at, _ in marks if start <= at < end), None)
             return Place(block, "lead", start, title.spellings, href, mark, title.rank, title.award)
-    if opening := _OPENING_END.search(block.text, 4, LONGEST_LINE // 2):
-        title = read_title(block.text[: opening.start()])
-        return Place(block, "lead", 0, title.spellings, None, None, title.rank, title.award)
-    return None
+    opening = _OPENING_END.search(block.text, 4, LONGEST_LINE // 2)
+    title = read_title(block.text[: opening.start() if opening else 0])
+    return Place(block, "lead", 0, title.spellings, None, None, title.rank, title.award)
 
 
 def _styles(place: Place, setting: Setting) -> Iterator[tuple[Any, ...]]:

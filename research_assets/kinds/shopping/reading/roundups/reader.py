@@ -21,7 +21,7 @@ from research_assets.kinds.shopping.reading.scorer import Weights
 # The log-odds of a series being the list, from which it outweighs a doubtful subject.
 _SURE_LIST = 1.5
 _MIN_SHARE_OF_PROSE = 0.1
-_MAX_PROSE_ON_A_CARD, _MIN_OPENING, _MAX_OPENING = 350, 80, 1500
+_MAX_PROSE_ON_A_CARD, _MIN_TEXT, _MAX_OPENING = 350, 80, 1500
 
 
 @dataclass(frozen=True)
@@ -40,17 +40,16 @@ class PickList:
     def outweighs(self, subject: str, is_article: bool) -> bool:
         """Whether this is the better reading of a page that may also be about one thing."""
         setting, leading = self.choice.setting, self.choice.leading
-        is_sure = leading is not None and leading.score >= _SURE_LIST
-        if is_sure and leading and is_article:
-            # Cards that the prose passes by are an article's advertisements.
-            is_sure = sum(map(setting.prose_in, leading.sections[:-1])) >= _MIN_SHARE_OF_PROSE * len(setting.prose)
+        # Cards that the prose passes by are an article's advertisements.
+        share = sum(map(setting.prose_in, leading.sections[:-1] if leading else ())) / (len(setting.prose) + 1)
+        is_sure = leading and leading.score >= _SURE_LIST and (share >= _MIN_SHARE_OF_PROSE or not is_article)
         if is_sure or self.declared or (setting.promises_picks and not setting.is_general):
             return True
         # A review names rivals too, but its subject is then in its headline, and among the names of the kind.
         own = set(name_words(subject))
         is_among = any(own <= pick.words or own >= pick.words for pick in self.picks.all)
         is_headed = not own.isdisjoint(name_words(" ".join(setting.headlines)))
-        return bool(setting.wish.noun and (not is_headed or (setting.is_general and not is_among)) and self.wanted())
+        return bool(setting.wish.head and (not is_headed or (setting.is_general and not is_among)) and self.wanted())
 
     @cached_property
     def picks(self) -> Picks:
@@ -62,11 +61,10 @@ class PickList:
         setting, picks = self.choice.setting, self.picks.all
         sections = [section for pick in picks for section in pick.sections]
         prose = sum(map(setting.prose_in, sections)) / len(picks)
-        if setting.promises_picks or not self.is_marked_up:
-            # Portals call their results "the 10 best" too.
-            are_cards = len(picks) >= 8 and sum(map(len, sections)) >= 4 * len(picks)
-            return "listing" if are_cards and prose < _MAX_PROSE_ON_A_CARD / 3 else "roundup"
-        return "listing" if prose < _MAX_PROSE_ON_A_CARD else "roundup"
+        # Portals call their results "the 10 best" too.
+        are_cards = len(picks) >= 8 and sum(map(len, sections)) >= 4 * len(picks) and prose < _MAX_PROSE_ON_A_CARD / 3
+        is_plain = self.is_marked_up and not setting.promises_picks and prose < _MAX_PROSE_ON_A_CARD
+        return "listing" if are_cards or is_plain else "roundup"
 
     def wanted(self) -> list[RoundupPick]:
         """In the page's order; none if they are of something else than the query."""
@@ -78,9 +76,7 @@ class PickList:
         if not (is_told or wish.fits(setting.headlines, [pick.name for pick in picks], texts)):
             return []
         first = min((section.start for pick in picks for section in pick.sections), default=len(setting.blocks))
-        opening = " ".join(
-            b.text for b in setting.content if b.index < first and (b.text[_MIN_OPENING:] or b.box.level)
-        )
+        opening = " ".join(b.text for b in setting.content if b.index < first and (b.text[_MIN_TEXT:] or b.box.level))
         framing = [page.title, page.headline, page.url, page.meta.get("description", ""), opening[:_MAX_OPENING]]
         are_there = wish.in_place(" ".join(framing) + ("" if self.is_marked_up else setting.prose), texts)
         return list(compress(picks, are_there))

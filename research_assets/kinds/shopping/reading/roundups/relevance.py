@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 
 from research_assets.errors import ResearchError
 from research_assets.kinds.shopping.reading.query import parse_query
-from research_assets.kinds.shopping.reading.roundups.roles import similarity
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.folding import fold
 
@@ -14,7 +13,6 @@ _WORD = re.compile(r"[^\W_]+")
 _PLURAL = re.compile(r"(?:(?<=\w{3})(?:ies|y|es|e|s|x)|(?<=\w{4})en|(?<=\wv)s)\b")
 _CLAUSE_END = re.compile(r"[:|?(,&/]|\s(?:[–—-]|and|und|y|et)\s", re.IGNORECASE)
 _MAX_OPENING = 200
-_MIN_SIMILARITY = 0.7
 
 
 class Wish:
@@ -27,38 +25,37 @@ class Wish:
         said = [] if parsed and parsed.named_items else _subject(topic).split()
         said = [stem for stem in said if stem[1:] and stem not in _listed("vague_nouns").union(*named)]
         terms = [_with_synonyms(stem, "kinds", "varieties") for stem in said[:: -1 if language in ("es", "fr") else 1]]
-        *self._modifiers, self._head = terms or [set[str]()]
+        *self._modifiers, self.head = terms or [set[str]()]
         place = [stem for stem in stems(location) if stem not in _listed("fillers")]
         place = [stem for stem in place if stem not in _listed("place_nouns")] or place
         self._place = {s for stem in place if stem[3:] or stem == place[-1] for s in _with_synonyms(stem, "places")}
         self.stems, self.rivals = set(stems(query)), {stem for name in named for stem in name[:1]}
         self.topic = topic if language == "en" else ""
         """The kind of thing in the query's words, if they are English, as the model needs."""
-        self.noun = next((word for word in _WORD.findall(topic) if self._head.intersection(stems(word))), "")
         self._others = {s for kind in _synonyms("kinds") if all(map(kind.isdisjoint, terms)) for s in kind}
-        signs = {stem for term in _synonyms("signs") if term & self._head for stem in term}
-        self.kind, self.kind_or_sign = _pattern(self._head), _pattern(self._head | signs)
+        signs = {stem for term in _synonyms("signs") if term & self.head for stem in term}
+        self.kind, self.kind_or_sign = _pattern(self.head), _pattern(self.head | signs)
         self.other_kinds, self.other_signs = _pattern(self._others), _pattern(_listed("signs") - signs)
 
     def is_named_by(self, name: str) -> bool:
         """A page called so is about the whole kind of thing, or the whole place, and not about one thing."""
-        return bool(self.noun) and not self.rivals and self.stems.issuperset(stems(name))
+        return bool(self.head) and not self.rivals and self.stems.issuperset(stems(name))
 
     def is_wider(self, headlines: Sequence[str]) -> bool:
         """As "A weekend in Porto" is, which names restaurants among much else."""
-        telling = self._head.union(self.rivals, *self._modifiers)
-        if len(self._head) == 1:
+        telling = self.head.union(self.rivals, *self._modifiers)
+        if len(self.head) == 1:
             # The headline may have another word for it, so any other word of the query will do, or a "best".
             telling |= {stem for stem in self.stems - self._place - _listed("fillers") if len(stem) > 4}
             telling |= _listed("superlatives")
-        return bool(self.noun) and not _share(headlines, telling)
+        return bool(self.head) and not _share(headlines, telling)
 
     def is_another_kind(self, headlines: Sequence[str]) -> bool:
         return _share(list(map(_subject, headlines)), self._others) > 0
 
     def fits(self, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str]) -> bool:
         """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections."""
-        subjects, head, is_known = list(map(_subject, headlines)), self._head, len(self._head) > 1
+        subjects, head, is_known = list(map(_subject, headlines)), self.head, len(self.head) > 1
         # Alternatives to something else may well include the rival.
         has_rival = _share(headlines if _share(headlines, {"alternativ"}) else [*headlines, *names], self.rivals) > 0
         if has_rival or not head:
@@ -67,18 +64,16 @@ class Wish:
         following = set(re.findall(rf"{self.kind.pattern}\w* (\w+|,)", "".join(subjects[:1])))
         is_accessory = set() < following <= (_listed("accessories") | self._others) - self.stems - head
         # "Management" or "fan" says little without the word before it; "vacuum" says enough, but for "robot".
-        needed = (
-            [term for term in self._modifiers if term in _synonyms("varieties")] if is_known else self._modifiers[-1:]
-        )
+        needed = [each for each in self._modifiers if each in _synonyms("varieties")]
+        needed = needed if is_known else self._modifiers[-1:]
         if is_accessory or not all(_share(headlines, term) or _share(sections, term) >= 0.25 for term in needed):
             return False
         if _share(subjects, head) or _share(names, head) >= 0.3 or not _WORD.search("".join(subjects)):
             return True
-        is_synonym = not is_known and similarity(self.noun, " ".join(headlines)) > _MIN_SIMILARITY
         if _share(subjects, set[str]().union(*self._modifiers)):
             is_told = not is_known or _share(headlines, head) > 0 or _share(sections, head) >= 0.2
         else:
-            is_told = not _share(headlines, head) and (is_synonym or _share(sections, head) >= 0.5)
+            is_told = not _share(headlines, head) and _share(sections, head) >= 0.5
         return is_told and not self.is_another_kind(headlines)
 
     def in_place(self, framing: str, sections: Sequence[str]) -> list[bool]:

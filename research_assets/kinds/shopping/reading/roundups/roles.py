@@ -37,11 +37,6 @@ def used_like_a_thing(text: str, span: range) -> float:
     return _probabilities("used_like", context_features(text, span))["used_like_a_thing"]
 
 
-def similarity(a: str, b: str) -> float:
-    """The cosine of the two words, one from each text, that are nearest in meaning."""
-    return float((np.array(_vectors(a)) @ np.array(_vectors(b)).T).max())
-
-
 def _vectors(text: str) -> list[Any]:
     return [word_vector(word) for word in TOKEN.findall(text) or ["."]]
 

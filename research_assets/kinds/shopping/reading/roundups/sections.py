@@ -24,12 +24,10 @@ def sections_of(entries: Sequence[Place], blocks: HtmlBlocks) -> list[range]:
     ]
     # The first and last entries have a neighbour on one side only, and could climb out of their cards.
     usual = median_low(map(len, climbs[1:-1] or climbs))
-    cards = [
-        range(own[-1].start, max(own[-1].end, at + 1))
-        if own and at - own[-1].start <= _MAX_BLOCKS_ABOVE
-        else range(at, at + 1)
-        for at, own in zip(starts, (climb[:usual] for climb in climbs), strict=True)
-    ]
+    cards = [range(at, at + 1) for at in starts]
+    for i, (at, climb) in enumerate(zip(starts, climbs, strict=True)):
+        if (own := climb[:usual]) and at - own[-1].start <= _MAX_BLOCKS_ABOVE:
+            cards[i] = range(own[-1].start, max(own[-1].end, at + 1))
     # If the cards touch, what lies outside one is not its own.
     are_closed = 2 * sum(b.start - a.stop <= 1 for a, b in pairwise(cards)) >= len(cards) - 1
     if median_low(at - card.start for at, card in zip(starts, cards, strict=True)) == 0:

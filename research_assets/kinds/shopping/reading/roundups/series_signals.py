@@ -4,7 +4,6 @@ import math
 from statistics import fmean
 
 from research_assets.kinds.shopping.reading.roundups.proposals import Proposal, Series
-from research_assets.kinds.shopping.reading.roundups.sections import table_of
 from research_assets.kinds.shopping.reading.roundups.setting import Setting
 from research_assets.kinds.shopping.reading.roundups.spellings import name_key
 from research_assets.kinds.shopping.reading.scorer import Signals
@@ -19,8 +18,6 @@ _OPENING_BLOCKS, _MAX_TELLING = 8, 20
 def series_signals(series: Series, setting: Setting) -> Signals:
     places, sections, members = series.places, series.sections, series.members
     openings = (" ".join(setting.blocks[at].text for at in section[:_OPENING_BLOCKS]) for section in sections)
-    if series.form == "row" and places[0].block.index <= (table := table_of(places[0])).start + 1:
-        sections = [range(table.start, table.end)]  # Names that head columns have their figures in the rows below.
     return {
         **setting.title_signals,
         **{f"members_{name}": fmean([each.signals.get(name, 0) for each in members]) for name in _OF_MEMBERS},

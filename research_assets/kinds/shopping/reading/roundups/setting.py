@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.heading import site_labels
 from research_assets.kinds.shopping.reading.roundups.relevance import Wish
-from research_assets.kinds.shopping.reading.roundups.spellings import FIGURE, split_rank
+from research_assets.kinds.shopping.reading.roundups.spellings import FIGURE, read_title
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.word_lists import COMMON, any_of
@@ -92,7 +92,7 @@ class Setting:
             if 0 < block.box.level <= level or block.index >= until:
                 level = 0
             aside = block.box.level > 1 and not level and _ASIDE.search(block.text, 0, _MIN_PROSE)
-            if aside and not PROMISE.search(block.text, 0, aside.start()) and split_rank(block.text)[0] is None:
+            if aside and not (PROMISE.search(block.text, 0, aside.start()) or read_title(block.text[:_MIN_PROSE]).rank):
                 level = block.box.level
                 until = next((box.end for box in block.box.lineage(6) if box.end > block.index + 2), len(self.blocks))
             if level:

@@ -65,11 +65,8 @@ class NameSignals:
     def is_label(self, name: str) -> bool:
         return bool(self.of_name(name)["only_section_words"])
 
-    def of_spellings(self, place: Place) -> list[Signals]:
+    def of_spelling(self, place: Place, spelling: Spelling) -> Signals:
         """For choosing among the readings of one place."""
-        return [self._of_spelling(place, spelling) for spelling in place.spellings]
-
-    def _of_spelling(self, place: Place, spelling: Spelling) -> Signals:
         text, first, last = place.block.text, place.start + spelling.start, place.start + spelling.end
         exact = [m for m, (start, end) in place.block.marks.items() if abs(start - first) <= 4 and abs(end - last) <= 2]
         return self.of_name(spelling.name) | {
@@ -91,9 +88,8 @@ class NameSignals:
         setting, main = self._setting, proposal.titles or proposal.places
         found = self.of_name(proposal.name) | setting.title_signals
         found["only_in_asides"] = bool(main) and all(place.block.index in setting.asides for place in main)
-        found["only_among_capitalized_nouns"] = setting.document.language == "de" and all(
-            p.form == "prose" for p in main
-        )
+        is_bare = all(place.form == "prose" for place in main)
+        found["only_among_capitalized_nouns"] = is_bare and setting.document.language == "de"
         told = [self._in_sentence(place) for place in proposal.places[:_MAX_PLACES] if not place.is_title]
         for signals in told + [self._as_title(proposal, place) for place in proposal.titles[:_MAX_PLACES]]:
             found |= {signal: value for signal, value in signals.items() if value > found.get(signal, 0)}
@@ -125,10 +121,8 @@ class NameSignals:
         is_card = bool(place.href) and (is_titled or place.form == "heading")
         # The prose below may use the name, or a word that only the name has.
         proper = (t for t in tokens[:4] if len(t) > 2 and setting.vocabulary.is_proper(t.lower()))
-        telling = [
-            " ".join(tokens[:3]),
-            *(t for t in proper if setting.wish.rivals or {*stems(t)} - setting.wish.stems),
-        ]
+        own = (t for t in proper if setting.wish.rivals or not setting.wish.stems.issuperset(stems(t)))
+        telling = [" ".join(tokens[:3]), *own]
         below = (b for b in setting.blocks[nearby.start : nearby.stop] if len(b.text) > len(proposal.name) + 30)
         prose = " ".join(b.text[place.span.stop :] if b is block else b.text for b in below)
         return {

@@ -28,8 +28,7 @@ _SEPARATOR = re.compile(
     r"\s?:\s|:(?=[A-Z])|\s[-–|•·»→/]+\s|\s?[—|]\s?|\s?–\s|(?<=\w)-\s(?=[A-Z])|(?<=\w{3})[.!?]\s(?=[A-Z]\w* [a-z])"
     r"|\s?[(\[]|[)\]]\s?"
 )
-_AMOUNT = r"[$€£¥₹]\s?\d|\d[\d.,]*\s?(?:[$€£]|EUR|USD|Euro)"
-FIGURE = re.compile(rf"{_AMOUNT}|\d(?:[.,]\d)?\s?/\s?(?:5|10|100)\b|[★⭐]")
+FIGURE = re.compile(r"[$€£¥₹]\s?\d|\d[\d.,]*\s?(?:[$€£]|EUR|USD|Euro)|\d(?:[.,]\d)?\s?/\s?(?:5|10|100)\b|[★⭐]")
 _TAIL = re.compile(
     rf",?\s(?:(?:from|for|at|ab|für|desde|por|dès)\s)?(?:{FIGURE.pattern}|\d[.,]\d\s?/).*"
     r"|,?\s(?:is\s(?:the|our|a)\s|[Bb]est\s(?:[Ff]or|[Oo]verall|[Vv]alue|[Bb]udget)\b).*"
@@ -79,16 +78,11 @@ def name_key(name: str) -> str:
     return "".join(name_words(name))
 
 
-def split_rank(text: str) -> tuple[int | None, int]:
-    """The rank that opens a text, and where the rest begins."""
-    ranked = _RANK.match(text)
-    return (int(next(filter(None, ranked.groups()))), ranked.end()) if ranked else (None, 0)
-
-
 @lru_cache(maxsize=2048)
 def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     """Every way to cut a name out of a title. `seams` are further places where it may part."""
-    rank, start = split_rank(text)
+    ranked = _RANK.match(text)
+    rank, start = (int(next(filter(None, ranked.groups()))), ranked.end()) if ranked else (None, 0)
     if rank is None and seams and text[: seams[0]].strip().isdecimal() and seams[0] <= 3:
         rank, start = int(text[: seams[0]]), seams[0]
     found: dict[str, Spelling] = {}
@@ -96,14 +90,13 @@ def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     for cuts in dict.fromkeys([seams, ()]):
         named: list[tuple[int, int]] = []
         for first, last in _parts(text, start, cuts):
+            is_aside = named and text.count("(", 0, first) > text.count(")", 0, first)
             if _AWARD.match(text[first:last]):
                 award = award or text[first:last]
                 if after := _AFTER_AWARD.match(text, first, last):
                     award = after[0].strip()
                     _add(found, text, after.end(), last, "tail", len(named))
-            elif _LETTER.search(text, first, last) and not (
-                named and text.count("(", 0, first) > text.count(")", 0, first)
-            ):
+            elif _LETTER.search(text, first, last) and not is_aside:
                 for begin, end, cut in _cuts(text, first, last):
                     _add(found, text, begin, end, cut, len(named))
                 named.append((first, last))
@@ -138,12 +131,11 @@ def _parts(text: str, start: int, seams: Sequence[int]) -> list[tuple[int, int]]
 
 
 def _cuts(text: str, start: int, end: int) -> Iterator[tuple[int, int, Cut]]:
-    if " " in text[start:end]:
-        end = tail.start() if (tail := _TAIL.search(text, start, end)) else end
-        for joint in islice(_JOINT.finditer(text, start, end), 2):
-            yield start, joint.start(), "before a comma" if joint[0][0] == "," else "before a word"
-        if number := _BARE_NUMBER.match(text, start, end):
-            yield number.end(), end, "tail"
+    end = tail.start() if (tail := _TAIL.search(text, start, end)) else end
+    for joint in islice(_JOINT.finditer(text, start, end), 2):
+        yield start, joint.start(), "before a comma" if joint[0][0] == "," else "before a word"
+    if number := _BARE_NUMBER.match(text, start, end):
+        yield number.end(), end, "tail"
     variant = _VARIANT_IN_BRACKETS.match(text, end)
     yield start, variant.end() if variant and not _AWARD.match(variant[0].strip(" ()")) else end, "part"
 
