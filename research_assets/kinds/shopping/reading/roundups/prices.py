@@ -46,10 +46,12 @@ def own_prices(name: str, blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_fo
 def amounts(name: str, blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_foreign: TextTest) -> Iterator[Amount]:
     """Each amount in the blocks, with the signs that it is or is not the price of the named pick."""
     found = [(block, *each) for at, block in enumerate(blocks) for each in _found(blocks, at, hint)]
-    tags, priced = {block.index: price.amount for block, _, price in found if len(block.text) <= _MAX_TAG}, ""
+    has_tag, priced = any(len(block.text) <= _MAX_TAG for block, _, _ in found), ""
+    texts = {block.index: block.text for block in blocks if len(block.text) <= _MAX_TAG}
     for block, sentence, price in found:
         before, _, after = sentence.partition(price.quote)
         near, since_name = f"{before[-35:]} | {after[:18].partition('(')[0]}", before.rpartition(name)[2][-45:]
+        above = find_prices(texts.get(block.index - 1, ""), hint)
         is_tag = len(block.text) <= _MAX_TAG or bool(block.box.level)
         is_labelled = bool(_LABEL.fullmatch(before) or PRICE_WORD.search(block.text[:40].rpartition(":")[0]))
         is_prose, recurs = not (is_tag or is_labelled), price.per.endswith(("month", "year", "seat"))
@@ -60,9 +62,9 @@ def amounts(name: str, blocks: Sequence[HtmlBlock], hint: CurrencyHint, is_forei
             "in_a_tag": is_tag,
             "after_a_label": is_labelled and not is_tag,
             "prose_with_a_cost_word": is_prose and (price.per != "item" or bool(_COSTS.search(near))),
-            "prose_beside_a_tag": is_prose and bool(tags),
+            "prose_beside_a_tag": is_prose and has_tag,
             "prose_after_a_price": is_prose and bool(priced) and not (recurs and priced == sentence),
-            "far_below_the_tag_above": price.per == "item" and price.amount < tags.get(block.index - 1, 0) / 2,
+            "far_below_the_tag_above": price.per == "item" and any(price.amount < tag.amount / 3 for tag in above),
             "beside_a_word_for_other_sums": bool(NOT_ITS_PRICE.search(near)),
             "said_of_another_pick": is_foreign(sentence),
             "said_of_an_extra": bool(_OPTIONAL.search(since_name) if recurs else is_extra),

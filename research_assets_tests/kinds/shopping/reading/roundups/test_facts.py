@@ -44,7 +44,8 @@ def test_savings_and_extras_are_not_prices():
 
 
 def test_a_saving_that_follows_the_price_is_not_a_second_price():
-    assert amounts(with_first("<div>RRP</div><div>OFF</div><div>$199.00</div><div>$45.00</div>")) == [[199], [], []]
+    card = "<div>RRP</div><div>You save</div><div>$199.00</div><div>$45.00</div><p>Price: $199</p>"
+    assert amounts(with_first(card)) == [[199], [], []]
 
 
 def test_a_unit_on_the_next_line_belongs_to_the_price():
