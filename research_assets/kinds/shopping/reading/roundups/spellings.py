@@ -14,8 +14,7 @@ Cut = Literal["part", "before a comma", "before a word", "tail", "joined"]
 
 VARIANT = re.compile(r"\d|^(?:plus|pro|max|mini|ultra|lite|air|se|xl|ii|iii|\w)$")
 """A word that makes another model of a model."""
-_MAX_PARTS = 4
-_MAX_WORDS = 20
+_MAX_PARTS, _MAX_WORDS = 4, 20
 _LETTER = re.compile(r"[^\W\d_]|\d{4}")
 _WORD = re.compile(r"[^\W_]+")
 _RANK = re.compile(
@@ -29,14 +28,13 @@ _SEPARATOR = re.compile(
     r"\s?:\s|:(?=[A-Z])|\s[-–|•·»→/]+\s|\s?[—|]\s?|\s?–\s|(?<=\w)-\s(?=[A-Z])|(?<=\w{3})[.!?]\s(?=[A-Z]\w* [a-z])"
     r"|\s?[(\[]|[)\]]\s?"
 )
-_AMOUNT = r"[$€£¥₹]\s?\d|\d[\d.,]*\s?(?:[$€£]|EUR|USD|Euro)"
-FIGURE = re.compile(rf"{_AMOUNT}|\d(?:[.,]\d)?\s?/\s?(?:5|10|100)\b|[★⭐]")
+FIGURE = re.compile(r"[$€£¥₹]\s?\d|\d[\d.,]*\s?(?:[$€£]|EUR|USD|Euro)|\d(?:[.,]\d)?\s?/\s?(?:5|10|100)\b|[★⭐]")
 _TAIL = re.compile(
     rf",?\s(?:(?:from|for|at|ab|für|desde|por|dès)\s)?(?:{FIGURE.pattern}|\d[.,]\d\s?/).*"
     r"|,?\s(?:is\s(?:the|our|a)\s|[Bb]est\s(?:[Ff]or|[Oo]verall|[Vv]alue|[Bb]udget)\b).*"
     rf"|\s(?i:{any_of(words('roundups', 'suffixes'))})(?: 20\d\d)?$"
 )
-_WEB_ADDRESS = re.compile(r"://|www\.|\w@\w|\.\w{2,3}/")
+_NO_NAME = re.compile(rf"{FIGURE.pattern}|^by |://|www\.|\w@\w|\.\w{{2,3}}/")
 _JOINT = re.compile(rf",\s|\s{any_of(words('roundups', 'pairings'))}\s")
 _VARIANT_IN_BRACKETS = re.compile(r"\s?\((?:[A-Z]\w*|[^()$€£]{0,15}\d[^()$€£]{0,15})\)")
 _AWARD = re.compile(
@@ -80,22 +78,11 @@ def name_key(name: str) -> str:
     return "".join(name_words(name))
 
 
-def is_award(text: str) -> bool:
-    return bool(_AWARD.match(text))
-
-
-def split_rank(text: str) -> tuple[int | None, int]:
-    """The rank that opens a text, and where the rest begins."""
-    ranked = _RANK.match(text)
-    return (int(next(filter(None, ranked.groups()))), ranked.end()) if ranked else (None, 0)
-
-
 @lru_cache(maxsize=2048)
 def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     """Every way to cut a name out of a title. `seams` are further places where it may part."""
-    if text.isalpha() and not seams and not is_award(text):
-        return Title((Spelling(text, 0, len(text)),) * (len(text) > 1), None, "")
-    rank, start = split_rank(text)
+    ranked = _RANK.match(text)
+    rank, start = (int(next(filter(None, ranked.groups()))), ranked.end()) if ranked else (None, 0)
     if rank is None and seams and text[: seams[0]].strip().isdecimal() and seams[0] <= 3:
         rank, start = int(text[: seams[0]]), seams[0]
     found: dict[str, Spelling] = {}
@@ -103,14 +90,13 @@ def read_title(text: str, seams: tuple[int, ...] = ()) -> Title:
     for cuts in dict.fromkeys([seams, ()]):
         named: list[tuple[int, int]] = []
         for first, last in _parts(text, start, cuts):
-            if is_award(text[first:last]):
+            is_aside = named and text.count("(", 0, first) > text.count(")", 0, first)
+            if _AWARD.match(text[first:last]):
                 award = award or text[first:last]
                 if after := _AFTER_AWARD.match(text, first, last):
                     award = after[0].strip()
                     _add(found, text, after.end(), last, "tail", len(named))
-            elif _LETTER.search(text, first, last) and not (
-                named and text.count("(", 0, first) > text.count(")", 0, first)
-            ):
+            elif _LETTER.search(text, first, last) and not is_aside:
                 for begin, end, cut in _cuts(text, first, last):
                     _add(found, text, begin, end, cut, len(named))
                 named.append((first, last))
@@ -138,23 +124,20 @@ def proper_names(text: str, is_common: Callable[[str], bool], is_proper: Callabl
 
 
 def _parts(text: str, start: int, seams: Sequence[int]) -> list[tuple[int, int]]:
-    gaps = sorted(
-        [*(gap.span() for gap in _SEPARATOR.finditer(text, start)), *((at, at) for at in seams if at > start)]
-    )
+    gaps = sorted([gap.span() for gap in _SEPARATOR.finditer(text, start)] + [(at, at) for at in seams if at > start])
     starts, ends = [start, *(end for _, end in gaps)], [*(begin for begin, _ in gaps), len(text)]
     spans = (_undecorated(text, first, last) for first, last in zip(starts, ends, strict=True) if first < last)
     return [(first, last) for first, last in spans if first < last][:_MAX_PARTS]
 
 
 def _cuts(text: str, start: int, end: int) -> Iterator[tuple[int, int, Cut]]:
-    if " " in text[start:end]:
-        end = tail.start() if (tail := _TAIL.search(text, start, end)) else end
-        for joint in islice(_JOINT.finditer(text, start, end), 2):
-            yield start, joint.start(), "before a comma" if joint[0][0] == "," else "before a word"
-        if number := _BARE_NUMBER.match(text, start, end):
-            yield number.end(), end, "tail"
+    end = tail.start() if (tail := _TAIL.search(text, start, end)) else end
+    for joint in islice(_JOINT.finditer(text, start, end), 2):
+        yield start, joint.start(), "before a comma" if joint[0][0] == "," else "before a word"
+    if number := _BARE_NUMBER.match(text, start, end):
+        yield number.end(), end, "tail"
     variant = _VARIANT_IN_BRACKETS.match(text, end)
-    yield start, variant.end() if variant and not is_award(variant[0].strip(" ()")) else end, "part"
+    yield start, variant.end() if variant and not _AWARD.match(variant[0].strip(" ()")) else end, "part"
 
 
 def _add(found: dict[str, Spelling], text: str, start: int, end: int, cut: Cut, position: int) -> None:
@@ -163,20 +146,11 @@ def _add(found: dict[str, Spelling], text: str, start: int, end: int, cut: Cut, 
     if name[-1:] in "\"”’'" and not re.search("[\"“„‘'].|\\d.$", name):
         name = name[:-1]
     is_question = name.endswith("?") and name.count(" ") > 2
-    if (
-        len(name) > 1
-        and not is_question
-        and name.count(" ") < _MAX_WORDS
-        and not FIGURE.search(name)
-        and not _WEB_ADDRESS.search(name)
-    ):
+    if len(name) > 1 and name.count(" ") < _MAX_WORDS and not (is_question or _NO_NAME.search(name)):
         found.setdefault(name, Spelling(name, start, end, cut, position))
 
 
 def _undecorated(text: str, start: int, end: int) -> tuple[int, int]:
-    if start < end and not (text[start].isalnum() and text[end - 1].isalnum()):
-        piece = text[start:end]
-        bare = _DECORATION.sub("", piece)
-        start += piece.find(bare)
-        end = start + len(bare)
-    return start, end
+    bare = _DECORATION.sub("", text[start:end])
+    start = text.find(bare, start) if bare else end
+    return start, start + len(bare)
