@@ -88,7 +88,7 @@ def in_units_of(source: str, claim: str) -> str | None:
 
 
 def windows_for(claim: str, source: str) -> list[str]:
-    """Runs of sentences as long as the judge reads, and single ones. Those most like the claim come first."""
+    """Runs of sentences as long as the judge reads. Those most like the claim come first."""
     sentences, asked = split_sentences(source), set(terms_of(claim))
     windows = []
     for start in range(len(sentences)):
@@ -97,7 +97,7 @@ def windows_for(claim: str, source: str) -> list[str]:
         windows.append(" ".join(sentences[start:end]))
         if end == len(sentences):
             break
-    return sorted(dict.fromkeys([*windows, *sentences]), key=lambda window: -len(asked.intersection(terms_of(window))))
+    return sorted(windows, key=lambda window: -len(asked.intersection(terms_of(window))))
 
 
 def quote_for(claim: str, passage: str, question: str) -> str:

@@ -29,6 +29,7 @@ _CERTAIN = 0.95
 _MAX_EMBEDDED, _MAX_JUDGED, _MAX_SKIMMED = 60, 5, 2
 _MIN_NEARNESS = 0.12
 _NEGATED = re.compile(r"(?:no|not|without|ohne|keine?|sin|sans)\b", re.IGNORECASE)
+_SCORE_ROW = re.compile(r"(?:\S+ ){1,3}[\d.,/]+")
 _DIGITS = re.compile(r"\d+")
 _TICKS: dict[str, FindingStatus] = {"": "met", "yes": "met", "no": "not_met"}
 
@@ -158,6 +159,8 @@ def _hearings(claim: str, statements: Sequence[str], embedder: LocalModels | Non
     if not limit and (digits := set(_DIGITS.findall(claim))):
         # The model would take "1080p" for "4K", and code cannot compare those.
         read = [at for at in read if not (own := set(_DIGITS.findall(statements[at]))) or digits <= own]
+    # A row of scores, such as "Sound 8.5", says nothing in words, yet the model finds in it whatever is near.
+    read = [at for at in read if shared[at] or not _SCORE_ROW.fullmatch(statements[at])]
     plain = [_Hearing(at, _unbracketed(statements[at])) for at in read if not figures_in(at, limit)]
     figures = [
         _Hearing(at, marked(statements[at], figure), is_within)

@@ -184,6 +184,7 @@ def test_most_statements_are_read_rightly_and_few_are_taken_for_met(table, true)
         ("at least 8 hours of talk time", "Talk time is 6 hours, and it waits on standby for 200 hours.", "not_met"),
         ("no monthly fee", "You can watch every recording without paying a monthly fee.", "met"),
         ("headrest", "Our testers kept wishing it came with a headrest.", "not_met"),
+        ("noise cancelling", "Sound 8.5", "unknown"),
         ("touchscreen", "The older Alto Slate 2 had a touchscreen.", "unknown"),
         ("16GB RAM", "RAM: 8–16GB", "unknown"),
     ],

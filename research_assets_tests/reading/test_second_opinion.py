@@ -12,7 +12,7 @@ from research_assets_tests.support.services import CompatibleModel
 
 YES, NO, WISH, FIGURE = "Your neck gets a pad.", "Your neck is on its own.", "A headrest would be nice.", "It is 9 kg."
 CHANCES = {YES: (0.05, 0.7), NO: (0.7, 0.05), WISH: (0.1, 0.3), "It is [9 kg].": (0.0, 0.7)}
-JUDGE = SimpleNamespace(inference=lambda pairs: [CHANCES[statement] for statement, _ in pairs])
+JUDGE = SimpleNamespace(inference=lambda pairs: [CHANCES[s][:: -1 if ": no " in claim else 1] for s, claim in pairs])
 
 
 @pytest.fixture

@@ -43,7 +43,6 @@ def test_a_missing_judge_is_an_error_and_not_a_refusal(monkeypatch):
     ("claim", "is_supported"),
     [
         ("The drug lowered mortality.", True),
-        ("The effect lasted two years.", True),
         ("The drug increased mortality.", False),
         ("The drug lowered mortality. It also eased pain.", False),
         ("The trial had 400 adults.", False),
@@ -52,6 +51,12 @@ def test_a_missing_judge_is_an_error_and_not_a_refusal(monkeypatch):
 def test_a_claim_is_supported_only_if_the_source_says_it(claim, is_supported):
     real_model(JUDGE)
     assert api.supports(TRIAL, claim) is is_supported
+
+
+def test_a_figure_may_be_restated_in_another_unit():
+    real_model(JUDGE)
+    said = [api.supports("The effect lasted for 24 months.", f"The effect lasted {n} years.") for n in ("two", "three")]
+    assert said == [True, False]
 
 
 @pytest.mark.parametrize(("whose", "said"), [("maternity", "18 weeks"), ("paternity", None)])
