@@ -92,7 +92,8 @@ def _pages_to_check(series: PriceSeries) -> list[Source]:
 def _observations(fetcher: PageFetcher, sighting: Sighting, stay: Stay | None) -> list[Observation]:
     """The main price of each seller, plan and unit that the page gives."""
     source, item, query = sighting.source, sighting.item, fetcher.task.parsed
-    free = free_plan(statements_of(item), item.name) if query.category == "software" else None
+    # A free plan has a limit, so it is a price only for a team whose size is known.
+    free = free_plan(statements_of(item), item.name) if query.seats else None
     stated = [free.model_copy(update={"currency": query.budget_currency})] if free else []
     lines: dict[Hashable, Observation] = {}
     for price in (*item.prices[:_MAX_PRICES_PER_ITEM], *stated):
