@@ -76,6 +76,13 @@ def tag(text: str, *, is_change: bool = False) -> Tagged:
         first, *rest = (at for at, token in enumerate(tokens) if size.start < token.end() and token.start() < size.end)
         tags[first, budget : budget + 2] = 0
         tags[rest, 0], tags[rest, 1::2], tags[rest, 2::2] = tags[first, 0], 0, tags[first, 1::2] + tags[first, 2::2]
+    named, is_longer = 2 * MARKS.index("named") + 1, False
+    for at, token in enumerate(tokens[1:] if " vs " in text else (), 1):
+        # An unknown name goes on while its words have capitals, and then takes its model's number.
+        is_cut = tags[at - 1].argmax() in (named, named + 1) and tags[at].argmax() != named + 1
+        is_number = token[0].isdecimal() and (is_longer or text.startswith(" vs ", token.end()))
+        if is_longer := is_cut and (is_number or (token[0].istitle() and token[0] != "I")):
+            tags[at] = np.arange(tags.shape[1]) == named + 1
     return Tagged(text, _spans_of(tokens, tags), classes, language)
 
 

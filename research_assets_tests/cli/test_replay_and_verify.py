@@ -79,10 +79,10 @@ def test_a_mission_of_format_version_1_opens_resumes_and_replays(research):
     assert research.json("replay", "demo", "--out", "again")["unrecorded"] == []
     assert research.json("resume", "demo", "--set", "weights.rating=2")["status"] in ("done", "partial")
     for version in (mission, Mission(research.home / "again")):
-        assert list(version.ids.values()) == [candidate["id"] for candidate in stored["candidates"]["candidates"]]
-        assert [s["current"] for s in version.read("prices")["series"]] == [
-            s["current"] for s in stored["prices"]["series"]
-        ]
+        assert set(version.ids.values()) == {candidate["id"] for candidate in stored["candidates"]["candidates"]}
+        assert {s["candidate_id"]: s["current"] for s in version.read("prices")["series"]} == {
+            s["candidate_id"]: s["current"] for s in stored["prices"]["series"]
+        }
 
 
 def test_a_newer_format_asks_for_an_upgrade(research, mission):

@@ -28,3 +28,10 @@ def test_uses_are_told_from_requirements(text, topic, constraints, uses):
 )
 def test_a_price_limit_that_was_marked_as_a_must_have_is_the_budget(must, expected):
     assert is_a_price_limit(must) is expected
+
+
+@pytest.mark.parametrize("number", range(1, 21))
+def test_an_unknown_name_in_a_comparison_is_kept_whole(number):
+    names = [f"Vela Uno {number}00", f"Orbe Due {number}50"]
+    query = api.parse_query(" vs ".join(names))
+    assert (query.named_items, query.budget_max) == (names, None)
