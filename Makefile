@@ -25,12 +25,12 @@ run: setup
 	@$(BIN)/research run -- "$$RESEARCH_MAKE_QUERY"
 
 # More workers than a small machine has cores, since many tests wait on servers.
-PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --numprocesses 4 --dist loadfile --no-loadscope-reorder
+PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 test: setup
-	$(PYTEST) -m 'not slow'
+	$(PYTEST) --numprocesses 3 -m 'not slow'
 
 test-all: test
-	$(PYTEST) -m slow
+	$(PYTEST) --numprocesses 4 -m slow
 
 # Needs `ollama` on the PATH, or OLLAMA=FILE. It starts a server of its own, and downloads a model of 720 MB.
 test-ollama: setup
