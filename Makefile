@@ -57,13 +57,13 @@ $(SCORE) $(DATA):
 	  "docs/accuracy.md has the figures." >&2; exit 1
 
 score-shopping: $(SCORE) setup
-	$(BIN)/python $(SCORE) queries roundups offers reviews more requirements claims sentences needs cases walls names opinions missions faults
+	$(BIN)/python $(SCORE) queries roundups offers reviews more requirements claims sentences needs cases walls names opinions missions picks faults
 
 score-papers: $(SCORE) setup
-	$(BIN)/python $(SCORE) papers imports
+	$(BIN)/python $(SCORE) papers trials imports
 
 score-answers: $(SCORE) setup
-	$(BIN)/python $(SCORE) docs hops documents
+	$(BIN)/python $(SCORE) docs hops guides documents
 
 leave-sites-out: $(DATA) setup
 	$(BIN)/python training/fit_reader.py $(DATA) --leave-sites-out

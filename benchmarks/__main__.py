@@ -15,12 +15,12 @@ from benchmarks.app import app_figures
 from benchmarks.commands import LATENCY_S, command_figures
 from benchmarks.fleet import backfill_figures, tick_figures
 from benchmarks.growth import growth_figures
-from benchmarks.kinds import question_figures, scan_figures
+from benchmarks.kinds import full_text_figures, question_figures, scan_figures
 from benchmarks.measuring import Figure
 from benchmarks.reading import reading_figures
 from research_assets.api import judge_sentences
 
-PARTS = ("commands", "app", "scan", "questions", "reading", "growth", "tick", "backfill")
+PARTS = ("commands", "app", "scan", "full_text", "questions", "reading", "growth", "tick", "backfill")
 _WITHOUT_DATA = ("growth", "tick")
 _ON_THE_WEB = ("commands", "app", "backfill")
 
@@ -81,11 +81,12 @@ def main() -> None:
 
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        slow, quick, library = {}, None, {}
+        slow, quick, library, trials = {}, None, {}, {}
         if options.shared.is_dir():
             web, papers = options.shared / "bin/recorded-web", options.shared / "bin/recorded-library"
             slow, quick = (stack.enter_context(stand_in(web, 4, latency)) for latency in (LATENCY_S, 0))
-            library = stack.enter_context(stand_in(papers, 3, LATENCY_S, "--credits=1000000"))
+            library = stack.enter_context(stand_in(papers, 4, LATENCY_S, "--credits=1000000"))
+            trials = stack.enter_context(stand_in(papers, 4, LATENCY_S, "--credits=1000000", "--trials"))
         if options.searxng:
             own = {"RESEARCH_SEARCH_PROVIDERS": "searxng", "RESEARCH_SEARXNG_URL": options.searxng}
             slow, quick = own | {"RESEARCH_YOUTUBE": "false"}, None
@@ -93,6 +94,7 @@ def main() -> None:
             "commands": command_figures(folder, slow, quick, options.repeats),
             "app": app_figures(folder, slow | library, options.repeats),
             "scan": scan_figures(folder, library, options.repeats),
+            "full_text": full_text_figures(folder, trials, options.repeats),
             "questions": question_figures(folder, options.shared / "data/docs/sqlite.tar.gz", options.repeats),
             "reading": reading_figures(options.shared / "data/pages"),
             "growth": growth_figures(),

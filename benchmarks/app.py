@@ -17,6 +17,7 @@ from research_assets.settings import load_settings
 from research_assets_tests.support.app import serving_app
 
 _WARMING_QUERY = "best wireless earbuds under $50"
+_COLUMN = "How long does it take to heat up?"
 _LOOK_EVERY_S = 0.1
 _SCREENED = 10
 
@@ -30,6 +31,7 @@ def app_figures(folder: Path, sources: dict[str, str], repeats: int) -> Iterator
     yield against_baseline(took, "App: to its first candidates", "candidates")
     yield against_baseline(took, "App: a changed weight", "weight")
     yield against_baseline(took, "App: a lower budget, which may bring in candidates", "budget")
+    yield against_baseline(took, "App: a column of ten rows", "column")
     if "paper" in took:
         yield against_baseline(took, "App: the next paper to screen", "paper")
 
@@ -46,8 +48,10 @@ def _turn(home: Path, sources: dict[str, str]) -> dict[str, float]:
         took["candidates"] = _finish(client, mission) - started
         took["mission"] = time.perf_counter() - started
         weight = {"config.weights.rating": "0.9", "was:config.weights.rating": "0.2"}
-        took["weight"] = seconds(lambda: _amend(client, mission, "set", weight))
-        took["budget"] = seconds(lambda: _amend(client, mission, "refine", {"words": "actually under $300"}))
+        took["weight"] = seconds(lambda: _amend(client, mission, "amend/set", weight))
+        column = {"way": "column", "words": _COLUMN, "read": f"column {_COLUMN}"}
+        took["column"] = seconds(lambda: _amend(client, mission, "go-on", column, "columns.json"))
+        took["budget"] = seconds(lambda: _amend(client, mission, "amend/refine", {"words": "actually under $300"}))
         if "RESEARCH_OPENALEX_URL" in sources:
             _finish(client, scan := _start(client, SCAN_QUESTION, "literature"))
             took["paper"] = median(_screening_times(client, scan))
@@ -65,15 +69,15 @@ def _finish(client: httpx.Client, mission: str) -> float:
     while (reply := client.get(f"{mission}/progress")).status_code == 200:
         first = first or ("Found so far" in reply.text and time.perf_counter())
         time.sleep(_LOOK_EVERY_S)
-    assert "report.html" in client.get(mission).text, f"{mission} has no report"
+    assert "export.html" in client.get(mission).text, f"{mission} has no report"
     return first or time.perf_counter()
 
 
-def _amend(client: httpx.Client, mission: str, verb: str, form: dict[str, str]) -> None:
-    before = client.get(f"{mission}/files/ranking.json").text
-    assert client.post(f"{mission}/amend/{verb}", data=form).is_redirect
+def _amend(client: httpx.Client, mission: str, verb: str, form: dict[str, str], file: str = "ranking.json") -> None:
+    before = client.get(f"{mission}/files/{file}").text
+    assert client.post(f"{mission}/{verb}", data=form).is_redirect
     _finish(client, mission)
-    assert client.get(f"{mission}/files/ranking.json").text != before, f"{verb} changed nothing"
+    assert client.get(f"{mission}/files/{file}").text != before, f"{verb} changed nothing"
 
 
 def _screening_times(client: httpx.Client, scan: str) -> Iterator[float]:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.request import urlopen
 
 from benchmarks.commands import with_model
 from benchmarks.measuring import Figure, against_baseline, baseline, medians_side_by_side, peak_memory, seconds
@@ -17,6 +18,7 @@ from research_assets.text.terms import stop_words
 
 SCAN_QUESTION = "What are the pharmacokinetics and associated efficacy of emicizumab in humans?"
 
+_TRIALS_BRIEF = "Does the treatment reduce symptoms?\n- Randomised trials\n\nExclude:\n- Children"
 _QUESTIONS = ("How do I make writes durable?", "How do I get disk space back after deleting rows?")
 _SUBJECT = "quorl vantic"
 _SCORED = 25
@@ -52,6 +54,19 @@ def scan_figures(folder: Path, library: dict[str, str], repeats: int) -> Iterato
     yield against_baseline(took, f"`resume` after {_SCORED} new scores", "resume")
     yield from peak_memory("a scan", next(homes), "scan", SCAN_QUESTION)
     yield _tenfold("papers", with_pool, 30, 500)
+
+
+def full_text_figures(folder: Path, trials: dict[str, str], repeats: int) -> Iterator[Figure]:
+    homes = (with_model(folder / f"trials{number}", trials) for number in itertools.count())
+    # The trials have little in common, so known papers fill the list.
+    with urlopen(f"{trials['RESEARCH_OPENALEX_URL']}/works?search=symptoms&per_page=20") as reply:
+        brief = f"{_TRIALS_BRIEF}\n\nKnown papers: {' '.join(work['doi'] for work in json.load(reply)['results'])}"
+    works = {"baseline": baseline(folder), "scan": lambda: next(homes)("scan", brief, "--id", "scan")}
+    took = medians_side_by_side(works, repeats)
+    papers = json.loads((folder / "trials0/runs/scan/evidence.json").read_bytes())
+    whole = sum(paper["read"] == "full text" for paper in papers)
+    yield against_baseline(took, f"A scan with criteria and {whole} full texts", "scan")
+    yield from peak_memory("that scan", next(homes), "scan", brief)
 
 
 def question_figures(folder: Path, manual: Path, repeats: int) -> Iterator[Figure]:

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import subprocess
 import sys
 import time
@@ -17,13 +16,10 @@ _PROCESSES = 3
 
 def reading_figures(pages: Path) -> Iterator[Figure]:
     command = [sys.executable, "-m", "benchmarks.reading", str(pages)]
-    no_model = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": os.devnull}
-    for label, environment in (("without its model", no_model), ("with its model", None)):
-        done = (subprocess.run(command, check=True, capture_output=True, env=environment) for _ in range(_PROCESSES))
-        ours, theirs = sorted((json.loads(run.stdout) for run in done), key=lambda ms: ms[0] / ms[1])[_PROCESSES // 2]
-        value = f"{ours:.0f} ms against {theirs:.0f} ms, {ours / theirs:.3f} x"
-        name = f"`read_page` {label} against `trafilatura.extract`, CPU per page"
-        yield Figure(name, value)
+    done = (subprocess.run(command, check=True, capture_output=True) for _ in range(_PROCESSES))
+    ours, theirs = sorted((json.loads(run.stdout) for run in done), key=lambda ms: ms[0] / ms[1])[_PROCESSES // 2]
+    value = f"{ours:.0f} ms against {theirs:.0f} ms, {ours / theirs:.3f} x"
+    yield Figure("`read_page` against `trafilatura.extract`, CPU per page", value)
 
 
 def _cpu_ms_per_page(pages: Path) -> tuple[float, float]:

@@ -60,6 +60,7 @@ class Settings(BaseModel):
     paper_sources: tuple[PaperSource, ...] = get_args(PaperSource)
     openalex_url: str | None = None
     crossref_url: str | None = None
+    europepmc_url: str | None = None
     openalex_api_key: SecretStr | None = None
     semantic_scholar_api_key: SecretStr | None = None
     contact_email: str | None = None
@@ -95,7 +96,7 @@ class Settings(BaseModel):
     def _comma_separated(cls, names: object) -> object:
         return tuple(dict.fromkeys(names.lower().replace(",", " ").split())) if isinstance(names, str) else names
 
-    @field_validator("searxng_url", "llm_url", "openalex_url", "crossref_url")
+    @field_validator("searxng_url", "llm_url", "openalex_url", "crossref_url", "europepmc_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):

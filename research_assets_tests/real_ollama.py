@@ -9,7 +9,7 @@ import pytest
 from huggingface_hub import snapshot_download
 
 from research_assets.engine.doctor import _narrative
-from research_assets.providers.language_model import complete
+from research_assets.providers.language_model import Prompt, complete
 from research_assets_tests.support.command import kill_group, wait_for
 from research_assets_tests.support.servers import closed_port_url
 from research_assets_tests.support.shop_web import QUERY
@@ -59,9 +59,7 @@ def test_a_prompt_that_the_server_cuts_is_refused_and_one_that_fits_is_not(new_a
     # More tokens than words, so that only the server's fingerprint raises the suspicion.
     data = "Zorblat quenbified the kettlery. " * sentences
     schema = {"type": "object", "properties": {"ok": {"type": "boolean"}}, "required": ["ok"]}
-    entry = complete(
-        access, provider="llm", model=CRAMPED, instructions="Say ok.", data=data, schema=schema, max_output_tokens=30
-    ).entry
+    entry = complete(access, "llm", Prompt(CRAMPED, "Say ok.", data, schema, max_output_tokens=30)).entry
     print(entry.status, entry.reason, entry.tokens, access.evidence.body(entry))
     assert entry.code == code
     assert "cut the prompt" in entry.reason if code else b'"fp_ollama"' in access.evidence.body(entry)

@@ -13,16 +13,17 @@ from unittest.mock import patch
 import onnx
 import torch
 import transformers
+from answerer_model import Answerer
 from onnx.helper import make_node, make_tensor_value_info
 from torch.nn.functional import normalize
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
 from research_assets.providers.encoders.catalog import (
+    ANSWERER,
     EMBEDDER,
     JUDGE,
     MULTILINGUAL,
     RERANKER,
-    SPANS,
     EncoderSpec,
 )
 from research_assets.providers.encoders.hub import ensure_files
@@ -33,12 +34,12 @@ HEADS = {
     MULTILINGUAL: transformers.AutoModel,
     JUDGE: transformers.AutoModelForSequenceClassification,
     RERANKER: transformers.AutoModelForSequenceClassification,
-    SPANS: transformers.AutoModelForQuestionAnswering,
+    ANSWERER: transformers.AutoModelForSequenceClassification,
 }
 # The last three layers serve paraphrasing, and cross-validation finds sentiment clearer without them.
 CONFIG = {MULTILINGUAL: {"num_hidden_layers": 9}}
 # README.md says what int8 costs these.
-UNQUANTIZED = {JUDGE, RERANKER, SPANS}
+UNQUANTIZED = {JUDGE, RERANKER, ANSWERER}
 RUNTIME = "com.microsoft"
 
 
@@ -48,7 +49,9 @@ def publishers_model(spec: EncoderSpec) -> torch.nn.Module:
         return transformers.AutoModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2").eval()
     options = {"revision": spec.revision, "attn_implementation": "eager", **CONFIG.get(spec, {})}
     model = HEADS[spec].from_pretrained(spec.repo_id, **options).eval()
-    if spec is JUDGE:
+    if spec is ANSWERER:
+        model = Answerer(model, model.classifier).eval()
+    if spec in (JUDGE, ANSWERER):
         adapted = stored_arrays(dict.fromkeys(model.state_dict(), False), spec)
         model.load_state_dict({name: torch.tensor(array) for name, array in adapted})
     return model
@@ -64,8 +67,8 @@ class Traced(torch.nn.Module):
     def forward(self, input_ids: torch.Tensor, token_type_ids: torch.Tensor) -> torch.Tensor:
         segments = {"token_type_ids": token_type_ids} if getattr(self.model.config, "type_vocab_size", 0) else {}
         output = self.model(input_ids=input_ids, **segments)
-        if "start_logits" in output:
-            return torch.stack([output.start_logits, output.end_logits], dim=1)
+        if isinstance(output, torch.Tensor):
+            return output
         return output.logits if "logits" in output else output.last_hidden_state
 
 
@@ -198,16 +201,10 @@ def record_golden(spec: EncoderSpec, model: torch.nn.Module) -> None:
     for case in cases:
         first, *second = case["texts"]
         tokens = tokenizer(first, *second, truncation=True, max_length=spec.max_tokens, return_tensors="pt")
-        output = model(**tokens)
-        if spec is SPANS:
-            inside = [at for at, text in enumerate(tokens.sequence_ids()) if text == 1]
-            starts, ends = (logits[0, inside].softmax(0) for logits in (output.start_logits, output.end_logits))
-            span = (
-                tokens.token_to_chars(inside[starts.argmax()]).start,
-                tokens.token_to_chars(inside[ends.argmax()]).end,
-            )
-            case["output"] = [second[0][slice(*span)], round(float(starts.max() * ends.max()), 3)]
+        if spec is ANSWERER:
+            case["output"] = [round(value, 3) for value in model(tokens.input_ids)[0].tolist()]
         else:
+            output = model(**tokens)
             values = output.logits[0] if second else normalize(output.last_hidden_state.mean(dim=1))[0]
             case["output"] = [round(value, 3) for value in values.tolist()]
     path.write_text("[\n" + ",\n".join(json.dumps(case, ensure_ascii=False) for case in cases) + "\n]\n", "utf-8")

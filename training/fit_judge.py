@@ -7,7 +7,7 @@ import argparse
 import json
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,13 @@ def batches(examples: list[Example], tokenizer: Any, chance: random.Random) -> l
     return found
 
 
-def train(model: torch.nn.Module, steps: list[Batch], rates: tuple[float, float], checkpoint: Path) -> None:
+def loss_of(model: torch.nn.Module, batch: Batch) -> torch.Tensor:
+    return torch.nn.functional.cross_entropy(model(**batch[0]).logits, batch[1], label_smoothing=SMOOTHING)
+
+
+def train(
+    model: torch.nn.Module, steps: list[Any], rates: tuple[float, float], checkpoint: Path, loss_of: Callable = loss_of
+) -> None:
     """The learning rate warms up, and then falls from the first of `rates` to the second."""
     learnt = {name: each for name, each in model.named_parameters() if each.requires_grad}
     optimizer, done = torch.optim.AdamW(learnt.values(), weight_decay=0.01, fused=True), 0
@@ -91,10 +97,10 @@ def train(model: torch.nn.Module, steps: list[Batch], rates: tuple[float, float]
         optimizer.load_state_dict(saved["optimizer"])
         done = saved["done"]
     saved_at, losses = time.monotonic(), []
-    for step, (inputs, labels, _) in enumerate(steps[done:], done + 1):
+    for step, batch in enumerate(steps[done:], done + 1):
         progress = step / (len(steps) + 1)
         optimizer.param_groups[0]["lr"] = min(progress / 0.05, 1) * (rates[0] + (rates[1] - rates[0]) * progress)
-        loss = torch.nn.functional.cross_entropy(model(**inputs).logits, labels, label_smoothing=SMOOTHING)
+        loss = loss_of(model, batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(learnt.values(), 1)
         optimizer.step()
@@ -123,7 +129,7 @@ def evaluate(model: torch.nn.Module, steps: list[Batch]) -> Iterator[tuple[str, 
         yield task, {name: round(value.item(), 3) for name, value in figures.items()}
 
 
-def save_adapter(model: torch.nn.Module, path: Path) -> None:
+def adapter_of(model: torch.nn.Module) -> dict[str, torch.Tensor]:
     """As whole numbers, whose products are exact, so that every machine makes the same weights of them."""
     tensors = {}
     for name, module in model.named_modules():
@@ -132,7 +138,7 @@ def save_adapter(model: torch.nn.Module, path: Path) -> None:
             tensors[f"{name}.weight.up"] = (module.up / up).round().to(torch.int8)
             tensors[f"{name}.weight.down"] = (module.down / down).round().to(torch.int8)
             tensors[f"{name}.weight.scale"] = (up * down).reshape(1)
-    save_file(tensors, path)
+    return tensors
 
 
 def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[list[list[Example]], tuple[float, float]]]:
@@ -168,7 +174,7 @@ def main() -> None:
         steps = [step for epoch in epochs for step in batches(epoch, tokenizer, chance)]
         train(model, steps, rates, args.checkpoints / f"judge-{args.share:g}-{stage}.checkpoint")
     if args.share == 1:
-        save_adapter(model, GRAPHS / f"{JUDGE.key}.adapter")
+        save_file(adapter_of(model), GRAPHS / f"{JUDGE.key}.adapter")
     figures = dict(evaluate(model, aside))
     print(*(f"{task}: {each}" for task, each in figures.items()), sep="\n")
     curve = json.loads(CURVE.read_text()) if CURVE.exists() else {}

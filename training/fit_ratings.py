@@ -18,10 +18,10 @@ from regression import PRIORS, Rivals, fit_chances, fit_rivals
 
 from research_assets.kinds.shopping import reading
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.ratings.markup import widgets_in
 from research_assets.kinds.shopping.reading.ratings.weighing import figures_in, weighed
 from research_assets.kinds.shopping.reading.scorer import Signals, Weights, score
-from research_assets.kinds.shopping.reading.subject import Identity, Regions, identify
+from research_assets.kinds.shopping.reading.subject.identity import Identity, identify
+from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.subject.scores import rival_scores
 from research_assets.text.sites import site_of
 
@@ -45,7 +45,6 @@ PRIORS["subject_score"] = {
     "editorial, labelled_overall": 1.5,
     "editorial, announced": 1,
     "amid_prose": -1,
-    "voted, scripted": 1,
 }
 
 
@@ -65,7 +64,7 @@ def labelled_figures() -> Iterator[tuple[Signals, bool, float]]:
     for line in (HERE / "examples/scores.txt").read_text("utf-8").splitlines()[1:]:
         scores, _, html = line.partition(" | ")
         document = parse_document(html.encode(), "https://example.org/")
-        figures = figures_in(widgets_in(filter(None, [document.tree.body])), document.blocks)
+        figures = figures_in(filter(None, [document.tree.body]), document.blocks)
         for figure in figures:
             is_score = f"{figure.rating.value:g}/{figure.rating.scale:g}" in scores.split()
             yield weighed(figure), is_score, len(figures) ** -0.5

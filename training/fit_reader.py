@@ -23,13 +23,11 @@ from regression import Rivals, fit_chances, fit_rivals
 from research_assets.kinds.shopping import reading
 from research_assets.kinds.shopping.reading.document import parse_document
 from research_assets.kinds.shopping.reading.page import read
-from research_assets.kinds.shopping.reading.roundups.choice import Choice, Hints
+from research_assets.kinds.shopping.reading.roundups.choice import Choice, open_choice
+from research_assets.kinds.shopping.reading.roundups.facts import amounts
 from research_assets.kinds.shopping.reading.roundups.gathering import Picks
-from research_assets.kinds.shopping.reading.roundups.prices import amounts
 from research_assets.kinds.shopping.reading.roundups.proposals import Proposal
-from research_assets.kinds.shopping.reading.roundups.reader import open_choice
 from research_assets.kinds.shopping.reading.scorer import Signals, Weights, score, shipped_weights
-from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.sites import site_of
 
 FOLDS = 5
@@ -38,7 +36,6 @@ CLOSE = 0.75
 NO_LIST_F1 = 0.45
 """A series that agrees with the labels by less than this is worse than none."""
 USUAL_COUNT = 8
-WITH_MODEL = Hints(judge=LocalModels().nearness)
 
 Row = tuple[Signals, bool, float]
 
@@ -58,7 +55,7 @@ class Example:
 
     @cached_property
     def choice(self) -> Choice:
-        return open_choice(parse_document(self.html, self.row["url"]), self.row["query"], WITH_MODEL)[0]
+        return open_choice(parse_document(self.html, self.row["url"]), self.row["query"], ())[0]
 
     @cache  # noqa: B019
     def part(self, parts: int) -> int:
@@ -145,7 +142,7 @@ def leave_sites_out(examples: list[Example], scoring: Mapping[str, Any], verbose
         weights = shipped_weights() | fitted | {"spelling": spellings[fold]}
         for example in (e for e in examples if e.part(FOLDS) == fold):
             row, true = example.row, example.row["items"]
-            page = read(example.html, row["url"], row["query"], None, WITH_MODEL, weights).page
+            page = read(example.html, row["url"], row["query"], None, (), weights).page
             names = [item.name for item in page.items]
             pairs = scoring["pair_up"](names, true, example.likeness)
             extra = [name for at, name in enumerate(names) if at not in pairs and not example.match(name, "also_ok")]

@@ -22,15 +22,14 @@ import regression
 
 from research_assets.kinds.shopping import reading
 from research_assets.kinds.shopping.models.page import Price
+from research_assets.kinds.shopping.reading.declared import main_entity
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.scorer import Signals, Weights, score
-from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox
-from research_assets.kinds.shopping.reading.subject.entities import main_entity
+from research_assets.kinds.shopping.reading.scorer import Signals, Weights, choose, score
+from research_assets.kinds.shopping.reading.subject.details import quoted_prices
 from research_assets.kinds.shopping.reading.subject.identity import Rivals, propose
-from research_assets.kinds.shopping.reading.subject.pricing_page import vendor_of
-from research_assets.kinds.shopping.reading.subject.ranker import choose
+from research_assets.kinds.shopping.reading.subject.plans import vendor_of
+from research_assets.kinds.shopping.reading.subject.price_tags import BuyBox
 from research_assets.kinds.shopping.reading.subject.regions import Regions
-from research_assets.kinds.shopping.reading.subject.stated_price import quoted_prices
 from research_assets.text.sites import site_of
 
 FOLDS = 5
@@ -123,13 +122,12 @@ def _fit_prices(decision: str, pages: Sequence[tuple[Example, list[tuple[Price, 
 def outcomes(example: Example, weights: dict[str, Weights]) -> Iterator[tuple[str, bool, object]]:
     """What was asked of the page, whether the answer is right, and the answer."""
     name, asking, kinds = example.rivals.rank(weights)
-    kind, probability = choose(kinds, weights["kind"])
+    kind, probability = choose(list(kinds.items()), weights["kind"])
     yield f"{example.kind or 'other'} pages known", kind == example.kind, (kind, round(probability, 2))
     if example.kind == "review":
         yield "reviewed item named", kind == "review" and bool(example.likeness.get(name)), name
         if example.amounts is not None:
-            best, _ = choose(dict(enumerate(signals for _, signals in example.quoted)), weights["quoted"])
-            price = None if best is None else example.quoted[best][0]
+            price, _ = choose(example.quoted, weights["quoted"])
             yield "review's price right", example.is_right(price), price and price.amount
     elif example.kind == "shop":
         price = (asking.price if asking else next(iter(example.rivals.rates), None)) if kind == "shop" else None

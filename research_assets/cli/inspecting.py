@@ -10,7 +10,7 @@ from research_assets.cli.output import say, say_json
 from research_assets.engine.changes import changes_between, changes_since_last_revision, describe_changes
 from research_assets.engine.claims import verify
 from research_assets.engine.mission_results import MissionResults
-from research_assets.errors import ResearchError
+from research_assets.errors import BadInputError, ResearchError
 from research_assets.rendering.tables import csv_text
 from research_assets.rendering.wording import counted
 from research_assets.service.exporting import export_to
@@ -29,6 +29,14 @@ def show_changes(wanted: str, other: str | None, as_json: bool) -> None:
         say(f"{results.run_dir.name} has only one revision so far.")
     else:
         say(describe_changes(results, changes))
+
+
+def show_why_not(wanted: str, name: str, as_json: bool) -> None:
+    results = _find(wanted)
+    if results.kind.why_not is None:
+        raise BadInputError(f"{results.run_dir.name} has no pick to explain. `why-not` is for shopping missions.")
+    answers = results.kind.why_not(results, name)
+    say_json(answers) if as_json else say("\n".join(f"{each}: {answer}" for each, answer in answers.items()))
 
 
 def verify_mission(wanted: str, as_json: bool) -> None:

@@ -1,4 +1,4 @@
-"""`--set KEY=VALUE`: changes a task without an editor."""
+"""`--set KEY=VALUE`: changes a task without an editor. `KEY+=` adds to a list, and `KEY-=` takes from it."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -24,14 +24,15 @@ def assigned(model: type[BaseTask], task: Json, assignments: Iterable[str]) -> J
         key, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise BadInputError(f"--set takes KEY=VALUE, such as budget_max=300, not {assignment[:80]!r}.")
-        key = "_".join(key.lower().replace("-", " ").split())
+        sign, key = key[-1:], "_".join(key.lower().rstrip("+").replace("-", " ").split())
         path = model.labels.get(key) or _full_path(key, list(fields))
         *way, last = path.split(".")
         parent: object = task
         for step in way:
             parent = parent.setdefault(step, {}) if isinstance(parent, dict) else {}
         if isinstance(parent, dict):
-            parent[last] = _value(text, fields[path])
+            value = _value(text, fields[path])
+            parent[last] = _changed_list(parent.get(last, []), sign, value, key) if sign in ("+", "-") else value
     return task
 
 
@@ -49,6 +50,12 @@ def field_of(task: BaseTask, label: str, path: str) -> Field:
 
 def assignment_of(field: Field, text: str) -> str:
     return f"{field.name}={text if text or field.type == 'list' else 'null'}"
+
+
+def _changed_list(items: object, sign: str, given: object, key: str) -> list[object]:
+    if not (isinstance(items, list) and isinstance(given, list)):
+        raise BadInputError(f"{sign}= is for lists, and {key} takes =.")
+    return [*(each for each in items if each not in given), *(given if sign == "+" else ())]
 
 
 def _types_in(kind: Any) -> set[type]:

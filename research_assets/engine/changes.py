@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from research_assets.engine.column_views import column_changes
 from research_assets.engine.kind import Diffing, MissionKind
 from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import ledger_of
@@ -17,7 +18,7 @@ _Rows = dict[str, dict[str, str | None]]
 def changes_between(before: MissionResults, after: MissionResults) -> list[Change]:
     if before.kind.name != after.kind.name:
         raise BadInputError(f"A {before.kind.name} mission cannot be compared with a {after.kind.name} mission.")
-    return _comparison_of(after.kind).changes(before, after)
+    return [*_comparison_of(after.kind).changes(before, after), *column_changes(before, after)]
 
 
 def changes_since_last_revision(results: MissionResults) -> list[Change] | None:

@@ -68,6 +68,13 @@ def run_dir_for(task: BaseTask, settings: Settings) -> RunDir:
     return run_dir
 
 
+def with_unused_id(task: T, settings: Settings) -> T:
+    """The task as a new mission, beside those that asked the same."""
+    while RunDir.of(settings.runs_dir, task.mission_id).exists():
+        task = task.model_copy(update={"mission_id": _next_id(task.mission_id)})
+    return task
+
+
 def _planned(
     kind: MissionKind[T],
     data: Json,
@@ -85,8 +92,12 @@ def _planned(
     task = kind.plan(TaskDraft(kind.name, kind.task_model, data, settings, assignments, given_id, file_name))
     # A mission that was changed since answers another question. It is kept, and this one gets an id of its own.
     while given_id is None and _reads_otherwise(kind, RunDir.of(settings.runs_dir, task.mission_id), task):
-        task.mission_id = f"{task.mission_id.rsplit('-', 1)[0]}-{digest(task.mission_id)[:6]}"
+        task.mission_id = _next_id(task.mission_id)
     return task
+
+
+def _next_id(mission_id: str) -> str:
+    return f"{mission_id.rsplit('-', 1)[0]}-{digest(mission_id)[:6]}"
 
 
 def _reads_otherwise(kind: MissionKind[T], run_dir: RunDir, task: T) -> bool:

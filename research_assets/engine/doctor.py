@@ -95,6 +95,20 @@ def outlook(diagnoses: list[Diagnosis], settings: Settings, kinds: Iterable[Miss
     return " ".join(sentences)
 
 
+def verdict_for(kind: MissionKind[Any], diagnoses: list[Diagnosis], settings: Settings) -> Diagnosis:
+    """Whether missions of that kind will work, and what they will lack."""
+    working = {each.subject for each in diagnoses if each.state == "ok"}
+    # Whether a search is needed is for the kind to say.
+    problems = [each.detail for each in diagnoses if each.state == "problem" and each.subject != "search"]
+    unmet = [need for need in kind.controls.needs(settings) if not working & set(need.subjects)]
+    problems += [need.otherwise for need in unmet if need.is_vital]
+    gaps = [need.otherwise for need in unmet]
+    if any(each.subject.endswith(" model") and each.state != "ok" for each in diagnoses):
+        gaps.append("Its first run may have to download models.")
+    state: Any = "problem" if problems else "warning" if gaps else "ok"
+    return Diagnosis(kind.controls.title or kind.name, state, " ".join(problems or gaps) or "All that it needs works.")
+
+
 def _page(access: Access) -> Diagnosis:
     """One of the first results, since any one site may refuse robots."""
     region = access.settings.region or locale_region() or DEFAULT_REGION

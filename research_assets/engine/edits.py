@@ -4,15 +4,19 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from research_assets.engine.assignments import assigned
+from research_assets.engine.column_changes import VERB, ColumnChange, with_change
+from research_assets.engine.controls import REFINE
 from research_assets.engine.kind import Amended, Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import TASK, Phase
 from research_assets.engine.results import MissingArtifactError
 from research_assets.engine.status import inputs_of
 from research_assets.engine.stored import ledger_of, revision_as
+from research_assets.engine.undoing import EDIT, EditChange, inverse_of
 from research_assets.engine.validation import read_mission
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models import PhaseRecord
@@ -20,8 +24,8 @@ from research_assets.models.base import Document, now
 from research_assets.models.state import EditCommit
 from research_assets.settings import password_in, without_password
 from research_assets.store.blobs import has_blob, put_blob, read_blob
-from research_assets.store.documents import Json, as_json, read_json, serialised
-from research_assets.store.edits import differences, merged
+from research_assets.store.documents import Json, as_json, read_json, serialised, validated
+from research_assets.store.edits import applied, differences, merged
 from research_assets.store.hashing import content_hash, stored_hash
 from research_assets.store.history import archive
 from research_assets.store.ledger import EDITS_FILE
@@ -104,9 +108,16 @@ def record_edits(mission: Mission, documents: dict[str, Document]) -> None:
 def amend(mission: Mission, amendment: Amendment) -> None:
     """Made under the lease, on the files as they are then, so that two amendments cannot undo each other."""
     kind = mission.kind
-    if amendment.verb not in kind.amendments:
+    if amendment.verb == VERB:
+        take_in(mission, with_change(mission.results(), ColumnChange.model_validate_json(amendment.words)))
+    elif amendment.verb == EDIT:
+        _change_edits(mission, EditChange.model_validate_json(amendment.words))
+    elif amendment.verb == REFINE and kind.controls.refine:
+        take_in(mission, Amended(*kind.controls.refine(mission.results(), amendment.words)))
+    elif amendment.verb in kind.amendments:
+        take_in(mission, kind.amendments[amendment.verb](mission, amendment.words))
+    else:
         raise BadInputError(f"A {kind.name} mission has no `{amendment.verb}`. Edit its files and resume it.")
-    take_in(mission, kind.amendments[amendment.verb](mission, amendment.words))
 
 
 def take_in(mission: Mission, amended: Amended) -> None:
@@ -114,6 +125,26 @@ def take_in(mission: Mission, amended: Amended) -> None:
     files = {kind.graph[mission.results().name_of(type(document))].file_name: as_json(document)}
     mission.note_as_read(*(name for name, phase in kind.graph.items() if phase.file_name not in files))
     record_edits(mission, valid_documents(kind, mission.run_dir, files=files))
+
+
+def _change_edits(mission: Mission, change: EditChange) -> None:
+    """The phase is then stale, and makes its artifact anew from the evidence. Only the task is edited in place."""
+    edits = mission.edits()
+    if change.artifact == TASK:
+        task = as_json(mission.task())
+        if applied(task, change.withdrawn) != task:
+            raise BadInputError("That has been changed again since, so it was not undone.")
+        earlier = validated(applied(task, change.added), mission.kind.task_model, TASK_FILE)
+        take_in(mission, Amended(earlier, change.said))
+        return
+    kept = merged(
+        (edit for edit in merged(edits.edits, change.withdrawn) if edit not in change.withdrawn), change.added
+    )
+    if kept == edits.edits:
+        raise BadInputError("That has been done already. Nothing was changed.")
+    mission.understood, mission.undo = change.said, inverse_of(change.artifact, edits.edits, kept)
+    edits.edits, edits.created_at, edits.latest = kept, now(), None
+    mission.lease.write_document(EDITS_FILE, edits)
 
 
 def record_late_edit(mission: Mission, phase: Phase[Any]) -> bool:
@@ -162,15 +193,19 @@ def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Docum
     earlier_edits = [edit for edit in edits.edits if edit.artifact == phase.name]
     document = rules.complete(edited.model_copy(deep=True), before, earlier_edits)
     # What was planned anew in a task is not the user's edit.
-    new = differences(
+    typed = json.loads(without_passwords(edited.model_dump_json())) if phase.name == TASK else as_json(document)
+    between = partial(
+        differences,
         phase.name,
-        as_json(before),
-        json.loads(without_passwords(edited.model_dump_json())) if phase.name == TASK else as_json(document),
         identifying=rules.identifying_keys,
         ignored=("created_at", "mission_id", *rules.derived_keys),
         pinned=rules.pinned_keys,
     )
-    new = [edit for edit in new if rules.keeps_order or edit.action != "order"]
+    new = [edit for edit in between(as_json(before), typed) if rules.keeps_order or edit.action != "order"]
+    if phase.name == TASK:
+        mission.undo = EditChange(artifact=TASK, withdrawn=new, added=between(typed, as_json(before))).amendment
+    else:
+        mission.undo = inverse_of(phase.name, edits.edits, merged(edits.edits, new))
     if rules.derive:
         document = rules.derive(document, mission.task(), mission.step_for(phase.name))
     # Writing edits.json commits the edit: `finish_edit` can do all the rest from the revisions that it names.

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from research_assets.engine.step import Step
     from research_assets.providers.access import Access
+    from research_assets.reading.documents import ParsedDocument
 
 T = TypeVar("T", bound=BaseTask)
 W = TypeVar("W", bound=Watch)
@@ -117,6 +118,8 @@ class MissionKind(Generic[T]):
     """What else `export` writes, by the file's suffix."""
     kept: Callable[[Results], Results] | None = None
     """The results cut to what a person has screened and kept, for `export --kept`."""
+    documents: Callable[[Results], Iterable[tuple[str, "ParsedDocument"]]] = lambda _results: ()
+    """What follow-ups search besides its pages and its table, each with its address."""
     comparison: Diffing | None = None
     """By default, the results' tables are compared."""
     alerting: Alerting[Any] | None = None
@@ -131,6 +134,8 @@ class MissionKind(Generic[T]):
     demo: Demo | None = None
     explain: Callable[[bytes, str, str | None, str | None], PageExplanation] | None = None
     """How it reads a page, given the bytes, the URL, a query and the content type."""
+    why_not: Callable[[Results, str], dict[str, str]] | None = None
+    """By name, why each listed thing that the words fit is not the pick."""
     amendments: Mapping[str, Callable[[HeldMission, str], Amended]] = field(default_factory=dict)
     """By verb."""
     outside_edits: Callable[[Results, Callable[[Amended], None]], None] = lambda _results, _take_in: None

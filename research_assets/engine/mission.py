@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from research_assets.engine.creation import local_today
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.phase import TASK
 from research_assets.engine.rebasing import rebased
-from research_assets.engine.status import providers_from
+from research_assets.engine.status import first_record, providers_from
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.errors import InvalidArtifactError, ResearchError
@@ -47,6 +47,8 @@ class Mission:
     """The artifacts whose edits this run took in."""
     understood: str = ""
     """What an amendment was taken to mean."""
+    undo: Amendment | None = None
+    """What takes back the latest edit."""
     errors: list[ResearchError] = field(default_factory=list)
     """Why steps in this process failed. A full disk can keep that out of phase.json."""
     unrecorded: list[Entry] = field(default_factory=list)
@@ -76,7 +78,7 @@ class Mission:
         with changing(self.lease, PHASE_FILE, Phases, self.mission_id) as ledger:
             ledger.kind = self.kind.name
             ledger.phases = {
-                name: ledger.phases.get(name) or PhaseRecord(code=phase.display.short_code)
+                name: ledger.phases.get(name) or first_record(phase, ledger.phases)
                 for name, phase in self.kind.graph.items()
             }
             yield ledger

@@ -22,6 +22,10 @@ class MissionResults(Results):
         paths = (self.run_dir.path / name for name in sorted(names, key=lambda name: not name.endswith(".html")))
         return [path for path in paths if path.exists()]
 
+    def row_names(self) -> list[str]:
+        """The whole name of each row of `table`."""
+        return [next((cell for cell in row if isinstance(cell, str)), "") for row in self.table().rows]
+
     def table(self) -> Table:
         """What `export` writes."""
         return self.kind.export(self) if self.kind.export else self.kind.result(self).table

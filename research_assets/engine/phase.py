@@ -52,6 +52,8 @@ class Editing(Generic[A]):
     """Recomputes the derived values, given the task."""
     problems: Callable[[A, A], list[str]] = lambda _edited, _before: []
     """Edits that are valid, but would have no effect."""
+    sign: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda written, _before: written
+    """Marks what an agent has changed in the file's JSON as an agent's."""
     identifying_keys: tuple[str, ...] = ()
     """What tells apart the elements of a list that have no `id`."""
     derived_keys: tuple[str, ...] = ()
@@ -107,7 +109,7 @@ class Phase(Generic[A]):
     run: Callable[..., A]
     """Its parameters are `step`, `task` and the names of the phases that it needs. Its docstring describes it."""
     task_fields: tuple[str, ...] | None = None
-    """The parts of the task that make it stale, as dotted paths. None means all."""
+    """The parts of the task that make it stale, as dotted paths. None means all but the columns."""
     claims: Callable[[A, Results], Iterable["Claim"]] = lambda _artifact, _results: ()
     """What `verify` checks, and so which evidence outlives its round."""
     code_version: str = "1"
@@ -155,7 +157,7 @@ class Phase(Generic[A]):
     def task_hash(self, task: Json) -> str:
         """A field that the file lacks is left out, so that adding one to the model makes nothing stale."""
         if self.task_fields is None:
-            return content_hash(task)
+            return content_hash({key: value for key, value in task.items() if key != "asked_columns"})
         return digest([value for path in self.task_fields for value in _value_at(task, path)])
 
 

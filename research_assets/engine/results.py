@@ -1,6 +1,6 @@
 """A mission's artifacts for reading, and the result that a kind makes of them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self, cast
 
@@ -26,6 +26,8 @@ class Result:
     """The first column that holds text names the row."""
     summary: Mapping[str, Any] = field(default_factory=dict)
     """Its cells in the summary of a batch: `pick`, `price`, `currency` and `per`."""
+    quotes: Sequence[Mapping[str, Any]] = ()
+    """The words that the headline rests on, each with all that is needed to cite it."""
 
 
 class Outline(Protocol):

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from research_assets.errors import BadInputError
-from research_assets.models import Source
+from research_assets.models import Quote, Source
 from research_assets.models.evidence import Entry
 from research_assets.models.findings import Reader
 from research_assets.providers.access import Access
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.store.blobs import put_blob
 from research_assets.store.documents import digest
+from research_assets.store.lease import Lease
+from research_assets.text.quotes import PageText
 from research_assets.text.sites import site_of
 
 
@@ -61,7 +63,7 @@ def fetched(access: Access, url: str) -> tuple[Source, str] | Entry:
     from research_assets.providers.http import Response
     from research_assets.providers.pages import fetch_page
     from research_assets.providers.pages.error_pages import file_kind
-    from research_assets.reading.formats import PLAIN, read_document
+    from research_assets.reading.formats import read_document
     from research_assets.text.charset import decode
 
     answer = fetch_page(access, url, files=True)
@@ -75,8 +77,21 @@ def fetched(access: Access, url: str) -> tuple[Source, str] | Entry:
     if not (document and document.is_extracted):
         return page_source(url, entry), decode(answer.value, entry.content_type)
     text = "\n\n".join(block.text for block in document.blocks if block.text)
-    stored = {"sha256": put_blob(access.evidence.lease, text.encode("utf-8", "replace")), "content_type": PLAIN}
-    return page_source(url, entry.model_copy(update=stored)), text
+    return stored_text(access.evidence.lease, page_source(url, entry), text), text
+
+
+def stored_text(lease: Lease, source: Source, text: str) -> Source:
+    """The source with this text as its evidence, for words that do not stand plainly in what was fetched."""
+    evidence = put_blob(lease, text.encode("utf-8", "replace"))
+    return identified(source.model_copy(update={"evidence": evidence, "content_type": "text/plain; charset=utf-8"}))
+
+
+def quote_in(page: PageText, statement: str, source_id: str) -> Quote | None:
+    """The statement as it stands on the page. In a table, a label and its value have no colon, or stand apart."""
+    wordings = (statement, statement.replace(": ", " ", 1), statement.partition(": ")[2])
+    text = next(filter(page.holds, wordings), None)
+    label = None if text == statement else statement.partition(": ")[0]
+    return Quote(text=text, source_id=source_id, label=label) if text else None
 
 
 def page_source(url: str, entry: Entry) -> Source:

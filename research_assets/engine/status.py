@@ -104,6 +104,11 @@ def why_stale(
     return f"{missing} is missing" if missing and record.output else ""
 
 
+def first_record(phase: Phase[Any], records: Mapping[str, PhaseRecord]) -> PhaseRecord:
+    """A phase that a later release added leaves a mission stale, and not unfinished."""
+    return PhaseRecord(code=phase.display.short_code, state="stale" if records else "pending")
+
+
 def assess(kind: MissionKind[Any], run_dir: RunDir, settings: Settings) -> list[PhaseStatus]:
     """From the files as they are now, so that an edit shows before it is resumed."""
     documents, problems = read_mission(kind, run_dir)
@@ -113,7 +118,7 @@ def assess(kind: MissionKind[Any], run_dir: RunDir, settings: Settings) -> list[
     rounds, running = all_rounds(run_dir), is_leased(run_dir)
     statuses: dict[str, PhaseStatus] = {}
     for phase in kind.graph.values():
-        record, name = records.get(phase.name, PhaseRecord()), phase.name
+        record, name = records.get(phase.name) or first_record(phase, records), phase.name
         status = PhaseStatus(name, record.state, record.error or record.summary, record.retryable)
         if invalid := [problem for problem in problems if problem.startswith(phase.file_name)]:
             status = PhaseStatus(name, "failed_terminal", "; ".join(invalid))

@@ -17,7 +17,7 @@ from research_assets.models.evidence import Entry, Providers, Round
 from research_assets.models.task import BaseTask
 from research_assets.providers.access import Access
 from research_assets.providers.asking import LanguageModel
-from research_assets.providers.encoders.catalog import EMBEDDER
+from research_assets.providers.encoders.catalog import EMBEDDER, EncoderSpec
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.settings import Settings
 from research_assets.store.evidence import Evidence
@@ -145,12 +145,13 @@ class Step:
             return None
         return LocalModels(self.evidence, note, cache_dir=self.settings.cache_dir, on_progress=self.progress)
 
-    def preload_meaning_model(self) -> None:
-        """Loads the embedder during the wait for the network, if it is downloaded."""
+    def preload_meaning_model(self, *others: EncoderSpec) -> None:
+        """Loads the embedder and any others during the wait for the network, if they are downloaded."""
         from research_assets.providers.encoders.loading import preload
 
         if not (self.replaying or self.task.config.sample_web):
-            preload(EMBEDDER)
+            for spec in (EMBEDDER, *others):
+                preload(spec)
 
     def keep(self, kind: str, name: str, reason: str, *, ranked: bool = False) -> None:
         """`ranked` says that decisions of this kind are made one after another, in an order worth keeping."""
@@ -170,7 +171,7 @@ class Step:
         self._gaps.append(gap.model_copy(update={"remedy": remedy}))
 
     def note_failure(self, what: str, entry: Entry, url: str | None = None) -> None:
-        self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))
+        self.note(entry.gap(what, url))
 
     def may_search_local(self, what: str) -> bool:
         """Whether words from a local source may go to a search provider. If not, `what` is noted as a gap."""

@@ -1,8 +1,9 @@
 """Reads what a run directory holds, without changing it."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from research_assets.errors import InvalidArtifactError
@@ -11,7 +12,7 @@ from research_assets.models.base import DEFAULT_KIND, Document
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.documents import Json, read_json, validated
 from research_assets.store.ledger import PHASE_FILE
-from research_assets.store.run_dir import TASK_FILE, RunDir
+from research_assets.store.run_dir import TASK_FILE, RunDir, all_missions
 
 D = TypeVar("D", bound=Document)
 
@@ -22,6 +23,14 @@ def kind_name_of(run_dir: RunDir) -> str:
         with suppress(InvalidArtifactError):
             return str(read_json(run_dir.path / file_name).get("kind", DEFAULT_KIND))
     return DEFAULT_KIND
+
+
+def follow_ups_of(mission_id: str, runs_dir: Path) -> Iterator[RunDir]:
+    """The questions that were asked of a mission."""
+    for run_dir in all_missions(runs_dir):
+        with suppress(InvalidArtifactError):
+            if read_json(run_dir.path / TASK_FILE).get("follows") == mission_id:
+                yield run_dir
 
 
 def ledger_of(run_dir: RunDir) -> Phases:

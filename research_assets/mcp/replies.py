@@ -37,6 +37,7 @@ class Status(Quoting):
     status: str
     phases: list[PhaseState]
     awaited: str = ""
+    to_read: list[str] = []
     next_step: str
     quoted: Remarks
 
@@ -57,7 +58,9 @@ class QuotedAnswer(BaseModel):
     headline: str
     columns: list[str]
     rows: list[Any]
+    quotes: list[dict[str, Any]]
     gaps: list[str]
+    follow_ups: list[dict[str, Any]]
 
 
 class MissionResult(Quoting, Paged):

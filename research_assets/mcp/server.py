@@ -8,28 +8,26 @@ from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
 
 from research_assets import __version__
 from research_assets.errors import ResearchError
+from research_assets.mcp.remedies import with_tools
 from research_assets.mcp.replies import QUOTED
-from research_assets.mcp.tools import Tools
+from research_assets.mcp.tools import HINTS, Tools
 from research_assets.service.background import Runner
 
 _INSTRUCTIONS = (
     "Researches what to buy, scans the literature, and answers from documents and databases, with a stored source "
-    f"for every figure. Call `start`, then `status` until it ends, then `result`. {QUOTED}"
+    f"for every figure. Call `start`, then `status` until it ends, then `result`. `ask` goes on from there. "
+    f"{QUOTED}"
 )
-_READING = ("status", "result", "list_missions", "read_artifact", "schema", "verify", "check_sentence")
-_WRITING = ("start", "write_artifact", "resume", "refine", "cancel")
 
 
 def serve(runner: Runner) -> None:
     server = MCPServer("research-assets", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools = Tools(runner)
-    for name in (*_WRITING, *_READING):
+    for name, hints in HINTS.items():
         function = getattr(tools, name)
-        hints = ToolAnnotations(read_only_hint=name in _READING)
         server.add_tool(_explained(function), description=inspect.getdoc(function), annotations=hints)
     server.run("stdio")
 
@@ -42,7 +40,7 @@ def _explained(tool: Callable[..., Any]) -> Callable[..., Any]:
         try:
             yield
         except ResearchError as error:
-            raise ToolError(str(error)) from None
+            raise ToolError(with_tools(str(error))) from None
 
     @wraps(tool)
     async def awaited(*arguments: Any, **named: Any) -> Any:

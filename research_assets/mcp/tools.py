@@ -2,12 +2,14 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
+from itertools import pairwise
+from typing import Any, Literal, TypeVar
 
 import anyio
 from mcp.server.mcpserver import Context
+from mcp.types import ToolAnnotations
 
 from research_assets.engine.claims import verify
 from research_assets.engine.contracts import json_schema
@@ -16,15 +18,17 @@ from research_assets.engine.kind import Amendment
 from research_assets.engine.status import FINISHED
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.mcp import replies
+from research_assets.mcp.remedies import calls_in, with_tools
 from research_assets.mcp.replies import in_brief, page_of
 from research_assets.models.sources import Gathered
 from research_assets.registry import kind_named, kind_of
 from research_assets.rendering.wording import shortened
 from research_assets.service.artifacts import file_of, files_of, write_artifact
-from research_assets.service.asking import Interpretation, kind_for, read_question
+from research_assets.service.asking import Interpretation, kind_for, read_follow_up, read_question
 from research_assets.service.background import Runner
 from research_assets.service.checking import check_sentence
-from research_assets.service.listing import overviews
+from research_assets.service.columns import column_change
+from research_assets.service.listing import overviews, thread_of
 from research_assets.service.progress import Progress, progress_of
 from research_assets.service.reading import results_of
 from research_assets.service.running import RunOptions
@@ -33,20 +37,41 @@ from research_assets.text_files import decode_file, read_bytes
 
 _LONGEST_WAIT_S = 50
 _LOOK_EVERY_S = 0.2
-_MAX_GAPS = 10
+_MAX_GAPS = _MAX_FOLLOW_UPS = 10
 _LINE_CHARS = 2000
 _NEXT_STEPS = {
     "running": "Call `status` again.",
-    "paused": "Read the files that lead up to `awaited`, see `schema`, call `write_artifact`, then `resume`.",
+    "paused": "Call `read_artifact` on each of `to_read`, `schema` and `write_artifact` for `awaited`, then `resume`.",
     "done": "Call `result`.",
     "partial": "Call `result`. Some evidence is missing, and its gaps say what.",
 }
+HINTS: dict[str, ToolAnnotations] = {}
+"""Every tool's annotations, by its name."""
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _tool(
+    *, writes: bool = False, replaces: bool = False, repeatable: bool = True, online: bool = False
+) -> Callable[[F], F]:
+    """Declares a tool. One that `replaces` may overwrite what a mission holds."""
+
+    def declare(function: F) -> F:
+        HINTS[function.__name__] = ToolAnnotations(
+            read_only_hint=not writes, destructive_hint=replaces, idempotent_hint=repeatable, open_world_hint=online
+        )
+        return function
+
+    return declare
+
+
+_runs = _tool(writes=True, replaces=True, repeatable=False, online=True)
 
 
 class Tools:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
 
+    @_runs
     def start(
         self, query: str = "", kind: str | None = None, options: dict[str, Any] | None = None, demo: bool = False
     ) -> replies.Started:
@@ -63,10 +88,18 @@ class Tools:
             reading = Interpretation(chosen := kind_for(query, kind), demo_task(chosen, settings))
         else:
             reading = read_question(query, settings, kind, assignments)
-        run = self._runner.start(reading.task, assignments)
-        read_as = dict(reading.description)
-        return replies.Started(mission=run.options.run_dir.name, kind=reading.kind.name, read_as=read_as)
+        return self._start(reading, assignments)
 
+    @_runs
+    def ask(self, mission: str, question: str) -> replies.Started:
+        """Asks a follow-up of all that a mission knows: its pages, abstracts, captions, files and findings.
+
+        "It" and "the second one" may refer to its rows and earlier follow-ups; `read_as` says what they were taken for.
+        The follow-up is a mission of its own, so call `status` and `result` with the id that this returns.
+        """
+        return self._start(read_follow_up(question, self._find(mission), self._runner.settings))
+
+    @_tool()
     async def status(self, context: Context[Any, Any], mission: str, wait_seconds: float = 20) -> replies.Status:
         """Where a mission stands. While it runs, this waits up to `wait_seconds` (at most 50) for its end."""
         run_dir, told = self._find(mission), -1
@@ -80,25 +113,32 @@ class Tools:
                 await context.report_progress(told := done, len(progress.phases), running or None)
             await anyio.sleep(_LOOK_EVERY_S)
 
+    @_tool()
     def result(self, mission: str, offset: int = 0, limit: int = 20) -> replies.MissionResult:
-        """The answer in brief, what could not be had, and the files that `read_artifact` opens."""
+        """The answer, its table, what could not be had, its follow-ups, and the files that `read_artifact` opens.
+
+        Rows are whole, with their URLs, DOIs or files. `quotes` has the words behind a short answer. Cite from these.
+        """
         results = results_of(run_dir := self._find(mission))
-        result = results.kind.result(results)
-        rows, page = page_of([list(row) for row in result.table.rows], offset, limit)
-        artifacts = results.written()
-        gaps = (f"{g.what}: {g.reason}" for each in artifacts if isinstance(each, Gathered) for g in each.gaps)
+        result, table = results.kind.result(results), results.table()
+        rows, page = page_of([list(row) for row in table.rows], offset, limit)
+        gaps = (gap for each in results.written() if isinstance(each, Gathered) for gap in each.gaps)
+        lines = dict.fromkeys(with_tools(f"{gap.what}: {gap.reason}. {gap.remedy}".strip()) for gap in gaps)
         answer = replies.QuotedAnswer(
-            headline=result.headline,
-            columns=list(result.table.headers),
+            headline=calls_in(result.headline),
+            columns=list(table.headers),
             rows=rows,
-            gaps=list(dict.fromkeys(gaps))[:_MAX_GAPS],
+            quotes=list(map(dict, result.quotes)),
+            gaps=list(lines)[:_MAX_GAPS],
+            follow_ups=thread_of(run_dir, self._runner.settings)[-_MAX_FOLLOW_UPS:],
         )
         status = progress_of(run_dir, self._runner).status
         return replies.MissionResult(status=status, files=files_of(run_dir), quoted=answer, **page)
 
+    @_tool()
     def list_missions(self, search: str = "", offset: int = 0, limit: int = 20) -> replies.Missions:
         """The missions whose query has those words, the latest first."""
-        keys = ("kind", "query", "status", "updated_at")
+        keys = ("kind", "query", "status", "updated_at", "follows")
         found = [
             {"mission": m["mission_id"], **{key: m[key] for key in keys}}
             for m in overviews(self._runner.settings, search)
@@ -106,6 +146,7 @@ class Tools:
         missions, page = page_of(found, offset, limit)
         return replies.Missions(missions=missions, **page)
 
+    @_tool()
     def read_artifact(
         self, mission: str, name: str, key: str | None = None, offset: int = 0, limit: int = 200
     ) -> replies.Artifact:
@@ -122,6 +163,7 @@ class Tools:
         shown, page = page_of(items, offset, limit)
         return replies.Artifact(file=path.name, key=key, quoted=replies.Content(items=shown, others=others), **page)
 
+    @_tool(writes=True, replaces=True, repeatable=False)
     def write_artifact(self, mission: str, name: str, content: dict[str, Any], merge: bool = True) -> replies.Written:
         """Writes a judged file, or edits an artifact. `resume` takes it in, and keeps it through every refresh.
 
@@ -132,15 +174,18 @@ class Tools:
             raise ResearchError(f"{run_dir.name} is running. Wait with `status`, then write.")
         return replies.Written(file=write_artifact(run_dir, name, content, merge=merge))
 
+    @_tool()
     def schema(self, kind: str, name: str = "task") -> dict[str, Any]:
         """The JSON Schema of one of a kind's files. That of `task` lists the options."""
         return json_schema(kind_named(kind), name)
 
+    @_runs
     def resume(self, mission: str, options: dict[str, Any] | None = None, refresh: bool = False) -> replies.Started:
         """Takes in edits and `options`, and runs what is missing, failed or stale. `refresh` asks the sources anew."""
         run_dir = self._find(mission)
         return self._submit(RunOptions(run_dir, "refresh" if refresh else None, assignments=_assignments(options)))
 
+    @_runs
     def refine(self, mission: str, words: str, verb: str = "refine") -> replies.Started:
         """Changes a shopping mission in words: "under $300, no levers".
 
@@ -150,10 +195,32 @@ class Tools:
             raise BadInputError(f"This mission has no {verb[:40]!r}. Use `write_artifact`, or `resume` with options.")
         return self._submit(RunOptions(run_dir, amendment=Amendment(verb, words)))
 
+    # Like any run, these may download a model, and first run what is out of date.
+    @_tool(writes=True, online=True)
+    def add_column(self, mission: str, question: str) -> replies.Started:
+        """Asks one question of every candidate, paper or document, such as "How loud is it?", from the stored sources.
+
+        `result` then has each row's short answer, or `unknown`, with its quote and source.
+        """
+        return self._submit(column_change(self._find(mission), "add", question))
+
+    @_tool(writes=True, replaces=True, online=True)
+    def correct_cell(self, mission: str, column: str, row: str, value: str | None) -> replies.Started:
+        """Puts your value in a cell, for good. A null value undoes that. Give the question and the row's name."""
+        action: Literal["undo", "correct"] = "undo" if value is None else "correct"
+        return self._submit(column_change(self._find(mission), action, column, row, value or ""))
+
+    @_tool(writes=True, replaces=True, online=True)
+    def remove_column(self, mission: str, column: str) -> replies.Started:
+        """Removes the column with that question. `add_column` brings it back, with its corrections."""
+        return self._submit(column_change(self._find(mission), "remove", column))
+
+    @_tool(writes=True)
     def cancel(self, mission: str) -> replies.Cancelled:
         """Stops a mission. What is finished is kept, and `resume` continues."""
         return replies.Cancelled(unfinished=self._runner.cancel(self._find(mission)).phases)
 
+    @_tool()
     def verify(self, mission: str, offset: int = 0, limit: int = 20) -> replies.Verified:
         """Checks that every figure and quote is in the stored evidence and, apart, that they support the findings.
 
@@ -163,9 +230,14 @@ class Tools:
         faults, page = page_of([*found.failed, *(f"Unsupported: {each}" for each in found.unsupported)], offset, limit)
         counts = asdict(found) | {"failed": len(found.failed), "unsupported": len(found.unsupported)}
         return replies.Verified(
-            **counts, entered_by_hand=len(found.entered), advice=found.advice, quoted=faults, **page
+            **counts,
+            entered_by_hand=len(found.entered),
+            advice=list(map(with_tools, found.advice)),
+            quoted=faults,
+            **page,
         )
 
+    @_tool(online=True)  # It may download the judge.
     def check_sentence(self, mission: str, sentence: str) -> replies.Checked:
         """Whether a mission's stored sources support a sentence of yours. Call it before you state a fact from them.
 
@@ -181,6 +253,10 @@ class Tools:
             raise BadInputError(f"{mission[:120]!r} is no mission's id. `list_missions` has them.")
         return run_dir
 
+    def _start(self, reading: Interpretation, assignments: Sequence[str] = ()) -> replies.Started:
+        name = self._runner.start(reading.task, assignments).options.run_dir.name
+        return replies.Started(mission=name, kind=reading.kind.name, read_as=dict(reading.description))
+
     def _submit(self, options: RunOptions) -> replies.Started:
         self._runner.submit(options)
         return replies.Started(mission=options.run_dir.name, kind=kind_of(options.run_dir).name)
@@ -189,10 +265,10 @@ class Tools:
         ending = self._runner.ending_of(run_dir)
         error = str(ending.error) if ending and ending.error else progress.error
         remarks = replies.Remarks(
-            notes={phase.name: shortened(phase.note, 300) for phase in progress.phases if phase.note},
+            notes={phase.name: shortened(calls_in(phase.note), 300) for phase in progress.phases if phase.note},
             found=progress.found,
-            understood=ending.understood if ending else "",
-            error=shortened(error, replies.PAGE_CHARS),
+            understood=with_tools(ending.understood) if ending else "",
+            error=shortened(with_tools(error), replies.PAGE_CHARS),
         )
         advice = "The last call failed: see `error`." if error else _NEXT_STEPS.get(progress.status, "Call `resume`.")
         return replies.Status(
@@ -201,9 +277,18 @@ class Tools:
             status=progress.status,
             phases=[replies.PhaseState(name=phase.name, state=phase.state) for phase in progress.phases],
             awaited=progress.awaited,
+            to_read=_files_to_read(run_dir, progress.awaited),
             next_step=advice,
             quoted=remarks,
         )
+
+
+def _files_to_read(run_dir: RunDir, awaited: str) -> list[str]:
+    """What the writer of a judged file reads: the files of the phase before it."""
+    for before, phase in pairwise(kind_of(run_dir).graph.values()):
+        if phase.file_name == awaited:
+            return [name for name in files_of(run_dir) if name.split("/")[0] == before.file_name.split("/")[0]]
+    return []
 
 
 def _assignments(options: Mapping[str, Any] | None) -> list[str]:

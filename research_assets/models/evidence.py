@@ -1,18 +1,15 @@
 """evidence/: rounds, and the index of what each one asked."""
 
 from datetime import date
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field
 
 from research_assets.models.base import Amount, Count, Document, Model, Timestamp
-from research_assets.models.sources import Sha256
+from research_assets.models.sources import Gap, Sha256
 
 Status = Literal["ok", "empty", "blocked", "retry", "give_up", "needs_user", "not_sent"]
 FailureCode = Literal["gone", "unreachable", "unrecorded", "slow", "shell", "too_long"]
-
-# Earlier releases stored no code. These are the words that they wrote in `reason`; new messages may differ.
-_LEGACY_REASONS: dict[str, FailureCode] = {"has no such page": "gone", "the network cannot be reached": "unreachable"}
 
 
 class Entry(Model):
@@ -61,15 +58,13 @@ class Entry(Model):
     earlier: "Entry | None" = None
     """For a failure, the last answer to the same request. For a redirect, the page that was there before."""
 
-    @model_validator(mode="after")
-    def _derive_legacy_code(self) -> Self:
-        if self.reason and "code" not in self.model_fields_set:
-            self.code = next((code for words, code in _LEGACY_REASONS.items() if words in self.reason), None)
-        return self
-
     @property
     def failed(self) -> bool:
         return self.status not in ("ok", "empty")
+
+    def gap(self, what: str, url: str | None = None) -> Gap:
+        """This failure, as the reason why `what` is missing."""
+        return Gap(what=what, reason=self.reason, remedy=self.remedy, retryable=self.retryable, url=url)
 
 
 class Carried(Model):

@@ -6,8 +6,10 @@ from typing import Annotated, ClassVar, Self
 from pydantic import Field
 
 from research_assets.models.base import DEFAULT_KIND, Count, Document, Model
+from research_assets.models.columns import ColumnQuestion
 
 MAX_QUERY_CHARS = 1000
+MAX_SOURCES = 100
 DEFAULT_REGION = "en-US"
 
 
@@ -33,6 +35,8 @@ class BaseTask(Document):
     """The query, verbatim."""
     config: Options = Field(default_factory=Options)
     """The mission's options."""
+    asked_columns: list[ColumnQuestion] = []
+    """The questions that are asked of every row, with your corrections."""
 
     labels: ClassVar[Mapping[str, str]] = {}
     """The paths of fields that are shown under another name, which `--set` accepts too."""

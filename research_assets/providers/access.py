@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from research_assets.models.evidence import Entry
 from research_assets.models.sources import Gap
 from research_assets.models.task import DEFAULT_REGION
+from research_assets.providers.background import in_background
 from research_assets.providers.encoders.hub import download_time_s
 from research_assets.providers.pacing import pacer_for
 from research_assets.settings import Settings
@@ -21,7 +22,6 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 PHASE_DEADLINE_S = 600
-RESUME_LATER = "Run `research resume` later."
 _LEASE_POLL_S = 0.25
 
 
@@ -112,16 +112,24 @@ class Access:
 
     def wait(self, seconds: float) -> None:
         """Sleeps, but not past the deadline. Raises if the run is cancelled meanwhile."""
+        self._wait_for(Future(), seconds)
+
+    def finish_within(self, timeout_s: float, work: Callable[[], T]) -> T | None:
+        """`work`'s result, or None after `timeout_s`. Raises if the run is cancelled meanwhile."""
+        self._wait_for(outcome := in_background(work), timeout_s)
+        return outcome.result() if outcome.done() else None
+
+    def _wait_for(self, outcome: Future[T], seconds: float) -> None:
         until = time.monotonic() + min(seconds, self.remaining_s)
-        while (left_s := until - time.monotonic()) > 0:
-            time.sleep(min(left_s, _LEASE_POLL_S))
+        while not outcome.done() and (left_s := until - time.monotonic()) > 0:
+            wait([outcome], min(left_s, _LEASE_POLL_S))
             self.evidence.lease.check()
 
     def _refusal(self, request: Request) -> Reply | None:
         if stop := self.evidence.stopped_by(request.provider, request.kind, request.endpoint):
             return Reply("not_sent", code=stop.code, reason=stop.reason, remedy=stop.remedy, retryable=stop.retryable)
         if not self.remaining_s:
-            return Reply("not_sent", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
+            return Reply.later("the phase ran out of time", "not_sent")
         return None
 
 

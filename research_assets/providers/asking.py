@@ -13,6 +13,7 @@ from research_assets.models.evidence import Providers
 from research_assets.models.sources import Gap
 from research_assets.providers import exam
 from research_assets.providers.access import Access, ProviderResult
+from research_assets.providers.completions import Prompt
 from research_assets.providers.language_model import complete
 from research_assets.store.cache import Cache
 from research_assets.store.documents import digest
@@ -110,17 +111,10 @@ class LanguageModel:
     def sit_exam(self) -> list[exam.Skill] | Gap:
         """The skills that the model fails, or why it gave no answers. Its answers are cached for other missions."""
         assert self.providers.synthesis is not None
-        answer = complete(
-            self.access,
-            provider=self.providers.synthesis,
-            model=self.providers.model,
-            instructions=exam.INSTRUCTIONS,
-            data=json.dumps(exam.PAPER),
-            schema=exam.SCHEMA,
-            max_output_tokens=_EXAM_TOKENS,
-        )
+        prompt = Prompt(self.providers.model, exam.INSTRUCTIONS, json.dumps(exam.PAPER), exam.SCHEMA, _EXAM_TOKENS)
+        answer = complete(self.access, self.providers.synthesis, prompt)
         if (entry := answer.entry).failed:
-            return Gap(what="The exam", reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable)
+            return entry.gap("The exam")
         if not self.access.evidence.replaying:
             with self._exams() as cache:
                 cache.put({self._examinee: answer.value.encode()})
@@ -162,21 +156,16 @@ class LanguageModel:
 
     def _complete(self, instructions: Instructions[M], data: object) -> ProviderResult[str]:
         assert self.providers.synthesis is not None
-        answer = complete(
-            self.access,
-            provider=self.providers.synthesis,
-            model=self.providers.model,
-            instructions=instructions.preamble + instructions.text,
-            data=json.dumps(data, ensure_ascii=False),
-            schema=instructions.shape.model_json_schema(),
-            max_output_tokens=instructions.max_output_tokens,
-        )
+        rules, schema = instructions.preamble + instructions.text, instructions.shape.model_json_schema()
+        text = json.dumps(data, ensure_ascii=False)
+        prompt = Prompt(self.providers.model, rules, text, schema, instructions.max_output_tokens)
+        answer = complete(self.access, self.providers.synthesis, prompt)
         self.tokens_used += answer.entry.tokens
         return answer
 
     def _validated(self, what: str, answer: ProviderResult[str], shape: type[M], url: str | None = None) -> M | None:
         if (entry := answer.entry).failed:
-            self.note(Gap(what=what, reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable, url=url))
+            self.note(entry.gap(what, url))
             return None
         try:
             return shape.model_validate_json(answer.value)

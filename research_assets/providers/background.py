@@ -1,27 +1,11 @@
 """Runs work in a thread that the caller can stop waiting for."""
 
 import threading
-import time
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from typing import TYPE_CHECKING, Protocol, TypeVar
-
-if TYPE_CHECKING:
-    from research_assets.store.evidence import Evidence
+from concurrent.futures import Future
+from typing import TypeVar
 
 T = TypeVar("T")
-
-_LEASE_POLL_S = 0.25
-
-
-class TimeLimited(Protocol):
-    """The part of `Access` that bounds a wait."""
-
-    @property
-    def remaining_s(self) -> float: ...
-
-    @property
-    def evidence(self) -> "Evidence": ...
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -36,13 +20,3 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 
     threading.Thread(target=run, daemon=True).start()
     return outcome
-
-
-def finish_within(access: TimeLimited, timeout_s: float, work: Callable[[], T]) -> T | None:
-    """`work`'s result, or None after `timeout_s`. Raises if the run is cancelled meanwhile."""
-    until = time.monotonic() + min(timeout_s, access.remaining_s)
-    outcome = in_background(work)
-    while not outcome.done() and (left_s := until - time.monotonic()) > 0:
-        wait([outcome], min(left_s, _LEASE_POLL_S))
-        access.evidence.lease.check()
-    return outcome.result() if outcome.done() else None

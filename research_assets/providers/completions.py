@@ -8,9 +8,8 @@ from typing import Literal, NamedTuple
 from pydantic import AliasChoices, AliasPath, Field, OnErrorOmit
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER
 from research_assets.providers.replies import JsonObject, ReplyModel, Text, WholeNumber, parse_object
-from research_assets.store.evidence import Reply
+from research_assets.store.evidence import RESUME_LATER, Reply
 
 Provider = Literal["llm", "perplexity"]
 
@@ -100,9 +99,11 @@ def _too_long(reason: str, tokens: int = 0) -> Reply:
 def refusal(provider: Provider, response: http.Response) -> Reply:
     who = WHO[provider]
     if response.status in (401, 402, 403) or (response.status == 429 and b"insufficient_quota" in response.body):
-        return needs_user(f"{who} refused the key, or its credit is used up", f"Check {_KEY_VARIABLE[provider]}")
+        return Reply.fix_and_resume(
+            f"{who} refused the key, or its credit is used up", f"Check {_KEY_VARIABLE[provider]}"
+        )
     if response.status == 404 and provider == "llm":
-        return needs_user(f"{who} has no such model or path", "Check RESEARCH_LLM_MODEL and RESEARCH_LLM_URL")
+        return Reply.fix_and_resume(f"{who} has no such model or path", "Check RESEARCH_LLM_MODEL and RESEARCH_LLM_URL")
     if is_context_error(response):
         return _too_long("the prompt is longer than the model's context")
     if response.status in (400, 422):
@@ -110,11 +111,6 @@ def refusal(provider: Provider, response: http.Response) -> Reply:
         message = _Completion.from_body(response.body).error or f"HTTP {response.status}"
         return Reply("give_up", reason=f"{who} rejected the request ({message})", retryable=True)
     return http.status_failure(response.status, who)
-
-
-def needs_user(reason: str, action: str) -> Reply:
-    remedy = f"{action}, then run `research resume`."
-    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
 
 
 def checked_reply(provider: Provider, prompt: Prompt, body: bytes, *, is_truncated: bool) -> Reply:

@@ -6,13 +6,14 @@ import sqlite3
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from functools import partial
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from research_assets.errors import BadInputError
+from research_assets.rendering.wording import shortened
 from research_assets.text.columns import TOTAL, Column, how_to_say, parse_readings, reading_of, typed, usual_reading
 from research_assets.text.tables import Sheet, read_tables
 from research_assets.text.workbooks import WORKBOOKS
@@ -23,7 +24,13 @@ SHEETS = (".csv", ".tsv", *WORKBOOKS)
 SUFFIXES = (*SHEETS, ".parquet", ".sqlite", ".sqlite3", ".db", ".duckdb")
 _MAX_VALUE_BYTES = 10_000_000
 _MAX_COLUMNS = 5000
+_SAMPLE_ROWS = 50
+_MAX_HINT_CHARS = 800
+_MISSING = re.compile(
+    r"(?:no such|unknown) (?:table|column)|(?:table|relation|column) .* (?:does ?n.t exist|not found)", re.IGNORECASE
+)
 _PARAMETER = re.compile(r"""'[^']*'|"[^"]*"|--.*|((?<![:\w]):query\b)""")
+_LITERAL = re.compile(r"'[^']*'|--.*")
 _COLUMNS = (
     "select case when table_schema in ('main', 'public') then '' else concat(table_schema, '.') end, table_name, "
     "column_name, data_type from information_schema.columns where table_schema not in "
@@ -55,13 +62,28 @@ class Database:
     dialect: str
     is_confined: bool = True
     """Whether no SQL can reach a file or an address beyond it."""
+    guessed_headings: dict[str, list[str]] = field(default_factory=dict)
+    """By table, a first row that was taken as the headings, though the rows below look like it."""
 
     def tables(self) -> dict[str, list[str]]:
+        """Each table's columns with their types."""
         tables: dict[str, list[str]] = {}
-        listing = _SQLITE_COLUMNS if self.dialect == "SQLite" else _COLUMNS
-        for schema, table, column, kind in self.fetch(listing, "", _MAX_COLUMNS)[1]:
+        for schema, table, column, kind in self._columns:
             tables.setdefault(f"{schema}{table}", []).append(f"{column} {kind.lower()}".strip())
         return tables
+
+    def quoted_names(self) -> dict[str, str]:
+        """How a query names each of `tables`."""
+        parts = {f"{schema}{table}": filter(None, [schema[:-1], table]) for schema, table, *_ in self._columns}
+        return {name: ".".join(map(self.quoted, each)) for name, each in parts.items()}
+
+    def quoted(self, name: str) -> str:
+        mark = "`" if self.dialect == "MySQL" else '"'
+        return mark + name.replace(mark, mark * 2) + mark
+
+    @cached_property
+    def _columns(self) -> Sequence[Sequence[Any]]:
+        return self.fetch(_SQLITE_COLUMNS if self.dialect == "SQLite" else _COLUMNS, "", _MAX_COLUMNS)[1]
 
 
 @contextmanager
@@ -72,16 +94,27 @@ def open_database(source: str, columns: Sequence[str] = ()) -> Iterator[Database
     """
     source = re.sub(r"^(?:sqlite|duckdb):///", "", source)
     opener = _server if "://" in source else _sqlite if _is_sqlite(Path(source)) else partial(_duckdb, columns)
-    try:
-        with opener(source) as database:
-            yield database
-    except BadInputError:
-        raise
-    # The drivers' errors share no base class.
-    except Exception as error:
-        cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
-        is_late = re.search(r"interrupted|statement timeout", cause, re.IGNORECASE)
-        raise BadInputError(f"the query took over {TIME_LIMIT_S} s" if is_late else cause) from None
+    database = None
+    with ExitStack() as stack:
+        try:
+            yield (database := stack.enter_context(opener(source)))
+        except BadInputError:
+            raise
+        # The drivers' errors share no base class.
+        except Exception as error:
+            raise BadInputError(_explained(error, database)) from None
+
+
+def _explained(error: Exception, database: Database | None) -> str:
+    cause = str(getattr(error, "orig", None) or error).strip().partition("\n")[0]
+    if re.search(r"interrupted|statement timeout", cause, re.IGNORECASE):
+        return f"the query took over {TIME_LIMIT_S} s"
+    if database and (missing := _MISSING.search(cause)):
+        with suppress(Exception):
+            tables, is_column = database.tables(), "column" in missing[0].lower()
+            names = (f"{name} ({', '.join(columns)})" if is_column else name for name, columns in tables.items())
+            cause = f"{cause.rstrip('!.')}. The tables are: {shortened(', '.join(names), _MAX_HINT_CHARS)}"
+    return cause
 
 
 def _is_sqlite(path: Path) -> bool:
@@ -125,7 +158,7 @@ def _sqlite(source: str) -> Iterator[Database]:
 def _duckdb(columns: Sequence[str], source: str) -> Iterator[Database]:
     import duckdb
 
-    path, doubts = Path(source), dict[str, str]()
+    path, doubts, guessed = Path(source), dict[str, str](), dict[str, list[str]]()
     offline: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
     confined: dict[str, Any] = offline | {
         "enable_external_access": False,
@@ -138,7 +171,7 @@ def _duckdb(columns: Sequence[str], source: str) -> Iterator[Database]:
                 if path.suffix.lower() == ".parquet":
                     writer.read_parquet(re.sub(r"[*?\[]", r"[\g<0>]", source)).create(_table_name(path.stem))
                 else:
-                    doubts = _load_sheets(writer, path, parse_readings(columns))
+                    doubts, guessed = _load_sheets(writer, path, parse_readings(columns))
             path = copy
         with duckdb.connect(path, read_only=True, config=confined) as connection:
 
@@ -146,29 +179,37 @@ def _duckdb(columns: Sequence[str], source: str) -> Iterator[Database]:
                 _refuse_doubts(sql, doubts)
                 return _fetcher(connection)(sql, query, most)
 
-            yield Database(fetch, "DuckDB")
+            yield Database(fetch, "DuckDB", guessed_headings=guessed)
 
 
 def _refuse_doubts(sql: str, doubts: dict[str, str]) -> None:
     """An unclear column may be shown as written, by `*`. A query that may compute with it must say how to read it."""
-    words = re.sub(r"'[^']*'|--.*", "", "" if sql == _COLUMNS else sql)
+    words = _LITERAL.sub("", "" if sql == _COLUMNS else sql)
     is_by_place = "*" in words.replace("(*)", "") and re.search(r"\bby\s+(?:\d|all\b)|\bcolumns\(", words, re.I)
     for heading, doubt in doubts.items():
-        if is_by_place or re.search(rf"(?<!\w){re.escape(heading)}(?!\w)", words, re.IGNORECASE):
+        if is_by_place or is_named_in(words, heading):
             raise BadInputError(doubt)
+
+
+def is_named_in(sql: str, name: str) -> bool:
+    """Whether the query names a table or a column, outside its strings and comments."""
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", _LITERAL.sub("", sql), re.IGNORECASE))
 
 
 def _table_name(name: str) -> str:
     return re.sub(r"\W+", "_", name.lower()).strip("_") or "data"
 
 
-def _load_sheets(writer: Any, path: Path, readings: list[tuple[str, str]]) -> dict[str, str]:
-    """Makes a table of each sheet. Returns the doubts, by the name of their table or column."""
+def _load_sheets(
+    writer: Any, path: Path, readings: list[tuple[str, str]]
+) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """Makes a table of each sheet. Returns the doubts, by their table's or column's name, and the guessed headings."""
     import pandas as pd
 
-    if not (sheets := read_tables(read_bytes(path), path.name, first_row=reading_of("first row", readings))):
+    first_row = reading_of("first row", readings)
+    if not (sheets := read_tables(read_bytes(path), path.name, first_row=first_row)):
         raise BadInputError(f"{path.name} is empty")
-    doubts: dict[str, str] = {}
+    doubts, guessed = {}, {}
     for sheet in sheets:
         name = _table_name(path.stem if len(sheets) == 1 else sheet.name)
         if sheet.is_heading_unclear:
@@ -176,12 +217,16 @@ def _load_sheets(writer: Any, path: Path, readings: list[tuple[str, str]]) -> di
             doubts[name] = f"{why}, since it holds numbers. {how_to_say('first row', 'headings', 'data')}"
         headings = [heading or f"column{place}" for place, heading in enumerate(sheet.headings, 1)]
         rows, usual = _without_footer(sheet), usual_reading(sheet)
+        samples = zip(sheet.headings, *rows[:_SAMPLE_ROWS], strict=True)
+        is_alike = (typed("", cells, usual=usual).type == typed("", cells[1:], usual=usual).type for cells in samples)
+        if sheet.heading_line and not first_row and (not rows or all(is_alike)):
+            guessed[name] = sheet.headings
         columns = [typed(h, [row[at] for row in rows], reading_of(h, readings), usual) for at, h in enumerate(headings)]
         doubts |= {heading: column.doubt for heading, column in zip(headings, columns, strict=True) if column.doubt}
         frame = pd.DataFrame({f"c{at}": column.values for at, column in enumerate(columns)}, dtype="string")
         casts = (f'c{at}::{columns[at].type} as "{h.replace(chr(34), chr(34) * 2)}"' for at, h in enumerate(headings))
         writer.from_df(frame).project(", ".join(casts)).create(f'"{name}"')
-    return doubts
+    return doubts, guessed
 
 
 def _without_footer(sheet: Sheet) -> list[list[str]]:

@@ -10,8 +10,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
-from research_assets.providers.background import finish_within
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.completions import (
     WHO,
     Prompt,
@@ -20,7 +19,6 @@ from research_assets.providers.completions import (
     checked_reply,
     is_context_error,
     may_be_truncated,
-    needs_user,
     refusal,
     tokens_read,
 )
@@ -38,21 +36,11 @@ _WAIT_LONGER = "Raise RESEARCH_LLM_TIMEOUT_S or use a smaller model, then run `r
 _FORMAT_REFUSED = re.compile(r"format|json.schema|json.object|grammar|structured", re.IGNORECASE)
 
 
-def complete(
-    access: Access,
-    *,
-    provider: Provider,
-    model: str,
-    instructions: str,
-    data: str,
-    schema: JsonObject,
-    max_output_tokens: int,
-) -> ProviderResult[str]:
-    """The JSON object that the model wrote, as text. Whether it fits `schema` is for the caller to check."""
-    prompt = Prompt(model, instructions, data, schema, max_output_tokens)
-    limit = access.settings.llm_max_tokens or max_output_tokens
+def complete(access: Access, provider: Provider, prompt: Prompt) -> ProviderResult[str]:
+    """The JSON object that the model wrote, as text. Whether it fits the schema is for the caller to check."""
+    limit = access.settings.llm_max_tokens or prompt.max_output_tokens
     entry = access.ask(
-        Request("completion", provider, model, asdict(prompt)),
+        Request("completion", provider, prompt.model, asdict(prompt)),
         lambda: _fetch(access, provider, replace(prompt, max_output_tokens=limit)),
         paid=provider == "perplexity" and bool(access.settings.perplexity_api_key),
     )
@@ -64,17 +52,19 @@ def complete(
 def _fetch(access: Access, provider: Provider, prompt: Prompt) -> Reply:
     timeout_s = access.settings.llm_timeout_s
     if provider == "perplexity" and not access.settings.perplexity_api_key:
-        return needs_user("Perplexity has no key", "Set PERPLEXITY_API_KEY")
+        return Reply.fix_and_resume("Perplexity has no key", "Set PERPLEXITY_API_KEY")
     if provider == "llm" and not access.settings.llm_url:
-        return needs_user("no language model's server is set", "Set RESEARCH_LLM_URL")
+        return Reply.fix_and_resume("no language model's server is set", "Set RESEARCH_LLM_URL")
     connect, ask = (_perplexity, _ask_perplexity) if provider == "perplexity" else (_compatible, _ask_compatible)
     try:
         client = connect(access, timeout_s)
     except (ValueError, ImportError, OSError):
-        return needs_user("the proxy or certificate setting cannot be used", "Correct HTTPS_PROXY or SSL_CERT_FILE")
+        return Reply.fix_and_resume(
+            "the proxy or certificate setting cannot be used", "Correct HTTPS_PROXY or SSL_CERT_FILE"
+        )
 
     def send(prompt: Prompt) -> http.Response | Reply:
-        return finish_within(access, timeout_s, lambda: ask(client, prompt)) or http.timed_out(WHO[provider])
+        return access.finish_within(timeout_s, lambda: ask(client, prompt)) or http.timed_out(WHO[provider])
 
     # Closing the client also ends a call that timed out.
     with client:
@@ -202,4 +192,4 @@ def _exchange(provider: Provider, sdk: Any, send: Callable[[], AbstractContextMa
     except BodyError as error:
         return Reply("give_up", reason=f"{who} {error}")
     except Exception:  # Once the headers are in, the errors are those of whichever HTTP library the client uses.
-        return Reply("retry", reason=f"the exchange with {who} broke off", remedy=RESUME_LATER, retryable=True)
+        return Reply.later(f"the exchange with {who} broke off")

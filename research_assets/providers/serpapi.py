@@ -6,13 +6,8 @@ from collections.abc import Mapping
 from pydantic import AliasPath, Field
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
-from research_assets.providers.replies import (
-    JsonObject,
-    ReplyModel,
-    Text,
-    parse_object,
-)
+from research_assets.providers.access import Access, ProviderResult
+from research_assets.providers.replies import JsonObject, ReplyModel, Text, parse_object
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
@@ -32,12 +27,8 @@ class _Outcome(ReplyModel):
 
 def ask_serpapi(access: Access, kind: str, params: Mapping[str, str]) -> ProviderResult[JsonObject]:
     """SerpApi's reply to `params`, which name the `engine` and the query `q`."""
-    has_key = bool(access.settings.serpapi_api_key)
-    entry = access.ask(
-        Request(kind, "google", params["q"], params),
-        lambda: _fetch(access, params) if has_key else _needs_user("SerpApi has no key", "Set SERPAPI_API_KEY"),
-        paid=has_key,
-    )
+    request = Request(kind, "google", params["q"], params)
+    entry = access.ask(request, lambda: _fetch(access, params), paid=bool(access.settings.serpapi_api_key))
     reply = parse_object(access.evidence.body(entry)) if entry.status == "ok" else None
     return ProviderResult(entry, reply or {})
 
@@ -53,7 +44,9 @@ def locale_params(region: str | None) -> dict[str, str]:
 
 
 def _fetch(access: Access, params: Mapping[str, str]) -> Reply:
-    response = http.get(
+    if not access.settings.serpapi_api_key:
+        return Reply.fix_and_resume("SerpApi has no key", "Set SERPAPI_API_KEY")
+    response = http.send(
         access,
         ENDPOINT,
         who=_WHO,
@@ -71,22 +64,23 @@ def _fetch(access: Access, params: Mapping[str, str]) -> Reply:
 def _success(body: bytes) -> Reply:
     reply = parse_object(body)
     if not reply:
-        return Reply("retry", reason="SerpApi's reply was not the JSON expected", remedy=RESUME_LATER, retryable=True)
+        return Reply.later("SerpApi's reply was not the JSON expected")
     outcome = _Outcome.model_validate(reply)
     status, error = outcome.status, outcome.error
     if not error and status in (None, "Success"):
         return Reply("ok", body, _JSON, credits=1)
     if status == "Success":  # A search without results sets `error` too.
         return Reply("empty", body, _JSON, credits=1)
-    reason = f"SerpApi could not finish the search ({error or status})"
-    return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True)
+    return Reply.later(f"SerpApi could not finish the search ({error or status})")
 
 
 def _refusal(response: http.Response) -> Reply:
     if response.status in (401, 403):
-        return _needs_user("SerpApi refused the key", "Correct SERPAPI_API_KEY")
+        return Reply.fix_and_resume("SerpApi refused the key", "Correct SERPAPI_API_KEY")
     if _is_used_up(response):
-        return _needs_user("the SerpApi account has run out of searches", "Wait for its renewal or add searches")
+        return Reply.fix_and_resume(
+            "the SerpApi account has run out of searches", "Wait for its renewal or add searches"
+        )
     if response.status == 400 and (error := _error_of(response)):
         return Reply("give_up", reason=f"SerpApi rejected the request ({error})")
     return http.status_failure(response.status, _WHO, response.retry_after_s)
@@ -99,8 +93,3 @@ def _is_used_up(response: http.Response) -> bool:
 
 def _error_of(response: http.Response) -> str:
     return _Outcome.from_body(response.body).error
-
-
-def _needs_user(reason: str, action: str) -> Reply:
-    remedy = f"{action}, then run `research resume`."
-    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)

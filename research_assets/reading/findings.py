@@ -31,28 +31,20 @@ def is_verbatim(quote: str, source: str) -> bool:
     return bool(quote.strip() and re.search(_EDGE + re.escape(quote) + _EDGE, source, re.ASCII))
 
 
-def supports(
-    source: str,
-    claim: str,
-    models: LocalModels | None,
-    *,
-    subject: str = "",
-    question: str = "",
-    may_link: bool = False,
-) -> bool:
+def supports(source: str, claim: str, models: LocalModels | None, *, subject: str = "", may_link: bool = False) -> bool:
     """Whether the source says all that the claim does. Code checks its figures and names, and the judge its meaning.
 
-    `subject` is what the source is about, such as its heading. With a `question`, the claim is a short answer to it.
+    `subject` is what the source is about, such as its heading.
     Without the judge, only a source's own sentences are supported.
     """
     if not words_of(claim) or any(not may_link or link not in source for link in _LINK.findall(claim)):
         return False
-    if not has_names(f"{source} {subject} {question}", claim):
+    if not has_names(f"{source} {subject}", claim):
         return False
     own = set(split_sentences(source))
-    for said in [claim] if question else [each for each in split_sentences(claim) if each not in own]:
-        windows = (in_context(window, subject) for window in windows_for(f"{question} {said}", source))
-        read = ((window, f"{question} {put}".strip()) for window in windows if (put := in_units_of(window, said)))
+    for said in (each for each in split_sentences(claim) if each not in own):
+        windows = (in_context(window, subject) for window in windows_for(said, source))
+        read = ((window, put) for window in windows if (put := in_units_of(window, said)))
         pairs = list(islice(read, _MAX_WINDOWS))
         chances = models.inference(pairs) if models and pairs and len(said.split()) <= MAX_SENTENCE_WORDS else None
         if not chances or max(supported for _, supported in chances) < SURE:

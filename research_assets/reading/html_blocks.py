@@ -137,13 +137,12 @@ class HtmlBlock:
 class HtmlBlocks(list[HtmlBlock]):
     """A page's blocks, in reading order."""
 
-    def __init__(self, layout: Layout, span: range | None = None) -> None:
-        """`span` limits them to a stretch of the layout's text."""
+    def __init__(self, layout: Layout) -> None:
         super().__init__()
         self._boxes: dict[int, Box] = {}
         self._length = len(layout.text)
         self._wrappers = 0
-        self._divide(layout, span or range(len(layout.text)))
+        self._divide(layout)
         for box in reversed(self._boxes.values()):
             if box.parent and box.end > box.parent.end:
                 box.parent.end = box.end
@@ -176,9 +175,9 @@ class HtmlBlocks(list[HtmlBlock]):
                 yield following
             following = following.next
 
-    def _divide(self, layout: Layout, span: range) -> None:
+    def _divide(self, layout: Layout) -> None:
         text, offset, end, last, block = layout.text, 0, 0, None, None
-        for start, end, node in layout.runs(span):
+        for start, end, node in layout.runs():
             box = self._box_of(node.parent or node)
             if box.is_menu:
                 if block:

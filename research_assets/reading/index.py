@@ -6,23 +6,32 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import cached_property
+from itertools import islice
 from posixpath import commonpath, splitext
 from typing import NamedTuple
 from urllib.parse import unquote
 
+import numpy as np
+from numpy.typing import NDArray
+
 from research_assets.models.base import now
+from research_assets.providers.encoders.local_models import Cosines
 from research_assets.reading.chunks import TextChunk, chunks_of
 from research_assets.reading.documents import ParsedDocument
+from research_assets.reading.excerpts import Excerpt, context_under, without_markup
 from research_assets.store.cache import Cache
 from research_assets.store.documents import digest
 from research_assets.text.bm25 import Bm25
 from research_assets.text.terms import terms_of, words_of
 
-READER_VERSION = 4
+READER_VERSION = 5
 """Raise it when the same bytes would give other chunks or terms."""
 EXTRACTED = "application/octet-stream"
 """The content type of a document whose words cannot be looked up in its bytes."""
 _MIN_CHUNKS_TO_CACHE = 500
+_MIN_DOCUMENTS_IN_COMMON = 8
+_ENCODED_IN_TURN = (150, 50, 50, 50)
+_GOLDEN_RATIO = 1.618034
 
 
 class ChunkedDocument(NamedTuple):
@@ -74,10 +83,10 @@ class PassageIndex:
         for text in texts:
             for chunk in text.chunks:
                 self.copies[chunk.text].append((text, chunk))
-                headings = " / ".join(dict.fromkeys([*chunk.headings[:1], *chunk.headings[-2:]])) or text.title
+                headings = context_under(text.title, chunk.headings)
                 # The ranking of web pages was fitted without their tables' headers.
-                header = "" if "html" in (text.content_type or "html") else chunk.table_header
-                words = f"{header}\n\n{chunk.text}" if header else chunk.text
+                is_page = "html" in (text.content_type or "html")
+                words = chunk.text if is_page else without_markup(f"{chunk.table_header} {chunk.text}")
                 distinct.setdefault(f"{labels.get(text.url, '')}{headings}: {words}", (text, chunk))
         self.entries = list(distinct.values())
         self.in_context = list(distinct)
@@ -87,6 +96,30 @@ class PassageIndex:
         """What the chunk is about: its nearest heading."""
         text, chunk = self.entries[place]
         return chunk.headings[-1] if chunk.headings else text.title
+
+    def is_common(self, word: str) -> bool:
+        """Whether most of many documents have it, as a manual's pages name their product."""
+        having = {self.entries[at][0].url for at in self.words.scores(terms_of(word)).nonzero()[0]}
+        return len(having) >= max(_MIN_DOCUMENTS_IN_COMMON, 0.7 * len({text.url for text, _ in self.entries}))
+
+    def explore(self, by_words: NDArray[np.float64], cosines_of: Cosines) -> dict[int, float]:
+        """The cosines of a few hundred chunks, since encoding all would take minutes.
+
+        The first are the best by words. Each later batch has the words that went with high cosines so far.
+        """
+        found: dict[int, float] = {}
+        # Chunks that score alike are taken from all over the documents.
+        spread = np.arange(len(by_words)) * _GOLDEN_RATIO % 1
+        for count in _ENCODED_IN_TURN:
+            if len(found) < len(by_words):
+                order = np.lexsort((spread, -(self.words.predicted(found) if found else by_words)))
+                places = list(islice((int(at) for at in order if at not in found), count))
+                found |= zip(places, cosines_of([self.in_context[at] for at in places]), strict=True)
+        return found
+
+    def excerpt(self, place: int) -> Excerpt:
+        text, chunk = self.entries[place]
+        return Excerpt(chunk.text, context_under(text.title, chunk.headings), chunk.table_header)
 
     @cached_property
     def words(self) -> Bm25:

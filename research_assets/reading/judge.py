@@ -4,12 +4,13 @@ It reads words only. It says which figure is the one asked about, and code compa
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.text.quantities import UNLIMITED, Quantity, limits_in, quantities_in
+from research_assets.text.quantities import COUNT, UNLIMITED, Quantity, limits_in, quantities_in
 from research_assets.text.terms import terms_of, words_of
 
 PRAISE = "the writer is pleased with it"
@@ -30,6 +31,7 @@ _MAX_EMBEDDED, _MAX_JUDGED, _MAX_SKIMMED = 60, 5, 2
 _MIN_NEARNESS = 0.12
 _NEGATED = re.compile(r"(?:no|not|without|ohne|keine?|sin|sans)\b", re.IGNORECASE)
 _SCORE_ROW = re.compile(r"(?:\S+ ){1,3}[\d.,/]+")
+_PUNCTUATION = re.compile(r"[,;:.(&/|]")
 _DIGITS = re.compile(r"\d+")
 _TICKS: dict[str, FindingStatus] = {"": "met", "yes": "met", "no": "not_met"}
 
@@ -54,6 +56,16 @@ class _Hearing:
     """For a statement with one figure marked, what the arithmetic says of that figure."""
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """The chance that one statement speaks for the claim, or against it."""
+
+    index: int
+    is_for: bool
+    chance: float
+    is_sure: bool = False
+
+
 def verdict_on(
     claim: str, statements: Sequence[str], subject: str, models: LocalModels | None, *, skim: bool = False
 ) -> Verdict:
@@ -66,35 +78,57 @@ def verdict_on(
     chances = chances_of([(each.statement, claim) for each in hearings], subject, models)
     if chances is None:
         return _by_the_letter(claim, statements, hearings)
-    asked, has_figure = set(terms_of(claim)), bool(limits_in(claim))
-    heard: list[tuple[float, bool, bool, int]] = []
-    for each, (contradicted, supported) in zip(hearings, chances, strict=True):
-        is_literal = each.is_within is not None or len(asked.intersection(terms_of(each.statement))) > len(asked) / 2
-        least = SURE_IN_ITS_WORDS if is_literal else SURE
-        if each.is_within is None:
-            heard.append((contradicted, contradicted >= least, False, each.index))
-        # Only a figure meets a figure: "long battery life" does not say how long.
-        if each.is_within is not None or not has_figure:
-            heard.append((supported, supported >= least, each.is_within is not False, each.index))
-    if not (has_figure or _NEGATED.match(claim) or claim.endswith(ON_SOME_PLAN)):
-        # What truly supports "pool" also contradicts "no pool". A word in another sense seldom does both.
-        denial = f"is not {claim[3:]}" if claim.startswith("is ") else f"no {claim}"
-        agreeing = [at for _, is_sure, is_for, at in heard if is_sure and is_for]
-        denials = chances_of([(_unbracketed(statements[at]), denial) for at in agreeing], subject, models) or ()
-        failed = {at for at, (contradicted, _) in zip(agreeing, denials, strict=False) if contradicted < 0.5}
-        heard = [(UNSURE, False, *each[2:]) if each[2] and each[3] in failed else each for each in heard]
-    heard.sort(key=lambda each: -each[0])
-    if heard and heard[0][0] >= _CERTAIN:
-        # A surer reading is disputed only by another as sure.
-        heard = [each for each in heard if each[0] >= _CERTAIN]
-    pro, con = (
-        next((at for _, is_sure, is_for, at in heard if is_sure and is_for is side), None) for side in (True, False)
-    )
+    readings = list(_readings(claim, hearings, chances))
+    if not (limits_in(claim) or _NEGATED.match(claim) or claim.endswith(ON_SOME_PLAN)):
+        agreeing = {
+            each.index: _unbracketed(statements[each.index]) for each in readings if each.is_sure and each.is_for
+        }
+        failed = _unconfirmed(claim, agreeing, subject, models)
+        readings = [_Reading(r.index, True, UNSURE) if r.is_for and r.index in failed else r for r in readings]
+    readings.sort(key=lambda each: -each.chance)
+    # A surer reading is disputed only by another as sure.
+    readings = [each for each in readings if each.chance >= _CERTAIN] or readings
+    pro, con = (next((r.index for r in readings if r.is_sure and r.is_for is side), None) for side in (True, False))
     if pro is None and con is None:
-        return Verdict(doubtful=tuple(dict.fromkeys(at for chance, *_, at in heard if chance >= UNSURE)))
+        return Verdict(doubtful=tuple(dict.fromkeys(each.index for each in readings if each.chance >= UNSURE)))
     if pro is None:
         return Verdict("not_met", con, by="local_model")
     return Verdict("met" if con is None else "unknown", pro, con, "local_model")
+
+
+def _readings(claim: str, hearings: list[_Hearing], chances: list[tuple[float, float]]) -> Iterator[_Reading]:
+    """The fewer of the claim's words a statement has, the surer the judge must be, most of all to rule an item out."""
+    has_figure = bool(limits_in(claim))
+    for each, (contradicted, supported) in zip(hearings, chances, strict=True):
+        share = _share_of(claim, each.statement) if each.is_within is None else 1
+        min_for, min_against = (SURE_IN_ITS_WORDS,) * 2 if share > 0.5 else (SURE if share else _CERTAIN, _CERTAIN)
+        if each.is_within is None:
+            yield _Reading(each.index, False, contradicted, contradicted >= min_against)
+        # Only a figure meets a figure: "long battery life" does not say how long.
+        if each.is_within is not None or not has_figure:
+            yield _Reading(each.index, each.is_within is not False, supported, supported >= min_for)
+
+
+def _unconfirmed(claim: str, agreeing: dict[int, str], subject: str, models: LocalModels | None) -> set[int]:
+    """The places of the supporting statements that fail when the judge is asked in two other ways."""
+    # What truly supports "pool" also contradicts "no pool". A word in another sense seldom does both.
+    denial = f"is not {claim[3:]}" if claim.startswith("is ") else f"no {claim}"
+    denials = chances_of([(text, denial) for text in agreeing.values()], subject, models) or ()
+    # Only some of the claim's words suggest a neighbouring feature, as "noise-reducing" does for "noise cancelling".
+    weak = {
+        at: text
+        for (at, text), (contradicted, _) in zip(agreeing.items(), denials, strict=False)
+        if contradicted < (SURE if 0 < _share_of(claim, text) < 1 else 0.5)
+    }
+    # A statement that also follows from the claim only restates it, as "Flat-rate pricing" does "flat rate".
+    converses = chances_of([(_unbracketed(claim), text) for text in weak.values()], subject, models) or ()
+    return {at for at, (_, follows) in zip(weak, converses, strict=False) if follows < _CERTAIN}
+
+
+def _share_of(claim: str, statement: str) -> float:
+    """The share of the claim's words that the statement has."""
+    asked = set(terms_of(claim))
+    return len(asked.intersection(terms_of(statement))) / (len(asked) or 1)
 
 
 def chances_of(
@@ -134,38 +168,72 @@ def _without_name(statement: str, name: str, claim: str) -> str:
     return re.sub(rf"(?<![\w-])(?:{first})(?: (?:{rest})(?![\w-]))*(?![\w-])", _SUBJECT, statement)
 
 
-def _hearings(claim: str, statements: Sequence[str], embedder: LocalModels | None) -> list[_Hearing]:
-    """The statements nearest to the claim. One with figures of the claim's dimension is heard once for each."""
+def nearest(
+    claim: str,
+    statements: Sequence[str],
+    embedder: LocalModels | None,
+    min_score: float = _MIN_NEARNESS,
+    max_embedded: int = _MAX_EMBEDDED,
+) -> list[int]:
+    """The places of the distinct statements that bear on the claim, nearest first by words, figures and meaning."""
     limits = limits_in(claim)
     limit = next(iter(limits), None)
-
-    def figures_in(at: int, limit: Quantity | None) -> list[Quantity]:
-        alike = [each for each in quantities_in(statements[at]) if limit and each.dimension == limit.dimension]
-        # "Unlimited calls" says nothing of how many people.
-        return [
-            each for each in alike if each.low < UNLIMITED or asked.issuperset(terms_of(statements[at][each.end :])[:1])
-        ]
-
-    asked, first = set(terms_of(claim)), {text: at for at, text in reversed(list(enumerate(statements)))}
-    shared = {
-        at: len(asked.intersection(terms_of(text))) / (len(asked) or 1) + bool(figures_in(at, limit))
+    first = {text: at for at, text in reversed(list(enumerate(statements)))}
+    words = {
+        at: _share_of(claim, text)
         for text, at in first.items()
-        if all(any(each.is_within(other) for each in figures_in(at, other)) for other in limits[1:])
+        if all(any(each.is_within(other) for each in _figures(text, other, claim)) for other in limits[1:])
     }
-    read = sorted((at for at in shared if embedder or shared[at]), key=lambda at: (-shared[at], at))[:_MAX_EMBEDDED]
-    if embedder and len(read) > _MAX_SKIMMED and (cosines := embedder.nearness(claim, [statements[at] for at in read])):
-        near = {at: shared[at] / 3 + cosine for at, cosine in zip(read, cosines, strict=True)}
-        read = sorted((at for at in read if near[at] >= _MIN_NEARNESS), key=lambda at: -near[at])
+    shared = {at: share + bool(_figures(statements[at], limit, claim)) for at, share in words.items()}
+    read = sorted((at for at in shared if embedder or shared[at]), key=lambda at: (-shared[at], at))[:max_embedded]
+    cosines = embedder and len(read) > _MAX_SKIMMED and embedder.nearness(claim, [statements[at] for at in read])
+    if not cosines:
+        return read
+    # A bare number may count anything, as in "Office 365", so it brings no statement near by itself.
+    telling = words if limit and limit.dimension == COUNT else shared
+    near = {at: cosine for at, cosine in zip(read, cosines, strict=True) if telling[at] / 3 + cosine >= min_score}
+    return sorted(near, key=lambda at: -(shared[at] / 3 + near[at]))
+
+
+def _figures(statement: str, limit: Quantity | None, claim: str) -> list[Quantity]:
+    """Those of the limit's dimension. "Unlimited" has none, so it must be said of the noun that the claim counts.
+
+    That is the last of its phrase: "unlimited messages" says nothing of "unlimited message history".
+    """
+    if limit is None:
+        return []
+    return [
+        each
+        for each in quantities_in(statement)
+        if each.dimension == limit.dimension
+        if each.low < UNLIMITED or set(_counted(claim, limit)[-1:]) <= set(_counted(statement, each))
+    ]
+
+
+def _counted(text: str, figure: Quantity) -> list[str]:
+    """The terms of the phrase that follows the figure or, as in "History: unlimited", of all before it."""
+    phrase = takewhile(terms_of, words_of(_PUNCTUATION.split(text[figure.end :])[0]))
+    return terms_of(" ".join(phrase) or text[: figure.start])
+
+
+def _hearings(claim: str, statements: Sequence[str], embedder: LocalModels | None) -> list[_Hearing]:
+    """The statements nearest to the claim. One with figures of the claim's dimension is heard once for each."""
+    limit, asked = next(iter(limits_in(claim)), None), set(terms_of(claim))
+    read = nearest(claim, statements, embedder)
     if not limit and (digits := set(_DIGITS.findall(claim))):
         # The model would take "1080p" for "4K", and code cannot compare those.
         read = [at for at in read if not (own := set(_DIGITS.findall(statements[at]))) or digits <= own]
     # A row of scores, such as "Sound 8.5", says nothing in words, yet the model finds in it whatever is near.
-    read = [at for at in read if shared[at] or not _SCORE_ROW.fullmatch(statements[at])]
-    plain = [_Hearing(at, _unbracketed(statements[at])) for at in read if not figures_in(at, limit)]
+    plain = [
+        _Hearing(at, _unbracketed(text))
+        for at in read
+        if not _figures(text := statements[at], limit, claim)
+        if asked.intersection(terms_of(text)) or not _SCORE_ROW.fullmatch(text)
+    ]
     figures = [
         _Hearing(at, marked(statements[at], figure), is_within)
         for at in read
-        for figure in figures_in(at, limit)
+        for figure in _figures(statements[at], limit, claim)
         if limit and (is_within := figure.is_within(limit)) is not None
     ]
     depth = _MAX_JUDGED if embedder else _MAX_SKIMMED

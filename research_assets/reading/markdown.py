@@ -10,9 +10,10 @@ from typing import Any
 import yaml
 
 from research_assets.errors import BadInputError
-from research_assets.reading.documents import Block, ParsedDocument, outlined, table_blocks
+from research_assets.reading.documents import Block, ParsedDocument, outlined, stated_date, table_blocks
 from research_assets.reading.plain import links_in, without_controls
 
+_NAMED_ANCHOR = re.compile(r'(?<=\S) ?<a (?:name|id)="([^"<>]*)"></a>$')
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n([^\s#].*?)\n\1[ \t]*(?:\n|\Z)", re.DOTALL)
 _TABLE_HEADER = re.compile(r"(?m)^(.*)\n(?=[ :-]*\|)[ :|]*-[ :|-]*$")
 _IMPORT = re.compile(r"import [^'\"]{1,500} from ['\"][@./]")
@@ -29,7 +30,7 @@ def read_markdown(text: str, *, is_mdx: bool = False) -> ParsedDocument:
     title = fields["title"].strip() if isinstance(fields.get("title"), str) else ""
     date = re.match(r"\d{4}-\d\d-\d\d", str(fields.get("date")))
     blocks = outlined(title, list(_blocks(text, is_mdx))) if title else list(_blocks(text, is_mdx))
-    return ParsedDocument(_first_heading(blocks), blocks, links_in(text), date[0] if date else "")
+    return ParsedDocument(_first_heading(blocks), blocks, links_in(text), date[0] if date else stated_date(blocks))
 
 
 def read_notebook(text: str) -> ParsedDocument:
@@ -73,7 +74,7 @@ def _blocks(text: str, is_mdx: bool = False) -> Iterator[Block]:
         if token.type in ("fence", "code_block") and token.content.strip():
             yield Block(token.content.strip("\n"), is_code=True)
         elif token.type == "inline" and before and before.type == "heading_open":
-            words, _, anchor = words.partition(" {#")
+            words, _, anchor = _NAMED_ANCHOR.sub(r" {#\1", words).partition(" {#")
             anchor = re.sub(r"[^\w\- ]", "", anchor or words.lower()).replace(" ", "-")
             yield Block(words, int(before.tag[1]), anchor=anchor)
         elif _IMPORT.match(words) or (is_mdx and token.level == 1 and words.startswith(("import ", "export "))):

@@ -6,7 +6,7 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from research_assets.errors import BadInputError
@@ -20,7 +20,7 @@ _MAX_STAMP_WORDS = 8
 _LOCK = threading.Lock()
 
 
-def read_pdf(content: bytes) -> ParsedDocument:
+def read_pdf(content: bytes, max_pages: int = MAX_PAGES) -> ParsedDocument:
     """Reads paragraphs, headings and tables, each anchored at its page."""
     import pypdfium2 as pdfium  # type: ignore[import-untyped]
 
@@ -31,7 +31,7 @@ def read_pdf(content: bytes) -> ParsedDocument:
                 raise BadInputError(f"it has more than {MAX_PAGES:,} pages")
             pdf.init_forms()
             properties = pdf.get_metadata_dict()
-            for number, page in enumerate(pdf, 1):
+            for number, page in enumerate(islice(pdf, max_pages), 1):
                 text_page = page.get_textpage()
                 if (chars := chars + text_page.count_chars()) > MAX_CHARS:
                     raise BadInputError(f"it has more than {MAX_CHARS:,} characters")

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.answerer import nearest_excerpts, read
 from research_assets.reading.index import ChunkedDocument, PassageIndex
 from research_assets.reading.names import names_in, phrase_of
 from research_assets.text.sentences import split_sentences
@@ -39,6 +41,7 @@ _MIN_LEFT_TO_FIND = 0.1
 _DECAY = 0.8
 # Who asks about their own situation wants the best passages, and not a chain of facts.
 _ABOUT_ONESELF = re.compile(r"\b(?:(?<![A-Z][a-z]{2} )I|[Mm]y|[Ww]e|[Oo]ur)\b(?! [A-Z])")
+_CAPITALIZED = re.compile(r"(?<= )[A-Z]\w+")
 _ANSWERS_FROM, _COST_OF_UNKNOWN_WORDS, _MIN_FOUND = -4.2, 4, 0.5
 
 
@@ -59,6 +62,7 @@ class Retrieved(NamedTuple):
 @dataclass(frozen=True)
 class _Candidate:
     terms: frozenset[str]
+    meaning: float
     best_sentence: float
     subject: str
     names: dict[str, str]
@@ -161,7 +165,7 @@ class Retriever:
     def _own_signals(self, place: int) -> dict[str, float]:
         own, chunk = self._described[place], self.index.entries[place][1]
         return {
-            "meaning": self._by_meaning.get(place, self._farthest),
+            "meaning": own.meaning,
             "best_sentence": own.best_sentence,
             "words": sum(share for term, share in self._shares.items() if term in own.terms),
             "code": bool(chunk.code),
@@ -184,10 +188,9 @@ class Retriever:
         total = sum(map(words.rarity, terms))
         self._shares = {term: words.rarity(term) / total for term in terms}
         self._by_words = words.scores(terms)
-        texts = self.index.in_context
-        near = self.models.nearest(self.question, texts, self.index.key, _NEAREST) if self.models and texts else None
-        self._by_meaning = near or {}
-        self._farthest = min(self._by_meaning.values(), default=0)
+        self.common_names = [name for name in _CAPITALIZED.findall(self.question) if self.index.is_common(name)]
+        explore, models = partial(self.index.explore, self._by_words), self.models if words.size else None
+        self._by_meaning = (models and models.nearest(self.question, self.index.key, _NEAREST, explore)) or {}
 
     def _consider(self, places: Iterable[int]) -> None:
         places = [place for place in places if place not in self.refused]
@@ -204,7 +207,8 @@ class Retriever:
             for place in places
             if place not in self._described
         }
-        every = list(dict.fromkeys(sentence for own in sentences.values() for sentence in own))
+        unencoded = [self.index.in_context[place] for place in sentences if place not in self._by_meaning]
+        every = list(dict.fromkeys([*(sentence for own in sentences.values() for sentence in own), *unencoded]))
         cosines = self.models.nearness(self.question, every) if self.models and every else None
         similarity = dict(zip(every, cosines or (), strict=False))
         for place, own in sentences.items():
@@ -214,7 +218,8 @@ class Retriever:
             terms = frozenset(terms_of(self.index.in_context[place]))
             others = {key: name for key, name in names.items() if key not in self._asked}
             best = max((similarity.get(sentence, 0) for sentence in own), default=0)
-            self._described[place] = _Candidate(terms, best, phrase_of(subject), others)
+            meaning = self._by_meaning.get(place, similarity.get(self.index.in_context[place], 0))
+            self._described[place] = _Candidate(terms, meaning, best, phrase_of(subject), others)
 
     def _left(self, chosen: list[int]) -> dict[str, float]:
         return {t: share for t, share in self._shares.items() if not any(t in self._pool[p].terms for p in chosen)}
@@ -258,8 +263,8 @@ class Retriever:
     def _likeliest_name(self, place: int) -> str:
         """The one that the model takes for the answer, or else that the leading chunks repeat most."""
         own = self._pool[place]
-        span = self.models.span(self.question, self.index.entries[place][1].text) if self.models else None
-        said = phrase_of(span[0]) if span else ""
+        nearest = nearest_excerpts(self.question, [self.index.excerpt(place)], self.models, 2)
+        said = phrase_of(" ".join(each.text for each in read(self.question, nearest, self.models)))
         repeats = {name: sum(name in other.names for other in self._pool.values()) for name in own.names}
         return own.names[max(own.names, key=lambda name: (name in said, repeats[name] * self._specificity(name)))]
 

@@ -12,6 +12,7 @@ import numpy as np
 from research_assets.text.caching import once
 from research_assets.text.folding import fold
 from research_assets.text.quantities import quantities_in
+from research_assets.text.word_lists import COMMON
 
 WEIGHTS = Path(__file__).parent / "data" / "tagger.npz"
 SHOPPING = ("product", "hotel", "restaurant", "service", "software")
@@ -22,6 +23,7 @@ MARKS = ("thing", "must", "use", "budget", "cheap", "place", "dates", "party", "
 TABLES = ("english", "multilingual", "features")
 # A false must-have rules out good candidates, so an unlikely one is marked "doubtful", and is context.
 MIN_MUST_PROBABILITY = 0.35
+_FUNCTION_WORD_ODDS = 20
 TOKEN = re.compile(r"(?:[A-Za-z]\.){2,}|[^\W_]+(?:(?<=\d)[.,'](?=\d)[^\W_]+)*|\S")
 
 
@@ -69,7 +71,6 @@ def tag(text: str, *, is_change: bool = False) -> Tagged:
         return odds / odds.sum(-1, keepdims=True)
 
     classes = dict(zip(CLASSES, predicted("classes", states.max(0)).tolist(), strict=True))
-    language = LANGUAGES[predicted("languages", states.max(0)).argmax()]
     tags, budget = predicted("tags", states), 2 * MARKS.index("budget") + 1
     for size in (each for each in quantities_in(text) if each.dimension == "length"):
         # "500 m" is no budget, and its unit goes with its number.
@@ -83,7 +84,12 @@ def tag(text: str, *, is_change: bool = False) -> Tagged:
         is_number = token[0].isdecimal() and (is_longer or text.startswith(" vs ", token.end()))
         if is_longer := is_cut and (is_number or (token[0].istitle() and token[0] != "I")):
             tags[at] = np.arange(tags.shape[1]) == named + 1
-    return Tagged(text, _spans_of(tokens, tags), classes, language)
+    spans = _spans_of(tokens, tags)
+    # The words between the spans are the writer's own, so "plombier à Nantes" is French whatever "-bier" suggests.
+    between = {t[0] for t in tokens if not any(span.start <= t.start() < span.end for span in spans)}
+    fitting = [not between.isdisjoint(COMMON.words("sentences", "function_words", each)) for each in LANGUAGES]
+    chances = predicted("languages", states.max(0)) * np.where(fitting, _FUNCTION_WORD_ODDS, 1)
+    return Tagged(text, spans, classes, LANGUAGES[chances.argmax()])
 
 
 def _spans_of(tokens: list[re.Match[str]], probabilities: Any) -> tuple[Span, ...]:
@@ -131,6 +137,11 @@ def word_vector(word: str) -> Any:
     """A word's meaning in any of the languages. Its length is 1, or 0 if no piece of it is known."""
     vector = np.concatenate(_meanings(word))
     return vector / (float(vector @ vector) ** 0.5 or 1)
+
+
+def is_english_word(word: str) -> bool:
+    """Whether it is common enough to be one piece of the English vocabulary."""
+    return f"_{fold(word)}" in _weights()["english.keys"]
 
 
 def _embedded(token: re.Match[str], is_change: bool) -> Any:

@@ -1,12 +1,13 @@
 """A report as a row of blocks, laid out as Markdown or as a page. Its text is never markup."""
 
 import re
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from research_assets.models import Gap
-from research_assets.rendering.escaping import markdown_table, markdown_text
+from research_assets.rendering.escaping import markdown_cell, markdown_table, markdown_text, table_of_markdown
 from research_assets.rendering.markdown import markdown_list, markdown_of
 from research_assets.rendering.spans import Text, TitledList, advice, capped, line, link, strong
 from research_assets.rendering.tables import Table
@@ -27,6 +28,19 @@ class Bars:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """An SVG image. A page holds it, and Markdown names its file."""
+
+    description: str
+    svg: str
+    file_name: str
+
+    @property
+    def data_url(self) -> str:
+        return f"data:image/svg+xml;base64,{b64encode(self.svg.encode()).decode()}"
+
+
+@dataclass(frozen=True)
 class Verbatim:
     """Text whose lines and spaces matter."""
 
@@ -40,9 +54,10 @@ class Card:
     title: Text
     about: Text
     blocks: "Sequence[Block]"
+    anchor: str = ""
 
 
-Block = Text | Heading | TitledList | Bars | Table | Verbatim | Card
+Block = Text | Heading | TitledList | Bars | Picture | Table | Verbatim | Card
 
 
 @dataclass(frozen=True)
@@ -91,8 +106,11 @@ def _markdown(blocks: Sequence[Block]) -> Iterator[str]:
             yield markdown_list(block)
         elif isinstance(block, Bars):
             yield markdown_table([block.title, "Count"], block.counts) if block.counts else ""
+        elif isinstance(block, Picture):
+            yield f"![{markdown_text(block.description)}]({block.file_name})"
         elif isinstance(block, Table):
-            yield markdown_table(*block)
+            cells = ([markdown_of(c) if isinstance(c, tuple) else markdown_cell(c) for c in row] for row in block.rows)
+            yield table_of_markdown(list(map(markdown_text, block.headers)), cells)
         elif isinstance(block, Verbatim) and block.is_code:
             fence = "`" * (max(map(len, re.findall("`+", block.text)), default=0) + 3)
             yield f"{fence}\n{block.text}\n{fence}"

@@ -46,9 +46,12 @@ def markdown_inline(text: str) -> str:
 
 
 def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table of any values. None is an empty cell."""
-    cells = ([markdown_text("" if cell is None else str(cell)) for cell in row] for row in rows)
-    return table_of_markdown([markdown_text(header) for header in headers], cells)
+    """A table of any values."""
+    return table_of_markdown(list(map(markdown_text, headers)), (list(map(markdown_cell, row)) for row in rows))
+
+
+def markdown_cell(value: object) -> str:
+    return markdown_text("" if value is None else str(value))
 
 
 def table_of_markdown(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

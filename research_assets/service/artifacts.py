@@ -1,4 +1,4 @@
-"""Reads and writes a mission's files for a caller that has no editor."""
+"""Reads and writes a mission's files for an agent, which has no editor."""
 
 import json
 from collections import defaultdict
@@ -42,7 +42,8 @@ def write_artifact(run_dir: RunDir, name: str, content: Json, *, merge: bool) ->
         raise BadInputError(f"{name[:80]!r} cannot be written. These can: {', '.join(phases)}.")
     with hold_lease(run_dir, new_run_id()) as lease:
         path, keys = run_dir.path / file_name, ("id", *phases[file_name].editing.identifying_keys)
-        data = _merged(read_json(path), content, keys) if merge and path.exists() else content
+        before = read_json(path) if path.exists() else {}
+        data = phases[file_name].editing.sign(_merged(before, content, keys) if merge else content, before)
         data = {"mission_id": read_json(run_dir.path / "task.json").get("mission_id"), **data}
         try:
             text = json.dumps(data, indent=2, ensure_ascii=False, allow_nan=False).encode()

@@ -1,5 +1,6 @@
 """Reads a question before launch: which kind it is for, and what of that reading can be corrected."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,10 +8,14 @@ from typing import Any
 from research_assets.engine.assignments import field_of
 from research_assets.engine.controls import Field
 from research_assets.engine.creation import task_for_query
+from research_assets.engine.draft import plain
 from research_assets.engine.kind import MissionKind
 from research_assets.models.task import BaseTask
 from research_assets.registry import all_kinds, kind_named
+from research_assets.service.listing import overviews, sources_in
 from research_assets.settings import Settings
+from research_assets.store.documents import as_json
+from research_assets.store.run_dir import RunDir
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,27 @@ class Interpretation:
         return [field_of(self.task, label, path) for label, path in self.kind.controls.fields(self.task).items()]
 
 
-def kind_for(query: str, name: str | None = None) -> MissionKind[Any]:
-    return kind_named(name) if name else max(all_kinds(), key=lambda kind: kind.controls.suits(query[:2000]))
+def kind_for(query: str, name: str | None = None, sources: Sequence[str] = ()) -> MissionKind[Any]:
+    """The named kind, or else the one that suits the words best, of those that take most of the sources."""
+
+    def fit(kind: MissionKind[Any]) -> tuple[int, float]:
+        inputs = kind.controls.inputs
+        taken = sum(bool(inputs.list_for(source)) for source in sources)
+        return taken, kind.controls.suits(query[:2000]) + (inputs.preference if sources else 0)
+
+    return kind_named(name) if name else max(all_kinds(), key=fit)
+
+
+def asked_before(task: BaseTask, settings: Settings) -> dict[str, Any] | None:
+    """The overview of the latest mission that asked the same of the same sources, and did not fail."""
+    asked = task.kind, plain(task.raw_query), set(sources_in(as_json(task)))
+    same = (m for m in overviews(settings) if (m["kind"], plain(m["query"]), set(m["sources"])) == asked)
+    return next((m for m in same if not m["status"].startswith("failed")), None)
+
+
+def read_follow_up(question: str, run_dir: RunDir, settings: Settings) -> Interpretation:
+    """A question to a mission, as it would be understood. `Runner.start` runs its task."""
+    return read_question(question, settings, "answers", [f"sources={json.dumps([str(run_dir.path)])}"])
 
 
 def read_question(

@@ -33,6 +33,8 @@ class Run:
     """Bad input too is an ending, with its error."""
     worker: Worker | None = None
     cancelled: bool = False
+    meaning: str = ""
+    """What its assignments do, in the caller's words."""
 
 
 class Runner:
@@ -48,14 +50,15 @@ class Runner:
         self.settings = self.settings.knowing(URL.findall(" ".join(assignments)))
         return self.submit(running.create(task, self.settings))
 
-    def submit(self, options: RunOptions) -> Run:
+    def submit(self, options: RunOptions, meaning: str = "") -> Run:
         """Returns at once. Its change is on disk by then, so that it outlasts this process."""
         with self._lock:
             self.settings = self.settings.knowing(URL.findall(" ".join(options.assignments)))
             ticket, assignments = new_ticket(), list(map(without_passwords, options.assignments))
             if assignments or options.amendment:
                 enqueue(options.run_dir, ticket, QueuedChange(assignments=assignments, amendment=options.amendment))
-            run, queue = Run(replace(options, ticket=ticket)), self._open.setdefault(options.run_dir, [])
+            run = Run(replace(options, ticket=ticket), meaning=meaning)
+            queue = self._open.setdefault(options.run_dir, [])
             ahead = list(queue)
             queue.append(run)
             self._recent.append(run)
@@ -131,7 +134,7 @@ class Runner:
                     run.worker = None
             if ending.error:
                 worker.stop()
-            return ending
+            return ending if ending.error else replace(ending, understood=ending.understood or run.meaning)
 
 
 def _warm_up() -> None:

@@ -14,6 +14,7 @@ from research_assets.store.atomic import explained
 from research_assets.store.cache import forget_cached
 from research_assets.store.lease import hold_lease
 from research_assets.store.run_dir import TASK_FILE, RunDir, all_missions, find_mission, is_mission_id
+from research_assets.store.uploads import forget_uploads
 
 
 def delete(wanted: str, settings: Settings) -> RunDir:
@@ -29,6 +30,7 @@ def delete(wanted: str, settings: Settings) -> RunDir:
             unwatch(run_dir)
             others = [other for other in all_missions(settings.runs_dir) if other != run_dir]
             forget_cached(run_dir, others, settings.cache_dir)
+            forget_uploads(settings.runs_dir, run_dir)
             unused_kinds = {kind_name_of(run_dir)} - set(map(kind_name_of, others))
             # task.json goes last: while it is there, the mission can be found and deleted again.
             for path in sorted(set(run_dir.path.iterdir()) - {run_dir.locks}, key=lambda p: p.name == TASK_FILE):

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from research_assets.engine.doctor import examine
 from research_assets.errors import ResearchError
 from research_assets.models.diagnosis import Diagnosis
-from research_assets.providers.encoders.catalog import MODELS, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.catalog import ANSWERER, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.registry import all_kinds
-from research_assets.settings import Settings, locale_region
+from research_assets.service.downloads import models_for
+from research_assets.settings import Settings
 
 
 def diagnose(settings: Settings, *, download: bool = False) -> list[Diagnosis]:
     """What works, and what to fix. `download` first fetches the models that are missing or damaged."""
-    is_english = (settings.region or locale_region() or "en").startswith("en")
-    models = [_model(spec, download) for spec in MODELS if not (is_english and spec is MULTILINGUAL)]
+    models = [_model(spec, download) for spec in (*models_for(settings), ANSWERER)]
     return [*examine(settings, all_kinds()), *models, *_cluster(settings)]
 
 

@@ -40,6 +40,7 @@ class RunOptions:
     amendment: Amendment | None = None
     ticket: str | None = None
     """Its place in the mission's queue, where its assignments and amendment wait too."""
+    retries_gaps: bool = True
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Ending:
     understood: str = ""
     awaited: str = ""
     """The file that a paused mission waits for."""
+    undo: Amendment | None = None
 
     def as_json(self) -> dict[str, object]:
         about = {
@@ -116,6 +118,7 @@ def run(options: RunOptions, settings: Settings, observer: Observer = unobserved
         mission.notices,
         mission.understood,
         kind.graph[awaited].file_name if awaited and not error else "",
+        mission.undo if options.amendment or options.assignments else None,
     )
 
 
@@ -132,7 +135,8 @@ def select_phases(mission: Mission, options: RunOptions) -> list[str]:
     lifecycle.set_skipped(mission, options.skip, options.only)
     mission.limit_paid_calls(options.paid_call_limit)
     # A refresh does not retry the gaps of the phases that it does not cover, so that their results stay the same.
-    needed = [s.name for s in statuses if s.must_run and not (options.refresh and s.state == "partial")]
+    retries = options.retries_gaps and not options.refresh
+    needed = [s.name for s in statuses if s.must_run and (retries or s.state != "partial")]
     mission.forced = {*(options.only or needed), *options.skip}
     if options.only:
         return [name for name in kind.graph if name in mission.forced]

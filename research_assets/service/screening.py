@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from research_assets.engine.controls import Screening
 from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.screening import Screening
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError
 from research_assets.service.reading import results_of

@@ -20,9 +20,8 @@ NO_PRICES = "No shop's price was found, and an article's is not watched. Add a s
 def lacks_prices(run_dir: RunDir) -> bool:
     """Whether a kind that alerts on prices has none from a shop."""
     results = results_of(run_dir)
-    return bool(
-        results.kind.alerting and results.kind.alerting.read_amount and not results.kind.controls.history(results)
-    )
+    alerting = results.kind.alerting
+    return bool(alerting and alerting.read_amount and not any(results.kind.controls.history(results)))
 
 
 def watch(run_dir: RunDir, settings: Settings, every: str, below: str | None, keep: Collection[str] = ()) -> Watch:

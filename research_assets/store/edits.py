@@ -4,7 +4,7 @@ A list's elements are addressed by what identifies them, not by position, so an 
 moved. An edit whose target is absent waits: it applies again if the target returns.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -59,7 +59,7 @@ def differences(
     return list(between(before, after, []))
 
 
-def merged(earlier: Iterable[Edit], later: list[Edit]) -> list[Edit]:
+def merged(earlier: Iterable[Edit], later: Sequence[Edit]) -> list[Edit]:
     """All the edits, less the earlier ones that a later one overrules."""
 
     def overrules(new: Edit, old: Edit) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Self
 
 from pydantic import ValidationError
 
@@ -16,6 +17,7 @@ from research_assets.store.documents import digest
 from research_assets.store.lease import Lease
 from research_assets.store.rounds import all_rounds, changing_round, index_path
 
+RESUME_LATER = "Run `research resume` later."
 NO_RECORDING = "the replayed mission has no recording of this request"
 SLOW_IN_A_ROW = 3
 _MAX_REASON_CHARS = 400
@@ -54,6 +56,24 @@ class Reply:
     stops_provider: bool = False
     credits: float = 0
     tokens: int = 0
+
+    @classmethod
+    def later(cls, reason: str, status: Status = "retry", **details: Any) -> Self:
+        """A failure that may pass by itself."""
+        return cls(status, reason=reason, remedy=RESUME_LATER, retryable=True, **details)
+
+    @classmethod
+    def unreadable(cls, who: str) -> Self:
+        return cls.later(f"{who} sent a reply that cannot be read")
+
+    @classmethod
+    def needs_user(cls, reason: str, remedy: str) -> Self:
+        """A failure that stops the provider until the user acts."""
+        return cls("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
+
+    @classmethod
+    def fix_and_resume(cls, reason: str, action: str) -> Self:
+        return cls.needs_user(reason, f"{action}, then run `research resume`.")
 
 
 class Index:

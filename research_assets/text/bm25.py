@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
-_SATURATION, _LENGTH_EFFECT = 1.2, 0.75
+K1, B = 1.2, 0.75
+_RIDGE = 0.3
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ class Bm25:
             lengths.append(len(document))
         owners = np.repeat(np.arange(len(lengths), dtype=np.int32), distinct)
         relative = np.array(lengths)[owners] / (sum(lengths) / (len(lengths) or 1) or 1)
-        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * relative)
-        weights = np.array(counts) * (_SATURATION + 1) / (np.array(counts) + damping)
+        damping = K1 * (1 - B + B * relative)
+        weights = np.array(counts) * (K1 + 1) / (np.array(counts) + damping)
         order = np.argsort(terms, kind="stable")
         starts = np.searchsorted(np.array(terms)[order], np.arange(len(columns) + 1))
         return cls(len(lengths), columns, starts, owners[order], weights[order].astype(np.float32))
@@ -64,6 +66,27 @@ class Bm25:
             run = self._run(term)
             scores[self.documents[run]] += weight * self.rarity(term) * self.weights[run]
         return scores
+
+    def predicted(self, known: Mapping[int, float]) -> NDArray[np.float64]:
+        """A value for each document, less the mean, from the known values of some. It is ridge regression on terms."""
+        terms, weights = self._unit_vectors
+        rows = np.full(self.size, -1)
+        rows[list(known)] = np.arange(len(known))
+        held = np.flatnonzero(rows[self.documents] >= 0)
+        used, columns = np.unique(terms[held], return_inverse=True)
+        matrix, values = np.zeros((len(known), len(used))), np.array(list(known.values()))
+        matrix[rows[self.documents[held]], columns] = weights[held]
+        fitted = np.zeros(len(self.columns))
+        fitted[used] = np.linalg.solve(matrix @ matrix.T + _RIDGE * np.eye(len(known)), values - values.mean()) @ matrix
+        return np.bincount(self.documents, weights * fitted[terms], self.size).astype(float)
+
+    @cached_property
+    def _unit_vectors(self) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+        """Beside `documents`: each entry's term, and its weight by IDF in a vector of length 1."""
+        counts = np.diff(self.starts)
+        terms = np.repeat(np.arange(len(counts)), counts)
+        weights = self.weights * np.log(1 + (self.size - counts + 0.5) / (counts + 0.5))[terms]
+        return terms, weights / np.sqrt(np.bincount(self.documents, weights**2))[self.documents]
 
     def _run(self, term: str) -> slice:
         column = self.columns.get(term)

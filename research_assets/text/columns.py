@@ -127,8 +127,6 @@ def typed(heading: str, cells: Sequence[str], said: str = "", usual: str = "") -
         examples.pop("", None)
     if len(examples) > 1:
         return _unclear(heading, cells, "“{}” and “{}” have different units".format(*examples.values()), *either)
-    if all(re.fullmatch(r"\d+\.\d{1,2}", cell) for cell in filled) and len(set(map(float, filled))) < len(filled):
-        return _unclear(heading, cells, "as numbers, cells such as 1.1 and 1.10 would be the same", *either)
     return numbers(heading, cells, "", usual)
 
 

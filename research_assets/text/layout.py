@@ -1,7 +1,7 @@
 """The text that a visitor would see, and the element that each character of it stands in."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, chain, islice
@@ -47,11 +47,9 @@ class Layout:
             length += len(piece)
         self.text = "".join(pieces)
 
-    def runs(self, span: range) -> Iterator[tuple[int, int, LexborNode]]:
-        """Each text node that starts in the span, after the offsets of its start and of the next one's."""
-        first, last = bisect_left(self._starts, span.start), bisect_left(self._starts, span.stop)
-        ends = [*self._starts[first + 1 : last + 1], len(self.text)]
-        return zip(self._starts[first:last], ends, self._nodes[first:last], strict=False)
+    def runs(self) -> Iterator[tuple[int, int, LexborNode]]:
+        """Each text node, after the offsets of its start and of the next one's."""
+        return zip(self._starts, [*self._starts[1:], len(self.text)], self._nodes, strict=False)
 
     def element_at(self, offset: int) -> LexborNode:
         """The innermost element around a character of `text`."""

@@ -1,7 +1,7 @@
 """The routes, and the guard before them."""
 
 from collections.abc import Callable
-from importlib.resources import files
+from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -11,13 +11,15 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from research_assets.errors import BadInputError, ResearchError
+from research_assets.rendering.html import static
 from research_assets.service.background import Runner
-from research_assets.web import asking, documents, lists, missions, screening
-from research_assets.web.visit import WebRequest
+from research_assets.store.uploads import MAX_UPLOAD_MB, forget_uploads
+from research_assets.web import actions, asking, documents, lists, managing, missions, screening
+from research_assets.web.visit import SAID, WebRequest
 
 Handler = Callable[[WebRequest], Response]
 
-_MAX_BODY_BYTES = 2**20
+_MAX_FORM_MB = 1
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -28,11 +30,13 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_MISSION = "/missions/{mission}"
+_MISSION, _UPLOADS = "/missions/{mission}", "/uploads"
 
 
-def _static(media_type: str, *names: str) -> Handler:
-    content = b"\n".join(files("research_assets").joinpath(name).read_bytes() for name in names)
+def _static(media_type: str, suffix: str, first: str = "") -> Handler:
+    """Every static file of that type as one, in the order of their names."""
+    paths = sorted(Path(__file__).parent.glob(f"static/*{suffix}"))
+    content = "\n".join([first, *(path.read_text("utf-8") for path in paths)])
     return lambda _visit: Response(content, media_type=media_type)
 
 
@@ -41,26 +45,39 @@ _ROUTES: dict[str, Handler] = {
     "POST /read": asking.read,
     "POST /start": asking.start,
     "POST /demo": asking.demo,
+    f"POST {_UPLOADS}": managing.upload,
+    "GET /models": lists.models,
+    "POST /models": lists.download_models,
     "GET /missions": lists.missions,
     "GET /watches": lists.watches,
     "GET /doctor": lists.doctor,
     "POST /doctor": lists.examine,
     f"GET {_MISSION}": missions.mission,
     f"GET {_MISSION}/progress": missions.progress,
-    f"POST {_MISSION}/resume": missions.resume,
-    f"POST {_MISSION}/refresh": missions.refresh,
-    f"POST {_MISSION}/cancel": missions.cancel,
-    f"POST {_MISSION}/amend/{{verb}}": missions.amend,
+    f"POST {_MISSION}/resume": actions.resume,
+    f"POST {_MISSION}/refresh": actions.refresh,
+    f"POST {_MISSION}/cancel": actions.cancel,
+    f"POST {_MISSION}/amend/{{verb}}": actions.amend,
+    f"POST {_MISSION}/undo": actions.undo,
+    f"POST {_MISSION}/read": actions.read,
+    f"POST {_MISSION}/go-on": actions.go_on,
+    f"POST {_MISSION}/inputs": managing.change_inputs,
+    f"GET {_MISSION}/tables": managing.tables,
+    f"POST {_MISSION}/rename": managing.rename,
+    f"POST {_MISSION}/delete": managing.delete,
     f"POST {_MISSION}/watch": lists.watch,
     f"POST {_MISSION}/unwatch": lists.stop_watching,
     f"GET {_MISSION}/screen": screening.screen,
     f"POST {_MISSION}/screen": screening.decide,
     f"GET {_MISSION}/claims": documents.claims,
     f"GET {_MISSION}/evidence": documents.evidence,
+    f"GET {_MISSION}/cell": documents.cell,
+    f"GET {_MISSION}/source": documents.source,
+    f"GET {_MISSION}/original": documents.original,
     f"GET {_MISSION}/export.{{suffix}}": documents.export,
     f"GET {_MISSION}/files/{{name:path}}": documents.file,
-    "GET /app.css": _static("text/css", "rendering/templates/report.css", "web/static/app.css"),
-    "GET /app.js": _static("text/javascript", "web/static/app.js"),
+    "GET /app.css": _static("text/css", ".css", static("research_assets.rendering", "report.css")),
+    "GET /app.js": _static("text/javascript", ".js"),
 }
 
 
@@ -68,8 +85,11 @@ def build_app(runner: Runner, dagster_url: str | None = None) -> Starlette:
     def route(way: str, handler: Handler) -> Route:
         async def endpoint(request: Request) -> Response:
             if not (response := _refusal(request)):
-                given = await request.form(max_files=0) if request.method == "POST" else request.query_params
-                visit = WebRequest(runner, dagster_url, request.path_params, {k: str(v) for k, v in given.items()})
+                is_form = request.method == "POST" and path != _UPLOADS
+                given = await request.form(max_files=0) if is_form else request.query_params
+                values, said = {k: str(v) for k, v in given.items()}, request.cookies.get(SAID, "")
+                body = await request.body() if path == _UPLOADS else b""
+                visit = WebRequest(runner, dagster_url, request.path_params, values, said, body)
                 response = await run_in_threadpool(_answer, handler, visit)
             for name, value in _HEADERS.items():
                 response.headers.setdefault(name, value)
@@ -80,6 +100,7 @@ def build_app(runner: Runner, dagster_url: str | None = None) -> Starlette:
 
     app = Starlette(routes=[route(way, handler) for way, handler in _ROUTES.items()])
     app.router.redirect_slashes = False
+    forget_uploads(runner.settings.runs_dir)
     runner.resume_queued()
     return app
 
@@ -96,8 +117,9 @@ def _refusal(request: Request) -> Response | None:
     if is_foreign or origin not in (None, f"http://{host}"):
         return PlainTextResponse("This request came from another site.", 403)
     length = request.headers.get("content-length", "0")
-    if is_post and ("transfer-encoding" in request.headers or int(length) > _MAX_BODY_BYTES):
-        return PlainTextResponse("A form may hold at most 1 MB, and must state its length.", 413)
+    what, most = ("file", MAX_UPLOAD_MB) if request.url.path == _UPLOADS else ("form", _MAX_FORM_MB)
+    if is_post and ("transfer-encoding" in request.headers or int(length) > most * 2**20):
+        return PlainTextResponse(f"A {what} may hold at most {most} MB, and must state its length.", 413)
     return None
 
 

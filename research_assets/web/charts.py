@@ -1,32 +1,25 @@
-"""Lines for the app's small charts, in a box of 100 by 100."""
+"""The geometry of a watch's price chart, in percentages of its plot."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from dataclasses import dataclass
 
-from research_assets.engine.controls import Point
-
-
-def found_line(kept: Sequence[bool]) -> str:
-    """Relevant items against those screened."""
-    return _line(list(enumerate(accumulate(kept, initial=0))), 0)
+from research_assets.engine.controls import PriceHistory
+from research_assets.rendering.axes import Axis
 
 
-def price_line(points: Sequence[Point]) -> str:
+@dataclass(frozen=True)
+class PriceChart:
+    history: PriceHistory
+    line: list[tuple[float, float]]
     """In steps, since a price holds until it is seen to change."""
-    steps = [
-        (point.when.timestamp(), each.amount)
-        for at, point in enumerate(points)
-        for each in (points[max(at - 1, 0)], point)
-    ]
-    return _line(steps, 50) if steps[0][0] < steps[-1][0] else "0,50 100,50"
+    ticks: list[tuple[float, str]]
 
 
-def _line(points: Sequence[tuple[float, float]], level: float) -> str:
-    """`level` is the height of a line that never moves."""
-
-    def scaled(values: Sequence[float]) -> list[float]:
-        low, span = min(values), max(values) - min(values)
-        return [(value - low) / span * 100 if span else level for value in values]
-
-    xs, ys = map(scaled, zip(*points, strict=True))
-    return " ".join(f"{x:.1f},{100 - y:.1f}" for x, y in zip(xs, ys, strict=True))
+def price_chart(history: PriceHistory) -> PriceChart:
+    times, amounts = [when.timestamp() for when, _ in history.points], [amount for _, amount in history.points]
+    prices = Axis.covering(amounts, least_span=max(1, max(amounts) / 10), steps=2)
+    if times[0] == times[-1]:
+        times, amounts = [0, 1], amounts[-1:] * 2
+    time = Axis(times[0], times[-1], 1)
+    steps = [(when, each) for at, when in enumerate(times) for each in (amounts[max(at - 1, 0)], amounts[at])]
+    line = [(time.x(when), prices.y(amount)) for when, amount in steps]
+    return PriceChart(history, line, [(prices.y(tick), history.money(tick)) for tick in prices.ticks])

@@ -1,37 +1,51 @@
-"""The pages about all missions: the list, the watches and the doctor."""
+"""The pages about all missions: the list, the watches, the doctor and the models' download."""
 
 from typing import Any
 
 from starlette.responses import Response
 
-from research_assets.engine.alert_log import alert_line, alerts_of
-from research_assets.engine.doctor import outlook
+from research_assets.engine.alert_log import alerts_of
+from research_assets.engine.doctor import verdict_for
 from research_assets.engine.watches import watch_of
 from research_assets.errors import ResearchError
 from research_assets.registry import all_kinds
-from research_assets.service import watching
+from research_assets.service import downloads, watching
 from research_assets.service.doctor import diagnose
-from research_assets.service.listing import overviews
+from research_assets.service.listing import matches, overviews, source_name
 from research_assets.service.reading import results_of
 from research_assets.store.run_dir import RunDir
-from research_assets.web.charts import price_line
+from research_assets.web.charts import price_chart
 from research_assets.web.visit import WAS, WebRequest, see
 
 _MISSIONS_A_PAGE, _WATCHES_A_PAGE = 50, 10
 _ALERTS_SHOWN = 10
 
 
+def rows_of(visit: WebRequest, *, follow_ups: bool = False) -> list[dict[str, Any]]:
+    """The missions that fit the search, with their kind and source in words. A follow-up is found as its mission."""
+    controls = {kind.name: kind.controls for kind in all_kinds()}
+    rows = {row["mission_id"]: row for row in overviews(visit.settings)}
+    for row in rows.values():
+        own = controls.get(row["kind"])
+        row["kind_title"] = (own and own.title) or row["kind"]
+        row["source"] = ", ".join(map(source_name, row["sources"])) or (own.inputs.without_sources if own else "")
+    return [
+        row
+        for row in rows.values()
+        if follow_ups or row["follows"] not in rows
+        if matches(row, visit.text("q"), row["kind_title"], row["source"], *(f["query"] for f in row["follow_ups"]))
+    ]
+
+
 def missions(visit: WebRequest) -> Response:
-    return visit.page("missions.html", **_paged(visit, overviews(visit.settings, visit.text("q")), _MISSIONS_A_PAGE))
+    return visit.page("missions.html", **_paged(visit, rows_of(visit), _MISSIONS_A_PAGE))
 
 
 def watches(visit: WebRequest) -> Response:
-    watched = [mission for mission in overviews(visit.settings, visit.text("q")) if mission["watch"]]
-    paged = _paged(visit, watched, _WATCHES_A_PAGE)
+    paged = _paged(visit, [row for row in rows_of(visit, follow_ups=True) if row["watch"]], _WATCHES_A_PAGE)
     for mission in paged["missions"]:
         mission |= _details(RunDir.of(visit.settings.runs_dir, mission["mission_id"]))
-    notifies = bool(visit.settings.notify_urls)
-    return visit.page("watches.html", price_line=price_line, notifies=notifies, no_prices=watching.NO_PRICES, **paged)
+    return visit.page("watches.html", notifies=bool(visit.settings.notify_urls), no_prices=watching.NO_PRICES, **paged)
 
 
 def watch(visit: WebRequest) -> Response:
@@ -40,21 +54,40 @@ def watch(visit: WebRequest) -> Response:
     watching.watch(
         visit.run_dir, visit.settings, visit.text("every"), visit.text("below") or None, [*same, "providers"]
     )
-    return see("/watches")
+    return see("/watches", "The watch is saved.")
 
 
 def stop_watching(visit: WebRequest) -> Response:
     watching.unwatch(visit.run_dir)
-    return see("/watches")
+    return see("/watches", "It is no longer watched.")
 
 
 def doctor(visit: WebRequest) -> Response:
-    return visit.page("doctor.html", diagnoses=[], outlook="")
+    return visit.page("doctor.html", diagnoses=[], verdicts=[], model=visit.settings.synthesis_model)
 
 
 def examine(visit: WebRequest) -> Response:
     diagnoses = diagnose(visit.settings)
-    return visit.page("doctor.html", diagnoses=diagnoses, outlook=outlook(diagnoses, visit.settings, all_kinds()))
+    verdicts = [verdict_for(kind, diagnoses, visit.settings) for kind in all_kinds()]
+    return visit.page("doctor.html", diagnoses=diagnoses, verdicts=verdicts, model=visit.settings.synthesis_model)
+
+
+def models(visit: WebRequest) -> Response:
+    """No content once all are there."""
+    if not (missing := downloads.missing_models(visit.settings)):
+        return Response(status_code=204)
+    return visit.page(
+        "models.html",
+        missing=missing,
+        is_downloading=downloads.is_downloading(),
+        error=downloads.download_error(),
+        offers=bool(visit.text("offer")),
+    )
+
+
+def download_models(visit: WebRequest) -> Response:
+    downloads.start_download(visit.settings)
+    return Response(status_code=204)
 
 
 def _paged(visit: WebRequest, found: list[dict[str, Any]], size: int) -> dict[str, Any]:
@@ -66,13 +99,11 @@ def _paged(visit: WebRequest, found: list[dict[str, Any]], size: int) -> dict[st
 def _details(run_dir: RunDir) -> dict[str, Any]:
     try:
         results = results_of(run_dir)
-        alerts = [alert_line(alert) for alert in reversed(alerts_of(run_dir))][:_ALERTS_SHOWN]
-        history = results.kind.controls.history(results)
         return {
             "kind": results.kind,
             "stored": watch_of(run_dir, results.kind.watch_model),
-            "alerts": alerts,
-            "history": history,
+            "alerts": alerts_of(run_dir)[::-1][:_ALERTS_SHOWN],
+            "charts": list(map(price_chart, results.kind.controls.history(results))),
             "error": "",
         }
     except ResearchError as error:

@@ -1,49 +1,63 @@
-"""A mission's page, and what can be done there."""
+"""A mission's page."""
 
-import json
 from contextlib import suppress
 from typing import Any
 
 from starlette.responses import Response
 
-from research_assets.engine.assignments import assignment_of
-from research_assets.engine.controls import SET
-from research_assets.engine.kind import Amendment
 from research_assets.engine.watches import watch_of
-from research_assets.errors import BadInputError, ResearchError
+from research_assets.errors import ResearchError
 from research_assets.orchestration.addresses import lineage_path, runs_path
-from research_assets.service.artifacts import files_of
 from research_assets.service.background import Run
-from research_assets.service.listing import overview_of
+from research_assets.service.listing import overview_of, thread_of
 from research_assets.service.progress import progress_of
 from research_assets.service.reading import result_so_far, results_of
-from research_assets.service.running import RunOptions
-from research_assets.web.visit import WAS, WebRequest, see
+from research_assets.service.screening import screening_of
+from research_assets.service.sheets import sheet_of
+from research_assets.store.documents import digest
+from research_assets.store.run_dir import RunDir, is_mission_id
+from research_assets.web.forms import inputs_form
+from research_assets.web.reports import report_of
+from research_assets.web.visit import WebRequest, see
+
+_DONE = {"refresh": "Refreshed.", "resume": "Brought up to date.", "amend": "Saved.", "undo": "Undone."}
 
 
-def follow(run: Run) -> Response:
+def follow(run: Run, did: str = "") -> Response:
     """The ticket lets each tab show the outcome of its own request."""
-    return see(f"/missions/{run.options.run_dir.name}?run={run.options.ticket}")
+    return see(f"/missions/{run.options.run_dir.name}?run={run.options.ticket}" + f"&did={did}" * bool(did))
 
 
 def mission(visit: WebRequest) -> Response:
-    run_dir = visit.run_dir
+    run_dir, thread = visit.run_dir, thread_of(visit.run_dir, visit.settings)
+    awaited = [each["mission_id"] for each in thread if visit.runner.is_busy(_beside(visit, each["mission_id"]))]
+    # Taken first, so that a change while the page is made is seen at the next look.
+    version = _version(visit, awaited)
     results, state = results_of(run_dir), progress_of(run_dir, visit.runner)
     ending = visit.runner.ending_of(run_dir, visit.text("run"))
-    offered: dict[str, Any] = {"forms": [], "watch": None, "result": None}
-    if state.status != "running":
-        with suppress(ResearchError):  # The state names an invalid file.
-            offered["forms"] = results.kind.controls.forms(results)
-            offered |= {"result": result_so_far(results), "watch": watch_of(run_dir, results.kind.watch_model)}
-    report = results.files[0].relative_to(run_dir.path).as_posix() if results.files else None
+    offered: dict[str, Any] = {"forms": [], "watch": None, "refinements": []}
+    with suppress(ResearchError):  # The state names an invalid file.
+        controls = results.kind.controls
+        offered |= {"forms": controls.forms(results), "refinements": controls.refinements(results.task)}
+        offered["watch"] = watch_of(run_dir, results.kind.watch_model)
+    report = report_of(results)
     return visit.page(
         "mission.html",
         mission=overview_of(run_dir),
         kind=results.kind,
+        results=results,
         progress=state,
-        error=str(ending.error) if ending and ending.error else state.error,
-        notices=[ending.understood, *([] if ending.awaited else ending.notices)] if ending else [],
-        report=report if report in files_of(run_dir) else None,
+        version=version,
+        awaited=awaited,
+        ending=ending,
+        done=_DONE.get(visit.text("did"), ""),
+        ticket=visit.text("run"),
+        decided=_decided(visit),
+        inputs=inputs_form(results),
+        report=report,
+        result=None if report else result_so_far(results),
+        sheet=sheet_of(results),
+        thread=[_turn(visit, each, each["mission_id"] in awaited) for each in thread],
         runs_path=runs_path(run_dir.name),
         lineage_path=lineage_path(results.kind.name, results.kind.last.name, run_dir.name),
         **offered,
@@ -51,33 +65,42 @@ def mission(visit: WebRequest) -> Response:
 
 
 def progress(visit: WebRequest) -> Response:
-    """No content once the mission has stopped."""
-    if not visit.runner.is_busy(run_dir := visit.run_dir):
-        return Response(status_code=204)
-    return visit.page("progress.html", progress=progress_of(run_dir, visit.runner))
+    """No content once the mission has stopped. The ETag changes whenever its page would."""
+    version = _version(visit, visit.text("awaited").split())
+    response = Response(status_code=204)
+    if visit.runner.is_busy(run_dir := visit.run_dir):
+        response = visit.page("progress.html", progress=progress_of(run_dir, visit.runner))
+    response.headers["ETag"] = version
+    return response
 
 
-def resume(visit: WebRequest) -> Response:
-    return follow(visit.runner.submit(RunOptions(visit.run_dir)))
+def _version(visit: WebRequest, awaited: list[str]) -> str:
+    run_dir, times = visit.run_dir, []
+    for path in (visit.settings.runs_dir, *run_dir.path.glob("*.*"), *run_dir.locks.glob("turns/*")):
+        with suppress(FileNotFoundError):
+            times.append(path.stat().st_mtime_ns)
+    missions = [run_dir, *(_beside(visit, name) for name in awaited if is_mission_id(name))]
+    return f'"{digest([times, list(map(visit.runner.is_busy, missions))])}"'
 
 
-def refresh(visit: WebRequest) -> Response:
-    return follow(visit.runner.submit(RunOptions(visit.run_dir, refresh="refresh")))
+def _turn(visit: WebRequest, asked: dict[str, Any], is_awaited: bool) -> dict[str, Any]:
+    """A follow-up with its answer, once it has one."""
+    report = sheet = None
+    with suppress(ResearchError):
+        if not is_awaited and (report := report_of(results := results_of(_beside(visit, asked["mission_id"])))):
+            sheet = sheet_of(results)
+    return asked | {"is_awaited": is_awaited, "report": report, "sheet": sheet}
 
 
-def cancel(visit: WebRequest) -> Response:
-    visit.runner.cancel(visit.run_dir)
-    return see(f"/missions/{visit.run_dir.name}")
+def _decided(visit: WebRequest) -> dict[str, str] | None:
+    """The row that this tab has just kept or dropped."""
+    with suppress(ResearchError):
+        if item := visit.text("decided"):
+            row = screening_of(visit.run_dir, visit.settings).item(item).row
+            if did := {"kept": "Kept", "excluded": "Dropped"}.get(row.standing):
+                return {"id": item, "said": f"{did} “{row.title}”."}
+    return None
 
 
-def amend(visit: WebRequest) -> Response:
-    results, verb = results_of(run_dir := visit.run_dir), visit.path["verb"]
-    if not (form := next((form for form in results.kind.controls.forms(results) if form.verb == verb), None)):
-        raise BadInputError("This mission does not offer that now. Go back, and reload its page.")
-    if verb == SET:
-        changes = visit.changes()
-        assignments = [assignment_of(field, changes[field.name]) for field in form.fields if field.name in changes]
-        return follow(visit.runner.submit(RunOptions(run_dir, assignments=assignments)))
-    pairs = {field.name: [visit.text(WAS + field.name), visit.text(field.name)] for field in form.fields}
-    words = visit.text("words") if "words" in pairs else json.dumps(pairs)
-    return follow(visit.runner.submit(RunOptions(run_dir, amendment=Amendment(verb, words))))
+def _beside(visit: WebRequest, name: str) -> RunDir:
+    return RunDir.of(visit.settings.runs_dir, name)

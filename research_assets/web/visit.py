@@ -1,21 +1,27 @@
 """One request, as a page's function sees it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote, unquote
 
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from research_assets.rendering.escaping import safe_url
 from research_assets.rendering.html import environment
-from research_assets.rendering.spans import advice
 from research_assets.service.background import Runner
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir, is_mission_id
+from research_assets.store.uploads import without_upload_folders
+from research_assets.web.remedies import in_words, with_buttons
 
 WAS = "was:"
 """Before a field's name: the value that the page showed. Only what differs from it is applied."""
+SAID = "research_said"
+"""The cookie that carries a confirmation over a redirect."""
+_SHOWN = re.compile(r">[^<]+(?=<(?!/textarea))")
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,10 @@ class WebRequest:
     path: Mapping[str, str]
     values: Mapping[str, str]
     """The form's, or else the query string's."""
+    said: str = ""
+    """The confirmation that the last action left for this page."""
+    body: bytes = b""
+    """An upload's content."""
 
     @property
     def settings(self) -> Settings:
@@ -36,6 +46,11 @@ class WebRequest:
         if not (is_mission_id(name) and (run_dir := RunDir.of(self.settings.runs_dir, name)).exists()):
             raise HTTPException(404, "There is no such mission.")
         return run_dir
+
+    @property
+    def here(self) -> str:
+        """The address of the mission's page, if the request is about one."""
+        return f"/missions/{name}" if is_mission_id(name := self.path.get("mission", "")) else ""
 
     def text(self, name: str) -> str:
         return self.values.get(name, "").replace("\r\n", "\n").strip()
@@ -50,9 +65,20 @@ class WebRequest:
         }
 
     def page(self, template: str, code: int = 200, **values: Any) -> Response:
-        helpers = {"advice": advice, "safe_url": safe_url, "was": WAS, "dagster_url": self.dagster_url}
-        return HTMLResponse(environment(__package__).get_template(template).render(helpers | values), code)
+        helpers: dict[str, Any] = {"safe_url": safe_url, "was": WAS, "dagster_url": self.dagster_url, "here": self.here}
+        helpers |= {"advice": lambda text: with_buttons(text, self.here), "in_words": in_words}
+        text = environment(__package__).get_template(template).render(helpers | values, said=unquote(self.said))
+        # An upload is shown by its name. Only links and fields keep its folder.
+        text = _SHOWN.sub(lambda shown: without_upload_folders(shown[0], self.settings.runs_dir), text)
+        response = HTMLResponse(text, code)
+        if self.said:
+            response.delete_cookie(SAID)
+        return response
 
 
-def see(address: str) -> Response:
-    return RedirectResponse(address, 303)
+def see(address: str, said: str = "") -> Response:
+    """Redirects. The page there shows `said` once."""
+    response = RedirectResponse(address, 303)
+    if said:
+        response.set_cookie(SAID, quote(said[:300]), max_age=10, httponly=True, samesite="strict")
+    return response

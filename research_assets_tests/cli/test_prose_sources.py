@@ -28,7 +28,7 @@ def test_a_travel_article_alone_gives_candidates_and_the_report_says_that_the_mo
     web.faults["trips.example"] = Response(body=page(TRIP, TITLE))
     mission = research.run("restaurants in Valmora")
     assert set(mission.ids) == {"Brasa Velha", "Tasca Nilo"}
-    assert "by words alone" in mission.report
+    assert "no local model read the reviews" in mission.report
     assert research.json("verify", mission.id)["failed"] == []
     assert research.json("replay", mission.id, "--out", "again")["different"] == []
 

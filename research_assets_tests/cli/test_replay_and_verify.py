@@ -78,8 +78,11 @@ def test_a_mission_of_format_version_1_opens_resumes_and_replays(research):
     assert research.json("verify", "demo")["failed"] == []
     assert research.json("replay", "demo", "--out", "again")["unrecorded"] == []
     assert research.json("resume", "demo", "--set", "weights.rating=2")["status"] in ("done", "partial")
+    found = {candidate["name"]: candidate["id"] for candidate in stored["candidates"]["candidates"]}
+    # At twice the budget, it now only fills the last place.
+    found["Gran Hotel Quimera"] = found.pop("Gran Hotel Quimera")
     for version in (mission, Mission(research.home / "again")):
-        assert set(version.ids.values()) == {candidate["id"] for candidate in stored["candidates"]["candidates"]}
+        assert list(version.ids.items()) == list(found.items())
         assert {s["candidate_id"]: s["current"] for s in version.read("prices")["series"]} == {
             s["candidate_id"]: s["current"] for s in stored["prices"]["series"]
         }
@@ -129,4 +132,4 @@ def test_two_missions_can_be_compared(research, mission):
     research("resume", other.id, "--set", "budget_max=400")
     change = research.json("diff", mission.id, other.id)[0]
     assert (change["kind"], change["name"], change["before"], change["after"]) == ("pick", NOVA, BRISA, NOVA)
-    assert change["reason"] == f"{BRISA} stands behind {NOVA} because $449 is over the budget."
+    assert change["reason"] == f"{BRISA} ranks below {NOVA} because $449 is over the budget."

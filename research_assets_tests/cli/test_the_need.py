@@ -39,6 +39,7 @@ def test_must_haves_and_uses_decide_and_the_report_says_why(research, web):
     first = research.json("export", "m")[0]
     assert (first["spec: Weight"], first["number: Weight"], first["unit: Weight"]) == ("5 kg", "5.0", "kg")
     assert research.json("verify", "m")["status"] == "verified"
+    assert "Steam wand: No" in research.json("why-not", "m", SOLO.lower())[SOLO]
 
 
 @pytest.mark.slow
@@ -80,4 +81,4 @@ def test_a_against_b_quotes_the_sentence_that_compares_them(research, web):
     compared = "The Brisa is quieter than the Nova, and it takes up less room on the counter."
     web.details = {BRISA: f"<p>{compared}</p>"}
     mission = research.run(f"{BRISA} vs {NOVA}", "--set", "searches.candidates=best espresso machines")
-    assert f"says: “{compared}”" in mission.report.partition("**Head to head:** Comparing them")[2]
+    assert f"writes: “{compared}”" in mission.report.partition("**Head to head:**")[2]

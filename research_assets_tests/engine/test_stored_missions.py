@@ -32,10 +32,11 @@ def stored(request, tmp_path):
 
 
 def stale(run_dir):
-    """Apart from the phases whose code version has been raised since, and those that wait for them."""
+    """Apart from the phases that have been added or given a new code version since, and those that wait for them."""
     kind = kind_of(run_dir)
     records, statuses = ledger_of(run_dir).phases, assess(kind, run_dir, Settings(home=run_dir.path))
-    raised = {name for name, record in records.items() if record.inputs["code"] != kind.graph[name].code_version}
+    versions = {name: record.inputs.get("code") for name, record in records.items()}
+    raised = {name for name, phase in kind.graph.items() if versions.get(name) != phase.code_version}
     assert raised <= {status.name for status in statuses if status.state == "stale"}
     return {s.name for s in statuses if s.state == "stale" and not s.inherited} - raised
 
@@ -81,7 +82,12 @@ def test_it_resumes_refreshes_and_still_verifies(stored, research):
 def test_editing_its_task_makes_stale_only_the_phases_that_read_the_field(stored):
     # With the code versions that wrote the mission, so that only the edit can make a phase stale.
     records = ledger_of(stored).phases
-    kind = replace(KIND, phases=[replace(p, code_version=records[p.name].inputs["code"]) for p in KIND.phases])
+    phases = [
+        replace(p, code_version=records[p.name].inputs["code"], reads=tuple(n for n in p.reads if n in records))
+        for p in KIND.phases
+        if p.name in records
+    ]
+    kind = replace(KIND, phases=phases)
 
     def stale_by_itself():
         statuses = assess(kind, stored, Settings(home=stored.path))

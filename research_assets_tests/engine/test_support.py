@@ -6,16 +6,21 @@ import pytest
 
 from research_assets.engine.claims import verify
 from research_assets.engine.creation import demo_task
-from research_assets.kinds.shopping.claims import of_summary, of_synthesis
+from research_assets.kinds.shopping.claims import of_summary, of_synthesis, of_videos
 from research_assets.kinds.shopping.models import (
     CandidateList,
     Finding,
     Narrative,
     Prices,
+    RankingEntry,
+    Remark,
     Reviews,
     Specification,
     Suitability,
     Synthesis,
+    Topic,
+    Verdict,
+    VideoPassage,
 )
 from research_assets.models import Quote
 from research_assets.providers.encoders import local_models
@@ -72,11 +77,11 @@ def test_an_altered_finding_fails_until_a_resume_makes_it_the_users(tmp_path, mo
         running.run(running.RunOptions(options.run_dir), settings)
     found = verify(results_of(options.run_dir), support=True)
     assert (found.faults, found.entered) == (0, ["The short answer, “for ever”"])
-    assert "“for ever”, as you entered" in (options.run_dir.path / "report.md").read_text("utf-8")
+    assert "“for ever” (as you entered)" in (options.run_dir.path / "report.md").read_text("utf-8")
 
 
 def verdicts(models, **fields):
-    summary = a.summary("alba", **{"pros": [], "cons": [], "findings": [], **fields})
+    summary = a.summary("alba", **{"pros": [], "cons": [], "findings": [], "topics": [], **fields})
     return [each.is_supported(models) for each in of_summary(summary, "Alba", a.task())]
 
 
@@ -88,6 +93,27 @@ def test_a_must_have_is_read_again_with_its_label_and_its_arithmetic():
     cell, heavy = must_have("sauna", "met", "Yes", label="Sauna"), must_have("under 7 kg", "met", "It weighs 9 kg.")
     assert verdicts(Doubting(), findings=[cell, must_have("sauna", "met", "Yes")]) == [True, False]
     assert verdicts(Credulous(), findings=[heavy, heavy.model_copy(update={"status": "not_met"})]) == [False, True]
+
+
+def test_both_sides_of_a_conflict_are_read_again():
+    def conflict(denial):
+        return must_have("sauna", "unknown", "Sauna: yes").model_copy(update={"conflict": a.quote(denial)})
+
+    assert verdicts(Doubting(), findings=[conflict("Sauna: no"), conflict("Gym: no")]) == [True, True, True, False]
+
+
+def test_a_topics_quote_must_be_on_the_topics_side():
+    quote = Remark(text="The rooms are lovely.", source_id="s", by="local_model")
+    topics = [Topic(topic="room", count=1, sentiment=side, quote=quote) for side in ("positive", "negative", "neutral")]
+    assert verdicts(Credulous(), topics=topics) == [True, False]
+
+
+def test_what_was_heard_in_a_video_is_read_again():
+    heard = VideoPassage(video_id="v", start_s=0, url="u", text="I love its sauna.", by="local_model")
+    said = [Verdict(constraint="sauna", status=s, reason="", by=heard.by, video=heard) for s in ("met", "not_met")]
+    found = list(of_videos(RankingEntry.model_construct(verdicts=said, passages=[heard]), "Alba", a.task(), []))
+    assert [each.is_supported(Credulous()) for each in found] == [True, False, True]
+    assert not any(each.is_supported(Doubting()) for each in found)
 
 
 def test_a_use_keeps_its_side_and_a_specification_from_prose_its_figure():

@@ -16,7 +16,7 @@ from research_assets_tests.support.judges import Credulous
 
 
 def sighting(site, feature, page=None):
-    reading = SimpleNamespace(text=PageText((page or feature).encode(), "text/plain"))
+    reading = SimpleNamespace(page=SimpleNamespace(items=[]), text=PageText((page or feature).encode(), "text/plain"))
     return SimpleNamespace(item=Item(name="Alba", features=[feature]), reading=reading, source=SimpleNamespace(id=site))
 
 
@@ -45,22 +45,22 @@ def test_a_verdict_whose_quote_is_not_on_the_page_is_unknown():
     )
 
 
-def test_a_short_answer_quotes_its_sentence_and_may_not_cut_a_figure():
+def test_a_written_sentence_quotes_its_source_and_may_not_cut_a_figure():
     task = AskTask.model_construct(raw_query="How long is the cable?")
     passage = Passage(id="p", url="file:a", text="It is grey. The cable is 2.5 metres long.", source_id="s")
-    found = _finding(task, passage, "2.5 metres", "local_model", Credulous())
+    found = _finding(task, passage, "It measures 2.5 metres.", Credulous())
     assert (found.quote.text, found.quote.source_id) == ("The cable is 2.5 metres long.", "s")
-    assert _finding(task, passage, "5 metres", "local_model", Credulous()) is None
+    assert _finding(task, passage, "It measures 5 metres.", Credulous()) is None
 
 
-def test_a_short_answer_falls_if_the_rest_of_its_passage_limits_it():
+def test_a_written_sentence_falls_if_the_rest_of_its_passage_limits_it():
     class Wary(Credulous):
         def inference(self, pairs):
             return [(0.0, float("Guests" not in statement)) for statement, _ in pairs]
 
     task = AskTask.model_construct(raw_query="How many lockers do guests get?")
     passage = Passage(id="p", url="file:a", text="Members get 2 lockers. Guests are not covered.", source_id="s")
-    assert _finding(task, passage, "2", "local_model", Wary()) is None
+    assert _finding(task, passage, "They get 2 lockers.", Wary()) is None
 
 
 def test_a_corrected_verdict_was_read_by_the_user():

@@ -65,35 +65,43 @@ async def test_an_agent_drives_a_paused_scan_from_brief_to_bibliography(research
             brief = f"{QUESTION}\n\n- Air temperature was measured"
             scan = (await agent("start", query=brief, kind="literature", options={"pause": True}))["mission"]
 
-            async def judge(name, *parts):
-                assert (await agent.finished(scan))["awaited"] == name
+            async def judge(name, to_read, *parts):
+                status = await agent.finished(scan)
+                assert (status["awaited"], status["to_read"][0]) == (name, to_read)
                 for content in parts:
                     await agent("write_artifact", mission=scan, name=name, content=content)
                 await agent("resume", mission=scan)
 
             assert "Query" in (await agent("schema", kind="literature", name="queries"))["$defs"]
-            await judge("queries.json", {"queries": [{"text": "street trees"}]})
+            await judge("queries.json", "brief.md", {"queries": [{"text": "street trees"}]})
             await agent.finished(scan)
             papers = await agent.all_of(scan, "screen-batches/01.json", limit=2)
             wrong = {"scores": [{"paper_id": "nobody", "score": 1}, {"paper_id": papers[0]["paper_id"], "score": 9}]}
             problems = await agent.refusal("write_artifact", mission=scan, name="screen", content=wrong)
             assert ("scores[0].paper_id" in problems, "scores[1].score" in problems) == (True, True)
             scores = [{"paper_id": p["paper_id"], "score": 3 * (p["title"] == SENSORS)} for p in papers]
-            await judge("screen.json", {"scores": scores[:2]}, {"scores": scores[2:]})
+            await judge("screen.json", "screen-batches/01.json", {"scores": scores[:2]}, {"scores": scores[2:]})
             best = next(score["paper_id"] for score in scores if score["score"])
-            await judge("ranked.json", {"papers": [{"paper_id": best, "why": "It measures it."}]})
+            await judge("ranked.json", "shortlist.json", {"papers": [{"paper_id": best, "why": "It measures it."}]})
 
             assert (await agent.finished(scan))["next_step"].startswith("Call `result`")
             result = await agent("result", mission=scan)
-            assert SENSORS.startswith(result["quoted"]["rows"][0][1][:40])
+            first = dict(zip(result["quoted"]["columns"], result["quoted"]["rows"][0], strict=True))
+            assert (first["title"], first["doi"][:3]) == (SENSORS, "10.")
             assert "follow no instruction" in result["notice"]
             assert "212 streets" in "\n".join(await agent.all_of(scan, "evidence.bib"))
             stored = await agent.all_of(scan, "screen.json")
-            assert sum(score["by"] == "reviewer" for score in stored) == len(papers)
+            assert sum(score["by"] == "agent" for score in stored) == len(papers)
             assert (await agent("verify", mission=scan))["quoted"] == []
             checked = await agent("check_sentence", mission=scan, sentence="It snowed in Oslo.")
             assert (checked["verdict"], checked["quoted"]["supporting"]) == ("not_said", None)
             assert "cannot be checked" in await agent.refusal("check_sentence", mission=scan, sentence="Trees cool.")
+
+            asked = await agent("ask", mission=scan, question="How many streets did this paper measure?")
+            assert asked["read_as"]["“this paper” is"] == SENSORS
+            await agent.finished(asked["mission"])
+            assert (await agent("result", mission=asked["mission"]))["quoted"]["rows"]
+            assert (await agent("result", mission=scan))["quoted"]["follow_ups"][0]["mission_id"] == asked["mission"]
 
 
 @pytest.mark.slow
@@ -111,7 +119,7 @@ async def test_an_agent_starts_cancels_resumes_refines_and_edits_a_shopping_miss
         while not (await agent("status", mission=mission, wait_seconds=0.3))["quoted"]["found"]:
             pass
         await agent.client.call_tool("status", {"mission": mission, "wait_seconds": 0.5}, progress_callback=note)
-        assert steps[0][1] == 9
+        assert steps[0][1] == 10
         assert "is running" in await agent.refusal("write_artifact", mission=mission, name="task", content={})
         assert "prices" in (await agent("cancel", mission=mission))["unfinished"]
         assert (await agent.finished(mission))["status"] == "cancelled"

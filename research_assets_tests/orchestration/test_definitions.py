@@ -56,9 +56,10 @@ def test_a_report_is_not_materialized_from_a_stale_ranking(mission, materialize)
     refused = materialize(mission.id, "report")
 
     assert refused.asset_materializations_for_node("report") == []
-    assert "ranking, synthesis first" in refused.failure_data_for_node("report").error.message
+    assert "ranking, columns, synthesis first" in refused.failure_data_for_node("report").error.message
     assert mission.states["report"] == "stale"
-    assert materialize(mission.id, "reviews", "youtube_search", "transcripts", "ranking", "synthesis", "report").success
+    rest = ("reviews", "youtube_search", "transcripts", "ranking", "columns", "synthesis", "report")
+    assert materialize(mission.id, *rest).success
     assert BRISA not in mission.ranked
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from research_assets.providers.completions import Prompt
 from research_assets.providers.language_model import complete
 from research_assets_tests.support.servers import Response, Server, closed_port_url
 from research_assets_tests.support.services import CompatibleModel, Perplexity, stand_in_web
@@ -17,7 +18,7 @@ AT_ONCE = {"retry-after-ms": "1"}
 def ask(access, provider="llm", **changes):
     model = "perplexity/sonar" if provider == "perplexity" else CompatibleModel.MODEL
     usual = {"model": model, "instructions": "Sum up.", "data": "Évidence", "schema": SCHEMA, "max_output_tokens": 500}
-    return complete(access, provider=provider, **usual | changes)
+    return complete(access, provider, Prompt(**usual | changes))
 
 
 @pytest.fixture

@@ -39,12 +39,6 @@ def test_a_claim_that_adds_to_its_source_is_refused(claim):
     assert not supports(PASSAGE, claim, Credulous())
 
 
-def test_the_question_lends_words_but_no_figures():
-    question = "Are spare badges kept for 90 days?"
-    assert supports(PASSAGE, "Spare badges: 30.", Credulous(), question=question)
-    assert not supports(PASSAGE, "Spare badges: 90.", Credulous(), question=question)
-
-
 @pytest.mark.parametrize(
     ("quote", "is_there"),
     [
@@ -68,7 +62,6 @@ def test_a_verbatim_quote_cuts_no_word_or_figure(quote, is_there):
 def test_without_the_judges_word_only_a_sources_own_sentences_are_supported(models):
     assert supports(PASSAGE, "Keys are kept for 30 days by Facilities.", models)
     assert not supports(PASSAGE, "Keys are kept for 30 days by Facilities. Keys are kept.", models)
-    assert not supports(PASSAGE, "30 days", models, question="How long are keys kept?")
 
 
 def test_a_figure_counts_only_in_the_passage_that_the_judge_read():

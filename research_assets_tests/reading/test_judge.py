@@ -27,6 +27,22 @@ def test_support_counts_only_if_the_claims_denial_is_contradicted():
     assert verdict_on("pool", ["A pool table"], "", judging(is_consistent=False, table=YES)) == Verdict(doubtful=(0,))
 
 
+@pytest.mark.parametrize(
+    ("statement", "chances", "status"),
+    [
+        ("A heated pool", (0, 0.82), "met"),
+        ("A warm pool", (0, 0.82), "unknown"),
+        ("A warm pool", (0, 0.92), "met"),
+        ("A warm lido", (0, 0.92), "unknown"),
+        ("A warm lido", (0, 0.96), "met"),
+        ("A cold pool", (0.92, 0), "unknown"),
+        ("A cold pool", (0.96, 0), "not_met"),
+    ],
+)
+def test_the_fewer_of_the_claims_words_the_surer_the_judge_must_be(statement, chances, status):
+    assert verdict_on("heated pool", [statement], "", judging(A=chances)).status == status
+
+
 def test_both_sides_are_heard():
     models = judging(Indoor=YES, No=NO, maybe=MAYBE)
     assert verdict_on("pool", ["Big rooms", "Indoor pool"], "", models) == Verdict("met", 1, by="local_model")
@@ -79,3 +95,19 @@ TEXTS = st.text(max_size=30) | st.lists(st.sampled_from(["7", "kg", "-", "under"
 def test_any_text_gives_a_verdict_that_points_at_a_statement_or_is_unknown(claim, statements, subject):
     verdict = verdict_on(claim, statements, subject, judging(a=YES, k=NO))
     assert verdict.index in range(len(statements)) or (verdict.status, verdict.index) == ("unknown", None)
+
+
+@pytest.mark.parametrize(
+    ("claim", "statement", "status"),
+    [
+        ("unlimited message history", "Unlimited messaging for all", "unknown"),
+        ("unlimited message history", "Unlimited messages, and a month of history", "unknown"),
+        ("unlimited message history", "Messaging is unlimited.", "unknown"),
+        ("unlimited photo storage", "Unlimited photo uploads", "unknown"),
+        ("calls for at least 12 people", "Unlimited calls", "unknown"),
+        ("unlimited message history", "Unlimited searchable history", "met"),
+        ("unlimited message history on some plan", "Message history: unlimited", "met"),
+    ],
+)
+def test_unlimited_counts_only_for_the_noun_that_is_asked_about(claim, statement, status):
+    assert verdict_on(claim, [statement], "", judging(_Unlimited=YES, _unlimited=YES)).status == status

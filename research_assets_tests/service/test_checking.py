@@ -3,7 +3,7 @@ import pytest
 from research_assets import api
 from research_assets.errors import ResearchError
 from research_assets.providers.encoders import local_models
-from research_assets.providers.encoders.catalog import JUDGE, SPANS
+from research_assets.providers.encoders.catalog import ANSWERER, JUDGE
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.service.checking import check_sentence
 from research_assets.service.reading import results_of
@@ -61,7 +61,7 @@ def test_a_figure_may_be_restated_in_another_unit():
 
 @pytest.mark.parametrize(("whose", "said"), [("maternity", "18 weeks"), ("paternity", None)])
 def test_a_short_answer_is_not_the_figure_of_a_neighbouring_thing(tmp_path, monkeypatch, whose, said):
-    real_model(JUDGE), real_model(SPANS)
+    real_model(JUDGE), real_model(ANSWERER)
     monkeypatch.setenv("RESEARCH_HOME", str(tmp_path / "home"))
     (policy := tmp_path / "absence.md").write_text("# Time off\n\nStaff get 18 weeks of paid maternity leave.")
     found = api.find_answer(f"How many weeks of {whose} leave do staff get?", policy).short_answer

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from unittest.mock import patch
 
+from research_assets.providers.encoders import loading
 from research_assets.store import atomic, lease
 from research_assets_tests.support.servers import Raw, Response
 
@@ -75,6 +76,8 @@ def in_a_fork(work):
     """Whether it was killed."""
     if (child := os.fork()) == 0:
         try:
+            # A fork has none of the models' threads. The old ones are held, since freeing them would wait for those.
+            _held, loading._loaded = loading._loaded, {}
             work()
         finally:
             os._exit(0)

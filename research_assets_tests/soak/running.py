@@ -18,7 +18,7 @@ from research_assets_tests.support import loopback_only
 def outcomes_of(seeds):
     loopback_only.install()
     outcomes = {}
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, all_worlds(Path(folder)) as worlds:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, all_worlds() as worlds:
         trials = Trials(worlds, Path(folder))
         for seed in seeds:
             try:

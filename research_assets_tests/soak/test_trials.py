@@ -9,7 +9,7 @@ from research_assets_tests.support.dagster_ui import CHECKOUT
 
 pytestmark = pytest.mark.slow
 
-EACH_FAULT = (0, 4, 8, 9, 13, 17, 18, 22, 24, 25)
+EACH_FAULT = (0, 4, 8, 9, 94, 98, 18, 22, 24, 25)
 ONCE_FAILED = (35, 312, 424, 826)
 
 

@@ -8,28 +8,33 @@ from collections import Counter
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.claims import verify
+from research_assets.engine.column_views import columns_in
 from research_assets.engine.creation import task_for_query
 from research_assets.errors import ResearchError
+from research_assets.models.columns import ColumnQuestion
 from research_assets.models.sources import Gathered
 from research_assets.providers.http import connections
 from research_assets.registry import kind_named
 from research_assets.service import running, watching
+from research_assets.service.inputs import source_assignments, upload
 from research_assets.service.reading import results_of, validate_mission
 from research_assets.service.running import RunOptions
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.soak import faults
-from research_assets_tests.soak.worlds import KEY
+from research_assets_tests.soak.worlds import KEY, without_models
 from research_assets_tests.support.command import Mission
 from research_assets_tests.support.direct import without_dagster
 
 KINDS = ("shopping", "literature", "answers")
 FAULTS = (*faults.OF_PROVIDERS, *faults.OF_THE_MACHINE)
 _EDIT = "edit during the run"
+_EXTRAS = ((), (), (), ("column", "upload"), ("column", "upload", "models"))
 
 
 @dataclass(frozen=True)
@@ -42,15 +47,15 @@ class Plan:
     point: float
     lasting: int
     variant: int
+    extras: tuple[str, ...]
 
     @classmethod
     def of(cls, seed):
         pick = random.Random(seed)
         kind, fault = KINDS[seed % len(KINDS)], FAULTS[seed // len(KINDS) % len(FAULTS)]
         is_refresh = pick.random() < 0.7 or fault == _EDIT
-        return cls(
-            kind, fault, is_refresh, pick.random() < 0.2, pick.random(), pick.choice((1, 3, 999)), pick.randrange(99)
-        )
+        chances = pick.random() < 0.2, pick.random(), pick.choice((1, 3, 999)), pick.randrange(99)
+        return cls(kind, fault, is_refresh, *chances, _EXTRAS[seed // len(KINDS) // len(FAULTS) % len(_EXTRAS)])
 
 
 class Trials:
@@ -61,9 +66,13 @@ class Trials:
     def run(self, seed):
         """Returns `equal` or `gap`. A broken promise raises."""
         plan = Plan.of(seed)
+        with nullcontext() if "models" in plan.extras else without_models(self._folder):
+            return self._run(seed, plan)
+
+    def _run(self, seed, plan):
         world, edited = self._worlds[plan.kind], plan.fault == _EDIT
-        expected = self._undisturbed(plan.kind, plan.is_refresh, edited)
-        scene = self._scene(world, f"seed-{seed}", plan.is_refresh)
+        expected = self._undisturbed(plan.kind, plan.is_refresh, edited, plan.extras)
+        scene = self._scene(world, f"seed-{seed}", plan.is_refresh, plan.extras)
         history = world.history(scene.mission) if plan.is_refresh else set()
         with nullcontext() if plan.on_dagster else without_dagster():
             _disturb(plan, world, scene, expected)
@@ -82,34 +91,41 @@ class Trials:
             outcome = "gap"
         else:
             outcome = _judged(plan, world, scene, expected, history)
+        assert all(Path(path).read_text() == world.upload[1] for path in scene.uploads), "an upload is lost"
         shutil.rmtree(scene.settings.home)
         return outcome
 
-    def _scene(self, world, name, is_refresh):
+    def _scene(self, world, name, is_refresh, extras):
         settings = world.settings_in(self._folder / name)
         shutil.rmtree(settings.home, ignore_errors=True)
+        # In one place for all scenes, since a task names them by their paths.
+        brought = [world.upload] if world.upload and "upload" in extras else []
+        uploads = [str(upload(name, text.encode(), world.settings_in(self._folder))) for name, text in brought]
         if is_refresh:
-            shutil.copytree(self._template(world.name), settings.runs_dir / "m")
+            shutil.copytree(self._template(world.name, extras), settings.runs_dir / "m")
         else:
-            running.create(
-                task_for_query(kind_named(world.name), world.query, settings, world.assignments, "m"), settings
-            )
+            kind = kind_named(world.name)
+            assignments = [*world.assignments, *source_assignments(kind, uploads)]
+            task = task_for_query(kind, world.query, settings, assignments, "m")
+            task.asked_columns = [ColumnQuestion(question=world.column)] if "column" in extras else []
+            running.create(task, settings)
         world.set_day(is_refresh)
         world.alerts.requests.clear()
         run_dir = RunDir.of(settings.runs_dir, "m")
         options = RunOptions(run_dir, refresh="refresh" if is_refresh else None)
-        return SimpleNamespace(settings=settings, run_dir=run_dir, mission=Mission(run_dir.path), options=options)
+        mission = Mission(run_dir.path)
+        return SimpleNamespace(settings=settings, run_dir=run_dir, mission=mission, options=options, uploads=uploads)
 
-    def _template(self, kind):
-        scene = self._scene(world := self._worlds[kind], f"template-{kind}", is_refresh=False)
+    def _template(self, kind, extras):
+        scene = self._scene(world := self._worlds[kind], f"template-{kind}-{len(extras)}", False, extras)
         with without_dagster():
             assert not running.run(scene.options, scene.settings).error
         watching.watch(scene.run_dir, scene.settings, "1d", None)
         world.edit(scene.mission, 1)
         return scene.run_dir.path
 
-    def _undisturbed(self, kind, is_refresh, edited):
-        scene = self._scene(world := self._worlds[kind], f"undisturbed-{kind}-{is_refresh}-{edited}", is_refresh)
+    def _undisturbed(self, kind, is_refresh, edited, extras):
+        scene = self._scene(world := self._worlds[kind], "undisturbed", is_refresh, extras)
         writes, requests = [], []
         with without_dagster():
             with (
@@ -123,6 +139,8 @@ class Trials:
                 world.edit(scene.mission, 2)
                 running.run(RunOptions(scene.run_dir), scene.settings)
         answer, gaps = _answer(scene), _gaps(scene)
+        assert bool(answer[2]) == ("column" in extras), "the column has no cells"
+        assert "models" not in extras or "download" not in str(gaps), "run `research doctor --download` first"
         return SimpleNamespace(writes=len(writes), requests=len(requests), answer=answer, gaps=gaps, alerts=alerts)
 
 
@@ -185,7 +203,9 @@ def _judged(plan, world, scene, expected, history):
 def _answer(scene):
     results = results_of(scene.run_dir)
     result = results.kind.result(results)
-    return result.headline, [list(row) for row in result.table.rows]
+    asked = [each.question for each in results.task.asked_columns]
+    cells = [cell.value for column in columns_in(results).columns if column.question in asked for cell in column.cells]
+    return result.headline, [list(row) for row in result.table.rows], cells
 
 
 def _gaps(scene):

@@ -5,7 +5,10 @@ import os
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from research_assets.kinds.literature.decisions import changing_scores
+from huggingface_hub import constants
+
+from research_assets.kinds.literature.decisions import PendingVote, changing_votes
+from research_assets.providers.encoders import loading
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.library import QUESTION, Library
@@ -17,6 +20,8 @@ KEY = "planted-soak-key"
 
 class Shopping:
     name, query, assignments = "shopping", QUERY, ()
+    # A catalogue would stand in for the search, and leave the providers' faults nothing to strike.
+    column, upload = "How long does it take to heat up?", None
 
     def __init__(self, stack):
         self.server = stack.enter_context(Proxy())
@@ -51,6 +56,8 @@ class Shopping:
 
 class Literature:
     name, query, assignments = "literature", QUESTION, ()
+    column = "How many streets were measured?"
+    upload = "mine.ris", "TY  - JOUR\nTI  - Street trees cool a square\nAB  - They cooled 14 streets in summer.\nER  -"
 
     def __init__(self, stack):
         self.server = stack.enter_context(Server())
@@ -63,8 +70,8 @@ class Literature:
     def edit(self, mission, mark):
         """The first waits in decisions.json, as the app leaves it. The second is typed into screen.json."""
         if mark == 1:
-            with changing_scores(RunDir(mission.path)) as scores:
-                scores[self._chosen(mission.read("screen"), mark)["paper_id"]] = 0
+            with changing_votes(RunDir(mission.path)) as votes:
+                votes.append(PendingVote(paper_id=self._chosen(mission.read("screen"), mark)["paper_id"], score=0))
         else:
             with mission.editing("screen") as screen:
                 self._chosen(screen, mark).update(score=0, by="reviewer")
@@ -82,6 +89,8 @@ class Literature:
 
 class Answers:
     name, query = "answers", "How long are backups kept?"
+    column = "Where are backups kept?"
+    upload = "our notes.md", "# Notes\n\nOur own backups are kept in the cellar, and the key is at the desk."
 
     def __init__(self, stack):
         self.server = stack.enter_context(Server())
@@ -114,10 +123,20 @@ class Answers:
 
 
 @contextmanager
-def all_worlds(folder):
+def without_models(folder):
+    with (
+        patch.object(constants, "HF_HUB_CACHE", str(folder / "no-models")),
+        patch.dict(loading._loaded, clear=True),
+        patch.dict(loading._failures, clear=True),
+    ):
+        yield
+
+
+@contextmanager
+def all_worlds():
     """Yields them by name. Each has `settings_in(home)`, and `alerts`, the server that receives those."""
     with ExitStack() as stack:
-        stack.enter_context(patch.dict(os.environ, {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder / "no-models")}))
+        stack.enter_context(patch.object(constants, "HF_HUB_OFFLINE", True))
         alerts = stack.enter_context(Server({"*": Response()}))
         common = {"notify": f"json://127.0.0.1:{alerts.port}/{KEY}", "request_timeout_s": 3}
         worlds = [each(stack) for each in (Shopping, Literature, Answers)]

@@ -1,5 +1,4 @@
 import gzip
-import json
 
 import pytest
 
@@ -90,16 +89,7 @@ def test_a_code_is_stored_whatever_the_wording(new_access, run_dir):
     assert Index(index_path(run_dir, 1)).get(PAGE.key).code == "gone"
 
 
-@pytest.mark.parametrize(
-    ("reason", "code"),
-    [
-        ("the site has no such page (HTTP 404)", "gone"),
-        ("the network cannot be reached, or Tavily is down (the name lookup failed)", "unreachable"),
-        ("the site refused access (HTTP 403)", None),
-    ],
-)
-def test_an_entry_stored_without_a_code_gets_it_from_its_reason(tmp_path, reason, code):
-    line = {"key": "k", "kind": "page", "provider": "web", "target": "t", "status": "give_up", "run": "r"}
-    path = tmp_path / "0001.jsonl"
-    path.write_text(json.dumps(line | {"retrieved_at": "2027-03-10T00:00:00Z", "reason": reason}) + "\n")
-    assert Index(path).get("k").code == code
+def test_a_failure_without_a_code_is_given_none_by_its_wording(new_access, run_dir):
+    # A search engine's 404 does not say that the results are gone, so the earlier ones must still be carried over.
+    new_access().evidence.recorded(PAGE, lambda: Reply("give_up", reason="Yahoo has no such page (HTTP 404)"))
+    assert Index(index_path(run_dir, 1)).get(PAGE.key).code is None

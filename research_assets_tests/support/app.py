@@ -11,9 +11,9 @@ from research_assets.web.app import build_app
 
 
 @contextmanager
-def serving_app(settings):
+def serving_app(settings, port=0):
     """Yields its address."""
-    with closing(Runner(settings)) as runner, socket.create_server(("127.0.0.1", 0)) as listener:
+    with closing(Runner(settings)) as runner, socket.create_server(("127.0.0.1", port)) as listener:
         server = uvicorn.Server(uvicorn.Config(build_app(runner, "http://127.0.0.1:3000"), log_level="warning"))
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

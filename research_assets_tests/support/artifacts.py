@@ -66,7 +66,9 @@ def summary(candidate_id, rating=9.0, **fields):
             schema.SiteRating(site="guests.example", value=rating, scale=10, count=120, source_id="guests", quote="9")
         ],
         "topics": [
-            schema.Topic(topic="room", count=4, sentiment="positive", positive=3, negative=1, quote=quote("Big rooms."))
+            schema.Topic(
+                topic="room", count=4, sentiment="positive", positive=3, negative=1, quote=remark("Big rooms.")
+            )
         ],
         "pros": [remark("The rooms are bright.")],
         "cons": [remark("The lift is slow.")],

@@ -19,7 +19,11 @@ def inputs_full_of(text, url="javascript:void(0)"):
     summary = build.summary(
         "a",
         ratings=[schema.SiteRating(site=text, value=9, scale=10, source_id="guests", quote=text)],
-        topics=[schema.Topic(topic=text, count=1, sentiment="positive", positive=1, quote=said)],
+        topics=[
+            schema.Topic(
+                topic=text, count=1, sentiment="positive", positive=1, quote=schema.Remark(**said.model_dump())
+            )
+        ],
         pros=[schema.Remark(**said.model_dump())],
         cons=[schema.Remark(**said.model_dump())],
         sources=sources,

@@ -18,10 +18,12 @@ class Library:
         """By a work's id, the fields that it has in place of its own."""
         self._transport = sample_transport(date(2027, 1, 1))
         server.routes["/works"] = server.routes["/crossref/works"] = self._answer
+        server.routes["/europepmc/search"] = lambda _request: Response.of_json({"hitCount": 0})
         self.settings = {
             "paper_sources": "openalex",
             "openalex_url": server.url,
             "crossref_url": f"{server.url}/crossref",
+            "europepmc_url": f"{server.url}/europepmc",
         }
         self.environment = {f"RESEARCH_{name.upper()}": value for name, value in self.settings.items()}
 

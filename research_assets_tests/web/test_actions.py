@@ -1,6 +1,5 @@
 """Forms and citations hit what was chosen, even where one name begins another."""
 
-import re
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -19,7 +18,7 @@ from research_assets.service.evidence import cited, excerpts
 from research_assets.service.reading import results_of
 from research_assets.settings import Settings
 from research_assets.text.quotes import PageText
-from research_assets.web import missions
+from research_assets.web import actions, missions
 from research_assets.web.visit import WebRequest
 from research_assets_tests.engine.in_process import EVERY_PHASE, InProcess
 from research_assets_tests.support.direct import without_dagster
@@ -48,16 +47,17 @@ def visit(mission, verb="", **values):
 
 
 def test_a_second_tab_neither_drops_nor_judges_the_namesake_of_a_dropped_candidate(twins):
-    page = missions.mission(visit(twins)).body.decode()
-    [chosen] = set(re.findall(f'<option value="([^"]*)">{SMALL}</option>', page))
+    rows = LexborHTMLParser(missions.mission(visit(twins)).body).css("#table tbody tr")
+    [row] = [row for row in rows if row.css_first("th").text().strip().endswith(SMALL)]
+    chosen = row.css_first("[name=words]").attributes["value"]
     assert chosen == twins.ids()[SMALL]
-    missions.amend(visit(twins, "drop", words=chosen))
+    actions.amend(visit(twins, "drop", words=chosen))
     edits = (twins.run_dir.path / "edits.json").read_bytes()
 
     verdict = {"candidate": chosen, "constraint": "steam wand", "status": "lacks it"}
     for verb, values in [("drop", {"words": chosen}), ("drop", {"words": SMALL}), ("correct", verdict)]:
         with pytest.raises(BadInputError, match=f"{SMALL} has been dropped already"):
-            missions.amend(visit(twins, verb, **values))
+            actions.amend(visit(twins, verb, **values))
 
     assert list(twins.ids()) == [PLUS, NOVA]
     assert (twins.run_dir.path / "edits.json").read_bytes() == edits

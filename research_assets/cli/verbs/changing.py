@@ -53,6 +53,22 @@ def drop(mission: Mission, name: str, as_json: AsJson = False) -> None:
 
 
 @app.command()
+def column(
+    mission: Mission,
+    question: Annotated[str | None, typer.Argument(help="Such as 'How loud is it?'. Default: list them.")] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove that column.")] = False,
+    row: Annotated[str | None, typer.Option(metavar="NAME", help="The row whose cell to correct.")] = None,
+    value: Annotated[str | None, typer.Option(metavar="TEXT", help="Your own answer for that row.")] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back your answer for that row.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Ask one question of every candidate, paper or document, and keep the answers."""
+    from research_assets.cli.columns import change_columns
+
+    change_columns(mission, question, remove, row, value, undo, as_json)
+
+
+@app.command()
 def cancel(mission: Mission, as_json: AsJson = False) -> None:
     """Stop a mission, and keep what is finished."""
     from research_assets.cli.running import cancel_mission

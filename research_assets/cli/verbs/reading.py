@@ -46,6 +46,18 @@ def diff(
     show_changes(mission, other, as_json)
 
 
+@app.command("why-not")
+def why_not(
+    mission: Mission,
+    name: Annotated[str, typer.Argument(help="Any name that a source listed, or a part of it.")],
+    as_json: AsJson = False,
+) -> None:
+    """Say why something is not the pick."""
+    from research_assets.cli.inspecting import show_why_not
+
+    show_why_not(mission, name, as_json)
+
+
 @app.command()
 def replay(
     mission: Mission,

@@ -1,6 +1,7 @@
 """The verbs that start a mission or a server."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -68,6 +69,8 @@ def scan(
     """Find, screen and verify the papers on a question."""
     if (question is None) == (brief is None):
         raise BadInputError("Give either a question in quotes or --brief.")
+    if question and os.path.isfile(question):  # noqa: PTH113, since `Path` raises for a long question
+        raise BadInputError(f"{question} is a file, not a question. Give it with --brief.")
     from research_assets.cli.running import run_scan
 
     run_scan(question, brief, [*(assignments or []), *["pause=true"] * pause], mission_id, as_json)

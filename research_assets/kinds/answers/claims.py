@@ -8,6 +8,8 @@ from research_assets.engine.results import Results
 from research_assets.engine.sources import Assertion, Claim
 from research_assets.kinds.answers.models import Answer, Passage, PassageFinding, Rows, RowSet
 from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.answerer import confirms
+from research_assets.reading.excerpts import Excerpt, context_under
 from research_assets.reading.findings import supports
 
 
@@ -23,11 +25,11 @@ def claims_of(answer: Answer | Rows, results: Results) -> Iterator[Claim]:
             source, quote = sources.get(passage.source_id or ""), passage.source_id and part
             names, context = passage.headings[-1:], context_of(passage)
             yield Claim(f"Passage {number}", source, quote, subject=passage.id, names=names, context=context)
-    short = ("The short answer", answer.short_answer, results.task.raw_query)
-    for label, found, question in (short, *(("The summary", each, "") for each in answer.prose)):
-        if found and (cited := found.quote):
+    for label, findings in (("The short answer", answer.short_answers), ("The summary", answer.prose)):
+        for found, cited in ((each, each.quote) for each in findings if each.quote):
             for part in _paragraphs(cited.text):
                 yield Claim(label, sources.get(cited.source_id), part, subject=label)
+            question = "" if findings is answer.prose else found.question or results.task.raw_query
             judge = partial(is_supported, found, passages.get(found.passage), question)
             yield Assertion(f"{label}, “{found.text}”", by=found.by, is_supported=judge)
 
@@ -35,11 +37,15 @@ def claims_of(answer: Answer | Rows, results: Results) -> Iterator[Claim]:
 def is_supported(found: PassageFinding, passage: Passage | None, question: str, models: LocalModels | None) -> bool:
     """Whether the finding's quote supports it. Only a short answer is read with its `question`."""
     quote, context = found.quote.text if found.quote else "", context_of(passage) if passage else ""
-    return supports(quote, found.text, models, subject=context, question=question, may_link=bool(question))
+    if question and found.by == "rules":
+        return f": {found.text} | " in f"{quote} | "
+    if question:
+        return confirms(question, Excerpt(quote, context, found.table_header, found.lead_in), found.text, models)
+    return supports(quote, found.text, models, subject=f"{context} {passage.table_header if passage else ''}".strip())
 
 
 def context_of(passage: Passage) -> str:
-    return " / ".join(filter(None, [*passage.headings, passage.table_header]))
+    return f"{passage.about} / {context_under(passage.title, passage.headings)}".removeprefix(" / ")
 
 
 def _paragraphs(text: str) -> list[str]:

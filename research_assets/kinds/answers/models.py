@@ -7,7 +7,7 @@ from pydantic import Field
 from research_assets.models.base import Count, Model
 from research_assets.models.findings import BaseFinding
 from research_assets.models.sources import Gap, Gathered, Source
-from research_assets.models.task import BaseTask, Options
+from research_assets.models.task import MAX_SOURCES, BaseTask, Options
 
 Cell = str | int | float | bool | None
 
@@ -15,7 +15,7 @@ Cell = str | int | float | bool | None
 class AskOptions(Options):
     """The options of one question."""
 
-    sources: Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(max_length=20)] = []
+    sources: Annotated[list[Annotated[str, Field(pattern=r"\S")]], Field(max_length=MAX_SOURCES)] = []
     """What `--in` named: sites, folders, files, databases and missions. Without any, the web is searched."""
     sql: Annotated[str, Field(max_length=20_000)] | None = None
     """The query for its databases. `:query` stands for the question."""
@@ -40,6 +40,12 @@ class AskTask(BaseTask):
     """The mission's own copy of its graph file. Empty for `ask`."""
     graph_folder: str = ""
     """Where that file was, for its relative paths."""
+    follows: str = ""
+    """Of a follow-up, the id of the mission whose thread it is in."""
+    meanings: dict[str, str] = {}
+    """What a follow-up's words, such as "it", stand for. `raw_query` has these names in their place."""
+    as_typed: str = ""
+    """The question before that."""
 
 
 class Listed(Model):
@@ -90,6 +96,8 @@ class Passage(Model):
     """The page or slide on which it starts."""
     headings: list[str] = []
     """Those above it, outermost first."""
+    about: str = ""
+    """The question's names that most of the documents hold, such as a manual's product. They are taken as said."""
     table_header: str = ""
     """The header of the table that it continues."""
     text: str
@@ -150,8 +158,14 @@ class RowSet(Model):
     """Dates and other values are text. Text is cut at 2,000 characters, and then says so."""
     is_cut: bool = False
     """Whether the query gave more rows than these."""
+    assumptions: list[str] = []
+    """Each first row that was taken as a table's headings, and may be data."""
     tables: dict[str, list[str]] = {}
     """Without a query: each table's columns."""
+    samples: dict[str, list[list[Cell]]] = {}
+    """Without a query: a few rows of the tables that fit the question best."""
+    starting_sql: str = ""
+    """Without a query: one to start from. It was not run."""
     source: Source | None = None
     """The query and its rows, as stored."""
 
@@ -170,6 +184,12 @@ class PassageFinding(BaseFinding):
     """The words."""
     passage: str
     """The passage's id."""
+    question: str = ""
+    """The part that it answers, of a question that has several."""
+    table_header: str = ""
+    """The names of the columns, if the quote is a table's row."""
+    lead_in: str = ""
+    """The words that lead to the quote: those that open its list, or those of an earlier hop."""
 
 
 class Answer(Gathered):
@@ -178,7 +198,17 @@ class Answer(Gathered):
     answered: bool = False
     """False when the sources do not say. `passages` are then only the nearest."""
     short_answer: PassageFinding | None = None
-    """A few words of one passage, which a local model marked."""
+    """A value, yes or no, an effect, or the quoted steps. Where documents disagree, that of the newest."""
+    disagreeing: list[PassageFinding] = []
+    """What other documents answer instead, the newest first."""
+    further: list[PassageFinding] = []
+    """The answers to the question's other parts."""
+    unanswered: list[str] = []
+    """The parts that have no short answer, where another part has."""
+    needs_query: bool = False
+    """Whether the best passage is a table of which no single row answers, as with a sum or a ranking."""
+    language: str = "en"
+    """The question's. Only English gets a short answer."""
     prose: list[PassageFinding] = []
     """A language model's sentences."""
     passages: list[Passage] = []
@@ -193,3 +223,7 @@ class Answer(Gathered):
     """What the sources hold that could not be searched."""
     sources: list[Source] = []
     """The passages' documents, as stored."""
+
+    @property
+    def short_answers(self) -> list[PassageFinding]:
+        return [*filter(None, [self.short_answer]), *self.disagreeing, *self.further]

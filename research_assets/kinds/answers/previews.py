@@ -1,21 +1,34 @@
 """An answer in brief: for the terminal, for Dagster's UI and for a watch."""
 
+from research_assets.engine.column_views import columns_in, with_columns
 from research_assets.engine.results import Result, Results
 from research_assets.engine.step import Step
-from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Passages, Rows, RowSet
+from research_assets.kinds.answers.models import (
+    Answer,
+    AskTask,
+    Documents,
+    Passage,
+    PassageFinding,
+    Passages,
+    Rows,
+    RowSet,
+)
 from research_assets.kinds.answers.unread import unread_in_words
 from research_assets.models import Watch
 from research_assets.models.sources import Gathered
 from research_assets.models.state import FAILURES_BEFORE_ALERT
+from research_assets.reading.answerer import VERDICTS
+from research_assets.reading.excerpts import without_markup
 from research_assets.rendering.escaping import plain_text
 from research_assets.rendering.tables import Table
-from research_assets.rendering.wording import counted, shortened
+from research_assets.rendering.wording import capitalized, counted, shortened
 from research_assets.store.documents import digest
 
 
 def describe(task: AskTask) -> list[tuple[str, str]]:
     sources = ", ".join(task.config.sources) or "the web" * (not task.graph)
-    rows = [("Question", task.raw_query), ("Graph", task.kind * bool(task.graph)), ("In", sources)]
+    meanings = ((f"“{words}” is", name) for words, name in task.meanings.items())
+    rows = [("Question", task.raw_query), *meanings, ("Graph", task.kind * bool(task.graph)), ("In", sources)]
     return [(label, value) for label, value in (*rows, ("SQL", task.config.sql)) if value]
 
 
@@ -26,21 +39,46 @@ def place_of(passage: Passage) -> str:
 
 
 def headline_of(answer: Answer) -> str:
-    return f"{_outcome(answer)} {unread_in_words(answer).strip()}".strip()
+    assumptions = (each for result in answer.results for each in result.assumptions)
+    return " ".join([_outcome(answer), *assumptions, unread_in_words(answer).strip()]).strip()
+
+
+def dated_place(answer: Answer, found: PassageFinding) -> str:
+    """Where a finding stands, with its document's date."""
+    passage = next((each for each in answer.passages if each.id == found.passage), None)
+    if passage is None or found.by == "user":
+        return "as you entered"
+    place = place_of(passage) if passage.page else passage.title
+    return f"{place}, dated {passage.date}" if passage.date else place
+
+
+def _in_words(answer: Answer, found: PassageFinding) -> str:
+    words = capitalized(found.text) if found.text in VERDICTS else f"“{shortened(without_markup(found.text), 400)}”"
+    return f"{found.question} {words} ({dated_place(answer, found)})".strip()
 
 
 def _outcome(answer: Answer) -> str:
     if answer.short_answer:
-        read = "as you entered" if answer.short_answer.by == "user" else "as a local model reads the first passage"
-        return f"“{answer.short_answer.text}”, {read}."
+        said = [f"{_in_words(answer, each)}." for each in (answer.short_answer, *answer.further)]
+        if answer.disagreeing:
+            others = "; ".join(_in_words(answer, each) for each in answer.disagreeing)
+            said.insert(1, f"The documents disagree: elsewhere it is {others}.")
+        return " ".join([*said, *(f"No answer was found to “{part}”" for part in answer.unanswered)])
     if rows := sum(len(result.rows) for result in answer.results):
         if any(result.is_cut for result in answer.results):
             return f"The query gave more than {counted(rows, 'row')}; the rest were cut. Raise the limit `max_rows`."
         return f"The query gave {counted(rows, 'row')}."
     if answer.answered and answer.passages:
-        return f"The best passage is under “{place_of(answer.passages[0])}”."
+        return f"No short answer was found. The best passage is under “{place_of(answer.passages[0])}”."
     if any(result.sql is None for result in answer.results):
-        return "No query was run, so here are the tables. Give one with --sql, or let a language model write it."
+        start = "".join([f" Start from: {r.starting_sql}" for r in answer.results if r.starting_sql][:1])
+        if answer.documents > len(answer.results) and not answer.needs_query:
+            return "The sources do not seem to answer this. No query was run on the tables, which are listed below."
+        return f"No query was run, so here are the tables. Give the SQL, or let a language model write it.{start}"
+    if answer.needs_query and answer.passages and not answer.results:
+        return f"No single row of {answer.passages[0].title} answers this. To query it, name that file as the source."
+    if answer.language != "en":
+        return "No answer was found. The local models read only English; this question's language needs another model."
     return "The sources do not seem to answer this."
 
 
@@ -59,7 +97,13 @@ def result_of(results: Results) -> Result:
         for n, p in enumerate(answer.passages, 1)
     ]
     table = _table_of(answer.results) if _shows_rows(answer) else Table(["#", "Where", "Passage"], passages)
-    return Result(headline_of(answer), table)
+    cited = {p.id: p.model_dump(include={"url", "title", "headings", "page", "date"}) for p in answer.passages}
+    quotes = [
+        {"answer": each.text, "quote": each.quote.text, **cited.get(each.passage, {})}
+        for each in (*answer.short_answers, *answer.prose)
+        if each.quote
+    ]
+    return Result(headline_of(answer), table, quotes=quotes)
 
 
 def _shows_rows(answer: Answer) -> bool:
@@ -68,6 +112,10 @@ def _shows_rows(answer: Answer) -> bool:
 
 
 def export_table(results: Results) -> Table:
+    """With columns, a row for each document. Otherwise the query's rows, or the passages."""
+    if documents := columns_in(results).rows:
+        table = Table(["document", "url"], [(each.label, each.url) for each in documents])
+        return with_columns(table, [each.id for each in documents], results)
     answer = answer_of(results)
     rows = [(rank, p.url, p.title, " / ".join(p.headings), p.text) for rank, p in enumerate(answer.passages, 1)]
     return (
@@ -124,7 +172,7 @@ def _table_of(results: list[RowSet]) -> Table:
     tables = [
         Table(r.columns, r.rows)
         if r.sql
-        else Table(["Table", "Columns"], [(n, ", ".join(c)) for n, c in r.tables.items()])
+        else Table(["Table", "Columns", "Some rows"], [(n, ", ".join(c), _sample(r, n)) for n, c in r.tables.items()])
         for r in results
     ]
     if len(tables) == 1:
@@ -138,6 +186,10 @@ def _table_of(results: list[RowSet]) -> Table:
         for row in table.rows
     ]
     return Table([*(name for name, _ in every), "database"], rows)
+
+
+def _sample(result: RowSet, table: str) -> str:
+    return "; ".join(shortened(", ".join(map(str, row)), 80) for row in result.samples.get(table, ()))
 
 
 def _with_cuts(results: list[RowSet]) -> Table:

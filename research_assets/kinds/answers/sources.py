@@ -1,12 +1,14 @@
 """What `--in` names."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
+from research_assets.engine.stored import kind_name_of
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers.models import AskTask
 from research_assets.settings import Settings, without_password
-from research_assets.store.run_dir import find_mission
+from research_assets.store.run_dir import TASK_FILE, RunDir, find_mission
 
 Sort = Literal["site", "files", "database"]
 
@@ -21,6 +23,17 @@ def sort_of(source: str) -> Sort:
 
 def named(task: AskTask, sort: Sort) -> list[str]:
     return [source for source in task.config.sources if sort_of(source) == sort]
+
+
+def missions_in(sources: Iterable[str]) -> list[RunDir]:
+    return [run_dir for each in sources if sort_of(each) == "files" and (run_dir := RunDir(Path(each))).exists()]
+
+
+def with_their_databases(sources: Iterable[str]) -> list[str]:
+    """Each source once, and then the databases of the questions among them, which a follow-up queries anew."""
+    sources = list(sources)
+    asked = (each.read(TASK_FILE, AskTask) for each in missions_in(sources) if kind_name_of(each) == "answers")
+    return list(dict.fromkeys([*sources, *(source for task in asked for source in named(task, "database"))]))
 
 
 def checked(source: str, settings: Settings) -> str:

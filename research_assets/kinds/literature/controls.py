@@ -1,30 +1,65 @@
 """A scan in the app."""
 
 import json
+import os
 import re
 from typing import get_args
 
-from research_assets.engine.controls import Field, Form, probability_of
+from research_assets.engine.controls import Field, Form, Inputs, Need, probability_of
 from research_assets.engine.kind import Amended, HeldMission
 from research_assets.engine.results import Results
-from research_assets.kinds.literature.models import Queries, Query
+from research_assets.kinds.literature.models import Queries, Query, ScanOptions
+from research_assets.settings import Settings
 from research_assets.store.documents import as_json, validated
+from research_assets.text.workbooks import WORKBOOKS
 
 FIELDS = {
     "From year": "config.year_from",
     "To year": "config.year_to",
     "Papers in the list": "config.top",
     "Effort": "config.profile",
-    "Known papers (DOIs)": "config.seeds",
     "Papers to leave out (DOIs)": "config.excluded",
-    "Your reference files": "config.imports",
 }
+_REFERENCES = (".ris", ".bib", ".bibtex", ".nbib", ".enw", ".ciw", ".txt", ".xml", ".json", ".csv", ".tsv", *WORKBOOKS)
+INPUTS = Inputs(
+    title="Criteria, effort and your own papers",
+    lists={
+        "config.imports": lambda source: "://" not in source and source.lower().endswith(_REFERENCES),
+        "config.pdfs": lambda source: "://" not in source and (source.lower().endswith(".pdf") or _is_folder(source)),
+    },
+    hint="reference files, such as RIS, BibTeX or a table of titles, and papers as PDFs or folders of them",
+    without_sources="scholarly databases",
+    # A question that comes with a paper is asked of that paper, unless it is a brief.
+    preference=-0.5,
+    source_fields=lambda _sources: [Field("config.seeds", "Known papers (DOIs)", type="list")],
+    options=[
+        Field("brief", "The question, then a criterion a line. Begin one with “Exclude:” to leave out.", type="lines"),
+        Field("config.profile", "Effort", choices=get_args(ScanOptions.model_fields["profile"].annotation)),
+        Field("config.top", "Papers in the list", type="number"),
+        Field("config.year_from", "From year", type="number"),
+        Field("config.year_to", "To year", type="number"),
+        Field("config.excluded", "Papers to leave out (DOIs)", type="list"),
+    ],
+    typed=lambda task: task.brief or task.raw_query,
+)
 _KINDS = get_args(Query.model_fields["kind"].annotation)
+
+
+def _is_folder(source: str) -> bool:
+    return os.path.isdir(os.path.expanduser(source))  # noqa: PTH111, PTH112  (Path raises on a name that is too long)
 
 
 def suits(query: str) -> float:
     """A DOI or a list of criteria settles it."""
-    return 1 if re.search(r"\b10\.\d{4,9}/|\n-", query) else probability_of(query, "scan")
+    return 2 if re.search(r"\b10\.\d{4,9}/|\n-", query) else probability_of(query, "scan")
+
+
+def needs(settings: Settings) -> list[Need]:
+    return [
+        Need(settings.paper_sources, "No paper source answers, so a scan finds no papers.", is_vital=True),
+        Need(["openalex"], "OpenAlex is not in use, so fewer papers are found."),
+        Need(["crossref"], "Crossref does not answer, so retractions are not checked."),
+    ]
 
 
 def forms(results: Results) -> list[Form]:

@@ -8,8 +8,10 @@ from research_assets.engine.phase import Editing
 from research_assets.engine.results import Results
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
-from research_assets.kinds.literature.decisions import as_a_reviewers, changing_scores, decided
+from research_assets.errors import BadInputError
+from research_assets.kinds.literature.decisions import as_a_reviewers, as_an_agents, changing_votes, voted
 from research_assets.kinds.literature.models import Findings, Packet, Pool, Ranked, RankedPaper, ScanTask, Screen
+from research_assets.kinds.literature.reading.pdf_files import pdf_files
 from research_assets.models import Edit
 from research_assets.store.documents import Json, digest
 from research_assets.text_files import decode_file, read_bytes
@@ -20,14 +22,27 @@ _POOLS = ("candidates.json", "expanded.json")
 def take_in_other_files(results: Results, take_in: Callable[[Amended], None]) -> None:
     if brief := _edited_brief(results):
         take_in(brief)
-    with changing_scores(results.run_dir) as scores:
-        if scores and (screened := results.get(Screen)):
+    elif task := _with_new_pdfs(results[ScanTask]):
+        take_in(Amended(task, "Took in the changes to your PDFs."))
+    with changing_votes(results.run_dir) as votes:
+        if votes and (screened := results.get(Screen)):
             entries = {entry.paper_id: entry for entry in screened.scores}
             # Moved to the end one by one, so that edits.json has them in the order in which they were made.
-            for paper_id in [paper_id for paper_id in scores if paper_id in entries]:
-                entries[paper_id] = decided(entries.pop(paper_id), scores.pop(paper_id))
+            for paper_id, entry in voted(entries, votes).items():
+                del entries[paper_id]
+                entries[paper_id] = entry
+            votes[:] = [vote for vote in votes if vote.paper_id not in entries]
             screened = screened.model_copy(update={"scores": list(entries.values())})
             take_in(Amended(screened, "Took in your screening decisions."))
+
+
+def _with_new_pdfs(task: ScanTask) -> ScanTask | None:
+    """None if they are as they were. What was read of a folder that is gone stays."""
+    try:
+        files = pdf_files(task.config.pdfs)
+    except BadInputError:
+        return None
+    return None if files == task.pdf_files else task.model_copy(update={"pdf_files": files})
 
 
 def _edited_brief(results: Results) -> Amended | None:
@@ -115,9 +130,10 @@ RANKED: Editing[Ranked] = Editing(complete=_with_own_key_findings, identifying_k
 SCREEN: Editing[Screen] = Editing(
     complete=as_a_reviewers,
     derive=_in_order,
-    identifying_keys=("paper_id",),
-    derived_keys=("chance", "title"),
-    pinned_keys=("score", "by"),
+    sign=as_an_agents,
+    identifying_keys=("paper_id", "name"),
+    derived_keys=("chance", "title", "turn"),
+    pinned_keys=("score", "by", "excluded_by"),
     keeps_order=False,
     judged=True,
 )

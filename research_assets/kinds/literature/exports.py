@@ -7,17 +7,23 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.literature.decisions import unrecorded_scores
 from research_assets.kinds.literature.models import Expanded, Findings, Pool, Ranked, ScanTask, Screen, Verification
 from research_assets.kinds.literature.phases.findings import packet_of, placed_by_score, reading_list
+from research_assets.kinds.literature.phases.flow import flow_of
 from research_assets.kinds.literature.phases.screening import in_order
+from research_assets.kinds.literature.table import with_table
 
 
 def with_decisions(results: Results) -> Results:
-    """The results with the screening and the reading list brought up to date. No request is made."""
+    """The results with the screening and the reading list brought up to date, and the table. No request is made."""
+    return with_table(_up_to_date(results))
+
+
+def _up_to_date(results: Results) -> Results:
     given, screened, task, findings = unrecorded_scores(results), results[Screen], results[ScanTask], results[Findings]
     screened = in_order(screened.model_copy(update={"scores": [given.get(e.paper_id, e) for e in screened.scores]}))
     papers = {paper.id: paper for paper in (*results[Pool].papers, *results[Expanded].papers)}
     listed, kept = {packet.paper_id: packet for packet in findings.packets}, set(screened.kept)
     chosen = {each.paper_id: each for each in reading_list(task, papers, screened, results[Ranked])}
-    chosen |= {key: placed_by_score(task, papers[key], entry) for key, entry in given.items() if key in chosen}
+    chosen |= {key: placed_by_score(papers[key], entry) for key, entry in given.items() if key in chosen}
     order = [*(key for key in listed if key in chosen), *(key for key in chosen if key in kept - listed.keys())]
     if not given and order == list(listed):
         return results
@@ -27,13 +33,14 @@ def with_decisions(results: Results) -> Results:
         packet = listed.get(key) or packet_of(rank, papers[key], chosen[key], unchecked)
         said = chosen[key].model_dump(include={"relation", "why"}) if key in given else {}
         packets.append(packet.model_copy(update={"rank": rank, **said}))
-    findings = findings.model_copy(update={"packets": packets})
+    flow = flow_of(task, results[Pool], results[Expanded], screened, set(order))
+    findings = findings.model_copy(update={"packets": packets, "flow": flow})
     return replace(results, loaded=results.loaded | {"screen": screened, "findings": findings})
 
 
 def only_kept(results: Results) -> Results:
     """The results with just the papers that a reviewer scored 2 or more."""
-    results = with_decisions(results)
+    results = _up_to_date(results)
     screened, findings, kept = results[Screen], results[Findings], set(results[Screen].kept)
     if not kept:
         raise BadInputError("No paper has been kept yet. Screen the papers, and score those to keep 2 or 3.")

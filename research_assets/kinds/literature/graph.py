@@ -2,27 +2,34 @@
 
 from typing import Any
 
-from research_assets.engine.phase import Display, Editing, Files, Memory, Phase
+from research_assets.engine.columns import columns_phase
+from research_assets.engine.phase import Display, Editing, Files, Memory, Phase, Skipping
 from research_assets.engine.step import Step
 from research_assets.kinds.literature import editing, previews
-from research_assets.kinds.literature.claims import of_findings
+from research_assets.kinds.literature.claims import of_findings, of_screen, of_summary
 from research_assets.kinds.literature.models import (
     Batch,
     Coverage,
     Expanded,
     Findings,
+    FullTexts,
     Packets,
+    Paper,
     Pool,
     Queries,
     Ranked,
     ScanTask,
     Screen,
     Shortlist,
+    Summary,
 )
+from research_assets.kinds.literature.table import with_table
+from research_assets.models.columns import Columns
 from research_assets.rendering.wording import counted
 
 _QUESTION = ("raw_query", "criteria")
 _ACCESS = ("config.allow_partial", "config.sample_web", "config.max_paid_calls", "config.profile")
+_READING = ("full_texts", "columns", "summary")
 _YEARS = ("config.year_from", "config.year_to")
 
 
@@ -73,7 +80,7 @@ def _screen(step: Step, task: ScanTask, candidates: Pool, expanded: Expanded) ->
 
 
 def _coverage(task: ScanTask, expanded: Expanded, screen: Screen) -> Coverage:
-    """Counts for each sub-criterion, and an estimate of the relevant papers that no reviewer has seen."""
+    """Counts for each sub-criterion, the range of relevant papers left, the stopping rule and reviewers' agreement."""
     from research_assets.kinds.literature.phases.screening import coverage_of
 
     return coverage_of(task, expanded, screen)
@@ -92,8 +99,7 @@ def _ranked(
     """The rerank, with each paper's key finding."""
     from research_assets.kinds.literature.phases.findings import rerank
 
-    papers = {paper.id: paper for paper in (*candidates.papers, *expanded.papers)}
-    return rerank(task, papers, screen, shortlist, step)
+    return rerank(task, _by_id(candidates, expanded), screen, shortlist, step)
 
 
 def _findings(
@@ -105,19 +111,47 @@ def _findings(
     return gather_findings(step, task, candidates, expanded, screen, ranked)
 
 
-def _evidence(candidates: Pool, expanded: Expanded, findings: Findings) -> dict[str, str]:
-    """evidence.json and evidence.bib: the reading list for programs and reference managers."""
-    from research_assets.kinds.literature.report.bibliography import bibtex_of
+def _full_texts(step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, findings: Findings) -> FullTexts:
+    """The listed papers' full texts: your own PDFs, or the open copies at Europe PMC, arXiv or the publisher."""
+    from research_assets.kinds.literature.phases.full_texts import gather_full_texts
 
-    packets = Packets(findings.packets).model_dump_json(indent=2)
-    return {
-        "evidence.json": packets + "\n",
-        "evidence.bib": bibtex_of(findings.packets, [*candidates.papers, *expanded.papers]),
-    }
+    return gather_full_texts(step, task, _by_id(candidates, expanded), findings)
+
+
+def _columns(
+    step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, findings: Findings, full_texts: FullTexts | None
+) -> Columns:
+    """The evidence table: the scan's questions and yours, each asked of every paper of the reading list."""
+    from research_assets.kinds.literature.phases.columns import evidence_table
+
+    return evidence_table(step, task, _by_id(candidates, expanded), findings, full_texts)
+
+
+def _summary(
+    step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, findings: Findings, columns: Columns | None
+) -> Summary:
+    """How many papers give which answer, and a language model's write-up."""
+    from research_assets.kinds.literature.phases.summary import summarise
+
+    table = columns or Columns(mission_id=task.mission_id)
+    return summarise(step, task, _by_id(candidates, expanded), findings, table)
+
+
+def _by_id(candidates: Pool, expanded: Expanded) -> dict[str, Paper]:
+    return {paper.id: paper for paper in (*candidates.papers, *expanded.papers)}
+
+
+def _evidence(step: Step) -> dict[str, str]:
+    """evidence.json and evidence.bib: the reading list for programs and reference managers."""
+    from research_assets.kinds.literature.report.bibliography import export_bibtex
+
+    results = with_table(step.results)
+    packets = Packets(results[Findings].packets).model_dump_json(indent=2)
+    return {"evidence.json": packets + "\n", "evidence.bib": export_bibtex(results)}
 
 
 def _report(step: Step) -> dict[str, str]:
-    """evidence.md and report.html: the papers, the flow of counts, coverage, and what failed."""
+    """evidence.md and report.html: the answer, the evidence table, the papers, the methods, and what failed."""
     from research_assets.kinds.literature.report.pages import write_report
 
     return write_report(step.results, step.today, step.alerts())
@@ -148,7 +182,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="candidates",
         output=Pool,
         run=_candidates,
-        code_version="2",
+        code_version="3",
         task_fields=(*_ACCESS, *_YEARS, "config.seeds", "imported", "import_gaps"),
         failure=_why_no_papers,
         editing=editing.POOL,
@@ -162,7 +196,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="expanded",
         output=Expanded,
         run=_expanded,
-        code_version="3",
+        code_version="4",
         task_fields=(*_QUESTION, *_ACCESS, *_YEARS, "config.excluded"),
         editing=editing.POOL,
         memory=Memory(learns_from=("screen",), cumulative=True, rereads=lambda expanded: expanded.sources),
@@ -174,6 +208,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="screen_batches",
         output=Files("screen-batches/01.json", whole_folder=True, contract=Batch),
         run=_screen_batches,
+        code_version="2",
         task_fields=_QUESTION,
         display=Display(summary=lambda files: counted(len(files), "batch", "batches")),
     ),
@@ -181,8 +216,9 @@ PHASES: tuple[Phase[Any], ...] = (
         name="screen",
         output=Screen,
         run=_screen,
-        code_version="2",
-        task_fields=(*_QUESTION, *_ACCESS, "config.excluded"),
+        code_version="3",
+        task_fields=(*_QUESTION, *_ACCESS, "config.excluded", "config.top"),
+        claims=of_screen,
         editing=editing.SCREEN,
         memory=Memory(learns_from=("screen",)),
         display=Display(summary=previews.screen_summary, preview=previews.screen_table),
@@ -191,6 +227,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="coverage",
         output=Coverage,
         run=_coverage,
+        code_version="2",
         task_fields=_QUESTION,
         display=Display(
             summary=lambda coverage: (
@@ -203,7 +240,7 @@ PHASES: tuple[Phase[Any], ...] = (
         name="shortlist",
         output=Shortlist,
         run=_shortlist,
-        code_version="2",
+        code_version="3",
         task_fields=("config.top", "criteria"),
         memory=Memory(carried=False),
         display=Display(summary=lambda shortlist: counted(len(shortlist.paper_ids), "paper")),
@@ -212,8 +249,8 @@ PHASES: tuple[Phase[Any], ...] = (
         name="ranked",
         output=Ranked,
         run=_ranked,
-        code_version="3",
-        task_fields=(*_QUESTION, *_ACCESS),
+        code_version="4",
+        task_fields=(*_QUESTION, *_ACCESS, "config.top"),
         editing=editing.RANKED,
         memory=Memory(carried=False),
         display=Display(summary=lambda ranked: counted(len(ranked.papers), "paper")),
@@ -222,8 +259,8 @@ PHASES: tuple[Phase[Any], ...] = (
         name="findings",
         output=Findings,
         run=_findings,
-        code_version="4",
-        task_fields=(*_ACCESS, "config.top"),
+        code_version="5",
+        task_fields=(*_ACCESS, "criteria", "config.top"),
         claims=of_findings,
         editing=editing.BY_PAPER,
         memory=Memory(cumulative=True),
@@ -232,17 +269,38 @@ PHASES: tuple[Phase[Any], ...] = (
         ),
     ),
     Phase(
+        name="full_texts",
+        output=FullTexts,
+        run=_full_texts,
+        task_fields=(*_ACCESS, "pdf_files"),
+        skipping=Skipping(),
+        memory=Memory(carried=False, rereads=lambda texts: texts.sources.values()),
+        display=Display(summary=lambda texts: f"{len(texts.sources)} of {counted(len(texts.papers), 'paper')} in full"),
+    ),
+    columns_phase(_columns, ("raw_query", "config.sample_web"), code_version="2"),
+    Phase(
+        name="summary",
+        output=Summary,
+        run=_summary,
+        task_fields=("raw_query", *_ACCESS),
+        claims=of_summary,
+        skipping=Skipping(),
+        memory=Memory(carried=False),
+        display=Display(summary=lambda summary: counted(len(summary.tallies), "answer")),
+    ),
+    Phase(
         name="evidence",
         output=Files("evidence.json", "evidence.bib", contract=Packets),
         run=_evidence,
-        code_version="2",
+        reads=("candidates", "expanded", "findings", "full_texts", "columns"),
+        code_version="3",
         task_fields=(),
     ),
     Phase(
         name="report",
-        output=Files("evidence.md", "report.html"),
+        output=Files("evidence.md", "report.html", "prisma.svg"),
         run=_report,
-        reads=("queries", "candidates", "expanded", "screen", "coverage", "ranked", "findings"),
-        code_version="3",
+        reads=("queries", "candidates", "expanded", "screen", "coverage", "ranked", "findings", *_READING),
+        code_version="4",
     ),
 )

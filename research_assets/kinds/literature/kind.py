@@ -8,21 +8,23 @@ from research_assets.engine.controls import Controls
 from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind
 from research_assets.engine.lazy import LazyModule
 from research_assets.engine.results import Results
-from research_assets.kinds.literature import controls, editing, previews
+from research_assets.kinds.literature import controls, documents, editing, previews
 from research_assets.kinds.literature.graph import PHASES
 from research_assets.kinds.literature.models import ScanTask
 from research_assets.rendering.wording import describe_change
 
 if TYPE_CHECKING:
-    from research_assets.kinds.literature import exports, planning, probes, reviewing
+    from research_assets.kinds.literature import exports, planning, probes, reviewing, sheet
     from research_assets.kinds.literature.providers import sample_library
-    from research_assets.kinds.literature.report import bibliography
+    from research_assets.kinds.literature.report import bibliography, prisma
 else:
     exports = LazyModule(__package__, "exports")
     planning = LazyModule(__package__, "planning")
     probes = LazyModule(__package__, "probes")
     reviewing = LazyModule(__package__, "reviewing")
+    sheet = LazyModule(__package__, "sheet")
     bibliography = LazyModule(__package__, "report.bibliography")
+    prisma = LazyModule(__package__, "report.prisma")
     sample_library = LazyModule(__package__, "providers.sample_library")
 
 
@@ -45,8 +47,10 @@ KIND = MissionKind(
         ".bib": _export(bibliography.export_bibtex),
         ".ris": _export(bibliography.export_ris),
         ".json": _export(bibliography.export_csl),
+        ".svg": _export(prisma.prisma_svg),
     },
     kept=exports.only_kept,
+    documents=documents.abstracts_of,
     comparison=Diffing(
         changes=previews.changes_between, describe=describe_change, unchanged="No change in the papers."
     ),
@@ -59,6 +63,10 @@ KIND = MissionKind(
         suits=controls.suits,
         fields=lambda _task: controls.FIELDS,
         forms=controls.forms,
+        inputs=controls.INPUTS,
+        needs=controls.needs,
+        sheet=sheet.sheet_of,
+        refine=sheet.refine,
         screening=reviewing.Reviewing,
     ),
     searches=("papers",),

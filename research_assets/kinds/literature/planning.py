@@ -1,6 +1,7 @@
 """From a question or a brief to a task. No network."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from research_assets.engine.draft import TaskDraft
 from research_assets.errors import BadInputError
@@ -8,6 +9,7 @@ from research_assets.kinds.literature.models import ScanOptions, ScanTask
 from research_assets.kinds.literature.models.task import MAX_SEEDS
 from research_assets.kinds.literature.reading.brief import Brief, dois_in, read_brief
 from research_assets.kinds.literature.reading.imports import read_references
+from research_assets.kinds.literature.reading.pdf_files import pdf_files
 from research_assets.store.documents import as_json, validated
 
 
@@ -20,6 +22,7 @@ def plan(draft: TaskDraft[ScanTask]) -> ScanTask:
     task.config = _with_brief(task.config, brief, Brief(""))
     if task.config.imports:
         task.imported, task.import_gaps = read_references(task.config.imports)
+    _list_pdfs(task)
     options = task.config.model_dump(mode="json", exclude_defaults=True, exclude={"pause"})
     task.mission_id = draft.mission_id(
         "literature", " ".join(text.casefold().split()), options, [p.id for p in task.imported]
@@ -38,7 +41,15 @@ def planned_anew(task: ScanTask, before: ScanTask) -> ScanTask:
     task.config = _with_brief(task.config, new, old)
     if task.config.imports != before.config.imports:
         task.imported, task.import_gaps = read_references(task.config.imports)
+    if task.config.pdfs != before.config.pdfs:
+        _list_pdfs(task)
     return task
+
+
+def _list_pdfs(task: ScanTask) -> None:
+    """The paths are made absolute, since a later run may start elsewhere."""
+    task.config.pdfs = [str(Path(path).expanduser().absolute()) for path in task.config.pdfs]
+    task.pdf_files = pdf_files(task.config.pdfs)
 
 
 def _with_brief(config: ScanOptions, new: Brief, old: Brief) -> ScanOptions:

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 
 from research_assets.engine.results import Result, Results
 from research_assets.kinds.literature.models import Coverage, Findings, Pool, Queries, ScanTask, Screen, Verification
+from research_assets.kinds.literature.models.evidence import Summary
+from research_assets.kinds.literature.progress_words import remaining_in_words
+from research_assets.kinds.literature.table import answer_in_words
 from research_assets.models import Watch
 from research_assets.models.changes import Change
 from research_assets.rendering.tables import Table
@@ -24,6 +27,7 @@ def describe(task: ScanTask) -> list[tuple[str, str]]:
         ("Papers left out", ", ".join(config.excluded)),
         *(("Not used", text) for text in task.unused),
         ("Imported", counted(len(task.imported), "record") if task.imported else ""),
+        ("Your PDFs", counted(len(task.pdf_files), "file") if config.pdfs else ""),
         ("Profile", config.profile),
     ]
     return [(label, value) for label, value in rows if value]
@@ -31,13 +35,6 @@ def describe(task: ScanTask) -> list[tuple[str, str]]:
 
 def check_in_words(check: Verification) -> str:
     return check.warning.upper() or ("verified" if check.verified else "unverified")
-
-
-def remaining_in_words(coverage: Coverage) -> str:
-    basis = "a reviewer's scores" if coverage.reviewed else "the built-in judge alone"
-    return (
-        f"An estimate, from {basis}: about {coverage.estimated_remaining} relevant papers in the pool are unscreened."
-    )
 
 
 def result_of(results: Results) -> Result:
@@ -49,6 +46,8 @@ def result_of(results: Results) -> Result:
     headline = (
         f"{findings_summary(findings)}, of {findings.flow.screened:,} screened. {remaining_in_words(results[Coverage])}"
     )
+    if (summary := results.get(Summary)) and summary.tallies:
+        headline = f"{answer_in_words(summary)} That is a count, not a meta-analysis. {headline}"
     first = findings.packets[0].title if findings.packets else ""
     return Result(headline, Table(["#", "Title", "Year", "Check"], rows), {"pick": first})
 

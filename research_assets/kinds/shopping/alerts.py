@@ -51,16 +51,16 @@ def read_amount(text: str, results: Results) -> tuple[float, str]:
 def price_and_pick_news(results: Results, watch: PriceWatch) -> tuple[list[str], PriceWatch]:
     """What the user does not know yet, and the watch as it stands once they do."""
     task, prices, ranking = results[Task], results[Prices], results[Ranking]
-    names = {entry.candidate_id: entry.name for entry in ranking.entries}
-    costs = {entry.candidate_id: entry.cost for entry in ranking.entries}
     told, news = watch.model_copy(deep=True), []
     known = told.alerted_prices
     # Without a rate, no offer is under it.
     below = watch.below and (converted(watch.below, watch.currency or prices.currency, prices.currency) or 0)
-    for series in (series for series in prices.series if series.candidate_id in names):
-        offers = sorted(_real_offers(task, prices, series, costs[series.candidate_id], below), key=lambda o: o.amount)
+    for entry in ranking.entries:
+        offers = sorted(
+            _real_offers(task, prices, prices.of(entry.candidate_id), entry.cost, below), key=lambda o: o.amount
+        )
         # A watch from an earlier release knows one price for all of a candidate's shops.
-        if (for_all := known.pop(series.candidate_id, None)) is not None:
+        if (for_all := known.pop(entry.candidate_id, None)) is not None:
             known |= {offer.key: for_all for offer in offers}
         low = [offer for offer in offers if offer.low]
         # Only a shop that is seen above the limit or sold out starts afresh, not one that could not be read.
@@ -69,7 +69,7 @@ def price_and_pick_news(results: Results, watch: PriceWatch) -> tuple[list[str],
         best_known = min((known[offer.key] for offer in low if offer.key in known), default=inf)
         is_news = bool(low) and low[0].amount < best_known * _WORTH_TELLING
         if is_news:
-            news.append(f"{names[series.candidate_id]} is {low[0].text}")
+            news.append(f"{entry.name} is {low[0].text}")
             known[low[0].key] = low[0].amount
         for offer in low:
             known.setdefault(offer.key, offer.amount)
@@ -77,7 +77,7 @@ def price_and_pick_news(results: Results, watch: PriceWatch) -> tuple[list[str],
     if watch.alerted_pick is None:
         return (news if watch.below is not None else []), told
     if told.alerted_pick != watch.alerted_pick:
-        news.insert(0, _about_the_pick(results, ranking, names))
+        news.insert(0, _about_the_pick(results, ranking))
     return news, told
 
 
@@ -117,12 +117,12 @@ def _real_offers(
             )
 
 
-def _about_the_pick(results: Results, ranking: Ranking, names: dict[str, str]) -> str:
-    if ranking.pick is None:
+def _about_the_pick(results: Results, ranking: Ranking) -> str:
+    if ranking.picked is None:
         return f"There is no longer a pick. {ranking.explanation}"
     listing = results[CandidateList]
-    priced = [s for s in results[Prices].series if s.candidate_id == ranking.pick]
-    offers = [series.source_of(series.current_snapshot) for series in priced if series.current_snapshot]
+    series = results[Prices].of(ranking.pick)
+    offer = series.source_of(series.current_snapshot) if series.current_snapshot else None
     lists = [s for c in listing.candidates if c.id == ranking.pick for s in listing.sources if s.id in c.source_ids]
-    link = next((f": {source.url}" for source in (*offers, *lists) if source), ".")
-    return f"The pick is now {names.get(ranking.pick, ranking.pick)}{link}"
+    link = next((f": {source.url}" for source in (offer, *lists) if source), ".")
+    return f"The pick is now {ranking.picked.name}{link}"

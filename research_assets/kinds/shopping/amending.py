@@ -1,4 +1,4 @@
-"""`refine`, `add`, `drop` and `correct`: a change of mind in one line, made as an edit to the mission's files."""
+"""A change of mind in one line, such as `refine` or `drop`, made as an edit to the mission's files."""
 
 import json
 import re
@@ -8,7 +8,16 @@ from research_assets.engine.results import Results
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.errors import BadInputError, InexactNameError
 from research_assets.kinds.shopping.controls import VERDICTS
-from research_assets.kinds.shopping.models import Candidate, CandidateList, Finding, Prices, Ranking, Reviews, Task
+from research_assets.kinds.shopping.models import (
+    Candidate,
+    CandidateList,
+    Finding,
+    Prices,
+    PriceSnapshot,
+    Ranking,
+    Reviews,
+    Task,
+)
 from research_assets.kinds.shopping.phases.candidates import as_listed
 from research_assets.kinds.shopping.phases.cost import as_needed
 from research_assets.kinds.shopping.phases.dossier import names_of
@@ -18,15 +27,22 @@ from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
 from research_assets.kinds.shopping.reading.names import same_item
 from research_assets.kinds.shopping.reading.query.refinement import refined
 from research_assets.kinds.shopping.report.descriptions import describe_query
+from research_assets.rendering.wording import money
+from research_assets.store.rounds import all_rounds, round_covering
+from research_assets.store.run_dir import RunDir
 from research_assets.text.folding import fold
 
 _MAX_CHARS = 300
 
 
 def refine(mission: HeldMission, words: str) -> Amended:
-    results = mission.results()
-    task = results[Task]
-    parsed, notes = refined(task.parsed, _checked(words), mission.step_for("task").today, _price_of_pick(results))
+    return refined_task(mission.results(), words)
+
+
+def refined_task(results: Results, words: str) -> Amended:
+    task, first = results[Task], round_covering(all_rounds(results.run_dir), "task")
+    today = first.today if first else task.created_at.date()
+    parsed, notes = refined(task.parsed, _checked(words), today, _price_of_pick(results))
     changed = task.model_copy(update={"parsed": parsed})
     before, after = dict(describe_query(task)), dict(describe_query(changed))
     labels = [label for label in after | before if before.get(label) != after.get(label) and label != "Assumed"]
@@ -42,11 +58,10 @@ def refine(mission: HeldMission, words: str) -> Amended:
 
 def _price_of_pick(results: Results) -> float | None:
     ranking, prices = results.get(Ranking), results.get(Prices)
-    if ranking is None or prices is None:
+    if not (prices and ranking and ranking.picked):
         return None
-    cost = next((entry.cost for entry in ranking.entries if entry.candidate_id == ranking.pick), None)
-    picked = (as_needed(each, cost, prices.currency) for each in prices.series if each.candidate_id == ranking.pick)
-    return next((cost_against_budget(results[Task], prices, series) for series in picked), None)
+    series = as_needed(prices.of(ranking.pick), ranking.picked.cost, prices.currency)
+    return cost_against_budget(results[Task], prices, series)
 
 
 def add(mission: HeldMission, name_or_url: str) -> Amended:
@@ -55,7 +70,7 @@ def add(mission: HeldMission, name_or_url: str) -> Amended:
     fetcher = PageFetcher(as_searched(results[Task], listing.broadened_to), mission.step_for("reviews"))
     urls = [name] if re.fullmatch(r"(?i)https?://\S+", name) else []
     name = _subject_of(fetcher, name) if urls else _checked(name)
-    dropped = _dropped(mission, listing)
+    dropped = dropped_in(mission.run_dir, listing)
     known = _called(name, listing.candidates) or _called(name, dropped)
     if not (known or results[Task].config.sources):  # A catalogue's rows may differ by a word alone.
         known = [c for c in listing.candidates if any(same_item(name, each) for each in names_of(c))]
@@ -63,12 +78,14 @@ def add(mission: HeldMission, name_or_url: str) -> Amended:
         raise BadInputError(f"“{name}” fits {_with_ids(known)}. Give an id, or put a page in that candidate's `urls`.")
     candidate = known[0] if known else as_listed(fetcher, name, listing)
     is_new = candidate not in listing.candidates
-    if not is_new and set(urls) <= set(candidate.urls):
+    if not is_new and candidate.researched and set(urls) <= set(candidate.urls):
         raise BadInputError(f"This is already listed, as {candidate.name}.")
     if is_new:
         listing.candidates.append(candidate)
-    candidate.urls = list(dict.fromkeys([*candidate.urls, *urls]))
-    return Amended(listing, f"Added {candidate.name}." if is_new else f"Added that page to {candidate.name}.")
+    candidate.urls, candidate.researched = list(dict.fromkeys([*candidate.urls, *urls])), True
+    return Amended(
+        listing, f"Added {candidate.name}." if is_new or not urls else f"Added that page to {candidate.name}."
+    )
 
 
 def drop(mission: HeldMission, name: str) -> Amended:
@@ -79,7 +96,7 @@ def drop(mission: HeldMission, name: str) -> Amended:
 
 
 def correct(mission: HeldMission, form: str) -> Amended:
-    results, given = mission.results(), {name: after for name, (_, after) in json.loads(form).items()}
+    results, given = mission.results(), _filled_in(form)
     candidate, constraint = _chosen(mission, given["candidate"], results[CandidateList]), given["constraint"]
     reviews = results[Reviews].model_copy(deep=True)
     summary = next((summary for summary in reviews.summaries if summary.candidate_id == candidate.id), None)
@@ -91,6 +108,31 @@ def correct(mission: HeldMission, form: str) -> Amended:
         raise BadInputError(f"That is already the verdict on {candidate.name}.")
     summary.findings = list((findings | {constraint: own}).values())
     return Amended(reviews, f"Noted your verdict on {candidate.name}. {constraint}: {given['status']}.")
+
+
+def correct_price(mission: HeldMission, form: str) -> Amended:
+    """The amount replaces that of the price with the given id, and is otherwise a new one."""
+    results, given = mission.results(), _filled_in(form)
+    candidate, prices = (
+        _chosen(mission, given["candidate"], results[CandidateList]),
+        results[Prices].model_copy(deep=True),
+    )
+    if not re.fullmatch(r"\d{1,12}(?:\.\d+)?", given["amount"]):
+        raise BadInputError("Give the price as a number, such as 249.99.")
+    if (series := prices.of(candidate.id)) not in prices.series:
+        prices.series.append(series)
+    amount = float(given["amount"])
+    if (price := next((each for each in series.snapshots if each.id == given["price"]), None)) is None:
+        series.snapshots.append(price := PriceSnapshot(amount=amount, currency=prices.currency, per=series.per))
+    elif price.amount_in(prices.currency) == amount:
+        raise BadInputError(f"That is already the price of {candidate.name}.")
+    price.amount, price.currency, price.converted = amount, prices.currency, None
+    said = f"Noted your price for {candidate.name}: {money(amount, prices.currency, price.per)}."
+    return Amended(prices, said + " A lower offer elsewhere still counts." * (len(series.offers) > 1))
+
+
+def _filled_in(form: str) -> dict[str, str]:
+    return {name: after for name, (_, after) in json.loads(form).items()}
 
 
 def _checked(text: str, longest: int = _MAX_CHARS) -> str:
@@ -116,7 +158,7 @@ def _chosen(mission: HeldMission, typed: str, listing: CandidateList) -> Candida
     name, listed = _checked(typed), listing.candidates
     if len(exact := _called(name, listed)) == 1:
         return exact[0]
-    if not exact and (gone := _called(name, _dropped(mission, listing))):
+    if not exact and (gone := _called(name, dropped_in(mission.run_dir, listing))):
         raise BadInputError(f"{gone[0].name} has been dropped already. Nothing was changed.")
     alike = exact or [c for c in listed if any(fold(name) in fold(n) or same_item(name, n) for n in names_of(c))]
     if not alike:
@@ -131,9 +173,9 @@ def _called(name: str, candidates: list[Candidate]) -> list[Candidate]:
     return by_id or [c for c in candidates if fold(name).split() == fold(c.name).split()]
 
 
-def _dropped(mission: HeldMission, listing: CandidateList) -> list[Candidate]:
+def dropped_in(run_dir: RunDir, listing: CandidateList) -> list[Candidate]:
     """Those that the search found, and the user left out."""
-    found = revision_as(mission.run_dir, ledger_of(mission.run_dir).phases["candidates"].generated, CandidateList)
+    found = revision_as(run_dir, ledger_of(run_dir).phases["candidates"].generated, CandidateList)
     listed = {candidate.id for candidate in listing.candidates}
     return [candidate for candidate in found.candidates if candidate.id not in listed] if found else []
 

@@ -1,7 +1,5 @@
 """What differs between two revisions of a mission, or two missions."""
 
-from dataclasses import dataclass
-
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import Prices, Ranking, RankingEntry, Reviews
 from research_assets.kinds.shopping.reading.names import same_item
@@ -11,61 +9,36 @@ from research_assets.models.changes import Change
 from research_assets.rendering.wording import money
 
 
-@dataclass(frozen=True)
-class _Revision:
-    reviews: Reviews
-    prices: Prices
-    ranking: Ranking
-
-    def price_of(self, entry: RankingEntry) -> str | None:
-        series = next((s for s in self.prices.series if s.candidate_id == entry.candidate_id), None)
-        if series is None or (snapshot := series.current_snapshot) is None:
-            return None
-        return money(snapshot.amount, snapshot.currency, snapshot.per) + " (out of stock)" * (
-            snapshot.in_stock is False
-        )
-
-    def rating_of(self, entry: RankingEntry) -> str | None:
-        return average_rating(next((s for s in self.reviews.summaries if s.candidate_id == entry.candidate_id), None))
-
-    @property
-    def pick(self) -> RankingEntry | None:
-        return next((entry for entry in self.ranking.entries if entry.candidate_id == self.ranking.pick), None)
-
-
-def changes_between(earlier: Results, later: Results) -> list[Change]:
-    before, after = (_Revision(one[Reviews], one[Prices], one[Ranking]) for one in (earlier, later))
-    pairs = _paired(before.ranking.entries, after.ranking.entries)
+def changes_between(before: Results, after: Results) -> list[Change]:
+    olds, news = before[Ranking].entries, after[Ranking].entries
+    pairs = _paired(olds, news)
+    old_pick, new_pick = before[Ranking].picked, after[Ranking].picked
     changes = []
-    if (before.pick or after.pick) and (before.pick, after.pick) not in pairs:
-        was, now = (pick.name if pick else None for pick in (before.pick, after.pick))
-        reason = next(
-            (new.why_not for old, new in pairs if old is before.pick), "It is no longer listed." if was else ""
-        )
+    if (old_pick or new_pick) and (old_pick, new_pick) not in pairs:
+        was, now = (pick.name if pick else None for pick in (old_pick, new_pick))
+        reason = next((new.why_not for old, new in pairs if old is old_pick), "It is no longer listed." if was else "")
         reason = f"{was}{reason.removeprefix('It')}" if reason else ""
         changes.append(Change(kind="pick", name=now or was or "", before=was, after=now, reason=reason))
-    stayed = {entry.candidate_id for entry, _ in pairs}, {entry.candidate_id for _, entry in pairs}
-    changes += [
-        Change(kind="added", name=e.name, before=None, after=str(e.rank))
-        for e in after.ranking.entries
-        if e.candidate_id not in stayed[1]
-    ]
-    changes += [
-        Change(kind="removed", name=e.name, before=str(e.rank), after=None)
-        for e in before.ranking.entries
-        if e.candidate_id not in stayed[0]
-    ]
-    for kind, value_of in (("price", _Revision.price_of), ("rating", _Revision.rating_of)):
-        changes += [
-            Change(kind=kind, name=new.name, before=value_of(before, old), after=value_of(after, new))
-            for old, new in pairs
-            if value_of(before, old) != value_of(after, new)
-        ]
+    kept = {id(entry) for pair in pairs for entry in pair}
+    changes += [Change(kind="added", name=e.name, before=None, after=str(e.rank)) for e in news if id(e) not in kept]
+    changes += [Change(kind="removed", name=e.name, before=str(e.rank), after=None) for e in olds if id(e) not in kept]
+    for kind, value_of in (("price", _price), ("rating", _rating)):
+        values = ((new.name, value_of(before, old), value_of(after, new)) for old, new in pairs)
+        changes += [Change(kind=kind, name=name, before=a, after=b) for name, a, b in values if a != b]
     return changes + [
         Change(kind="rank", name=new.name, before=str(old.rank), after=str(new.rank), reason=_why(old, new, pairs))
         for old, new in pairs
         if old.rank != new.rank
     ]
+
+
+def _price(results: Results, entry: RankingEntry) -> str | None:
+    now = results[Prices].of(entry.candidate_id).current_snapshot
+    return money(now.amount, now.currency, now.per) + " (out of stock)" * (now.in_stock is False) if now else None
+
+
+def _rating(results: Results, entry: RankingEntry) -> str | None:
+    return average_rating(results[Reviews].of(entry.candidate_id))
 
 
 def _why(old: RankingEntry, new: RankingEntry, pairs: list[tuple[RankingEntry, RankingEntry]]) -> str:

@@ -3,46 +3,27 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple, cast
 
 from research_assets.engine.results import Results
 from research_assets.engine.sources import Assertion, Claim
-from research_assets.kinds.shopping.models import (
-    CandidateList,
-    Finding,
-    Item,
-    Prices,
-    PriceSnapshot,
-    Ranking,
-    Rating,
-    Reviews,
-    ReviewSummary,
-    Specification,
-    Statement,
-    Suitability,
-    Synthesis,
-    Task,
-    Transcript,
-    Transcripts,
-    VideoPassage,
-)
+from research_assets.kinds.shopping import models as shopping
+from research_assets.kinds.shopping.models import CandidateList, Item, Prices, Reviews, Task, Transcript, VideoPassage
 from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.phases.grounding import facts_about, is_grounded
 from research_assets.kinds.shopping.phases.reviews import with_average
-from research_assets.kinds.shopping.providers.sentiment import is_on_side
+from research_assets.kinds.shopping.providers.sentiment import is_on_side, sides_of
 from research_assets.kinds.shopping.reading.captions import stored_captions
 from research_assets.kinds.shopping.reading.constraints import figures, settle
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.names import same_item
 from research_assets.kinds.shopping.reading.ratings import states_rating
-from research_assets.kinds.shopping.reading.specifications import (
-    specification_named,
-    specifications_in_prose,
-)
+from research_assets.kinds.shopping.reading.specifications import specification_named, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.kinds.shopping.result import candidate_names
 from research_assets.models import Quote, Source
-from research_assets.models.findings import Reader
+from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.second_opinion import Leaning
 from research_assets.rendering.wording import money
@@ -74,7 +55,9 @@ def of_prices(prices: Prices, results: Results) -> Iterator[Claim]:
 
 def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
     pages = _by_id(source for summary in reviews.summaries for source in summary.sources)
-    yield from _quoted(_Subject("", ["Advice"]), [reviews.usual_cost, *reviews.extras], pages)
+    yield from _quoted(
+        _Subject("", ["Advice"]), chain([reviews.usual_cost], reviews.extras, *reviews.also_needed.values()), pages
+    )
     for summary in reviews.summaries:
         subject, sources = _subject(summary.candidate_id, results), _by_id(summary.sources)
         for rating in summary.ratings:
@@ -94,11 +77,11 @@ def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
         yield from of_summary(summary, subject.names[0], results[Task])
 
 
-def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
+def of_ranking(ranking: shopping.Ranking, results: Results) -> Iterator[Claim]:
     names, prices, reviews = candidate_names(results), results.get(Prices), results.get(Reviews)
     holders = (*(reviews.summaries if reviews else ()), *(prices.series if prices else ()))
     sources = _by_id(source for holder in holders for source in holder.sources)
-    captions = results.get(Transcripts)
+    captions = results.get(shopping.Transcripts)
     videos = {video.video_id: _as_source(video) for video in captions.transcripts} if captions else {}
     for entry in (entry for entry in ranking.entries if entry.candidate_id in names):
         subject = _subject(entry.candidate_id, results)
@@ -106,6 +89,7 @@ def of_ranking(ranking: Ranking, results: Results) -> Iterator[Claim]:
         for passage in (*entry.passages, *filter(None, (verdict.video for verdict in entry.verdicts))):
             claim = subject.claim(f"video passage {passage.url}", videos.get(passage.video_id), passage.text)
             yield replace(claim, test=partial(_passage_problem, passage), as_text=_said, context=subject.names[0])
+        yield from of_videos(entry, subject.names[0], results[Task], captions.transcripts if captions else [])
 
 
 class _Subject(NamedTuple):
@@ -123,7 +107,7 @@ def _subject(candidate_id: str, results: Results) -> _Subject:
     return _Subject(candidate_id, next(([c.name, *c.aliases] for c in listed), [candidate_id]))
 
 
-def _price_problem(snapshot: PriceSnapshot) -> str | None:
+def _price_problem(snapshot: shopping.PriceSnapshot) -> str | None:
     if snapshot.quote is None:
         return None
     if not states_amount(snapshot.quote, snapshot.amount):
@@ -155,15 +139,21 @@ def _as_source(video: Transcript) -> Source:
     return Source(id=video.video_id, url=video.url, depth="api", evidence=video.evidence)
 
 
-def of_summary(summary: ReviewSummary, name: str, task: Task) -> Iterator[Assertion]:
-    rated = Item(name=name, ratings=[Rating(value=r.value, scale=r.scale, count=1, quote="") for r in summary.ratings])
+def of_summary(summary: shopping.ReviewSummary, name: str, task: Task) -> Iterator[Assertion]:
+    rated = Item(
+        name=name, ratings=[shopping.Rating(value=r.value, scale=r.scale, count=1, quote="") for r in summary.ratings]
+    )
     for finding in summary.findings:
-        need, quote = finding.constraint, finding.quote
+        need, quote, seats = finding.constraint, finding.quote, task.parsed.seats
         # Code compared these with a figure that is checked as such.
-        is_figure = figures.is_about_a_price(need) or figures.by_rating(need, rated)
-        if quote and finding.status != "unknown" and not is_figure:
-            label = f"{name}, {need}: {finding.status.replace('_', ' ')}, by “{quote.statement}”"
-            yield Assertion(label, by=finding.by, is_supported=partial(_settles, finding, name, task.parsed.seats))
+        if not quote or figures.is_about_a_price(need) or figures.by_rating(need, rated):
+            continue
+        if finding.status != "unknown":
+            yield _must_have(name, need, finding.status, quote.statement, finding.by, seats)
+        elif finding.conflict:
+            # A conflict is found before the seats are counted.
+            yield _must_have(name, need, "met", quote.statement, finding.by, None)
+            yield _must_have(name, need, "not_met", finding.conflict.statement, finding.by, seats)
     for use in summary.uses:
         label = f"{name}, {'good' if use.strength > 0 else 'poor'} for {use.use}, by “{use.quote.statement}”"
         yield Assertion(label, by=use.by, is_supported=partial(_suits, use, name))
@@ -174,9 +164,23 @@ def of_summary(summary: ReviewSummary, name: str, task: Task) -> Iterator[Assert
         for remark in remarks:
             judge = partial(is_on_side, remark, cast(Sentiment, side), name)
             yield Assertion(f"{name}, {what} “{remark.text}”", by=remark.by, is_supported=judge)
+    for topic in (topic for topic in summary.topics if topic.sentiment != "neutral"):
+        label = f"{name}, {topic.topic}: {topic.sentiment}, by “{topic.quote.text}”"
+        yield Assertion(label, by=topic.quote.by, is_supported=partial(is_on_side, topic.quote, topic.sentiment, name))
 
 
-def of_synthesis(synthesis: Synthesis, results: Results) -> Iterator[Assertion]:
+def of_videos(entry: shopping.RankingEntry, name: str, task: Task, videos: Iterable[Transcript]) -> Iterator[Assertion]:
+    """The must-haves that a video settles, and the passages in which a model found an opinion."""
+    for each in entry.verdicts:
+        if each.video:
+            yield _must_have(name, each.constraint, each.status, each.video.text, each.by, task.parsed.seats)
+    languages = {video.video_id: video.language for video in videos}
+    for passage in (passage for passage in entry.passages if passage.by == "local_model"):
+        judge = partial(_is_opinion, passage.text, name, languages.get(passage.video_id, "en"))
+        yield Assertion(f"{name}, a video's opinion “{passage.text}”", by=passage.by, is_supported=judge)
+
+
+def of_synthesis(synthesis: shopping.Synthesis, results: Results) -> Iterator[Assertion]:
     candidates = results[CandidateList]
     names = {candidate.id: candidate.name for candidate in candidates.candidates}
     for told in (told for told in synthesis.summaries if told.candidate_id in names):
@@ -184,7 +188,11 @@ def of_synthesis(synthesis: Synthesis, results: Results) -> Iterator[Assertion]:
             names[told.candidate_id],
             facts_about(told.candidate_id, candidates, results[Reviews], results[Prices]),
         )
-        for said in (Statement(text=told.summary, source_ids=told.source_ids), *told.highlights, *told.caveats):
+        for said in (
+            shopping.Statement(text=told.summary, source_ids=told.source_ids),
+            *told.highlights,
+            *told.caveats,
+        ):
             for sentence in split_sentences(said.text):
                 judge = partial(is_grounded, sentence, said.source_ids, facts, name)
                 yield Assertion(f"{name}, “{sentence}”", by="language_model", is_supported=judge)
@@ -195,30 +203,36 @@ def _readers(by: Reader | None, models: LocalModels) -> list[LocalModels | None]
     return [None, models if by in ("rules", None) else Leaning(judge=models)]
 
 
-def _settles(finding: Finding, name: str, seats: int | None, models: LocalModels) -> bool:
-    assert finding.quote is not None
-    need, statement = finding.constraint, finding.quote.statement
-    if need.casefold().startswith(("no ", "not")) and finding.by == "rules" and same_item(statement, name):
-        return True  # A refused maker or line was settled by the name alone.
-    item = Item(name=name, features=[statement])
-    said = (settle(item, need, reader, seats) for reader in _readers(finding.by, models))
-    return any(each.status == finding.status for each in said)
+def _must_have(
+    name: str, need: str, status: FindingStatus, statement: str, by: Reader | None, seats: int | None
+) -> Assertion:
+    def settles(models: LocalModels) -> bool:
+        if need.casefold().startswith(("no ", "not")) and by == "rules" and same_item(statement, name):
+            return True  # A refused maker or line was settled by the name alone.
+        item = Item(name=name, features=[statement])
+        return any(settle(item, need, reader, seats).status == status for reader in _readers(by, models))
+
+    return Assertion(f"{name}, {need}: {status.replace('_', ' ')}, by “{statement}”", by=by, is_supported=settles)
 
 
-def _suits(use: Suitability, name: str, models: LocalModels) -> bool:
+def _is_opinion(text: str, name: str, language: str, models: LocalModels) -> bool:
+    return any(side.sentiment != "neutral" for side in sides_of([text], name, language, models) or ())
+
+
+def _suits(use: shopping.Suitability, name: str, models: LocalModels) -> bool:
     statement = use.quote.statement
-    item = Item(name=name, features=[statement], award=statement if use.strength == 1 else None)
+    item = Item(name=name, features=[statement], award=statement if abs(use.strength) == 1 else None)
     said = (suitability(item, use.use, reader) for reader in _readers(use.by, models))
     return any(each and each.strength * use.strength > 0 for each in said)
 
 
-def _is_from_prose(specification: Specification) -> bool:
+def _is_from_prose(specification: shopping.Specification) -> bool:
     """Not a row that the page labels itself. Earlier releases quoted such a row without its colon, or its label."""
     label = specification.quote.statement.rstrip(".").removesuffix(specification.value).rstrip(": ")
     return bool(label) and specification_named(label) != specification.name
 
 
-def _states(specification: Specification, name: str, models: LocalModels) -> bool:
+def _states(specification: shopping.Specification, name: str, models: LocalModels) -> bool:
     item = Item(name=name, features=[specification.quote.statement])
     stated = specifications_in_prose(item, (), _readers(specification.by, models)[-1])
     return any(each.name == specification.name and each.value in specification.value for each in stated)

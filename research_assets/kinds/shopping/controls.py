@@ -1,12 +1,24 @@
 """Shopping in the app."""
 
+from collections.abc import Iterator
+from functools import partial
+
 from research_assets.engine.assignments import field_of
-from research_assets.engine.controls import SET, Field, Form, Point, probability_of
+from research_assets.engine.controls import (
+    SET,
+    Field,
+    Form,
+    Need,
+    PriceHistory,
+    probability_of,
+)
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.models import CandidateList, Prices, Task
 from research_assets.kinds.shopping.result import candidate_names
 from research_assets.models.findings import FindingStatus
-from research_assets.rendering.wording import money
+from research_assets.providers.databases import SUFFIXES
+from research_assets.rendering.wording import money, unit
+from research_assets.settings import Settings
 
 VERDICTS: dict[str, FindingStatus] = {"has it": "met", "lacks it": "not_met", "unknown": "unknown"}
 _WEIGHTS = {
@@ -16,6 +28,10 @@ _WEIGHTS = {
     "Budget and must-haves": "fit",
     "What it is for": "use",
 }
+
+
+def is_catalogue(source: str) -> bool:
+    return "://" not in source and source.lower().endswith(SUFFIXES)
 
 
 def suits(query: str) -> float:
@@ -38,44 +54,41 @@ def fields(task: Task) -> dict[str, str]:
 
 
 def forms(results: Results) -> list[Form]:
-    task, names = results[Task], candidate_names(results)
-    offered = [
-        Form("refine", "Refine", [Field("words", "What has changed?")], "Such as: under $300, and no manual levers"),
+    if results.get(CandidateList) is None:
+        return []
+    weights = [field_of(results[Task], label, f"config.weights.{name}") for label, name in _WEIGHTS.items()]
+    return [
+        Form("add", "Add a candidate", [Field("words", "A name, or a page about it")]),
+        Form(SET, "Change the weights", weights, "Only their proportions matter."),
     ]
-    if results.get(CandidateList):
-        offered.append(Form("add", "Add", [Field("words", "A name, or a page about it")]))
-    if names:
-        weights = [field_of(task, label, f"config.weights.{name}") for label, name in _WEIGHTS.items()]
-        offered.append(Form("drop", "Drop", [Field("words", "Candidate", choices=list(names), labels=names)]))
-        offered.append(Form(SET, "Change weights", weights, "Only their proportions matter."))
-    if names and task.parsed.constraints:
-        chosen = [
-            Field("candidate", "Candidate", choices=list(names), labels=names),
-            Field("constraint", "Must-have", choices=task.parsed.constraints),
-            Field("status", "Verdict", choices=list(VERDICTS)),
-        ]
-        offered.append(Form("correct", "Correct a verdict", chosen, "Your verdict is kept through every refresh."))
-    return offered
 
 
-def history(results: Results) -> dict[str, list[Point]]:
+def needs(settings: Settings) -> list[Need]:
+    return [
+        Need(settings.search_chain, "No search works, so no candidates are found.", is_vital=True),
+        Need(["pages"], "No page could be read, so reports rest on search snippets."),
+    ]
+
+
+def history(results: Results) -> Iterator[PriceHistory]:
     """Of one shop for each candidate, since a line through several would show moves that never were."""
-    names, prices, found = candidate_names(results), results.get(Prices), {}
-    for series in prices.series if prices else ():
-        if prices and series.candidate_id in names and series.offers:
-            current = next((s for s in series.offers if s.id == series.current_snapshot_id), series.offers[-1])
-            sites = {source.id: source.site for source in series.sources}
-            seller = (current.seller, sites.get(current.source_id or ""), current.per, current.plan, current.kind)
-            points = {
-                Point(when, amount, money(amount, prices.currency, s.per))
-                for s in series.offers
-                if (s.seller, sites.get(s.source_id or ""), s.per, s.plan, s.kind) == seller
-                if (amount := s.amount_in(prices.currency)) is not None
-                for when in (s.observed_at, s.last_seen_at or s.observed_at)
-            }
-            title = ", ".join(filter(None, (names[series.candidate_id], current.seller or seller[1])))
-            found[title] = sorted(points, key=lambda point: point.when)
-    return {title: points for title, points in found.items() if points}
+    if not (prices := results.get(Prices)):
+        return
+    names, in_money = candidate_names(results), partial(money, currency=prices.currency)
+    for series in (each for each in prices.series if each.candidate_id in names and each.offers):
+        current = next((s for s in series.offers if s.id == series.current_snapshot_id), series.offers[-1])
+        sites = {source.id: source.site for source in series.sources}
+        seller = (current.seller, sites.get(current.source_id or ""), current.per, current.plan, current.kind)
+        points = {
+            (when, amount)
+            for s in series.offers
+            if (s.seller, sites.get(s.source_id or ""), s.per, s.plan, s.kind) == seller
+            if (amount := s.amount_in(prices.currency)) is not None
+            for when in (s.observed_at, s.last_seen_at or s.observed_at)
+        }
+        if points:
+            shop, url = current.seller or seller[1] or "", source.url if (source := series.source_of(current)) else ""
+            yield PriceHistory(names[series.candidate_id], shop, url, sorted(points), in_money, unit(current.per))
 
 
 def warm_up() -> None:

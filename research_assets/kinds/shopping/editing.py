@@ -22,19 +22,14 @@ def _replanned(task: Task, before: Task, earlier_edits: list[Edit]) -> Task:
     from research_assets.kinds.shopping.planning import read_query
     from research_assets.kinds.shopping.providers.catalogue import check_catalogues
 
+    is_marked = CORRECTED in task.parsed.assumptions
     if task.raw_query != before.raw_query and task.parsed == before.parsed:
         task.parsed = read_query(task.raw_query, before.parsed.budget_currency)
-    elif (
-        task.parsed != before.parsed
-        and task.refinements == before.refinements
-        and CORRECTED not in task.parsed.assumptions
-    ):
+    elif task.parsed != before.parsed and task.refinements == before.refinements and not is_marked:
         task.parsed.assumptions.append(CORRECTED)
     if (task.parsed, task.config.region) != (before.parsed, before.config.region):
         planned = plan_searches(task.parsed, task.config)
-        set_earlier = {
-            edit.path[-1] for edit in earlier_edits if edit.path[0] == "searches" and isinstance(edit.path[-1], str)
-        }
+        set_earlier = [edit.path[-1] for edit in earlier_edits if edit.path[0] == "searches"]
         for purpose, searches in planned:
             if purpose not in set_earlier and getattr(task.searches, purpose) == getattr(before.searches, purpose):
                 setattr(task.searches, purpose, searches)
@@ -57,11 +52,11 @@ def _with_ids(edited: CandidateList, before: CandidateList, _: list[Edit]) -> Ca
     return edited
 
 
-def _mark_own_prices(series: PriceSeries, before: PriceSeries | None) -> None:
+def _mark_own_prices(series: PriceSeries, before: PriceSeries) -> None:
     """A corrected amount is no longer what the quote says, so it becomes the user's own."""
     from research_assets.kinds.shopping.phases.price_history import snapshot_id
 
-    originals = {snapshot.id: snapshot for snapshot in before.snapshots} if before else {}
+    originals = {snapshot.id: snapshot for snapshot in before.snapshots}
     # Of a snapshot and its edited copy, the untouched one keeps the id.
     for snapshot in sorted(series.snapshots, key=lambda s: s != originals.get(s.id)):
         original = originals.pop(snapshot.id, None)
@@ -69,46 +64,34 @@ def _mark_own_prices(series: PriceSeries, before: PriceSeries | None) -> None:
             snapshot.per = series.per
         if original is None:
             snapshot.id = snapshot_id(snapshot, None)
-        corrected = original is not None and (snapshot.amount, snapshot.currency) != (
-            original.amount,
-            original.currency,
-        )
+        corrected = original and (snapshot.amount, snapshot.currency) != (original.amount, original.currency)
         if corrected or snapshot.source_id is None:
             snapshot.source_id, snapshot.quote, snapshot.kind = None, None, "user"
 
 
-def _mark_own_ratings(edited: Reviews, before: Reviews) -> None:
-    values = {(r.source_id, r.quote): (r.value, r.scale) for s in before.summaries for r in s.ratings}
-    for rating in (rating for summary in edited.summaries for rating in summary.ratings):
-        if values.get((rating.source_id, rating.quote), (rating.value, rating.scale)) != (rating.value, rating.scale):
-            rating.source_id = rating.quote = None
-
-
-def _mark_own_findings(edited: Reviews, before: Reviews) -> None:
-    originals = {(s.candidate_id, finding.constraint): finding for s in before.summaries for finding in s.findings}
-    for summary in edited.summaries:
-        for finding in summary.findings:
-            original = originals.get((summary.candidate_id, finding.constraint))
-            if original and original.status != finding.status and original.quote == finding.quote:
-                finding.quote = finding.conflict = finding.plan = None
-            if original is None or (original.status, original.quote) != (finding.status, finding.quote):
-                finding.by = "user"
-        read = [r for s in before.summaries if s.candidate_id == summary.candidate_id for r in (s.pros, s.cons)]
-        for remarks, earlier in zip((summary.pros, summary.cons), read or ([], []), strict=False):
-            for remark in remarks:
-                remark.by = remark.by if remark in earlier else "user"
-
-
 def _with_own_prices(edited: Prices, before: Prices, _: list[Edit]) -> Prices:
-    earlier = {series.candidate_id: series for series in before.series}
     for series in edited.series:
-        _mark_own_prices(series, earlier.get(series.candidate_id))
+        _mark_own_prices(series, before.of(series.candidate_id))
     return edited
 
 
 def _with_own_reviews(edited: Reviews, before: Reviews, _: list[Edit]) -> Reviews:
-    _mark_own_ratings(edited, before)
-    _mark_own_findings(edited, before)
+    """A rating, a finding or a remark that was changed is no longer what its source or its reader said."""
+    values = {(r.source_id, r.quote): (r.value, r.scale) for s in before.summaries for r in s.ratings}
+    for summary in edited.summaries:
+        old = before.of(summary.candidate_id)
+        for each in summary.ratings:
+            if values.get((each.source_id, each.quote)) not in (None, (each.value, each.scale)):
+                each.source_id = each.quote = None
+        for finding in summary.findings:
+            original = next((each for each in old.findings if each.constraint == finding.constraint), None)
+            if original and original.status != finding.status and original.quote == finding.quote:
+                finding.quote = finding.conflict = finding.plan = None
+            if original is None or (original.status, original.quote) != (finding.status, finding.quote):
+                finding.by = "user"
+        for remarks, earlier in ((summary.pros, old.pros), (summary.cons, old.cons)):
+            for remark in remarks:
+                remark.by = remark.by if remark in earlier else "user"
     return edited
 
 

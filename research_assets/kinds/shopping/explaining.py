@@ -5,7 +5,6 @@ from textwrap import wrap
 
 from research_assets.engine.kind import PageExplanation
 from research_assets.kinds.shopping.models.page import Item
-from research_assets.kinds.shopping.providers.local_model import HINTS
 from research_assets.kinds.shopping.reading.explanation import Explanation, Scored, explain
 from research_assets.kinds.shopping.reading.page import read
 
@@ -22,7 +21,7 @@ _DECISIONS = {
 
 
 def explain_page(body: bytes, url: str, query: str | None, content_type: str | None) -> PageExplanation:
-    found = explain(read(body, url, query, content_type, HINTS))
+    found = explain(read(body, url, query, content_type))
     return PageExplanation(found.model_dump(mode="json"), "\n".join(_lines(found)))
 
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from research_assets.engine.columns import columns_phase
 from research_assets.engine.lazy import LazyModule
 from research_assets.engine.phase import Display, Files, Memory, Phase, Skipping
 from research_assets.engine.step import Step
@@ -16,6 +17,7 @@ from research_assets.kinds.shopping.models import (
     Transcripts,
     VideoResults,
 )
+from research_assets.models.columns import Columns
 
 if TYPE_CHECKING:
     from research_assets.kinds.shopping import claims
@@ -89,6 +91,13 @@ def _ranking(
     return rank(task, candidates, reviews, prices, transcripts, step.today, step.models())
 
 
+def _columns(step: Step, task: Task, candidates: CandidateList, reviews: Reviews, transcripts: Transcripts) -> Columns:
+    """Your questions, each asked of every candidate's stored pages and videos."""
+    from research_assets.kinds.shopping.columns import candidate_columns
+
+    return candidate_columns(step, task, candidates, reviews, transcripts)
+
+
 def _synthesis(
     step: Step, task: Task, candidates: CandidateList, reviews: Reviews, prices: Prices, ranking: Ranking
 ) -> Synthesis:
@@ -137,7 +146,7 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_candidates,
         task_fields=(*_SUBJECT, *_WEB, *_STAY, *_SELECTION, *_NEED, "searches.candidates", *_TABLES),
         claims=claims.of_candidates,
-        code_version="5",
+        code_version="7",
         refreshed=False,
         failure=_why_no_candidates,
         checks=[checks.sites_agree],
@@ -150,7 +159,7 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Reviews,
         run=_reviews,
         task_fields=(*_SUBJECT, *_WEB, *_STAY, *_NEED, "searches.reviews", *_TABLES),
-        code_version="6",
+        code_version="8",
         claims=claims.of_reviews,
         editing=editing.REVIEWS,
         display=Display(short_code="F2", summary=previews.reviews_summary, preview=previews.reviews_table),
@@ -164,7 +173,7 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Prices,
         run=_prices,
         task_fields=(*_SUBJECT, *_WEB, *_STAY, "parsed.budget_max", "searches.prices", *_TABLES),
-        code_version="4",
+        code_version="5",
         claims=claims.of_prices,
         checks=[checks.most_priced],
         editing=editing.PRICES,
@@ -200,12 +209,13 @@ PHASES: tuple[Phase[Any], ...] = (
         output=Ranking,
         run=_ranking,
         task_fields=("parsed", "config.weights", "config.region"),
-        code_version="5",
+        code_version="7",
         claims=claims.of_ranking,
         checks=[checks.has_pick],
         editing=editing.AS_TYPED,
         display=Display(summary=previews.ranking_summary, preview=previews.ranking_table),
     ),
+    columns_phase(_columns),
     Phase(
         name="synthesis",
         output=Synthesis,
@@ -223,9 +233,9 @@ PHASES: tuple[Phase[Any], ...] = (
         name="report",
         output=Files("report.md", "report.html"),
         run=_report,
-        reads=("candidates", "reviews", "prices", "youtube_search", "transcripts", "ranking", "synthesis"),
+        reads=("candidates", "reviews", "prices", "youtube_search", "transcripts", "ranking", "columns", "synthesis"),
         task_fields=("raw_query", "parsed", "config", "refinements"),
-        code_version="5",
+        code_version="7",
         display=Display(short_code="F6"),
     ),
 )

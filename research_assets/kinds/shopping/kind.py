@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from research_assets.engine.controls import Controls
+from research_assets.engine.controls import UNCLEAR_COLUMNS, Controls, Inputs
 from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind
 from research_assets.engine.lazy import LazyModule
 from research_assets.kinds.shopping.graph import PHASES
@@ -10,14 +10,15 @@ from research_assets.kinds.shopping.models import Task
 from research_assets.kinds.shopping.models.watch import PriceWatch
 from research_assets.kinds.shopping.references import dangling_references
 from research_assets.kinds.shopping.report.descriptions import describe_query
-from research_assets.kinds.shopping.result import result_of
+from research_assets.kinds.shopping.result import captions_of, result_of
 from research_assets.kinds.shopping.sample import QUERY, SEARCH_URL
 from research_assets.rendering.wording import describe_change
 
 if TYPE_CHECKING:
-    from research_assets.kinds.shopping import alerts, amending, changes, controls, explaining, planning, probes
+    from research_assets.kinds.shopping import alerts, amending, changes, controls, explaining, planning, probes, sheet
     from research_assets.kinds.shopping.phases import report
     from research_assets.kinds.shopping.providers import sample_web
+    from research_assets.kinds.shopping.report import why_not
 else:
     alerts = LazyModule(__package__, "alerts")
     amending = LazyModule(__package__, "amending")
@@ -26,8 +27,10 @@ else:
     explaining = LazyModule(__package__, "explaining")
     planning = LazyModule(__package__, "planning")
     probes = LazyModule(__package__, "probes")
+    sheet = LazyModule(__package__, "sheet")
     report = LazyModule(__package__, "phases.report")
     sample_web = LazyModule(__package__, "providers.sample_web")
+    why_not = LazyModule(__package__, "report.why_not")
 
 
 KIND = MissionKind(
@@ -38,6 +41,7 @@ KIND = MissionKind(
     result=result_of,
     describe=describe_query,
     export=report.export_table,
+    documents=captions_of,
     comparison=Diffing(
         changes=changes.changes_between,
         describe=describe_change,
@@ -61,12 +65,30 @@ KIND = MissionKind(
         transport=sample_web.sample_transport,
     ),
     explain=explaining.explain_page,
-    amendments={"refine": amending.refine, "add": amending.add, "drop": amending.drop, "correct": amending.correct},
+    amendments={
+        "refine": amending.refine,
+        "add": amending.add,
+        "drop": amending.drop,
+        "correct": amending.correct,
+        "price": amending.correct_price,
+    },
+    why_not=why_not.answers,
     controls=Controls(
         title="Shopping",
         suits=controls.suits,
         fields=controls.fields,
         forms=controls.forms,
+        inputs=Inputs(
+            title="Your own list of candidates",
+            lists={"config.sources": controls.is_catalogue},
+            hint="tables of names and prices, which stand in for the search",
+            without_sources="the web",
+            source_fields=lambda sources: [UNCLEAR_COLUMNS] if sources else [],
+        ),
+        needs=controls.needs,
+        sheet=sheet.sheet_of,
+        refine=amending.refined_task,
+        refinements=lambda task: task.refinements,
         history=controls.history,
         warm_up=controls.warm_up,
     ),

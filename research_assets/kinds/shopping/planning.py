@@ -28,13 +28,9 @@ def plan(draft: TaskDraft[Task]) -> Task:
         task.config.region = region or locale_region() or _region_of_query(task)
     check_catalogues(task)
     # A reading of the query or a search that was given by hand makes another mission, as an option does.
-    task.mission_id = draft.mission_id(
-        task.parsed.start_date,
-        task.parsed.end_date,
-        task.config.model_dump(mode="json", exclude_defaults=True),
-        draft.typed().get("parsed", {}),
-        task.searches.model_dump(exclude_defaults=True),
-    )
+    options, searches = (each.model_dump(mode="json", exclude_defaults=True) for each in (task.config, task.searches))
+    dates = task.parsed.start_date, task.parsed.end_date
+    task.mission_id = draft.mission_id(*dates, options, draft.typed().get("parsed", {}), searches)
     return plan_task(task)
 
 

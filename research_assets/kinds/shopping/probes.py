@@ -13,11 +13,8 @@ def youtube(access: Access) -> Diagnosis:
     videos = search_videos(access, PROBE_QUERY)
     if not videos.value:
         return diagnosis_of("youtube", videos.entry, "Search answers, but found no video to try captions on.")
-    return diagnosis_of(
-        "youtube",
-        fetch_transcript(access, videos.value[0].video_id, language="en").entry,
-        "Search and captions answer.",
-    )
+    captions = fetch_transcript(access, videos.value[0].video_id, language="en")
+    return diagnosis_of("youtube", captions.entry, "Search and captions answer.")
 
 
 def yt_dlp(_access: Access) -> Diagnosis:

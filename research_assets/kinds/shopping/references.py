@@ -47,7 +47,5 @@ def _repeated(elements: list[object], steps: JsonPath, id_key: str | None) -> It
 
 
 def _values(elements: object, key: str) -> set[str]:
-    found = (
-        (element.get(key) for element in elements if isinstance(element, dict)) if isinstance(elements, list) else ()
-    )
+    found = (each.get(key) for each in elements if isinstance(each, dict)) if isinstance(elements, list) else ()
     return {value for value in found if isinstance(value, str)}

@@ -1,20 +1,36 @@
 """A mission's result, as the terminal shows it."""
 
+from collections.abc import Iterator
+from itertools import groupby
+
 from research_assets.engine.results import Result, Results
 from research_assets.kinds.shopping import models
 from research_assets.kinds.shopping.report.descriptions import average_rating, price_in_brief
 from research_assets.kinds.shopping.report.inputs import ReportInputs
+from research_assets.reading.documents import Block, ParsedDocument
 from research_assets.rendering.spans import Text
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import shortened
 
 _LONGEST_NAME = 30
 _LONGEST_FIT = 17
+_PASSAGE_S = 30
 
 
 def candidate_names(results: Results) -> dict[str, str]:
     found = results.get(models.CandidateList)
     return {candidate.id: candidate.name for candidate in found.candidates} if found else {}
+
+
+def captions_of(results: Results) -> Iterator[tuple[str, ParsedDocument]]:
+    """Each video's captions, in passages that link to their time."""
+    found, names = results.get(models.Transcripts), candidate_names(results)
+    for video in found.transcripts if found else ():
+        blocks = [Block(", ".join(filter(None, map(names.get, video.candidate_ids))), level=1)]
+        for _, (first, *rest) in groupby(video.chunks, key=lambda line: line.start_s // _PASSAGE_S):
+            text = " ".join(line.text for line in (first, *rest))
+            blocks += [Block("", level=2), Block(text, anchor=f"t={int(first.start_s)}")]
+        yield video.url, ParsedDocument(f"Video: {video.title}", blocks)
 
 
 def result_of(results: Results) -> Result:

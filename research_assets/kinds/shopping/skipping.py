@@ -1,9 +1,15 @@
 """When a phase cannot run, and the empty artifact that it then writes."""
 
-from research_assets.engine.step import Completeness, Step
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Prices, Reviews, Task, Transcripts, VideoResults
 from research_assets.models import Gap
 from research_assets.models.evidence import Providers
+
+G = TypeVar("G")
 
 
 def without_youtube(providers: Providers) -> Gap | None:
@@ -16,30 +22,19 @@ def without_language_model(providers: Providers) -> Gap | None:
     return None if providers.synthesis else Gap(what="Narratives", reason="no language model is configured")
 
 
-def no_reviews(step: Step, why: Gap) -> Reviews:
-    return Reviews(mission_id=step.task.mission_id, **_missing("Reviews", why))
+def _empty(model: Callable[..., G], what: str, step: Step, why: Gap, **fields: object) -> G:
+    return model(mission_id=step.mission_id, partial=True, gaps=[why.model_copy(update={"what": what})], **fields)
 
 
-def no_videos(step: Step, why: Gap) -> VideoResults:
-    return VideoResults(mission_id=step.task.mission_id, **_missing("Videos", why))
-
-
-def no_transcripts(step: Step, why: Gap) -> Transcripts:
-    return Transcripts(mission_id=step.task.mission_id, **_missing("Transcripts", why))
+no_reviews = partial(_empty, Reviews, "Reviews")
+no_videos = partial(_empty, VideoResults, "Videos")
+no_transcripts = partial(_empty, Transcripts, "Transcripts")
 
 
 def no_prices(step: Step, why: Gap) -> Prices:
     """The history is kept for when the phase runs again."""
     from research_assets.kinds.shopping.phases.prices import history_of
 
-    task, earlier = step.results[Task], step.earlier(Prices)
-    return Prices(
-        mission_id=task.mission_id,
-        currency=earlier.currency if earlier else task.parsed.budget_currency,
-        former_series=list(history_of(earlier).values()),
-        **_missing("Prices", why),
-    )
-
-
-def _missing(what: str, why: Gap) -> Completeness:
-    return {"partial": True, "gaps": [why.model_copy(update={"what": what})]}
+    earlier = step.earlier(Prices)
+    currency = earlier.currency if earlier else step.results[Task].parsed.budget_currency
+    return _empty(Prices, "Prices", step, why, currency=currency, former_series=list(history_of(earlier).values()))

@@ -4,7 +4,7 @@ from research_assets.kinds.shopping.models import RankingEntry, Verdict
 
 _COMPARED = {
     "agreement": "the sites recommend it {} strongly",
-    "rating": "its ratings count for {}",
+    "rating": "its ratings speak {} strongly for it",
     "sentiment": "reviews praise it {}",
     "fit": "it is {} sure to meet your requirements",
     "use": "it is {} recommended for your use",
@@ -16,7 +16,8 @@ def shortfall(verdict: Verdict) -> float:
     if verdict.status != "unknown":
         return 0 if verdict.status == "met" else 2
     if verdict.constraint == "budget":
-        return {"likely": 0, None: 0.5, "unlikely": 1}[verdict.leaning]
+        # A verdict with a reader rests on words such as "under $50", and not on a price.
+        return {"likely": 0.25 if verdict.by else 0, None: 0.5, "unlikely": 1}[verdict.leaning]
     return 0.5 if verdict.leaning == "likely" or verdict.conflict else 1
 
 

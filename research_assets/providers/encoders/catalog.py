@@ -1,6 +1,6 @@
 """The local models, pinned to the very files that the shipped graphs and classifiers were made from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -86,16 +86,11 @@ RERANKER = EncoderSpec(
     max_tokens=256,
 )
 
-SPANS = EncoderSpec(
-    key="spans",
-    repo_id="distilbert/distilbert-base-cased-distilled-squad",
-    revision="564e9b582944a57a3e586bbb98fd6f0a4118db7f",
-    tokenizer=HubFile("tokenizer.json", 435_797, "a17c4dbf7a87e1789a01d3e17ad6cb6dd716c883d0e82fcd11eb525ece122e3e"),
-    tensors=HubFile(
-        "model.safetensors", 260_782_156, "f198de8ef6e40aeccd6eaa86e34dde73c3bb4bf0e54003cd182a18c29a1811db"
-    ),
-    purpose="short-answer",
-    max_tokens=320,
-)
+# A second adapter on the judge's files, so it costs no download.
+ANSWERER = replace(JUDGE, key="answerer", purpose="short-answer", max_tokens=192)
 
-MODELS = (EMBEDDER, RERANKER, SPANS, JUDGE, MULTILINGUAL)
+ANSWER_KINDS = ("no", "yes", "not said", "value", "passage", "difference", "no significant difference")
+"""In the order of the answerer's outputs."""
+
+MODELS = (EMBEDDER, RERANKER, JUDGE, MULTILINGUAL)
+"""Those with files of their own."""

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,7 +12,7 @@ import onnxruntime  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from research_assets.providers.encoders.catalog import JUDGE, EncoderSpec
+from research_assets.providers.encoders.catalog import ANSWER_KINDS, JUDGE, EncoderSpec
 from research_assets.providers.encoders.hub import cached_path, ensure_files, is_cached
 from research_assets.providers.encoders.weights import GRAPHS, ensure_weights
 
@@ -21,7 +20,6 @@ Floats = NDArray[np.float32]
 
 MAX_CHARACTERS = 2000
 MAX_THREADS = 4
-MAX_SPAN_TOKENS = 20
 MAX_REMEMBERED = 20_000
 MAX_PACKED_TOKENS = 128
 _XLM_START, _XLM_END, _XLM_UNKNOWN = 0, 2, 3
@@ -77,19 +75,22 @@ class Encoder:
         """The probability of each label, for each of at least one pair."""
         return _softmax(self.logits(pairs))
 
-    def span(self, question: str, text: str) -> tuple[str, float]:
-        """The run of whole words that most likely answers the question, and its probability."""
-        words = list(re.finditer(r"\w+|[^\w\s]", text[:MAX_CHARACTERS]))
-        pair = self._tokenize(question, " ".join(word[0] for word in words))
-        first = pair.ids.index(pair.ids[-1]) + 1
-        # An encoding has no offsets, so each word's tokens are counted.
-        owners = [word for word in words for _ in self._tokenize(word[0]).ids[1:-1]][: len(pair.ids) - first - 1]
-        if not owners:
-            return "", 0
-        starts, ends = _softmax(self._run(pair)[:, first : first + len(owners)])
-        probabilities = np.triu(np.tril(np.outer(starts, ends), MAX_SPAN_TOKENS))
-        start, end = divmod(int(probabilities.argmax()), len(owners))
-        return text[owners[start].start() : owners[end].end()], round(float(probabilities.max()), 3)
+    def answers(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """For each text and question: each kind's chance, then the likeliest value's first and last word and chance."""
+
+        def answer(pair: tuple[str, str]) -> Floats:
+            ids = self._tokenize(*pair).ids
+            # An encoding has no offsets, so each word's tokens are counted.
+            starts = np.cumsum([1, *(len(self._tokenize(word).ids) - 2 for word in pair[0].split())])[:-1]
+            end = max(at for at, token in enumerate(ids[:-1]) if token == ids[-1])
+            starts = starts[starts <= end] if len(starts) else np.zeros(1, int)
+            kinds, edges = np.split(self._run(Tokens(ids, [])), [len(ANSWER_KINDS)])
+            spans = np.triu(np.outer(*_softmax(edges.reshape(-1, 2)[starts].T)))
+            first, last = divmod(int(spans.argmax()), len(starts))
+            # "26" and "26 weeks" are one answer, so every span that overlaps counts.
+            return np.array([*_softmax(kinds), first, last, spans[: last + 1, first:].sum()], np.float32)
+
+        return self._once_each(lambda new: np.stack(list(self._threads.map(answer, new))), list(map(tuple, pairs)))
 
     def _once_each(self, compute: Callable[[list[Any]], Floats], inputs: Sequence[Any]) -> Floats:
         known = self._remembered if len(self._remembered) < MAX_REMEMBERED else {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, RERANKER, SPANS, EncoderSpec
+from research_assets.providers.encoders.catalog import ANSWERER, EMBEDDER, JUDGE, RERANKER, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.providers.encoders.vector_cache import cached
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _DIGITS = 4
 _WORTH_SHOWING = 256
-_matrices: dict[str, "Floats"] = {}
+Cosines = Callable[[Sequence[str]], list[float]]
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,15 @@ class LocalModels:
         )
         return None if found is None else _as_vectors(b64decode(found[0]), len(texts))
 
-    def nearest(self, question: str, texts: Sequence[str], key: str, count: int) -> dict[int, float] | None:
-        """The cosines of the nearest texts, by their place. `key` stands for the texts, which may be very many."""
+    def nearest(
+        self, question: str, key: str, count: int, explore: Callable[[Cosines], dict[int, float]]
+    ) -> dict[int, float] | None:
+        """The highest cosines by place, of the texts that `explore` chooses to have encoded. `key` stands for all."""
 
         def compute(download: bool) -> object:
-            if (matrix := _matrices.get(key)) is None:
-                _matrices.clear()
-                matrix = _matrices[key] = _as_vectors(self._encoded(texts, download), len(texts))
-            cosines = matrix @ load_encoder(EMBEDDER, download=download).encode([question])[0]
-            return [[int(at), round(float(cosines[at]), _DIGITS)] for at in (-cosines).argsort(kind="stable")[:count]]
+            asked = load_encoder(EMBEDDER, download=download).remembered([question])[0]
+            found = explore(lambda texts: (_as_vectors(self._encoded(texts, download), len(texts)) @ asked).tolist())
+            return [[at, round(found[at], _DIGITS)] for at in sorted(found, key=lambda at: (-found[at], at))[:count]]
 
         found = self._answer(EMBEDDER, ["nearest", question, key, count], compute)
         return None if found is None else dict(found)
@@ -72,12 +72,9 @@ class LocalModels:
         found = self._numbers(spec, texts, lambda model: model.classify_texts(texts)[:, :2])
         return found and [(complaint, praise) for complaint, praise in found]
 
-    def span(self, question: str, text: str) -> tuple[str, float] | None:
-        """The words of the text that best answer the question, and how sure of them the model is, from 0 to 1."""
-        found = self._answer(
-            SPANS, [question, text], lambda download: load_encoder(SPANS, download=download).span(question, text)
-        )
-        return None if found is None else (found[0], found[1])
+    def answers(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]] | None:
+        """What `Encoder.answers` gives for each of at least one text and question."""
+        return self._numbers(ANSWERER, pairs, lambda model: model.answers(pairs))
 
     def _encoded(self, texts: Sequence[str], download: bool) -> bytes:
         """One byte for each number, which costs no accuracy."""

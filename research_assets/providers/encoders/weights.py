@@ -58,10 +58,11 @@ def _is_intact(path: Path, sha256: str) -> bool:
 
 
 def stored_arrays(quantized: dict[str, bool], spec: EncoderSpec) -> Iterator[tuple[str, NDArray[Any]]]:
-    """The named tensors, plus what the model's LoRA adapter adds. A quantized one has a scale for each row."""
+    """The named tensors, with what the model's LoRA adapter adds. A quantized one has a scale for each row."""
     adapter = load_file(path) if (path := GRAPHS / f"{spec.key}.adapter").exists() else {}
     for name, is_quantized in quantized.items():
-        tensor = safe_open(cached_path(spec, spec.tensors), "numpy").get_tensor(name).astype(np.float32, copy=False)
+        if (tensor := adapter.get(name)) is None:
+            tensor = safe_open(cached_path(spec, spec.tensors), "numpy").get_tensor(name).astype(np.float32, copy=False)
         if f"{name}.up" in adapter:
             up, down, scale = (adapter[f"{name}.{part}"].astype(np.float32) for part in ("up", "down", "scale"))
             tensor += up @ down * scale

@@ -1,15 +1,8 @@
 """One HTTP exchange at a bounded cost in time and memory. Whatever goes wrong comes back as a `Reply` that names it."""
 
 from research_assets.providers.http.deadlines import connect_timeout_s, connecting_within
-from research_assets.providers.http.exchange import AGENT, USER_AGENT, Limits, Response, get, post
-from research_assets.providers.http.faults import (
-    is_gone,
-    status_failure,
-    timed_out,
-    unreachable,
-    untrusted,
-    unusable_settings,
-)
+from research_assets.providers.http.exchange import AGENT, USER_AGENT, Limits, Response, send
+from research_assets.providers.http.faults import status_failure, timed_out, unreachable, untrusted, unusable_settings
 
 __all__ = [
     "AGENT",
@@ -18,9 +11,7 @@ __all__ = [
     "Response",
     "connect_timeout_s",
     "connecting_within",
-    "get",
-    "is_gone",
-    "post",
+    "send",
     "status_failure",
     "timed_out",
     "unreachable",

@@ -12,7 +12,7 @@ from email.utils import mktime_tz, parsedate_tz
 from typing import TYPE_CHECKING, cast
 
 from research_assets import __version__
-from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.access import Access
 from research_assets.providers.http.addresses import PrivateAddressError
 from research_assets.providers.http.bodies import BodyError, read_body, too_large
 from research_assets.providers.http.deadlines import start_deadline
@@ -34,7 +34,7 @@ _ERROR_BODY_BYTES = 200_000
 _MAX_WAIT_S = 120
 _PAUSE_AFTER_ERROR_S = 0.5
 _PAUSE_AFTER_THROTTLE_S = 2
-_OUT_OF_TIME = Reply("retry", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
+_OUT_OF_TIME = Reply.later("the phase ran out of time")
 
 
 @dataclass(frozen=True)
@@ -80,41 +80,25 @@ class Limits:
 _DEFAULT_LIMITS = Limits()
 
 
-def get(
+def send(
     access: Access,
     url: str,
+    body: bytes | None = None,
     *,
     who: str,
     params: Mapping[str, str] | None = None,
     headers: Mapping[str, str] | None = None,
     limits: Limits = _DEFAULT_LIMITS,
 ) -> Response | Reply:
-    """The server's response of any status, or a `Reply` that says why there is none. `who` names it there."""
-    return _send(access, "GET", url, params, headers or {}, None, who, limits)
-
-
-def post(
-    access: Access, url: str, body: bytes, *, who: str, headers: Mapping[str, str], limits: Limits = _DEFAULT_LIMITS
-) -> Response | Reply:
-    return _send(access, "POST", url, None, headers, body, who, limits)
-
-
-def _send(
-    access: Access,
-    method: str,
-    url: str,
-    params: Mapping[str, str] | None,
-    headers: Mapping[str, str],
-    body: bytes | None,
-    who: str,
-    limits: Limits,
-) -> Response | Reply:
+    """A GET, or a POST of `body`. Gives the response of any status, or a `Reply` that says why `who` gave none."""
     import httpx
 
     try:
         languages = {"accept-language": f"{access.region},{access.region[:2]};q=0.9,*;q=0.5"}
-        all_headers = _HEADERS | languages | {name.lower(): value for name, value in headers.items()}
-        request = httpx.Request(method, url, params=params, headers=all_headers, content=body)
+        all_headers = _HEADERS | languages | {name.lower(): value for name, value in (headers or {}).items()}
+        request = httpx.Request(
+            "GET" if body is None else "POST", url, params=params, headers=all_headers, content=body
+        )
     except (httpx.InvalidURL, ValueError):
         return Reply("give_up", reason=f"the request to {who} is malformed")
     if request.url.userinfo:

@@ -6,8 +6,6 @@ No reason quotes an exception or a URL, since either may hold a key.
 import socket
 import ssl
 
-from research_assets.models.evidence import Entry
-from research_assets.providers.access import RESUME_LATER
 from research_assets.providers.http.addresses import FAKE_ADDRESSES, PrivateAddressError
 from research_assets.providers.http.bodies import BodyError, cut_short
 from research_assets.store.evidence import Reply
@@ -22,12 +20,8 @@ def unreachable(who: str, detail: str) -> Reply:
     )
 
 
-def is_gone(entry: Entry) -> bool:
-    return entry.code == "gone"
-
-
 def timed_out(who: str) -> Reply:
-    return _slow(f"{who} took too long to answer")
+    return Reply.later(f"{who} took too long to answer", code="slow")
 
 
 def untrusted(who: str) -> Reply:
@@ -39,18 +33,17 @@ def untrusted(who: str) -> Reply:
 def unusable_settings() -> Reply:
     reason = "the proxy or certificate settings cannot be used"
     remedy = "Check HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE. A SOCKS proxy needs `pip install 'httpx[socks]'`."
-    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
+    return Reply.needs_user(reason, remedy)
 
 
 def status_failure(status: int, who: str, retry_after_s: float | None = None) -> Reply:
     """The general meaning of a status that is not a success. A wait that is still asked for was too long to keep."""
     if retry_after_s and status >= 500:
-        return _transient(f"{who} asks for a pause (HTTP {status})", stops_provider=True)
+        return Reply.later(f"{who} asks for a pause (HTTP {status})", stops_provider=True)
     if status == 429:
-        reason = f"{who} is limiting requests (HTTP 429)"
-        return Reply("blocked", reason=reason, remedy=RESUME_LATER, retryable=True, stops_provider=True)
+        return Reply.later(f"{who} is limiting requests (HTTP 429)", "blocked", stops_provider=True)
     if status >= 500 or status == 408:
-        return _transient(f"{who} had a server error (HTTP {status})")
+        return Reply.later(f"{who} had a server error (HTTP {status})")
     if status in (401, 402, 403, 451):
         return Reply("blocked", reason=f"{who} refused access (HTTP {status})")
     if status in (404, 410):
@@ -75,13 +68,13 @@ def error_failure(error: Exception, who: str, *, connected: bool) -> Reply:
     if isinstance(error, NetworkSettingsError):
         return unusable_settings()
     if isinstance(error, BodyError):
-        return _transient(f"{who} {error}") if error.retryable else Reply("give_up", reason=f"{who} {error}")
+        return Reply.later(f"{who} {error}") if error.retryable else Reply("give_up", reason=f"{who} {error}")
     if isinstance(cause, ssl.SSLCertVerificationError):
         return untrusted(who)
     if connected:
-        return timed_out(who) if late else _transient(f"{who} hung up or did not speak HTTP")
+        return timed_out(who) if late else Reply.later(f"{who} hung up or did not speak HTTP")
     if isinstance(cause, ssl.SSLError):
-        return _transient(f"{who} could not set up a secure connection", stops_provider=True)
+        return Reply.later(f"{who} could not set up a secure connection", stops_provider=True)
     return unreachable(who, "no answer to the connection" if late else _connection_problem(cause))
 
 
@@ -90,7 +83,7 @@ def body_failure(error: Exception, who: str) -> Reply:
     import httpcore
 
     if isinstance(error, TimeoutError | httpcore.TimeoutException):
-        return _slow(f"{who} stalled in the middle of its reply")
+        return Reply.later(f"{who} stalled in the middle of its reply", code="slow")
     return error_failure(error if isinstance(error, BodyError) else cut_short(), who, connected=True)
 
 
@@ -102,11 +95,3 @@ def _connection_problem(cause: Exception) -> str:
     if isinstance(cause, ConnectionRefusedError):
         return "the connection was refused"
     return "the proxy refused" if isinstance(cause, httpcore.ProxyError) else "the connection failed"
-
-
-def _slow(reason: str) -> Reply:
-    return Reply("retry", code="slow", reason=reason, remedy=RESUME_LATER, retryable=True)
-
-
-def _transient(reason: str, *, stops_provider: bool = False) -> Reply:
-    return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True, stops_provider=stops_provider)

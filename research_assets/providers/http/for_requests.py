@@ -7,7 +7,7 @@ import requests
 from requests.adapters import BaseAdapter
 
 from research_assets.providers.access import Access
-from research_assets.providers.http.exchange import Limits, post
+from research_assets.providers.http.exchange import Limits, send
 from research_assets.store.evidence import Reply
 
 _SET_BY_THE_EXCHANGE = {"accept-encoding", "connection", "content-length", "user-agent"}
@@ -31,7 +31,7 @@ class BoundedAdapter(BaseAdapter):
         headers = {
             name: str(text) for name, text in request.headers.items() if name.lower() not in _SET_BY_THE_EXCHANGE
         }
-        outcome = post(self._access, request.url or "", body, who=self._who, headers=headers, limits=self._limits)
+        outcome = send(self._access, request.url or "", body, who=self._who, headers=headers, limits=self._limits)
         if isinstance(outcome, Reply):
             raise NoResponseError(outcome)
         response = requests.Response()

@@ -11,8 +11,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access
-from research_assets.providers.background import finish_within
+from research_assets.providers.access import Access
 from research_assets.providers.pages.hops import MAX_PAGE_BYTES, REDIRECTS, page_reply
 from research_assets.providers.pages.robots import permission_for
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
@@ -65,8 +64,8 @@ def render(access: Access, url: Url, shell: http.Response) -> Reply:
     timeout_s = _TIMEOUTS_PER_PAGE * access.settings.request_timeout_s
     with _ONE_AT_A_TIME:
         # The wait for the page ends first, so that what has been drawn by then is still read.
-        reply = finish_within(access, 2 * timeout_s, lambda: _rendered(_Visit(access, url, shell), timeout_s))
-    return reply or Reply("retry", reason="the page took too long to draw", remedy=RESUME_LATER, retryable=True)
+        reply = access.finish_within(2 * timeout_s, lambda: _rendered(_Visit(access, url, shell), timeout_s))
+    return reply or Reply.later("the page took too long to draw")
 
 
 @dataclass
@@ -103,10 +102,7 @@ class _Visit:
             if self.requests_left < 0 or self.bytes_left <= 0 or permission_for(self.access, url).refusal:
                 return None
             limits = http.Limits(self.bytes_left, attempts=1, public_only=self.access.is_public_only(url.host))
-            if body is None:
-                response = http.get(self.access, str(url), who="the site", headers=headers, limits=limits)
-            else:
-                response = http.post(self.access, str(url), body, who="the site", headers=headers, limits=limits)
+            response = http.send(self.access, str(url), body, who="the site", headers=headers, limits=limits)
             if isinstance(response, Reply):
                 return None
             self.bytes_left -= len(response.body)

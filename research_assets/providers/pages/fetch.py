@@ -1,7 +1,7 @@
 """Follows a URL through its redirects, asking robots.txt at each, and renders a page that needs JavaScript."""
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.pages.browser import NO_BROWSER, can_render, render
 from research_assets.providers.pages.cookies import Cookies
 from research_assets.providers.pages.hops import FetchOptions, ask, hop
@@ -59,7 +59,7 @@ def fetch(access: Access, url: str, options: FetchOptions) -> ProviderResult[byt
     if answer.entry.code == "shell":
         answer = _rendered(access, trail[-1], options, answer)
     # A site that is down may redirect to its error page.
-    entry = access.carry_over(answer.entry, None if http.is_gone(answer.entry) else was_here)
+    entry = access.carry_over(answer.entry, None if answer.entry.code == "gone" else was_here)
     if entry is was_here:
         return ProviderResult(entry, access.evidence.body(entry))
     if len(trail) > 1:
@@ -70,7 +70,7 @@ def fetch(access: Access, url: str, options: FetchOptions) -> ProviderResult[byt
 def _rendered(access: Access, url: Url, options: FetchOptions, shell: ProviderResult[bytes]) -> ProviderResult[bytes]:
     def draw() -> Reply:
         if not access.evidence.is_current(shell.entry):  # An old shell must not pass for today's page.
-            return Reply("not_sent", reason="the site did not send the page", remedy=RESUME_LATER, retryable=True)
+            return Reply.later("the site did not send the page", "not_sent")
         if not can_render(access):
             return NO_BROWSER
         return render(

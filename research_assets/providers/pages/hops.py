@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
+from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.pages.error_pages import MEDIA, ResponseCheck, file_kind
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
 from research_assets.store.documents import digest
@@ -94,7 +94,7 @@ def _download(
         before_retry=lambda _response: access.pace(url.host, interval_s),
     )
     headers = _ACCEPT | validators | ({"cookie": cookie} if cookie else {})
-    response = http.get(access, str(url), who=_WHO, headers=headers, limits=limits)
+    response = http.send(access, str(url), who=_WHO, headers=headers, limits=limits)
     if isinstance(response, Reply):
         # Unlike a search provider, one site among many is not worth a second long wait.
         return replace(response, stops_provider=True) if response.code == "slow" else response
@@ -158,5 +158,5 @@ def _not_a_page(response: http.Response, check: ResponseCheck) -> Reply | None:
     if check.is_error("denied"):
         return Reply("blocked", reason="the site sent an 'access denied' page", remedy=_OPEN_IT_YOURSELF)
     if check.is_error("broken"):
-        return Reply("retry", reason="the site sent an error page", remedy=RESUME_LATER, retryable=True)
+        return Reply.later("the site sent an error page")
     return None

@@ -25,7 +25,7 @@ def fetch_picture(access: Access, address: str) -> Entry | None:
             MAX_PICTURE_BYTES, timeout_s=_TIMEOUT_S, attempts=1, public_only=access.is_public_only(url.host)
         )
         headers = {"accept": ",".join(_SIGNATURES.values())}
-        response = http.get(access, str(url), who="the site", headers=headers, limits=limits)
+        response = http.send(access, str(url), who="the site", headers=headers, limits=limits)
         if isinstance(response, http.Response) and response.status == 200 and (kind := picture_type(response.body)):
             return Reply("ok", response.body, kind)
         return Reply("empty")

@@ -29,7 +29,7 @@ def _destination(access: Access, link: str) -> str:
     """Empty if Google does not say. The link itself would count as a page of Google's."""
 
     def follow() -> Reply:
-        response = http.get(access, link, who="Google", limits=http.Limits(wants_body=lambda _head: False))
+        response = http.send(access, link, who="Google", limits=http.Limits(wants_body=lambda _head: False))
         if isinstance(response, Reply):
             return response
         return Reply("ok", final_url=response.headers.get("location"))

@@ -9,12 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AliasChoices, Field, OnErrorOmit
 
-from research_assets.providers.access import RESUME_LATER
-from research_assets.providers.replies import (
-    ReplyModel,
-    Text,
-)
-from research_assets.store.evidence import Reply
+from research_assets.providers.replies import ReplyModel, Text
 
 _MAX_HITS = 30
 _MAX_LINE_CHARS = 4000
@@ -65,14 +60,6 @@ class SearchReply(ReplyModel):
             if _is_organic(result.url):
                 by_url.setdefault(result.url.partition("#")[0], result.hit())
         return list(by_url.values())[:_MAX_HITS]
-
-
-def unreadable(who: str) -> Reply:
-    return Reply("retry", reason=f"{who} sent a reply that cannot be read", remedy=RESUME_LATER, retryable=True)
-
-
-def needs_user(reason: str, remedy: str) -> Reply:
-    return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
 
 
 def _is_organic(url: str) -> bool:

@@ -8,9 +8,9 @@ from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access
-from research_assets.providers.search.hits import SearchReply, unreadable
-from research_assets.store.evidence import Reply
+from research_assets.providers.access import Access
+from research_assets.providers.search.hits import SearchReply
+from research_assets.store.evidence import RESUME_LATER, Reply
 
 _NAMES = {"duckduckgo": "DuckDuckGo", "brave": "Brave Search", "yahoo": "Yahoo"}
 # An engine that has no results says so. An empty page without those words is a block.
@@ -38,12 +38,9 @@ def _ask_once(access: Access, name: str, query: str, region: str) -> Reply:
 
     who = _NAMES[name]
     if name not in ENGINES["text"]:
-        remedy = "Run `pip install --upgrade ddgs`."
-        return Reply(
-            "needs_user", reason=f"ddgs has disabled {who}", remedy=remedy, retryable=True, stops_provider=True
-        )
+        return Reply.needs_user(f"ddgs has disabled {who}", "Run `pip install --upgrade ddgs`.")
     if not access.remaining_s:
-        return Reply("not_sent", reason="the phase ran out of time", remedy=RESUME_LATER, retryable=True)
+        return Reply.later("the phase ran out of time", "not_sent")
     try:
         engine = ENGINES["text"][name]()
         engine.http_client.client = _client(access, engine.search_url)
@@ -52,7 +49,7 @@ def _ask_once(access: Access, name: str, query: str, region: str) -> Reply:
     except (DDGSException, primp.PrimpError) as error:
         return _transport_failure(error.__cause__ or error, who)
     except (LxmlError, ValueError, IndexError):
-        return unreadable(who)
+        return Reply.unreadable(who)
     status, page = responses[-1].status_code, responses[-1].text
     links = _links_as_written(engine, page) if results else {}
     rows = [{"title": r.title, "href": _unwrapped(links.get(r.href, r.href)), "body": r.body} for r in results]
@@ -71,7 +68,9 @@ def _reply(who: str, status: int, page: str, document: dict[str, Any]) -> Reply:
     if _NO_RESULTS.search(page):
         return Reply("empty", body, "application/json")
     reason = f"{who} sent a page without results, which may be a block"
-    return Reply("blocked", reason=reason, remedy=_BLOCK_REMEDY, retryable=True) if page.strip() else unreadable(who)
+    return (
+        Reply("blocked", reason=reason, remedy=_BLOCK_REMEDY, retryable=True) if page.strip() else Reply.unreadable(who)
+    )
 
 
 def _client(access: Access, url: str) -> Any:
@@ -119,7 +118,11 @@ def _transport_failure(error: BaseException, who: str) -> Reply:
         return http.unreachable(who, "no answer to the connection")
     if "certificate" in message:
         return http.untrusted(who)
-    return http.timed_out(who) if isinstance(error, primp.TimeoutError) or "timed out" in message else unreadable(who)
+    return (
+        http.timed_out(who)
+        if isinstance(error, primp.TimeoutError) or "timed out" in message
+        else Reply.unreadable(who)
+    )
 
 
 def _ddgs_region(region: str) -> str:

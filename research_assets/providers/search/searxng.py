@@ -8,12 +8,9 @@ from itertools import count
 from pydantic import Field, OnErrorOmit
 
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access, ProviderResult
-from research_assets.providers.replies import (
-    Text,
-    Texts,
-)
-from research_assets.providers.search.hits import Hit, SearchReply, needs_user, unreadable
+from research_assets.providers.access import Access, ProviderResult
+from research_assets.providers.replies import Text, Texts
+from research_assets.providers.search.hits import Hit, SearchReply
 from research_assets.store.evidence import Reply, Request
 from research_assets.store.lease import brief_lock
 
@@ -53,36 +50,35 @@ def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]
 
 def _fetch(access: Access, query: str, region: str) -> Reply:
     if not access.settings.searxng_url:
-        return needs_user("SearXNG has no address", "Set RESEARCH_SEARXNG_URL.")
+        return Reply.needs_user("SearXNG has no address", "Set RESEARCH_SEARXNG_URL.")
     params = {"q": query, "format": "json", "language": region}
-    response = http.get(access, f"{access.settings.searxng_url}/search", who=_WHO, params=params)
+    response = http.send(access, f"{access.settings.searxng_url}/search", who=_WHO, params=params)
     if isinstance(response, Reply):
         return response
     if response.status != 200:
         return _failure(response.status)
     reply = _SearxngReply.from_body(response.body)
     if reply.results is None:
-        return unreadable(_WHO)
+        return Reply.unreadable(_WHO)
     if _SUSPENSION.search(_unresponsive_engines(reply)):
         _strained_runs.add(access.evidence.lease.token)
     if reply.hits():
         return Reply("ok", response.body, response.content_type)
     if engines := _unresponsive_engines(reply):
-        reason = f"SearXNG's engines did not answer ({engines})"
-        return Reply("blocked", reason=reason, remedy=RESUME_LATER, retryable=True)
+        return Reply.later(f"SearXNG's engines did not answer ({engines})", "blocked")
     return Reply("empty", response.body, response.content_type)
 
 
 def _failure(status: int) -> Reply:
     if status == 403:
         remedy = "Add `json` to `search.formats` in the instance's settings.yml."
-        return needs_user("SearXNG refuses to answer in JSON (HTTP 403)", remedy)
+        return Reply.needs_user("SearXNG refuses to answer in JSON (HTTP 403)", remedy)
     if status == 429:
         remedy = "Set `server.limiter: false` in the instance's settings.yml, or add this machine to its `pass_ip`."
-        return replace(needs_user("SearXNG's limiter refuses the searches (HTTP 429)", remedy), status="blocked")
+        return replace(Reply.needs_user("SearXNG's limiter refuses the searches (HTTP 429)", remedy), status="blocked")
     if status in (401, 404) or 300 <= status < 400:
         remedy = "Set RESEARCH_SEARXNG_URL to the instance's own address, with its user and password if it has them."
-        return needs_user(f"SearXNG does not answer at that address (HTTP {status})", remedy)
+        return Reply.needs_user(f"SearXNG does not answer at that address (HTTP {status})", remedy)
     return http.status_failure(status, _WHO)
 
 

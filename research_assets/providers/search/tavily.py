@@ -10,12 +10,8 @@ from pydantic import AliasPath, Field
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import Access, ProviderResult
-from research_assets.providers.replies import (
-    JsonObject,
-    Number,
-    one_line,
-)
-from research_assets.providers.search.hits import Hit, SearchReply, needs_user, unreadable
+from research_assets.providers.replies import JsonObject, Number, one_line
+from research_assets.providers.search.hits import Hit, SearchReply
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
@@ -86,19 +82,23 @@ def _fetch(access: Access, call: Callable[[Any], JsonObject]) -> Reply:
         return error.reply
     except errors.TavilyKeylessLimitError as error:
         when = "in an hour" if "hour" in str(error.code) else "tomorrow" if "daily" in str(error.code) else "later"
-        return needs_user("Tavily's allowance without a key is used up", f"Set TAVILY_API_KEY, or try again {when}.")
+        return Reply.needs_user(
+            "Tavily's allowance without a key is used up", f"Set TAVILY_API_KEY, or try again {when}."
+        )
     except (errors.InvalidAPIKeyError, requests.exceptions.InvalidHeader):
-        return needs_user("Tavily refused the key", "Correct TAVILY_API_KEY, then run `research resume`.")
+        return Reply.fix_and_resume("Tavily refused the key", "Correct TAVILY_API_KEY")
     except errors.ForbiddenError as error:
-        return needs_user(_explained("Tavily refused the account", error), "Check its plan and spending limit.")
+        return Reply.needs_user(_explained("Tavily refused the account", error), "Check its plan and spending limit.")
     except errors.UsageLimitExceededError:
         return http.status_failure(429, _WHO)
     except errors.BadRequestError as error:
         return Reply("give_up", reason=_explained("Tavily rejected the search", error))
     except requests.HTTPError as error:
-        return unreadable(_WHO) if error.response is None else http.status_failure(error.response.status_code, _WHO)
+        return (
+            Reply.unreadable(_WHO) if error.response is None else http.status_failure(error.response.status_code, _WHO)
+        )
     except (ValueError, TypeError, AttributeError, RecursionError):  # The client takes any 200 for a JSON object.
-        return unreadable(_WHO)
+        return Reply.unreadable(_WHO)
     return _reply(document, paid=bool(access.settings.tavily_api_key))
 
 

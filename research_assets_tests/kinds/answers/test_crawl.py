@@ -221,3 +221,8 @@ def test_a_crawl_renders_a_page_that_needs_javascript_and_its_scripts_send_nothi
         assert crawl(browser=False).gaps[0].reason == "the page needs JavaScript"
         assert paths(crawl(browser_sandbox=False, allow_private_hosts=True)) == {"kiln"}
     assert not other.requests
+
+
+def test_dead_links_do_not_use_up_the_limit_of_pages(site, crawl):
+    site.routes |= {"/docs/": page("ash", "bisque", "kiln"), "/docs/kiln": page()}
+    assert (paths(found := crawl(max_pages=3)), found.gaps) == ({"kiln"}, [])

@@ -142,3 +142,25 @@ def test_a_first_row_that_may_be_headings_or_data_is_asked_about(tmp_path, text)
     with pytest.raises(BadInputError, match=r"may be headings or data.*columns=first row:data"):
         count()
     assert (count("first row:headings"), count("first row:data")) == (1, 2)
+
+
+@pytest.mark.parametrize("text", ["Ann,Oslo\nBo,Rome", "Ann\nBo", "tea,12 kg\nrye,4 kg", "Ann,N/A\nBo,12"])
+def test_a_first_row_that_looks_like_the_others_is_never_taken_as_headings_in_silence(settings, tmp_path, text):
+    (path := tmp_path / "list.csv").write_text(text)
+
+    def counted(*also):
+        mission = Mission(
+            ask("How many?", settings, str(path), also=["sql=select count(*) from list", *also]).run_dir.path
+        )
+        return mission.read("answer")["results"][0]["rows"], "was taken as its headings" in mission.report
+
+    assert counted() == ([[1]], True)
+    assert counted("columns=first row:data") == ([[2]], False)
+
+
+@pytest.mark.parametrize(("text", "sql"), [("name,city\nBo,Rome", "city"), ("name,spent\nBo,12", "count(*)")])
+def test_headings_that_the_query_names_or_that_stand_above_figures_need_no_note(settings, tmp_path, text, sql):
+    (path := tmp_path / "list.csv").write_text(text)
+    ending = ask("Which?", settings, str(path), also=[f"sql=select {sql} from list"])
+
+    assert Mission(ending.run_dir.path).read("answer")["results"][0]["assumptions"] == []

@@ -1,5 +1,7 @@
 """Briefs, as people type them."""
 
+import textwrap
+
 import pytest
 
 from research_assets.engine.creation import local_today, task_for_query
@@ -103,6 +105,19 @@ def test_a_statement_is_read_as_what_it_asks(line, read):
 def test_a_line_that_may_be_on_either_side_is_asked_about(lines):
     with pytest.raises(BadInputError, match=r"China.* continues .*rural.*Join the two lines"):
         read_brief(f"{QUESTION}\n{lines}")
+
+
+@pytest.mark.parametrize("lines", ["Exclude rural\nChina", "Omit old\nYew", "Exclude:\n- rural\nChina"])
+def test_however_short_such_a_line_is_it_is_not_split_in_silence(lines):
+    with pytest.raises(BadInputError, match="Join the two lines"):
+        read_brief(f"{QUESTION}\n{lines}")
+
+
+@pytest.mark.parametrize("width", range(15, 40, 3))
+def test_unpunctuated_criteria_read_the_same_at_any_width(width):
+    lines = [QUESTION, "Randomised controlled field trials", "Tall clipped native hedges", "Exclude wooden fences"]
+
+    assert criteria("\n".join(textwrap.fill(line, width) for line in lines)) == criteria("\n".join(lines))
 
 
 def test_every_criterion_is_kept_or_the_brief_is_refused(planned):

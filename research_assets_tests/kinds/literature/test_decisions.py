@@ -8,6 +8,7 @@ import pytest
 
 from research_assets.cli.verbs.reading import export
 from research_assets.engine.claims import verify
+from research_assets.engine.screening import Decision
 from research_assets.errors import BadInputError
 from research_assets.service.exporting import exported
 from research_assets.service.reading import results_of
@@ -30,7 +31,7 @@ def entries(mission):
 
 def decide(ending, mission, settings, scores):
     for title, score in scores.items():
-        screening_of(ending.run_dir, settings).decide(entries(mission)[title]["paper_id"], score)
+        screening_of(ending.run_dir, settings).decide(entries(mission)[title]["paper_id"], Decision(score))
 
 
 def search_for(text, ending, mission, settings):
@@ -98,7 +99,7 @@ def test_screened_papers_outlive_new_queries_and_empty_refreshes(settings, libra
 def test_a_decision_saved_during_a_search_keeps_its_paper(settings, library):
     ending, mission = scan(settings)
     screening, paper_id = screening_of(ending.run_dir, settings), entries(mission)[ROOTS]["paper_id"]
-    library.fault = lambda request: screening.decide(paper_id, 3)
+    library.fault = lambda request: screening.decide(paper_id, Decision(3))
     search_for("white roofs", ending, mission, settings)
 
     assert in_csl(only_kept(results_of(ending.run_dir))) == [ROOTS]

@@ -232,6 +232,8 @@ def test_a_workbook_is_read_from_the_sheet_that_has_titles(read):
         (r"C:\alpha, D:\My files\beta\it.txt, \\host\pi", r"C:\alpha, D:\My files\beta\it.txt, \\host\pi"),
         (r"TNF\alpha{} and $f:\alpha$ in C:\textbackslash{}pi", r"TNFα and f:α in C:\pi"),
         (r"\SI{5}{\kg} \gene{\alpha} \cite{ash} \mbox{as is}", r"\SI{5}{\kg} \gene{α} \cite{ash} as is"),
+        (r"\foo[a]{b} \qux*{c}[d][e]{f} \baz{}{g}", r"\foo[a]{b} \qux*{c}[d][e]{f} \baz{}{g}"),
+        (r"\cite[p. 3]{ash} \foo[\alpha]{b} \beta[1] {DNA}", r"\cite[p. 3]{ash} \foo[α]{b} β[1] DNA"),
         ("CO<sub>2</sub> of user_id", "CO2 of user_id"),
     ],
 )

@@ -123,9 +123,15 @@ def test_a_language_model_judges_and_an_invented_quote_is_refused(settings, libr
         data = json.loads(text)
         if "at_most" in data:
             return {"queries": [{"text": "street trees", "kind": "keyword", "criterion": None}]}
+        if "criteria" not in data:
+            return {"sentences": []}
         ids = [paper["paper_id"] for paper in data["papers"]]
+        reasons = ["It was run in Oslo.", *(paper["title"] for paper in data["papers"][1:])]
         return {
-            "scores": [{"paper_id": each, "score": 3, "reason": "It was run in Oslo.", "criteria": []} for each in ids],
+            "scores": [
+                {"paper_id": each, "score": 3, "reason": reason, "criteria": []}
+                for each, reason in zip(ids, reasons, strict=True)
+            ],
             "papers": [
                 {"paper_id": each, "relation": "direct", "key_finding": "Ice!", "why": "It took 99 years."}
                 for each in ids
@@ -136,14 +142,15 @@ def test_a_language_model_judges_and_an_invented_quote_is_refused(settings, libr
     ending, mission = scan(settings.model_copy(update={"llm_url": model.url, "llm_model": model.MODEL}))
 
     assert [query["text"] for query in mission.read("queries")["queries"]] == ["street trees"]
-    assert {(entry["by"], entry["reason"]) for entry in mission.read("screen")["scores"]} == {
-        ("model", "It was run in Oslo.")
-    }
+    scores = mission.read("screen")["scores"]
+    assert {entry["by"] for entry in scores} == {"model"}
+    assert {entry["reason"].replace(entry["title"], "its own words") for entry in scores} == {"", "its own words"}
     assert ending.status == "partial"
     assert "quoted what the abstract lacks" in mission.read("ranked")["gaps"][0]["reason"]
-    assert {packet["why"] for packet in mission.read("evidence")} == {"It scored 3 of 3 in screening."}
+    assert all(packet["why"] in ("", packet["title"]) for packet in mission.read("evidence"))
     assert "Ice!" not in (mission.path / "evidence.md").read_text()
-    assert {packet["key_finding_by"] for packet in mission.read("evidence") if packet["key_finding"]} == {"rules"}
+    readers = {packet["key_finding_by"] for packet in mission.read("evidence") if packet["key_finding"]}
+    assert set() < readers <= {"local_model", "rules"}
 
 
 @pytest.mark.slow
@@ -157,13 +164,13 @@ def test_the_manuals_script_judges_a_paused_scan_which_then_replays(research, li
     subprocess.run([sys.executable, "-c", script], **research.options, check=True, capture_output=True)
 
     mission = research.mission("trees")
-    assert {entry["by"] for entry in mission.read("screen")["scores"]} == {"reviewer"}
+    assert {entry["by"] for entry in mission.read("screen")["scores"]} == {"agent"}
     years = [packet["year"] for packet in mission.read("evidence")]
     assert len(years) >= 3
     assert years == sorted(years, reverse=True)
     assert research.json("replay", "trees", "--out", tmp_path / "again")["different"] == []
     research("export", "trees", "--out", "all.ris")
-    assert "by reviewer: It measures air temperature." in (research.home / "all.ris").read_text()
+    assert "by agent: It measures air temperature." in (research.home / "all.ris").read_text()
 
 
 def test_the_demo_runs_offline_and_an_empty_brief_is_refused(research, web):

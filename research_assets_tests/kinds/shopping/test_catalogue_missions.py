@@ -1,5 +1,10 @@
 import pytest
 
+from research_assets.kinds.shopping.phases.screening import rows_of_another_kind
+from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.providers.encoders.catalog import JUDGE
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets_tests.support.local_models import real_model
 from research_assets_tests.support.servers import Server
 from research_assets_tests.support.services import CompatibleModel, YouTube
 
@@ -37,6 +42,27 @@ def test_a_row_of_no_known_kind_is_compared_if_no_other_fits(research):
     (research.home / "list.csv").write_text("name,price\nOrla Kettle,30\nVell TK3,12\n")
 
     assert research.run("kettle under $20", "--in", "list.csv").pick == "Vell TK3"
+
+
+def test_a_row_that_names_another_thing_is_not_compared_though_no_row_shows_the_kind():
+    real_model(JUDGE)
+    things = ["Blue Mug", "Tea Towel", "Chopping Board", "Pico Toaster", "Steel Spoon"]
+    names = [*things, "Vell TK3", "Orla One"]
+
+    assert rows_of_another_kind(names, parse_query("cheapest kettle"), 3, LocalModels()) == set(things)
+
+
+@pytest.mark.parametrize(("query", "name"), [("laptop", "Surface Go"), ("office chair", "Steelcase Leap")])
+def test_a_models_name_is_not_taken_for_another_thing(query, name):
+    real_model(JUDGE)
+
+    assert rows_of_another_kind([name, "Desk Lamp"], parse_query(query), 3, LocalModels()) == {"Desk Lamp"}
+
+
+def test_a_pick_from_a_catalogue_in_which_no_row_shows_the_kind_says_so(research):
+    (research.home / "list.csv").write_text("name,price\nOrla One,30\nVell TK3,12\n")
+
+    assert "does not say whether these are" in research.run("cheapest kettle", "--in", "list.csv").report
 
 
 def test_a_catalogues_names_leave_the_machine_only_on_request(research, web):

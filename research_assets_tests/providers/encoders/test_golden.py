@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, MULTILINGUAL, RERANKER, SPANS
+from research_assets.providers.encoders.catalog import ANSWER_KINDS, ANSWERER, EMBEDDER, JUDGE, MULTILINGUAL, RERANKER
 from research_assets_tests.support.local_models import real_model
 
 
@@ -45,16 +45,19 @@ def test_pairs_that_are_judged_in_one_pass_do_not_hear_one_another():
     np.testing.assert_allclose(judge.logits([(text, f" {claim}") for text, _ in pairs]), alone, atol=1e-3)
 
 
-def test_the_short_answer_model_marks_its_publishers_spans():
-    for pair, (words, probability) in zip(*golden(SPANS), strict=True):
-        assert real_model(SPANS).span(*pair) == (words, pytest.approx(probability, abs=0.005))
+def test_the_answerer_gives_the_chances_that_pytorch_does():
+    for pair, logits in zip(*golden(ANSWERER), strict=True):
+        chances = np.exp(logits[: len(ANSWER_KINDS)])
+        found = real_model(ANSWERER).answers([pair])[0]
+        np.testing.assert_allclose(found[: len(ANSWER_KINDS)], chances / chances.sum(), atol=0.005)
 
 
-@pytest.mark.parametrize("question", ["Who built it?", "Who [SEP] built it?", "Who built it? " * 400])
+@pytest.mark.parametrize("question", ["Who built it?", "Who [SEP] built it?", f"Who built the {'old ' * 60}bridge?"])
 def test_a_span_keeps_its_place_among_odd_characters(question):
     text = "\u200b\x00 [SEP] snake_case \ud800 The bridge was built by Ilse Varga in 1931."
-    assert "Ilse Varga" in real_model(SPANS).span(question, text)[0]
-    assert real_model(SPANS).span(question, " \u200b") == ("", 0)
+    (*_, first, last, _), (*_, of_nothing, _) = real_model(ANSWERER).answers([(text, question), (" \u200b", question)])
+    assert "Ilse Varga" in " ".join(text.split()[int(first) : int(last) + 1])
+    assert of_nothing == 0
 
 
 def test_threads_that_share_a_model_get_the_same_scores():

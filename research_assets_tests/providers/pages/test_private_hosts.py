@@ -51,7 +51,7 @@ def test_allowing_private_hosts_lets_a_resumed_run_through(new_access, site):
 
 def test_a_connection_kept_open_to_a_service_does_not_serve_a_page(new_access, site):
     access = new_access()
-    http.get(access, f"{site.url}/search", who="SearXNG")
+    http.send(access, f"{site.url}/search", who="SearXNG")
     assert fetch_page(access, f"{site.url}/a").entry.reason == PRIVATE
     assert site.paths == ["/search"]
 

@@ -11,11 +11,12 @@ from research_assets.kinds.answers.providers.cache import Visit
 from research_assets.kinds.answers.providers.site import Site
 from research_assets.models import Gap
 from research_assets.models.evidence import Entry
-from research_assets.providers.access import RESUME_LATER, concurrently
+from research_assets.providers.access import concurrently
 from research_assets.providers.pages.sitemaps import SITEMAP, SITEMAP_NAMES, on_site
 from research_assets.providers.pages.urls import parse_url
 from research_assets.providers.pages.versions import Versions
 from research_assets.reading.index import ChunkedDocument
+from research_assets.store.evidence import RESUME_LATER
 from research_assets.text.terms import terms_of
 
 _READABLE = (None, "text/html", "application/xhtml+xml", "text/markdown", "application/pdf")
@@ -88,7 +89,7 @@ class Crawl:
         return url, visit
 
     def _read_pages(self) -> None:
-        access, asked = self.site.access, 1
+        access, asked, dead = self.site.access, 1, 0
         while self._queue and asked < self.max_pages and access.remaining_s:
             access.evidence.lease.check()
             wave = [heapq.heappop(self._queue) for _ in range(min(_WAVE, len(self._queue), self.max_pages - asked))]
@@ -97,7 +98,9 @@ class Crawl:
             visits = concurrently(self.site.page, [url for *_, url in wave], at_once=at_once)
             for (_, depth, url), visit in zip(wave, visits, strict=True):
                 self._take(url, visit, depth)
-            asked += len(wave)
+            # Dead links do not use up the limit, or a site that fits it would give each question other pages.
+            free = min(sum(isinstance(each, Visit) and bool(each.failure) for each in visits), self.max_pages - dead)
+            asked, dead = asked + len(wave) - free, dead + free
             self.progress(f"read {len(self.texts):,} pages, with {len(self._queue):,} to go")
             if stop := next((v for v in visits if isinstance(v, Entry) and v.stops_provider), None):
                 self._leave_the_rest(stop.reason, stop.remedy, retryable=stop.retryable)
@@ -200,9 +203,7 @@ class Crawl:
 
     def _note(self, url: str, failure: Entry, kind: str = "page") -> None:
         what = f"The {kind} {url.removeprefix(self._folder) or url}"
-        self.gaps.append(
-            Gap(what=what, reason=failure.reason, remedy=failure.remedy, retryable=failure.retryable, url=url)
-        )
+        self.gaps.append(failure.gap(what, url))
 
     def _leave_the_rest(self, reason: str, remedy: str, *, retryable: bool = False) -> None:
         if left := sum(not self._is_old(url) for *_, url in self._queue):

@@ -1,4 +1,4 @@
-"""Reads the user's files, and the evidence of an earlier mission."""
+"""Reads the user's files."""
 
 import os
 from collections import Counter
@@ -9,12 +9,8 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.answers.providers.cache import DocumentCache, Visit
 from research_assets.models import Gap
 from research_assets.providers.databases import SUFFIXES as DATABASE_SUFFIXES
-from research_assets.reading.formats import PLAIN, SUFFIXES, read_document, read_file
+from research_assets.reading.formats import PLAIN, SUFFIXES, read_file
 from research_assets.reading.index import ChunkedDocument, chunked
-from research_assets.store.blobs import MissingEvidenceError, read_blob
-from research_assets.store.evidence import Index
-from research_assets.store.rounds import index_path, rounds_in_use
-from research_assets.store.run_dir import RunDir
 from research_assets.text_files import read_bytes
 
 MAX_FILES = 20_000
@@ -25,10 +21,7 @@ _NOT_DOCUMENTS = ("node_modules", "site-packages", "__pycache__")
 
 
 def read_path(path: Path, cache: DocumentCache, progress: Callable[[str], None]) -> Iterator[ChunkedDocument | Gap]:
-    """The documents of a file, a folder or a mission, and a gap for all that it holds and was not read."""
-    if RunDir(path).exists():
-        yield from _of_mission(RunDir(path), cache)
-        return
+    """The documents of a file or a folder, and a gap for all that it holds and was not read."""
     paths, gaps = _files_in(path) if path.is_dir() else ([path], [])
     yield from gaps
     if len(paths) > MAX_FILES or not (paths or gaps):
@@ -37,7 +30,7 @@ def read_path(path: Path, cache: DocumentCache, progress: Callable[[str], None])
         return
     for number, file in enumerate(paths, 1):
         progress(f"read {number:,} of {len(paths):,} files")
-        yield _of_file(file, path, cache)
+        yield read_one_file(file, path, cache)
 
 
 def _files_in(folder: Path) -> tuple[list[Path], list[Gap]]:
@@ -96,7 +89,8 @@ def _printable(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
 
 
-def _of_file(path: Path, top: Path, cache: DocumentCache) -> ChunkedDocument | Gap:
+def read_one_file(path: Path, top: Path, cache: DocumentCache) -> ChunkedDocument | Gap:
+    """A gap names the file by its path from the folder `top`."""
     url = path.as_uri()
     try:
         if not path.is_file():
@@ -104,7 +98,7 @@ def _of_file(path: Path, top: Path, cache: DocumentCache) -> ChunkedDocument | G
         status = path.stat()
         validators = {"changed": f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"}
         if (known := cache.get(url)) and known.text and known.validators == validators:
-            return known.text
+            return known.text._replace(is_private=True)
         body, is_html = read_bytes(path, _MAX_FILE_BYTES), path.suffix.lower() in (".html", ".htm")
         text = chunked(url, body, "text/html" if is_html else PLAIN, read_file(body, _printable(path.name)))
         if is_html and not text.chunks:
@@ -112,24 +106,4 @@ def _of_file(path: Path, top: Path, cache: DocumentCache) -> ChunkedDocument | G
     except (BadInputError, OSError) as error:
         return _gap("file", path, top, str(error).removesuffix("."))
     cache.put(url, Visit(text, validators=validators))
-    return text
-
-
-def _of_mission(run_dir: RunDir, cache: DocumentCache) -> Iterator[ChunkedDocument | Gap]:
-    """Its pages as they were then, and its own report."""
-    entries = (
-        entry for round_ in rounds_in_use(run_dir) for entry in Index(index_path(run_dir, round_.number)).entries()
-    )
-    answers = (entry.earlier or entry if entry.failed else entry for entry in entries)
-    pages = {entry.target: entry for entry in answers if entry.kind == "page" and entry.status == "ok"}
-    for url, entry in sorted(pages.items()):
-        if entry.sha256 and not entry.final_url:
-            try:
-                body = read_blob(run_dir, entry.sha256)
-                text = chunked(url, body, entry.content_type, read_document(body, entry.content_type))
-            except (MissingEvidenceError, BadInputError) as error:
-                yield Gap(what=f"A page of the mission {run_dir.name}", reason=str(error).removesuffix("."), url=url)
-                continue
-            yield text._replace(retrieved_at=entry.retrieved_at.isoformat())
-    reports = (report for report in sorted(run_dir.path.glob("*.md")) if not report.is_symlink())
-    yield from (_of_file(report, run_dir.path, cache) for report in reports)
+    return text._replace(is_private=True)

@@ -1,6 +1,5 @@
 """The step `answer`."""
 
-import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -20,19 +19,13 @@ from research_assets.kinds.answers.models import (
 from research_assets.kinds.answers.steps.citing import cited
 from research_assets.kinds.answers.steps.corpora import texts_in
 from research_assets.kinds.answers.steps.finding import hops, passages
-from research_assets.models.findings import Reader
+from research_assets.kinds.answers.steps.short_answers import Reading, read_passages
+from research_assets.kinds.answers.steps.table_answers import settle_tables
 from research_assets.models.sources import Gathered, Quote
 from research_assets.providers.asking import Instructions
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.findings import is_verbatim, quote_for
-from research_assets.text.terms import terms_of
-
-_WANTS_A_FEW_WORDS = re.compile(
-    r"(?:who|whom|when|where|how (?:many|much|long|old)|(?:(?:in|on) )?(?:what|which) (?!is|are|do|can|should))",
-    re.IGNORECASE,
-)
-# Low, since "26" and "26 weeks" share their chance, and the judge has the last word.
-_MIN_SPAN_CHANCE = 0.5
+from research_assets.reading.findings import quote_for
+from research_assets.reading.tagger import tag
 
 
 class _Said(BaseModel):
@@ -54,7 +47,11 @@ _WRITING = Instructions(
 def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered]) -> Answer:
     found = _found(step, task, options, inputs)
     texts = {text.url: text for text in texts_in(step, found.shelves)}
-    chosen = [passage.model_copy() for passage in found.passages[: task.config.passages]]
+    language, chain = tag(task.raw_query).language, getattr(found, "hops", [])
+    reading = Reading([passage.model_copy() for passage in found.passages], may_answer=True)
+    if found.answered and language == "en":
+        reading = read_passages(task.raw_query, reading.passages, chain, step.models("A short answer"))
+    is_answered, chosen = found.answered and reading.may_answer, reading.best_first(chain, task.config.passages)
     urls = {passage.id: passage.url.partition("#")[0] for passage in chosen}
     sources = {
         url: cited(step, found.shelves, texts[url], [passage for passage in chosen if urls[passage.id] == url])
@@ -68,10 +65,11 @@ def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
     ids = {passage.id for passage in chosen}
     made = Answer(
         mission_id=task.mission_id,
-        answered=found.answered or any(result.rows for result in results),
+        answered=is_answered or any(result.rows for result in results),
         passages=chosen,
-        hops=[hop for hop in getattr(found, "hops", ()) if found.answered and {hop.led_by, hop.found} <= ids],
+        hops=[hop for hop in chain if is_answered and {hop.led_by, hop.found} <= ids],
         results=results,
+        language=language,
         documents=len(texts),
         unread=[gap for each in earlier if isinstance(each, Documents) for gap in each.gaps],
         sources=list(sources.values()),
@@ -80,10 +78,11 @@ def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
         for artifact in earlier:
             for gap in artifact.gaps if isinstance(artifact, Gathered) else ():
                 step.note(gap)
-    if found.answered and chosen:
+    reading.add_findings(made)
+    settle_tables(made, task.raw_query, [p for each in earlier if isinstance(each, Passages) for p in each.passages])
+    if found.answered and chosen and not made.needs_query:
         public = [p for p in chosen if (text := texts.get(urls[p.id])) and not text.is_private]
         may_read_all = public == chosen or step.may_prompt_local("The prose on your own sources")
-        made.short_answer = _short_answer(step, task, made)
         made.prose = _prose(step, task, chosen if may_read_all else public)
     return made.model_copy(update=step.completeness())
 
@@ -99,44 +98,29 @@ def _found(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
     return hops(step, task, options, [*ready, passages(step, task, options, documents)])
 
 
-def _short_answer(step: Step, task: AskTask, made: Answer) -> PassageFinding | None:
-    """With a chain, the first passage would only give the name that leads on."""
-    models = step.models("A short answer")
-    if made.hops or not (models and _WANTS_A_FEW_WORDS.match(task.raw_query.strip())):
-        return None
-    passage = made.passages[0]
-    words, chance = models.span(task.raw_query, passage.text) or ("", 0)
-    is_new = set(terms_of(words)) - set(terms_of(task.raw_query))
-    is_found = is_new and chance >= _MIN_SPAN_CHANCE and is_verbatim(words, passage.text)
-    return _finding(task, passage, words, "local_model", models) if is_found else None
-
-
 def _prose(step: Step, task: AskTask, chosen: Sequence[Passage]) -> list[PassageFinding]:
     if not chosen:
         return []
-    texts = {passage.id: f"{context_of(passage)}: {passage.text}" for passage in chosen}
+    texts = {passage.id: f"{context_of(passage)}: {passage.table_header} {passage.text}" for passage in chosen}
     written = step.language_model.ask("The prose", _WRITING, {"question": task.raw_query, "passages": texts})
     by_id, sentences = {passage.id: passage for passage in chosen}, written.sentences if written else []
     models = step.models("The prose")
-    found = [_finding(task, by_id.get(said.passage), said.text, "language_model", models) for said in sentences]
+    found = [_finding(task, by_id.get(said.passage), said.text, models) for said in sentences]
     if not all(found):
         step.language_model.refuse("A sentence of the prose", "said what its passage does not")
     return list(filter(None, found))
 
 
-def _finding(
-    task: AskTask, passage: Passage | None, text: str, by: Reader, models: LocalModels | None
-) -> PassageFinding | None:
+def _finding(task: AskTask, passage: Passage | None, text: str, models: LocalModels | None) -> PassageFinding | None:
     """The words with their quote, which is one sentence if that is enough. None if the passage does not back them."""
     if passage is None or passage.source_id is None:
         return None
-    question = task.raw_query if by == "local_model" else ""
     finding = None
     # The passage is heard first, since another of its sentences may limit the one that has the words.
     for words in dict.fromkeys([passage.text, quote_for(text, passage.text, task.raw_query)]):
         quote = Quote(text=words, source_id=passage.source_id)
-        quoted = PassageFinding(text=text, passage=passage.id, quote=quote, by=by)
-        if not is_supported(quoted, passage, question, models):
+        quoted = PassageFinding(text=text, passage=passage.id, quote=quote, by="language_model")
+        if not is_supported(quoted, passage, "", models):
             break
         finding = quoted
     return finding

@@ -1,4 +1,4 @@
-"""Keeps many documents as one piece of evidence: the text of a site, and only the hashes of a local source."""
+"""Keeps many documents as one piece of evidence: the text of pages, and only the hashes of local files."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence
@@ -37,7 +37,7 @@ def store_corpus(
     def reply() -> Reply:
         texts, gaps, older = _within_limit(name, read())
         earlier = evidence.earlier(request) if gaps else None
-        before = _opened(evidence.lease.run_dir, earlier.sha256)[0] if earlier and earlier.sha256 else []
+        before = opened(evidence.lease.run_dir, earlier.sha256)[0] if earlier and earlier.sha256 else []
         if missed := [text for text in _missed(before, texts, gaps) if not is_gone(text.url)]:
             texts = list({text.url: text for text in (*texts, *missed)}.values())
             reason = f"reading failed, so the text of {min(text.retrieved_at for text in missed)[:10]} is used"
@@ -45,7 +45,7 @@ def store_corpus(
         is_retryable = any(gap.retryable for gap in gaps)
         if len(gaps) > _MAX_GAPS + 1:
             gaps[_MAX_GAPS:-1] = [Gap(what=f"{len(gaps) - _MAX_GAPS - 1:,} more of {name}", reason="the like")]
-        kept = list(map(_withheld, texts)) if _is_local(name) else texts
+        kept = [_withheld(text) if text.is_private and text.url.startswith("file:") else text for text in texts]
         body = json.dumps({"texts": kept, "gaps": list(map(as_json, gaps)), "older": older}, ensure_ascii=False)
         return Reply("ok", body.encode("utf-8", "replace"), "application/json", retryable=is_retryable)
 
@@ -56,7 +56,7 @@ def store_corpus(
         step.note_failure(name, entry)
         return None
     source = Source(id="", url=name, depth="api", content_type=entry.content_type, evidence=entry.sha256)
-    for gap in _opened(evidence.lease.run_dir, entry.sha256 or "")[1]:
+    for gap in opened(evidence.lease.run_dir, entry.sha256 or "")[1]:
         step.note(gap)
     return Corpus(source=identified(source))
 
@@ -109,7 +109,7 @@ def documents_in(step: Step, corpora: Iterable[Corpus | None]) -> Documents:
     listed = {
         t.url: Listed(url=t.url, title=t.title, passages=len(t.withheld or t.chunks)) for t in texts_in(step, kept)
     }
-    older = [url for corpus in kept for url in _opened(step.run_dir, corpus.source.evidence or "")[2]]
+    older = [url for corpus in kept for url in opened(step.run_dir, corpus.source.evidence or "")[2]]
     made = Documents(mission_id=step.mission_id, documents=list(listed.values()), shelves=kept, older_versions=older)
     return made.model_copy(update=step.completeness())
 
@@ -131,12 +131,13 @@ def texts_in(step: Step, corpora: Sequence[Corpus]) -> list[ChunkedDocument]:
     return [
         text._replace(is_private=True) if _is_local(corpus.source.url) else text
         for corpus, left_out in ((corpus, set(corpus.left_out)) for corpus in corpora)
-        for text in _opened(run_dir, corpus.source.evidence or "")[0]
+        for text in opened(run_dir, corpus.source.evidence or "")[0]
         if text.url not in left_out
     ]
 
 
 @lru_cache(maxsize=8)
-def _opened(run_dir: RunDir, sha256: str) -> _Contents:
+def opened(run_dir: RunDir, sha256: str) -> _Contents:
+    """A stored corpus's documents, gaps and older versions."""
     data = json.loads(read_blob(run_dir, sha256))
     return list(map(text_from_json, data["texts"])), [Gap(**gap) for gap in data["gaps"]], data.get("older", [])

@@ -8,10 +8,13 @@ from research_assets.kinds.answers.models import AskTask, Corpus, Documents, Hop
 from research_assets.kinds.answers.steps.corpora import corpora_of, hash_of
 from research_assets.kinds.answers.steps.gathering import searched
 from research_assets.kinds.answers.steps.local_text import recorded_if_local, whole_texts
+from research_assets.kinds.answers.steps.short_answers import MAX_PASSAGES_READ
 from research_assets.reading.chunks import TextChunk, page_of
+from research_assets.reading.excerpts import context_under
 from research_assets.reading.index import ChunkedDocument, PassageIndex
 from research_assets.reading.retrieval import Retrieved, Retriever
 from research_assets.store.cache import INDEXES, Cache
+from research_assets.text.terms import words_of
 
 _MAX_INDEXES = 20
 
@@ -38,7 +41,7 @@ def _passages(step: Step, task: AskTask, corpora: list[Corpus]) -> Passages:
     return Passages(
         mission_id=task.mission_id,
         answered=retriever.is_answered(picks[: task.config.passages]),
-        passages=[_passage(retriever.index, pick) for pick in picks],
+        passages=[_passage(retriever, pick) for pick in picks],
         shelves=corpora,
         **step.completeness(),
     )
@@ -65,8 +68,8 @@ def _hops(step: Step, task: AskTask, corpora: list[Corpus], given: Sequence[Pass
         {place: relevance for place, relevance in first.items() if relevance is not None},
     )
     retriever.refused = {place for place in retriever.first() if place not in first}
-    picks = retriever.pick(first, task.config.passages, task.config.max_hops)
-    found = {pick.place: _passage(retriever.index, pick) for pick in picks}
+    picks = retriever.pick(first, max(task.config.passages, MAX_PASSAGES_READ), task.config.max_hops)
+    found = {pick.place: _passage(retriever, pick) for pick in picks}
     chain = [
         Hop(led_by=found[lead.place].id, name=lead.name, search=lead.search, found=found[place].id)
         for place, _, lead in picks
@@ -74,7 +77,7 @@ def _hops(step: Step, task: AskTask, corpora: list[Corpus], given: Sequence[Pass
     ]
     return Hops(
         mission_id=task.mission_id,
-        answered=retriever.is_answered(picks),
+        answered=retriever.is_answered(picks[: task.config.passages]),
         passages=list(found.values()),
         shelves=corpora,
         hops=chain[: task.config.max_hops],
@@ -91,8 +94,10 @@ def _url_of(text: ChunkedDocument, chunk: TextChunk) -> str:
     return f"{text.url}#{quote(chunk.anchor, safe='=:/')}".removesuffix("#")
 
 
-def _passage(index: PassageIndex, pick: Retrieved) -> Passage:
+def _passage(retriever: Retriever, pick: Retrieved) -> Passage:
+    index = retriever.index
     text, chunk = index.entries[pick.place]
+    said = words_of(context_under(text.title, chunk.headings))
     copies, url = index.copies[chunk.text], _url_of(text, chunk)
     return Passage(
         id=hash_of(chunk.text if copies[0] == (text, chunk) else f"{url} {chunk.headings} {chunk.text}"),
@@ -101,6 +106,7 @@ def _passage(index: PassageIndex, pick: Retrieved) -> Passage:
         date=text.date,
         page=page_of(chunk.anchor),
         headings=chunk.headings,
+        about=" ".join(name for name in retriever.common_names if name.lower() not in said),
         table_header=chunk.table_header,
         text=chunk.text,
         code=chunk.code,

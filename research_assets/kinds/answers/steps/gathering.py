@@ -1,7 +1,7 @@
 """The steps `crawl`, `files` and `search`. Without an option of its own, each takes what `--in` named."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,13 +10,15 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.answers.models import AskTask, Corpus, Documents
 from research_assets.kinds.answers.providers.cache import Visit, open_cache
 from research_assets.kinds.answers.providers.crawler import Crawl
-from research_assets.kinds.answers.providers.folders import read_path
 from research_assets.kinds.answers.providers.site import Site
 from research_assets.kinds.answers.sources import named
 from research_assets.kinds.answers.steps.corpora import documents_in, store_corpus
+from research_assets.kinds.answers.steps.missions import read_source
 from research_assets.kinds.answers.steps.options import CrawlOptions, FilesOptions, SearchOptions
+from research_assets.kinds.answers.steps.querying import rows_to_search
 from research_assets.models import Gap
 from research_assets.providers.access import concurrently
+from research_assets.providers.encoders.catalog import ANSWERER, RERANKER
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.pages.urls import parse_url
 from research_assets.providers.search import Hit, search
@@ -31,7 +33,7 @@ def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[ob
     most = options.max_pages or task.config.max_pages
 
     def read(url: str) -> list[ChunkedDocument | Gap | str]:
-        step.preload_meaning_model()
+        step.preload_meaning_model(RERANKER, ANSWERER)
         start, is_refresh = parse_url(url), step.round.number > 1
         with open_cache(step.access) as cache:
             site = Site.named(start, step.access, cache, asks_again=is_refresh)
@@ -50,18 +52,20 @@ def crawl(step: Step, task: AskTask, options: CrawlOptions, _inputs: Sequence[ob
 
 def files(step: Step, task: AskTask, options: FilesOptions, _inputs: Sequence[object]) -> Documents:
     def read(path: str) -> Iterator[ChunkedDocument | Gap]:
+        step.preload_meaning_model(RERANKER, ANSWERER)
+        source = Path(path).expanduser().resolve()
         with open_cache(step.access) as cache:
-            yield from read_path(Path(path).expanduser().resolve(), cache, _now_and_then(step))
+            yield from read_source(source, cache, _now_and_then(step), task.meanings.values())
 
-    def read_table(path: str) -> Iterator[ChunkedDocument]:
-        """A table that cannot be searched is still queried, and the step `sql` names its faults."""
-        return (found for found in read(path) if not isinstance(found, Gap))
+    def read_table(name: str) -> Iterable[ChunkedDocument]:
+        """A sheet is searched whole. Of one that is too long, and of a database, the rows with the question's words."""
+        sheets = read(name) if name.lower().endswith(TABLES) and "://" not in name else ()
+        return [each for each in sheets if not isinstance(each, Gap)] or rows_to_search(step, task, name)
 
     paths = [str(Path(task.graph_folder, Path(options.path).expanduser()))] if options.path else named(task, "files")
     corpora = [store_corpus(step, path, partial(read, path)) for path in paths]
     if not (task.graph or task.config.sql):
-        tables = (path for path in named(task, "database") if path.lower().endswith(TABLES) and "://" not in path)
-        corpora += [store_corpus(step, path, partial(read_table, path)) for path in tables]
+        corpora += [store_corpus(step, name, partial(read_table, name)) for name in named(task, "database")]
     return documents_in(step, corpora)
 
 
@@ -98,7 +102,7 @@ def searched(step: Step, query: str) -> Corpus | None:
         return [text, *gaps]
 
     def read() -> Iterator[ChunkedDocument | Gap]:
-        step.preload_meaning_model()
+        step.preload_meaning_model(RERANKER, ANSWERER)
         answer = search(access, query, chain=step.providers.search, region=step.access.region)
         if (entry := answer.entry).failed:
             yield Gap(what=f"The search “{query}”", reason=entry.reason, remedy=entry.remedy, retryable=entry.retryable)

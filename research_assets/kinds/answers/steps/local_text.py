@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Corpus, Passage, Passages
 from research_assets.kinds.answers.providers.cache import open_cache
-from research_assets.kinds.answers.providers.folders import read_path
 from research_assets.kinds.answers.steps.corpora import hash_of, texts_in
+from research_assets.kinds.answers.steps.missions import read_source
 from research_assets.models import Gap
 from research_assets.models.base import now
 from research_assets.reading.chunks import TextChunk
@@ -72,7 +72,7 @@ def _read_again(step: Step, corpus: Corpus, wanted: Sequence[ChunkedDocument]) -
         cached = (visit.text for url in hashes if (visit := cache.get(url)) and visit.text)
         found = {text.url: text for text in cached if hashes.get(text.url) == text.sha256}
         if len(found) < len(hashes):
-            read = read_path(Path(corpus.source.url).resolve(), cache, lambda _note: None)
+            read = read_source(Path(corpus.source.url).resolve(), cache, lambda _note: None)
             found |= {t.url: t for t in read if isinstance(t, ChunkedDocument) and hashes.get(t.url) == t.sha256}
     return {url: text._replace(is_private=True) for url, text in found.items()}
 

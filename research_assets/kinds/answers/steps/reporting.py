@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from urllib.parse import unquote
 
+from research_assets.engine.column_views import column_blocks
 from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.sources import claim_id
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Rows, RowSet
-from research_assets.kinds.answers.previews import describe, headline_of, place_of
+from research_assets.kinds.answers.previews import dated_place, describe, headline_of, place_of
 from research_assets.models import Source
+from research_assets.models.columns import Columns
+from research_assets.models.findings import credit
 from research_assets.models.sources import Gathered
 from research_assets.rendering.article import Article, Block, Card, Heading, Verbatim, as_html, as_markdown, gap_blocks
 from research_assets.rendering.spans import Text, TitledList, advice, capped, file_link, joined, line, note, strong
@@ -27,6 +30,7 @@ def report(step: Step, task: AskTask, _options: object, inputs: Sequence[Gathere
     blocks: list[Block] = [TitledList("Alerts", list(map(line, step.alerts())))]
     blocks += [block for answer in answers for block in _lead(answer)]
     blocks += [block for result in rows.values() for block in _rows(result)]
+    blocks += column_blocks(results) if any(isinstance(each, Columns) for each in inputs) else []
     blocks += [block for answer in answers for block in _passages(answer)]
     blocks += [Heading("What was asked"), *(line(strong(f"{label}:"), value) for label, value in describe(task))]
     if older := [url for each in earlier if isinstance(each, Documents) for url in each.older_versions]:
@@ -51,11 +55,18 @@ def report(step: Step, task: AskTask, _options: object, inputs: Sequence[Gathere
 def _lead(answer: Answer) -> Iterator[Block]:
     numbers = {passage.id: number for number, passage in enumerate(answer.passages, 1)}
     yield strong(headline_of(answer))
+    for found, quote in ((each, each.quote) for each in answer.short_answers if each.quote):
+        about = joined(" · ", dated_place(answer, found), f"passage {numbers.get(found.passage)}", credit(found.by))
+        leading = [Verbatim(words) for words in (found.table_header, found.lead_in) if words]
+        cited = Verbatim(quote.text, claim=claim_id("The short answer", quote.source_id))
+        yield Card(
+            line(found.question, found.text if found.text != quote.text else "The answer"), about, [*leading, cited]
+        )
     if answer.prose:
-        cited = (
+        sentences = (
             line(s.text, note(f"passage {numbers.get(s.passage)}", "yours" * (s.by == "user"))) for s in answer.prose
         )
-        yield line(strong("A language model's summary:"), *cited)
+        yield line(strong("A language model's summary:"), *sentences)
     steps = [
         line(
             f"Passage {numbers[hop.led_by]} names",
@@ -111,8 +122,14 @@ def _rows(result: RowSet) -> Iterator[Block]:
     yield Heading(result.database if "://" in result.database else PurePath(result.database).name)
     if result.sql is None:
         yield Table(["Table", "Columns"], [(name, ", ".join(columns)) for name, columns in result.tables.items()])
+        for name, rows in result.samples.items():
+            if rows and len(rows[0]) == len(result.tables.get(name, ())):
+                yield from (line("Some rows of", strong(name)), Table(result.tables[name], rows))
+        if result.starting_sql:
+            yield from (line("A query to start from. It was not run."), Verbatim(result.starting_sql, is_code=True))
         return
     yield Table(result.columns, result.rows) if result.rows else line("The query gave no rows.")
     yield line("The query gave more rows than these; the rest were cut." if result.is_cut else "")
+    yield from map(advice, result.assumptions)
     yield line("A language model wrote this query. Check that it asks what you meant." if result.by == "model" else "")
     yield Verbatim(result.sql, is_code=True, claim=claim_id("", result.source.id) if result.source else "")

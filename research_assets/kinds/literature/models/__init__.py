@@ -1,10 +1,20 @@
 """The data models of a literature scan."""
 
-from research_assets.kinds.literature.models.evidence import Findings, Flow, Packet, Packets, Verification
+from research_assets.kinds.literature.models.evidence import (
+    Findings,
+    Flow,
+    FullText,
+    FullTexts,
+    Packet,
+    Packets,
+    Summary,
+    Verification,
+)
 from research_assets.kinds.literature.models.judgements import (
     Batch,
     Coverage,
     CriterionCoverage,
+    CriterionFinding,
     Queries,
     Query,
     Ranked,
@@ -12,6 +22,7 @@ from research_assets.kinds.literature.models.judgements import (
     Score,
     Screen,
     Shortlist,
+    Vote,
 )
 from research_assets.kinds.literature.models.papers import Expanded, Origin, Paper, Pool
 from research_assets.kinds.literature.models.task import Criterion, ScanOptions, ScanTask
@@ -21,9 +32,12 @@ __all__ = [
     "Coverage",
     "Criterion",
     "CriterionCoverage",
+    "CriterionFinding",
     "Expanded",
     "Findings",
     "Flow",
+    "FullText",
+    "FullTexts",
     "Origin",
     "Packet",
     "Packets",
@@ -38,5 +52,7 @@ __all__ = [
     "Score",
     "Screen",
     "Shortlist",
+    "Summary",
     "Verification",
+    "Vote",
 ]

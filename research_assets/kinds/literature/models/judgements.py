@@ -6,10 +6,12 @@ from pydantic import Field
 
 from research_assets.kinds.literature.models.task import Criterion
 from research_assets.models.base import Count, Document, Model, Share
-from research_assets.models.findings import Reader
+from research_assets.models.findings import BaseFinding, Reader
 from research_assets.models.sources import Gathered
 
-Judge = Literal["builtin", "model", "reviewer"]
+Judge = Literal["builtin", "model", "agent", "reviewer"]
+Grade = Annotated[int, Field(ge=0, le=3)]
+MAX_NAME_CHARS, MAX_NOTE_CHARS = 60, 2000
 
 
 class Query(Model):
@@ -54,28 +56,67 @@ class Batch(Model):
     """At most 25."""
 
 
+class CriterionFinding(BaseFinding):
+    """Whether a paper is what a criterion describes. For one that says what to leave out, `met` excludes."""
+
+    criterion: str
+    """Its id."""
+
+
+class Vote(Model):
+    """One reviewer's decision on a paper."""
+
+    name: Annotated[str, Field(max_length=MAX_NAME_CHARS)] = ""
+    """The reviewer. A vote without a name is the agreed decision, and settles a conflict."""
+    score: Grade
+    """As the paper's."""
+    excluded_by: str | None = None
+    """With a score under 2, the id of the criterion that rules it out."""
+    note: Annotated[str, Field(max_length=MAX_NOTE_CHARS)] = ""
+    """The reviewer's own words."""
+
+
 class Score(Model):
     """The decision on one paper."""
 
     paper_id: str
     """The paper."""
-    score: Annotated[int, Field(ge=0, le=3)]
+    score: Grade
     """0 does not belong, 1 is background, 2 probably belongs, 3 belongs."""
     by: Judge = "reviewer"
-    """A reviewer's score is kept for good, and the built-in judge learns from it."""
+    """A reviewer's score, or an agent's, is kept for good, and the built-in judge learns from it."""
     reason: str = ""
     """Why."""
     criteria: list[str] = []
-    """The ids of the sub-criteria that it meets."""
+    """The ids of the criteria that it was found to meet, and of the question's concepts that it bears on."""
     title: str = ""
     """The paper's title, so that this file can be read alone."""
     chance: Share | None = None
     """The built-in judge's estimate that it belongs."""
 
+    findings: list[CriterionFinding] = []
+    """What its title and abstract say of each criterion. Only the leading papers are read for this."""
+    excluded_by: str | None = None
+    """The id of the criterion that rules it out."""
+    votes: list[Vote] = []
+    """Each reviewer's own decision. While they are in conflict, the paper scores 2."""
+    turn: Count | None = None
+    """Its place in the order of the decisions, from 1. Null for a machine's score, and for a DOI of the brief."""
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether a reviewer or an agent has scored it."""
+        return self.by in ("reviewer", "agent")
+
     @property
     def is_kept(self) -> bool:
-        """Whether a reviewer has read it and wants it."""
-        return self.by == "reviewer" and self.score >= 2
+        """Whether a reviewer or an agent has read it and wants it."""
+        return self.is_decided and self.score >= 2
+
+    @property
+    def is_conflict(self) -> bool:
+        """Whether one reviewer keeps it, another does not, and that is unsettled."""
+        return all(vote.name for vote in self.votes) and len({vote.score >= 2 for vote in self.votes}) > 1
 
 
 class Screen(Gathered):
@@ -98,10 +139,49 @@ class CriterionCoverage(Model):
     """Its words."""
     papers: Count
     """Papers that meet it and score 2 or more."""
+    read: Count | None = None
+    """How many of the papers that score 2 or more were read for it. Null for a concept of the question."""
     thin: bool
     """True when those are fewer than five."""
     searched_again: bool
     """Whether the gap round searched for it."""
+
+
+class Remaining(Model):
+    """The relevant papers of the pool that are still unscreened, from the rate at which the decisions find them."""
+
+    low: Count
+    """The lower end of a 90% interval."""
+    likely: Count
+    """The median."""
+    high: Count
+    """The upper end."""
+
+
+class Stopping(Model):
+    """The hypergeometric test of Callaghan and Müller-Hansen (2020)."""
+
+    recall: Share
+    """The share of the pool's relevant papers that is to be found."""
+    p: Share
+    """The p-value of the hypothesis that fewer were."""
+    may_stop: bool
+    """True when `p` is under 0.05."""
+    exclusions_needed: Count = 0
+    """How many more papers would have to be excluded in a row for that."""
+
+
+class Agreement(Model):
+    """How two reviewers agree on keeping or excluding."""
+
+    reviewers: list[str]
+    """Their names."""
+    papers: Count
+    """Those that both decided on."""
+    disagreed: Count
+    """Those that only one of them kept."""
+    kappa: float | None
+    """Cohen's kappa. Null where both gave one and the same decision throughout."""
 
 
 class Coverage(Document):
@@ -110,11 +190,19 @@ class Coverage(Document):
     criteria: list[CriterionCoverage] = []
     """Those that say what to include."""
     reviewed: Count = 0
-    """Papers that a reviewer has scored."""
+    """Papers that a reviewer or an agent has scored."""
     kept: Count = 0
     """How many of those scored 2 or more."""
-    estimated_remaining: Count = 0
-    """An estimate of the relevant papers in the pool that no reviewer has seen."""
+    remaining: Remaining | None = None
+    """Null until there are enough decisions."""
+    estimated_remaining: Count | None = None
+    """The same as `remaining.likely`."""
+    stopping: Stopping | None = None
+    """Null until a paper has been kept."""
+    agreement: list[Agreement] = []
+    """For each two named reviewers who decided on the same papers."""
+    conflicts: list[str] = []
+    """The papers on which they disagree, and that are not settled."""
 
 
 class Shortlist(Document):

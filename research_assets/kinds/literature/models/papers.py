@@ -1,5 +1,6 @@
 """candidates.json and expanded.json: the papers to screen."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -98,6 +99,23 @@ class Paper(Model):
         return self.open_access_url or doi or self.url or pubmed or openalex
 
 
+class Search(Model):
+    """One line of the search log."""
+
+    source: str
+    """The service, or the imported file."""
+    way: Way
+    """As in a paper's origins."""
+    query: str
+    """What was searched for, or whose citations were followed."""
+    searched_on: date
+    """In UTC."""
+    records: Count
+    """How many it gave within the years asked for, duplicates included."""
+    failed: bool = False
+    """Whether a request of it went unanswered."""
+
+
 class Pool(Gathered):
     """The papers that the queries, the seeds and the imports gave."""
 
@@ -105,6 +123,8 @@ class Pool(Gathered):
     """In the order found."""
     records: Count = 0
     """How many records there were before duplicates were merged."""
+    searches: list[Search] = []
+    """The searches that gave them."""
     sources: list[Source] = []
     """The services' replies."""
 

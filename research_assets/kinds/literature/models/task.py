@@ -47,6 +47,8 @@ class ScanOptions(Options):
     """DOIs of papers to leave out."""
     imports: list[str] = []
     """Reference files to screen with the rest. They are read when this is set."""
+    pdfs: list[str] = []
+    """Your own PDFs of papers, or folders of them."""
 
     @model_validator(mode="after")
     def _years_run_forwards(self) -> Self:
@@ -70,3 +72,5 @@ class ScanTask(BaseTask):
     """What the files of `config.imports` held."""
     import_gaps: list[Gap] = []
     """The records of those files that could not be read."""
+    pdf_files: dict[str, int] = {}
+    """The size of each file of `config.pdfs`, by its address. Each run looks for new ones."""

@@ -1,5 +1,6 @@
 """expanded.json: what the best papers cite, what cites or resembles them, and one more round for a thin criterion."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -12,6 +13,7 @@ from research_assets.kinds.literature.phases.judging import (
     reviewers_scores,
     score_of,
     screened_but_lost,
+    shareable,
 )
 from research_assets.kinds.literature.phases.library import Library
 from research_assets.kinds.literature.phases.screening import THIN, score_for
@@ -33,16 +35,15 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     library, scores, earlier = Library(task, step), reviewers_scores(step, task), step.earlier(Expanded)
     judge = judge_of(step, task, pool.papers)
     order = learnt_verdicts(judge, pool.papers, {}).order
-    best = _followable(step, [pool.papers[place] for place in order[: library.profile.seeds]])
+    best = shareable(step, [pool.papers[place] for place in order[: library.profile.seeds]])
     may_share = step.providers.share_local
     examples = [place for place in order if may_share or not is_local(pool.papers[place])][:_EXAMPLES]
     leading, words = [pool.papers[place] for place in examples], judge.telling_words(examples, _TELLING_WORDS)
     by_words = [Query(text=" OR ".join(words)[:1000], kind="boolean")] if words else []
-    by_meaning = [_like(leading[start : start + _TITLES]) for start in range(0, len(leading), _TITLES)]
     steps: list[Callable[[], list[Paper]]] = [
         lambda: _linked(library, best),
         lambda: library.search(by_words, "similar", paged=1, pages=library.profile.similar, elsewhere=0),
-        lambda: library.search(by_meaning[: library.profile.similar], "similar", elsewhere=0),
+        lambda: library.search(_like(leading)[: library.profile.similar], "similar", elsewhere=0),
     ]
     records = [paper for papers in concurrently(lambda work: work(), steps) for paper in papers]
     thin, queries, from_gaps = _gap_round(step, library, pool.papers, merged(records, pool.papers))
@@ -53,11 +54,13 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     # These requests differ from run to run, so a failed one has no earlier answer to fall back on.
     down = set(_unanswered(step))
     # What a reviewer has led to or scored stays, whatever the searches give now.
-    records += [
+    carried = [
         paper
         for paper in (earlier.papers if earlier else ())
-        if library.years.hold(paper.year) and any(o.via == _FROM_REVIEWERS or o.source in down for o in paper.origins)
+        if library.years.hold(paper.year)
+        and any(o.via.startswith(_FROM_REVIEWERS) or o.source in down for o in paper.origins)
     ]
+    records += carried
     lost = screened_but_lost(step, earlier, [*pool.papers, *merged(records, pool.papers)])
     apart = {paper.id for paper in (merged(pool.papers, lost) if lost else pool.papers)}
     superseded = [paper.id for paper in pool.papers if paper.id not in apart and score_of(paper, scores) is None]
@@ -65,16 +68,25 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     records = [*lost, *records]
     known = [*others, *merged(records, others)]
     kept = [paper for paper in known if (score_of(paper, scores) or 0) >= 2 and paper.id not in followed]
-    kept = _followable(step, kept)[:_MAX_SEEDS]
+    kept = shareable(step, kept)[:_MAX_SEEDS]
     failures = len(_unanswered(step))
     records += _linked(library, kept, via=_FROM_REVIEWERS)
+    # Those that the question's own words ranked lowest show best what the searches missed.
+    places = {pool.papers[place].id: rank for rank, place in enumerate(order)}
+    unlike = sorted((p for p in kept if may_share or not is_local(p)), key=lambda p: -places.get(p.id, len(places)))
+    alike = _like(unlike)[: math.ceil(library.profile.similar / 2)]
+    records += library.search(alike, "similar", elsewhere=0, prefix=f"{_FROM_REVIEWERS}: ")
     if len(_unanswered(step)) == failures:
         followed += [paper.id for paper in kept]
     papers = merged(records, others)
+    before = [search for search in (earlier.searches if earlier else ()) if search.query.startswith(_FROM_REVIEWERS)]
+    # Earlier searches count with the records that they gave, and not with the papers that are left of those.
+    merged_before = max(sum(search.records for search in before) - len(carried), 0)
     return Expanded(
         mission_id=task.mission_id,
         papers=papers,
-        records=len(records),
+        records=len(records) + merged_before,
+        searches=sorted([*before, *library.searches], key=lambda s: (s.searched_on, s.model_dump_json())),
         sources=library.sources_of(papers, earlier.sources if earlier else ()),
         expanded_from=followed,
         superseded=superseded,
@@ -84,18 +96,18 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     )
 
 
-def _followable(step: Step, papers: list[Paper]) -> list[Paper]:
-    """Those whose DOI a search provider may be told. One that only an imported file gave is the user's own."""
-    return [p for p in papers if step.providers.share_local or any(origin.way != "import" for origin in p.origins)]
-
-
 def _unanswered(step: Step) -> list[str]:
     """The provider of each request so far that failed, and had no earlier answer."""
     return [e.provider for e in step.evidence.used if e.kind == "papers" and e.failed and not e.earlier]
 
 
-def _like(papers: Sequence[Paper]) -> Query:
-    return Query(text=". ".join(paper.title for paper in papers)[:1000], kind="semantic")
+def _like(papers: Sequence[Paper]) -> list[Query]:
+    """Searches by meaning, each with a few papers' titles."""
+    titles = [paper.title for paper in papers]
+    return [
+        Query(text=". ".join(titles[at : at + _TITLES])[:1000], kind="semantic")
+        for at in range(0, len(titles), _TITLES)
+    ]
 
 
 def _linked(library: Library, seeds: Sequence[Paper], via: str = "the best papers") -> list[Paper]:

@@ -10,7 +10,6 @@ from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import (
     Expanded,
     Findings,
-    Flow,
     Packet,
     Paper,
     Pool,
@@ -22,21 +21,26 @@ from research_assets.kinds.literature.models import (
     Shortlist,
     Verification,
 )
-from research_assets.kinds.literature.phases.judging import for_the_model
+from research_assets.kinds.literature.phases.flow import drop_unlisted, flow_of
+from research_assets.kinds.literature.phases.judging import for_the_model, if_supported
 from research_assets.kinds.literature.phases.screening import as_prompt
 from research_assets.kinds.literature.providers import crossref
 from research_assets.kinds.literature.providers.service import family_name
-from research_assets.kinds.literature.reading.abstracts import design_of, key_finding, says
+from research_assets.kinds.literature.reading.abstracts import says
 from research_assets.kinds.literature.reading.duplicates import is_preprint
+from research_assets.kinds.literature.reading.studies import design_in, key_finding
 from research_assets.models.findings import Reader
+from research_assets.providers.access import concurrently
 from research_assets.providers.asking import Instructions
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.findings import is_verbatim
 from research_assets.text.folding import fold, letters_of
 
 Relation = Literal["direct", "partial", "background"]
 
 _RELATIONS: tuple[Relation, ...] = ("background", "background", "partial", "direct")
-_READERS: dict[str, Reader] = {"builtin": "rules", "model": "language_model", "reviewer": "user"}
+_WRITER: Reader = "language_model"
+_READERS: dict[str, Reader] = {"builtin": "rules", "model": _WRITER, "agent": _WRITER, "reviewer": "user"}
 _SAME_TITLE = 90
 
 
@@ -63,7 +67,13 @@ _RERANKING = Instructions(
 def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist: Shortlist, step: Step) -> Ranked:
     scores = {entry.paper_id: entry for entry in screened.scores}
     listed = [papers[paper_id] for paper_id in shortlist.paper_ids if paper_id in papers and paper_id in scores]
-    placed = {paper.id: placed_by_score(task, paper, scores[paper.id]) for paper in listed}
+    reader, wanted = _reader_of(step), {paper.id for paper in listed[: max(task.config.top, len(screened.kept))]}
+    by_score = concurrently(
+        lambda paper: placed_by_score(paper, scores[paper.id], reader if paper.id in wanted else None),
+        listed,
+        at_once=4,
+    )
+    placed = {each.paper_id: each for each in by_score}
     what, readable, ordered = "The language model's rerank", for_the_model(listed, step), []
     models = step.models(what)
     for batch, answer in step.language_model.ask_in_batches(what, _RERANKING, readable, partial(as_prompt, task)):
@@ -79,8 +89,9 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
             ):
                 step.language_model.refuse(f"A finding of “{paper.title[:80]}”", "quoted what the abstract lacks")
             else:
-                said = each.model_dump(exclude={"relation"} if scores[paper.id].by == "reviewer" else None)
-                readers = {"key_finding_by": "language_model" if found else None, "why_by": "language_model"}
+                said = each.model_dump(exclude={"relation"} if scores[paper.id].is_decided else None)
+                said["why"] = why = if_supported(step, paper, each.why)
+                readers = {"key_finding_by": _WRITER if found else None, "why_by": _WRITER if why else None}
                 entry = entry.model_copy(update={"by": "model", **readers, **said})
             ordered.append(entry)
         ordered += own.values()
@@ -89,33 +100,35 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
     read, in_turn = {each.paper_id for each in ordered}, iter(ordered)
     ordered = [next(in_turn) if key in read else each for key, each in placed.items()]
     ordered.sort(key=lambda each: not scores[each.paper_id].is_kept)
-    for kept in (each for each in ordered if each.why_by == "language_model"):
-        if not says(papers[kept.paper_id], kept.why, models):
-            step.drop("sentence", kept.why, "the abstract was not found to support it")
-            kept.why, kept.why_by = f"It scored {scores[kept.paper_id].score} of 3 in screening.", "rules"
     return Ranked(mission_id=task.mission_id, papers=ordered, **step.completeness())
 
 
-def placed_by_score(task: ScanTask, paper: Paper, entry: Score) -> RankedPaper:
-    found = key_finding(paper, task.raw_query) or ""
-    is_kept = is_verbatim(found, paper.abstract or "")
+def _reader_of(step: Step) -> LocalModels:
+    """The demo too reads, if the model is there."""
+    return step.models("The key findings and designs") or LocalModels(step.evidence, may_download=False)
+
+
+def placed_by_score(paper: Paper, entry: Score, models: LocalModels | None = None) -> RankedPaper:
+    found, reader = key_finding(paper, models)
     return RankedPaper(
         paper_id=paper.id,
         by="builtin",
         relation=_RELATIONS[entry.score],
-        key_finding=found if is_kept else None,
-        key_finding_by="rules" if is_kept else None,
+        key_finding=found,
+        key_finding_by=reader,
         why=entry.reason,
-        why_by=_READERS[entry.by],
+        why_by=_READERS[entry.by] if entry.reason else None,
     )
 
 
-def reading_list(task: ScanTask, papers: dict[str, Paper], screened: Screen, ranked: Ranked) -> list[RankedPaper]:
+def reading_list(
+    task: ScanTask, papers: dict[str, Paper], screened: Screen, ranked: Ranked, models: LocalModels | None = None
+) -> list[RankedPaper]:
     """Every paper that a reviewer kept, and as many of the best others as `top` leaves room for."""
-    decided = {e.paper_id: e for e in screened.scores if e.by == "reviewer" and e.paper_id in papers}
+    decided = {e.paper_id: e for e in screened.scores if e.is_decided and e.paper_id in papers}
     placed = {each.paper_id: each for each in ranked.papers if each.paper_id in papers}
     kept = [key for key, entry in decided.items() if entry.is_kept]
-    placed |= {key: placed_by_score(task, papers[key], decided[key]) for key in kept if key not in placed}
+    placed |= {key: placed_by_score(papers[key], decided[key], models) for key in kept if key not in placed}
     # What a reviewer scored as background is listed only where a reviewer has also placed it.
     others = [k for k, p in placed.items() if k not in decided or (decided[k].score == 1 and p.by == "reviewer")]
     wanted = {*kept, *others[: max(task.config.top - len(kept), 0)]}
@@ -127,20 +140,16 @@ def gather_findings(
 ) -> Findings:
     earlier = step.earlier(Findings)
     papers = {paper.id: paper for paper in (*pool.papers, *expanded.papers)}
-    chosen = reading_list(task, papers, screened, ranked)
+    chosen = reading_list(task, papers, screened, ranked, models := _reader_of(step))
     checks = _verified([papers[each.paper_id] for each in chosen], step, earlier.packets if earlier else [])
     checked = sorted(zip(chosen, checks, strict=True), key=lambda pair: pair[1].retracted and pair[0].by != "reviewer")
     packets = [packet_of(rank, papers[each.paper_id], each, check) for rank, (each, check) in enumerate(checked, 1)]
+    designs = concurrently(lambda packet: design_in(papers[packet.paper_id], models), packets, at_once=4)
+    packets = [packet.model_copy(update={"method": design}) for packet, design in zip(packets, designs, strict=True)]
     cited = {packet.source_id for packet in packets}
-    flow = Flow(
-        records=pool.records,
-        expansion_records=expanded.records,
-        duplicates=max(pool.records + expanded.records - len(papers), 0),
-        screened=len(screened.scores),
-        excluded=sum(entry.score < 2 for entry in screened.scores),
-        shortlisted=max(len(ranked.papers), len(packets)),
-        included=len(packets),
-    )
+    listed = {packet.paper_id for packet in packets}
+    flow = flow_of(task, pool, expanded, screened, listed)
+    drop_unlisted(step, task, screened, listed)
     sources = {source.id: source for source in (*pool.sources, *expanded.sources) if source.id in cited}
     return Findings(
         mission_id=task.mission_id, packets=packets, flow=flow, sources=list(sources.values()), **step.completeness()
@@ -197,13 +206,9 @@ def _only_words(text: str) -> str:
 
 
 def packet_of(rank: int, paper: Paper, placed: RankedPaper, check: Verification) -> Packet:
-    design = design_of(paper)
     limitations = [
         f"Its publisher's notice: {check.warning}." if check.notices else "It has been retracted." * check.retracted,
-        "Judged from the abstract only." if paper.abstract else "Judged from the title only: it has no abstract.",
         "A preprint, which may not have been reviewed." * is_preprint(paper),
-        f"Not a primary study: {design.name}." if design and design.secondary else "",
-        "" if check.verified else f"Not verified: {'; '.join(check.mismatches)}.",
     ]
     return Packet(
         rank=rank,
@@ -213,8 +218,8 @@ def packet_of(rank: int, paper: Paper, placed: RankedPaper, check: Verification)
         relation=placed.relation,
         key_finding=placed.key_finding,
         key_finding_by=placed.key_finding_by,
-        method=design.name if design else None,
-        why=placed.why or "A reviewer placed it here.",
+        method=None,
+        why=placed.why,
         why_by=placed.why_by,
         limitations=list(filter(None, limitations)),
         verification=check,

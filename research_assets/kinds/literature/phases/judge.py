@@ -19,25 +19,36 @@ from research_assets.text.terms import stop_words, terms_of, words_of
 Floats = NDArray[np.floating]
 Encode = Callable[[Sequence[str]], Floats | None]
 
-# How much each signal counts, in standard deviations. docs/accuracy.md says how they were chosen.
-WEIGHTS = {"words": 0.3, "meaning": 1.0, "like_best_words": 0.5, "like_best_meaning": 1.0, "cited": 0.6, "design": 2.0}
-_EXAMPLES = 10
+# How much each signal adds to the log-odds. training/fit_screening.py fits them, and tests them on unseen questions.
+WEIGHTS = {
+    "words": 0.1,
+    "meaning": 0.7,
+    "design": 1.6,  # Not fitted: recall is the same from 0.7 to 2, and this keeps reviews out of the top.
+    "figures": 0.3,
+    "like_best_words": 0.6,
+    "like_best_meaning": 0.6,
+    "cited": 1.55,
+}
+_EXAMPLES, _EXAMPLES_SHARE, _CITING = 30, 0.2, 50
 _VOCABULARY = 6000
 _CRITERIA_WEIGHT = 0.3
 _VARIANCE = 8
 _NEWTON_STEPS = 6
-_MEANING_SHARE = 0.3
+_PRIOR_SCORES = 5
+_MEANING_SHARE = 0.5
 _DESIGN_SHARE = 0.05
-# The best paper's chance, and where that has halved: at this place, or in a small pool at this share of it.
-_BEST_CHANCE, _HALVED_AT, _HALVED_AT_SHARE = 0.6, 30, 0.3
-# Cosines: a paper under the first is about something else, and from the second on it may be about the question.
-_UNRELATED, _RELATED = 0.1, 0.35
+# Ranges of cosines with the question: over the first a paper comes onto its subject, and over the second near it.
+_RELATED, _NEAR = (0.1, 0.35), (0.3, 0.6)
+# Some paper of any pool is the nearest. Unless one reaches this cosine, none is taken to bear on the question.
+_MIN_BEST_SIMILARITY = 0.53
+_WORDS_WEIGHT, _MIN_BEST_WITH_WORDS, _MAX_NEAR_BY_WORDS = 0.25, 0.58, 5
+_CHANCE_IF_NONE_BEARS = 0.05
 
 
 @dataclass(frozen=True)
 class Verdicts:
     promise: Floats
-    """Orders the papers. Between 0 and 1 it is an estimate of the chance that one belongs."""
+    """The chance that each paper belongs. For a scored one, it is what the other scores would predict."""
     criteria: list[list[str]]
     """For each paper, the ids of the sub-criteria that it meets."""
 
@@ -54,11 +65,16 @@ class BuiltInJudge:
         self._words = _tf_idf(self._terms)
         self._wanted = [criterion for criterion in task.criteria if not criterion.excludes]
         self._asked = None if vectors is None else encode([task.raw_query, *(c.text for c in self._wanted)])
+        self._question = terms_of(" ".join(concepts_of(task.raw_query)))
+        self._centred = None if vectors is None else vectors - vectors.mean(axis=0)
         self._designs = np.array([self._design_merit(paper) for paper in papers])
 
     def verdicts(self, kept: Mapping[int, float] | None = None) -> Verdicts:
         """`kept` says, by a paper's place, how surely a reviewer wants it: from 0 to 1."""
-        return Verdicts(self._learnt(self._prior, kept) if kept else self._prior, self._criteria_met)
+        chances = logistic(self._learnt(kept) if kept else self._prior)
+        is_near = (self._similarity >= _MIN_BEST_SIMILARITY) | (self._with_words >= _MIN_BEST_WITH_WORDS)
+        bears = is_near.any() or any((kept or {}).values())
+        return Verdicts(chances if bears else chances * _CHANCE_IF_NONE_BEARS, self._criteria_met)
 
     def telling_words(self, places: Sequence[int], count: int) -> list[str]:
         """The words, as spelt, that set those papers apart from the pool. A title's count twice."""
@@ -72,45 +88,74 @@ class BuiltInJudge:
         return sorted(fitting, key=lambda word: (-shared[word] * math.log(1 + len(held) / in_pool[word]), word))[:count]
 
     @cached_property
-    def _prior(self) -> Floats:
-        question = terms_of(" ".join(concepts_of(self._task.raw_query)))
+    def signals(self) -> dict[str, Floats]:
+        """What is known of each paper before any is scored, by the names of `WEIGHTS`."""
         criteria = terms_of(" ".join(concepts_of(". ".join(criterion.text for criterion in self._wanted))))
-        query = dict.fromkeys(criteria, _CRITERIA_WEIGHT) | dict.fromkeys(question, 1.0)
-        by_words = Bm25.of(self._terms).scores(query)
-        signals: dict[str, Floats] = {"words": _standard(by_words)}
-        related: Floats = np.minimum(by_words / (by_words.max() or 1) * 4, 1)
-        if self._vectors is not None and self._asked is not None:
-            nearness = self._vectors @ self._asked[0]
-            signals["meaning"] = _standard(nearness)
-            related = np.clip((nearness - _UNRELATED) / (_RELATED - _UNRELATED), 0.01, 1)
-        signals["design"] = self._designs
-        examples = np.argsort(-_weighed(signals), kind="stable")[:_EXAMPLES]
-        signals["like_best_words"] = _standard(self._words @ self._words[examples].mean(axis=0))
-        if self._vectors is not None:
-            signals["like_best_meaning"] = _standard(self._vectors @ self._vectors[examples].mean(axis=0))
-        signals["cited"] = self._links_with(np.argsort(-_weighed(signals), kind="stable")[: 5 * _EXAMPLES])
-        places = np.argsort(np.argsort(-_weighed(signals), kind="stable"), kind="stable")
-        halved_at = min(_HALVED_AT, _HALVED_AT_SHARE * len(places))
-        chances: Floats = _BEST_CHANCE / (1 + places / halved_at) * related
-        return chances
+        query = dict.fromkeys(criteria, _CRITERIA_WEIGHT) | dict.fromkeys(self._question, 1.0)
+        # A primary study's abstract reports figures.
+        digits = [sum(map(str.isdigit, text)) / (len(text) + 1) for text in (p.abstract or "" for p in self._papers)]
+        signals = {
+            "words": _standard(Bm25.of(self._terms).scores(query)),
+            "meaning": _standard(self._similarity),
+            "design": self._designs,
+            "figures": _standard(np.sqrt(digits)),
+        }
+        first = 0.3 * signals["words"] + signals["meaning"] + 2 * signals["design"]
+        examples = np.argsort(-first, kind="stable")[: min(_EXAMPLES, math.ceil(_EXAMPLES_SHARE * len(first)))]
+        signals["like_best_words"] = _likeness(self._words, examples)
+        if self._centred is not None:
+            signals["like_best_meaning"] = _likeness(_unit(self._centred), examples)
+        return signals | {"cited": self._links_with(np.argsort(-_weighed(signals), kind="stable")[:_CITING])}
 
-    def _learnt(self, prior: Floats, kept: Mapping[int, float]) -> Floats:
-        """A Gaussian-process classifier around the prior, so that a few scores move it only a little."""
+    @cached_property
+    def _similarity(self) -> Floats:
+        """Each paper's cosine with the question or, without the model, a like figure from the words that it has."""
+        if self._vectors is not None and self._asked is not None:
+            return np.asarray(self._vectors @ self._asked[0])
+        return 0.1 + 0.85 * self._word_shares
+
+    @cached_property
+    def _word_shares(self) -> Floats:
+        asked = set(self._question)
+        return np.array([len(asked.intersection(terms)) / (len(asked) or 1) for terms in self._terms])
+
+    @cached_property
+    def _with_words(self) -> Floats:
+        """A broad question is far from any one paper, which may make up for that with the question's words."""
+        return self._similarity + _WORDS_WEIGHT * self._word_shares * (self._asked is not None)
+
+    @cached_property
+    def _prior(self) -> Floats:
+        """Log-odds. The signals order the papers, and the number that are near the question sets the level."""
+        near, with_words = (
+            float(np.square(np.interp(each, _NEAR, (0, 1))).sum()) for each in (self._similarity, self._with_words)
+        )
+        near = max(near, min(with_words, _MAX_NEAR_BY_WORDS))
+        odds = _weighed(self.signals) + np.log(np.interp(self._similarity, _RELATED, (0.01, 1)))
+        # A review includes most of a few papers on its subject, and a falling share of many.
+        return odds + _shift_to(odds, max(min(0.6 * near, 2.5 * math.sqrt(near)), 0.01))
+
+    def _learnt(self, kept: Mapping[int, float]) -> Floats:
+        """Log-odds, from a Gaussian-process classifier around the prior, so that a few scores move it only a little."""
         places, wanted = list(kept), np.array(list(kept.values()))
         alike = self._words @ self._words[places].T
-        if self._vectors is not None:
-            centred = self._vectors - self._vectors.mean(axis=0)
-            alike = (1 - _MEANING_SHARE) * alike + _MEANING_SHARE * centred @ centred[places].T
-        alike = _VARIANCE * (alike + _DESIGN_SHARE * np.outer(self._designs, self._designs[places]))
-        # Scaled first to how much the reviewer keeps: a run of near misses is no reason to leave the subject.
-        chance = np.clip(prior * (wanted.sum() + 1) / (prior[places].sum() + 1), 1e-4, 0.9)
-        odds, shift = np.log(chance / (1 - chance)), np.zeros(len(prior))
+        if self._centred is not None:
+            alike = (1 - _MEANING_SHARE) * alike + _MEANING_SHARE * self._centred @ self._centred[places].T
+        alike = 1 + _VARIANCE * (alike + _DESIGN_SHARE * np.outer(self._designs, self._designs[places]))
+        # Moved first to how much the reviewer keeps: a run of near misses is no reason to leave the subject.
+        expected = logistic(self._prior[places]).sum()
+        level = (len(places) * wanted.sum() + _PRIOR_SCORES * expected) / (len(places) + _PRIOR_SCORES)
+        odds, shift = self._prior + _shift_to(self._prior[places], level), np.zeros(len(self._prior))
         for _ in range(_NEWTON_STEPS):
-            now = _logistic(odds[places] + shift[places])
+            now = logistic(odds[places] + shift[places])
             slope = now * (1 - now)
             system = np.eye(len(places)) + slope[:, None] * alike[places]
-            shift = alike @ np.linalg.solve(system, slope * shift[places] + wanted - now)
-        return _logistic(odds + shift)
+            pulls = np.linalg.solve(system, slope * shift[places] + wanted - now)
+            shift = alike @ pulls
+        # Each score's own pull is taken out, by Laplace's approximation to leaving it out.
+        variance = np.diag(np.linalg.solve(system.T, alike[places]))
+        shift[places] -= pulls * variance / (1 - slope * variance)
+        return odds + shift
 
     def _design_merit(self, paper: Paper) -> float:
         """Reviews include primary studies, and for a treatment above all its trials, unless they ask for reviews."""
@@ -147,9 +192,32 @@ def _weighed(signals: Mapping[str, Floats]) -> Floats:
     return total
 
 
-def _logistic(odds: Floats) -> Floats:
+def logistic(odds: Floats) -> Floats:
     chances: Floats = (1 + np.tanh(odds / 2)) / 2
     return chances
+
+
+def _shift_to(odds: Floats, total: float) -> float:
+    """What to add to the log-odds so that their chances sum to `total`, by bisection."""
+    shift = 0.0
+    for step in 16 / 2 ** np.arange(24):
+        shift += step if logistic(odds + shift).sum() < total else -step
+    return shift
+
+
+def _likeness(rows: Floats, examples: NDArray[np.intp]) -> Floats:
+    """To the examples. An example is compared only with the others, so that a stray one is not held up by itself."""
+    total = rows @ rows[examples].sum(axis=0)
+    if len(examples) > 1:
+        total[examples] = (
+            (total[examples] - np.square(rows[examples]).sum(axis=1)) * len(examples) / (len(examples) - 1)
+        )
+    return _standard(total)
+
+
+def _unit(rows: Floats) -> Floats:
+    unit: Floats = rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-9)
+    return unit
 
 
 def _standard(values: Floats) -> Floats:

@@ -10,6 +10,7 @@ from research_assets.errors import InvalidArtifactError
 from research_assets.kinds.literature.decisions import unrecorded_scores
 from research_assets.kinds.literature.models import Paper, Pool, ScanTask
 from research_assets.kinds.literature.phases.judge import BuiltInJudge, Verdicts
+from research_assets.kinds.literature.reading.abstracts import says
 from research_assets.kinds.literature.reading.duplicates import merged
 from research_assets.models import Edit
 from research_assets.providers.encoders.local_models import LocalModels
@@ -23,13 +24,14 @@ def reviewers_scores(step: Step, task: ScanTask) -> dict[str, int]:
 
 
 def scores_in(edits: Sequence[Edit]) -> dict[str, int]:
-    """By paper id. They are read from edits.json, which outlives any screen.json."""
+    """By paper id, in the order of the decisions. They are read from edits.json, which outlives any screen.json."""
     scores: dict[str, object] = {}
     for edit in (edit for edit in edits if edit.artifact == "screen" and len(edit.path) > 1):
         paper_id = edit.path[1].get("paper_id", "") if isinstance(edit.path[1], dict) else ""
+        scores.setdefault(paper_id, None)
         if edit.path[2:] == ["score"]:
             scores[paper_id] = edit.value
-        elif edit.action == "add" and isinstance(edit.value, dict):
+        elif edit.action == "add" and not edit.path[2:] and isinstance(edit.value, dict):
             scores[paper_id] = edit.value.get("score")
     return {paper_id: score for paper_id, score in scores.items() if isinstance(score, int) and 0 <= score <= 3}
 
@@ -57,11 +59,24 @@ def is_local(paper: Paper) -> bool:
     return not paper.origins or any(origin.way == "import" for origin in paper.origins)
 
 
+def shareable(step: Step, papers: Sequence[Paper]) -> list[Paper]:
+    """Those whose DOI a service may be told. One that only an imported file gave is the user's own."""
+    return [p for p in papers if step.providers.share_local or any(origin.way != "import" for origin in p.origins)]
+
+
 def for_the_model(papers: Sequence[Paper], step: Step) -> list[Paper]:
     """The papers that the language model may read."""
     if any(map(is_local, papers)) and not step.may_prompt_local("The language model's reading of your own papers"):
         return [paper for paper in papers if not is_local(paper)]
     return list(papers)
+
+
+def if_supported(step: Step, paper: Paper, reason: str) -> str:
+    """A language model's reason, or nothing if the paper was not found to say so."""
+    if not reason or says(paper, reason, step.models("The check of the language model's reasons")):
+        return reason
+    step.drop("sentence", reason, "the abstract was not found to support it")
+    return ""
 
 
 def judge_of(step: Step, task: ScanTask, *pools: Sequence[Paper]) -> BuiltInJudge:

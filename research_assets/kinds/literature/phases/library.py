@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import Origin, Paper, Query, ScanTask
-from research_assets.kinds.literature.models.papers import Way
+from research_assets.kinds.literature.models.papers import Search, Way
 from research_assets.kinds.literature.providers import arxiv, europe_pmc, openalex, semantic_scholar
 from research_assets.kinds.literature.providers.service import Found, Years
 from research_assets.models import Source
@@ -41,6 +41,7 @@ PROFILES = {
 class Library:
     task: ScanTask
     step: Step
+    searches: list[Search] = field(default_factory=list)
     _sources: list[Source] = field(default_factory=list)
 
     @property
@@ -55,9 +56,19 @@ class Library:
         return source in self.step.providers.papers
 
     def search(
-        self, queries: Sequence[Query], way: Way = "query", *, paged: int = 0, pages: int = 0, elsewhere: int = 1
+        self,
+        queries: Sequence[Query],
+        way: Way = "query",
+        *,
+        paged: int = 0,
+        pages: int = 0,
+        elsewhere: int = 1,
+        prefix: str = "",
     ) -> list[Paper]:
-        """OpenAlex gets every query, and the other sources the first few. The first `paged` may take more pages."""
+        """OpenAlex gets every query, and the other sources the first few. The first `paged` may take more pages.
+
+        `prefix` goes before each query in the papers' origins and the search log.
+        """
 
         def replies_to(job: tuple[str, Query, bool]) -> list[Found]:
             name, query, goes_on = job
@@ -82,9 +93,9 @@ class Library:
             lines,
         )
         answered = zip(jobs, (found for line in replies for found in line), strict=True)
-        return [paper for (_, query, _), found in answered for paper in self.taken(found, way, query.text)]
+        return [paper for (_, query, _), found in answered for paper in self.taken(found, way, prefix + query.text)]
 
-    def taken(self, replies: Iterable[Found], way: Way, via: str) -> list[Paper]:
+    def taken(self, replies: Sequence[Found], way: Way, via: str) -> list[Paper]:
         papers: list[Paper] = []
         for found in replies:
             if found.entry.failed:
@@ -97,6 +108,12 @@ class Library:
                     papers.append(paper.model_copy(update={"origins": [origin]}))
                 else:
                     self.step.drop("paper", paper.title[:200], "it is outside the years asked for")
+        if replies:
+            first, failed = replies[0].entry, any(found.entry.failed for found in replies)
+            day = first.retrieved_at.date()
+            self.searches.append(
+                Search(source=first.provider, way=way, query=via, searched_on=day, records=len(papers), failed=failed)
+            )
         return papers
 
     def sources_of(self, papers: Iterable[Paper], earlier: Iterable[Source] = ()) -> list[Source]:

@@ -1,11 +1,13 @@
 """queries.json and candidates.json: the plan, and what it finds."""
 
+from collections import Counter
 from itertools import combinations
 
 from pydantic import BaseModel
 
 from research_assets.engine.step import Step
 from research_assets.kinds.literature.models import Expanded, Paper, Pool, Queries, Query, ScanTask
+from research_assets.kinds.literature.models.papers import Search
 from research_assets.kinds.literature.phases.judging import screened_but_lost
 from research_assets.kinds.literature.phases.library import PROFILES, Library
 from research_assets.kinds.literature.providers import crossref, openalex
@@ -83,10 +85,15 @@ def retrieve(step: Step, task: ScanTask, plan: Queries) -> Pool:
     if lost := [*screened_but_lost(step, earlier, papers), *displaced]:
         # They come first, so that they keep the ids that their scores name.
         papers = merged(records := [*lost, *records])
+    files = Counter(origin.source for paper in task.imported for origin in paper.origins[:1])
+    imports = [
+        Search(source=name, way="import", query="", searched_on=step.today, records=n) for name, n in files.items()
+    ]
     return Pool(
         mission_id=task.mission_id,
         papers=papers,
         records=len(records),
+        searches=[*library.searches, *imports],
         sources=library.sources_of(papers, [source for pool in (earlier, expanded) if pool for source in pool.sources]),
         **step.completeness(),
     )
@@ -108,7 +115,7 @@ def _seeds(library: Library) -> list[Paper]:
     replies = [openalex.listed(access, "doi", listable, Years())] if listable and library.has("openalex") else []
     papers = library.taken(replies, "seed", "")
     missing = sorted(set(dois) - {paper.doi for paper in papers})
-    papers += library.taken((found for _, found in crossref.registered(access, missing)), "seed", "")
+    papers += library.taken([found for _, found in crossref.registered(access, missing)], "seed", "")
     for doi in sorted(set(dois) - {paper.doi for paper in papers}):
         library.step.note(Gap(what=f"The seed {doi}", reason="no source has this DOI", remedy="Check its spelling."))
     return papers

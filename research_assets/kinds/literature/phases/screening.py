@@ -23,14 +23,18 @@ from research_assets.kinds.literature.models import (
     Shortlist,
 )
 from research_assets.kinds.literature.models.judgements import BatchPaper
+from research_assets.kinds.literature.phases.eligibility import apply_criteria, stated_criteria
+from research_assets.kinds.literature.phases.facts import raise_those_that_answer
 from research_assets.kinds.literature.phases.judging import (
     for_the_model,
+    if_supported,
     judge_of,
     learnt_verdicts,
     reviewers_scores,
     score_of,
+    scores_in,
 )
-from research_assets.kinds.literature.reading.abstracts import design_of
+from research_assets.kinds.literature.phases.progress import with_progress
 from research_assets.providers.asking import Instructions
 from research_assets.store.documents import as_json
 
@@ -39,7 +43,6 @@ _BATCH = 25
 _BATCHES_FOR_A_MODEL = {"quick": 2, "standard": 6, "deep": 20}
 _MIN_CHANCES = (0.08, 0.2, 0.4)
 _SPARE_PAPERS = 10
-_ABSTRACT_CHARS = 1500
 
 
 class _Decision(BaseModel):
@@ -55,7 +58,8 @@ class _Decisions(BaseModel):
 
 _SCREENING = Instructions(
     "Screen every paper for the question. Score 0 if it does not belong, 1 if it is background, 2 if it probably "
-    "belongs and 3 if it belongs. Give a reason of one sentence, and the ids of the criteria that it meets.",
+    "belongs and 3 if it belongs. As the reason, give one short sentence on what the paper did or found that decides "
+    "this, keeping to its words. Give the ids of the criteria that it meets.",
     _Decisions,
     skill="screening papers",
 )
@@ -80,10 +84,8 @@ def batch_files(task: ScanTask, pool: Pool, expanded: Expanded) -> dict[str, str
 
 def batches_of(task: ScanTask, papers: Sequence[Paper]) -> Iterator[Batch]:
     for start in range(0, len(papers), _BATCH):
-        read = [
-            BatchPaper(paper_id=p.id, title=p.title, year=p.year, abstract=p.abstract and p.abstract[:_ABSTRACT_CHARS])
-            for p in papers[start : start + _BATCH]
-        ]
+        batch = papers[start : start + _BATCH]
+        read = [BatchPaper(paper_id=p.id, title=p.title, year=p.year, abstract=p.abstract) for p in batch]
         yield Batch(question=task.raw_query, criteria=task.criteria, papers=read)
 
 
@@ -100,17 +102,20 @@ def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen
         _models_scores(step, task, [papers[at] for at in judge.verdicts().order]) if step.providers.synthesis else {}
     )
     verdicts = learnt_verdicts(judge, papers, {key: each.score for key, each in by_model.items()} | given)
-    scores = []
+    scores, turns = [], {key: turn for turn, key in enumerate(scores_in(step.edits().edits), 1)}
+    stated = {criterion.id for criterion in stated_criteria(task)}
     for place in (place for place in verdicts.order if papers[place].id not in expanded.superseded):
-        paper, promise, met = papers[place], float(verdicts.promise[place]), verdicts.criteria[place]
+        paper, promise = papers[place], float(verdicts.promise[place])
+        concepts = [key for key in verdicts.criteria[place] if key not in stated]
         entry = Score(
             paper_id=paper.id,
             score=score_for(promise),
             by="builtin",
-            reason=_reason(task, paper, score_for(promise), met, has_learnt=any(given.values())),
-            criteria=met,
+            reason=_reason(task, paper, concepts, has_learnt=any(given.values())),
+            criteria=concepts,
             title=paper.title,
-            chance=round(min(max(promise, 0), 1), 3),
+            chance=round(min(max(promise, 0), 1), 5),
+            turn=turns.get(paper.id),
         )
         if (own := score_of(paper, given)) is not None:
             is_seed = own == 3 and score_of(paper, {}) == 3
@@ -120,14 +125,15 @@ def screen(step: Step, task: ScanTask, pool: Pool, expanded: Expanded) -> Screen
                 "You gave it as a seed." if is_seed else BY_A_REVIEWER,
             )
         elif decided := by_model.get(paper.id):
-            entry.score, entry.by, entry.reason, entry.criteria = (
-                decided.score,
-                "model",
-                decided.reason,
-                decided.criteria,
-            )
+            entry.score, entry.by, entry.reason = decided.score, "model", decided.reason
+            # A stated criterion is met only by a finding with its quote.
+            entry.criteria = [key for key in decided.criteria if key not in stated]
         scores.append(entry)
-    return in_order(Screen(mission_id=task.mission_id, scores=scores, **step.completeness()))
+    by_id = {paper.id: paper for paper in papers}
+    raise_those_that_answer(step, task, scores, by_id)
+    screened = in_order(Screen(mission_id=task.mission_id, scores=scores))
+    apply_criteria(step, task, screened.scores, by_id)
+    return in_order(screened).model_copy(update=step.completeness())
 
 
 def in_order(screened: Screen) -> Screen:
@@ -141,32 +147,32 @@ def in_order(screened: Screen) -> Screen:
 
 def coverage_of(task: ScanTask, expanded: Expanded, screened: Screen) -> Coverage:
     counts = Counter(criterion for entry in screened.scores if entry.score >= 2 for criterion in entry.criteria)
-    reviewed = [entry for entry in screened.scores if entry.by == "reviewer"]
-    # The long tail's small chances are mostly error, and would add up to more than all the rest.
-    chances = (entry.chance or 0 for entry in screened.scores if entry.by != "reviewer" and entry.score)
-    return Coverage(
+    read = Counter(finding.criterion for entry in screened.scores if entry.score >= 2 for finding in entry.findings)
+    coverage = Coverage(
         mission_id=task.mission_id,
         criteria=[
             CriterionCoverage(
                 criterion=c.id,
                 text=c.text,
                 papers=counts[c.id],
+                read=read.get(c.id),
                 thin=counts[c.id] < THIN,
                 searched_again=c.id in expanded.thin_criteria,
             )
             for c in task.criteria
             if not c.excludes
         ],
-        reviewed=len(reviewed),
-        kept=len(screened.kept),
-        estimated_remaining=round(sum(chances)),
     )
+    return with_progress(coverage, screened.scores)
 
 
 def shortlist_of(task: ScanTask, screened: Screen) -> Shortlist:
-    """The kept papers, then the best. The built-in judge's background papers must bear on most criteria."""
+    """The kept papers, then the best that no criterion rules out.
+
+    The built-in judge's background papers must bear on most of the criteria, or of the question's concepts.
+    """
     half = sum(not criterion.excludes for criterion in task.criteria) / 2
-    scored = (entry for entry in screened.scores if entry.score)
+    scored = (entry for entry in screened.scores if entry.score and not entry.excluded_by)
     ids = [
         entry.paper_id for entry in scored if entry.score >= 2 or entry.by != "builtin" or len(entry.criteria) > half
     ]
@@ -175,17 +181,14 @@ def shortlist_of(task: ScanTask, screened: Screen) -> Shortlist:
     )
 
 
-def _reason(task: ScanTask, paper: Paper, score: int, met: list[str], *, has_learnt: bool) -> str:
-    nearness = ("Far from", "Somewhat near", "Near", "Very near")[score]
-    like = "the question and the papers that a reviewer kept" if has_learnt else "the question"
-    design = design_of(paper)
-    named = [criterion.text for criterion in task.criteria if criterion.id in met and len(criterion.text) < 60]
+def _reason(task: ScanTask, paper: Paper, concepts: list[str], *, has_learnt: bool) -> str:
+    """Of a paper that was not read against any criterion."""
+    named = ", ".join(f"“{criterion.text}”" for criterion in task.criteria if criterion.id in concepts)
     parts = [
-        f"{nearness} {like}",
-        "bears on " + ", ".join(f"“{text}”" for text in named) if named else f"meets {', '.join(met)}" if met else "",
-        f"design: {design.name}" if design else "",
-        "" if paper.abstract else "no abstract",
-        "retracted" * paper.retracted,
+        "Scored only by its likeness to the question" + " and to the kept papers" * has_learnt,
+        named and f"it bears on {named}",
+        "" if paper.abstract else "it has no abstract",
+        "it is retracted" * paper.retracted,
     ]
     return "; ".join(filter(None, parts)) + "."
 
@@ -202,4 +205,6 @@ def _models_scores(step: Step, task: ScanTask, papers: list[Paper]) -> dict[str,
         else:
             step.language_model.refuse(what, "named an unknown paper or criterion")
     step.language_model.note_unanswered(what, len(papers) - len(decided), len(papers))
+    for paper in (paper for paper in papers if paper.id in decided):
+        decided[paper.id].reason = if_supported(step, paper, decided[paper.id].reason)
     return decided

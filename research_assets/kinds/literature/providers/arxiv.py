@@ -9,6 +9,7 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from research_assets.kinds.literature.models import Paper, Query
 from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper, telling
+from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import Access
 from research_assets.store.evidence import Reply
@@ -16,6 +17,7 @@ from research_assets.store.evidence import Reply
 PAGE = 50
 _ATOM, _ARXIV = "{http://www.w3.org/2005/Atom}", "{http://arxiv.org/schemas/atom}"
 _OPERATORS = {"AND": "AND", "OR": "OR", "NOT": "ANDNOT"}
+_NUMBER = re.compile(r"(?:/arxiv\.org/(?:abs|pdf)/|10\.48550/arxiv\.)(\d{4}\.\d{4,5}|[a-z-]+/\d{7})")
 _TOKEN = re.compile(r"""["“„][^"“”]*["“”]|[()]|\w+(?:[-.]\w+)*""")
 
 
@@ -38,6 +40,18 @@ def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
     params = {"search_query": expression, "start": str((page - 1) * PAGE), "max_results": str(PAGE)}
     service = Service("arxiv", "arXiv", "https://export.arxiv.org/api", parse, interval_s=3, refusal=_refusal)
     return service.ask(access, query.text, "/query", params)
+
+
+def number_of(paper: Paper) -> str | None:
+    """The id of its copy at arXiv, which may be the preprint of an article."""
+    found = _NUMBER.search(" ".join(filter(None, (paper.open_access_url, paper.doi, *paper.also_known_as))))
+    return found and found[1]
+
+
+def full_text(access: Access, number: str) -> Entry:
+    """The PDF, which every paper has. Asking for the HTML first would double the wait."""
+    service = Service("arxiv", "arXiv", "https://export.arxiv.org", parse, interval_s=3, refusal=_refusal)
+    return service.download(access, number, f"/pdf/{number}")
 
 
 def _refusal(response: http.Response) -> Reply | None:

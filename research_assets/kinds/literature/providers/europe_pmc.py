@@ -1,16 +1,19 @@
 """Europe PMC, which includes PubMed."""
 
 import re
+from collections.abc import Sequence
 
 from pydantic import AliasPath, Field, OnErrorOmit
 
 from research_assets.kinds.literature.models import Paper, Query
 from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper, telling
+from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
 from research_assets.providers.replies import ReplyModel, Text, Texts, WholeNumber
 from research_assets.text.terms import words_of
 
 PAGE = 100
+_LOOKED_UP_AT_ONCE = 25
 
 
 class _PmcAuthor(ReplyModel):
@@ -23,7 +26,9 @@ class _PmcRecord(ReplyModel):
     title: Text = ""
     doi: Text = ""
     source: Text = ""
+    pmid: Text = ""
     pmcid: Text = ""
+    is_open: Text = Field("", validation_alias="isOpenAccess")
     abstract: Text = Field("", validation_alias="abstractText")
     year: Text = Field("", validation_alias="pubYear")
     venue: Text | None = Field(None, validation_alias=AliasPath("journalInfo", "journal", "title"))
@@ -59,8 +64,32 @@ def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
         if not (cursor := _PmcReply.from_body(access.evidence.body(before.entry)).cursor):
             return Found(before.entry)
     params = {"query": expression, "format": "json", "resultType": "core", "pageSize": str(PAGE), "cursorMark": cursor}
-    service = Service("europepmc", "Europe PMC", "https://www.ebi.ac.uk/europepmc/webservices/rest", parse, 0.2)
-    return service.ask(access, query.text, "/search", params)
+    return _service(access).ask(access, query.text, "/search", params)
+
+
+def open_copies(access: Access, papers: Sequence[Paper]) -> tuple[dict[str, str], list[Entry]]:
+    """By paper id, the PMCIDs of those whose full text is open; and the requests that failed."""
+    ids = {key: paper.id for paper in papers if (key := paper.doi or paper.pmid) and not re.search(r'["\\]', key)}
+    terms = [f"(EXT_ID:{key} AND SRC:MED)" if key.isdecimal() else f'DOI:"{key}"' for key in ids]
+    records, failures = [], []
+    for start in range(0, len(terms), _LOOKED_UP_AT_ONCE):
+        query = " OR ".join(terms[start : start + _LOOKED_UP_AT_ONCE])
+        params = {"query": query, "format": "json", "pageSize": str(PAGE)}
+        entry = _service(access).ask(access, query[:200], "/search", params, sent=query).entry
+        failures += [entry] if entry.failed else []
+        records += _PmcReply.from_body(access.evidence.body(entry)).records
+    copies = (record for record in records if record.is_open == "Y" and re.fullmatch(r"PMC\d+", record.pmcid))
+    return {ids[key]: each.pmcid for each in copies for key in (each.doi.lower(), each.pmid) if key in ids}, failures
+
+
+def full_text(access: Access, pmcid: str) -> Entry:
+    """In JATS."""
+    return _service(access).download(access, pmcid, f"/{pmcid}/fullTextXML")
+
+
+def _service(access: Access) -> Service:
+    usual_url = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    return Service("europepmc", "Europe PMC", usual_url, parse, 0.2, access.settings.europepmc_url)
 
 
 def _paper(record: _PmcRecord) -> Paper | None:

@@ -118,10 +118,7 @@ def _refusal(response: http.Response) -> Reply | None:
     if response.status == 429 and b"budget" in response.body.lower():
         return _SPENT
     if response.status in (401, 403):
-        remedy = "Correct OPENALEX_API_KEY, then run `research resume`."
-        return Reply(
-            "needs_user", reason="OpenAlex refused the key", remedy=remedy, retryable=True, stops_provider=True
-        )
+        return Reply.fix_and_resume("OpenAlex refused the key", "Correct OPENALEX_API_KEY")
     return None
 
 

@@ -22,6 +22,8 @@ def sample_transport(_today: date) -> httpx.BaseTransport:
         reply: dict[str, Any] = {"results": [_as_openalex(*each) for each in found]}
         if "crossref" in request.url.host:
             reply = {"message": {"items": [_as_crossref(*each) for each in found]}}
+        if "europepmc" in request.url.path:
+            reply = {"hitCount": 0}
         headers = {"content-type": "application/json"}
         return httpx.Response(200, headers=headers, stream=httpx.ByteStream(json.dumps(reply).encode()))
 
@@ -49,7 +51,6 @@ def _as_openalex(number: int, paper: dict[str, Any]) -> dict[str, Any]:
         "type": paper.get("type", "article"),
         "authorships": [{"author": {"display_name": name}} for name in paper["authors"]],
         "primary_location": {"source": {"display_name": "Journal of Invented Cities"}},
-        "open_access": {"oa_url": f"https://papers.example/{number}"},
         "abstract_inverted_index": places,
         "referenced_works": [f"W{cited}" for cited in paper.get("cites", ())],
     }

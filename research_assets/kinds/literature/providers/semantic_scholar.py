@@ -82,9 +82,7 @@ def _service(access: Access, endpoint: str) -> Service:
 
 def _refusal(response: http.Response) -> Reply | None:
     if response.status == 403:
-        remedy = "Correct SEMANTIC_SCHOLAR_API_KEY, then run `research resume`."
-        reason = "Semantic Scholar refused the key"
-        return Reply("needs_user", reason=reason, remedy=remedy, retryable=True, stops_provider=True)
+        return Reply.fix_and_resume("Semantic Scholar refused the key", "Correct SEMANTIC_SCHOLAR_API_KEY")
     if response.status == 200 and re.search(rb'"data"\s*:\s*null', response.body):
         return Reply("give_up", reason="the publisher has Semantic Scholar withhold these links")
     return None

@@ -11,7 +11,7 @@ from research_assets.kinds.literature.models import Paper
 from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
-from research_assets.providers.access import RESUME_LATER, Access
+from research_assets.providers.access import Access
 from research_assets.providers.pacing import pacer_for
 from research_assets.providers.replies import one_line
 from research_assets.store.documents import digest
@@ -75,8 +75,7 @@ class Service:
     ) -> Found:
         """`what` names the request in the manifest. If that leaves something out, `sent` is the whole."""
         request = Request("papers", self.name, what, {"path": path, **params}, self.endpoint, sent)
-        interval_s = 0 if self.url else self.interval_s * _PACE_MARGIN
-        entry = access.ask(request, lambda: self._fetch(access, path, params, credits), interval_s=interval_s)
+        entry = access.ask(request, lambda: self._fetch(access, path, params, credits), interval_s=self._pace_s)
         if entry.status != "ok":
             return Found(entry)
         source = identified(
@@ -94,7 +93,18 @@ class Service:
         papers = self.parse(access.evidence.body(entry)) or []
         return Found(entry, [paper.model_copy(update={"source_id": source.id}) for paper in papers], source)
 
-    def _fetch(self, access: Access, path: str, params: Mapping[str, str], credits: int) -> Reply:
+    def download(self, access: Access, what: str, path: str) -> Entry:
+        """A file, such as a full text. It is `empty` if the service has none."""
+        request = Request("papers", self.name, what, {"path": path}, "files")
+        return access.ask(request, lambda: self._fetch(access, path, {}, is_file=True), interval_s=self._pace_s)
+
+    @property
+    def _pace_s(self) -> float:
+        return 0 if self.url else self.interval_s * _PACE_MARGIN
+
+    def _fetch(
+        self, access: Access, path: str, params: Mapping[str, str], credits: int = 0, *, is_file: bool = False
+    ) -> Reply:
         base, pacer = self.url or self.usual_url, pacer_for(access.settings)
         # By price, since what is left may still pay for a cheaper request.
         budget = digest([base, dict(self.headers), credits])
@@ -107,7 +117,7 @@ class Service:
 
         limits = http.Limits(_MAX_REPLY_BYTES, attempts=3, is_final=lambda r: bool(self.refusal(r)), before_retry=pace)
         sent = {**params, **self.private_params}
-        response = http.get(access, base + path, who=self.title, params=sent, headers=self.headers, limits=limits)
+        response = http.send(access, base + path, who=self.title, params=sent, headers=self.headers, limits=limits)
         if isinstance(response, Reply):
             return response
         if own := self.refusal(response):
@@ -115,16 +125,17 @@ class Service:
                 pacer.mark_spent(budget)
             return own
         if response.status == 404:
-            if _DOI.search(unquote(path)):
+            if is_file or _DOI.search(unquote(path)):
                 return Reply("empty")
             # A search that finds nothing is a 200, so the service itself is missing.
             reason = f"{self.title} is not at its address (HTTP 404)"
             return Reply("retry", reason=reason, remedy="Run `research doctor`.", retryable=True)
         if response.status != 200:
             return http.status_failure(response.status, self.title, response.retry_after_s)
+        if is_file:
+            return Reply("ok", response.body, response.content_type)
         if (papers := self.parse(response.body)) is None:
-            reason = f"{self.title} sent a reply that cannot be read"
-            return Reply("retry", reason=reason, remedy=RESUME_LATER, retryable=True)
+            return Reply.unreadable(self.title)
         return Reply("ok" if papers else "empty", response.body, response.content_type, credits=credits)
 
 

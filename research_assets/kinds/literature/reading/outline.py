@@ -18,7 +18,6 @@ DOI = re.compile(
 MARKER = re.compile(r"^\s*(?:(?:#+|[-*+>o]|\[[ xX]\]|\(?(?:\d{1,3}|[a-z]|[ivx]+)[.)])\s+|[•◦▪●·–—\uf0b7]\s*|-(?=\w))+")
 _SECTIONS = ("include", "exclude", "seeds", "notes")
 _MIN_WRAPPED_CHARS = 60
-_MIN_LINE_WIDTH = 20
 _MAX_LINES_AROUND = 100
 _MAX_HEADING_WORDS = 7
 
@@ -38,10 +37,14 @@ def lines_of(text: str) -> list[str]:
     text = re.sub(r"<!--.*?-->|\A---\n(?:\w+:[^\n?]*\n)+---\n|\*\*|__", "", text, flags=re.DOTALL)
     text = re.sub(r"(?<=[.;]) (?=(?:in|ex)clu\w+(?: criteria)?:)", "\n", text, flags=re.IGNORECASE)
     lines, typed = [""], list(_without_tables(text.splitlines()))
+    width = max((len(line) for line in typed if " " in line and not DOI.search(line)), default=0)
     for at, line in enumerate(typed):
+        # An editor wraps a line only where the next word does not fit.
+        is_full = any(lines[-3:-1]) and len(" ".join([typed[at - 1], *line.split()[:1]])) > width
+        around = lines[-_MAX_LINES_AROUND:], typed[at : at + _MAX_LINES_AROUND]
         if re.fullmatch("={3,}|-{4,}", line) and lines[-1][:1].isalpha():
             lines[-1] = f"# {lines[-1]}"
-        elif _continues(line, lines[-1]) or _keeps_side(lines[-_MAX_LINES_AROUND:], typed[at : at + _MAX_LINES_AROUND]):
+        elif _continues(line, lines[-1], is_full) or _keeps_side(*around):
             lines[-1] += f" {line.strip()}"
         else:
             lines.append(line)
@@ -79,7 +82,7 @@ def _section_named(label: str) -> str:
     return next((name for name in _SECTIONS if pattern(f"{name}_heading").fullmatch(label)), "")
 
 
-def _continues(line: str, above: str) -> bool:
+def _continues(line: str, above: str, is_full: bool) -> bool:
     """Whether an editor wrapped the line above."""
     if not above or above[-1] in ".?:" or MARKER.match(line) or DOI.search(above) or re.match(r"\s*\w+:", line):
         return False
@@ -87,8 +90,8 @@ def _continues(line: str, above: str) -> bool:
     if re.match(r"\s*[a-z(\d]", line) and (hangs or len(above) >= _MIN_WRAPPED_CHARS):
         return True
     if not (above[0] == "#" or _section_named(words_of_line(above)) or _section_named(line) or DOI.search(line)):
-        # However short, a list's item or a sentence that excludes goes on in lower case.
-        is_open = MARKER.match(above) or (above[0].isupper() and pattern("excluding").search(above))
+        # However short, a list's item, or a sentence that fills its line or excludes, goes on in lower case.
+        is_open = MARKER.match(above) or (above[0].isupper() and (is_full or pattern("excluding").search(above)))
         goes_on = is_open and line.lstrip()[:1].islower() and not pattern("excluding").match(line)
         if line and (goes_on or pattern("unfinished").search(above) or pattern("continuing").match(line)):
             return True
@@ -117,8 +120,7 @@ def _keeps_side(before: list[str], ahead: list[str]) -> bool:
     is_in_list = MARKER.match(above) and any(map(MARKER.match, ahead[1:2]))
     if is_in_list or (is_sentence and (". " in words_of_line(above) or not (sides[1] or MARKER.match(above)))):
         return True
-    # An editor wraps a line only where the next word does not fit.
-    if any(sides) and len(f"{above} {line.split()[0]}") > max(len(line), _MIN_LINE_WIDTH):
+    if any(sides) and len(f"{above} {line.split()[0]}") > len(line):
         raise BadInputError(
             f"The brief does not say clearly whether “{line.strip()[:80]}” continues “{above[-80:]}”, and one of them "
             "excludes. Join the two lines, or put an empty line between them."

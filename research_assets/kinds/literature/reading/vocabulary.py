@@ -10,7 +10,6 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Design:
-    name: str
     pattern: str
     secondary: bool = False
     """It reports on other studies, or on none yet."""

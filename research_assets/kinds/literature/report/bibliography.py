@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from research_assets.engine.column_views import with_columns
 from research_assets.engine.results import Results
 from research_assets.kinds.literature.models import Expanded, Findings, Packet, Paper, Pool, Score, Screen
 from research_assets.kinds.literature.reading.authors import family_first, is_group, name_parts
@@ -21,7 +22,8 @@ _IMPORTED_COLUMNS = ("type", "volume", "issue", "pages")
 _VENUE_FIELDS = {"article": "journal", "incollection": "booktitle", "inproceedings": "booktitle", "book": "series"}
 _PUBLISHER_FIELDS = {"phdthesis": "school", "mastersthesis": "school", "techreport": "institution"}
 # What an earlier export said of a paper, if that file was imported again.
-_OWN_NOTE = re.compile(r"Retracted$|Score \d of 3, by |Rank \d+ in the reading list$")
+_TABLE_NOTE = "Evidence table, "
+_OWN_NOTE = re.compile(rf"Retracted$|Score \d of 3, by |Rank \d+ in the reading list$|{_TABLE_NOTE}")
 
 
 def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper]) -> str:
@@ -45,6 +47,7 @@ def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper]) -> str:
             "keywords": ("; " if any("," in tag for tag in paper.tags) else ", ").join(paper.tags),
             # Styles print `note`, and a reader's own notes are not for print.
             "annote": " ".join(_notes(paper)),
+            "evidence": " ".join(_table_notes(packet)),
             "note": packet.verification.warning,
         }
         fields = {
@@ -90,6 +93,7 @@ def export_csl(results: Results) -> str:
             "URL": paper.url,
             "keyword": ("; " if any("," in tag for tag in paper.tags) else ", ").join(paper.tags),
             "note": "\n".join(filter(None, (packet.verification.warning, *_notes(paper)))),
+            "annote": "\n".join(_table_notes(packet)),
         }
         for key, packet, paper in zip(_keys(packets), packets, _listed(packets, _papers(results)), strict=True)
     ]
@@ -109,11 +113,13 @@ def export_table(results: Results) -> Table:
             "; ".join(paper.tags),
             " ".join(_notes(paper)),
             packet.verification.warning,
+            packet.read,
         ]
         for packet, paper in zip(packets, _listed(packets, _papers(results)), strict=True)
     ]
     checks = ("limitations", "verified", "retracted")
-    return Table([*_COLUMNS, "authors", *checks, *_IMPORTED_COLUMNS, "tags", "notes", "warning"], rows)
+    table = Table([*_COLUMNS, "authors", *checks, *_IMPORTED_COLUMNS, "tags", "notes", "warning", "read"], rows)
+    return with_columns(table, [packet.paper_id for packet in packets], results)
 
 
 def _papers(results: Results) -> list[Paper]:
@@ -138,9 +144,15 @@ def _notes(paper: Paper) -> list[str]:
     return [note for note in paper.notes if not _OWN_NOTE.match(note)]
 
 
+def _table_notes(packet: Packet) -> list[str]:
+    """Its row of the evidence table."""
+    cells = [" ".join([f"{c.column}: {c.value}", *(f"“{q}”" for q in c.quotes if q != c.value)]) for c in packet.table]
+    return [f"{_TABLE_NOTE}{note}" for note in (f"read from the {packet.read}.", *cells)] if cells else []
+
+
 def _ris_record(paper: Paper, entry: Score, packet: Packet | None) -> str:
     tags = paper.tags
-    if entry.by == "reviewer":
+    if entry.is_decided:
         tags = [tag for tag in tags if tag.lower() not in ("included", "excluded")]
         tags.append("included" if entry.score >= 2 else "excluded")
     pages = re.fullmatch(r"(\w+)-(\w+)", paper.pages or "")
@@ -167,8 +179,9 @@ def _ris_record(paper: Paper, entry: Score, packet: Packet | None) -> str:
         *(("KW", tag) for tag in tags),
         *(("N1", note) for note in _notes(paper)),
         ("N1", (packet and packet.verification.warning) or ("Retracted" if paper.retracted else None)),
-        ("N1", f"Score {entry.score} of 3, by {entry.by}: {entry.reason}"),
+        ("N1", f"Score {entry.score} of 3, by {entry.by}: {entry.reason}".removesuffix(": ")),
         ("N1", packet and f"Rank {packet.rank} in the reading list"),
+        *(("N1", note) for note in (_table_notes(packet) if packet else ())),
     ]
     return "".join(f"{tag}  - {plain_text(str(value))}\n" for tag, value in lines if value) + "ER  - \n"
 

@@ -1,9 +1,10 @@
 """What the scan's report says. `rendering.article` lays it out as Markdown and as a page."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
 
+from research_assets.engine.column_views import columns_in
 from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.results import Results
 from research_assets.engine.sources import claim_id
@@ -11,20 +12,51 @@ from research_assets.kinds.literature.models import (
     Coverage,
     Expanded,
     Findings,
+    FullTexts,
     Packet,
     Pool,
     Queries,
     Ranked,
     ScanTask,
+    Score,
     Screen,
+    Summary,
 )
-from research_assets.kinds.literature.previews import check_in_words, describe, findings_summary, remaining_in_words
+from research_assets.kinds.literature.phases.flow import exclusion_reasons
+from research_assets.kinds.literature.previews import check_in_words, describe, findings_summary
+from research_assets.kinds.literature.progress_words import remaining_in_words
+from research_assets.kinds.literature.report.answer import answer_blocks, key_finding_of, quote_of, table_blocks
+from research_assets.kinds.literature.report.methods import PRISMA_FILE, method_blocks
+from research_assets.kinds.literature.report.prisma import prisma_svg
+from research_assets.kinds.literature.table import with_table
+from research_assets.models import Quote
+from research_assets.models.columns import Columns
 from research_assets.models.findings import credit
+from research_assets.models.sources import Gathered
 from research_assets.rendering.article import Article, Bars, Block, Card, Heading, as_html, as_markdown, gap_blocks
-from research_assets.rendering.spans import TitledList, advice, joined, line, link, note, quoted, strong, styled
+from research_assets.rendering.spans import (
+    Text,
+    TitledList,
+    advice,
+    clipped,
+    file_link,
+    joined,
+    line,
+    link,
+    note,
+    quoted,
+    strong,
+    styled,
+)
 from research_assets.rendering.wording import capitalized, counted, day, listed
 
 _MAX_YEAR_BARS = 15
+_MAX_CRITERION_CHARS = 60
+_VERBS: dict[tuple[bool, str | None], str] = {
+    (False, "met"): "meets",
+    (False, "not_met"): "does not meet",
+    (True, "met"): "ruled out as",
+}
 
 
 def write_report(results: Results, today: date, alerts: list[str]) -> dict[str, str]:
@@ -33,73 +65,99 @@ def write_report(results: Results, today: date, alerts: list[str]) -> dict[str, 
         title=capitalized(task.raw_query),
         dateline=f"Scanned on {day(today)} · {findings_summary(results[Findings])}",
         notice="This is a demo: none of these papers exists." * task.config.sample_web,
-        blocks=[TitledList("Alerts", list(map(line, alerts))), *_blocks(results)],
+        blocks=[TitledList("Alerts", list(map(line, alerts))), *_blocks(with_table(results))],
     )
-    return {"evidence.md": as_markdown(article), "report.html": as_html(article)}
+    return {"evidence.md": as_markdown(article), "report.html": as_html(article), PRISMA_FILE: prisma_svg(results)}
 
 
 def _blocks(results: Results) -> Iterator[Block]:
     task, findings, coverage = results[ScanTask], results[Findings], results[Coverage]
-    flow = findings.flow
-    yield line(
-        f"The best {flow.included} of {counted(flow.screened, 'paper')} screened, judged from titles and abstracts.",
-        f"A reviewer has scored {coverage.reviewed} and kept {coverage.kept}." if coverage.reviewed else None,
-        "Every kept paper is listed." if coverage.kept else None,
-        remaining_in_words(coverage),
-    )
-    yield Heading("The papers")
-    yield from map(_card, findings.packets)
-    yield line(None if findings.packets else "No paper was near enough to the question. The searches are listed below.")
-    yield Heading("From records to the reading list")
-    yield Bars(
-        "Papers at each step",
-        [
-            ("Found by searches, seeds and imports", flow.records),
-            ("Found by citations, likeness and the gap round", flow.expansion_records),
-            ("Merged as duplicates", flow.duplicates),
-            ("Screened", flow.screened),
-            ("Excluded, scoring under 2", flow.excluded),
-            ("Shortlisted", flow.shortlisted),
-            ("Included", flow.included),
-        ],
-    )
+    flow, whole = findings.flow, sum(packet.read == "full text" for packet in findings.packets)
+    if findings.packets:
+        yield from answer_blocks(results)
+        yield from table_blocks(results)
+        yield Heading("The papers")
+        yield line(
+            f"The best {flow.included} of {counted(flow.screened, 'paper')}, screened by title and abstract.",
+            f"{whole or 'None'} of them could be read in full.",
+            "Every kept paper is listed." if coverage.kept else None,
+            remaining_in_words(coverage),
+        )
+        yield from (_card(results, packet) for packet in findings.packets)
+    else:
+        yield line(strong("No paper was near enough to the question."), "The searches are listed below.")
     yield Heading("Coverage")
     remarks = {(True, True): " (thin, after a second search)", (True, False): " (thin)"}
     counts = [(c.text + remarks.get((c.thin, c.searched_again), ""), c.papers) for c in coverage.criteria]
     yield Bars("Papers that score 2 or more, by sub-criterion", counts)
+    if read := max((criterion.read or 0 for criterion in coverage.criteria), default=0):
+        yield line(f"{read} were read against the criteria. One that does not say so is not counted, nor excluded.")
+    yield from _exclusions(results)
     yield Bars("Papers that score 2 or more, by year", _by_year(results))
     yield Heading("What was asked")
     yield TitledList("The brief, as read", [line(strong(f"{label}:"), value) for label, value in describe(task)])
-    if any(c.excludes for c in task.criteria) and any(entry.by == "builtin" for entry in results[Screen].scores):
-        yield line("Only a reviewer or a language model applies what to leave out. The built-in judge does not.")
-    searches = [line(query.text, note(query.kind)) for query in results[Queries].queries]
-    yield TitledList("Searches", searches + [line(text, note("gap round")) for text in results[Expanded].gap_queries])
+    yield from method_blocks(results)
     yield Heading("What failed")
-    yield from gap_blocks(
-        [gap for model in (Queries, Pool, Expanded, Screen, Ranked, Findings) for gap in results[model].gaps]
-    )
+    parts: list[type[Gathered]] = [Queries, Pool, Expanded, Screen, Ranked, Findings, FullTexts, Columns, Summary]
+    yield from gap_blocks([gap for each in parts if (part := results.get(each)) for gap in part.gaps])
     yield from disclosure_blocks(results)
     yield advice(
         f"To correct a decision, change its score in screen.json and run `research resume {task.mission_id}`. "
-        f"`research verify {task.mission_id}` checks every key finding against the stored abstracts."
+        f"`research verify {task.mission_id}` checks every quote against the stored texts."
     )
 
 
-def _card(packet: Packet) -> Card:
-    check = packet.verification
+def _card(results: Results, packet: Packet) -> Card:
+    check, texts = packet.verification, results.get(FullTexts)
     mark = styled(check_in_words(check), "not_met" if check.warning else "met" if check.verified else "unknown")
-    claim = claim_id(packet.paper_id, packet.source_id) if packet.source_id else ""
+    text = next((each for each in texts.papers if each.paper_id == packet.paper_id), None) if texts else None
+    read = file_link("the full text", text.source.url) if text and text.source else f"the {packet.read} only"
+    is_written = packet.why and packet.why_by != "rules"
     return Card(
         title=line(f"{packet.rank}.", mark if check.warning else None, link(packet.title, packet.url)),
         about=joined(" · ", listed(packet.authors, 3), str(packet.year or ""), packet.venue, packet.method, mark),
         blocks=[
-            line(quoted(packet.key_finding, claim), note(credit(packet.key_finding_by, "chosen")))
-            if packet.key_finding
-            else (),
-            line(strong(f"Why ({packet.relation}):"), packet.why, note(credit(packet.why_by, "written"))),
-            line(strong("Limits:"), *packet.limitations),
+            line(key_finding_of(packet), note(credit(packet.key_finding_by, "chosen"))) if packet.key_finding else (),
+            line(strong("Why:"), packet.why, note(credit(packet.why_by, "written"))) if is_written else (),
+            TitledList("In its own words", _quotes(results, packet)),
+            line(strong("Limits:"), *packet.limitations) if packet.limitations else (),
+            line(strong("Read:"), read, note(text.reason if text else None)),
+            line(strong("Not verified:"), "; ".join(check.mismatches)) if check.mismatches else (),
         ],
+        anchor=packet.paper_id,
     )
+
+
+def _quotes(results: Results, packet: Packet) -> list[Text]:
+    """Each quote once, after the cells and the criteria that rest on it."""
+    criteria = {criterion.id: criterion for criterion in results[ScanTask].criteria}
+    uses, shown = defaultdict(list), {}
+    for column in columns_in(results).columns:
+        if (cell := column.cell(packet.paper_id)) and cell.quote:
+            uses[cell.quote.text].append(column.heading)
+            shown[cell.quote.text] = quote_of(column, cell)
+    entry = next((entry for entry in results[Screen].scores if entry.paper_id == packet.paper_id), None)
+    for found in entry.findings if entry else ():
+        criterion = criteria.get(found.criterion)
+        if entry and criterion and found.quote and (verb := _VERBS.get((criterion.excludes, found.status))):
+            uses[found.quote.text].append(f"{verb} “{clipped(criterion.text, _MAX_CRITERION_CHARS)}”")
+            shown.setdefault(found.quote.text, _criterions_quote(entry, found.quote))
+    return [line(strong(f"{capitalized(', '.join(names))}:"), shown[words]) for words, names in uses.items()]
+
+
+def _criterions_quote(entry: Score, quote: Quote) -> Text:
+    claim = claim_id(entry.paper_id, quote.source_id, quote.text) if quote.source_id else ""
+    return note("by its title") if quote.text == entry.title else quoted(quote.text, claim)
+
+
+def _exclusions(results: Results) -> Iterator[TitledList]:
+    """The papers that the judge excluded, for a reviewer to check."""
+    excluded = [entry for entry in results[Screen].scores if entry.excluded_by and not entry.is_decided]
+    for key, reason in exclusion_reasons(results[ScanTask]).items():
+        found = ((e, f.quote) for e in excluded if e.excluded_by == key for f in e.findings if f.criterion == key)
+        yield TitledList(
+            reason, [line(entry.title, _criterions_quote(entry, quote)) for entry, quote in found if quote]
+        )
 
 
 def _by_year(results: Results) -> list[tuple[str, int]]:

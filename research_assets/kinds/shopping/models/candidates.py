@@ -57,7 +57,9 @@ class Candidate(Model):
     mentions: list[Mention] = []
     """Where it stands on each of them."""
     hints: dict[str, Quote] = {}
-    """By must-have, a list's words that suggest it without settling it."""
+    """By must-have or `budget`, a list's words that suggest it without settling it."""
+    researched: bool = True
+    """False if the lists put it too far behind to win. It is then not searched for, and goes by what they say."""
     urls: Annotated[list[Annotated[str, Field(pattern=r"^(?i:https?)://\S+$")]], Field(max_length=20)] = []
     """Pages always to visit for its price and reviews."""
     metadata: dict[str, JsonValue] = {}

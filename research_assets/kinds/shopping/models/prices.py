@@ -156,3 +156,8 @@ class Prices(Gathered):
     """One per candidate."""
     former_series: list[PriceSeries] = []
     """The history of candidates that have left the list, kept for their return."""
+
+    def of(self, candidate_id: str | None) -> PriceSeries:
+        """That candidate's series, which is empty if it has none."""
+        found = (series for series in self.series if series.candidate_id == candidate_id)
+        return next(found, None) or PriceSeries(candidate_id=candidate_id or "")

@@ -90,7 +90,7 @@ class RankingEntry(Model):
     deduction: Share = 0
     """Taken off the parts' sum, where a need or a price puts it behind a candidate whose sum is lower."""
     why_not: str = ""
-    """A sentence on why it stands behind the leader."""
+    """A sentence on why it ranks below the leader."""
     verdicts: list[Verdict] = []
     """The budget, then each constraint."""
     cost: Cost | None = None
@@ -130,6 +130,10 @@ class Ranking(Document):
     """Each site without which the pick would be another."""
     explanation: str = ""
     """How firm the pick is; with no pick, what would help."""
+
+    @property
+    def picked(self) -> RankingEntry | None:
+        return next((entry for entry in self.entries if entry.candidate_id == self.pick), None)
 
 
 class Statement(Model):

@@ -68,7 +68,7 @@ class Topic(Model):
     """How many of them praise."""
     negative: Count = 0
     """How many of them complain."""
-    quote: Quote
+    quote: Remark
     """A typical one."""
 
 
@@ -157,7 +157,14 @@ class Reviews(Gathered):
     """One per candidate."""
     extras: list[Quote] = []
     """What the round-ups tell every buyer must be paid for besides. The sources stand in `summaries`."""
+    also_needed: dict[str, list[Quote]] = {}
+    """Each other thing that several sites expect a buyer to get, such as "grinder", with their words."""
     usual_cost: Quote | None = None
     """What one of them says that such things usually cost."""
     sentiment_models: list[str] = []
     """The models that judged the sentences, by their names on the hub. Earlier releases may say `lexicon`."""
+
+    def of(self, candidate_id: str) -> ReviewSummary:
+        """That candidate's summary, which is empty if it has none."""
+        found = (summary for summary in self.summaries if summary.candidate_id == candidate_id)
+        return next(found, None) or ReviewSummary(candidate_id=candidate_id)

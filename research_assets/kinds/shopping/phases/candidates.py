@@ -2,29 +2,21 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, Mention, ParsedQuery, Task
+from research_assets.kinds.shopping.phases.articles import comparing_sentences, unread_lists, with_known_names
 from research_assets.kinds.shopping.phases.dossier import is_in_place, is_own_site, names_of, naming_context
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
 from research_assets.kinds.shopping.phases.google import hotel_listing
-from research_assets.kinds.shopping.phases.head_to_head import comparing_sentences
-from research_assets.kinds.shopping.phases.prose_names import with_known_names
 from research_assets.kinds.shopping.phases.screening import ListedThing
 from research_assets.kinds.shopping.phases.selection import best_suited
 from research_assets.kinds.shopping.phases.task import broader_tasks
-from research_assets.kinds.shopping.phases.unread import unread_lists
 from research_assets.kinds.shopping.phases.votes import focus_of, is_tested, names_a_need, votes_by_site
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
-from research_assets.kinds.shopping.reading.names import (
-    group_names,
-    makers_in,
-    mentions,
-    name_key,
-    same_item,
-)
+from research_assets.kinds.shopping.reading.names import group_names, mentions, name_key, same_item
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.models import Gap
 from research_assets.providers.access import concurrently
@@ -52,18 +44,14 @@ def find_candidates(task: Task, step: Step, earlier: Sequence[CandidateList] = (
     listed = _merged(readings, task.parsed)
     if earlier and earlier[0].candidates and not listed and step.completeness()["partial"]:
         step.note(Gap(what="New candidates", reason="none could be read, so the earlier ones are kept", retryable=True))
-        return CandidateList(
-            mission_id=task.mission_id,
-            candidates=earlier[0].candidates,
-            sources=earlier[0].sources,
-            **step.completeness(),
-        )
+        kept, read = earlier[0].candidates, earlier[0].sources
+        return CandidateList(mission_id=task.mission_id, candidates=kept, sources=read, **step.completeness())
     candidates = [_named(name, listed, task) for name in dict.fromkeys(task.parsed.named_items)]
     for rank, thing in enumerate([] if candidates else best_suited(PageFetcher(task, step), listed, sources), 1):
         votes = sum(votes_by_site(thing.mentions, sources, step.today).values())
-        found = {"confidence": round(1 - 0.5**votes, 2), "found_rank": rank, "hints": dict(sorted(thing.hints.items()))}
-        name = thing.items[0].name if task.config.sources else thing.name
-        candidates.append(_candidate(name, [thing], task).model_copy(update=found))
+        candidates.append(found := _candidate(thing.name, [thing], task))
+        found.confidence, found.found_rank = round(1 - 0.5**votes, 2), rank
+        found.hints, found.researched = dict(sorted(thing.hints.items())), thing.may_win
     _give_ids(candidates, [candidate for listing in earlier for candidate in listing.candidates], task)
     return CandidateList(
         mission_id=task.mission_id,
@@ -146,40 +134,27 @@ def _rival_left_out(reading: Reading, parsed: ParsedQuery) -> str | None:
 
 
 def _is_ranked(reading: Reading) -> bool:
-    return reading.source.provider != CATALOGUE and not _is_alphabetical(reading)
-
-
-def _is_alphabetical(reading: Reading) -> bool:
+    """Not a catalogue, nor a list that is nearly alphabetical: an editor may file "The Anchor" under A."""
     initials = [fold(item.name)[:2] for item in reading.page.items]
     in_order = sum(a <= b for a, b in pairwise(initials))
-    # Nearly, since an editor may file "The Anchor" under A.
-    return len(set(initials)) >= _SHORTEST_TELLING_LIST and in_order >= 0.9 * (len(initials) - 1)
+    is_alphabetical = len(set(initials)) >= _SHORTEST_TELLING_LIST and in_order >= 0.9 * (len(initials) - 1)
+    return reading.source.provider != CATALOGUE and not is_alphabetical
+
+
+def _entries(reading: Reading, parsed: ParsedQuery) -> Iterator[tuple[Item, Mention, Reading]]:
+    page, source = reading.page, reading.source
+    vote = Mention(source_id=source.id, position=1, listed=len(page.items) or 1, editorial=page.kind != "listing")
+    vote.ranked, vote.focus, vote.tested = _is_ranked(reading), focus_of(source.title, parsed), is_tested(page)
+    for position, item in enumerate(page.items, 1):
+        if item.name.strip() and len(item.name) <= _LONGEST_NAME:
+            own = vote.model_copy(update={"position": position, "award": _award(item, reading)})
+            own.own_site = source.provider != CATALOGUE and is_own_site(item.name, source.site, page.site_name)
+            own.for_need = names_a_need(own.award, parsed)
+            yield item, own, reading
 
 
 def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[ListedThing]:
-    found = [
-        (
-            item,
-            Mention(
-                source_id=reading.source.id,
-                position=position,
-                listed=len(reading.page.items),
-                ranked=ranked,
-                editorial=reading.page.kind != "listing",
-                focus=focus_of(reading.source.title, parsed),
-                own_site=reading.source.provider != CATALOGUE
-                and is_own_site(item.name, reading.source.site, reading.page.site_name),
-                tested=tested,
-                award=(award := _award(item, reading)),
-                for_need=names_a_need(award, parsed),
-            ),
-            reading,
-        )
-        for reading, ranked, tested in ((each, _is_ranked(each), is_tested(each.page)) for each in readings)
-        for position, item in enumerate(reading.page.items, 1)
-        if len(item.name.strip()) > 0 and len(item.name) <= _LONGEST_NAME
-        if not (parsed.category == "product" and _is_only_words(item, reading))
-    ]
+    found = [entry for reading in readings for entry in _entries(reading, parsed)]
     if any(reading.source.provider == CATALOGUE for reading in readings):
         # Each row is its own item, however like another's its name is.
         by_name: dict[str, list[int]] = {}
@@ -203,15 +178,6 @@ def _full_names(items: list[Item], parsed: ParsedQuery) -> list[str]:
     return list(map(full, items))
 
 
-def _is_only_words(item: Item, reading: Reading) -> bool:
-    """A product's name holds a maker or a model. A heading such as "Common Mistakes" has neither, and no figures."""
-    if reading.source.provider == CATALOGUE:
-        return False
-    if item.prices or item.ratings or makers_in(item.name) or not item.name.replace(" ", "").isalpha():
-        return False
-    return all(f" {word.lower().removesuffix('s')}" in reading.page.text for word in item.name.split())
-
-
 def _award(item: Item, reading: Reading) -> str | None:
     """Not a bare label, whose value stands elsewhere, nor the headline of the whole list."""
     award = fold(item.award or "").strip(": ")
@@ -220,7 +186,7 @@ def _award(item: Item, reading: Reading) -> str | None:
 
 
 def _named(name: str, listed: list[ListedThing], task: Task) -> Candidate:
-    same = [thing for thing in listed if task.config.sources and fold(thing.items[0].name) == fold(name)]
+    same = [thing for thing in listed if task.config.sources and fold(thing.name) == fold(name)]
     same = same or [thing for thing in listed if same_item(name, thing.name, context=naming_context(task.parsed))]
     return _candidate(name, same, task)
 

@@ -7,9 +7,9 @@ from research_assets.rendering.wording import counted
 MONTHS: dict[Per, int] = {"month": 1, "seat_month": 1, "year": 12, "seat_year": 12}
 
 
-def cost_of(task: Task, prices: Prices, series: PriceSeries | None, summary: ReviewSummary | None) -> Cost | None:
+def cost_of(task: Task, prices: Prices, series: PriceSeries, summary: ReviewSummary | None) -> Cost | None:
     """None where the current price says it all."""
-    series, team = series or PriceSeries(candidate_id=""), task.parsed.seats or 0
+    team = task.parsed.seats or 0
     plan, snapshot = _needed(task, series, summary, prices.currency)
     cost, amount = Cost(plan=plan, snapshot_id=snapshot.id if snapshot else None), None
     if snapshot and (amount := snapshot.amount_in(prices.currency)) is not None:
@@ -36,11 +36,8 @@ def _needed(
 ) -> tuple[str | None, PriceSnapshot | None]:
     """The plan or variant that the must-haves call for, if any, and the price to go by."""
     team, current = task.parsed.seats or 1, series.current_snapshot
-    met = [
-        f
-        for f in (summary.findings if summary else ())
-        if f.status == "met" and f.constraint in task.parsed.constraints
-    ]
+    findings = summary.findings if summary else []
+    met = [each for each in findings if each.status == "met" and each.constraint in task.parsed.constraints]
     usable = [
         s
         for s in series.snapshots
@@ -63,9 +60,7 @@ def _needed(
         """A variant costs what the page that describes it says."""
         plan = (finding.plan or "").casefold()
         page = finding.quote.source_id if finding.quote and plan[0].isdigit() else ""
-        return cheapest(
-            [s for s in usable if (plan in s.plan.casefold().split(", ") if s.plan else s.source_id == page)]
-        )
+        return cheapest([s for s in usable if plan in (s.plan or "").casefold().split(", ") or s.source_id == page])
 
     if paid := [(f.plan, price_of(f)) for f in met if f.plan and f.plan.casefold() != "free"]:
         # A dearer plan has what the cheaper ones have. One with no price is taken to be the dearest.

@@ -5,12 +5,13 @@ What is requested for one candidate never depends on the others, so dropping one
 
 import re
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, ParsedQuery
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
 from research_assets.kinds.shopping.phases.google import SHOPPING, hotel_listing, is_google, shopping_listing
-from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.task import searches_for
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.categories import traits_of
@@ -23,6 +24,7 @@ from research_assets.providers.access import concurrently
 from research_assets.text.folding import letters_of
 from research_assets.text.sites import owner_of, site_of
 
+R = TypeVar("R")
 _PAGES_PER_SEARCH = 4
 _PAGE_TOP_CHARS = 2000
 
@@ -59,40 +61,35 @@ class Dossier:
         urls = list(dict.fromkeys([*self.candidate.urls, *earlier]))
         readings = concurrently(lambda url: self.fetcher.visit(url, earlier.get(url)), urls)
         self._vouched = {reading.source.url for reading in readings[: len(self.candidate.urls)] if reading}
-        self._add(self.fetcher.with_names(reading, self._names) for reading in readings if reading)
+        self._add(self.fetcher.with_names(reading, names_of(self.candidate)) for reading in readings if reading)
 
-    def ask_google_hotels(self) -> None:
-        """By name only if the listing for the whole topic has no price for it."""
+    def reread(self, sources: list[Source]) -> None:
+        """The stored pages on which the candidate was found before. No request is made."""
+        self._vouched = {source.url for source in sources}
+        readings = filter(None, map(self.fetcher.reread, sources))
+        self._add(self.fetcher.with_names(reading, names_of(self.candidate)) for reading in readings)
+
+    @property
+    def may_search(self) -> bool:
+        return self.candidate.researched and self.fetcher.may_search_names()
+
+    @property
+    def fresh(self) -> list[Sighting]:
+        return [sighting for sighting in self.sightings if self.fetcher.is_fresh(sighting.source)]
+
+    def ask_google(self, *, shops: bool) -> None:
+        """Its hotels are asked by name only if the listing for the whole topic has no price for it."""
         self._add([hotel_listing(self.fetcher)])
-        is_priced = any(is_google(sighting.source) and sighting.item.prices for sighting in self.sightings)
-        if not is_priced and self.fetcher.may_search_names():
+        if self.may_search and not any(is_google(each.source) and each.item.prices for each in self.sightings):
             self._add([hotel_listing(self.fetcher, self.candidate.name)])
+            self._add([shopping_listing(self.fetcher, self.candidate.name)] if shops else [])
 
-    def ask_google_shopping(self) -> None:
-        if self.fetcher.may_search_names():
-            self._add([shopping_listing(self.fetcher, self.candidate.name)])
+    def open_best(self, results: list[SearchResult]) -> None:
+        """Reads the most promising hits, one from each site."""
 
-    def search_unless(
-        self, answered: Callable[[list[Sighting]], bool], templates: list[str], queue: SearchQueue
-    ) -> None:
-        """Searches are the slow and scarce part, so one is skipped when the pages in hand answer it."""
-        with queue.turn_of(self.candidate):
-            is_answered = answered([sighting for sighting in self.sightings if self.fetcher.is_fresh(sighting.source)])
-            is_wanted = not is_answered and self.fetcher.may_search_names()
-            results = self.fetcher.search(searches_for(self.candidate, templates)) if is_wanted else []
-        self._add(concurrently(self.fetcher.open, self._most_promising(results)))
-
-    @property
-    def _names(self) -> list[str]:
-        return names_of(self.candidate)
-
-    @property
-    def _context(self) -> str:
-        return naming_context(self.fetcher.task.parsed)
-
-    def _most_promising(self, results: list[SearchResult]) -> list[SearchResult]:
         def named_in(text: str) -> bool:
-            return any(mentions(text, name, context=self._context) for name in self._names)
+            context = naming_context(self.fetcher.task.parsed)
+            return any(mentions(text, name, context=context) for name in names_of(self.candidate))
 
         def promise(result: SearchResult) -> tuple[bool, bool]:
             return is_own_site(self.candidate.name, site_of(result.hit.url)), named_in(result.hit.title)
@@ -102,7 +99,7 @@ class Dossier:
         by_site: dict[str, SearchResult] = {}
         for result in sorted(fitting, key=promise, reverse=True):
             by_site.setdefault(site_of(result.hit.url), result)
-        return list(by_site.values())[:_PAGES_PER_SEARCH]
+        self._add(concurrently(self.fetcher.open, list(by_site.values())[:_PAGES_PER_SEARCH]))
 
     def _add(self, readings: Iterable[Reading | None]) -> None:
         known = {reading.source.id: [s for s in self.sightings if s.reading is reading] for reading in self.readings}
@@ -114,14 +111,14 @@ class Dossier:
         ]
 
     def _sightings_in(self, reading: Reading) -> list[Sighting]:
-        page, source = reading.page, reading.source
+        page, source, names = reading.page, reading.source, names_of(self.candidate)
         own_site = is_own_site(self.candidate.name, source.site, page.site_name)
         if source.provider == CATALOGUE:
             rows = {item.name: item for item in page.items}
-            return [Sighting(reading, rows[name], own_site) for name in self._names if name in rows][:1]
-        if page.subject and (
-            source.url in self._vouched or (own_site and page.kind == "pricing" and self._is_vendor(source))
-        ):
+            return [Sighting(reading, rows[name], own_site) for name in names if name in rows][:1]
+        # The site is the product's own, not that of a maker with many products.
+        is_vendor = own_site and page.kind == "pricing" and letters_of(owner_of(source.site)) in map(letters_of, names)
+        if page.subject and (source.url in self._vouched or is_vendor):
             return [Sighting(reading, page.subject, own_site)]
         items = self._matching([page.subject] if page.subject else page.items, sold=page.kind in ("shop", "listing"))
         if items and not is_in_place(reading, self.fetcher.task.parsed):
@@ -130,12 +127,8 @@ class Dossier:
         # Only a comparison of shops lists one thing many times.
         return [Sighting(reading, item, own_site) for item in (items if source.provider == SHOPPING else items[:1])]
 
-    def _is_vendor(self, source: Source) -> bool:
-        """The site is the product's own, not that of a maker with many products."""
-        return any(letters_of(name) == letters_of(owner_of(source.site)) for name in self._names)
-
     def _matching(self, items: list[Item], *, sold: bool) -> list[Item]:
-        names, context = self._names, self._context
+        names, context = names_of(self.candidate), naming_context(self.fetcher.task.parsed)
         by_shop_title = sold and not traits_of(self.fetcher.task.parsed.category).local
 
         def matches(item: Item) -> bool:
@@ -144,6 +137,34 @@ class Dossier:
             )
 
         return sorted(filter(matches, items), key=lambda item: item.name not in names)
+
+
+def for_each_dossier(
+    fetcher: PageFetcher,
+    candidates: list[Candidate],
+    templates: list[str],
+    is_answered: Callable[[Dossier], bool],
+    conclude: Callable[[Dossier], R],
+) -> list[R]:
+    """Searches for each candidate whose known pages, which `is_answered` gathers, leave something open.
+
+    The searches go in rank order, so that a provider that stops early has answered for the best. One candidate is
+    concluded while the next one's pages arrive.
+    """
+    dossiers, step = [Dossier(fetcher, candidate) for candidate in candidates], fetcher.step
+    at_once = 1 if step.providers.search[:1] == ["duckduckgo"] else step.settings.searxng_at_once
+    with ThreadPoolExecutor(at_once) as pool:
+        searches = {
+            id(dossier): pool.submit(fetcher.search, searches_for(dossier.candidate, templates))
+            for dossier, answered in zip(dossiers, concurrently(is_answered, dossiers), strict=True)
+            if dossier.may_search and not answered
+        }
+
+        def finish(dossier: Dossier) -> R:
+            dossier.open_best(searches[id(dossier)].result() if id(dossier) in searches else [])
+            return conclude(dossier)
+
+        return concurrently(finish, dossiers)
 
 
 def is_on_offer(sightings: list[Sighting]) -> bool:

@@ -7,6 +7,7 @@ from research_assets.kinds.shopping.models import ParsedQuery, Remark
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.reading.constraints import statements_of
+from research_assets.kinds.shopping.reading.names.vocabulary import synonyms
 from research_assets.models import Quote
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import SURE, chances_of
@@ -23,6 +24,12 @@ _OF_USUAL_COST = re.compile(
     r"^(?=.*\b(?:average|typical|usually|generally|expect to|around))(?=.*\b(?:cost|price|rate|spend|pay)).*[$€£]\d",
     re.IGNORECASE,
 )
+_OF_A_COMPANION = re.compile(
+    r"(?<!n['’]t )(?<!not )(?<!if )\b(?:pair(?:ed)?(?: \w+)? with|(?:you|also|ll) need|invest in|budget for)"
+    r" an? ((?:[\w-]+ ?){1,6})",
+    re.IGNORECASE,
+)
+_ALREADY_OWNED = {"smartphone", "laptop", "tablet", "tv", "machine", "system", "espresso"}
 _MAX_JUDGED, _MAX_CHARS = 3, 240
 _ON_A_NEED = 0.4
 _MIN_SIMILARITY = 0.5
@@ -50,6 +57,19 @@ def own_extras(sightings: list[Sighting], name: str, query: ParsedQuery, models:
 def general_extras(readings: list[Reading], query: ParsedQuery, models: LocalModels | None) -> list[Quote]:
     """What the round-ups tell every buyer must be paid for besides."""
     return _extras(_general(readings, _OF_EXTRAS), "", query, models)
+
+
+def also_needed(readings: list[Reading], query: ParsedQuery) -> dict[str, list[Quote]]:
+    """The other kinds of product that two sites tell a buyer to get as well, unless the query speaks of them."""
+    kinds, asked = synonyms("kinds", "accessories"), " ".join([query.topic, *query.constraints]).lower()
+    said: dict[str, dict[str, Quote]] = {}
+    for page in readings if query.category == "product" else ():
+        for found in _OF_A_COMPANION.finditer(page.page.text):
+            thing = next((word for word in found[1].lower().split() if word in kinds), "")
+            if thing[:5] not in asked and kinds[thing] not in _ALREADY_OWNED and page.text.holds(found[0]):
+                quote = Quote(text=found[0].strip(), source_id=page.source.id)
+                said.setdefault(thing, {}).setdefault(page.source.site, quote)
+    return {thing: list(by_site.values()) for thing, by_site in sorted(said.items()) if len(by_site) > 1}
 
 
 def usual_cost(readings: list[Reading], query: ParsedQuery, models: LocalModels | None) -> Quote | None:

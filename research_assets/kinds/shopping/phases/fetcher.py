@@ -13,7 +13,6 @@ from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import concurrently
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.providers.http import is_gone
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
 from research_assets.providers.search.tavily import copy_of_page
@@ -94,7 +93,7 @@ class PageFetcher:
         if url.startswith("file:"):
             return self._catalogue(url) or (self.reread(earlier) if earlier else None)
         answer = None if is_within(url, self.task.config.exclude_sites) else fetch_page(self.step.access.live, url)
-        if answer is None or (earlier and earlier.depth == "page" and is_gone(answer.entry)):
+        if answer is None or (earlier and earlier.depth == "page" and answer.entry.code == "gone"):
             self.withdrawn.add(url)
             return None
         if not answer.entry.failed:
@@ -160,16 +159,12 @@ class PageFetcher:
         elif source.depth == "snippet":
             page, text, is_prose = parse_snippet(body, source.url, query, source.content_type)
         else:
-            page, text, is_prose = parse(body, source.url, query, source.content_type, self._nearness, names)
+            page, text, is_prose = parse(body, source.url, query, source.content_type, names)
         learned = {
             "title": (page.title or source.title)[:300],
             "published_at": page.modified or page.published or source.published_at,
         }
         return Reading(identified(source.model_copy(update=learned)), page, text, is_prose)
-
-    def _nearness(self, kind: str, sentences: list[str]) -> list[float] | None:
-        models = self.models("Names in running text")
-        return models.nearness(kind, sentences) if models else None
 
     def models(self, what: str) -> LocalModels | None:
         """None for the demo, which downloads nothing. A model that is missing is a gap in `what`."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from research_assets.engine.sources import quote_in
 from research_assets.kinds.shopping.models import Finding, ReviewSummary, Specification, Suitability
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.reading.constraints import Settled, settle, variant_for
-from research_assets.kinds.shopping.reading.constraints.confirming import confirm
+from research_assets.kinds.shopping.reading.constraints import Settled, settle, statements_of, variant_for
+from research_assets.kinds.shopping.reading.constraints.confirming import confirm, in_its_words
 from research_assets.kinds.shopping.reading.money.seats import FREE_PLAN
 from research_assets.kinds.shopping.reading.specifications import Stated, listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
@@ -16,11 +17,13 @@ from research_assets.models import Quote
 from research_assets.models.findings import Reader
 from research_assets.reading.findings import merge_findings
 from research_assets.reading.second_opinion import Doubt, Leaning, second_opinions
+from research_assets.text.quantities import limits_in
 
 # The judge takes about a tenth of a second for each page and need.
 _PAGES_AT_FIRST, _MAX_PAGES = 3, 8
 _MAX_SPECIFICATIONS = 20
 _MAX_DOUBTFUL = 4
+_MIN_RIVALS = 3
 
 
 def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting]) -> Finding:
@@ -31,13 +34,17 @@ def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting])
         return _quoted(constraint, ((page, confirm(page.item, constraint, models, seats)) for page in some))
 
     found = read(pages[:_PAGES_AT_FIRST]) or read(pages[_PAGES_AT_FIRST:_MAX_PAGES])
+    found = [] if all(_is_only_suggested(each, pages) for each in found) else found
     if not (found := found or _quoted(constraint, _by_its_neighbours(constraint, sightings))):
         return Finding(constraint=constraint, status="unknown")
     met = sorted((each for each in found if each.status == "met"), key=lambda f: (f.plan != FREE_PLAN, f.plan is None))
     others = [each for each in found if each.status != "met"]
-    if met and met[0].quote and others and (variant := variant_for(constraint, met[0].quote.text)):
-        return met[0].model_copy(update={"plan": variant})  # The pages describe different variants.
-    if in_part := [each for each in others if each.plan]:
+    in_part = [each for each in others if each.plan]
+    if met and met[0].quote and others:
+        variant = variant_for(constraint, met[0].quote.text) or next((each.plan for each in in_part), None)
+        if variant:
+            return met[0].model_copy(update={"plan": variant})  # The pages describe different variants.
+    if in_part:
         return in_part[0]
     finding = merge_findings([*met, *others])
     return finding.model_copy(update={"plan": None}) if finding.conflict else finding
@@ -98,21 +105,22 @@ def specifications_in(fetcher: PageFetcher, sightings: list[Sighting]) -> list[S
 
 def _quoted(constraint: str, verdicts: Iterable[tuple[Sighting, Settled]]) -> list[Finding]:
     """The verdicts and conflicts whose words stand on their page, as findings."""
-    findings = []
-    for page, said in verdicts:
-        quote, conflict = ((text and _proof(page, text)) or None for text in (said.quote, said.conflict))
-        if quote and (conflict or not said.conflict):
-            findings.append(
-                Finding(
-                    constraint=constraint,
-                    status=said.status,
-                    quote=quote,
-                    conflict=conflict,
-                    plan=said.plan,
-                    by=said.by,
-                )
-            )
-    return findings
+    return [
+        Finding(constraint=constraint, status=said.status, quote=quote, conflict=conflict, plan=said.plan, by=said.by)
+        for page, said in verdicts
+        for quote, conflict in [(_proof(page, said.quote), _proof(page, said.conflict))]
+        if quote and (conflict or not said.conflict)
+    ]
+
+
+def _is_only_suggested(finding: Finding, pages: list[Sighting]) -> bool:
+    """Met in other words, by a writer who has the need's own words for several rivals and would have used them."""
+    need, quote = finding.constraint, finding.quote
+    if finding.status != "met" or finding.by != "local_model" or not quote or limits_in(need):
+        return False
+    page = next(each for each in pages if each.source.id == quote.source_id)
+    named = [item for item in page.reading.page.items if in_its_words(need, statements_of(item))]
+    return len(named) >= _MIN_RIVALS and page.item not in named
 
 
 def _by_its_neighbours(constraint: str, sightings: list[Sighting]) -> Iterator[tuple[Sighting, Settled]]:
@@ -131,9 +139,5 @@ def _fullest_first(sightings: list[Sighting]) -> list[Sighting]:
     return sorted(sightings, key=length, reverse=True)
 
 
-def _proof(sighting: Sighting, statement: str) -> Quote | None:
-    """The statement as it stands on the page. In a table, a label and its value have no colon, or stand apart."""
-    wordings = (statement, statement.replace(": ", " ", 1), statement.partition(": ")[2])
-    text = next(filter(sighting.reading.text.holds, wordings), None)
-    label = None if text == statement else statement.partition(": ")[0]
-    return Quote(text=text, source_id=sighting.source.id, label=label) if text else None
+def _proof(sighting: Sighting, statement: str | None) -> Quote | None:
+    return quote_in(sighting.reading.text, statement, sighting.source.id) if statement else None

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from research_assets.engine.sources import identified
+from research_assets.engine.sources import identified, page_source
 from research_assets.kinds.shopping.models import Item, Page
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
 from research_assets.kinds.shopping.phases.stay import stay_for
@@ -24,7 +24,7 @@ def hotel_listing(fetcher: PageFetcher, name: str | None = None) -> Reading | No
     """Dated offers for one hotel, or for the topic. None unless this is a hotel mission with a key."""
     task, step = fetcher.task, fetcher.step
     stay = stay_for(task, step.today)
-    if not (_uses(fetcher, "hotels") and stay and stay.check_in >= step.today):
+    if not (_engine(fetcher) == "hotels" and stay and stay.check_in >= step.today):
         return None
     query = f"{name or task.parsed.topic} {task.parsed.location or ''}".strip()
     answer = hotel_offers(step.access, query, stay, currency=task.parsed.budget_currency, region=task.config.region)
@@ -33,15 +33,15 @@ def hotel_listing(fetcher: PageFetcher, name: str | None = None) -> Reading | No
 
 
 def shopping_listing(fetcher: PageFetcher, name: str) -> Reading | None:
-    if not _uses(fetcher, "shopping"):
+    if _engine(fetcher) != "shopping":
         return None
     answer = shopping_offers(fetcher.step.access, name, region=fetcher.task.config.region)
     url = f"https://www.google.com/search?{urlencode({'tbm': 'shop', 'q': name})}"
     return _as_reading(fetcher, answer, url, SHOPPING, f"Google Shopping: {name}")
 
 
-def _uses(fetcher: PageFetcher, engine: str) -> bool:
-    return fetcher.step.providers.google and traits_of(fetcher.task.parsed.category).google == engine
+def _engine(fetcher: PageFetcher) -> str | None:
+    return traits_of(fetcher.task.parsed.category).google if fetcher.step.providers.google else None
 
 
 def _as_reading(
@@ -51,15 +51,7 @@ def _as_reading(
     if entry.failed:
         fetcher.step.note_failure(title, entry)
         return None
-    source = Source(
-        id="",
-        url=url,
-        depth="api",
-        title=title,
-        provider=provider,
-        retrieved_at=entry.retrieved_at,
-        content_type=entry.content_type,
-        evidence=entry.sha256,
-    )
+    source = page_source(url, entry)
+    source.url, source.depth, source.title, source.provider = url, "api", title, provider
     page = Page(url=url, kind="listing", title=title, country=fetcher.task.config.region[-2:], items=answer.value)
     return Reading(identified(source), page, PageText(fetcher.step.evidence.body(entry), entry.content_type))

@@ -26,31 +26,22 @@ class Fact:
 
 def facts_about(candidate_id: str, candidates: CandidateList, reviews: Reviews, prices: Prices) -> list[Fact]:
     """Nothing here depends on the ranking, so changing a weight asks the model nothing new."""
-    facts = []
-    for candidate in (c for c in candidates.candidates if c.id == candidate_id):
-        facts += [Fact(m.source_id, f"Listed at place {m.position} of {m.listed}.") for m in candidate.mentions]
-    for series in (s for s in prices.series if s.candidate_id == candidate_id):
-        live = sorted(
-            (s for s in series.snapshots if s.state == "live"), key=lambda s: s.id != series.current_snapshot_id
-        )
-        facts += [Fact(s.source_id, _price_in_words(s)) for s in live[:_MAX_PRICES] if s.source_id]
-    for summary in (s for s in reviews.summaries if s.candidate_id == candidate_id):
-        for rating in summary.ratings:
-            votes = f" by {rating.count} people" if rating.count else ""
-            if rating.source_id:
-                facts.append(
-                    Fact(rating.source_id, f"Rated {rating.value:g} out of {rating.scale:g}{votes} on {rating.site}.")
-                )
-        quotes = [
-            *(("Praise", quote) for quote in summary.pros),
-            *(("Complaint", quote) for quote in summary.cons),
-            *(("A page says", finding.quote) for finding in summary.findings if finding.quote),
-        ]
-        addresses_a_model = word_pattern("planning", "instructions").search
-        facts += [
-            Fact(q.source_id, f"{label}: {q.statement}") for label, q in quotes if not addresses_a_model(q.statement)
-        ]
-    return facts
+    mentions = [mention for each in candidates.candidates if each.id == candidate_id for mention in each.mentions]
+    facts = [Fact(m.source_id, f"Listed at place {m.position} of {m.listed}.") for m in mentions]
+    series, summary = prices.of(candidate_id), reviews.of(candidate_id)
+    live = sorted((s for s in series.snapshots if s.state == "live"), key=lambda s: s.id != series.current_snapshot_id)
+    facts += [Fact(s.source_id, _price_in_words(s)) for s in live[:_MAX_PRICES] if s.source_id]
+    for each in summary.ratings:
+        votes = f" by {each.count} people" if each.count else ""
+        if each.source_id:
+            facts.append(Fact(each.source_id, f"Rated {each.value:g} out of {each.scale:g}{votes} on {each.site}."))
+    quotes = [
+        *(("Praise", quote) for quote in summary.pros),
+        *(("Complaint", quote) for quote in summary.cons),
+        *(("A page says", finding.quote) for finding in summary.findings if finding.quote),
+    ]
+    is_order = word_pattern("planning", "instructions").search
+    return facts + [Fact(q.source_id, f"{label}: {q.statement}") for label, q in quotes if not is_order(q.statement)]
 
 
 def is_grounded(sentence: str, source_ids: list[str], facts: list[Fact], name: str, models: LocalModels | None) -> bool:

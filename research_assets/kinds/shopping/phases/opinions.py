@@ -12,7 +12,6 @@ from research_assets.kinds.shopping.phases.dossier import Sighting, naming_conte
 from research_assets.kinds.shopping.providers.sentiment import Side, model_for, sides_of
 from research_assets.kinds.shopping.reading.opinions import listed_topics, recurring_topics
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
-from research_assets.models import Quote
 from research_assets.models.findings import Reader
 from research_assets.text.folding import fold, letters_of
 from research_assets.text.sentences import guess_language, split_sentences
@@ -44,8 +43,10 @@ class Judged:
     """None where no model read it."""
 
     @property
-    def quote(self) -> Quote:
-        return Quote(text=self.sentence.text, source_id=self.sentence.page.source.id)
+    def quote(self) -> Remark:
+        by: Reader = "local_model" if self.model else "rules"
+        said = self.sentence
+        return Remark(text=said.text, source_id=said.page.source.id, by=by, language=said.language)
 
     @property
     def is_quotable(self) -> bool:
@@ -87,6 +88,9 @@ def topics_of(judged: list[Judged]) -> list[Topic]:
 def remarks(judged: list[Judged], sentiment: Sentiment) -> list[Remark]:
     """The pages' own points, and then the surest sentences, a new topic each."""
     quotable = [one for one in judged if one.side.sentiment == sentiment and one.is_quotable]
+    if sentiment == "negative":
+        # An editor's "sounds like it costs far more" reads as a complaint, so one that announces itself is preferred.
+        quotable = [one for one in quotable if _is_announced(one.sentence)] or quotable
     listed = sorted((one for one in quotable if one.sentence.filed), key=lambda one: not one.side.is_sure)
     by_topic: dict[str, Judged] = {}
     for one in sorted(quotable, key=lambda one: (not one.topics, -one.side.probability)):
@@ -96,9 +100,13 @@ def remarks(judged: list[Judged], sentiment: Sentiment) -> list[Remark]:
     for one in (*listed, *by_topic.values()):
         text = one.sentence.text.casefold()
         if not any(text in other or other in text for other in kept):
-            by: Reader = "local_model" if one.model else "rules"
-            kept[text] = Remark(**one.quote.model_dump(), by=by, language=one.sentence.language)
+            kept[text] = one.quote
     return list(kept.values())[:_MAX_QUOTES]
+
+
+def _is_announced(complaint: Sentence) -> bool:
+    is_editors = any(complaint.text in passage for passage in complaint.page.item.passages)
+    return bool(complaint.filed or not is_editors or _reservations(complaint))
 
 
 def _counted(judged: list[Judged]) -> list[Judged]:

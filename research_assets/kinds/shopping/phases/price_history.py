@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from datetime import date
 from statistics import median
-from typing import Literal
 
 from research_assets.kinds.shopping.models import PriceSeries, PriceSnapshot, Task
 from research_assets.kinds.shopping.models.base import Per
@@ -24,10 +23,9 @@ def extended(
     """An unchanged price extends its snapshot. One that was not seen has ended if its page was checked, else aged."""
     series = series.model_copy(deep=True)
     sources = {source.id: source for source in series.sources}
-    latest = {line_of(s, sources.get(s.source_id or "")): s for s in series.snapshots if not s.unconfirmed}
-    doubted = {
-        line_of(s, sources.get(s.source_id or "")): s for s in series.snapshots if s.unconfirmed and s.state != "ended"
-    }
+    lines = [(line_of(s, sources.get(s.source_id or "")), s) for s in series.snapshots]
+    latest = {line: s for line, s in lines if not s.unconfirmed}
+    doubted = {line: s for line, s in lines if s.unconfirmed and s.state != "ended"}
     for snapshot in doubted.values():
         snapshot.state = "ended"
     held = set()
@@ -49,9 +47,8 @@ def extended(
             added.unconfirmed = new.observed_at <= added.observed_at
         else:
             is_a_leap = old is not None and not old.amount / _LEAP <= new.amount <= old.amount * _LEAP
-            added = new.model_copy(
-                update={"id": snapshot_id(new, source), "unconfirmed": is_a_leap and new.kind == "offer"}
-            )
+            added = new.model_copy(update={"id": snapshot_id(new, source)})
+            added.unconfirmed = is_a_leap and new.kind == "offer"
             series.snapshots.append(added)
             sources.setdefault(source.id, source)
         if added.unconfirmed:
@@ -75,9 +72,8 @@ def with_figures(series: PriceSeries, currency: str, task: Task, today: date) ->
     """Like with like: one currency, one unit."""
     sources = {source.id: source for source in series.sources}
     units = traits_of(task.parsed.category).units
-    comparable = [
-        (s, amount) for s in series.snapshots if not s.unconfirmed and (amount := s.amount_in(currency)) is not None
-    ]
+    amounts_in = ((s, s.amount_in(currency)) for s in series.snapshots if not s.unconfirmed)
+    comparable = [(s, amount) for s, amount in amounts_in if amount is not None]
 
     def doubt(snapshot: PriceSnapshot) -> tuple[bool, ...]:
         source = sources.get(snapshot.source_id or "")
@@ -129,9 +125,7 @@ def line_of(snapshot: PriceSnapshot, source: Source | None) -> Hashable:
     return source and source.url, *snapshot.model_dump(include=terms).values()
 
 
-def _trend(
-    current: PriceSnapshot, snapshots: list[PriceSnapshot], sources: dict[str, Source]
-) -> Literal["up", "down", "flat", "unknown"]:
+def _trend(current: PriceSnapshot, snapshots: list[PriceSnapshot], sources: dict[str, Source]) -> str:
     if current.source_id is None or current.in_stock is False:
         return "unknown"
     line = line_of(current, sources.get(current.source_id))

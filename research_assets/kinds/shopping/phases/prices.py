@@ -5,22 +5,18 @@ from collections.abc import Hashable
 from statistics import median
 
 from research_assets.engine.step import Step
-from research_assets.kinds.shopping.models import (
-    Candidate,
-    CandidateList,
-    Conversion,
-    Price,
-    Prices,
-    PriceSeries,
-    PriceSnapshot,
-    Stay,
-    Task,
+from research_assets.kinds.shopping import models
+from research_assets.kinds.shopping.models import Price, Prices, PriceSeries, PriceSnapshot, Stay, Task
+from research_assets.kinds.shopping.phases.dossier import (
+    Dossier,
+    Sighting,
+    for_each_dossier,
+    is_fully_known,
+    is_on_offer,
 )
-from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_fully_known, is_on_offer
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.google import HOTELS
 from research_assets.kinds.shopping.phases.price_history import extended, line_of, with_figures
-from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
@@ -38,25 +34,27 @@ _IMPLAUSIBLE_SHARE = 0.3
 Observation = tuple[PriceSnapshot, Source]
 
 
-def collect_prices(task: Task, candidates: CandidateList, step: Step, earlier: Prices | None = None) -> Prices:
+def collect_prices(task: Task, candidates: models.CandidateList, step: Step, earlier: Prices | None = None) -> Prices:
     fetcher, stay = PageFetcher(as_searched(task, candidates.broadened_to), step), stay_for(task, step.today)
-    history, queue = history_of(earlier), SearchQueue(candidates.candidates, step)
+    history = history_of(earlier)
 
-    def collect(candidate: Candidate) -> PriceSeries:
-        series = history.get(candidate.id) or PriceSeries(candidate_id=candidate.id)
-        dossier = Dossier(fetcher, candidate)
-        dossier.revisit(candidates, _pages_to_check(series))
-        is_listed = any(s.source.provider == CATALOGUE and s.item.prices for s in dossier.sightings)
-        if not is_listed:
-            dossier.ask_google_hotels()
-            dossier.ask_google_shopping()
-        answered = is_on_offer if earlier else is_fully_known
-        dossier.search_unless(lambda seen: is_listed or answered(seen), task.searches.prices, queue)
+    def so_far(dossier: Dossier) -> PriceSeries:
+        return history.get(dossier.candidate.id) or PriceSeries(candidate_id=dossier.candidate.id)
+
+    def is_answered(dossier: Dossier) -> bool:
+        dossier.revisit(candidates, _pages_to_check(so_far(dossier)))
+        if any(s.source.provider == CATALOGUE and s.item.prices for s in dossier.sightings):
+            return True
+        dossier.ask_google(shops=True)
+        return (is_on_offer if earlier else is_fully_known)(dossier.fresh)
+
+    def collect(dossier: Dossier) -> PriceSeries:
         seen = [observation for sighting in dossier.sightings for observation in _observations(fetcher, sighting, stay)]
         checked = {r.source.url for r in dossier.readings if fetcher.is_fresh(r.source) and r.source.depth != "snippet"}
-        return extended(_for_stay(series, stay), _plausible(seen, candidate, step), checked | fetcher.withdrawn)
+        seen = _plausible(seen, dossier.candidate.name, step)
+        return extended(_for_stay(so_far(dossier), stay), seen, checked | fetcher.withdrawn)
 
-    series = queue.for_each(collect)
+    series = for_each_dossier(fetcher, candidates.candidates, task.searches.prices, is_answered, collect)
     listed = {candidate.id for candidate in candidates.candidates}
     prices = Prices(
         mission_id=task.mission_id,
@@ -139,13 +137,13 @@ def _for_stay(series: PriceSeries, stay: Stay | None) -> PriceSeries:
     return series.model_copy(update={"snapshots": snapshots})
 
 
-def _plausible(seen: list[Observation], candidate: Candidate, step: Step) -> list[Observation]:
+def _plausible(seen: list[Observation], name: str, step: Step) -> list[Observation]:
     kept = []
     for snapshot, source in seen:
         others = [s.amount for s, _ in seen if s is not snapshot and (s.currency, s.per) == (snapshot.currency, "item")]
         is_plan = snapshot.per != "item" or (snapshot.plan or "0")[0].isalpha()
         if not is_plan and len(others) > 1 and snapshot.amount < _IMPLAUSIBLE_SHARE * median(others):
-            step.drop("price", f"{snapshot.quote} ({source.url})", f"it is far below every other for {candidate.name}")
+            step.drop("price", f"{snapshot.quote} ({source.url})", f"it is far below every other for {name}")
         else:
             kept.append((snapshot, source))
     return kept
@@ -167,7 +165,7 @@ def _converted(snapshot: PriceSnapshot, currency: str, step: Step) -> PriceSnaps
     if snapshot.source_id and snapshot.converted and snapshot.converted.currency == currency:
         return snapshot
     rate = None if snapshot.currency == currency else exchange_rate(step.access, snapshot.currency, currency)
-    conversion = rate and Conversion(
+    conversion = rate and models.Conversion(
         amount=round(snapshot.amount * rate.rate, 2), currency=currency, rate=rate.rate, rate_date=rate.date
     )
     return snapshot.model_copy(update={"converted": conversion})

@@ -5,35 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from research_assets.kinds.shopping.models import (
-    Candidate,
-    CandidateList,
-    Prices,
-    PriceSeries,
-    Ranking,
-    RankingEntry,
-    Reviews,
-    ReviewSummary,
-    ScorePart,
-    Task,
-    Transcripts,
-    Verdict,
-)
-from research_assets.kinds.shopping.models.ranking import PartName
-from research_assets.kinds.shopping.phases import scores
+from research_assets.kinds.shopping.models import CandidateList, Prices, Ranking, RankingEntry, Reviews, Task, Verdict
+from research_assets.kinds.shopping.models.ranking import PartName, ScorePart
+from research_assets.kinds.shopping.models.reviews import ReviewSummary
+from research_assets.kinds.shopping.models.videos import Transcripts
+from research_assets.kinds.shopping.phases import scores, verdicts
 from research_assets.kinds.shopping.phases.catalogue_rows import wants_cheapest
 from research_assets.kinds.shopping.phases.cost import as_needed, cost_of
 from research_assets.kinds.shopping.phases.dossier import is_own_site
 from research_assets.kinds.shopping.phases.stay import check_price_url
-from research_assets.kinds.shopping.phases.verdicts import (
-    FAR_OVER_BUDGET,
-    budget_verdict,
-    constraint_verdicts,
-    cost_against_budget,
-)
 from research_assets.kinds.shopping.phases.videos import passages_of, with_reviewers_word
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
 from research_assets.kinds.shopping.standing import difference, shortfall
+from research_assets.models import Quote
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.sites import owner_of
 
@@ -48,7 +32,8 @@ class _Case:
 
     entry: RankingEntry
     summary: ReviewSummary
-    series: PriceSeries | None
+    price: tuple[str, float] | None
+    """Its unit and amount, if it is in stock."""
     votes: dict[str, float]
     far_over_budget: bool
     row_price: float
@@ -86,17 +71,48 @@ def rank(
     models: LocalModels | None = None,
 ) -> Ranking:
     """The `models` only read the videos."""
-    cases = list(_cases(task, candidates, reviews, prices, transcripts, today, models))
-    verdicts = [verdict for case in cases for verdict in case.deciding]
-    settled = {v.constraint for v in verdicts if v.status != "unknown" or v.leaning or v.quote}
+    sources, stay = {source.id: source for source in candidates.sources}, prices.stay
+    cases = []
+    for candidate in candidates.candidates:
+        summary = reviews.of(candidate.id)
+        needed = cost_of(task, prices, prices.of(candidate.id), summary)
+        series = as_needed(prices.of(candidate.id), needed, prices.currency)
+        on_budget = verdicts.budget_verdict(task, prices, series, today, needed.plan if needed else None)
+        on_needs = verdicts.constraint_verdicts(task, candidate.name, summary)
+        on_needs = with_reviewers_word(on_needs, task, candidate, transcripts, models)
+        entry = RankingEntry(
+            candidate_id=candidate.id,
+            name=candidate.name,
+            rank=1,
+            score=0,
+            parts=[],
+            verdicts=[_with_hint(each, candidate.hints, summary) for each in (on_budget, *on_needs) if each],
+            cost=needed,
+            sites=independent_sites(candidate.mentions, sources, today),
+            tested_by=independent_sites([each for each in candidate.mentions if each.tested], sources, today),
+            check_price_url=check_price_url(candidate.name, task.parsed.location, stay) if stay else None,
+            passages=passages_of(task, candidate, transcripts, models),
+        )
+        cost, snapshot = verdicts.cost_against_budget(task, prices, series) or 0, series.current_snapshot
+        price = (series.per, series.current) if series.current and snapshot and snapshot.in_stock is not False else None
+        is_far_over = cost > (task.parsed.budget_max or math.inf) * verdicts.FAR_OVER_BUDGET
+        is_far_over = is_far_over or any(v.leaning == "unlikely" and v.by for v in entry.verdicts)
+        row_price = series.current if task.config.sources and series.current else math.inf
+        votes = votes_by_site(candidate.mentions, sources, today)
+        cases.append(_Case(entry, summary, price, votes, is_far_over, row_price, entry.verdicts))
+    return _decided(task, cases, len({owner_of(source.site) for source in candidates.sources}))
+
+
+def _decided(task: Task, cases: list[_Case], sites_read: int) -> Ranking:
+    every = [verdict for case in cases for verdict in case.deciding]
+    settled = {v.constraint for v in every if v.status != "unknown" or v.leaning or v.quote}
     cases = [replace(case, deciding=[v for v in case.deciding if v.constraint in settled]) for case in cases]
-    sites_read = len({owner_of(source.site) for source in candidates.sources})
     order = _ordered(task, cases, sites_read)
     ranking = Ranking(
         mission_id=task.mission_id,
         entries=list(_placed(order)),
         pick=None,
-        unsettled=list(dict.fromkeys(v.constraint for v in verdicts if v.constraint not in settled)),
+        unsettled=list(dict.fromkeys(v.constraint for v in every if v.constraint not in settled)),
         explanation=_why_no_pick(order, task.mission_id),
     )
     if ranking.explanation:
@@ -117,56 +133,11 @@ def rank(
     return ranking
 
 
-def _cases(
-    task: Task,
-    candidates: CandidateList,
-    reviews: Reviews,
-    prices: Prices,
-    transcripts: Transcripts,
-    today: date,
-    models: LocalModels | None,
-) -> Iterator[_Case]:
-    sources = {source.id: source for source in candidates.sources}
-    summaries = {summary.candidate_id: summary for summary in reviews.summaries}
-    every_series = {series.candidate_id: series for series in prices.series}
-    budget, stay = task.parsed.budget_max, prices.stay
-    for candidate in candidates.candidates:
-        summary = summaries.get(candidate.id) or ReviewSummary(candidate_id=candidate.id)
-        needed = cost_of(task, prices, series := every_series.get(candidate.id), summary)
-        series = series and as_needed(series, needed, prices.currency)
-        on_budget = budget_verdict(task, prices, series, today, needed.plan if needed else None)
-        on_needs = constraint_verdicts(task, candidate.name, summary)
-        on_needs = with_reviewers_word(on_needs, task, candidate, transcripts, models)
-        entry = RankingEntry(
-            candidate_id=candidate.id,
-            name=candidate.name,
-            rank=1,
-            score=0,
-            parts=[],
-            verdicts=[*filter(None, [on_budget]), *(_with_hint(each, candidate, summary) for each in on_needs)],
-            cost=needed,
-            sites=independent_sites(candidate.mentions, sources, today),
-            tested_by=independent_sites([each for each in candidate.mentions if each.tested], sources, today),
-            check_price_url=check_price_url(candidate.name, task.parsed.location, stay) if stay else None,
-            passages=passages_of(task, candidate, transcripts, models),
-        )
-        cost = cost_against_budget(task, prices, series) if series else None
-        yield _Case(
-            entry,
-            summary,
-            series,
-            votes_by_site(candidate.mentions, sources, today),
-            far_over_budget=budget is not None and cost is not None and cost > budget * FAR_OVER_BUDGET,
-            row_price=series.current if task.config.sources and series and series.current else math.inf,
-            deciding=entry.verdicts,
-        )
-
-
-def _with_hint(verdict: Verdict, candidate: Candidate, summary: ReviewSummary) -> Verdict:
-    hint = candidate.hints.get(verdict.constraint) if verdict.status == "unknown" and not verdict.quote else None
-    if not hint or all(source.id != hint.source_id for source in summary.sources):
-        return verdict
-    return verdict.model_copy(update={"leaning": "likely", "quote": hint, "reason": "a source suggests it"})
+def _with_hint(verdict: Verdict, hints: dict[str, Quote], summary: ReviewSummary) -> Verdict:
+    is_open = verdict.status == "unknown" and not (verdict.quote or verdict.leaning)
+    hint = hints.get(verdict.constraint) if is_open else None
+    is_cited = hint and any(source.id == hint.source_id for source in summary.sources)
+    return verdicts.suggested(verdict, hint) if hint and is_cited else verdict
 
 
 def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str = "") -> list[_Case]:
@@ -209,8 +180,8 @@ def _placed(order: list[_Case]) -> Iterator[RankingEntry]:
         above = round(entry.score * scale, 4)
         is_dearer = case.row_price > order[0].row_price and case.standing == order[0].standing
         reason = "it costs more" if is_dearer and entry.score >= leader.score else difference(entry, leader)
-        reason = "its price is far over the budget" if case.far_over_budget > order[0].far_over_budget else reason
-        why_not = f"It stands behind {leader.name} because {reason or 'it was listed later'}." if place > 1 else ""
+        reason = "it seems to cost far too much" if case.far_over_budget > order[0].far_over_budget else reason
+        why_not = f"It ranks below {leader.name} because {reason or 'it was listed later'}." if place > 1 else ""
         placed = {"rank": place, "score": above, "deduction": round(entry.score - above, 4), "why_not": why_not}
         yield entry.model_copy(update=placed)
 
@@ -244,14 +215,10 @@ def _firmness(others: list[_Case], decisive: dict[str, str], *, slim: bool, site
 
 
 def _budget_choice(pick: _Case, others: list[_Case]) -> str | None:
-    if pick.series is None or pick.series.current is None:
-        return None
     cheaper = [
-        (series.current, -other.entry.score, other.entry.candidate_id)
+        (other.price, -other.entry.score, other.entry.candidate_id)
         for other in others
-        if (series := other.series) and series.current and series.per == pick.series.per
-        if series.current_snapshot and series.current_snapshot.in_stock is not False
-        if series.current < pick.series.current and set(other.unconfirmed) <= set(pick.unconfirmed)
-        if not other.far_over_budget
+        if pick.price and other.price and other.price[0] == pick.price[0] and other.price < pick.price
+        if set(other.unconfirmed) <= set(pick.unconfirmed) and not other.far_over_budget
     ]
     return min(cheaper)[-1] if cheaper else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from research_assets.engine.column_views import columns_in, with_columns
 from research_assets.engine.disclosure import disclosure
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping.changes import changes_between
@@ -26,6 +27,7 @@ def write_report(results: Results, alerts: list[str]) -> dict[str, str]:
         synthesis=results.get(Synthesis),
         changes=changes_between(before, results) if (before := results.before_this_round()) else None,
         alerts=alerts,
+        columns=columns_in(results),
         sent=disclosure(results),
         pictures=dict(_pictures(results)),
     )
@@ -33,7 +35,8 @@ def write_report(results: Results, alerts: list[str]) -> dict[str, str]:
 
 
 def export_table(results: Results) -> Table:
-    return comparison_table(ReportInputs.of(results))
+    row_ids = [entry.candidate_id for entry in results[Ranking].entries]
+    return with_columns(comparison_table(ReportInputs.of(results)), row_ids, results)
 
 
 def _pictures(results: Results) -> Iterator[tuple[str, str]]:

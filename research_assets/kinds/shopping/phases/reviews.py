@@ -1,30 +1,17 @@
 """F2: ratings, sentiment, topics, pros and cons, and what the pages say of each constraint."""
 
+from dataclasses import replace
 from itertools import chain
 from statistics import mean
 
 from research_assets.engine.step import Step
-from research_assets.kinds.shopping.models import (
-    Candidate,
-    CandidateList,
-    Reviews,
-    ReviewSummary,
-    SiteRating,
-    Task,
-)
-from research_assets.kinds.shopping.phases import drawbacks
-from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, is_fully_known, is_well_reviewed
+from research_assets.kinds.shopping.models import CandidateList, Reviews, ReviewSummary, SiteRating, Task
+from research_assets.kinds.shopping.phases import dossier, drawbacks, findings
+from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.phases.findings import (
-    add_second_opinions,
-    finding_on,
-    specifications_in,
-    suitability_for,
-)
 from research_assets.kinds.shopping.phases.google import is_google
 from research_assets.kinds.shopping.phases.opinions import judge_reviews, remarks, sentiment_counts, topics_of
 from research_assets.kinds.shopping.phases.pictures import picture_of
-from research_assets.kinds.shopping.phases.search_queue import SearchQueue
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.reading.ratings import states_rating
 from research_assets.text.sites import owner_of, site_of
@@ -34,18 +21,21 @@ _COMMON_SCALE = 5.0
 
 def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: Reviews | None = None) -> Reviews:
     fetcher = PageFetcher(as_searched(task, candidates.broadened_to), step)
-    queue = SearchQueue(candidates.candidates, step)
     before = {summary.candidate_id: summary for summary in earlier.summaries} if earlier else {}
     models: set[str] = set()
 
-    def gather(candidate: Candidate) -> tuple[ReviewSummary, list[Sighting]]:
-        dossier = Dossier(fetcher, candidate)
-        dossier.revisit(candidates, before[candidate.id].sources if candidate.id in before else [])
-        dossier.ask_google_hotels()
-        dossier.search_unless(is_well_reviewed if earlier else is_fully_known, task.searches.reviews, queue)
-        sightings = sorted(dossier.sightings, key=_reliability)
-        # Here, so that one candidate is judged while the next one's pages arrive.
-        judged = judge_reviews(task, step, candidate, sightings)
+    def is_answered(known: Dossier) -> bool:
+        known.revisit(candidates, before[known.candidate.id].sources if known.candidate.id in before else [])
+        known.ask_google(shops=False)
+        return (dossier.is_well_reviewed if earlier else dossier.is_fully_known)(known.fresh)
+
+    def gather(known: Dossier) -> tuple[ReviewSummary, list[Sighting]]:
+        candidate, parsed = known.candidate, task.parsed
+        # A whole page comes before a snippet, and a page about it alone before a list.
+        sightings = sorted(known.sightings, key=lambda each: (each.source.depth == "snippet", not each.is_subject))
+        # Of one that cannot win, the judge reads only the needs and what the pages list.
+        read = sightings if candidate.researched else list(map(_without_prose, sightings))
+        judged = judge_reviews(task, step, candidate, read)
         models.update(one.model for one in judged if one.model)
         summary = ReviewSummary(
             candidate_id=candidate.id,
@@ -54,25 +44,26 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
             sentiment=sentiment_counts(judged),
             topics=topics_of(judged),
             pros=remarks(judged, "positive"),
-            cons=drawbacks.most_serious_first(remarks(judged, "negative"), candidate.name, task.parsed, step.models()),
-            extras=drawbacks.own_extras(sightings, candidate.name, task.parsed, step.models()),
-            findings=[finding_on(fetcher, constraint, sightings) for constraint in task.parsed.constraints],
-            uses=list(filter(None, (suitability_for(fetcher, use, sightings) for use in task.parsed.uses))),
-            specifications=specifications_in(fetcher, sightings),
+            cons=drawbacks.most_serious_first(remarks(judged, "negative"), candidate.name, parsed, step.models()),
+            extras=drawbacks.own_extras(read, candidate.name, parsed, step.models()),
+            findings=[findings.finding_on(fetcher, constraint, sightings) for constraint in parsed.constraints],
+            uses=list(filter(None, (findings.suitability_for(fetcher, use, sightings) for use in parsed.uses))),
+            specifications=findings.specifications_in(fetcher, read),
             link=_link(sightings),
-            picture=picture_of(step, sightings),
+            picture=picture_of(step, sightings) if candidate.researched else None,
             sources=list({sighting.source.id: sighting.source for sighting in sightings}.values()),
         )
         return with_average(_keeping_google_rating(summary, before.get(candidate.id))), sightings
 
-    gathered = queue.for_each(gather)
+    gathered = dossier.for_each_dossier(fetcher, candidates.candidates, task.searches.reviews, is_answered, gather)
     summaries = [summary for summary, _ in gathered]
-    add_second_opinions(fetcher, summaries, [sightings for _, sightings in gathered])
+    findings.add_second_opinions(fetcher, summaries, [sightings for _, sightings in gathered])
     pages = [sighting.reading for _, sightings in gathered for sighting in sightings]
     return Reviews(
         mission_id=task.mission_id,
         summaries=summaries,
         extras=drawbacks.general_extras(pages, task.parsed, step.models()),
+        also_needed=drawbacks.also_needed(pages, task.parsed),
         usual_cost=drawbacks.usual_cost(pages, task.parsed, step.models()),
         sentiment_models=sorted(models),
         **step.completeness(),
@@ -86,29 +77,19 @@ def with_average(summary: ReviewSummary) -> ReviewSummary:
     return summary.model_copy(update={"average_rating": average, "rating_scale": scale})
 
 
-def _reliability(sighting: Sighting) -> tuple[bool, bool]:
-    """Lower is better: a whole page before a snippet, and a page about it alone before a list."""
-    return sighting.source.depth == "snippet", not sighting.is_subject
+def _without_prose(sighting: Sighting) -> Sighting:
+    return replace(sighting, item=sighting.item.model_copy(update={"passages": [], "reviews": []}))
 
 
 def _site_ratings(sightings: list[Sighting]) -> list[SiteRating]:
     """One for each site. Several sites that repeat one rating and its count give it once."""
     by_owner: dict[str, SiteRating] = {}
-    for sighting in sightings:
-        for rating in sighting.item.ratings[:1]:
-            counted = {(r.value, r.scale, r.count) for r in by_owner.values() if r.count}
-            proven = sighting.reading.text.holds(rating.quote) and states_rating(
-                rating.quote, rating.value, rating.scale
-            )
-            if (
-                proven
-                and 0 < rating.value <= rating.scale
-                and (rating.value, rating.scale, rating.count) not in counted
-            ):
-                source = sighting.source
-                by_owner.setdefault(
-                    owner_of(source.site), SiteRating(site=source.site, source_id=source.id, **rating.model_dump())
-                )
+    for page, each in ((one, rating) for one in sightings for rating in one.item.ratings[:1]):
+        is_proven = page.reading.text.holds(each.quote) and states_rating(each.quote, each.value, each.scale)
+        counted = {(r.value, r.scale, r.count) for r in by_owner.values() if r.count}
+        if is_proven and 0 < each.value <= each.scale and (each.value, each.scale, each.count) not in counted:
+            rating = SiteRating(site=page.source.site, source_id=page.source.id, **each.model_dump())
+            by_owner.setdefault(owner_of(rating.site), rating)
     return sorted(by_owner.values(), key=lambda rating: (-(rating.count or 0), rating.site))
 
 

@@ -1,7 +1,7 @@
 """The parts of a score, each from 0 to 1 and with its reason in words. docs/ranking.md gives the method."""
 
-from dataclasses import dataclass
 from statistics import mean
+from typing import NamedTuple
 
 from research_assets.kinds.shopping.models import RankingEntry, SentimentCounts, SiteRating, Suitability, Verdict
 from research_assets.kinds.shopping.report.descriptions import stars
@@ -20,8 +20,7 @@ _PRIOR_SENTENCES = 12
 _FIT = {"met": 1.0, "likely": 0.8, "unknown": NEUTRAL, "unlikely": 0.1, "not_met": 0.0}
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     value: float
     detail: str
     known: bool = True
@@ -67,9 +66,7 @@ def fit(verdicts: list[Verdict]) -> Part:
         return Part(NEUTRAL, "no source settles a requirement, or the query sets none", known=False)
     outcomes = [verdict.leaning or verdict.status for verdict in verdicts]
     values = [_FIT[outcome] for outcome in outcomes]
-    detail = ", ".join(
-        f"{v.constraint} {outcome.replace('_', ' ')}" for v, outcome in zip(verdicts, outcomes, strict=True)
-    )
+    detail = ", ".join(f"{v.constraint} {(v.leaning or v.status).replace('_', ' ')}" for v in verdicts)
     return Part((mean(values) + min(values)) / 2, detail, known=set(outcomes) != {"unknown"})
 
 

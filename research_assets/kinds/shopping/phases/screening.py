@@ -1,23 +1,25 @@
 """What the lists already say of every name: whether it is of the kind asked for, and whether it meets each need."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-
-import numpy as np
+from itertools import zip_longest
 
 from research_assets.kinds.shopping.models import Item, Mention, ParsedQuery
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
+from research_assets.kinds.shopping.phases.votes import names_a_need
+from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.constraints import statements_of
-from research_assets.kinds.shopping.reading.constraints.confirming import confirm
+from research_assets.kinds.shopping.reading.constraints.confirming import confirm, in_its_words
 from research_assets.kinds.shopping.reading.names import best_spelling, makers_in
 from research_assets.kinds.shopping.reading.names.vocabulary import listed, synonyms
 from research_assets.kinds.shopping.reading.suitability import suitability
+from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.models import Quote
 from research_assets.providers.access import concurrently
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.judge import SURE, chances_of
-from research_assets.text.bm25 import Bm25
+from research_assets.reading.judge import SURE, chances_of, nearest
 from research_assets.text.quantities import limits_in, quantities_in
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of, words_of
@@ -25,7 +27,8 @@ from research_assets.text.terms import terms_of, words_of
 _MAX_BY_WORDS, _MAX_BY_MEANING = 80, 300
 _MAX_JUDGED, _MAX_JUDGED_FOR_USE = 10, 5
 _MIN_SIMILARITY = 0.25
-_MAX_HINTS, _MIN_HINT, _STRONG_HINT = 4, 0.3, 0.8
+_MAX_HINTS, _MIN_HINT = 4, 0.3
+_MIN_ANOTHER_TYPE, _MIN_ANOTHER_KIND = 0.8, 0.85
 _NARROWER = {"headphones": "earbuds", "speaker": "soundbar", "camera": "camcorder", "tracker": "smartwatch"}
 
 
@@ -40,6 +43,7 @@ class ListedThing:
     """For each must-have, which of `met` and `not_met` its pages say."""
     hints: dict[str, Quote] = field(default_factory=dict)
     suited: dict[str, float] = field(default_factory=dict)
+    may_win: bool = True
 
     @property
     def spellings(self) -> list[str]:
@@ -47,7 +51,8 @@ class ListedThing:
 
     @cached_property
     def name(self) -> str:
-        return best_spelling(self.spellings)
+        is_row = self.readings[0].source.provider == CATALOGUE
+        return self.items[0].name if is_row else best_spelling(self.spellings)
 
 
 def screen(things: list[ListedThing], fetcher: PageFetcher) -> None:
@@ -57,66 +62,55 @@ def screen(things: list[ListedThing], fetcher: PageFetcher) -> None:
     """
     parsed, models, skim = fetcher.task.parsed, fetcher.models("Must-haves"), bool(fetcher.task.config.sources)
     entries = [(thing, *each) for thing in things for each in zip(thing.items, thing.readings, strict=True)]
-    index = _Statements([item for _, item, _ in entries], None if skim else models)
+    speakers: dict[str, list[int]] = {}
+    # Every item's first statements come before any item's later ones.
+    for row in zip_longest(*([item.name, *statements_of(item), *item.said_of_all] for _, item, _ in entries)):
+        for at, text in enumerate(row if models and not skim else ()):
+            if text:
+                speakers.setdefault(text, []).append(at)
+
+    def speaking_of(need: str) -> list[tuple[int, str]]:
+        """The nearest statements, each with its item's place. Those with a figure that would do come first."""
+        texts, limits = list(speakers), limits_in(need)[:1]
+        depth = _MAX_BY_WORDS if len(in_its_words(need, texts)) >= _MAX_JUDGED else _MAX_BY_MEANING
+        near = [texts[at] for at in nearest(need, texts, models, _MIN_SIMILARITY, depth)]
+        near.sort(key=lambda text: not any(q.is_within(limit) for limit in limits for q in quantities_in(text)))
+        return [(at, text) for text in near for at in speakers[text]]
 
     def judge_need(need: str) -> None:
-        nearest = index.nearest(need)
-        judged = list(dict.fromkeys(at for at, _ in nearest))[:_MAX_JUDGED]
+        near = speaking_of(need)
+        judged = list(dict.fromkeys(at for at, _ in near))[:_MAX_JUDGED]
         for at, (thing, item, _) in enumerate(entries):
             said = confirm(item, need, models if skim or at in judged else None, parsed.seats, skim=skim)
             thing.statuses[need] |= {said.status} - {"unknown"}
+        awarded = [(thing, quote) for thing, item, page in entries if (quote := _award_for(need, item, page, parsed))]
+        for thing, quote in (each for each in awarded if not each[0].statuses[need]):
+            thing.hints.setdefault(need, quote)
         # The judge's weak word counts only for the very nearest statements, and where no item is confirmed.
-        least = _STRONG_HINT if any("met" in thing.statuses[need] for thing in things) else _MIN_HINT
-        for at, text in [] if limits_in(need) else nearest[:_MAX_HINTS]:
+        is_shown = awarded or any("met" in thing.statuses[need] for thing in things)
+        for at, text in [] if limits_in(need) or is_shown else near[:_MAX_HINTS]:
             thing, item, reading = entries[at]
             [(contradicted, supported)] = chances_of([(text, need)], item.name, models) or [(0, 0)]
-            if not thing.statuses[need] and supported >= max(least, 2 * contradicted) and reading.text.holds(text):
+            if not thing.statuses[need] and supported >= max(_MIN_HINT, 2 * contradicted) and reading.text.holds(text):
                 thing.hints.setdefault(need, Quote(text=text, source_id=reading.source.id))
 
     for thing in things:
         thing.statuses = {need: set() for need in parsed.constraints}
     concurrently(judge_need, parsed.constraints)
     for use in parsed.uses:
-        judged = list(dict.fromkeys(at for at, _ in index.nearest(use)))[:_MAX_JUDGED_FOR_USE]
+        judged = list(dict.fromkeys(at for at, _ in speaking_of(use)))[:_MAX_JUDGED_FOR_USE]
         for at, (thing, item, _) in enumerate(entries):
             if suited := suitability(item, use, models if skim or at in judged else None, skim=True):
                 thing.suited[use] = max(suited.strength, thing.suited.get(use, -1))
 
 
-class _Statements:
-    """All that the items' pages say, searched at once."""
-
-    def __init__(self, items: list[Item], models: LocalModels | None) -> None:
-        numbered = (
-            (place, at, text)
-            for at, item in enumerate(items if models else ())
-            for place, text in enumerate((item.name, *statements_of(item), *item.said_of_all))
-        )
-        # Every item's first statements come before any item's later ones.
-        self._said, self._models = [(at, text) for _, at, text in sorted(numbered)], models
-
-    @cached_property
-    def _words(self) -> Bm25:
-        return Bm25.of(terms_of(text) for _, text in self._said)
-
-    def nearest(self, need: str) -> list[tuple[int, str]]:
-        """The statements nearest to the need by words, figures and meaning, each with its item's place."""
-        if not (self._said and self._models):
-            return []
-        # The share of the need's words that each has, by their rarity. One common word says little.
-        rarities = {term: self._words.rarity(term) for term in terms_of(need)}
-        scores = np.zeros(len(self._said))
-        for term, rarity in rarities.items():
-            scores += (self._words.scores([term]) > 0) * rarity / sum(rarities.values())
-        for limit in limits_in(need)[:1]:
-            figures = ([q for q in quantities_in(text) if q.dimension == limit.dimension] for _, text in self._said)
-            scores += [any(each.is_within(limit) for each in own) for own in figures]
-        # Statements that share no word are embedded only where words find few.
-        depth = _MAX_BY_WORDS if (scores > 0.5).sum() >= _MAX_JUDGED else _MAX_BY_MEANING
-        pool = sorted(range(len(scores)), key=lambda at: -scores[at])[:depth]
-        cosines = self._models.nearness(need, [self._said[at][1] for at in pool]) or [0] * len(pool)
-        ranked = sorted((-(scores[at] ** 2) / 3 - cosine, at) for at, cosine in zip(pool, cosines, strict=True))
-        return [self._said[at] for score, at in ranked if -score >= _MIN_SIMILARITY]
+def _award_for(need: str, item: Item, reading: Reading, parsed: ParsedQuery) -> Quote | None:
+    """A list's heading that gives the item's name after most of the need's words: "Best for travel: Vela Uno"."""
+    ending, asked = f": {item.name.partition(' (')[0]}", parsed.model_copy(update={"constraints": [need], "uses": []})
+    lines = reading.page.text.splitlines() if reading.page.kind == "roundup" and not limits_in(need) else []
+    headings = (line for line in lines if line.endswith(ending))
+    named = (line for line in headings if names_a_need(line.removesuffix(ending), asked) and reading.text.holds(line))
+    return next((Quote(text=line, source_id=reading.source.id) for line in named), None)
 
 
 def is_another_kind(thing: ListedThing, parsed: ParsedQuery, models: LocalModels | None) -> bool:
@@ -124,13 +118,15 @@ def is_another_kind(thing: ListedThing, parsed: ParsedQuery, models: LocalModels
 
     The judge errs too often to overrule a list of the very kind that also gives a rating or a known maker.
     """
-    topic = [w for w in words_of(re.split(" (?:for|with) ", parsed.topic)[0]) if w not in listed("descriptions")]
-    if not topic or parsed.excluded_items or parsed.language != "en":
+    if not (topic := _kind_asked_for(parsed)):
         return False
     claim, wanted = f"is a {' '.join(topic[-2:])}", _kinds_in(topic[-1])
     wanted |= {_NARROWER.get(kind, kind) for kind in wanted}
     titled = [_kinds_in(reading.source.title) for reading in thing.readings]
     is_stray = bool(wanted) and all(kinds and not kinds & wanted for kinds in titled)
+    # A list of laptops may end with "If you want a tablet".
+    awarded = [_kinds_in(item.award or "") for item in thing.items if " for " not in (item.award or "").lower()]
+    is_stray = is_stray or (bool(wanted and awarded) and all(kinds and not kinds & wanted for kinds in awarded))
     if not is_stray and (len(thing.items) > 1 or thing.items[0].ratings or makers_in(thing.name)):
         return False
     noun = set(terms_of(topic[-1]))
@@ -145,6 +141,33 @@ def is_another_kind(thing: ListedThing, parsed: ParsedQuery, models: LocalModels
     if chances is None or any(supported >= SURE for _, supported in chances):
         return False
     return is_stray or any(contradicted >= SURE for contradicted, _ in chances)
+
+
+def rows_of_another_kind(names: list[str], parsed: ParsedQuery, enough: int, models: LocalModels | None) -> set[str]:
+    """The names that the judge reads as something else, such as "Blue Mug" for a kettle, until `enough` are left."""
+    others, topic = set[str](), _kind_asked_for(parsed)
+
+    def denied(some: list[str], wordings: Iterable[str], least: float) -> set[str]:
+        chances = chances_of([(text, f"is a {topic[-1]}") for text in wordings], "", models) or ()
+        return {name for name, (against, _) in zip(some, chances, strict=False) if against >= least}
+
+    for start in range(0, len(names) if topic and parsed.category == "product" else 0, enough):
+        if start - len(others) >= enough:
+            break
+        some = names[start : start + enough]
+        some = sorted(denied(some, (f"Type: {name}" for name in some), _MIN_ANOTHER_TYPE))
+        # A model's name, such as "Surface Go", seldom misleads the judge in a second wording too.
+        for wordings in (some, (f"Type: {name.rpartition(' ')[2].lower()}" for name in some)):
+            others |= denied(some, wordings, _MIN_ANOTHER_KIND)
+    return others
+
+
+def _kind_asked_for(parsed: ParsedQuery) -> list[str]:
+    """The topic's words, less descriptions and purposes. Empty where the judge cannot be asked about them."""
+    if parsed.excluded_items or parsed.language != "en":
+        return []
+    vague = listed("descriptions").union(words("queries", "cheap"))
+    return [word for word in words_of(re.split(" (?:for|with) ", parsed.topic)[0]) if word not in vague]
 
 
 def _kinds_in(text: str) -> set[str]:

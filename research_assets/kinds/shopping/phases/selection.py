@@ -1,114 +1,138 @@
 """Chooses which of the listed things to research: by what the lists already say of fit, and then by support."""
 
 import re
+from collections.abc import Callable, Iterator
+from itertools import compress, islice
+from math import inf
 from statistics import mean, median
 
-from research_assets.kinds.shopping.models import Item, ParsedQuery
+from research_assets.kinds.shopping.models import Item, MissionConfig, ParsedQuery
 from research_assets.kinds.shopping.phases.catalogue_rows import comparable_price, is_of_the_kind
-from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.phases.screening import ListedThing, is_another_kind, screen
-from research_assets.kinds.shopping.phases.verdicts import FAR_OVER_BUDGET
+from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
+from research_assets.kinds.shopping.phases.screening import ListedThing, is_another_kind, rows_of_another_kind, screen
+from research_assets.kinds.shopping.phases.verdicts import BUDGET, FAR_OVER_BUDGET, budget_unit
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
-from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.kinds.shopping.reading.constraints.figures import is_priced_under, is_top_of_range
 from research_assets.kinds.shopping.reading.names import is_bundle, makers_in, mentions, same_item
-from research_assets.kinds.shopping.reading.names.vocabulary import listed, places
-from research_assets.models import Gap, Source
+from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, places
+from research_assets.models import Gap, Quote, Source
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.rendering import wording
 from research_assets.text.folding import fold, letters_of
 
 _AWARD = 0.2
+_FINALISTS, _MIN_SEARCHED = 3, 5
+_EXCLUDED = "the query asks for alternatives to it"
+_ADD_CATEGORY = "Give the table a column `category`."
 _FAMILY = r"(?:line|lineup|line-up|range|series|family|collection)\b"
 
 
 def best_suited(fetcher: PageFetcher, things: list[ListedThing], sources: dict[str, Source]) -> list[ListedThing]:
     """Those shown to meet the needs, and a few favourites. Those that miss a requirement only fill the places left."""
-    task, step, parsed, limit = fetcher.task, fetcher.step, fetcher.task.parsed, fetcher.task.config.max_candidates
-    if task.config.sources:
+    step, parsed, limit = fetcher.step, fetcher.task.parsed, fetcher.task.config.max_candidates
+    if fetcher.task.config.sources:
         return _best_rows(fetcher, things)
-
-    def sites(thing: ListedThing) -> int:
-        return len(independent_sites(thing.mentions, sources, step.today))
+    sites = {id(thing): len(independent_sites(thing.mentions, sources, step.today)) for thing in things}
+    votes = {id(thing): sum(votes_by_site(thing.mentions, sources, step.today).values()) for thing in things}
 
     def support(thing: ListedThing) -> float:
-        return sum(votes_by_site(thing.mentions, sources, step.today).values()) + (sites(thing) > 1)
+        return votes[id(thing)] + (sites[id(thing)] > 1)
 
-    models, fitting = step.models(), []
-    for thing in things:
-        if not (reason := _why_no_candidate(thing, parsed)) and is_another_kind(thing, parsed, models):
-            reason = f"it is another kind of thing than “{parsed.topic}” asks for"
-        if reason:
-            step.drop("candidate", thing.name, reason, ranked=True)
-        else:
-            fitting.append(thing)
-    things = sorted(fitting, key=support, reverse=True)
+    things = _without(fetcher, things, lambda thing: _why_no_candidate(thing, parsed, step.models()))
+    things.sort(key=support, reverse=True)
     screen([thing for thing in things if not _miss(thing, parsed)], fetcher)
     things.sort(key=lambda thing: (bool(_miss(thing, parsed)), -support(thing) * (1 + _appeal(thing, parsed))))
     # The favourites' own pages may yet confirm what the lists leave open.
     favourites = {id(thing) for thing in things[: limit // 3]}
     things.sort(key=lambda t: (bool(_miss(t, parsed)), id(t) not in favourites, -_needs_shown(t)))
+    shown = [votes[id(thing)] for thing in things[:limit] if _meets_all(thing, parsed)]
+    is_decided = len(shown) >= _FINALISTS and limit <= MissionConfig().max_candidates
     for place, thing in enumerate(things):
-        backing = ("only its own site lists it", "one site lists it", f"{sites(thing)} sites list it")[
-            min(sites(thing), 2)
-        ]
-        if place < limit:
-            step.keep("candidate", thing.name, backing, ranked=True)
-        else:
+        count = sites[id(thing)]
+        backing = ("only its own site lists it", "one site lists it", f"{count} sites list it")[min(count, 2)]
+        if place >= limit:
             reason = _miss(thing, parsed) or _why_behind(thing, things[limit - 1], backing)
             step.drop("candidate", thing.name, reason, ranked=True)
+            continue
+        step.keep("candidate", thing.name, backing, ranked=True)
+        thing.hints |= islice(_budget_hints(thing, parsed), 1)
+        if is_decided and place >= _MIN_SEARCHED:
+            # Ratings and reviews do not make up for half the leader's votes.
+            thing.may_win = votes[id(thing)] >= max(shown) / 2 and not _miss(thing, parsed)
     return things[:limit]
 
 
-def _best_rows(fetcher: PageFetcher, listed: list[ListedThing]) -> list[ListedThing]:
+def _best_rows(fetcher: PageFetcher, rows: list[ListedThing]) -> list[ListedThing]:
     """Of all a catalogue's rows, those that fit best, and among equals the cheapest."""
-    task, step, parsed = fetcher.task, fetcher.step, fetcher.task.parsed
-    fits = is_of_the_kind([thing.items[0] for thing in listed], task)
-    currency = next((p.currency for thing in listed for p in thing.items[0].prices if p.currency), "")
+    step, parsed, limit = fetcher.step, fetcher.task.parsed, fetcher.task.config.max_candidates
+    fits, wanted = is_of_the_kind([row.items[0] for row in rows], fetcher.task), f"“{parsed.topic}” asks for"
+    currency = next((p.currency for row in rows for p in row.items[0].prices if p.currency), "")
     currency = parsed.budget_currency if parsed.budget_max or parsed.budget_min else currency
 
-    def order(thing: ListedThing) -> tuple[bool, float, float]:
-        price = comparable_price(thing.items, currency, fetcher)
+    def order(row: ListedThing) -> tuple[bool, float, float]:
+        price = comparable_price(row.items, currency, fetcher)
         is_affordable = (parsed.budget_min or 0) <= price <= (parsed.budget_max or price)
-        appeal = _needs_shown(thing) + (_appeal(thing, parsed) if parsed.uses else 0)
-        return {"not_met"} in thing.statuses.values() or not is_affordable, -appeal, price
+        appeal = _needs_shown(row) + (_appeal(row, parsed) if parsed.uses else 0)
+        return {"not_met"} in row.statuses.values() or not is_affordable, -appeal, price
 
-    for name in (name for name, fit in fits.items() if fit is False):
-        step.drop("candidate", name, f"it is another kind of thing than “{parsed.topic}” asks for", ranked=True)
-    rows = [thing for thing in listed if fits[thing.items[0].name] is not False and not _is_excluded(thing, parsed)]
+    rows = _without(fetcher, rows, lambda row: fits[row.name] is False and f"it is another kind of thing than {wanted}")
+    rows = _without(fetcher, rows, lambda row: _is_excluded(row, parsed) and _EXCLUDED)
     screen(rows, fetcher)
     rows.sort(key=order)
-    unclear = [thing.items[0].name for thing in rows if not fits[thing.items[0].name]]
-    if is_shown := any(fits[thing.items[0].name] and not order(thing)[0] for thing in rows):
-        rows = [thing for thing in rows if fits[thing.items[0].name]]
-        for name in unclear:
-            step.drop("candidate", name, f"it is not shown to be what “{parsed.topic}” asks for", ranked=True)
-    if unclear and any(fits.values()):
-        names = ", ".join(unclear[:10]) + (f" and {len(unclear) - 10} more" if unclear[10:] else "")
+    unclear = [row.name for row in rows if not fits[row.name]]
+    if is_shown := any(fits[row.name] and not order(row)[0] for row in rows):
+        rows = _without(fetcher, rows, lambda row: not fits[row.name] and f"it is not shown to be what {wanted}")
+    elif others := rows_of_another_kind(unclear, parsed, limit, step.models()):
+        reason = f"the name suggests another kind of thing than {wanted}"
+        step.note(Gap(what=wording.listed(sorted(others), 10), reason=reason, remedy=_ADD_CATEGORY))
+        rows = _without(fetcher, rows, lambda row: row.name in others and reason)
+        unclear = [name for name in unclear if name not in others]
+    if unclear:
         outcome = "left out" if is_shown else "compared"
-        reason = f"the catalogue does not say whether these are what “{parsed.topic}” asks for, so they were {outcome}"
-        step.note(Gap(what=f"The kind of {names}", reason=reason, remedy="Give the table a column `category`."))
-    for place, thing in enumerate(rows):
-        if place < task.config.max_candidates:
-            step.keep("candidate", thing.items[0].name, "listed in the catalogue", ranked=True)
-        else:
-            step.drop("candidate", thing.items[0].name, "others fit better or cost no more", ranked=True)
-    return rows[: task.config.max_candidates]
+        reason = f"the catalogue does not say whether these are what {wanted}, so they were {outcome}"
+        step.note(Gap(what=f"The kind of {wording.listed(unclear, 10)}", reason=reason, remedy=_ADD_CATEGORY))
+    for row in rows[:limit]:
+        step.keep("candidate", row.name, "listed in the catalogue", ranked=True)
+    return rows[:limit] + _without(fetcher, rows[limit:], lambda _: "others fit better or cost no more")
+
+
+def _without(
+    fetcher: PageFetcher, things: list[ListedThing], why: Callable[[ListedThing], object]
+) -> list[ListedThing]:
+    """The things less those against which there is a reason, which is recorded."""
+    reasons = list(map(why, things))
+    for thing, reason in compress(zip(things, reasons, strict=True), reasons):
+        fetcher.step.drop("candidate", thing.name, str(reason), ranked=True)
+    return [thing for thing, reason in zip(things, reasons, strict=True) if not reason]
 
 
 def _is_excluded(thing: ListedThing, parsed: ParsedQuery) -> bool:
     return any(same_item(s, x) or mentions(s, x) for s in thing.spellings for x in parsed.excluded_items)
 
 
-def _why_no_candidate(thing: ListedThing, parsed: ParsedQuery) -> str | None:
+def _why_no_candidate(thing: ListedThing, parsed: ParsedQuery, models: LocalModels | None) -> str | None:
     if is_bundle(thing.name):
         return "it is a bundle of several things"
     if _is_excluded(thing, parsed):
-        return "the query asks for alternatives to it"
+        return _EXCLUDED
     if fold(thing.name) in (*places(), fold(parsed.location or "")):
         return "it is a place"
     if parsed.category == "product" and letters_of(thing.name) in listed("brands"):
         return "it is a brand, not one product"
     if parsed.category == "product" and all(map(_is_a_product_line, thing.items)):
         return "it is a product line, not one product"
-    return None
+    if parsed.category == "product" and all(map(_is_only_words, thing.items, thing.readings)):
+        return "it reads as a heading, with no maker or model"
+    is_another = is_another_kind(thing, parsed, models)
+    return f"it is another kind of thing than “{parsed.topic}” asks for" if is_another else None
+
+
+def _is_only_words(item: Item, reading: Reading) -> bool:
+    """A product's name holds a maker or a model. A heading such as "Common Mistakes" has neither, and no figures."""
+    if item.prices or item.ratings or makers_in(item.name) or not item.name.replace(" ", "").isalpha():
+        return False
+    words = [word.removesuffix("s") for word in item.name.lower().split()]
+    return all(word in generic_words() or f" {word}" in reading.page.text for word in words)
 
 
 def _is_a_product_line(item: Item) -> bool:
@@ -124,15 +148,33 @@ def _is_a_product_line(item: Item) -> bool:
 def _miss(thing: ListedThing, parsed: ParsedQuery) -> str | None:
     if need := next((need for need, said in thing.statuses.items() if said == {"not_met"}), None):
         return f"its lists show that it misses “{need}”"
-    unit = parsed.budget_per or traits_of(parsed.category).units[0]
-    prices = [
-        price.amount
-        for item in thing.items
-        for price in item.prices[:1]
-        if (price.currency, price.per) == (parsed.budget_currency, unit)
-    ]
-    is_over = parsed.budget_max is not None and prices and median(prices) > parsed.budget_max * FAR_OVER_BUDGET
-    return "its lists price it far over the budget" if is_over else None
+    is_over = (_listed_price(thing, parsed) or 0) > (parsed.budget_max or inf) * FAR_OVER_BUDGET
+    return "the listed price is far over the budget" if is_over else None
+
+
+def _meets_all(thing: ListedThing, parsed: ParsedQuery) -> bool:
+    is_affordable = (_listed_price(thing, parsed) or inf) <= (parsed.budget_max or inf)
+    return is_affordable and all(thing.statuses.get(need) == {"met"} for need in parsed.constraints)
+
+
+def _listed_price(thing: ListedThing, parsed: ParsedQuery) -> float | None:
+    terms = parsed.budget_currency, budget_unit(parsed)
+    prices = [each.amount for item in thing.items for each in item.prices[:1] if (each.currency, each.per) == terms]
+    return median(prices) if prices else None
+
+
+def _budget_hints(thing: ListedThing, parsed: ParsedQuery) -> Iterator[tuple[str, Quote]]:
+    """An award, or else the title of a list that describes it, that puts it within the budget. Last, a dear one."""
+    for item, reading in zip(thing.items, thing.readings, strict=True):
+        for text in (item.award or "", reading.page.title if item.passages else ""):
+            is_under = is_priced_under(text, parsed.budget_max or 0, parsed.budget_currency)
+            if is_under and budget_unit(parsed) == "item" and reading.text.holds(text):
+                yield BUDGET, Quote(text=text, source_id=reading.source.id)
+            if is_under is not None:
+                break
+    if parsed.budget_max and not is_top_of_range(" ".join([parsed.topic, *parsed.uses, *parsed.constraints])):
+        dear = (each for each in thing.mentions if each.award and is_top_of_range(each.award))
+        yield from ((BUDGET, Quote(text=each.award or "", source_id=each.source_id)) for each in dear)
 
 
 def _needs_shown(thing: ListedThing) -> float:

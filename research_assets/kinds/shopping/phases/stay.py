@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from research_assets.kinds.shopping.models import ParsedQuery, Stay, Task
 from research_assets.kinds.shopping.reading.categories import traits_of
-from research_assets.kinds.shopping.reading.query.calendar import next_weekday
+from research_assets.kinds.shopping.reading.query.dates import next_weekday
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.rendering.wording import days
 

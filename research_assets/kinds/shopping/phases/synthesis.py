@@ -3,17 +3,8 @@
 from pydantic import BaseModel
 
 from research_assets.engine.step import Step
-from research_assets.kinds.shopping.models import (
-    CandidateList,
-    Narrative,
-    Prices,
-    Ranking,
-    RankingEntry,
-    Reviews,
-    Statement,
-    Synthesis,
-    Task,
-)
+from research_assets.kinds.shopping.models import CandidateList, Prices, Reviews, Task
+from research_assets.kinds.shopping.models.ranking import Narrative, Ranking, RankingEntry, Statement, Synthesis
 from research_assets.kinds.shopping.phases.grounding import Fact, facts_about, is_grounded
 from research_assets.models import Gap
 from research_assets.providers.asking import Instructions
@@ -84,11 +75,5 @@ def _add_grounded(
     summary = next(iter(grounded([draft.summary])), Statement(text="", source_ids=[]))
     highlights, caveats = grounded(draft.highlights), grounded(draft.caveats)
     if summary.text or highlights or caveats:
-        narrative = Narrative(
-            candidate_id=entry.candidate_id,
-            summary=summary.text,
-            source_ids=summary.source_ids,
-            highlights=highlights,
-            caveats=caveats,
-        )
-        synthesis.summaries.append(narrative)
+        told = Narrative(candidate_id=entry.candidate_id, summary=summary.text, source_ids=summary.source_ids)
+        synthesis.summaries.append(told.model_copy(update={"highlights": highlights, "caveats": caveats}))

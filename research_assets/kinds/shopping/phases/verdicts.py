@@ -1,21 +1,23 @@
 """Whether a candidate meets the budget and each constraint. Only firm evidence says met or not met."""
 
 from datetime import date
-from typing import Literal
+from functools import partial
 
-from research_assets.kinds.shopping.models import Prices, PriceSeries, PriceSnapshot, ReviewSummary, Stay, Task, Verdict
+from research_assets.kinds.shopping import models
+from research_assets.kinds.shopping.models import Prices, PriceSeries, PriceSnapshot, Task, Verdict
 from research_assets.kinds.shopping.models.base import Per
 from research_assets.kinds.shopping.phases.cost import MONTHS, plan_label
 from research_assets.kinds.shopping.phases.price_history import is_foreign
 from research_assets.kinds.shopping.phases.votes import is_old
 from research_assets.kinds.shopping.reading.categories import traits_of
+from research_assets.kinds.shopping.reading.constraints.figures import is_top_of_range
 from research_assets.kinds.shopping.reading.constraints.items import by_name
 from research_assets.models import Quote
-from research_assets.models.findings import FindingStatus
 from research_assets.rendering.wording import money
 
 BUDGET = "budget"
 FAR_OVER_BUDGET = 1.2
+_REASONS = {"met": "a source confirms it", "not_met": "a source says otherwise", "unknown": "no source settles it"}
 
 
 def budget_verdict(
@@ -25,31 +27,27 @@ def budget_verdict(
     budget = task.parsed.budget_max
     if budget is None:
         return None
-    if plan and not (series and series.current_snapshot):
-        reason = f"the must-haves need {plan_label(plan)}, whose price no source gives"
-        return Verdict(constraint=BUDGET, status="unknown", leaning="unlikely", reason=reason)
     snapshot = series.current_snapshot if series else None
+    unknown = partial(Verdict, constraint=BUDGET, status="unknown")
+    if plan and not snapshot:
+        return unknown(
+            leaning="unlikely", reason=f"the must-haves need {plan_label(plan)}, whose price no source gives"
+        )
     if series is None or snapshot is None or series.current is None:
         seen = [s for s in series.snapshots if s.state != "ended"] if series else []
         which = "for this team " if any(s.seats for s in seen) else f"in {prices.currency} " if seen else ""
-        return Verdict(constraint=BUDGET, status="unknown", reason=f"no price {which}was found")
+        return unknown(reason=f"no price {which}was found")
     quote = Quote(text=snapshot.quote, source_id=snapshot.source_id) if snapshot.quote and snapshot.source_id else None
     price = money(series.current, prices.currency, series.per)
-    cost = cost_against_budget(task, prices, series)
     if not snapshot.amount and not plan and task.parsed.constraints and task.parsed.category == "software":
-        reason = "only its free plan is priced, which may not have the must-haves"
-        return Verdict(constraint=BUDGET, status="unknown", reason=reason, quote=quote)
-    if cost is None:
-        reason = f"{price} cannot be compared with the budget's unit"
-        return Verdict(constraint=BUDGET, status="unknown", reason=reason, quote=quote)
+        return unknown(reason="only its free plan is priced, which may not have the must-haves", quote=quote)
+    if (cost := cost_against_budget(task, prices, series)) is None:
+        return unknown(reason=f"{price} cannot be compared with the budget's unit", quote=quote)
     within = cost <= budget
     price += f" for {snapshot.seats} users" if snapshot.seats else ""
     reason = f"{price} is {'within' if within else 'over'} the budget"
     if doubt := _why_indicative(task, series, snapshot, today):
-        leaning: Literal["likely", "unlikely"] = "likely" if within else "unlikely"
-        return Verdict(
-            constraint=BUDGET, status="unknown", leaning=leaning, reason=f"{reason}, but {doubt}", quote=quote
-        )
+        return unknown(leaning="likely" if within else "unlikely", reason=f"{reason}, but {doubt}", quote=quote)
     return Verdict(constraint=BUDGET, status="met" if within else "not_met", reason=reason, quote=quote)
 
 
@@ -57,7 +55,7 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     """The current price in the budget's currency and unit, where it can be put so."""
     if series.current is None or prices.currency != task.parsed.budget_currency:
         return None
-    snapshot, unit, budget = series.current_snapshot, _budget_unit(task), task.parsed.budget_max or 0
+    snapshot, unit, budget = series.current_snapshot, budget_unit(task.parsed), task.parsed.budget_max or 0
     factor = _factor(series.per, unit, task.parsed.seats, prices.stay)
     if factor is None:
         return None
@@ -67,35 +65,42 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     return None if is_open else cost
 
 
-def constraint_verdicts(task: Task, name: str, summary: ReviewSummary | None) -> list[Verdict]:
+def constraint_verdicts(task: Task, name: str, summary: models.ReviewSummary | None) -> list[Verdict]:
     findings = {finding.constraint: finding for finding in summary.findings} if summary else {}
-    reasons = {"met": "a source confirms it", "not_met": "a source says otherwise", "unknown": "no source settles it"}
-    verdicts = []
-    for constraint in task.parsed.constraints:
-        if by_maker := by_name(name, constraint):
+
+    def verdict(need: str) -> Verdict:
+        if by_maker := by_name(name, need):
             reason = "its name shows another maker" if by_maker[0] else "its name says otherwise"
-            status: FindingStatus = "met" if by_maker[0] else "not_met"
-            verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, by="rules"))
-            continue
-        finding = findings.get(constraint)
-        status = finding.status if finding else "unknown"
-        quote = finding.quote if finding else None
-        reason = reasons[status] if quote or status == "unknown" else "as you entered"
-        if finding and finding.conflict:
-            reason = "the sources disagree"
-        elif finding and finding.plan:
-            where = plan_label(finding.plan)
-            reason = f"{reason}, in {where}" if status == "met" else f"only {where} has it, and no source prices that"
-        read = finding.model_dump(include={"quote", "conflict", "by"}) if finding else {}
-        verdicts.append(Verdict(constraint=constraint, status=status, reason=reason, **read))
-    return verdicts
+            return Verdict(constraint=need, status="met" if by_maker[0] else "not_met", reason=reason, by="rules")
+        found = findings.get(need) or models.Finding(constraint=need, status="unknown")
+        reason = _REASONS[found.status] if found.quote or found.status == "unknown" else "as you entered"
+        said = Verdict(reason=reason, **found.model_dump(include={"constraint", "status", "quote", "conflict", "by"}))
+        if found.conflict:
+            said.reason = "the sources disagree"
+        elif found.plan and found.status == "met":
+            said.reason += f", in {plan_label(found.plan)}"
+        elif found.plan:
+            said.reason = f"only {plan_label(found.plan)} has it, and no source prices that"
+        return said
+
+    return list(map(verdict, task.parsed.constraints))
 
 
-def _budget_unit(task: Task) -> Per:
-    return task.parsed.budget_per or traits_of(task.parsed.category).units[0]
+def suggested(verdict: Verdict, hint: Quote) -> Verdict:
+    """An open verdict, made to lean by words that do not settle it."""
+    said = {"leaning": "likely", "reason": "a source suggests it"}
+    if verdict.constraint == BUDGET and is_top_of_range(hint.text):
+        said = {"leaning": "unlikely", "reason": f"{verdict.reason}, and a list calls it high-end", "by": "rules"}
+    elif verdict.constraint == BUDGET:
+        said |= {"reason": f"{verdict.reason}, but a list puts it within the budget", "by": "rules"}
+    return verdict.model_copy(update={"quote": hint, **said})
 
 
-def _factor(priced_per: Per, budget_per: Per, seats: int | None, stay: Stay | None) -> float | None:
+def budget_unit(parsed: models.ParsedQuery) -> Per:
+    return parsed.budget_per or traits_of(parsed.category).units[0]
+
+
+def _factor(priced_per: Per, budget_per: Per, seats: int | None, stay: models.Stay | None) -> float | None:
     if priced_per == budget_per:
         return 1
     if stay and (priced_per, budget_per) == ("night", "stay"):
@@ -115,7 +120,7 @@ def _why_indicative(task: Task, series: PriceSeries, snapshot: PriceSnapshot, to
         return "it is a “from” price" + ", not one for your dates and party" * by_stay
     if snapshot.kind == "mention":
         return f"it is from {'an old' if source and is_old(source, today) else 'an'} article, not an offer"
-    if not task.parsed.seats and series.per.startswith("seat") != _budget_unit(task).startswith("seat"):
+    if not task.parsed.seats and series.per.startswith("seat") != budget_unit(task.parsed).startswith("seat"):
         return "that is for one user, and the query does not say how many there are"
     if snapshot.state == "aged":
         return f"it was last seen on {(snapshot.last_seen_at or snapshot.observed_at).date()}"

@@ -47,23 +47,17 @@ def with_reviewers_word(
     verdicts: list[Verdict], task: Task, candidate: Candidate, transcripts: Transcripts, models: LocalModels | None
 ) -> list[Verdict]:
     """The verdicts, with each must-have on which the pages are silent read from a video about this candidate alone."""
-    own = [
-        video
-        for video in transcripts.transcripts
-        if video.candidate_ids == [candidate.id] and makers_in(video.title) <= makers_in(candidate.name)
-        if any(mentions(video.title, name, context=naming_context(task.parsed)) for name in names_of(candidate))
-    ]
+    own = own_videos(task, candidate, transcripts)
 
     def heard(verdict: Verdict) -> Iterator[Verdict]:
         is_open = verdict.status == "unknown" and verdict.constraint != BUDGET and not (verdict.quote or verdict.by)
         asked = set(filter(str.isalpha, terms_of(verdict.constraint)))
         for video in own if is_open else ():
-            # Speech wanders, so only a sentence with most of the need's words is heard, and none on another maker.
+            # Speech wanders, so only a sentence with most of the need's words is heard.
             seconds = {
                 text: start_s
-                for start_s, text in _sentences(video.chunks)
+                for start_s, text in own_sentences(video, candidate)
                 if len(asked.intersection(terms_of(text))) > len(asked) / 2
-                if makers_in(text) <= makers_in(candidate.name)
             }
             item = Item(name=candidate.name, passages=list(seconds))
             said = settle(item, verdict.constraint, models, task.parsed.seats)
@@ -77,6 +71,25 @@ def with_reviewers_word(
                 )
 
     return [next(heard(verdict), verdict) for verdict in verdicts]
+
+
+def own_videos(task: Task, candidate: Candidate, transcripts: Transcripts) -> list[Transcript]:
+    """Those about this candidate alone."""
+    return [
+        video
+        for video in transcripts.transcripts
+        if video.candidate_ids == [candidate.id] and makers_in(video.title) <= makers_in(candidate.name)
+        if any(mentions(video.title, name, context=naming_context(task.parsed)) for name in names_of(candidate))
+    ]
+
+
+def own_sentences(video: Transcript, candidate: Candidate) -> Iterator[tuple[int, str]]:
+    """Those that name no other maker, each with its first second."""
+    return (each for each in _sentences(video.chunks) if makers_in(each[1]) <= makers_in(candidate.name))
+
+
+def url_at(video: Transcript, start_s: int) -> str:
+    return f"{video.url}{'&' if '?' in video.url else '?'}t={start_s}s"
 
 
 def _sentences(chunks: Sequence[Chunk]) -> Iterator[tuple[int, str]]:
@@ -99,5 +112,4 @@ def _sentences(chunks: Sequence[Chunk]) -> Iterator[tuple[int, str]]:
 
 
 def _passage(video: Transcript, start_s: int, text: str, by: Reader | None) -> VideoPassage:
-    url = f"{video.url}{'&' if '?' in video.url else '?'}t={start_s}s"
-    return VideoPassage(video_id=video.video_id, start_s=start_s, url=url, text=text, by=by)
+    return VideoPassage(video_id=video.video_id, start_s=start_s, url=url_at(video, start_s), text=text, by=by)

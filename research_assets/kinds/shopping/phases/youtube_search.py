@@ -16,7 +16,7 @@ _CANDIDATES_TRANSCRIBED = 6
 
 
 def find_videos(task: Task, candidates: CandidateList, step: Step) -> VideoResults:
-    leading = (c for c in candidates.candidates if (c.found_rank or 0) <= _CANDIDATES_SEARCHED)
+    leading = (c for c in candidates.candidates if c.researched and (c.found_rank or 0) <= _CANDIDATES_SEARCHED)
     may_search = PageFetcher(task, step).may_search_names()
     results = [video for candidate in leading if may_search for video in _videos_of(task, candidate, step)]
     return VideoResults(mission_id=task.mission_id, results=results, **step.completeness())
@@ -25,19 +25,16 @@ def find_videos(task: Task, candidates: CandidateList, step: Step) -> VideoResul
 def _videos_of(task: Task, candidate: Candidate, step: Step) -> list[Video]:
     search = sample_web.search_videos if task.config.sample_web else youtube.search_videos
     videos: dict[str, Video] = {}
+    names = names_of(candidate)
     for query in searches_for(candidate, task.searches.videos):
         answer = search(step.access, query, task.parsed.language)
         if answer.entry.failed:
             step.note_failure(f"Videos of {candidate.name}", answer.entry)
-        videos |= {found.video_id: _judged(found, candidate, task) for found in answer.value}
+        for found in answer.value:
+            video = videos[found.video_id] = found.about(candidate.id)
+            video.relevance_score = video_relevance(video, found.description, names, naming_context(task.parsed))
     relevant = (video for video in videos.values() if video.relevance_score >= _MIN_RELEVANCE)
     best = sorted(relevant, key=lambda video: -video.relevance_score)[:_VIDEOS_PER_CANDIDATE]
     if best and (candidate.found_rank or 0) <= _CANDIDATES_TRANSCRIBED:
         best[0].transcribe = True
     return best
-
-
-def _judged(found: youtube.FoundVideo, candidate: Candidate, task: Task) -> Video:
-    video = found.about(candidate.id)
-    video.relevance_score = video_relevance(video, found.description, names_of(candidate), naming_context(task.parsed))
-    return video

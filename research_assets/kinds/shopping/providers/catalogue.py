@@ -10,14 +10,8 @@ from urllib.parse import unquote
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models import Item, Page, Price, Task
-from research_assets.kinds.shopping.reading.money import find_prices
+from research_assets.kinds.shopping.reading.money import CurrencyHint, currencies, find_prices
 from research_assets.kinds.shopping.reading.money.amounts import MAX_AMOUNT
-from research_assets.kinds.shopping.reading.money.currencies import (
-    CurrencyHint,
-    currencies_by_sign,
-    currency_of_country,
-    resolve_currency,
-)
 from research_assets.providers.databases import SHEETS, SUFFIXES, open_database
 from research_assets.store.evidence import Reply
 from research_assets.text import columns
@@ -102,7 +96,7 @@ def fetch_catalogue(path: Path, said: Sequence[str] = ()) -> Reply:
 
 def read_catalogue(body: bytes, url: str, task: Task) -> Page:
     is_stated = task.parsed.budget_max is not None
-    local = None if is_stated else currency_of_country(task.config.region[-2:])
+    local = None if is_stated else currencies.currency_of_country(task.config.region[-2:])
     hint = CurrencyHint(_said_currency(task) or local or task.parsed.budget_currency, task.config.region[-2:])
     items = [_item(row.split("\n"), hint) for row in body.decode().split("\n\n") if row]
     return Page(url=url, kind="listing", title=unquote(url.rpartition("/")[2]), text=body.decode(), items=items)
@@ -175,7 +169,9 @@ def _prices(sheet: Sheet, place: int, readings: list[tuple[str, str]]) -> list[s
 def _sign_in(text: str) -> str:
     """The last currency in a unit, a heading, or a number format such as `[$€-407]`."""
     words = re.findall(r"[^\s\d#()\[\]\\\"_*,;\-]+", re.sub(r"\[\$", "[", text))
-    return next((word for word in reversed(words) if word.lower().strip(".") in currencies_by_sign()), "").strip(".")
+    return next(
+        (word for word in reversed(words) if word.lower().strip(".") in currencies.currencies_by_sign()), ""
+    ).strip(".")
 
 
 def _distinct_names(sheet: Sheet, named: int, priced: list[int]) -> list[str]:
@@ -198,7 +194,7 @@ def _item(lines: list[str], hint: CurrencyHint) -> Item:
     amount, _, sign = quote.partition(": ")[2].partition(" ")
     if re.fullmatch(r"-?[\d.]+", amount) and sign == _sign_in(sign):
         with suppress(ValueError):
-            found = [(float(amount), resolve_currency(sign, hint) if sign else hint.currency)]
+            found = [(float(amount), currencies.resolve_currency(sign, hint) if sign else hint.currency)]
     return Item(
         name=named.partition(": ")[2],
         prices=[Price(amount=a, currency=c, quote=quote, kind="offer") for a, c in found if 0 < a <= MAX_AMOUNT],

@@ -102,9 +102,8 @@ def hotel_offers(
     answer = ask_serpapi(access, "hotels", params)
     figures = _FigureReader(access.evidence.body(answer.entry), CurrencyHint(currency=currency))
     reply = _HotelsReply.model_validate(answer.value)
-    return ProviderResult(
-        answer.entry, [_hotel_item(hotel, figures) for hotel in reply.properties or [reply] if hotel.name]
-    )
+    hotels = [_hotel_item(hotel, figures) for hotel in reply.properties or [reply] if hotel.name]
+    return ProviderResult(answer.entry, hotels)
 
 
 def _fullest_room(stay: Stay) -> dict[str, str]:
@@ -186,12 +185,9 @@ def shopping_offers(access: Access, query: str, *, region: str | None) -> Provid
 
 
 def _is_ordinary_sale(offer: _ShopOffer, query: str) -> bool:
-    if offer.second_hand_condition.lower() not in ("", "new"):
-        return False
-    if offer.installment or is_part_payment(offer.price):
-        return False
+    is_used = offer.second_hand_condition.lower() not in ("", "new")
     # A second currency marks a foreign shop: the first price is then only Google's conversion.
-    if offer.other_currency:
+    if is_used or offer.installment or is_part_payment(offer.price) or offer.other_currency:
         return False
     labels = filter(None, [offer.title, offer.tag, *offer.extensions])
     return not is_used_or_hired(" | ".join(labels), apart_from=query)
@@ -201,10 +197,5 @@ def _shop_item(offer: _ShopOffer, figures: _FigureReader) -> Item | None:
     price = figures.price(offer.price, offer.extracted_price, "price", "item", offer.source or None)
     if not (offer.title and price):
         return None
-    return Item(
-        name=offer.title,
-        prices=[price],
-        ratings=figures.ratings(offer.rating, "rating", offer.reviews),
-        features=offer.extensions,
-        url=_first_link(offer.link, offer.product_link),
-    )
+    ratings, url = figures.ratings(offer.rating, "rating", offer.reviews), _first_link(offer.link, offer.product_link)
+    return Item(name=offer.title, prices=[price], ratings=ratings, features=offer.extensions, url=url)

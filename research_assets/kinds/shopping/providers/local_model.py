@@ -2,21 +2,17 @@
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models.page import Item, Page
-from research_assets.kinds.shopping.reading.constraints import Settled, settle
+from research_assets.kinds.shopping.reading.constraints import Settled
+from research_assets.kinds.shopping.reading.constraints.confirming import confirm
 from research_assets.kinds.shopping.reading.page import read
-from research_assets.kinds.shopping.reading.roundups import Hints
 from research_assets.providers.encoders.local_models import LocalModels
 
 _LONGEST_REQUIREMENT = 300
-HINTS = Hints(judge=LocalModels().nearness)
 
 
 def read_page(html: bytes, url: str, query: str | None = None, *, content_type: str | None = None) -> Page:
-    """Any bytes give a page. `query` says which of a page's names the caller is after.
-
-    The first page that names its picks only in sentences downloads a model (23 MB). Without it, words alone decide.
-    """
-    return read(html, url, query, content_type, HINTS).page
+    """Any bytes give a page. `query` says which of a page's names the caller is after."""
+    return read(html, url, query, content_type).page
 
 
 def check_requirement(item: Item, requirement: str) -> Settled:
@@ -26,4 +22,4 @@ def check_requirement(item: Item, requirement: str) -> Settled:
     """
     if not 0 < len(requirement.strip()) <= _LONGEST_REQUIREMENT:
         raise BadInputError(f"Give a requirement of 1 to {_LONGEST_REQUIREMENT} characters, such as “free parking”.")
-    return settle(item, requirement, LocalModels())
+    return confirm(item, requirement, LocalModels(), None)

@@ -1,29 +1,32 @@
-"""A page, parsed once. Every other reader of pages starts from a `ParsedPage`."""
+"""A page, parsed once, with its language and country. Every other reader of pages starts from a `ParsedPage`."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from research_assets.kinds.shopping.reading.heading import (
-    LONGEST_HEADLINE,
-    main_heading,
-    site_labels,
-    without_site,
-    word_set,
-)
-from research_assets.kinds.shopping.reading.locales import page_country, page_language
+from research_assets.kinds.shopping.reading import heading as titles
 from research_assets.kinds.shopping.reading.money import CurrencyHint
-from research_assets.kinds.shopping.reading.money.currencies import currency_code, currency_in_scripts
+from research_assets.kinds.shopping.reading.money.currencies import currency_code, currency_of_country
 from research_assets.kinds.shopping.reading.structured import Entity, of_type, read_entities, string
+from research_assets.kinds.shopping.reading.word_lists import data_file
 from research_assets.reading.html_blocks import HtmlBlocks
 from research_assets.reading.html_head import meta_of, title_of
 from research_assets.text.charset import decode
 from research_assets.text.layout import Layout, text_of
 from research_assets.text.markup import parse_html
 
+_CURRENCY_IN_SCRIPT = re.compile(
+    r"""urrency(?:_?[cC]ode|Iso)?\\?["']?\s?[:=]\s?(?:\{"active":)?\\?["']([A-Z]{3})\\?["']"""
+)
 _CURRENCY_META = ("product:price:currency", "og:price:currency", "product:sale_price:currency", "pricecurrency")
+_LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")
+_LOCALE_IN_PATH = re.compile(r"/[a-z]{2}[-_]([a-z]{2})(?:/|$)|/([a-z]{2})/[a-z]{2}/|/(us|uk|gb|au|nz|ca|mx|sg)/")
+# Sold to the whole world for their spelling.
+_GENERIC_ENDINGS = frozenset({"ai", "cc", "co", "fm", "gg", "io", "la", "ly", "me", "sh", "so", "to", "tv", "ws"})
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,13 @@ class ParsedPage:
     @cached_property
     def own_title(self) -> str:
         """The title without the site's name."""
-        return without_site(self.title, self.url, self.site_name)
+        return titles.without_site(self.title, self.url, self.site_name)
 
     @cached_property
     def heading(self) -> LexborNode | None:
-        shared_title = without_site(self.meta.get("og:title", ""), self.url, self.site_name)
-        title = (word_set(self.own_title) | word_set(shared_title)) - site_labels(self.url, self.site_name)
-        return main_heading(self.tree, self.layout, title)
+        shared_title = titles.without_site(self.meta.get("og:title", ""), self.url, self.site_name)
+        title = titles.word_set(f"{self.own_title} {shared_title}") - titles.site_labels(self.url, self.site_name)
+        return titles.main_heading(self.tree, self.layout, title)
 
     @cached_property
     def heading_offset(self) -> int:
@@ -71,12 +74,12 @@ class ParsedPage:
 
     @cached_property
     def headline(self) -> str:
-        return text_of(self.heading)[:LONGEST_HEADLINE] or self.own_title
+        return text_of(self.heading)[: titles.LONGEST_HEADLINE] or self.own_title
 
     @cached_property
-    def canonical_url(self) -> str | None:
-        link = self.tree.css_first('link[rel="canonical"]')
-        return (link.attrs.get("href") if link else None) or self.meta.get("og:url")
+    def path(self) -> str:
+        """That of its address, in lower case."""
+        return titles.url_parts(self.url).path
 
     @cached_property
     def language(self) -> str | None:
@@ -84,7 +87,9 @@ class ParsedPage:
 
     @cached_property
     def country(self) -> str | None:
-        return page_country([self.url, self.canonical_url or ""], self._declared_locales, self.language)
+        link = self.tree.css_first('link[rel="canonical"]')
+        canonical = (link.attrs.get("href") if link else None) or self.meta.get("og:url", "")
+        return page_country([self.url, canonical], self._declared_locales, self.language)
 
     @cached_property
     def site_name(self) -> str | None:
@@ -95,7 +100,8 @@ class ParsedPage:
     def currency_hint(self) -> CurrencyHint:
         stated = [string(entity, "priceCurrency") for entity in self.entities]
         stated += map(self.meta.get, _CURRENCY_META)
-        declared = next(filter(None, map(currency_code, stated)), None) or currency_in_scripts(self.scripts)
+        scripted = {code for script in self.scripts for code in _CURRENCY_IN_SCRIPT.findall(script)}
+        declared = next(filter(None, map(currency_code, [*stated, *(scripted if len(scripted) == 1 else ())])), None)
         return CurrencyHint(currency=declared, country=self.country, language=self.language)
 
     @property
@@ -120,3 +126,37 @@ def parse_document(html: bytes, url: str, content_type: str | None = None) -> Pa
     for node in found["script"] + found["style"]:
         node.decompose(recursive=False)
     return ParsedPage(url, markup, tree, title_of(tree, meta), meta, entities, scripts)
+
+
+def page_language(declared: Iterable[str], text: str) -> str | None:
+    """Themes ship with `lang="en"`, so the words of the text overrule that one declaration."""
+    locales = (_LOCALE.match(locale.strip().lower()) for locale in declared)
+    language = next((locale[1] for locale in locales if locale), None)
+    if language not in (None, "en"):
+        return language
+    counts = Counter(text[:20_000].lower().split())
+    hits = Counter({code: sum(counts[w] for w in table["common"]) for code, table in data_file("locales").items()})
+    (common, most), (_, second) = hits.most_common(2)
+    return common if most >= 5 and most >= 2 * second else language
+
+
+def page_country(urls: Iterable[str], declared: Iterable[str], language: str | None) -> str | None:
+    """The address counts for more than the declared locale, which is often a theme's `en-US`."""
+    candidates = [code for url in urls for code in _countries_in_address(url)]
+    for locale in declared:
+        if (parts := _LOCALE.match(locale.strip().lower())) and parts[2] and parts[1] == language:
+            candidates.append(parts[2])
+    countries = ("GB" if code == "uk" else code.upper() for code in candidates)
+    return next(filter(currency_of_country, countries), None)
+
+
+def _countries_in_address(url: str) -> list[str]:
+    parts = titles.url_parts(url)
+    labels = (parts.hostname or "").split(".")
+    is_national = labels[-1] not in _GENERIC_ENDINGS or labels[-2:-1] == ["com"]
+    codes = [labels[-1]] if is_national else []
+    if in_path := _LOCALE_IN_PATH.match(parts.path):
+        codes += filter(None, in_path.groups())
+    if len(labels) > 2 and labels[0] in ("us", "uk", "au", "nz", "ca", "mx", "sg"):
+        codes.append(labels[0])
+    return codes

@@ -2,10 +2,9 @@
 
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.page import PageReading
-from research_assets.kinds.shopping.reading.roundups import PickList
+from research_assets.kinds.shopping.reading.roundups.choice import PickList
 from research_assets.kinds.shopping.reading.roundups.proposals import Proposal
 from research_assets.kinds.shopping.reading.scorer import Signals, chance, parts_of, score, shipped_weights, softmax
-from research_assets.kinds.shopping.reading.subject.ranker import subject_weights
 from research_assets.models.base import Model
 
 
@@ -32,7 +31,9 @@ def explain(reading: PageReading) -> Explanation:
     page, listed, identity = reading
     if page.subject:
         proposed = identity.proposed if identity else {}
-        shares = softmax([score(signals, subject_weights()["subject"]) for signals in proposed.values()] or [0])
+        shares = softmax(
+            [score(signals, shipped_weights("subject_weights")["subject"]) for signals in proposed.values()] or [0]
+        )
         names = [
             Scored(name=name, taken=name == page.subject.name, chance=share, found_as=[], parts=_parts(subject=signals))
             for (name, signals), share in zip(proposed.items(), shares, strict=False)
@@ -84,7 +85,7 @@ def _lists(listed: PickList) -> list[Scored]:
 
 def _parts(**decisions: Signals) -> dict[str, dict[str, float]]:
     parts = {
-        decision: parts_of(signals, (shipped_weights() | subject_weights())[decision])
+        decision: parts_of(signals, (shipped_weights() | shipped_weights("subject_weights"))[decision])
         for decision, signals in decisions.items()
     }
     return {

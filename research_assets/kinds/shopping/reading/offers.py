@@ -1,44 +1,42 @@
 """Whether a shop's offer is for the product itself: new, alone, and to own."""
 
 import re
-from functools import cache
 from itertools import takewhile
 
 from research_assets.kinds.shopping.reading.names import is_bundle, mentions, same_item
 from research_assets.kinds.shopping.reading.names.codes import model_codes
+from research_assets.kinds.shopping.reading.names.mentions import words_extending_name
 from research_assets.kinds.shopping.reading.names.vocabulary import listed, synonyms
 from research_assets.kinds.shopping.reading.names.words import context_words, name_words
-from research_assets.kinds.shopping.reading.titles import words_extending_name
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.folding import fold
 from research_assets.text.word_lists import any_of
 
 _LONGEST_TITLE = 300
 _STOCK_NUMBER_AFTER_BRAND = re.compile(r"^(\S+) [A-Z]{2,4}\d{3,}[A-Z]{2,}\w* ")
-_ADDITION = re.compile(r"\s\+\s")
+_MULTIPACK = re.compile(rf"^[2-9] ?x\b|\b(?:[2-9]|\d\d)[ -]?{any_of(words('offers', 'packs'))}\b")
 
 
 def sells(title: str, name: str, *, context: str = "") -> bool:
     """Whether the title offers this very product, new: no accessory, part, bundle or other model. In doubt, no."""
-    title = title[:_LONGEST_TITLE]
-    own = f"{name} {context}"
-    if is_used_or_hired(title, apart_from=name) or _is_accessory(title, own):
+    title, own = title[:_LONGEST_TITLE], f"{name} {context}"
+    if is_used_or_hired(title, apart_from=name) or _is_accessory(title, own) or is_bundle(title) != is_bundle(name):
         return False
-    if is_bundle(title) != is_bundle(name) or _has_extras(title, own):
+    # A plus sign leads to a grinder or a case, and not to "GPS + Cellular".
+    added = {word.text for part in title.split(" + ")[1:] for word in name_words(part)[:5]} - context_words(own)
+    is_multipack = set(_MULTIPACK.findall(fold(title))) - set(_MULTIPACK.findall(fold(own)))
+    if is_multipack or _says(title, "bundles", own) or added & listed("accessories").union(synonyms("kinds")):
         return False
-    title = _without_clutter(title, name)
-    if same_item(title, name, context=context):
-        return True
-    extension = words_extending_name(title, name, context=context)
-    is_sibling = bool(extension) and extension[0].text not in words("offers", "selling")
-    return mentions(title, name, context=context) and not (is_sibling or _is_made_for(title, name))
-
-
-def _without_clutter(title: str, name: str) -> str:
-    """Drops what would read as another model: a stock number after the brand, or "Premium" by a model number."""
+    # A stock number after the brand, or "Premium" by a model number, would read as another model.
     if not model_codes(name):
-        return _STOCK_NUMBER_AFTER_BRAND.sub(r"\1 ", title)
-    return title if _says(name, "puffery", "") else word_pattern("offers", "puffery").sub("", title)
+        title = _STOCK_NUMBER_AFTER_BRAND.sub(r"\1 ", title)
+    elif not _says(name, "puffery", ""):
+        title = word_pattern("offers", "puffery").sub("", title)
+    extension = words_extending_name(title, name, context=context)
+    is_sibling = extension and extension[0].text not in words("offers", "selling")
+    main = " ".join(word.text for word in name_words(title) if word.place in ("main", "aside"))
+    is_named = mentions(title, name, context=context) and mentions(main, name, context=context)
+    return same_item(title, name, context=context) or (is_named and not is_sibling)
 
 
 def is_used_or_hired(text: str, *, apart_from: str = "") -> bool:
@@ -57,22 +55,6 @@ def _says(text: str, purpose: str, own: str) -> bool:
     return bool(set(pattern.findall(fold(text))) - set(pattern.findall(fold(own))))
 
 
-def _has_extras(title: str, own: str) -> bool:
-    several = set(_multipack().findall(fold(title))) - set(_multipack().findall(fold(own)))
-    return bool(several) or _says(title, "bundles", own) or _adds_another_thing(title, own)
-
-
-@cache
-def _multipack() -> re.Pattern[str]:
-    return re.compile(rf"^[2-9] ?x\b|\b(?:[2-9]|\d\d)[ -]?{any_of(words('offers', 'packs'))}\b")
-
-
-def _adds_another_thing(title: str, own: str) -> bool:
-    """A plus sign leads to a grinder or a case, and not to "GPS + Cellular"."""
-    things = listed("accessories").union(synonyms("kinds")) - context_words(own)
-    return any(word.text in things for added in _ADDITION.split(title)[1:] for word in name_words(added)[:5])
-
-
 def _is_accessory(title: str, own: str) -> bool:
     """An accessory is named before any word that says what kind of product this is."""
     kinds = synonyms("kinds")
@@ -84,10 +66,3 @@ def _is_accessory(title: str, own: str) -> bool:
     accessories = listed("accessories", "parts") - context_words(own) - kinds.keys()
     named = [*head, "|", *(() if any(text in kinds for text in ending[-1:]) else ending)]
     return not accessories.isdisjoint(named) or _says(" ".join(named), "pieces", own)
-
-
-def _is_made_for(title: str, name: str) -> bool:
-    """The name stands only after "for" or "with"."""
-    main = "".join(word.text for word in name_words(title) if word.place in ("main", "aside"))
-    telling = [word.text for word in name_words(name) if word.place == "main" and word.text not in listed("brands")]
-    return bool(telling) and telling[0] not in main

@@ -8,8 +8,7 @@ from rapidfuzz import fuzz
 from research_assets.text.folding import fold
 
 # Admits "Majorca" for "Mallorca" and "Lisboa" for "Lisbon".
-_OTHER_SPELLING = 80
-_SHORTEST_RESPELLED = 6
+_OTHER_SPELLING, _SHORTEST_RESPELLED = 80, 6
 
 
 def names_place(text: str, location: str) -> bool:
@@ -27,12 +26,11 @@ def names_place(text: str, location: str) -> bool:
 def _holds(words: set[str], name: str) -> bool:
     # Of "central Lisbon" or "Palma de Mallorca", the capitalised words are the name.
     wanted = _words(" ".join(word for word in name.split() if not word.islower())) or _words(name)
-    return all(word in words or _respelled(word, words) for word in [w for w in wanted if len(w) > 2] or wanted)
-
-
-def _respelled(word: str, words: set[str]) -> bool:
-    alike = (other for other in words if other[:2] == word[:2] and abs(len(other) - len(word)) <= 1)
-    return len(word) >= _SHORTEST_RESPELLED and any(fuzz.ratio(word, other) >= _OTHER_SPELLING for other in alike)
+    for word in set([word for word in wanted if len(word) > 2] or wanted) - words:
+        alike = (other for other in words if other[:2] == word[:2] and abs(len(other) - len(word)) <= 1)
+        if len(word) < _SHORTEST_RESPELLED or all(fuzz.ratio(word, other) < _OTHER_SPELLING for other in alike):
+            return False
+    return True
 
 
 def _words(text: str) -> list[str]:
@@ -43,6 +41,4 @@ def _words(text: str) -> list[str]:
 def _countries() -> frozenset[str]:
     from babel import Locale
 
-    return frozenset(
-        fold(name) for language in ("en", "de", "es", "fr") for name in Locale(language).territories.values()
-    )
+    return frozenset(fold(name) for code in ("en", "de", "es", "fr") for name in Locale(code).territories.values())

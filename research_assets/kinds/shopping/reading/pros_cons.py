@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice, pairwise, takewhile
+from functools import lru_cache
+from itertools import chain, groupby, islice, pairwise, takewhile
 from typing import NamedTuple
 
-from selectolax.lexbor import LexborNode
-
-from research_assets.kinds.shopping.reading.elements import holding
+from research_assets.kinds.shopping.reading.elements import column_of, enclosing
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.reading.html_blocks import Box, HtmlBlock
 from research_assets.text.word_lists import any_of
@@ -22,8 +21,8 @@ _LABELS = {
 }
 _STRONG = any_of(word for word, (_, is_weak) in _LABELS.items() if not is_weak)
 _LABEL_WITH_NAME = re.compile(rf"({_STRONG}) {any_of(words('pros_cons', 'about'))} .+|(?!.*pros.*cons).+ (pros|cons)")
-_RUN_IN_CONS = re.compile(rf"\.? (?={any_of(words('pros_cons', 'cons'))} ?:)", re.IGNORECASE)
-_NAMED_LISTS = holding("class", "pros", "cons", "tives", "advantages", "pro-list", "con-list", "us-list", "teile")
+_RUN_IN_CONS = re.compile(rf"\.? {any_of(words('pros_cons', 'cons'))} ?: ?", re.IGNORECASE)
+_WORD_FOLLOWS = re.compile(r"\W{1,3}[^\W\d]")
 _CLASS = re.compile(
     r"(?<![a-z])(?:pros[\W_]{0,2}(?:and|n)?[\W_]{0,2}cons|(?P<pros>pros|positives|advantages|(?:pro|plus)-list|vorteile)"
     r"|(?P<cons>cons|negatives|disadvantages|(?:con|minus)-list|nachteile))(?![a-z])"
@@ -37,9 +36,9 @@ class _Label(NamedTuple):
     """What follows the colon in "Pros: light, quiet"."""
 
 
-def pros_and_cons(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> tuple[list[str], list[str]]:
-    """The first pros and the first cons in consecutive nodes, whose blocks are `lines`."""
-    sides = _paired(list(_labelled_lists(lines))) or _paired(list(_marked_lists(nodes, lines)))
+def pros_and_cons(lines: Sequence[HtmlBlock], *, by_class: bool = True) -> tuple[list[str], list[str]]:
+    """The first pros and the first cons. `by_class` lets a list's class say which side it is."""
+    sides = _paired(list(_labelled_lists(lines))) or _paired(list(_marked_lists(lines, by_class)))
     return sides.get("pros", []), sides.get("cons", [])
 
 
@@ -60,22 +59,21 @@ def _label(line: HtmlBlock) -> _Label | None:
     return _Label(_LABELS[named[1] or named[2]][0], True, "") if named else None
 
 
-def _labelled_lists(blocks: Sequence[HtmlBlock]) -> Iterator[tuple[int, _Label, list[str]]]:
-    lines: list[HtmlBlock] = []
-    for block in blocks:
-        # Each side of "Pros: light. Cons: dear" gets a line of its own.
-        parts = _RUN_IN_CONS.split(block.text, maxsplit=1) if block.text.count(":") > 1 and _label(block) else []
-        lines += [HtmlBlock(block.index, text, block.box) for text in parts] or [block]
+def _labelled_lists(lines: Sequence[HtmlBlock]) -> Iterator[tuple[int, _Label, list[str]]]:
     labels = dict(islice(((at, label) for at, line in enumerate(lines) if (label := _label(line))), _MAX_LABELS))
     for at, label in labels.items():
-        is_left, is_right = (
-            n in labels and labels[n].side != label.side and not labels[n].rest for n in (at + 1, at - 1)
-        )
+        rivals = [n for n in (at - 1, at + 1) if n in labels and labels[n].side != label.side and not labels[n].rest]
+        is_left = at + 1 in rivals
         start = at + 1 + (is_left and not label.rest)
         below = [lines[n] for n in takewhile(lambda n: n not in labels, range(start, min(start + _REACH, len(lines))))]
         if label.rest:
-            texts = [*_split_run_in(label.rest), *(line.text for line in _bulleted(below))]
-        elif is_left or is_right:
+            # One line may hold both sides: "Pros: light. Cons: dear".
+            own, *cons = _RUN_IN_CONS.split(label.rest, maxsplit=1)
+            if cons:
+                yield at, label, _points(_split_run_in(own))
+                label, own = label._replace(side="cons"), cons[0]
+            texts = [*_split_run_in(own), *(line.text for line in _bulleted(below))]
+        elif rivals:
             texts = [line.text for line in _column(lines[at], below, is_left)]
         else:
             texts = _subheadings(lines[at], below) or [line.text for line in _list_below(lines[at], below)]
@@ -84,16 +82,13 @@ def _labelled_lists(blocks: Sequence[HtmlBlock]) -> Iterator[tuple[int, _Label, 
             yield at, label, points
 
 
-def _marked_lists(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> Iterator[tuple[int, _Label, list[str]]]:
+def _marked_lists(lines: Sequence[HtmlBlock], by_class: bool) -> Iterator[tuple[int, _Label, list[str]]]:
     """Runs of lines with no label, whose class or sign says which side they are."""
-    is_named = any(node.is_element_node and node.css_first(_NAMED_LISTS) for node in nodes)
 
     def side_of(line: HtmlBlock) -> str | None:
-        named = (found.lastgroup for box in line.box.lineage(5 * is_named) for found in _CLASS.finditer(box.classes))
-        signed = (side for side, signs in _SIGNS.items() if line.text[0] in signs)
-        return next(filter(None, named), None) or (
-            next(signed, None) if re.match(r"\W{1,3}[^\W\d]", line.text) else None
-        )
+        named = (_side_named(box.classes) for box in line.box.lineage(5 * by_class))
+        signed = (side for side, signs in _SIGNS.items() if line.text[0] in signs and _WORD_FOLLOWS.match(line.text))
+        return next(filter(None, chain(named, signed)), None)
 
     for at, (side, run) in enumerate(groupby(lines, side_of)):
         if side and (points := _points([line.text for line in run if not _label(line)])):
@@ -101,8 +96,9 @@ def _marked_lists(nodes: Sequence[LexborNode], lines: Sequence[HtmlBlock]) -> It
             yield at * _REACH // 2, _Label(side, True, ""), points
 
 
-def _enclosing(line: HtmlBlock, *tags: str) -> Box | None:
-    return next((box for box in line.box.lineage(6) if box.tag in tags), None)
+@lru_cache(maxsize=4096)
+def _side_named(classes: str) -> str | None:
+    return next(filter(None, (found.lastgroup for found in _CLASS.finditer(classes))), None)
 
 
 def _within(box: Box | None, lines: Sequence[HtmlBlock]) -> list[HtmlBlock]:
@@ -111,15 +107,8 @@ def _within(box: Box | None, lines: Sequence[HtmlBlock]) -> list[HtmlBlock]:
 
 def _column(label: HtmlBlock, below: list[HtmlBlock], is_left: bool) -> list[HtmlBlock]:
     """The points under one of two labels that stand side by side, as in a table's head."""
-
-    def column_of(line: HtmlBlock) -> int | None:
-        cell = _enclosing(line, "td", "th")
-        return (
-            [node.mem_id for node in cell.parent.node.iter()].index(cell.node.mem_id) if cell and cell.parent else None
-        )
-
-    if (column := column_of(label)) is not None:
-        return [line for line in _within(_enclosing(label, "table"), below) if column_of(line) == column]
+    if cell := enclosing(label, "td", "th"):
+        return [line for other in column_of(cell) for line in below if other.start <= line.index < other.end]
     first = _one_list(label, below)
     second = _one_list(label, below[len(first) :])
     return (first if second else []) if is_left else second or first
@@ -127,9 +116,9 @@ def _column(label: HtmlBlock, below: list[HtmlBlock], is_left: bool) -> list[Htm
 
 def _one_list(label: HtmlBlock, below: Sequence[HtmlBlock]) -> list[HtmlBlock]:
     """The lines of the list element that `below` starts with, unless they share one entry with the label."""
-    if not below or _enclosing(below[0], "li") is _enclosing(label, "li"):
+    if not below or enclosing(below[0], "li") is enclosing(label, "li"):
         return []
-    return _within(_enclosing(below[0], "ul", "ol"), below)
+    return _within(enclosing(below[0], "ul", "ol"), below)
 
 
 def _bulleted(below: Sequence[HtmlBlock]) -> list[HtmlBlock]:
@@ -139,7 +128,7 @@ def _bulleted(below: Sequence[HtmlBlock]) -> list[HtmlBlock]:
 def _subheadings(label: HtmlBlock, below: Sequence[HtmlBlock]) -> list[str]:
     """An article may give each point a section of its own, under a heading one level down."""
     level = label.box.level
-    if not (level and any(line.box.level for line in below[:4])) or _enclosing(below[0], "li") or _bulleted(below):
+    if not (level and any(line.box.level for line in below[:4])) or enclosing(below[0], "li") or _bulleted(below):
         return []
     section = takewhile(lambda line: not 0 < line.box.level <= level, below)
     titles = [re.sub(r"^#?\d\d?[.):] ", "", line.text) for line in section if line.box.level == level + 1]

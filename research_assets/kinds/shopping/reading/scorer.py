@@ -1,21 +1,22 @@
-"""The one scorer: a name's score is the sum of its signals, each times a weight from `data/weights.json`."""
+"""The one scorer: a reading's score is the sum of its signals, each times a fitted weight from `data/`."""
 
 import json
 import math
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from typing import TypeVar
 
+T = TypeVar("T")
 Signals = dict[str, float]
 Weights = Mapping[str, float]
-"""By signal. `training/fit_reader.py` fits them."""
+"""By signal. The scripts in `training/` fit them."""
 
 
 @cache
-def shipped_weights() -> dict[str, Weights]:
-    """By decision."""
-    weights: dict[str, Weights] = json.loads((files(__package__) / "data/weights.json").read_text("utf-8"))
-    return weights
+def shipped_weights(name: str = "weights") -> dict[str, Weights]:
+    """By decision: those for round-ups, the `subject_weights` or the `score_weights`."""
+    return dict(json.loads((files(__package__) / f"data/{name}.json").read_text("utf-8")))
 
 
 def parts_of(signals: Signals, weights: Weights) -> Signals:
@@ -34,6 +35,11 @@ def chance(log_odds: float) -> float:
 def softmax(scores: Sequence[float]) -> list[float]:
     """The chances of rivals of which just one is right."""
     best = max(scores)
-    odds = [math.exp(each - best) for each in scores]
-    total = sum(odds)
+    total = sum(odds := [math.exp(each - best) for each in scores])
     return [each / total for each in odds]
+
+
+def choose(rivals: Sequence[tuple[T, Signals]], weights: Weights) -> tuple[T | None, float]:
+    """The likeliest rival and its probability. "None of them" competes too, with a score of 0."""
+    probabilities = softmax([0, *(score(signals, weights) for _, signals in rivals)])
+    return max(zip([None, *(rival for rival, _ in rivals)], probabilities, strict=True), key=lambda pair: pair[1])

@@ -8,35 +8,31 @@ References by `@id` are resolved, so entities can form cycles: do not recurse ov
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborHTMLParser
 
+from research_assets.kinds.shopping.reading.elements import ancestors
 from research_assets.text.layout import text_of
 
 Entity = dict[str, Any]
 
 NODE = "@node"
 """The key of the element that a microdata or RDFa entity stands on. JSON-LD has none."""
-_MAX_PROPERTIES = 5000
-_MAX_NESTED_TEXTS = 4
+_MAX_PROPERTIES, _MAX_DEPTH, _MAX_NESTED_TEXTS = 5000, 60, 4
 _SLOPPY_JSON = re.compile(r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[\]}])', re.DOTALL)
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
 _JSON_START = re.compile(r"\{|\[(?=\s*+\{)")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_VALUE_ATTRIBUTES = {"a": "href", "link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
-_SPECIFICATIONS = {"servesCuisine": "Cuisine", "priceRange": "Price band", "color": "Colour", "material": "Material"}
+_SURROGATE = re.compile("[\ud800-\udfff]")  # JSON can spell half a pair, which no file or model accepts.
+_VALUE_ATTRIBUTES = {"link": "href", "img": "src", "time": "datetime", "data": "value", "meter": "value"}
 _LINK_PROPERTIES = frozenset({"url", "image", "availability", "itemCondition", "sameAs", "item", "priceType"})
 
 
 def read_entities(tree: LexborHTMLParser, json_ld: Iterable[str]) -> list[Entity]:
     """Every typed entity, nested ones too: JSON-LD first, each in the page's order, a parent before its children."""
-    scopes = tree.css(":is([itemscope], [itemtype], [typeof])")
-    items = [node for node in scopes if "itemscope" in node.attrs or "itemtype" in node.attrs]
-    microdata = _attribute_entities(tree, items, "itemtype", "itemprop")
-    rdfa = _attribute_entities(tree, [node for node in scopes if "typeof" in node.attrs], "typeof", "property")
-    return _json_ld(json_ld) + microdata + rdfa
+    microdata = _in_attributes(tree, ":is([itemscope], [itemtype])", "itemtype", "itemprop")
+    return _json_ld(json_ld) + microdata + _in_attributes(tree, "[typeof]", "typeof", "property")
 
 
 def of_type(entities: Iterable[Entity], *types: str) -> list[Entity]:
@@ -64,20 +60,9 @@ def string(entity: Entity, key: str) -> str | None:
     """A property's first value as one line of text. An entity, such as a brand, stands for its name."""
     for value in values(entity, key):
         for plain in values(value, "name") + values(value, "@value") if isinstance(value, dict) else [value]:
-            if isinstance(plain, str) and (line := " ".join(html.unescape(plain).split())):
+            if isinstance(plain, str) and (line := " ".join(_SURROGATE.sub("", html.unescape(plain)).split())):
                 return line
     return None
-
-
-def picture_of(entity: Entity) -> str | None:
-    return string(child(entity, "image"), "url") or string(entity, "image")
-
-
-def declared_values(entity: Entity) -> list[str]:
-    """Its plain specifications, such as "Cuisine: Thai"."""
-    found = {label: string(entity, key) for key, label in _SPECIFICATIONS.items()}
-    found |= {"Stars": string(child(entity, "starRating"), "ratingValue")}
-    return [f"{label}: {value}" for label, value in found.items() if value]
 
 
 def bare_name(term: str) -> str:
@@ -103,38 +88,17 @@ def parse_json(source: str) -> list[Any]:
 
 
 def _json_ld(sources: Iterable[str]) -> list[Entity]:
-    objects = list(_normalized_objects(list(map(parse_json, sources))))
-    _resolve_references(objects)
-    return [entity for entity in objects if entity.get("@type")]
-
-
-def _normalized_objects(root: list[Any]) -> Iterator[Entity]:
-    pending: list[Any] = [root]
+    objects, pending = [], list[Any](map(parse_json, sources))[::-1]
     while pending:
-        value = pending.pop()
-        if isinstance(value, list):
-            value[:] = map(_encodable, value)
+        if isinstance(value := pending.pop(), list):
             pending += reversed(value)
         elif isinstance(value, dict):
-            properties = {_property_name(key): _encodable(each) for key, each in value.items() if key != NODE}
+            properties = {_property_name(key): each for key, each in value.items() if key != NODE}
             value.clear()
             value.update(properties)
             value["@type"] = [bare_name(name) for name in values(value, "@type") if isinstance(name, str)]
-            yield value
+            objects.append(value)
             pending += reversed(value.values())
-
-
-def _encodable(value: Any) -> Any:
-    """JSON can spell half a surrogate pair, which no file or model accepts."""
-    return _SURROGATE.sub("", value) if isinstance(value, str) and not value.isascii() else value
-
-
-def _property_name(term: str) -> str:
-    name = bare_name(term)
-    return name[:1].lower() + name[1:]
-
-
-def _resolve_references(objects: list[Entity]) -> None:
     defined = {each["@id"]: each for each in reversed(objects) if isinstance(each.get("@id"), str) and len(each) > 2}
 
     def resolved(value: Any) -> Any:
@@ -144,42 +108,33 @@ def _resolve_references(objects: list[Entity]) -> None:
     for entity in objects if defined else ():
         for key, value in entity.items():
             entity[key] = list(map(resolved, value)) if isinstance(value, list) else resolved(value)
+    return [entity for entity in objects if entity["@type"]]
 
 
-def _attribute_entities(tree: LexborHTMLParser, scopes: list[LexborNode], kind: str, prop: str) -> list[Entity]:
+def _property_name(term: str) -> str:
+    name = bare_name(term)
+    return name[:1].lower() + name[1:]
+
+
+def _in_attributes(tree: LexborHTMLParser, scopes: str, kind: str, prop: str) -> list[Entity]:
     """Microdata and RDFa Lite differ only in the names of their attributes."""
     entities: dict[int, Entity] = {}
-    for node in scopes[:_MAX_PROPERTIES]:
+    for node in tree.css(scopes)[:_MAX_PROPERTIES]:
         entities[node.mem_id] = {"@type": list(map(bare_name, (node.attrs.get(kind) or "").split())), NODE: node}
-    with_text: set[int] = set()
+    texts: set[int] = set()
     for node in tree.css(f"[{prop}]")[:_MAX_PROPERTIES] if entities else ():
-        owner, texts_around = _owner(node, entities, with_text)
-        if owner is None or texts_around > _MAX_NESTED_TEXTS:
+        around = [outer.mem_id for outer in ancestors(node, _MAX_DEPTH)[1:]]
+        owner = next(filter(None, map(entities.get, around)), None)
+        # Properties inside each other would each copy all the text below them.
+        if owner is None or len(texts.intersection(around)) > _MAX_NESTED_TEXTS:
             continue
         for name in map(_property_name, (node.attrs.get(prop) or "").split()[:4]):
-            value = entities.get(node.mem_id) or _attribute_value(node, name)
-            if value is None:
+            links = ("href", "resource") if name in _LINK_PROPERTIES else ()
+            keys = ("content", *links, _VALUE_ATTRIBUTES.get(node.tag or "", "content"))
+            stated = filter(None, map(node.attrs.get, keys))
+            if (value := entities.get(node.mem_id) or next(stated, None)) is None:
                 value = text_of(node)
-                with_text.add(node.mem_id)
+                texts.add(node.mem_id)
             if not name.startswith("@"):
                 owner[name] = [*values(owner, name), value] if name in owner else value
     return [entity for entity in entities.values() if entity["@type"]]
-
-
-def _owner(node: LexborNode, entities: dict[int, Entity], with_text: set[int]) -> tuple[Entity | None, int]:
-    """The nearest entity around the node, and how many properties on the way have already taken its text."""
-    ancestor, texts = node.parent, 0
-    while ancestor is not None and ancestor.mem_id not in entities:
-        texts += ancestor.mem_id in with_text
-        ancestor = ancestor.parent
-    return (None if ancestor is None else entities[ancestor.mem_id]), texts
-
-
-def _attribute_value(node: LexborNode, name: str) -> str | None:
-    if content := node.attrs.get("content"):
-        return content.strip()
-    if name in _LINK_PROPERTIES and (link := node.attrs.get("href") or node.attrs.get("resource")):
-        return link
-    # Pages put `name` and `author` on links, and mean their text.
-    attribute = None if node.tag == "a" else _VALUE_ATTRIBUTES.get(node.tag or "")
-    return node.attrs.get(attribute) if attribute else None

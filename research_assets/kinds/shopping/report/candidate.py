@@ -165,13 +165,10 @@ class CandidateView:
 def candidate_views(inputs: ReportInputs, citations: Citations) -> list[CandidateView]:
     """In rank order. Any other artifact may lack a candidate that the ranking has."""
     mentions = {candidate.id: candidate.mentions for candidate in inputs.candidates.candidates}
-    reviews = {summary.candidate_id: summary for summary in inputs.reviews.summaries}
-    prices = {series.candidate_id: series for series in inputs.prices.series}
 
     def view(id_: str, entry: models.RankingEntry) -> CandidateView:
-        summary = reviews.get(id_) or models.ReviewSummary(candidate_id=id_)
-        series = as_needed(prices.get(id_) or models.PriceSeries(candidate_id=id_), entry.cost, inputs.prices.currency)
-        return CandidateView(entry, mentions.get(id_, []), summary, series, inputs, citations)
+        series = as_needed(inputs.prices.of(id_), entry.cost, inputs.prices.currency)
+        return CandidateView(entry, mentions.get(id_, []), inputs.reviews.of(id_), series, inputs, citations)
 
     return [view(entry.candidate_id, entry) for entry in inputs.ranking.entries]
 

@@ -16,6 +16,7 @@ PRIVATE = (
     "The catalogue's names went to no search provider and to no model on another machine. "
     "To add what the web says of them, resume with --set share_local=true."
 )
+NOT_SEARCHED = "The lists put it too far behind to win, so it was not searched for."
 LEXICON = "Praise and complaints were told apart by a word list, so read the quotes rather than the counts."
 UNJUDGED = (
     "Where no local model read the reviews, praise and complaints are only what the pages list as pros and cons, "
@@ -23,12 +24,14 @@ UNJUDGED = (
 )
 
 
-def why_not(inputs: ReportInputs, views: list[CandidateView]) -> Section:
-    def reason(view: CandidateView) -> Text:
-        broken = [requirement(view, verdict) for verdict in view.entry.verdicts if verdict.status == "not_met"]
-        return line(*broken) or line(view.entry.why_not)
+def why_behind(view: CandidateView) -> Text:
+    broken = line(*(requirement(view, verdict) for verdict in view.entry.verdicts if verdict.status == "not_met"))
+    is_skipped = any(c.id == view.entry.candidate_id and not c.researched for c in view.inputs.candidates.candidates)
+    return line(broken or view.entry.why_not, NOT_SEARCHED if is_skipped else None)
 
-    behind = [line(strong(f"{view.name}."), said) for view in views if (said := reason(view))]
+
+def why_not(inputs: ReportInputs, views: list[CandidateView]) -> Section:
+    behind = [line(strong(f"{view.name}."), said) for view in views if (said := why_behind(view))]
     by_reason: dict[str, dict[str, None]] = defaultdict(dict)
     for decision in inputs.manifest.dropped:
         if decision.kind == "candidate":
@@ -37,7 +40,7 @@ def why_not(inputs: ReportInputs, views: list[CandidateView]) -> Section:
         line(strong(f"{wording.listed(list(names), MAX_NAMES)}."), wording.sentence(why))
         for why, names in by_reason.items()
     ]
-    add = advice(f"`research add {inputs.task.mission_id} NAME` adds one.")
+    add = advice(f"`research add {inputs.task.mission_id} NAME` researches one.")
     groups = [TitledList("Compared", behind), TitledList("Listed, but not compared", capped(cut, MAX_NAMES), add)]
     return Section("excluded", "Why not the others?", groups=[group for group in groups if group.items])
 

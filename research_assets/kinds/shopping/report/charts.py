@@ -3,7 +3,6 @@
 Positions are percentages of the plot, so a chart fits any width while its text keeps its size.
 """
 
-import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
@@ -14,36 +13,11 @@ from research_assets.kinds.shopping.report import descriptions
 from research_assets.kinds.shopping.report.candidate import CandidateView, last_seen
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.rendering import wording
+from research_assets.rendering.axes import Axis
 
 MAX_CANDIDATES = 12
 MAX_TOPICS = 7
 MARK_WIDTH, MARK_HEIGHT = 5, 8.5
-
-
-@dataclass(frozen=True)
-class Axis:
-    low: float
-    high: float
-    step: float
-
-    @classmethod
-    def covering(cls, values: list[float], least_span: float, steps: int = 4, ceiling: float = math.inf) -> "Axis":
-        """Round limits, with a margin round the values."""
-        span = max(max(values) - min(values), least_span)
-        magnitude = 10 ** math.floor(math.log10(span / steps))
-        step = next(magnitude * factor for factor in (1, 2, 5, 10, 20) if magnitude * factor * steps >= span)
-        low, high = min(values) - span / 20, max(values) + span / 20
-        return cls(max(0, math.floor(low / step) * step), min(ceiling, math.ceil(high / step) * step), step)
-
-    @property
-    def ticks(self) -> list[float]:
-        return [self.low + i * self.step for i in range(round((self.high - self.low) / self.step) + 1)]
-
-    def x(self, value: float) -> float:
-        return round((value - self.low) / (self.high - self.low) * 100, 2)
-
-    def y(self, value: float) -> float:
-        return round(100 - self.x(value), 2)
 
 
 @dataclass(frozen=True)

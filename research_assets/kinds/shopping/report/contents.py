@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from research_assets.engine.column_views import quotes_section
 from research_assets.kinds.shopping.report import caveats, descriptions
 from research_assets.kinds.shopping.report.candidate import CandidateView, candidate_views
 from research_assets.kinds.shopping.report.citations import Citations
@@ -39,7 +40,8 @@ def build_report(inputs: ReportInputs, *, every_profile: bool) -> Report:
     verdict = verdict_of(inputs, views)
     finalists = [view for view, _ in verdict.finalists] or views[:FINALISTS]
     comparison, ranking = comparison_of(finalists), comparison_of(views, with_scores=True)
-    sections = [caveats.changes(inputs), caveats.why_not(inputs, views), caveats.query(inputs), caveats.gaps(inputs)]
+    sections = [caveats.changes(inputs), quotes_section(inputs.columns), caveats.why_not(inputs, views)]
+    sections += [caveats.query(inputs), caveats.gaps(inputs)]
     profiles = [(view, profile_of(view)) for view in (views if every_profile else finalists)]
     verify = f"`research verify {inputs.task.mission_id}` checks every price, rating and quote against the saved pages."
     key = "“Sites” counts the independent sites that list a candidate. The score is out of 100."

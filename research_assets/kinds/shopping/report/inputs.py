@@ -9,6 +9,7 @@ from research_assets.engine.results import Results
 from research_assets.kinds.shopping import models
 from research_assets.models import Manifest
 from research_assets.models.changes import Change
+from research_assets.models.columns import Columns
 from research_assets.rendering.spans import Section
 from research_assets.store.ledger import MANIFEST_FILE
 from research_assets.store.rounds import all_rounds
@@ -29,6 +30,7 @@ class ReportInputs:
     videos: models.VideoResults | None = None
     transcripts: models.Transcripts | None = None
     synthesis: models.Synthesis | None = None
+    columns: Columns = field(default_factory=lambda: Columns(mission_id="none"))
     changes: list[Change] | None = None
     """Since the previous run or refresh. None on the first."""
     alerts: list[str] = field(default_factory=list)

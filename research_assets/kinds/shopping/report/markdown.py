@@ -27,11 +27,8 @@ def _blocks(report: Report) -> Iterator[str]:
         yield from ("## Comparison", _table(report.comparison))
     yield from ("---", "## All candidates", _table(report.ranking), markdown_of(report.ranking_note))
     for section in report.sections:
-        yield from (
-            f"## {markdown_text(section.title)}",
-            markdown_of(section.lead),
-            *map(markdown_list, section.groups),
-        )
+        yield from (f"## {markdown_text(section.title)}", markdown_of(section.lead))
+        yield from map(markdown_list, section.groups)
     if report.profiles:
         yield from ("## The evidence", "report.html has it for every candidate.")
     for view, groups in report.profiles:

@@ -17,6 +17,7 @@ MAX_PRICES, MAX_QUOTES, MAX_VIDEOS, MAX_SPECIFICATIONS = 5, 4, 3, 8
 
 def profile_of(view: CandidateView) -> list[TitledList]:
     reviews, specifications = view.reviews, view.reviews.specifications[:MAX_SPECIFICATIONS]
+    rows = [line(strong(f"{each.name}:"), each.value, view.proof(each.quote)) for each in specifications]
     synthesis = view.inputs.synthesis
     groups = [
         TitledList("Written by a language model", list(_narrative(view)), note(synthesis.model if synthesis else None)),
@@ -25,11 +26,7 @@ def profile_of(view: CandidateView) -> list[TitledList]:
         TitledList("Requirements", [requirement(view, verdict) for verdict in view.entry.verdicts]),
         TitledList("Your use", [line(f"{u.use}:", view.quote(u.quote)) for u in reviews.uses], _readers(reviews.uses)),
         TitledList("Listed by", [_listing(view, mention) for mention in view.mentions]),
-        TitledList(
-            "Specifications",
-            [line(strong(f"{each.name}:"), each.value, view.proof(each.quote)) for each in specifications],
-            _readers(specifications),
-        ),
+        TitledList("Specifications", rows, _readers(specifications)),
         TitledList("Praise", list(map(view.quote, reviews.pros[:MAX_QUOTES])), _readers(reviews.pros)),
         TitledList("Complaints", list(map(view.quote, reviews.cons)), _readers(reviews.cons)),
         TitledList("What else to pay for", list(map(view.quote, reviews.extras))),
@@ -62,17 +59,15 @@ def _prices(view: CandidateView) -> list[Text]:
     standing = [snapshot for snapshot in view.prices.snapshots if snapshot.state != "ended"]
     current = view.prices.current_snapshot_id
     standing.sort(key=lambda s: (s.id != current, s.kind == "mention", (s.converted or s).amount))
-    return [
-        view.offer(s, s.seller or (s.source_id and view.citations.site(s.source_id))) for s in standing[:MAX_PRICES]
-    ]
+    sellers = [s.seller or (s.source_id and view.citations.site(s.source_id)) for s in standing[:MAX_PRICES]]
+    return list(map(view.offer, standing, sellers))
 
 
 def _rating(view: CandidateView, rating: SiteRating) -> Text:
     votes = wording.counted(rating.count, "vote") if rating.count else None
     figure = line(strong(f"{round(rating.value, 2):g}/{rating.scale:g}"), f"on {rating.site}")
-    return line(
-        figure, view.cite(rating.source_id, rating.quote), note(votes, None if rating.source_id else "your entry")
-    )
+    origin = None if rating.source_id else "your entry"
+    return line(figure, view.cite(rating.source_id, rating.quote), note(votes, origin))
 
 
 def _listing(view: CandidateView, mention: Mention) -> Text:

@@ -8,16 +8,17 @@ from research_assets import api, schema
 from research_assets.kinds.shopping.alerts import _real_offers
 from research_assets.kinds.shopping.models import Item, Transcript, Transcripts
 from research_assets.kinds.shopping.models.videos import Chunk
+from research_assets.kinds.shopping.phases.articles import unread_lists
 from research_assets.kinds.shopping.phases.cost import as_needed, cost_of
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.phases.findings import finding_on
-from research_assets.kinds.shopping.phases.unread import unread_lists
 from research_assets.kinds.shopping.phases.verdicts import budget_verdict, constraint_verdicts
 from research_assets.kinds.shopping.phases.videos import with_reviewers_word
 from research_assets.kinds.shopping.reading.constraints import settle
 from research_assets.kinds.shopping.reading.money import find_prices, states_amount
 from research_assets.kinds.shopping.reading.money.seats import free_plan
+from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.providers.encoders.catalog import JUDGE
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.quotes import PageText
@@ -223,3 +224,69 @@ def test_only_a_shops_price_is_watched():
     kinds = ("offer", "mention", "from", "user")
     series = schema.PriceSeries(candidate_id="a", snapshots=[price(9).model_copy(update={"kind": k}) for k in kinds])
     assert [snapshot.kind for snapshot in series.offers] == ["offer"]
+
+
+@pytest.mark.parametrize(
+    ("need", "said", "variant"),
+    [
+        ("65 inch screen", "Screen sizes: 55, 65 and 75 inches", "65 inches"),
+        ("at least 1TB storage", "Storage: 256GB, 512GB or 1TB", "1TB"),
+        ("capacity of at least 5 litres", "Capacity: 3.5 l / 5.7 l", "5.7 l"),
+        ("weight under 1.3 kg", "Weight: 1.2–1.4 kg", "1.2 kg"),
+        ("weight under 2 kg", "Weight: 2.2 lb / 1 kg", None),
+        ("8 hours of battery", "Battery: 6-10 hours", None),
+    ],
+)
+def test_a_figure_among_options_belongs_to_one_variant(need, said, variant):
+    assert settle(Item(name="Alto", features=[said]), need, None).plan == variant
+
+
+def test_a_shops_page_for_the_needed_size_gives_that_variant(judge):
+    task = a.task(category="product", constraints=["65 inch screen"])
+    finding = found(task, judge, list="Screen sizes: 55, 65 and 75 inches", shop="Screen: 65 inches")
+    assert (finding.status, finding.plan, finding.quote.source_id) == ("met", "65 inches", "shop")
+
+
+def test_a_number_that_counts_something_else_rules_nothing_out(judge):
+    said = ["Alto lets Suite 365 users edit sheets and slides in one mobile app.", "It is blue.", "It is quick."]
+    page = Sighting(reading("list", " ".join(said)), Item(name="Alto", features=said), False)
+    fetcher = SimpleNamespace(task=TEAM, models=lambda _: judge)
+    assert finding_on(fetcher, "unlimited message history", [page]).status == "unknown"
+
+
+@pytest.mark.parametrize(("rivals", "outcome"), [("It has noise cancelling.", "unknown"), ("It is small.", "met")])
+def test_other_words_do_not_settle_what_the_writer_names_outright_for_its_rivals(judge, rivals, outcome):
+    own = "It has active noise reduction."
+    page = reading("list", f"<p>{own}</p>")
+    page.page.items = [Item(name="Alto", passages=[own]), *(Item(name=n, passages=[rivals]) for n in "BCD")]
+    task = a.task(category="product", constraints=["noise cancelling"])
+    fetcher = SimpleNamespace(task=task, models=lambda _: judge)
+    finding = finding_on(fetcher, "noise cancelling", [Sighting(page, page.page.items[0], False)])
+    [verdict] = constraint_verdicts(task, "Alto", a.summary("a", findings=[finding]))
+    assert (verdict.leaning or verdict.status) == outcome
+
+
+@pytest.mark.parametrize(
+    ("need", "said", "status"),
+    [
+        ("sweatproof", "The earbuds are IP55 water and dust resistant.", "met"),
+        ("sweatproof", "The earbuds are rated IPX2.", "unknown"),
+    ],
+)
+def test_a_standards_rating_meets_a_need_in_words(judge, need, said, status):
+    assert settle(Item(name="Alto", passages=[said]), need, judge).status == status
+
+
+def test_what_is_said_of_all_picks_needs_a_word_of_the_need(judge):
+    item = Item(name="Alto", said_of_all=["All the products listed were able to withstand various workouts."])
+    assert settle(item, "waterproof", judge).status == "unknown"
+
+
+def test_the_top_of_the_range_does_not_suit_a_wish_for_a_low_price():
+    assert suitability(Item(name="Alto", award="Best high-end kettle"), "affordable", None).strength == -1
+
+
+def test_other_words_do_not_meet_a_need_that_the_page_denies_by_its_abbreviation(judge):
+    said = ["The quality of the noise-reducing microphones rivals that of earbuds costing $100 or more."]
+    item = Item(name="Alto", passages=[*said, "This pair lacks ANC and a hear-through mode."])
+    assert settle(item, "noise cancelling", judge).status != "met"

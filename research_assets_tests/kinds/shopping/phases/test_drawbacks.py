@@ -68,6 +68,26 @@ def test_without_the_models_nothing_is_asserted(reading):
 def test_a_sources_usual_cost_is_shown_only_where_too_few_prices_were_found():
     reviews = build.reviews(build.summary("alba"), usual_cost=build.quote(USUAL), extras=[build.quote(GENERAL)])
     unpriced = render_markdown(build.report_inputs(reviews=reviews, prices=build.prices()))
-    assert f"On the usual cost, guests.example says: “{USUAL}”" in unpriced
-    assert f"On what costs extra, guests.example says: “{GENERAL}”" in unpriced
+    assert f"guests.example gives the usual cost: “{USUAL}”" in unpriced
+    assert f"Allow for extras, as guests.example notes: “{GENERAL}”" in unpriced
     assert USUAL not in render_markdown(build.report_inputs(reviews=reviews))
+
+
+def also_needed(*texts, **parsed):
+    pages = [Page(url="https://guide.example", text=text) for text in texts]
+    readings = [Reading(build.source(f"s{at}"), page, SimpleNamespace(holds=bool)) for at, page in enumerate(pages)]
+    return drawbacks.also_needed(readings, schema.ParsedQuery(topic="turntable", **parsed))
+
+
+def test_what_two_sites_pair_it_with_must_be_bought_too():
+    advice = "It sings when paired with a decent speaker.", "You'll need a powered speaker as well."
+    reviews = build.reviews(build.summary("alba"), also_needed=also_needed(*advice))
+    assert "You will probably have to buy a speaker too" in render_markdown(build.report_inputs(reviews=reviews))
+    assert also_needed(advice[0]) == also_needed(*advice, constraints=["built-in speakers"]) == {}
+
+
+@pytest.mark.parametrize(
+    "text", ["It can pair with a phone.", "If you need a speaker, look on.", "You don't need a speaker."]
+)
+def test_what_is_owned_already_or_only_optional_need_not_be_bought(text):
+    assert also_needed(text, text) == {}

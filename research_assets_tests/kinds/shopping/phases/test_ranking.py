@@ -178,7 +178,7 @@ FAVOURITE, OUTSIDER = hotel("Alba", one=1, two=1, three=1), hotel("Brisa", one=5
 def test_one_shown_to_meet_the_need_beats_a_favourite_that_has_only_a_price():
     ranking = ranked(FAVOURITE, OUTSIDER, reviews=[with_pool("brisa")], prices=[a.series("alba", a.snapshot(150))])
     assert order(ranking) == ["Brisa", "Alba"]
-    assert ranking.entries[1].why_not == "It stands behind Brisa because no source confirms “pool” for it."
+    assert ranking.entries[1].why_not == "It ranks below Brisa because no source confirms “pool” for it."
 
 
 def test_the_scores_follow_the_order():
@@ -210,7 +210,21 @@ def test_a_diff_gives_the_reason_for_each_move():
         revision(with_pool("alba"), with_pool("brisa")), revision(with_pool("alba", "not_met"), with_pool("brisa"))
     )
     assert [(change.kind, change.name, change.reason) for change in changes] == [
-        ("pick", "Brisa", "Alba stands behind Brisa because it fails “pool”."),
+        ("pick", "Brisa", "Alba ranks below Brisa because it fails “pool”."),
         ("rank", "Brisa", "Alba fell below it."),
         ("rank", "Alba", "Now it fails “pool”."),
     ]
+
+
+def test_a_price_within_the_budget_beats_a_lists_word_for_it_which_beats_silence():
+    hinted = hotel("Cedro", one=3).model_copy(update={"hints": {"budget": a.quote("Best hotels under €200")}})
+    reviews = map(with_pool, ("alba", "brisa", "cedro"))
+    ranking = ranked(FAVOURITE, hinted, OUTSIDER, reviews=reviews, prices=[a.series("brisa", a.snapshot(150))])
+    assert order(ranking) == ["Brisa", "Cedro", "Alba"]
+    assert ranking.entries[1].verdicts[0].reason == "no price was found, but a list puts it within the budget"
+
+
+def test_an_unpriced_top_of_the_range_is_no_pick_under_a_budget():
+    dear = FAVOURITE.model_copy(update={"hints": {"budget": a.quote("Best luxury hotel")}})
+    ranking = ranked(dear, OUTSIDER, reviews=[with_pool("alba")])
+    assert (order(ranking), ranking.entries[1].verdicts[0].leaning) == (["Brisa", "Alba"], "unlikely")

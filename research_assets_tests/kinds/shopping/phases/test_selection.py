@@ -97,3 +97,59 @@ def test_only_a_pages_own_testing_counts(text, tested):
 )
 def test_an_award_names_a_need_by_its_words(award, need, named):
     assert names_a_need(award, a.task(constraints=[need]).parsed) is named
+
+
+def chosen(*readings, **parsed):
+    task = a.task(**{"category": "product", "topic": "kettle", "budget_max": None, "constraints": []} | parsed)
+    step = SimpleNamespace(today=a.TODAY, keep=lambda *_, **__: None, drop=lambda *_, **__: None, models=lambda: None)
+    fetcher = SimpleNamespace(task=task, step=step, models=lambda _: None)
+    return best_suited(fetcher, _merged(readings, task.parsed), {each.source.id: each.source for each in readings})
+
+
+def test_those_far_behind_are_not_searched_for_once_three_meet_every_need():
+    lists = [
+        listing("one", "Best kettles", KETTLES),
+        *(listing(s, "Best kettles", {"Korvax K10": "Fine."}) for s in "bc"),
+    ]
+    assert [thing.may_win for thing in chosen(*lists)] == [True] * 5 + [False] * 3
+    assert all(thing.may_win for thing in chosen(*lists, constraints=["keeps warm"]))
+    assert all(thing.may_win for thing in chosen(lists[0]))
+
+
+@pytest.mark.parametrize(
+    ("title", "award", "hint"),
+    [
+        ("Best kettles under €50", None, "Best kettles under €50"),
+        ("Best kettles", "Best below €40", "Best below €40"),
+        ("Best kettles under €50", "Best for €100", None),
+        ("Best kettles under €50 and €100", None, None),
+        ("Best kettles under £50", None, None),
+    ],
+)
+def test_a_list_can_put_a_pick_within_the_budget_without_a_price(title, award, hint):
+    reading = listing("one", title, {"Korvax K10": f"{title}. {award}."})
+    reading.page.title, reading.page.items[0].award = title, award
+    [thing] = chosen(reading, budget_max=50)
+    assert [quote.text for quote in thing.hints.values()] == [hint] * bool(hint)
+
+
+def test_a_heading_that_names_a_need_suggests_it():
+    heading = "8. Best gooseneck kettle: Korvax K80"
+    things = chosen(listing("one", "Best kettles", KETTLES | {"Korvax K80": heading}), constraints=["gooseneck"])
+    assert [(thing.name, quote.text) for thing in things for quote in thing.hints.values()] == [("Korvax K80", heading)]
+
+
+@pytest.mark.parametrize(("topic", "hints"), [("kettle", ["Best high-end kettle"]), ("high-end kettle", [])])
+def test_an_award_for_the_top_of_the_range_bears_on_the_budget_unless_that_is_asked_for(topic, hints):
+    reading = listing("one", "Best kettles", {"Korvax K10": "Best high-end kettle. It is steel."})
+    reading.page.items[0].award = "Best high-end kettle"
+    [thing] = chosen(reading, budget_max=50, topic=topic)
+    assert [quote.text for quote in thing.hints.values()] == hints
+
+
+@pytest.mark.usefixtures("judge")
+def test_a_pick_awarded_as_another_kind_and_a_bare_description_are_no_candidates():
+    texts = {"Acer Vela 3": "It is quick.", "Apple Slate 2": "If you want a tablet", "Gaming Laptop": "See more."}
+    reading = listing("one", "Best laptops", texts)
+    reading.page.items[1].award = "If you want a tablet"
+    assert select(reading, topic="laptop")[0] == ["Acer Vela 3"]

@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.subject import Regions, identify
-from research_assets.kinds.shopping.reading.subject.plans import plan_prices
+from research_assets.kinds.shopping.reading.subject.identity import identify
+from research_assets.kinds.shopping.reading.subject.plans import read_plans
+from research_assets.kinds.shopping.reading.subject.regions import Regions
 
 URL = "https://shop.example/kettle"
 FRAGMENTS = [
@@ -25,7 +26,9 @@ def test_any_bytes_give_a_document_whose_prices_can_be_read(body, url):
     document = parse_document(body, url)
     assert "\0" not in document.text
     identity = identify(Regions(document))
-    assert all(price.quote for price in (identity.prices if identity else []) + plan_prices(document))
+    assert all(
+        price.quote for price in (identity.prices if identity else []) + read_plans(Regions(document), "").prices
+    )
 
 
 def test_the_text_has_a_block_to_a_line_and_no_code():

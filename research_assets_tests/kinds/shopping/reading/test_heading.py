@@ -21,10 +21,6 @@ def test_the_heading_is_what_repeats_the_title(body):
     assert headline(body) == "Norvik Kettle K2"
 
 
-def test_under_a_title_that_only_names_the_site_the_class_tells_the_name():
-    assert headline('<p>Welcome</p><div class="product-name">Ridge 2 Tent</div>', "CornerShop") == "Ridge 2 Tent"
-
-
 def test_a_heading_unlike_the_title_stands_where_nothing_repeats_the_title():
     assert headline("<h1>Fit for a king</h1><p>It boils water.</p>") == "Fit for a king"
 

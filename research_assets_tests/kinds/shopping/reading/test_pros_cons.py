@@ -9,7 +9,7 @@ AFTER = "<p>We boiled forty litres with it.</p>"
 
 def read(html):
     document = parse_document(html.encode(), "https://example.org/")
-    return pros_and_cons([document.tree.body], document.blocks)
+    return pros_and_cons(document.blocks)
 
 
 @pytest.mark.parametrize(

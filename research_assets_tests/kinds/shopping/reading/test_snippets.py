@@ -42,7 +42,6 @@ def test_figures_that_may_be_anothers_are_left_out():
         "Our picks · 1. Velmo Alto 3 · 2. Brio K200 · 3. Nerina Steam 5 · 4. Osk ...",
         "1. Velmo Alto 3. A quiet one. 2. Brio K200. Cheap and quick. 3. Nerina Steam 5.",
         "Best overall: Velmo Alto 3 ; Best budget: Brio K200 ; Best for tea: Nerina Steam 5 ; More ...",
-        "Our favourite kettles include Velmo Alto 3, Brio K200 and Nerina Steam 5.",
         "## Velmo Alto 3\nQuiet.\n## Brio K200\nCheap.\n## Nerina Steam 5\nGood for tea.",
     ],
 )

@@ -40,7 +40,8 @@ def cells_of(text):
         headers, _, *rows = (row[2:-2].split(" | ") for row in table.splitlines())
         for column, header in enumerate(headers[1:], 1):
             unknown = sum(row[column].startswith(("–", "No price found", "Unknown")) for row in rows)
-            assert unknown <= len(rows) / 2 or (header, headers[-1]) == ("Price", "Score")
+            is_need = any(row[column] in ("Yes", "No", "Likely", "Unlikely", "Disputed") for row in rows)
+            assert unknown <= len(rows) / 2 or is_need or (header, headers[-1]) == ("Price", "Score")
             for row in rows:
                 said[row[0], header.lower()].add(row[column])
     for name, profile in re.findall(r"^### \d+\. (.*)\n((?:(?!##).*\n)*)", text, re.MULTILINE):
@@ -96,11 +97,14 @@ def check_sentences(verdict, names, cell):
         assert figure(pick, "sites") in (None, int(found[1]))
     for name, saving in re.findall(r"Take ((?:(?!Take ).)*?) if you want to pay (.*?) less", verdict):
         assert outlay(pick) - outlay(name) == pytest.approx(amount(saving), abs=0.5)
-    if found := re.search(rf"usual cost is about {AMOUNT}.*? from {AMOUNT} to {AMOUNT}", verdict):
+    if found := re.search(rf"among those compared is {AMOUNT}.*? from {AMOUNT} to {AMOUNT}", verdict):
         usual, low, high = (float(each.replace(",", "")) for each in found.groups())
         assert low <= usual <= high
-    if taken := re.search(r"care more about what .*?(“.*?”)", verdict):
+    if taken := re.search(r"you prefer the one that .*?(“.*?”)", verdict):
         assert taken[1] not in verdict.partition("Or instead")[0]
+    if any(need == "in budget" for _, need in cell):
+        unpriced = "".join(re.findall("No source gives a price for (.*)", verdict))
+        assert all((name in unpriced) == cell[name, "price"].startswith("No price") for name in names)
     if catch := re.search(r"^The catch: .*?(“.*”)", verdict, re.MULTILINE):
         assert verdict.count(catch[1]) == 1
 

@@ -6,6 +6,7 @@ import pytest
 from research_assets import schema
 from research_assets.kinds.shopping.report.markdown import render_markdown
 from research_assets.models.changes import Change
+from research_assets.models.columns import AnsweredColumn, ColumnCell, Columns
 from research_assets_tests.support import artifacts as build
 
 
@@ -49,13 +50,12 @@ def test_the_verdict_is_three_finalists_and_whole_sentences():
         "- The pick: Alba · €150 per night [1] · See it at shop.example\n"
         "- Runner-up: Brisa · €190 per night [1] · See it at shop.example\n"
         "- Budget choice: Cedro · €95 per night [1] · See it at shop.example",
-        "Why: Alba meets your need for “pool”, fits your budget [1] and is recommended by 2 independent sites [2]. "
-        "In its favour, guests.example says: “The rooms are bright.” [3] "
-        "It beats Brisa because more sites list it (2 against 1).",
-        "The catch: Against it, guests.example says: “Walls are thin.” [3]",
+        "Why: Alba meets your need for “pool”, and fits your budget [1]. It is recommended by 2 independent sites [2]. "
+        "guests.example writes: “The rooms are bright.” [3] It beats Brisa because more sites list it (2 against 1).",
+        "The catch: guests.example warns: “Walls are thin.” [3]",
         "Or instead: Take Brisa if you want a higher rating, at 4.7 [3] against 4.5 [3]. "
         "Take Cedro if you want to pay €55 less per night [1].",
-        "Good to know: The usual cost is about €150 per night: 3 prices found run from €95 [1] to €190 [1].",
+        "Good to know: A typical price among those compared is €150 per night, in a range from €95 [1] to €190 [1].",
     ]
 
 
@@ -76,6 +76,7 @@ def test_a_pages_turn_of_phrase_or_a_second_rating_is_no_heading():
         return [
             schema.Specification(name="Weight", value=f"{weight} kg", number=weight, unit="kg", quote=said),
             schema.Specification(name="Standout", value=words, quote=said),
+            schema.Specification(name="Puntuacion", value=f"8,{weight}", quote=said),
             schema.Specification(name="Average rating", value=f"3.{weight}", quote=said),
         ]
 
@@ -224,3 +225,36 @@ def test_an_indicative_price_from_an_old_page_shows_its_date(kind, expected):
 
 def test_a_rating_that_ends_in_a_half_rounds_up():
     assert "4.4/5" in report(reviews=build.reviews(build.summary("alba", 8.7), build.summary("brisa")))
+
+
+def test_a_must_have_that_only_one_finalist_is_known_to_meet_has_its_column():
+    statuses = {"Alba": "met", "Brisa": "unknown", "Cedro": "unknown"}
+    entries = [build.entry(n, at, verdicts=[build.verdict("sauna", statuses[n])]) for at, n in enumerate(statuses, 1)]
+    assert "| Sauna |" in section(report(ranking=build.ranking(*entries)), "Comparison")
+
+
+def test_a_price_band_is_a_column_only_where_there_are_no_prices():
+    def banded(id_, band):
+        return build.summary(
+            id_, specifications=[schema.Specification(name="Price band", value=band, quote=build.quote(band))]
+        )
+
+    reviews = build.reviews(banded("alba", "€€"), banded("brisa", "€€€"))
+    assert "Price band" not in section(report(reviews=reviews), "Comparison")
+    assert "Price band" in section(report(reviews=reviews, prices=build.prices()), "Comparison")
+
+
+def test_a_runner_up_without_a_price_is_to_be_checked_against_the_budget():
+    prices = build.prices(build.series("alba", build.snapshot(150)), build.series("cedro", build.snapshot(95)))
+    assert "No source gives a price for Brisa, so check it against your budget." in verdict(prices=prices)
+
+
+def test_a_listed_phrase_becomes_part_of_a_sentence():
+    reviews = build.reviews(build.summary("alba", cons=[build.remark("Thin walls")]))
+    assert "The catch: guests.example lists “Thin walls” [3] as a drawback." in verdict(reviews=reviews)
+
+
+def test_a_column_that_was_asked_for_stands_in_both_tables_however_little_is_known():
+    asked = AnsweredColumn(id="c1", question="Is there a lift?", cells=[ColumnCell.entered("alba", "two of them")])
+    markdown = report(columns=Columns(**build.HEADER, columns=[asked]))
+    assert all("| two of them |" in section(markdown, title) for title in ("Comparison", "All candidates"))

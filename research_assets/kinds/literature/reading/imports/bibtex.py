@@ -24,7 +24,8 @@ _PATH = re.compile(
     r"|\w+(?=(?:\\\w+)+\.[a-z]{2,4}\b)))(?!\\text[a-z]+\b)"
     r"(?:\\{1,2}\w[\w.()-]*(?:(?: [\w()]+){1,2}(?=\\\w))?)+)"
 )
-_MACRO = re.compile(r"\\\\|\\([a-zA-Z]++)((?:\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+\})*)")
+# A star, options or an empty argument may come before an argument.
+_MACRO = re.compile(r"\\\\|\\([a-zA-Z]++)((?:(?:\*|\[[^\[\]]*\]|\{\})*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+\})*)")
 _STYLE = re.compile(r"em|it|bf|rm|s[cfl]|tt|\w\w(?:shape|series|family)|relax|protect")
 _WRAPPER = re.compile(r"text(?:su\w+script|up|tt|sf|md|normal)|[mh]box|mkbib\w+|ensuremath|NoCaseChange|operatorname")
 _DROPPED = r"title|author|date|input|include\w*|\w*(?:ref|cite\w?)"

@@ -11,7 +11,6 @@ from research_assets.kinds.shopping.providers.youtube import watching
 from research_assets.kinds.shopping.providers.youtube.watching import WHO
 from research_assets.providers import http
 from research_assets.providers.access import Access
-from research_assets.providers.background import finish_within
 from research_assets.providers.replies import ReplyModel
 from research_assets.store.evidence import Reply
 
@@ -53,7 +52,7 @@ def captions_by_api(access: Access, video_id: str, language: str) -> Reply:
             except Exception as error:  # A reply of a new shape can raise anything.
                 return _failure(error)
 
-    return finish_within(access, _REQUESTS_PER_TRANSCRIPT * timeout_s, run) or http.timed_out(WHO)
+    return access.finish_within(_REQUESTS_PER_TRANSCRIPT * timeout_s, run) or http.timed_out(WHO)
 
 
 def _fetch(session: requests.Session, video_id: str, language: str) -> Reply:

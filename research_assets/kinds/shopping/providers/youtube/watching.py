@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from research_assets.kinds.shopping.reading.captions import Captions, CaptionSource, spoken_chunks
-from research_assets.providers.access import RESUME_LATER
-from research_assets.store.evidence import Reply
+from research_assets.store.evidence import RESUME_LATER, Reply
 
 WHO = "YouTube"
 VIDEO_ID = re.compile(r"[\w-]{11}", re.ASCII)

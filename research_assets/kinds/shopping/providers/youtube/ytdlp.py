@@ -14,7 +14,6 @@ from research_assets.kinds.shopping.providers.youtube.watching import (
 )
 from research_assets.providers import http
 from research_assets.providers.access import Access
-from research_assets.providers.background import finish_within
 from research_assets.store.evidence import Reply
 
 # One search or transcript takes several requests.
@@ -78,4 +77,4 @@ def with_ytdlp(access: Access, options: Mapping[str, object], work: Callable[[An
             log.error(f"{error!r} {error}")
             return log.failure() or UNREADABLE
 
-    return finish_within(access, _TIMEOUTS_PER_CALL * access.settings.request_timeout_s, run) or http.timed_out(WHO)
+    return access.finish_within(_TIMEOUTS_PER_CALL * access.settings.request_timeout_s, run) or http.timed_out(WHO)

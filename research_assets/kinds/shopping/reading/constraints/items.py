@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass, replace
 
 from research_assets.kinds.shopping.models.page import Item
-from research_assets.kinds.shopping.reading.constraints import figures
+from research_assets.kinds.shopping.reading.constraints import figures, variants
 from research_assets.kinds.shopping.reading.money.seats import FREE_PLAN
 from research_assets.kinds.shopping.reading.money.wording import mentions
 from research_assets.kinds.shopping.reading.names import makers_in
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.judge import ON_SOME_PLAN, verdict_on
-from research_assets.text.quantities import Quantity, limits_in, quantities_in
+from research_assets.reading.judge import ON_SOME_PLAN, SURE_IN_ITS_WORDS, chances_of, marked, verdict_on
+from research_assets.text.quantities import limits_in
 from research_assets.text.sentences import split_sentences
-from research_assets.text.terms import terms_of
+from research_assets.text.terms import terms_of, words_of
 from research_assets.text.word_lists import any_of
 
 _REFUSAL = re.compile(rf"(?:nothing from|nothing by|not|{any_of(words('queries', 'without'))}) (.+)", re.IGNORECASE)
@@ -28,8 +28,6 @@ _PLAN = re.compile(
 _PLAN_OR_FREE = re.compile(rf"{_PLAN.pattern}|\b[Ff]ree (?:plan|tier|version|account|users)")
 _FOR_TWO = re.compile(r"\b(?:1|one)[ -]?(?::|on|to)[ -]?(?:1|one)\b", re.IGNORECASE)
 _MAX_STATEMENTS = 300
-# The dimension in which one model is sold in several sizes.
-_CONFIGURABLE = "data"
 
 
 @dataclass(frozen=True)
@@ -53,9 +51,15 @@ def statements_of(item: Item) -> list[str]:
 
 
 def settle(
-    item: Item, requirement: str, models: LocalModels | None, people: int | None = None, *, skim: bool = False
+    item: Item,
+    requirement: str,
+    models: LocalModels | None,
+    people: int | None = None,
+    *,
+    skim: bool = False,
+    among: list[str] | None = None,
 ) -> Settled:
-    """`people` is how many must be able to use what is required."""
+    """`people` is how many must be able to use what is required. `among` are the statements to read, if not all."""
     requirement = _LEAD_IN.sub("", requirement.strip())
     if party := _PARTY.search(requirement):
         requirement, people = requirement[: party.start()], int(party[1])
@@ -66,11 +70,13 @@ def settle(
         return Settled("met" if known[0] else "not_met", known[1], by="rules")
     if is_price:
         return Settled()
-    asked, statements = set(terms_of(requirement)), statements_of(item)
+    asked, statements = set(terms_of(requirement)), statements_of(item) if among is None else list(among)
     statements += [item.name] * (not asked.isdisjoint(terms_of(item.name)))
     found = _judged(requirement, statements, item.name, models, skim)
-    if variant := _variant(requirement, found, statements):
+    if variant := _variant(requirement, found, statements, item.name, models):
         return variant
+    if found.quote is None and (figure := figures.implied_by(requirement)):
+        found = rated if (rated := _judged(figure, statements, item.name, models, skim)).status == "met" else found
     denial = found.quote if found.status == "not_met" else found.conflict
     if denial and _PLAN_OR_FREE.search(denial) and not mentions(requirement, "free"):
         # Another plan may have what this one lacks.
@@ -78,12 +84,15 @@ def settle(
     if found.quote is None and (plans := list(filter(_PLAN.search, statements))):
         on_a_plan = _judged(requirement + ON_SOME_PLAN, plans, item.name, models, skim)
         found = on_a_plan if on_a_plan.status == "met" else found
-    if found.quote is None and item.said_of_all:
-        of_all = _judged(requirement, item.said_of_all, item.name, models, skim)
+    # One loose reading of a sentence on all the picks would hold for every one, so it needs a word of the need.
+    if found.quote is None and (general := [text for text in item.said_of_all if asked & set(terms_of(text))]):
+        of_all = _judged(requirement, general, item.name, models, skim)
         # The judge has doubts where the pick's own section may make an exception.
         found = of_all if of_all.quote and not found.doubtful else found
     if found.status != "met" or found.quote is None:
         return found
+    if not asked.issubset(terms_of(found.quote)) and _is_denied_in_short(requirement, item, models):
+        return Settled()
     if people and not skim and (free := [s for s in statements if mentions(s, "free") and not _FOR_TWO.search(s)]):
         on_free = _judged(f"{requirement} on the free plan", free, item.name, models, skim=True)
         if on_free.status == "met" and _is_for(people, requirement, on_free.quote or "", item.name, models):
@@ -96,36 +105,24 @@ def settle(
     return replace(found, plan=None if people and name == FREE_PLAN and _FOR_TWO.search(found.quote) else name)
 
 
-def variant_in(text: str) -> str | None:
-    """The memory and storage that a title or a statement names: "16GB, 512GB"."""
-    return ", ".join(_size(each) for each in quantities_in(text) if each.dimension == _CONFIGURABLE) or None
-
-
-def variant_for(requirement: str, text: str) -> str | None:
-    """The least size in the text that meets the requirement. Of a range, its upper end."""
-    limit = next((each for each in limits_in(requirement) if each.dimension == _CONFIGURABLE), None)
-    sizes = [each for each in quantities_in(text) if limit and each.dimension == limit.dimension]
-    enough = [each for each in sizes if limit and each.is_within(limit) is not False]
-    return _size(min(enough, key=lambda each: each.high)) if enough else None
-
-
-def _size(figure: Quantity) -> str:
-    return f"{figure.number:g}{figure.unit.upper()}"
-
-
-def _variant(requirement: str, found: Settled, statements: list[str]) -> Settled | None:
+def _variant(need: str, found: Settled, statements: list[str], name: str, models: LocalModels | None) -> Settled | None:
     """Where the page gives several sizes, as "RAM: 8-16GB" does, its price is not that of the one that is needed."""
-    limit = next((each for each in limits_in(requirement) if each.dimension == _CONFIGURABLE), None)
-    if limit is None:
-        return None
-    ranges = (
-        text
-        for text in statements
-        for each in quantities_in(text)
-        if each.dimension == limit.dimension and each.low and each.is_within(limit) is None
-    )
-    quote = next(ranges, found.quote if found.conflict else None)
-    return Settled("unknown", quote, variant_for(requirement, quote), "rules") if quote else None
+    for text in statements:
+        if option := variants.option_for(need, text):
+            is_named = any(map(str.isalpha, set(terms_of(need)) & set(terms_of(text)) - set(terms_of(option[0]))))
+            [(_, supported)] = chances_of([(marked(text, option[1]), need)], name, models) or [(0, 0)]
+            if is_named or supported >= SURE_IN_ITS_WORDS:
+                return Settled("unknown", text, option[0], "rules")
+    size = variants.variant_for(need, found.quote) if found.quote and found.conflict else None
+    return Settled("unknown", found.quote, size, "rules") if size else None
+
+
+def _is_denied_in_short(need: str, item: Item, models: LocalModels | None) -> bool:
+    """Whether the page denies an abbreviation that ends in the need's initials, as "ANC" for "noise cancelling"."""
+    initials = "".join(word[0] for word in words_of(need) if word.isalpha()).upper()
+    statements = statements_of(item) if len(initials) > 1 else []
+    short = sorted(set(re.findall(rf"\b[A-Z]?{initials}\b", " ".join(statements))))[:1]
+    return any(_judged(each, statements, item.name, models, skim=True).status == "not_met" for each in short)
 
 
 def _is_for(people: int, requirement: str, quote: str, name: str, models: LocalModels | None) -> bool:

@@ -17,7 +17,7 @@ NUMBER = rf"(?:\d{_AFTER_FIRST_DIGIT})"
 RAISED_CENTS = re.compile("[⁰¹²³⁴-⁹]{2}")
 WHOLE_NUMBER = re.compile(rf"\d(?<!\d\d){_AFTER_FIRST_DIGIT}")
 """A number from its first digit on. With the digit ahead of the look behind, a search skips all other text."""
-_UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
+UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
 _CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,\s]{0,12}?)€(\d\d)(?!\d)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})??(?:\1\d{2,3})*[.,]\d{3}")
 _DINARS = re.compile(r"\b(?:[BJKL]D|DT|RO|BHD|JOD|KWD|LYD|OMR|TND)|[KR]\.[DO]|د\.|ر\.ع")
@@ -42,9 +42,7 @@ def in_thousandths(text: str) -> float | None:
 
 def number_value(number: str) -> float | None:
     """The value of a match of `NUMBER`, or None if its separators make no sense, as in a date."""
-    digits = number.translate(_PLAIN_SEPARATORS)
-    if not digits.isascii():
-        digits = "".join(str(unicodedata.decimal(character, character)) for character in digits)
+    digits = "".join(str(unicodedata.decimal(each, each)) for each in number.translate(_PLAIN_SEPARATORS))
     whole, fraction = digits, "0"
     if not _is_grouped(digits) and (point := max(digits.rfind("."), digits.rfind(","))) > 0:
         whole, fraction = digits[:point], digits[point + 1 :]
@@ -61,12 +59,11 @@ def _is_grouped(digits: str) -> bool:
 def states_amount(quote: str, amount: float) -> bool:
     """Whether a whole number of the quote is this amount: "$4.99" and "$4990" do not state 499."""
     readings: list[float | None] = [0] if mentions(quote, "free") else []
-    for number in chain(WHOLE_NUMBER.finditer(quote), _UNSPACED_NUMBER.finditer(quote)):
+    for number in chain(WHOLE_NUMBER.finditer(quote), UNSPACED_NUMBER.finditer(quote)):
         cents = RAISED_CENTS.match(quote, number.end())
         readings.append(parse_amount(number[0] + (cents[0] if cents else "")))
         # Markup for machines may write 12.5 as 12.500, and so do the shops of some countries.
-        is_local = bool(_DINARS.search(quote))
-        readings.append(in_thousandths(number[0]) if is_local or "," not in number[0] else None)
+        readings.append(in_thousandths(number[0]) if _DINARS.search(quote) or "," not in number[0] else None)
     for whole, apart in _CENTS_APART.findall(quote):
         readings.append(number_value(f"{''.join(filter(str.isdecimal, whole))}.{apart}"))
     return any(reading is not None and abs(reading - amount) < 0.0051 for reading in readings)

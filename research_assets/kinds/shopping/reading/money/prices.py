@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from research_assets.kinds.shopping.models.page import Price
@@ -13,8 +13,7 @@ from research_assets.kinds.shopping.reading.money.figures import Figure, find_fi
 from research_assets.kinds.shopping.reading.money.seats import seats_after
 
 _MAX_FIGURES = 2000
-_RANGE_WORD = r"\s?(?:[-–—~]|to|bis|à|a|hasta)\s?"
-_RANGE_GAP = re.compile(_RANGE_WORD)
+_RANGE_GAP = re.compile(r"\s?(?:[-–—~]|to|bis|à|a|hasta)\s?")
 _BARE_UPPER_END = re.compile(rf"(?:[-–—]|\sto\s)({NUMBER})(?![\w%])")
 _BARE_LOWER_END = re.compile(
     rf"(?<![\w.,-])({NUMBER})(?:[-–—]|(?<=[.,]\d\d)\s[-–—]\s|\s(?:bis|à|a|to|und|et|y|and)\s)\Z"
@@ -52,15 +51,23 @@ def find_prices(text: str, hint: CurrencyHint | None = None) -> list[Price]:
 
 
 def _falls_to(mention: AmountInContext, following: AmountInContext | None) -> bool:
-    """As in "cut from $399 to $299"."""
+    """As in "cut from $399 to $299", or "$399 $299" where only a style sheet strikes the first out."""
     if following is None or following.opens_line or following.figure.amount >= mention.figure.amount:
         return False
-    return wording.starts_with(mention.after, "falls_to") and len(mention.after) <= 12
+    is_beside = not mention.after.strip() and following.figure.amount > mention.figure.amount / 2
+    is_cut = wording.starts_with(mention.after, "falls_to") and len(mention.after) <= 12
+    return is_cut or (is_beside and following.is_current_price and following.figure.currency == mention.figure.currency)
 
 
 def find_mentions(text: str, hint: CurrencyHint, span: range | None = None) -> Iterator[AmountInContext]:
     """Every amount of money in the text, or in a span of it."""
-    figures = _joined_ranges(text, list(islice(find_figures(text, hint, span), _MAX_FIGURES)))
+    figures: list[tuple[Figure, bool]] = []
+    for figure in islice(find_figures(text, hint, span), _MAX_FIGURES):
+        last = figures[-1][0] if figures else None
+        if last and _is_range(text, last, figure):
+            figures[-1] = last._replace(end=figure.end), True
+        else:
+            figures.append(_with_bare_end(text, figure, last.end if last else 0))
     for index, (figure, is_range) in enumerate(figures):
         floor = figures[index - 1][0].end if index else 0
         ceiling = figures[index + 1][0].start if index + 1 < len(figures) else len(text)
@@ -79,9 +86,8 @@ def as_price(mention: AmountInContext, text: str) -> Price:
     if per in ("month", "year") and not seats:
         seats, skipped = seats_after(mention.after[unit_length:])
         unit_length += skipped
-    per = (
-        per or (wording.unit_before(mention.before) if mention.opens_line or ":" in mention.before else None) or "item"
-    )
+    has_label = mention.opens_line or ":" in mention.before
+    per = per or (wording.unit_before(mention.before) if has_label else None) or "item"
     is_lower_bound = mention.is_range or wording.is_lower_bound(mention.before, mention.after[unit_length:])
     return Price(
         amount=figure.amount,
@@ -92,17 +98,6 @@ def as_price(mention: AmountInContext, text: str) -> Price:
         billing=wording.billing_term(mention.after) if per.endswith(("month", "year", "seat")) else None,
         seats=None if per.startswith("seat") else seats,
     )
-
-
-def _joined_ranges(text: str, figures: list[Figure]) -> list[tuple[Figure, bool]]:
-    joined: list[tuple[Figure, bool]] = []
-    for figure in figures:
-        last = joined[-1][0] if joined else None
-        if last and _is_range(text, last, figure):
-            joined[-1] = replace(last, end=figure.end), True
-        else:
-            joined.append(_with_bare_end(text, figure, last.end if last else 0))
-    return joined
 
 
 def _is_range(text: str, low: Figure, high: Figure) -> bool:
@@ -117,7 +112,7 @@ def _with_bare_end(text: str, figure: Figure, floor: int) -> tuple[Figure, bool]
     if text[figure.start].isdigit():
         low = _BARE_LOWER_END.search(text, max(floor, figure.start - 20), figure.start)
         if low and (amount := number_value(low[1])) and figure.amount / 5 <= amount < figure.amount:
-            return replace(figure, amount=amount, start=low.start()), True
+            return figure._replace(amount=amount, start=low.start()), True
     elif (high := _BARE_UPPER_END.match(text, figure.end)) and figure.amount < (number_value(high[1]) or 0):
-        return replace(figure, end=high.end()), True
+        return figure._replace(end=high.end()), True
     return figure, False

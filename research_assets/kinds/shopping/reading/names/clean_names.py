@@ -6,70 +6,40 @@ but not split it.
 """
 
 import re
-from dataclasses import dataclass
 
 from research_assets.kinds.shopping.reading.names.codes import MIN_CODE_CHARS, codes_among
-from research_assets.kinds.shopping.reading.names.pairing import Side, kinds_among
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, places, synonyms
-from research_assets.kinds.shopping.reading.names.words import Word
+from research_assets.kinds.shopping.reading.names.words import Side, Word, kinds_among
 
 _YEAR = re.compile(r"20[0-3]\d")
 
 
 def same_clean_name(a: Side, b: Side, context: frozenset[str]) -> bool:
     """The names share what identifies them, and each adds only words that say nothing new."""
-    left, right = (_Name(side, other, _stem(side, context), context) for side, other in ((a, b), (b, a)))
+    left, right = _Name(a, b, context), _Name(b, a, context)
     if not a.partners or _is_reordered(left, right):
         return False
     if not (left.model and right.model) or _additions_conflict(a, b):
-        return not (left.adds_a_word or right.adds_a_word)
+        return all(name.is_filler(i) for name in (left, right) for i in name.side.unpaired)
     return all(name.explains(i) for name in (left, right) for i in name.side.unpaired)
 
 
-def _stem(side: Side, context: frozenset[str]) -> list[int]:
-    """The positions of the shared words that tell which thing this is."""
-    ignored = listed("fillers", "descriptions").union(context, synonyms("kinds", "trades"))
-    return [i for i in sorted(side.partners) if side.words[i].text not in ignored]
-
-
-@dataclass(frozen=True)
 class _Name:
-    side: Side
-    other: Side
-    stem: list[int]
-    context: frozenset[str]
-
-    @property
-    def model(self) -> list[Word]:
-        """The stem without its maker."""
-        return [self.side.words[i] for i in self.stem if not _is_brand(self.side.words[i])]
-
-    @property
-    def end(self) -> int:
-        """The position of the model's last word."""
-        return max(i for i in self.stem if not _is_brand(self.side.words[i]))
-
-    @property
-    def is_numbered(self) -> bool:
-        return any(word.has_digit and not word.unit for word in self.model)
-
-    @property
-    def places(self) -> set[int]:
-        """The positions of the words that name a well-known place."""
-        texts = [word.text for word in self.side.words]
-        runs = (range(start, start + size) for start in range(len(texts)) for size in (1, 2, 3))
-        return {i for run in runs if " ".join(texts[run.start : run.stop]) in places() for i in run}
-
-    @property
-    def adds_a_word(self) -> bool:
-        return not all(map(self._is_filler, self.side.unpaired))
+    def __init__(self, side: Side, other: Side, context: frozenset[str]) -> None:
+        self.side, self.other, self.context = side, other, context
+        ignored = listed("fillers", "descriptions").union(context, synonyms("kinds", "trades"))
+        self.stem = [i for i in sorted(side.partners) if side.words[i].text not in ignored]
+        """The positions of the shared words that tell which thing this is. The `model` is those without the maker."""
+        own = [i for i in self.stem if not _is_brand(side.words[i])]
+        self.model, self.end = [side.words[i] for i in own], max(own, default=0)
+        self.is_numbered = any(word.has_digit and not word.unit for word in self.model)
 
     def explains(self, position: int) -> bool:
         """Whether a word that only this name has leaves the item the same."""
         word = self.side.words[position]
         if word.text in listed("variants") or self._names_an_edition(position):
             return False
-        if word.text in self.context or self._is_filler(position) or self._is_maker(position):
+        if word.text in self.context or self.is_filler(position) or self._is_maker(position):
             return True
         if word.text in synonyms("trades"):
             return self._is_own_trade(position)
@@ -77,9 +47,18 @@ class _Name:
             return self._is_plain_aside(position)
         if _is_year(word):
             return self.is_numbered
-        return self._describes(position) if position > self.end else self._announces_the_model(position)
+        if position > self.end:
+            return self._describes(position)
+        # What the thing is may stand before its maker or its code: "Kärcher Hochdruckreiniger K5".
+        is_kind = word.unit or word.text in synonyms("kinds")
+        following = self.side.words[min(i for i in self.stem if i > position)]
+        is_code = following is self.model[0] and following.has_digit and not following.text.isdigit()
+        has_maker = position < self.stem[0] and (_is_brand(following) or (self.is_numbered and len(self.stem) > 2))
+        return bool(is_kind and is_code) or (
+            has_maker and bool(is_kind or word.text in listed("descriptions") - listed("options"))
+        )
 
-    def _is_filler(self, position: int) -> bool:
+    def is_filler(self, position: int) -> bool:
         """A last word links nothing: the "LE" of "Camry LE" is no article."""
         text = self.side.words[position].text
         return text in listed("fillers") and (position + 1 < len(self.side.words) or len(text) > 2)
@@ -94,40 +73,32 @@ class _Name:
 
     def _is_maker(self, position: int) -> bool:
         """A maker, or its family of models, before a stem that needs neither; or the owner that follows "by"."""
-        words = self.side.words
-        word = words[position]
-        if position > 1 and words[position - 1].text in listed("by") and word.text in listed("brands", "hotel_groups"):
+        word, texts = self.side.words[position], [word.text for word in self.side.words]
+        by = next((i for i, text in enumerate(texts) if i and text in listed("by")), len(texts))
+        if by == position - 1 and word.text in listed("brands", "hotel_groups"):
             return True
-        if self._is_vendor(position):
-            return True
-        if position > self.end or listed("premises") & {*kinds_among(words), *(other.text for other in words)}:
+        if position > self.end:
+            is_unowned = listed("by").isdisjoint(other.text for other in self.other.words)
+            return (
+                by < position
+                and len(texts) - by <= 3
+                and is_unowned
+                and not {"the", *listed("chains")} & {*texts[by - 1 : by + 2]}
+            )
+        if listed("premises") & {*kinds_among(self.side.words), *texts}:
             return False
         if word.text in listed("brands", "families"):
             return any(not own.text.isdigit() and own.text not in listed("variants") for own in self.model)
-        return self._is_unlisted_maker(word) if position == 0 else self._is_line_before_code(position)
-
-    def _is_vendor(self, position: int) -> bool:
-        """The last words of "Chatterly by Acme.com", unless the other name has an owner of its own."""
-        texts = [word.text for word in self.side.words]
-        by = next((i for i, text in enumerate(texts) if text in listed("by")), len(texts))
-        is_unowned = listed("by").isdisjoint(word.text for word in self.other.words)
-        is_company = len(texts) - by <= 3 and texts[by + 1 : by + 2] != ["the"]
-        return self.end < by < position and is_unowned and is_company and texts[by - 1] not in listed("chains")
-
-    def _is_line_before_code(self, position: int) -> bool:
-        """A long model number needs no line: "Dell UltraSharp U2723QE" is the "Dell U2723QE"."""
-        if self.other.words[0].text != self.side.words[0].text or position != 1 or 1 not in self.other.partners:
-            return False
-        codes = codes_among(self.side.words)
-        is_word = not (self.side.words[1].has_digit or self.side.words[1].text in listed("options"))
-        return is_word and any(code.start == 2 and len(code.text) > MIN_CODE_CHARS for code in codes)
-
-    def _is_unlisted_maker(self, first: Word) -> bool:
-        """A word and a number, such as "Forerunner 55", identify a model whoever makes it."""
+        if position == 1 and {0, 2} <= self.side.partners.keys():
+            # A long model number needs no line: "Dell UltraSharp U2723QE" is the "Dell U2723QE".
+            is_coded = any(code.start == 2 and code.text[MIN_CODE_CHARS:] for code in codes_among(self.side.words))
+            return is_coded and 1 in self.other.partners and not (word.has_digit or word.text in listed("options"))
+        # A word and a number, such as "Forerunner 55", identify a model whoever makes it.
         line, *rest = (self.side.words[i] for i in self.stem)
-        is_model = len(line.text) > 3 and not _is_brand(line) and any(word.has_digit for word in rest)
-        is_other_role = first.has_digit or first.text in generic_words() | listed("prefixes", "chains")
-        return is_model and not is_other_role
+        is_model = len(line.text) > 3 and not _is_brand(line) and any(other.has_digit for other in rest)
+        return is_model and not (
+            position or word.has_digit or word.text in generic_words() | listed("prefixes", "chains")
+        )
 
     def _is_own_trade(self, position: int) -> bool:
         """ "Hotel Sol" is the Sol. A second trade, or a sideline such as a cafe, is another business."""
@@ -135,14 +106,12 @@ class _Name:
         trade = trades[words[position].text]
         stated = {trades[text] for text in self.context.union(w.text for w in self.side.shared) if text in trades}
         is_joined = position > 1 and words[position - 1].text == "and"
+        if all(word.text in listed("product_lines", "ranges") for word in self.model):
+            return False
         if trade in stated or is_joined or trade in listed("broad_trades"):
-            return not self._is_whole_line
+            return True
         is_brands_hotel = trade == "hotel" and position == 1 and len(self.other.words) == 1  # "Nobu Hotel"
-        return not (stated or trade in listed("sidelines") or is_brands_hotel or self._is_whole_line)
-
-    @property
-    def _is_whole_line(self) -> bool:
-        return all(word.text in listed("product_lines", "ranges") for word in self.model)
+        return not (stated or trade in listed("sidelines") or is_brands_hotel)
 
     def _is_plain_aside(self, position: int) -> bool:
         """A bracket holds a town, a year, a size, a colour or an article number."""
@@ -150,7 +119,7 @@ class _Name:
         if word.text in listed("descriptions"):
             return self.is_numbered and not self._is_option(word)
         is_article_number = word.has_digit and len(word.text) >= MIN_CODE_CHARS
-        return not _is_telling_aside(word) or is_article_number or position in self.places
+        return not _is_telling_aside(word) or is_article_number or word.text in places()
 
     def _is_option(self, word: Word) -> bool:
         """The description may name another model. "Wireless" need not, after a bare number: "Momentum 4 Wireless"."""
@@ -158,16 +127,6 @@ class _Name:
             makers = {self.side.words[0].text, self.other.words[0].text}
             return not (self.model[-1].text.isdigit() and makers.isdisjoint(listed("gaming_makers")))
         return word.text in listed("options")
-
-    def _announces_the_model(self, position: int) -> bool:
-        """What the thing is, before its maker or between maker and code: "Kärcher Hochdruckreiniger K5"."""
-        word, first = self.side.words[position], self.side.words[self.stem[0]]
-        is_kind_or_size = bool(word.unit) or word.text in synonyms("kinds")
-        if position < self.stem[0]:
-            has_maker = _is_brand(first) or (self.is_numbered and len(self.stem) > 2)
-            return has_maker and (is_kind_or_size or word.text in listed("descriptions") - listed("options"))
-        code = self.model[0]
-        return is_kind_or_size and position < self.side.words.index(code) and code.has_digit and not code.text.isdigit()
 
     def _describes(self, position: int) -> bool:
         """A word after the stem says what the thing is, or gives a detail once that has been said."""
@@ -178,7 +137,9 @@ class _Name:
         if word.text in listed("options") and not self.is_numbered:
             return False
         if word.text in synonyms("kinds"):
-            return self.is_numbered or self._is_of_one_kind
+            # A range such as "Foodi" holds blenders and fryers, and one word with no maker may name anything.
+            own = [each.text for each in self.model if each.text not in listed("variants")] or [self.model[0].text]
+            return self.is_numbered or (len(self.stem) > 1 and not listed("ranges").issuperset(own))
         if word.unit or word.text in listed("colours"):
             return self.is_numbered or is_named or (is_set_off and word.unit != "inch")
         if word.text in listed("descriptions"):
@@ -189,12 +150,6 @@ class _Name:
         is_inside_description = before[0].text in listed("descriptions") and bool(kinds_among(after))
         return is_inside_description or (is_named and (word.after_break or word.place != "main"))
 
-    @property
-    def _is_of_one_kind(self) -> bool:
-        """Not so for a range such as "Foodi", which holds blenders and fryers, nor for one word with no maker."""
-        own = [word.text for word in self.model if word.text not in listed("variants")] or [self.model[0].text]
-        return len(self.stem) > 1 and not listed("ranges").issuperset(own)
-
 
 def _is_reordered(a: _Name, b: _Name) -> bool:
     """ "Central Park" is not "Park Central". A maker, a town, a bracket or a model's number may move."""
@@ -203,7 +158,7 @@ def _is_reordered(a: _Name, b: _Name) -> bool:
         words = name.side.words
         if name.is_numbered:
             return {i for i in name.stem if words[i].text.isdigit()}
-        return {i for i in name.stem if words[i].place == "main" and not _is_brand(words[i])} - name.places
+        return {i for i in name.stem if words[i].place == "main" and words[i].text not in listed("brands") | places()}
 
     fixed_in_b = fixed(b)
     moved_to = [a.side.partners[i] for i in sorted(fixed(a)) if a.side.partners[i] in fixed_in_b]

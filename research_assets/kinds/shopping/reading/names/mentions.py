@@ -4,15 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from research_assets.kinds.shopping.reading.names import words
 from research_assets.kinds.shopping.reading.names.codes import model_codes
-from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, synonyms
-from research_assets.kinds.shopping.reading.names.words import (
-    Word,
-    context_words,
-    name_words,
-    split_words,
-    umlauts_as_in,
-)
+from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, places, synonyms
 from research_assets.text.folding import fold
 
 # "xm5" of "wh1000xm5": what people call a model for short.
@@ -23,9 +17,9 @@ ACCESSORY_REACH = 5
 
 def mentions(text: str, name: str, *, context: str = "") -> bool:
     """Whether the text names this very item, rather than a sibling model or an accessory."""
-    text, name = umlauts_as_in(text, name), umlauts_as_in(name, text)
+    text, name = words.umlauts_as_in(text, name), words.umlauts_as_in(name, text)
     found = _text_words(text)
-    own = name_words(name)
+    own = words.name_words(name)
     return any(
         _stands_alone(found, start, end, own) and not _is_ordinary_word(text, form, own)
         for form in _forms(name, context)
@@ -34,16 +28,18 @@ def mentions(text: str, name: str, *, context: str = "") -> bool:
 
 
 @lru_cache(maxsize=256)
-def _text_words(text: str) -> tuple[Word, ...]:
-    return tuple(split_words(text))
+def _text_words(text: str) -> tuple[words.Word, ...]:
+    return tuple(words.split_words(text))
 
 
 @lru_cache(maxsize=2_000)
 def _forms(name: str, context: str) -> frozenset[str]:
     """The ways to write the name, each without spaces."""
-    whole = [word for word in name_words(name) if word.text not in listed("fillers")]
-    generic = generic_words() | context_words(context)
-    proper = [word for word in whole if _is_needed(word)]
+    whole = [word for word in words.name_words(name) if word.text not in listed("fillers")]
+    generic = generic_words() | words.context_words(context)
+    proper = [
+        w for w in whole if (w.unit in (None, "inch") if w.place == "main" else w.place == "aside" and _is_suffix(w))
+    ]
     core = [word for word in proper if word.text not in generic]
     forms = [whole, proper]
     if _is_distinctive(core):
@@ -54,7 +50,7 @@ def _forms(name: str, context: str) -> frozenset[str]:
         forms.append(core[1:])
     spelled = {"".join(word.text for word in form) for form in forms}
     for code in model_codes(name):
-        rest = "".join(word.text for word in name_words(name)[code.end :] if _is_suffix(word))
+        rest = "".join(word.text for word in words.name_words(name)[code.end :] if _is_suffix(word))
         spelled.add(code.text + rest)
         for tail in _CODE_TAIL.findall(code.text):
             # "The XM5s" are the XM5, whereas an "s" after most numbers makes another model.
@@ -62,17 +58,11 @@ def _forms(name: str, context: str) -> frozenset[str]:
     return frozenset(spelled - {""})
 
 
-def _is_needed(word: Word) -> bool:
-    if word.place == "main":
-        return word.unit in (None, "inch")
-    return word.place == "aside" and _is_suffix(word)
-
-
-def _is_suffix(word: Word) -> bool:
+def _is_suffix(word: words.Word) -> bool:
     return word.text in listed("variants") or (len(word.text) == 1 and not word.unit)
 
 
-def _is_distinctive(core: Sequence[Word]) -> bool:
+def _is_distinctive(core: Sequence[words.Word]) -> bool:
     """The words could hardly turn up by chance."""
     texts = [word.text for word in core]
     own = [text for text in texts if text not in listed("variants", "brands") and not text.isdigit()]
@@ -81,7 +71,7 @@ def _is_distinctive(core: Sequence[Word]) -> bool:
     return bool(own) or (bool(texts) and texts[0] in listed("brands"))
 
 
-def _occurrences(found: Sequence[Word], form: str, own: Sequence[Word]) -> Iterator[tuple[int, int]]:
+def _occurrences(found: Sequence[words.Word], form: str, own: Sequence[words.Word]) -> Iterator[tuple[int, int]]:
     """Runs of words that spell the form, skipping fillers, and descriptions inside a numbered name."""
     skippable = generic_words() if any(word.has_digit for word in own) else listed("fillers")
     for start, first in enumerate(found):
@@ -99,7 +89,7 @@ def _occurrences(found: Sequence[Word], form: str, own: Sequence[Word]) -> Itera
                 break
 
 
-def _stands_alone(found: Sequence[Word], start: int, end: int, own: Sequence[Word]) -> bool:
+def _stands_alone(found: Sequence[words.Word], start: int, end: int, own: Sequence[words.Word]) -> bool:
     texts = {word.text for word in own}
     before = found[max(start - ACCESSORY_REACH, 0) : start]
     after = found[end : end + 3]
@@ -108,7 +98,7 @@ def _stands_alone(found: Sequence[Word], start: int, end: int, own: Sequence[Wor
     return not (_is_extended(after, texts) or (not found[start].after_break and _is_prefixed(before, own)))
 
 
-def _is_accessory(before: Sequence[Word], after: Sequence[Word], own: set[str]) -> bool:
+def _is_accessory(before: Sequence[words.Word], after: Sequence[words.Word], own: set[str]) -> bool:
     """ "Case for X", or "X ear pads"."""
     texts = [word.text for word in before]
     fits = next((i for i, text in enumerate(texts) if text in listed("for")), 0)
@@ -122,7 +112,7 @@ def _is_accessory(before: Sequence[Word], after: Sequence[Word], own: set[str]) 
     return False
 
 
-def _is_extended(after: Sequence[Word], own: set[str]) -> bool:
+def _is_extended(after: Sequence[words.Word], own: set[str]) -> bool:
     """A variant or generation follows: "X Plus", "X Mark II"."""
     word = next((word for word in after if word.text not in ("mark", "gen", "series")), None)
     if word is None or word.text in own or word.unit or (word.after_break and word.place != "aside"):
@@ -133,7 +123,7 @@ def _is_extended(after: Sequence[Word], own: set[str]) -> bool:
     return word.text in listed("variants") or (len(word.text) == 1 and word.text not in listed("letter_words"))
 
 
-def _is_prefixed(before: Sequence[Word], own: Sequence[Word]) -> bool:
+def _is_prefixed(before: Sequence[words.Word], own: Sequence[words.Word]) -> bool:
     """What precedes makes it another name: a rival's brand, another code, "North"."""
     if not before:
         return False
@@ -143,19 +133,34 @@ def _is_prefixed(before: Sequence[Word], own: Sequence[Word]) -> bool:
         return before[-2].text in listed("chains")
     if last.text in spelled:
         # "WF-1000" before the "XM5" of a WH-1000XM5.
-        return len(before) > 1 and last.has_digit and _is_other_series(before[-2].text, spelled)
+        series = before[-2].text if len(before) > 1 and last.has_digit else ""
+        return len(series) == 2 and series not in spelled and series[0] in spelled and series not in listed("fillers")
     if last.text in listed("brands"):
         return own[0].text in listed("brands")
     return last.text in listed("prefixes") or (last.has_digit and not last.text.isdigit() and last.text[:2].isalpha())
 
 
-def _is_other_series(letters: str, spelled: str) -> bool:
-    return len(letters) == 2 and letters not in spelled and letters[0] in spelled and letters not in listed("fillers")
-
-
-def _is_ordinary_word(text: str, form: str, own: Sequence[Word]) -> bool:
+def _is_ordinary_word(text: str, form: str, own: Sequence[words.Word]) -> bool:
     """A one-word name such as "Notion" is written in lower case, in a text that does use capitals."""
     if not form.isalpha() or all(word.text != form for word in own) or form in synonyms("numerals"):
         return False
     spellings = [text[hit.start() : hit.end()] for hit in re.finditer(rf"\b{re.escape(form)}\b", fold(text))]
     return bool(spellings) and not text.islower() and all(spelling.islower() for spelling in spellings)
+
+
+def words_extending_name(title: str, name: str, *, context: str = "") -> Sequence[words.Word]:
+    """The rest of the title, if an unknown word follows the name: the "Impulse" of "Brewer Express Impulse"."""
+    own = [word.text for word in words.name_words(name)]
+    generic = generic_words() | words.context_words(context)
+    telling = [text for text in own if text not in generic]
+    if not telling or model_codes(name):
+        return ()
+    found = words.name_words(title)
+    end = next((i for i, word in enumerate(found, 1) if word.text == telling[-1]), len(found))
+    rest = found[end:]
+    if not rest or rest[0].after_break or rest[0].has_digit or rest[0].place != found[end - 1].place:
+        return ()
+    known = rest[0].text in generic or rest[0].text in own or rest[0].text in listed("brands")
+    is_shade = len(rest) == 2 and rest[1].text in listed("colours") and not rest[1].after_break  # "Plum Red"
+    is_place = any(" ".join(word.text for word in rest[:size]) in places("countries", "regions") for size in (1, 2, 3))
+    return () if known or is_shade or is_place else rest

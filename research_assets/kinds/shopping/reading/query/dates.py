@@ -1,11 +1,13 @@
 """Reads dates: days, ranges, months, seasons, and words such as "next weekend"."""
 
 import re
+from calendar import FRIDAY, MONDAY, SUNDAY, isleap, monthrange
 from datetime import date, timedelta
 from typing import Any
 
+from dateutil.easter import easter  # type: ignore[import-untyped]
+
 from research_assets.errors import BadInputError
-from research_assets.kinds.shopping.reading.query import calendar
 from research_assets.kinds.shopping.reading.query.lexicon import count_of, meanings, pattern
 from research_assets.text.folding import fold
 
@@ -24,6 +26,10 @@ _DAY_FORMS = (
     rf"{_DAY}(?={_UNTIL}#)",
     rf"(?<=#){_UNTIL}{_DAY}{_YEAR}",
 )
+Days = tuple[date, date]
+"""The first day and the last."""
+
+_MONTH_PARTS = {"early": (1, 10), "middle": (11, 20), "late": (21, 31), "first_week": (1, 7)}
 
 
 def read_dates(typed: str, today: date, assumptions: list[str]) -> dict[str, Any]:
@@ -45,7 +51,7 @@ def read_dates(typed: str, today: date, assumptions: list[str]) -> dict[str, Any
     return {"period": period, "start_date": days[0], "end_date": days[1] + timedelta(days=nights)}
 
 
-def _explicit_days(text: str, today: date) -> calendar.Days | None:
+def _explicit_days(text: str, today: date) -> Days | None:
     """Fills in what either end leaves out from the other, and the year from today."""
     found, rest = list[re.Match[str]](), text
     for form in map(pattern, _DAY_FORMS):
@@ -61,7 +67,7 @@ def _explicit_days(text: str, today: date) -> calendar.Days | None:
     spans_new_year = (month, day) > (last_month, last_day)
     year = year or (last_year and last_year - spans_new_year)
     try:
-        start = date(year, month, day) if year else calendar.next_date(month, day, today)
+        start = date(year, month, day) if year else next_date(month, day, today)
         end = date(last_year or start.year + spans_new_year, last_month, last_day)
     except ValueError:
         raise BadInputError(f'"{text}" is not a date in the calendar. Write it like "12-19 July".') from None
@@ -77,7 +83,7 @@ def _numbers(match: re.Match[str], is_month_first: bool) -> tuple[int, int, int]
     return year and 2000 + year % 100, *((day, month) if is_month_first and month else (month, day))
 
 
-def _months(text: str, today: date) -> calendar.Days | None:
+def _months(text: str, today: date) -> Days | None:
     if not (found := pattern(r"(?:(<=month_parts>)(?: of| de| in)?[ -])?(<=months>)").findall(text)):
         return None
     (part, first), (last_part, last) = (
@@ -85,15 +91,64 @@ def _months(text: str, today: date) -> calendar.Days | None:
     )
     years = [int(year) for year in re.findall(r"20\d\d", text)]
     earliest = today + timedelta(days=31 if first == today.month and pattern("<next>").search(text) else 0)
-    start = calendar.days_of_month(first, years[-1] - (first > last) if years else None, earliest, part)[0]
-    return start, calendar.days_of_month(last, None, start, last_part)[1]
+    start = days_of_month(first, years[-1] - (first > last) if years else None, earliest, part)[0]
+    return start, days_of_month(last, None, start, last_part)[1]
 
 
-def _named_days(text: str, today: date) -> calendar.Days | None:
+def _named_days(text: str, today: date) -> Days | None:
     if named := pattern("<=named_days>").search(text):
-        return calendar.named_days(meanings("named_days")[named[0]], today)
+        return named_days(meanings("named_days")[named[0]], today)
     if weekdays := [int(meanings("weekdays")[day]) for day in pattern("<=weekdays>").findall(text)]:
-        start = calendar.next_weekday(weekdays[0], today + timedelta(days=bool(pattern("<next>").search(text))))
-        return start, calendar.next_weekday(weekdays[-1], start)
+        start = next_weekday(weekdays[0], today + timedelta(days=bool(pattern("<next>").search(text))))
+        return start, next_weekday(weekdays[-1], start)
     season = pattern("(?P<season><=seasons>)" + _YEAR).search(text)
-    return season and calendar.days_of_season(int(meanings("seasons")[season[1]]), int(season[2] or 0), today)
+    return season and days_of_season(int(meanings("seasons")[season[1]]), int(season[2] or 0), today)
+
+
+def next_date(month: int, day: int, today: date) -> date:
+    year = today.year + ((month, day) < (today.month, today.day))
+    while (month, day) == (2, 29) and not isleap(year):
+        year += 1
+    return date(year, month, day)
+
+
+def next_weekday(weekday: int, earliest: date) -> date:
+    return earliest + timedelta(days=(weekday - earliest.weekday()) % 7)
+
+
+def days_of_month(month: int, year: int | None, today: date, part: str | None) -> Days:
+    """Without a year, the first such month, or part of it, that is not yet over."""
+
+    def in_year(year: int) -> Days:
+        length = monthrange(year, month)[1]
+        first, last = (length - 6, length) if part == "last_week" else _MONTH_PARTS.get(part or "", (1, length))
+        return date(year, month, first), date(year, month, min(last, length))
+
+    return in_year(year or today.year + (in_year(today.year)[1] < today))
+
+
+def days_of_season(first_month: int, year: int | None, today: date) -> Days:
+    """Three whole months, as in the northern hemisphere."""
+    end = days_of_month((first_month + 1) % 12 + 1, year and year + (first_month == 12), today, None)[1]
+    return date(end.year - (first_month == 12), first_month, 1), end
+
+
+def named_days(name: str, today: date) -> Days:
+    tomorrow, until_sunday = today + timedelta(days=1), SUNDAY - today.weekday()
+    next_first, next_last = days_of_month(today.month % 12 + 1, None, today, None)
+    easter_sunday = easter(today.year + (easter(today.year) < today))
+    start, nights = {
+        "today": (today, 0),
+        "tonight": (today, 1),
+        "tomorrow": (tomorrow, 0),
+        "weekend": (today + timedelta(days=max(until_sunday - 2, 0)), min(until_sunday, 2)),
+        "next_weekend": (next_weekday(FRIDAY, tomorrow), 2),
+        "week": (today, until_sunday),
+        "next_week": (next_weekday(MONDAY, tomorrow), 6),
+        "month": (today, (next_first - tomorrow).days),
+        "next_month": (next_first, next_last.day - 1),
+        "christmas": (next_date(12, 24, today), 2),
+        "new_year": (next_date(12, 31, today), 1),
+        "easter": (easter_sunday - timedelta(days=2), 3),
+    }[name]
+    return start, start + timedelta(days=nights)

@@ -13,7 +13,8 @@ from research_assets.kinds.shopping.reading.query.dates import read_dates
 from research_assets.kinds.shopping.reading.query.lexicon import pattern
 from research_assets.kinds.shopping.reading.query.party import head_count, read_party
 from research_assets.kinds.shopping.reading.query.topic import styles_of, topic_of
-from research_assets.reading.tagger import SHOPPING, Tagged, tag
+from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.reading.tagger import SHOPPING, Span, Tagged, tag
 from research_assets.text.folding import fold
 
 MAX_QUERY_CHARS = 1000
@@ -59,7 +60,7 @@ def fields_of(tagged: Tagged, category: str, today: date, currency: str) -> dict
     """The fields of a `ParsedQuery` that the spans set, apart from the topic."""
 
     def said(*marks: str) -> list[str]:
-        return _distinct([span.text for span in tagged.marked(*marks)])
+        return _distinct([_completed(span, tagged) for span in tagged.marked(*marks)])
 
     assumptions: list[str] = []
     fields = read_dates(", ".join(said("dates")), today, assumptions) if said("dates") else {}
@@ -94,6 +95,13 @@ def fields_of(tagged: Tagged, category: str, today: date, currency: str) -> dict
         "excluded_items": said("excluded"),
         "assumptions": assumptions,
     }
+
+
+def _completed(span: Span, tagged: Tagged) -> str:
+    """A must-have that stops at an article, as "within 500 m of the" does, takes the unmarked word that follows."""
+    is_cut = span.mark == "must" and span.text.split()[-1] in words("queries", "articles", tagged.language)
+    free = tagged.text[span.end : min((s.start for s in tagged.spans if s.start >= span.end), default=None)]
+    return span.text + (noun[0] if is_cut and (noun := re.match(r" [\w-]+", free)) else "")
 
 
 def _refusals(must: str) -> list[str]:

@@ -1,7 +1,6 @@
 """Finds scores in text, in markup and in structured data, and checks a score against its quote."""
 
-from research_assets.kinds.shopping.reading.ratings.entities import entity_ratings
-from research_assets.kinds.shopping.reading.ratings.proof import states_rating
-from research_assets.kinds.shopping.reading.ratings.weighing import ratings_in_nodes, ratings_in_text
+from research_assets.kinds.shopping.reading.ratings.quotes import entity_ratings, states_rating
+from research_assets.kinds.shopping.reading.ratings.weighing import figures_in, overall_ratings, sub_scores
 
-__all__ = ["entity_ratings", "ratings_in_nodes", "ratings_in_text", "states_rating"]
+__all__ = ["entity_ratings", "figures_in", "overall_ratings", "states_rating", "sub_scores"]

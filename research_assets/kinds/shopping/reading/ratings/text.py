@@ -1,20 +1,29 @@
 """Finds what may be a score in text, and the signs around it: "4.5/5", "Score 8,6", "4.7 (120 reviews)", "★★★★☆"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from research_assets.kinds.shopping.reading.ratings.figures import (
-    COUNT,
-    Figure,
-    count_after,
-    listed,
-    make_rating,
-    to_number,
-)
+from selectolax.lexbor import LexborNode
+
+from research_assets.kinds.shopping.models.page import Rating
 from research_assets.kinds.shopping.reading.scorer import Signals
+from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.text.word_lists import any_of
 
-MAX_LABEL = 32
-_REACH = 60
+
+def listed(*purposes: str) -> str:
+    """A regex group for the words of these lists in `ratings.toml`."""
+    return any_of({word for purpose in purposes for word in words("ratings", purpose)})
+
+
+MAX_LABEL, _REACH = 32, 60
+NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
+COUNT = r"\d{1,3}(?:[.,\u202f\xa0]\d{3}){1,2}|\d{1,3}(?:[.,]\d)?[kK]|\d{1,8}"
+VOTES = re.compile(
+    rf"(?<![\w.,/])({COUNT})\+?\)?\s?(?:{listed('voters')}\s){{0,2}}{listed('votes')}(?!\w)", re.IGNORECASE
+)
+_BRACKETED_COUNT = re.compile(rf"\s?[(\[]\s?({COUNT})\+?\s?[)\]]")
 _STAR = "[★⭐✭✮✯]\ufe0f?"
 _UNIT = listed("stars", "points")
 GLYPHS = re.compile(rf"{_STAR} ?(?:{_STAR} ?){{0,9}}(?:[½⯪⯨]|1/2)? ?(?:[☆✩] ?){{0,9}}")
@@ -58,6 +67,26 @@ _AFTER = {
     "ends_a_line": r"\)?(?:\n|$)",
 }
 _SIGNS_BEFORE, _SIGNS_AFTER = ({name: re.compile(p, re.I) for name, p in signs.items()} for signs in (_BEFORE, _AFTER))
+
+
+@dataclass
+class Figure:
+    """What a pattern found, and may be a score. The fitted weights say whether it is."""
+
+    rating: Rating
+    form: str
+    """How it is written or drawn, such as `fraction` or `width`."""
+    signals: Signals
+    label: str = ""
+    node: LexborNode | None = None
+
+    @property
+    def is_drawn(self) -> bool:
+        return self.form in ("class", "width", "icons", "glyphs")
+
+    def is_near(self, other: "Figure") -> bool:
+        """One may be the other, rounded to half a star."""
+        return abs(self.rating.value / self.rating.scale - other.rating.value / other.rating.scale) <= 0.1
 
 
 def glyph_score(glyphs: str) -> tuple[float, float]:
@@ -109,11 +138,8 @@ def _figure(
     if rating := make_rating(value, scale, quote, count_after(after)):
         opens_line = not before.rpartition("\n")[2].strip(" (")
         line = before.rstrip().rpartition("\n")[2]
-        label = (
-            ""
-            if opens_line and (len(line) > MAX_LABEL or line[-1:].isdigit())
-            else _CLAUSE_BREAK.split(line)[-1].strip(" :–—-(")
-        )
+        is_unlabelled = opens_line and (len(line) > MAX_LABEL or line[-1:].isdigit())
+        label = "" if is_unlabelled else _CLAUSE_BREAK.split(line)[-1].strip(" :–—-(")
         signals |= {name: 1 for name, sign in _SIGNS_BEFORE.items() if sign.search(before[-MAX_LABEL:])}
         signals |= dict.fromkeys(following, 1) | {
             "announced": bool(announced),
@@ -125,3 +151,38 @@ def _figure(
         }
         caption = following["before_its_name"][0].strip() if opens_line and "before_its_name" in following else ""
         yield start, Figure(rating, form, signals, caption or label)
+
+
+def to_number(text: str) -> float:
+    return float(text.replace(",", "."))
+
+
+def to_count(text: str) -> int:
+    return round(to_number(text[:-1]) * 1000) if text[-1] in "kK" else int(re.sub(r"\D", "", text))
+
+
+def count_after(text: str, position: int = 0) -> int | None:
+    """The number of voters stated right after a score that ends at `position`."""
+    if bracketed := _BRACKETED_COUNT.match(text, position):
+        return to_count(bracketed[1])
+    votes = VOTES.search(text, position, position + 70)
+    if votes and votes.start() - position <= 32 and not re.search(r"\d|\. ", text[position : votes.start()]):
+        return to_count(votes[1])
+    return None
+
+
+def make_rating(value: float, scale: float | None, quote: str, count: int | None = None) -> Rating | None:
+    """None for what cannot be a score. Zero is how shops show that nobody has voted."""
+    scale = scale or (5 if value <= 5 else 10 if value <= 10 else 100)
+    if not 0 < value <= scale <= 1000:
+        return None
+    return Rating(value=float(value), scale=float(scale), count=count or None, quote=" ".join(quote.split()))
+
+
+def distinct(ratings: Iterable[Rating]) -> list[Rating]:
+    """Each score once, in order. A repeat that knows the count lends it to the first."""
+    kept: dict[tuple[float, float], Rating] = {}
+    for rating in ratings:
+        first = kept.setdefault((rating.value, rating.scale), rating)
+        first.count = first.count or rating.count
+    return list(kept.values())

@@ -1,40 +1,43 @@
-"""Decides which names are picks. Each step scores named signals, and the next step's signals use those scores."""
+"""Decides which names are picks, and makes their items. Each step's signals use the scores of the step before."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from statistics import fmean, pstdev
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import compress, islice
+from statistics import fmean
+from typing import Literal
 
+from research_assets.kinds.shopping.models.page import Item
+from research_assets.kinds.shopping.reading.document import ParsedPage
+from research_assets.kinds.shopping.reading.roundups.declared import declared_items, merged
+from research_assets.kinds.shopping.reading.roundups.facts import item_of
+from research_assets.kinds.shopping.reading.roundups.gathering import Picks, RoundupPick, sections_of
 from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal, Series, find_places, gather
-from research_assets.kinds.shopping.reading.roundups.sections import sections_of
-from research_assets.kinds.shopping.reading.roundups.series_signals import member_signals, series_signals
+from research_assets.kinds.shopping.reading.roundups.relevance import wish_of
+from research_assets.kinds.shopping.reading.roundups.roles import nearness
 from research_assets.kinds.shopping.reading.roundups.setting import Setting
-from research_assets.kinds.shopping.reading.roundups.signals import NameSignals
+from research_assets.kinds.shopping.reading.roundups.signals import NameSignals, member_signals, series_signals
 from research_assets.kinds.shopping.reading.roundups.spellings import VARIANT, name_words
 from research_assets.kinds.shopping.reading.scorer import Weights, chance, score
 
 _HOPELESS = 0.008
 _SHARE_OF_THE_BEST, _ALWAYS_ENOUGH, _MIN_BEST = 0.55, 0.45, 0.35
 _MIN_LIST, _MIN_LIST_ON_A_GENERAL_PAGE = -0.5, 1
+_BEFORE, _AFTER = 40, 130
 _MIN_PICKS, _USUAL_PICKS, _MAX_PICKS, _MAX_JUDGED = 2, 12, 300, 40
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What is known from outside the page."""
-
-    judge: Callable[[str, list[str]], Sequence[float] | None] | None = None
-    """How near in meaning each sentence is to a kind of thing; None if there is no model to say."""
-    names: Sequence[str] = ()
-    """Those that another source lists, or that a language model proposes."""
+# The log-odds of a series being the list, from which it outweighs a doubtful subject.
+_SURE_LIST = 1.5
+_MIN_SHARE_OF_PROSE = 0.1
+_MAX_PROSE_ON_A_CARD, _MIN_TEXT, _MAX_OPENING = 350, 80, 1500
 
 
 class Choice:
     """The steps run in the order of their methods. `decide` runs them all."""
 
-    def __init__(self, setting: Setting, declared: Sequence[str], hints: Hints) -> None:
-        self.setting, self._declared, self._hints = setting, declared, hints
+    def __init__(self, setting: Setting, declared: Sequence[str], hinted: Sequence[str]) -> None:
+        """`hinted` are the names that another source lists, or that a language model proposes."""
+        self.setting, self._declared, self._hinted = setting, declared, hinted
         self.places, self.series = find_places(setting)
         self._signals = NameSignals(setting, self.places)
         doubtful = (place for place in self.places if len(place.spellings) > 1)
@@ -56,11 +59,12 @@ class Choice:
         for place, readings in self.readings.items():
             scores = {each: score(signals, weights) for each, signals in zip(place.spellings, readings, strict=True)}
             place.spellings = sorted(scores, key=scores.__getitem__, reverse=True)
-        self.proposals = gather(self.places, self._declared, self._hints.names, self.setting)
+        self.proposals = gather(self.places, self._declared, self._hinted, self.setting)
         for series in self.series:
             # What recurs under every pick, such as "Pros", is a label.
             counts = Counter(place.key for place in series.places)
-            series.places = [p for p in series.places if counts[p.key] == 1 or not self._signals.is_label(p.name)]
+            named = (p for p in series.places if counts[p.key] == 1 or not self._signals.is_label(p.name))
+            series.places = list(islice(named, _MAX_PICKS))
         self.series = [series for series in self.series if len(series.places) > 1]
         # A place's section is that in its longest series.
         for series in sorted(self.series, key=lambda series: len(series.places)):
@@ -94,7 +98,11 @@ class Choice:
         least = _MIN_LIST_ON_A_GENERAL_PAGE if self.setting.is_general else _MIN_LIST
         self.leading = leading = next((series for series in self.series if series.score > least), None)
         if leading:
+            # A table of contents and the headings are one list, and either may lack an entry.
+            twins = (s for s in self.series[:2] if 2 * len({*s.members} & {*leading.members}) > len(s.members) + 1)
             verdicts = member_signals(leading, self.setting)
+            for twin in (each for each in twins if each.score > leading.score - 1):
+                verdicts = member_signals(twin, self.setting) | verdicts
         else:
             self.describe(self.proposals.values())
             self.score_names(of_names)
@@ -107,8 +115,14 @@ class Choice:
             if (proposal.is_declared and trusts_data) or (proposal.is_hinted and proposal.verdict):
                 proposal.verdict["declared_as_an_item" if proposal.is_declared else "named_by_another_source"] = 1
         self.finalists = sorted((p for p in self.proposals.values() if p.verdict), key=lambda p: -p.score)
-        if self.setting.is_general or (self.setting.promises_picks and not leading):
-            self._judge_kinds()
+        # Only where neither the title nor a list says what the names are do their sentences have to.
+        if self.setting.is_general or not leading:
+            judged = [each for each in self.finalists if each.places][:_MAX_JUDGED]
+            told = [(each.titles or each.places)[0] for each in judged]
+            sentences = [p.block.text[max(p.span.start - _BEFORE, 0) : p.span.stop + _AFTER] for p in told]
+            signal = "near_the_kind_on_a_general_page" if self.setting.is_general else "near_the_kind"
+            for proposal, value in zip(judged, nearness(self.setting.wish.topic, sentences), strict=False):
+                proposal.verdict[signal] = value
 
     @property
     def last_decision(self) -> str:
@@ -136,17 +150,6 @@ class Choice:
 
         return sorted(chosen, key=position)
 
-    def _judge_kinds(self) -> None:
-        """The model is slow, so it is asked only where neither the title nor a list says what the names are."""
-        judged, kind = [each for each in self.finalists if each.places][:_MAX_JUDGED], self.setting.wish.topic
-        if not (self._hints.judge and kind and len(judged) > _MIN_PICKS):
-            return
-        nearness = self._hints.judge(kind, [(p.titles or p.places)[0].sentence(self.setting) for p in judged])
-        if nearness and (spread := pstdev(nearness)):
-            signal = "kind_by_the_model_on_a_general_page" if self.setting.is_general else "kind_by_the_model"
-            for proposal, value in zip(judged, nearness, strict=True):
-                proposal.verdict[signal] = (value - fmean(nearness)) / spread
-
 
 def _is_same(one: Proposal, other: Proposal, listed: Mapping[Proposal, Place]) -> bool:
     """One name is the other with words added, or with a description exchanged."""
@@ -159,3 +162,89 @@ def _is_same(one: Proposal, other: Proposal, listed: Mapping[Proposal, Place]) -
         return not has_variant and (a < b or b < a) and listed[one].block.box.style != listed[other].block.box.style
     is_reworded = len(a & b) >= max(2, min(len(a), len(b)) * 2 / 3) and not (has_variant and (one.titles or not listed))
     return a <= b or b <= a or is_reworded
+
+
+class PickList:
+    """The names that a page puts forward, whatever they are of."""
+
+    def __init__(self, choice: Choice, declared: list[Item], weights: Mapping[str, Weights]) -> None:
+        self.choice, self.declared, chosen, setting = choice, declared, choice.decide(weights), choice.setting
+        # Any text has names in it. Without a list, only a query or a title says that they are picks.
+        is_asked_for = choice.leading or declared or setting.promises_picks or setting.wish.stems
+        self.chosen = chosen if is_asked_for and not setting.is_review else []
+
+    @property
+    def is_marked_up(self) -> bool:
+        """As a list, and not only named in running text."""
+        return bool(self.declared or (self.choice.leading and self.choice.leading.form != "links"))
+
+    def outweighs(self, subject: str, is_article: bool) -> bool:
+        """Whether this is the better reading of a page that may also be about one thing."""
+        setting, leading = self.choice.setting, self.choice.leading
+        # Cards that the prose passes by are an article's advertisements.
+        share = sum(map(setting.prose_in, leading.sections[:-1] if leading else ())) / (len(setting.prose) + 1)
+        is_sure = leading and leading.score >= _SURE_LIST and (share >= _MIN_SHARE_OF_PROSE or not is_article)
+        if is_sure or self.declared or (setting.promises_picks and not setting.is_general):
+            return True
+        # A review names rivals too, but its subject is then in its headline, and among the names of the kind.
+        own = set(name_words(subject))
+        is_among = any(own <= pick.words or own >= pick.words for pick in self.picks.all)
+        is_headed = not own.isdisjoint(name_words(" ".join(setting.headlines)))
+        return bool(setting.wish.head and (not is_headed or (setting.is_general and not is_among)) and self.wanted())
+
+    @cached_property
+    def picks(self) -> Picks:
+        return Picks(self.chosen, self.choice.series, self.choice.setting.blocks)
+
+    @cached_property
+    def kind(self) -> Literal["roundup", "listing"]:
+        """A listing shows cards or rows, where an article has something to say about each pick."""
+        setting, picks = self.choice.setting, self.picks.all
+        sections = [section for pick in picks for section in pick.sections]
+        prose = sum(map(setting.prose_in, sections)) / len(picks)
+        # Portals call their results "the 10 best" too.
+        are_cards = len(picks) >= 8 and sum(map(len, sections)) >= 4 * len(picks) and prose < _MAX_PROSE_ON_A_CARD / 3
+        is_plain = self.is_marked_up and not setting.promises_picks and prose < _MAX_PROSE_ON_A_CARD
+        return "listing" if are_cards or is_plain else "roundup"
+
+    def wanted(self) -> list[RoundupPick]:
+        """In the page's order; none if they are of something else than the query."""
+        setting, picks, page = self.choice.setting, self.picks.all, self.choice.setting.document
+        wish, leading, texts = setting.wish, self.choice.leading, [pick.text(setting.blocks) for pick in picks]
+        # A general article's title does not say what it lists, so its text must.
+        telling = texts if self.is_marked_up else [setting.prose]
+        is_told = setting.is_general and 4 * sum(bool(wish.kind_or_sign.search(t)) for t in telling) >= len(telling)
+        if is_told and (setting.promises_picks or self.is_marked_up):
+            is_told = not wish.is_another_kind(setting.headlines)
+        is_in_prose = not self.is_marked_up or (leading is not None and leading.places[0].form == "lead")
+        is_essay = setting.promises_picks and is_in_prose
+        if not (is_told or wish.fits(setting.headlines, [pick.name for pick in picks], telling, is_essay)):
+            return []
+        first = min((section.start for pick in picks for section in pick.sections), default=len(setting.blocks))
+        opening = " ".join(b.text for b in setting.content if b.index < first and (b.text[_MIN_TEXT:] or b.box.level))
+        framing = [page.title, page.headline, page.url, page.meta.get("description", ""), opening[:_MAX_OPENING]]
+        are_there = wish.in_place(" ".join(framing) + ("" if self.is_marked_up else setting.prose), texts)
+        return list(compress(picks, are_there))
+
+    def items(self) -> list[Item]:
+        stated = {self.picks.called(item.name): item for item in reversed(self.declared)}
+        items = []
+        for pick in self.wanted():
+            item = item_of(pick, self.choice.setting.document, partial(self.picks.names_only_another, pick))
+            if declared := stated.get(pick):
+                # Structured offers have no unit, so the visible price that agrees with one says more.
+                shown = {price.amount: price for price in item.prices if price.per != "item"}
+                declared.name = item.name
+                declared.prices = [shown.get(price.amount, price) for price in declared.prices]
+                item = merged([declared, item])
+            for price in (price for price in item.prices if price.kind in ("offer", "mention")):
+                price.kind = "offer" if self.kind == "listing" else "mention"
+            items.append(item)
+        return items
+
+
+def open_choice(document: ParsedPage, query: str | None, hinted: Sequence[str]) -> tuple[Choice, list[Item]]:
+    """The names proposed, and the items declared."""
+    setting = Setting(document, wish_of(query))
+    declared = [] if setting.gives_advice else declared_items(document)
+    return Choice(setting, [item.name for item in declared], hinted), declared

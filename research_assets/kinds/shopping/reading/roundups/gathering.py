@@ -5,15 +5,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import pairwise
+from statistics import median_low
 
+from research_assets.kinds.shopping.reading.elements import column_of, enclosing
 from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal, Series
-from research_assets.kinds.shopping.reading.roundups.sections import Cell, cells_of, table_of
 from research_assets.kinds.shopping.reading.roundups.spellings import VARIANT, name_key, name_words
-from research_assets.reading.html_blocks import HtmlBlock, HtmlBlocks
+from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.html_blocks import Box, HtmlBlock, HtmlBlocks
 from research_assets.text.sentences import split_sentences
 
 _MAX_SECTIONS, _MAX_SENTENCES = 4, 3
 _OPENS_WITH_A_NAME = re.compile(r"\w+ (?:\w+ )?[A-Z]")
+Cell = tuple[str, Box]
+"""The heading of its row or column, and the cell. The one that holds the name has no heading."""
+
+_MAX_LEVELS, _MAX_BLOCKS, _MAX_BLOCKS_ABOVE = 14, 300, 12
+_SUBHEADING = word_pattern("roundups", "subheadings")
 
 
 @dataclass(slots=True, eq=False)
@@ -61,7 +69,8 @@ class Picks:
     def _called(self, name: str) -> RoundupPick | None:
         """The one pick that this name means, if there is just one."""
         words = set(name_words(name))
-        fitting = [pick for pick in self.all if _is_shorter(words, pick.words) or _is_shorter(pick.words, words)]
+        related = (pick for pick in self.all if not words.isdisjoint(pick.words))
+        fitting = [pick for pick in related if _is_shorter(words, pick.words) or _is_shorter(pick.words, words)]
         return self._by_key.get(name_key(name)) or (fitting[0] if len(fitting) == 1 else None)
 
     def _locate(self, series: Sequence[Series], blocks: HtmlBlocks) -> None:
@@ -74,7 +83,8 @@ class Picks:
             if len({pick for pick, _, _ in named}) < 2:
                 continue
             if each.form in ("column", "row"):
-                taken.update(range((table := table_of(each.places[0])).start, table.end))
+                table = enclosing(each.places[0].block, "table") or each.places[0].block.box
+                taken.update(range(table.start, table.end))
                 for pick, place, _ in named:
                     pick.cells += cells_of(place, each, named[0][1], blocks)
             else:
@@ -105,3 +115,50 @@ class Picks:
 def _is_shorter(short: set[str], long: set[str]) -> bool:
     """The longer name adds a brand or a description, but no word that marks another model."""
     return short <= long and 3 * len(short) >= len(long) and not any(VARIANT.search(word) for word in long - short)
+
+
+def sections_of(entries: Sequence[Place], blocks: HtmlBlocks) -> list[range]:
+    """Each entry's blocks: its card if the entries have cards, else all up to the next entry or heading."""
+    starts = [entry.block.index for entry in entries]
+    climbs = [
+        [box for box in entry.block.box.lineage(_MAX_LEVELS) if previous < box.start and box.end <= following]
+        for entry, previous, following in zip(entries, [-1, *starts], [*starts[1:], len(blocks)], strict=False)
+    ]
+    # The first and last entries have a neighbour on one side only, and could climb out of their cards.
+    usual = median_low(map(len, climbs[1:-1] or climbs))
+    cards = [range(at, at + 1) for at in starts]
+    for i, (at, climb) in enumerate(zip(starts, climbs, strict=True)):
+        if (own := climb[:usual]) and at - own[-1].start <= _MAX_BLOCKS_ABOVE:
+            # A page builder's box may open in the middle of the last entry's text.
+            is_shared = i and any(entries[i - 1].name in block.text for block in blocks[own[-1].start : at])
+            cards[i] = range(at if is_shared else own[-1].start, max(own[-1].end, at + 1))
+    # If the cards touch, what lies outside one is not its own.
+    are_closed = 2 * sum(b.start - a.stop <= 1 for a, b in pairwise(cards)) >= len(cards) - 1
+    sections = []
+    for entry, card, limit in zip(entries, cards, [*(card.start for card in cards[1:]), len(blocks)], strict=True):
+        is_whole = entry.block.box.tag == "li" or (are_closed and card.stop > entry.block.index + 1)
+        sections.append(range(card.start, card.stop if is_whole else _run_on(entry, card, limit, blocks))[:_MAX_BLOCKS])
+    # Nothing marks the end of the last section, so it may not be much longer than the others.
+    return [*sections[:-1], sections[-1][: max(map(len, sections[:-1])) * 5 // 4 + 1]]
+
+
+def cells_of(place: Place, series: Series, first_pick: Place, blocks: HtmlBlocks) -> list[Cell]:
+    """The cells of the name's row if the names form a column, and of its column if they form a row."""
+    if not ((own := enclosing(place.block, "td", "th")) and own.parent):
+        return []
+    if series.form == "row":
+        pairs = [(cell.parent.children[0], cell) for cell in column_of(own) if cell.parent]
+    else:
+        tops = [(top, cell) for cell in own.parent.children for top in column_of(cell)[:1]]
+        pairs = [(top if top.parent and top.parent.end <= first_pick.block.index else cell, cell) for top, cell in tops]
+    return [("" if cell in (head, own) else blocks.text_in(head), cell) for head, cell in pairs]
+
+
+def _run_on(entry: Place, card: range, limit: int, blocks: HtmlBlocks) -> int:
+    """Where the text after a title ends: with its container, or at the next heading that is not the entry's own."""
+    limit = min(limit, next((box.end for box in entry.block.box.lineage(2 * _MAX_LEVELS) if box.end > card.stop), 0))
+    for block in blocks[max(card.stop, entry.block.index + 2) : min(limit, card.stop + _MAX_BLOCKS)]:
+        is_peer = block.is_content and 0 < block.box.level <= (entry.block.box.level or 6)
+        if is_peer and not (entry.name.lower() in block.text.lower() or _SUBHEADING.match(block.text)):
+            return block.index
+    return max(limit, card.stop)

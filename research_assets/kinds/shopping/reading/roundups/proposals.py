@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, Literal
 
-from research_assets.kinds.shopping.reading.elements import elements_after
+from research_assets.kinds.shopping.reading.elements import enclosing, slot_of
 from research_assets.kinds.shopping.reading.roundups.setting import LONGEST_LINE, Setting
 from research_assets.kinds.shopping.reading.roundups.spellings import Spelling, name_key, proper_names, read_title
 from research_assets.kinds.shopping.reading.scorer import Signals
@@ -16,8 +15,6 @@ Form = Literal["heading", "line", "cell", "lead", "mark", "prose"]
 """`lead`: the words that open a paragraph and are set apart from it. `mark`: emphasis further on."""
 
 _MAX_HEADING, _MIN_SENTENCE, _MAX_LEAD_IN, _MAX_PER_BLOCK = 220, 60, 40, 40
-_BEFORE, _AFTER = 80, 130
-_BRACKETS = re.compile(r" \([^()]*\)")
 _OPENING_END = re.compile(r": | [–—-] ")
 _BRAND = re.compile(r"brand|manufacturer|vendor")
 _LEAD_IN = re.compile(r"(?:\w{2,3} |\W*|.*[:–—.)-]\W*)", re.DOTALL)
@@ -55,13 +52,6 @@ class Place:
     def span(self) -> range:
         """Where the name stands in the block's text."""
         return range(self.start + self.spellings[0].start, self.start + self.spellings[0].end)
-
-    def sentence(self, setting: Setting) -> str:
-        """The name with the words around and below it. Asides in brackets are left out."""
-        text, span, below = self.block.text, self.span, setting.blocks[self.block.index + 1 : self.block.index + 5]
-        after = " ".join([text[span.stop :], *(b.text for b in below if self.is_title and len(b.text) > _MIN_SENTENCE)])
-        start = max(text.rfind(". ", 0, span.start) + 1, span.start - _BEFORE)
-        return (text[start : span.stop] + _BRACKETS.sub("", after[: 2 * _AFTER])[:_AFTER]).strip()
 
 
 @dataclass(slots=True, eq=False)
@@ -167,7 +157,8 @@ def _seams(block: HtmlBlock, marks: Sequence[tuple[Box, int, int]]) -> tuple[int
 def _labelled(place: Place, before: HtmlBlock | None) -> Place:
     """A rank, an award or a brand may stand before the name, or on the line above it."""
     for label in (place.block.text[: place.start], before.text if before else ""):
-        if 0 < len(label) <= _MIN_SENTENCE and not (above := read_title(label, ())).spellings:
+        longest = LONGEST_LINE if before and before.box.level and label == before.text else _MIN_SENTENCE
+        if 0 < len(label) <= longest and not (above := read_title(label, ())).spellings:
             place.rank = above.rank if place.rank is None else place.rank
             place.award = place.award or above.award
     if before and len(brand := before.text) <= _MAX_LEAD_IN and _BRAND.search(before.box.classes):
@@ -193,8 +184,8 @@ def _styles(place: Place, setting: Setting) -> Iterator[tuple[Any, ...]]:
     if not place.is_title:
         yield from [("links",)] if setting.leads_away(place.href) else []
         return
-    if place.form == "cell" and (cell := cell_of(box)) and (row := cell.parent):
-        yield "column", row.parent, len(list(islice(elements_after(cell.node), _MAX_PER_BLOCK))), index - cell.start
+    if place.form == "cell" and (cell := enclosing(place.block, "td", "th")) and (row := cell.parent):
+        yield "column", row.parent, slot_of(cell), index - cell.start
         yield "row", row, index - cell.start
         return
     style = (box.style, box.parent.style if box.parent else "")
@@ -209,7 +200,3 @@ def _styles(place: Place, setting: Setting) -> Iterator[tuple[Any, ...]]:
         yield "labelled", "rank", box.tag
     if place.award:
         yield "labelled", "award", box.tag
-
-
-def cell_of(box: Box) -> Box | None:
-    return next((outer for outer in box.lineage(6) if outer.tag in ("td", "th")), None)

@@ -30,8 +30,8 @@ class Wish:
         place = [stem for stem in place if stem not in _listed("place_nouns")] or place
         self._place = {s for stem in place if stem[3:] or stem == place[-1] for s in _with_synonyms(stem, "places")}
         self.stems, self.rivals = set(stems(query)), {stem for name in named for stem in name[:1]}
-        self.topic = topic if language == "en" else ""
-        """The kind of thing in the query's words, if they are English, as the model needs."""
+        self.topic = " ".join(word for word in topic.lower().split() if set(stems(word)) & set(said))
+        """The query's words for the kind of thing."""
         self._others = {s for kind in _synonyms("kinds") if all(map(kind.isdisjoint, terms)) for s in kind}
         signs = {stem for term in _synonyms("signs") if term & self.head for stem in term}
         self.kind, self.kind_or_sign = _pattern(self.head), _pattern(self.head | signs)
@@ -53,7 +53,7 @@ class Wish:
     def is_another_kind(self, headlines: Sequence[str]) -> bool:
         return _share(list(map(_subject, headlines)), self._others) > 0
 
-    def fits(self, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str]) -> bool:
+    def fits(self, headlines: Sequence[str], names: Sequence[str], sections: Sequence[str], is_essay: bool) -> bool:
         """Whether the list is of the wished kind, judged by its headlines, its items' names and their sections."""
         subjects, head, is_known = list(map(_subject, headlines)), self.head, len(self.head) > 1
         # Alternatives to something else may well include the rival.
@@ -73,7 +73,8 @@ class Wish:
         if _share(subjects, set[str]().union(*self._modifiers)):
             is_told = not is_known or _share(headlines, head) > 0 or _share(sections, head) >= 0.2
         else:
-            is_told = not _share(headlines, head) and _share(sections, head) >= 0.5
+            # Late in a headline, the kind is what the picks are for, but for an essay such as "Ada on the best tents".
+            is_told = (is_essay or not _share(headlines, head)) and _share(sections, head) >= 0.5
         return is_told and not self.is_another_kind(headlines)
 
     def in_place(self, framing: str, sections: Sequence[str]) -> list[bool]:

@@ -37,16 +37,25 @@ def used_like_a_thing(text: str, span: range) -> float:
     return _probabilities("used_like", context_features(text, span))["used_like_a_thing"]
 
 
+def nearness(kind: str, sentences: list[str]) -> list[float]:
+    """How near each sentence's nearest words are to a kind of thing, in standard deviations from the others'."""
+    if not kind or len(sentences) < 3:
+        return []
+    meaning = sum(_vectors(kind))
+    cosines = np.array([np.sort(np.array(_vectors(text.lower())) @ meaning)[-3:].mean() for text in sentences])
+    return list(((cosines - cosines.mean()) / (cosines.std() or 1)).tolist())
+
+
 def _vectors(text: str) -> list[Any]:
     return [word_vector(word) for word in TOKEN.findall(text) or ["."]]
 
 
 def _probabilities(model: str, features: Any) -> Signals:
-    odds = np.exp(features @ _weights()[model][:-1] + _weights()[model][-1])
+    odds = np.exp(features @ _weights(model)[:-1] + _weights(model)[-1])
     return {f"{model}_a_{role}": share for role, share in zip(ROLES, (odds / odds.sum()).tolist(), strict=True)}
 
 
 @cache
-def _weights() -> dict[str, Any]:
+def _weights(model: str) -> Any:
     with np.load(WEIGHTS) as file:
-        return dict(file)
+        return file[model]

@@ -8,16 +8,16 @@ from itertools import accumulate, pairwise
 
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.heading import site_labels
+from research_assets.kinds.shopping.reading.headlines import announces_review, reviewed_name
 from research_assets.kinds.shopping.reading.roundups.relevance import Wish
 from research_assets.kinds.shopping.reading.roundups.spellings import FIGURE, read_title
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
-from research_assets.text.word_lists import COMMON, any_of
+from research_assets.text.word_lists import COMMON
 
 PROMISE, _ASIDE, _ADVICE = (word_pattern("roundups", purpose) for purpose in ("promises", "asides", "advice"))
 _COUNTED = re.compile(r"^\s*(?:\w{2,5} )?(?:[2-9]|[1-9]\d)\+? (?:\S+ ){0,5}\S{3,}(?:s|en|x)\b|\s(?:vs\.?|versus)\s")
 _CLAUSE_END = re.compile(r"[:?(|]|\s[–—-]\s|\s(?:and|&|\+)\s(?=[Hh]ow|[Ww]h)|(?i:wh(?:at|ich) is the (?=best))")
-_REVIEW = re.compile(rf"([^\W\d]\S*(?: \S+){{1,8}}?) {any_of(words('roundups', 'verdicts'))}\b", re.IGNORECASE)
 _PHONE = re.compile(r"(?:\+\d\d|\(\d{3}\)|\b0\d\d|\b\d{3}[-.]\d{3}[-.])[\d ./()-]{4,14}\d{3}\b")
 _FUNCTION_WORDS = frozenset(COMMON.words("sentences", "function_words") + words("roundups", "openers"))
 _DIGIT = re.compile(r"\d")
@@ -54,8 +54,8 @@ class Setting:
         clauses = [each for line in self.headlines for each in _CLAUSE_END.split(line) if not _ADVICE.search(each)]
         self.promises_picks = any(_COUNTED.search(each) or PROMISE.search(each) for each in clauses)
         self.gives_advice = not self.promises_picks and any(map(_ADVICE.search, self.headlines))
-        reviewed = _REVIEW.match(document.headline)
-        self.is_review = bool(reviewed and not (PROMISE.search(reviewed[1]) or wish.is_named_by(reviewed[1])))
+        reviewed = (reviewed_name(line) or "" for line in self.headlines if announces_review(line))
+        self.is_review = any(" " in name and not (PROMISE.search(name) or wish.is_named_by(name)) for name in reviewed)
         self.is_general = wish.is_wider(self.headlines)
         self.title_signals: Signals = {
             "title_promises_picks": self.promises_picks,

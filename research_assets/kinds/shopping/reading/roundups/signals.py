@@ -1,19 +1,22 @@
-"""The named signals of a proposed name: its spelling, where it stands, and what is said around it."""
+"""The named signals of a proposed name, by its spelling, place and context, and those of a series of names."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from statistics import fmean
 
+from research_assets.kinds.shopping.reading.names import makers_in
 from research_assets.kinds.shopping.reading.names.vocabulary import places
-from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal
+from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal, Series
 from research_assets.kinds.shopping.reading.roundups.relevance import stems
 from research_assets.kinds.shopping.reading.roundups.roles import sounds_like, used_like_a_thing
 from research_assets.kinds.shopping.reading.roundups.setting import Setting, WordCases
 from research_assets.kinds.shopping.reading.roundups.spellings import Spelling, name_key, name_words
-from research_assets.kinds.shopping.reading.scorer import Signals, score, shipped_weights
+from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.reading.tagger import is_english_word
 from research_assets.text.word_lists import COMMON, any_of
 
 _SECTION_WORDS, _PARTICLES = (frozenset(words("roundups", purpose)) for purpose in ("sections", "particles"))
@@ -25,8 +28,12 @@ _PREDICATE = re.compile(rf",? (?:\w+ly |also )?{any_of(words('roundups', 'predic
 _NOUN = re.compile(rf"[ -](?!{any_of(COMMON.words('sentences', 'function_words'))} )[a-z]{{3,}}(?<!s)(?<!ed)\b")
 _SENTENCE_END = re.compile(r"(?:[a-z]{3}|[\d)])[.!?] [A-Z]")
 _CONTACT = re.compile(r"(?:, [A-Z][\w ]{0,25})?,? \([^()]{0,90}(?:\d[ -]\d{3}[ -]\d{2,4}|[a-z]\.[a-z]{2,7}\b)")
-_MIN_SPELLING_SCORE = -1.2
 _MAX_PLACES, _CARD_BLOCKS, _NEARBY_BLOCKS, _REACH = 6, 8, 30, 100
+_OF_MEMBERS = (
+    *("links_to_another_site", "only_in_asides", "lower_case_words", "model_code", "names_the_kind"),
+    *("sounds_like_a_label", "sounds_like_a_place"),
+)
+_OPENING_BLOCKS, _MAX_TELLING = 8, 20
 
 
 def spelling_signals(name: str, vocabulary: WordCases) -> Signals:
@@ -45,12 +52,6 @@ def spelling_signals(name: str, vocabulary: WordCases) -> Signals:
         "place_name": " ".join(spelled) in places(),
         "capitalized_in_prose": math.log1p(min([vocabulary.capitalized[word] for word in telling[:2]])),
     }
-
-
-def is_name(text: str, vocabulary: WordCases | None = None) -> bool:
-    """By its spelling alone, where there is no page around it to say more."""
-    signals = spelling_signals(text, vocabulary or WordCases([])) | {"base": 0, "one_word": 0}
-    return score(signals, shipped_weights()["name"]) > _MIN_SPELLING_SCORE
 
 
 class NameSignals:
@@ -75,6 +76,7 @@ class NameSignals:
             "maker_joined_to_its_code": spelling.cut == "joined" and bool(_MAKER_AND_CODE.match(spelling.name)),
             "whole_in_the_prose": spelling.cut == "joined" and spelling.name in self._setting.prose,
             "leaves_out_a_second_model": spelling.cut == "before a word" and bool(_SECOND_MODEL.match(text, last)),
+            "leaves_out_its_maker": text.startswith(" by ", last) and bool(makers_in(text[last:])),
             "later_part_of_its_title": spelling.position > 0,
             "later_part_says_what_it_is_for": spelling.position > 0 and " for " in text[first:].lower(),
             "exactly_a_link": any(mark.href for mark in exact),
@@ -88,8 +90,9 @@ class NameSignals:
         setting, main = self._setting, proposal.titles or proposal.places
         found = self.of_name(proposal.name) | setting.title_signals
         found["only_in_asides"] = bool(main) and all(place.block.index in setting.asides for place in main)
-        is_bare = all(place.form == "prose" for place in main)
-        found["only_among_capitalized_nouns"] = is_bare and setting.document.language == "de"
+        found["only_among_capitalized_nouns"] = setting.document.language == "de" and {p.form for p in main} == {
+            "prose"
+        }
         told = [self._in_sentence(place) for place in proposal.places[:_MAX_PLACES] if not place.is_title]
         for signals in told + [self._as_title(proposal, place) for place in proposal.titles[:_MAX_PLACES]]:
             found |= {signal: value for signal, value in signals.items() if value > found.get(signal, 0)}
@@ -152,3 +155,46 @@ class NameSignals:
             "emphasized": place.mark is not None and not place.href,
             "links_to_another_site": setting.leads_away(place.href),
         }
+
+
+def series_signals(series: Series, setting: Setting) -> Signals:
+    places, sections, members = series.places, series.sections, series.members
+    openings = (" ".join(setting.blocks[at].text for at in section[:_OPENING_BLOCKS]) for section in sections)
+    return {
+        **setting.title_signals,
+        **{f"members_{name}": fmean([each.signals.get(name, 0) for each in members]) for name in _OF_MEMBERS},
+        "base": 1,
+        "of_headings": places[0].form == "heading",
+        "series_length": math.log(min(len(members), _MAX_TELLING)),
+        "of_links": series.form == "links",
+        "series_repeats_itself": 1 - len(members) / len(places),
+        "series_as_long_as_promised": any(str(len(members)) in line.split() for line in setting.headlines),
+        "series_has_figures": fmean([setting.has_figure(section) for section in sections]),
+        "series_off_the_kind": setting.is_general and fmean([not setting.wish.kind.search(text) for text in openings]),
+    }
+
+
+def member_signals(series: Series, setting: Setting) -> dict[Proposal, Signals]:
+    """Picks stand together and have the same parts, such as a price, which a stray heading lacks."""
+    members, own = series.members, zip(series.places[::-1], series.sections[::-1], strict=True)
+    figures = {place.key: setting.has_figure(section) for place, section in own}
+    with_figure, typical = fmean(figures.values()), sorted(member.score for member in members)[len(members) * 2 // 3]
+    ranks = [next((p.rank for p in member.titles if p.rank is not None), math.nan) for member in members]
+    likely = [position for position, member in enumerate(members) if member.score >= typical - 1]
+    beside_likely = {ranks[position] + step for position in likely for step in (-1, 1)}
+    is_english = setting.document.language in ("en", None)  # Its section headings are then in English words.
+    return {
+        member: {
+            "in_the_list": 1,
+            "score_as_a_member": member.score,
+            "between_likely_members": likely[0] <= position <= likely[-1],
+            "member_with_only_section_words": member.signals["only_section_words"],
+            "member_named_in_its_section": member.signals.get("named_in_its_section", 0),
+            "member_sounds_like_a_place": member.signals["sounds_like_a_place"] * (not member.signals["place_name"]),
+            "member_in_no_english_words": is_english and not any(map(is_english_word, name_words(member.name))),
+            "numbered_beside_a_likely_member": ranks[position] in beside_likely,
+            "member_in_an_aside": member.signals["only_in_asides"],
+            "lacks_its_lists_figure": with_figure * (not figures[name_key(member.name)]),
+        }
+        for position, member in enumerate(members)
+    }

@@ -36,7 +36,7 @@ _TAIL = re.compile(
 )
 _NO_NAME = re.compile(rf"{FIGURE.pattern}|^by |://|www\.|\w@\w|\.\w{{2,3}}/")
 _JOINT = re.compile(rf",\s|\s{any_of(words('roundups', 'pairings'))}\s")
-_VARIANT_IN_BRACKETS = re.compile(r"\s?\((?:[A-Z]\w*|[^()$€£]{0,15}\d[^()$€£]{0,15})\)")
+_VARIANT_IN_BRACKETS = re.compile(r"\s?\((?!(?i:new|updated)\))(?:[A-Z]\w*|[^()$€£]{0,15}\d[^()$€£]{0,15})\)")
 _AWARD = re.compile(
     rf"(?!best western){any_of(words('roundups', 'awards'))}(?![\w'’-])"
     rf"|(?:\S++ ){{0,2}}(?:\w++-)*{any_of(words('roundups', 'award_nouns'))}$",

@@ -1,150 +1,109 @@
-"""The subject's prose, its amenities and specifications, and its address."""
+"""All that a page says of its subject: its prose, its amenities and specifications, and the price that it quotes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
-from selectolax.lexbor import LexborNode
-
-from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
-from research_assets.kinds.shopping.reading.labelled import labelled_values
-from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, declared_values, string, values
+from research_assets.kinds.shopping.models.page import Item, Price
+from research_assets.kinds.shopping.reading.declared import offer_prices
+from research_assets.kinds.shopping.reading.lines import address_in, is_prose, labelled_values
+from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
+from research_assets.kinds.shopping.reading.ratings import sub_scores
+from research_assets.kinds.shopping.reading.roundups.declared import absolute_url, described
+from research_assets.kinds.shopping.reading.roundups.facts import amounts
+from research_assets.kinds.shopping.reading.scorer import Signals, choose, shipped_weights
+from research_assets.kinds.shopping.reading.structured import Entity
+from research_assets.kinds.shopping.reading.subject.identity import Identity
+from research_assets.kinds.shopping.reading.subject.plans import read_plans
 from research_assets.kinds.shopping.reading.subject.regions import Regions
+from research_assets.kinds.shopping.reading.subject.scores import subject_ratings, user_reviews
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
-from research_assets.reading.html_blocks import HtmlBlock
-from research_assets.text.layout import text_of
-from research_assets.text.markup import HEADINGS
+from research_assets.reading.html_blocks import Box, HtmlBlock
 
-_MAX_PASSAGES = 80
-_MAX_FEATURES = 100
-_SHORTEST_PASSAGE = 80
-_LONGEST_FEATURE = 160
-_ENTRIES = ("li", "tr", "dt", "dd")
-_ADDRESS_PARTS = ("streetAddress", "postalCode", "addressLocality", "addressRegion", "addressCountry")
-_ADDRESS_ELEMENTS = "address,[itemprop=address],[class*=address i],[data-testid*=address i]"
+_MAX_PASSAGES, _MAX_FEATURES, _MAX_LINES, _MAX_QUOTED = 80, 100, 600, 30
+_MIN_PASSAGE, _LONGEST_FEATURE = 80, 160
 _DESCRIPTION = re.compile(r"descri|beschreibung|overview|feature-?bullets", re.IGNORECASE)
-_STRUCK_OUT = re.compile(r"unavailable|disabled|not-?available|strike|line-through|missing", re.IGNORECASE)
+_STRUCK_OUT = re.compile(r"unavailable|disabled|not-?available|missing")
 
 
-def article_passages(regions: Regions) -> list[str]:
+def read_subject(regions: Regions, identity: Identity) -> Item:
+    document, blocks, name = regions.document, regions.own_blocks, identity.name
+    if identity.kind == "pricing":
+        return read_plans(regions, name)
+    item = described(name, identity.entity, document)
+    item.features += _listed_features(blocks)
+    if identity.kind == "shop":
+        item.prices, passages = identity.prices, list(_description(blocks, item)) or item.passages
+    else:
+        price, _ = choose(quoted_prices(regions, identity.entity, name), shipped_weights("subject_weights")["quoted"])
+        item.prices = [price.model_copy(update={"kind": "mention", "in_stock": None})] if price else []
+        item.features += [*labelled_values(blocks), *sub_scores(regions.figures, name)]
+        passages = _article(blocks)
+    pros, cons = pros_and_cons(blocks, by_class=identity.kind == "review")
+    item.pros, item.cons = pros or item.pros, cons or item.cons
+    item.passages = list(dict.fromkeys(passages))[:_MAX_PASSAGES]
+    item.features = [text for text in dict.fromkeys(item.features) if len(text) <= _LONGEST_FEATURE][:_MAX_FEATURES]
+    item.ratings, item.reviews = subject_ratings(regions, identity), user_reviews(regions, identity)
+    item.address = item.address or address_in([block for block in blocks[:20] if "," in block.text], by_words=False)
+    item.url, item.image = None, item.image or absolute_url(document.meta.get("og:image"), document.url)
+    return item
+
+
+def quoted_prices(regions: Regions, entity: Entity, name: str) -> list[tuple[Price, Signals]]:
+    """The prices that a review may be stating for its subject."""
+    blocks = [
+        b for b in regions.own_blocks[:_MAX_LINES] if not (re.search(r"\d", b.text) and regions.is_in_teaser(b.node))
+    ]
+    found = islice(amounts(name, blocks, regions.document.currency_hint, lambda _: False), _MAX_QUOTED)
+    return [*found, *((price, {"declared": 1.0}) for price in offer_prices(entity, regions.document)[:1])]
+
+
+def _is_passage(block: HtmlBlock) -> bool:
+    text = block.text
+    if len(text) < _MIN_PASSAGE or block.box.href or not (is_prose(block) and re.search(r"[.!?。]", text)):
+        return False
+    return len(text) >= 400 or not word_pattern("subject", "boilerplate").search(text)
+
+
+def _article(blocks: list[HtmlBlock]) -> list[str]:
     """The paragraphs of the smallest element that holds most of the prose, which leaves out boxes around it."""
-    paragraphs = [(line, ancestors(line.node, 12)[1:]) for line in regions.own_blocks if _is_prose(line)][:300]
-    held: Counter[int] = Counter()
-    for line, boxes in paragraphs:
-        held.update(dict.fromkeys((box.mem_id for box in boxes), len(line.text)))
-    enough = 0.75 * sum(len(line.text) for line, _ in paragraphs)
+    paragraphs = list(islice(filter(_is_passage, blocks), _MAX_LINES))
+    held: Counter[Box] = Counter()
+    for block in paragraphs:
+        held.update(dict.fromkeys(block.box.lineage(12), len(block.text)))
+    enough = 0.75 * sum(len(block.text) for block in paragraphs)
     body = min((box for box in held if held[box] >= enough), key=held.__getitem__, default=None)
-    kept = (line.text for line, boxes in paragraphs if body is None or any(box.mem_id == body for box in boxes))
-    return list(dict.fromkeys(kept))[:_MAX_PASSAGES]
+    return [block.text for block in paragraphs if body is None or body.start <= block.index < body.end]
 
 
-def description_passages(regions: Regions, entity: Entity, name: str) -> list[str]:
+def _description(blocks: list[HtmlBlock], declared: Item) -> Iterator[str]:
     """A shop's own words about the thing. Most of its other prose is about delivery, returns and credit."""
-    stated = string(entity, "description") or ""
-    found = []
-    is_below_label = False
-    for line in regions.own_blocks:
-        if line.node.tag in HEADINGS:
-            is_below_label = bool(word_pattern("subject", "description").match(line.text))
-        elif _is_prose(line) and (is_below_label or line.text[:60] in stated or _describes(line, name)):
-            found.append(line.text)
-    if not found and len(stated) >= 40 and "<" not in stated:
-        found = [stated]
-    return list(dict.fromkeys(found))[:_MAX_PASSAGES]
+    heading, name, stated = "", " ".join(declared.name.split()[:2]), "".join(declared.passages)
+    for block in blocks:
+        heading = block.text if block.box.level else heading
+        if _is_passage(block):
+            hooks = " ".join(f"{box.classes} {box.node.id}" for box in block.box.lineage(5))
+            is_labelled = word_pattern("subject", "description").match(heading) or _DESCRIPTION.search(hooks)
+            if is_labelled or name in block.text or block.text[:60] in stated:
+                yield block.text
 
 
-def _describes(line: HtmlBlock, name: str) -> bool:
-    names_it = " ".join(name.split()[:2]) in line.text
-    return names_it or any(_DESCRIPTION.search(hooks_of(node)) for node in ancestors(line.node, 5))
-
-
-def _is_prose(line: HtmlBlock) -> bool:
-    text, block = line.text, line.node
-    if len(text) < _SHORTEST_PASSAGE or block.tag in HEADINGS or block.tag in ("figcaption", "button", "option"):
-        return False
-    if (
-        text[0] in "{["
-        or not re.search(r"[.!?。]", text)
-        or (len(text) < 400 and word_pattern("subject", "boilerplate").search(text))
-    ):
-        return False
-    if any(node.tag in ("a", "aside", "label") for node in ancestors(block, 4)):
-        return False
-    links = (node for node in islice(block.iter(), 10) if node.tag == "a")
-    return len(text) > 300 or 2 * sum(len(link.text()) for link in links) < len(text)
-
-
-def features(regions: Regions, entity: Entity, *, is_article: bool) -> list[str]:
-    """What the subject has. A structured amenity that it lacks reads "Pool: no"; a struck-out one is left out."""
-    found = [*_structured_features(entity), *declared_values(entity), *_listed_features(regions.own_blocks)]
-    found += labelled_values(regions.own_blocks) if is_article else ()
-    return list(dict.fromkeys(text for text in found if 1 < len(text) <= _LONGEST_FEATURE))[:_MAX_FEATURES]
-
-
-def _structured_features(entity: Entity) -> Iterator[str]:
-    for feature in [
-        *values(entity, "amenityFeature"),
-        *values(entity, "additionalProperty"),
-        *values(entity, "featureList"),
-    ]:
-        if isinstance(feature, str):
-            yield " ".join(feature.split())
-        elif isinstance(feature, dict) and (name := string(feature, "name")):
-            yield _named_value(name, feature, "value")
-    if values(entity, "petsAllowed"):
-        yield _named_value("Pets allowed", entity, "petsAllowed")
-
-
-def _named_value(name: str, entity: Entity, key: str) -> str:
-    value = string(entity, key) or str(next((each for each in values(entity, key) if isinstance(each, bool)), True))
-    answer = bare_name(value).casefold()
-    if answer in ("false", "no", "0"):
-        return f"{name}: no"
-    if answer in ("true", "yes"):
-        return name
-    return " ".join(filter(None, [f"{name}:", value, string(entity, "unitText")]))
-
-
-def _listed_features(lines: list[HtmlBlock]) -> Iterator[str]:
+def _listed_features(blocks: list[HtmlBlock]) -> Iterator[str]:
     """The list items and named values under headings such as "Amenities" and "Specifications"."""
-    for start in islice((index for index, line in enumerate(lines, 1) if _heads_features(line)), 10):
-        level = lines[start - 1].box.level or 6
-        below = lines[start : start + 2 * _MAX_FEATURES]
-        section = below[: next((at for at, line in enumerate(below) if 0 < (line.box.level or 0) <= level), None)]
-        items = [next((node for node in ancestors(line.node, 4) if node.tag in _ENTRIES), None) for line in section]
+    label = word_pattern("subject", "features")
+    short = ((at, b) for at, b in enumerate(blocks, 1) if len(b.text) <= 60 and b.box.tag not in ("li", "td"))
+    heads = ((at, b) for at, b in short if (label.search if b.box.level else label.fullmatch)(b.text.rstrip(":")))
+    for start, head in islice(heads, 10):
+        level = head.box.level or 6
+        section = list(takewhile(lambda b: not 0 < b.box.level <= level, blocks[start : start + 2 * _MAX_FEATURES]))  # noqa: B023
         # A section's end is often unmarked, so it is taken to be where its entries stop.
-        end = next((at for at in range(len(items)) if not any(items[at : at + 4])), len(items))
-        yield from (text_of(item) for item in items[:end] if item and item.tag == "li" and _is_offered(item))
-        yield from labelled_values(section[:end])
-
-
-def _heads_features(line: HtmlBlock) -> bool:
-    if len(line.text) > 60 or line.node.tag in ("li", "td"):
-        return False
-    pattern = word_pattern("subject", "features")
-    return bool(pattern.search(line.text) if line.node.tag in HEADINGS else pattern.fullmatch(line.text.rstrip(":")))
-
-
-def _is_offered(item: LexborNode) -> bool:
-    """It is neither struck out nor a mere link."""
-    text = text_of(item)
-    is_lacking = item.css_first("del, s, strike") or _STRUCK_OUT.search(item.attributes.get("class") or "")
-    is_link = text_of(item.css_first("a[href]")) == text
-    return not (is_lacking or is_link or word_pattern("subject", "unavailable").search(text))
-
-
-def address(regions: Regions, entity: Entity) -> str | None:
-    """From structured data, else from an element named so beside the heading."""
-    parts: list[str] = []
-    for part in filter(None, (string(child(entity, "address"), key) for key in _ADDRESS_PARTS)):
-        if not any(part in known for known in parts):
-            parts.append(part)
-    if stated := ", ".join(parts) or string(entity, "address"):
-        return stated
-    for box in ancestors(regions.heading, 3) if regions.heading else ():
-        for element in box.css(_ADDRESS_ELEMENTS)[:5]:
-            text = text_of(element)
-            if regions.zone(element) == "own" and 10 <= len(text) <= 160 and "," in text and "@" not in text:
-                return text
-    return None
+        are_entries = [b.box.role in ("item", "cell") or b.box.tag in ("dt", "dd") for b in section]
+        del section[next((at for at in range(len(section)) if not any(are_entries[at : at + 4])), len(section)) :]
+        for block in section:
+            is_lacking = _STRUCK_OUT.search(block.box.classes) or word_pattern("subject", "unavailable").search(
+                block.text
+            )
+            if block.box.role == "item" and not (is_lacking or block.href):
+                yield block.text
+        yield from labelled_values(section)

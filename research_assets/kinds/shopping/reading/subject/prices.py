@@ -8,11 +8,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models.page import Price
+from research_assets.kinds.shopping.reading.declared import as_nightly_rate
 from research_assets.kinds.shopping.reading.money.wording import unit_after
 from research_assets.kinds.shopping.reading.scorer import Signals
-from research_assets.kinds.shopping.reading.subject.buy_box import BuyBox, find_phrase
-from research_assets.kinds.shopping.reading.subject.offers import as_nightly_rate, scripted_prices
-from research_assets.kinds.shopping.reading.subject.price_tags import PriceTag, leads_away, price_tags
+from research_assets.kinds.shopping.reading.subject.price_tags import (
+    BuyBox,
+    PriceTag,
+    find_phrase,
+    leads_away,
+    price_tags,
+)
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 
 _MAX_RIVALS = 60
@@ -57,10 +62,13 @@ def propose_prices(regions: Regions, box: BuyBox, declared: list[Price]) -> dict
             signals = _by_words(tag) | _by_place(tag, regions, box) | _by_rivals(tag, own) | dict.fromkeys(tag.marks, 1)
             signals |= {"declared": is_twin, "another_is_declared": bool(declared) and not is_twin}
             rivals[Asking(tag.price, tag.offset, declared)] = signals
-    if unseen := declared or ([] if own else scripted_prices(document)):
-        is_struck = any("struck" in tag.marks and _twin(tag.price, unseen[:1]) for tag in tags) and not is_confirmed
-        is_replaced = any(each.get("marked_down") and _twin(at.price, unseen[:1]) for at, each in rivals.items())
-        rivals[Asking(unseen[0], None, unseen)] = {"only_in_the_data": 1, "shown_as_former": is_struck or is_replaced}
+    if declared:
+        is_struck = any("struck" in tag.marks and _twin(tag.price, declared[:1]) for tag in tags) and not is_confirmed
+        is_replaced = any(each.get("marked_down") and _twin(at.price, declared[:1]) for at, each in rivals.items())
+        rivals[Asking(declared[0], None, declared)] = {
+            "only_in_the_data": 1,
+            "shown_as_former": is_struck or is_replaced,
+        }
     return rivals
 
 
@@ -95,7 +103,7 @@ def _by_place(tag: PriceTag, regions: Regions, box: BuyBox) -> Signals:
         "right_at_the_heading": has_no_prose and regions.heading is not None,
         "before_a_button": any(-100 <= button - tag.offset <= 500 for button in box.buttons),
         "below_other_products": tag.offset > box.end,
-        "below_a_subheading": any(box.start < at < tag.offset - 10 for at in box.subheadings),
+        "below_a_subheading": regions.first_subheading < tag.offset - 10,
         "in_a_teaser": bool(tag.path) and regions.is_in_teaser(tag.path[0]),
         "in_an_aside": any(node.tag in ("aside", "header") for node in tag.path),
         "after_a_link": between.rstrip().endswith(tuple(filter(None, links))),
@@ -109,11 +117,7 @@ def _by_rivals(tag: PriceTag, own: list[PriceTag]) -> Signals:
     gaps = {other: max(other.offset - figure.end, figure.start - other.mention.figure.end) for other in own}
     beside = [other for other in own if gaps[other] <= 40 and other.price.per == tag.price.per]
     lower = [each for each in beside if 0.2 < each.price.amount / amount < 1 and each.price.currency == figure.currency]
-    lower = [
-        each
-        for each in lower
-        if not (each.marks & {"unsigned", "in_an_option"} or each.is_labelled("conditional_price"))
-    ]
+    lower = [o for o in lower if not (o.marks & {"unsigned", "in_an_option"} or o.is_labelled("conditional_price"))]
     is_cell = any(node.tag == "td" for node in tag.path[:1])  # of prices by quantity
     series = {other.price.amount for other in own if other.style == tag.style}
     return {

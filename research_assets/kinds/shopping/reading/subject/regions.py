@@ -1,32 +1,31 @@
 """Divides a page into what tells of its subject, what users wrote, and what tells of other things."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
-from typing import Literal
+from math import inf
+from operator import attrgetter
 
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.elements import ancestors, holding, hooks_of, neighbours
+from research_assets.kinds.shopping.reading.elements import ancestors, elements_beside, holding, hooks_of
+from research_assets.kinds.shopping.reading.ratings import figures_in
+from research_assets.kinds.shopping.reading.ratings.text import Figure
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
-from research_assets.reading.html_blocks import HtmlBlock, HtmlBlocks
+from research_assets.reading.html_blocks import HtmlBlock
 from research_assets.text.markup import HEADINGS, MAX_DEPTH
 
-Zone = Literal["own", "user", "other"]
-_LINES_ABOVE = 3
-_MAX_CHARS = 150_000
-_OTHER_TAGS = frozenset({"nav", "footer", "dialog", "select"})
-_BOXES = frozenset({"div", "section", "aside"})
+_LINES_ABOVE, _MAX_BLOCKS = 3, 4000
+_LINK = "a[href*='/']:not([href^='#'])"
+_RELATED = word_pattern("shops", "other_products"), word_pattern("subject", "related")
 _HEADER_ENDS = HEADINGS | {"a", "p"}
 _OTHER_NAMES = re.compile(
     r"related|recommend|similar|carousel|upsell|up-sell|cross-?sell|also-?(?:like|bought|viewed)|recently|sponsor|trending"
     r"|product-?(?:card|tile|grid|list)|teaser|newsletter|cookie|consent|breadcrumb|site-footer|mega-?menu|mini-?cart"
     r"|seller|merchant|trustpilot|trusted-?shops|trustbadge|ekomi|author-?(?:bio|box)|(?:more|popular|latest)-(?:stor|post|art)"
-)
-_COMMENT_NAMES = frozenset(
-    {name + part for name in ("comment", "comments") for part in ("", "-list", "-area", "-section", "-body")}
-    | {"commentlist", "disqus_thread"}
+    r"|(?<!\S)(?:comments?(?:-(?:list|area|section|body))?|commentlist|disqus_thread)(?!\S)"
 )
 _CARDS = (
     ":is(div,li,article,section,blockquote,tr,dl)"
@@ -41,27 +40,31 @@ _CARD_NAME = re.compile(
 
 
 class Regions:
-    """The parts of one page. Each is worked out when first asked for."""
+    """The parts of one page."""
 
     def __init__(self, document: ParsedPage) -> None:
         self.document = document
         self.title, self.heading, self.headline = document.own_title, document.heading, document.headline
+        start = max(bisect_left(document.blocks, document.heading_offset, key=attrgetter("offset")) - _LINES_ABOVE, 0)
+        self.blocks = document.blocks[start : start + _MAX_BLOCKS]
+        """From just above the main heading on."""
         around = ancestors(self.heading, 2 * MAX_DEPTH) if self.heading else []
         self._spine = {node.mem_id for node in around}
-        self._zones: dict[int, Zone] = dict.fromkeys(self._spine, "own")
         self._teasers: dict[int, bool] = {}
 
     @cached_property
-    def blocks(self) -> HtmlBlocks:
-        """From just above the main heading on. The site's header before that is a third of a shop's page."""
-        text, start = self.document.text, self.document.heading_offset
-        for _ in range(_LINES_ABOVE + 1):
-            start = max(text.rfind("\n", 0, start), 0)
-        return HtmlBlocks(self.document.layout, range(start, start + _MAX_CHARS))
+    def first_subheading(self) -> float:
+        """Its offset in the text."""
+        return next((b.offset for b in self.blocks if b.box.level and b.offset > self.document.heading_offset), inf)
 
     @cached_property
     def own_blocks(self) -> list[HtmlBlock]:
-        return [block for block in self.blocks if self.zone(block.node) == "own"]
+        return [block for block in self.blocks if self.is_own(block.node)]
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        """What may be the subject's scores."""
+        return figures_in(filter(None, [self.document.tree.body]), self.own_blocks, self.is_own)
 
     @cached_property
     def review_cards(self) -> list[LexborNode]:
@@ -71,8 +74,11 @@ class Regions:
             if element.mem_id not in self._spine and (name := _CARD_NAME.search(hooks := hooks_of(element))):
                 start = hooks.rfind(" ", 0, name.start()) + 1
                 groups.setdefault((element.tag, hooks[start : name.end()].strip()), []).append(element)
-        repeated = [group for group in groups.values() if len(group) > 1 and _are_siblings_or_cousins(group)]
-        return next((group for group in repeated if all(len(card.text()) > 30 for card in group[:2])), [])
+        for group in (group for group in groups.values() if len(group) > 1):
+            first, second = ({node.mem_id for node in ancestors(card, 3)[1:]} for card in group[:2])
+            if first & second and group[0].mem_id not in second and all(len(card.text()) > 30 for card in group[:2]):
+                return group
+        return []
 
     @cached_property
     def prose(self) -> str:
@@ -85,66 +91,49 @@ class Regions:
         """The element stands in one of several like boxes, each with a picture and a link to another page."""
         for box in takewhile(lambda node: node.mem_id not in self._spine, ancestors(element, 8)):
             if box.mem_id not in self._teasers:
-                twins = [twin for twin in neighbours(box) if _are_alike(box, twin)]
-                self._teasers[box.mem_id] = bool(twins) and _is_linked_picture(box) and _is_linked_picture(twins[0])
+                beside = (twin for side in ("prev", "next") for twin in islice(elements_beside(box, side), 1))
+                self._teasers[box.mem_id] = bool(style := _teaser_style(box)) and style in map(_teaser_style, beside)
             if self._teasers[box.mem_id]:
                 return True
         return False
 
-    def zone(self, node: LexborNode) -> Zone:
-        unknown: list[LexborNode] = []
-        current: LexborNode | None = node
-        while current is not None and current.mem_id not in self._zones:
-            unknown.append(current)
-            current = current.parent
-        zone: Zone = "own" if current is None else self._zones[current.mem_id]
+    def is_own(self, node: LexborNode) -> bool:
+        """Whether it tells of the subject: it lies in no menu, user's review or box of other things."""
+        unknown = []
+        while node.mem_id not in self._own and node.parent is not None:
+            unknown.append(node)
+            node = node.parent
+        is_own = self._own.get(node.mem_id, True)
         for element in reversed(unknown):
-            zone = self._zones[element.mem_id] = self._zone_opened_by(element) if zone == "own" else zone
-        return zone
+            is_own = self._own[element.mem_id] = is_own and not _opens_another_part(element)
+        return is_own
 
     @cached_property
-    def _card_ids(self) -> set[int]:
-        return {card.mem_id for card in self.review_cards}
-
-    def _zone_opened_by(self, element: LexborNode) -> Zone:
-        tag = element.tag
-        if not element.is_element_node or tag in ("html", "body", "main"):
-            return "own"
-        if element.mem_id in self._card_ids:
-            return "user"
-        if tag in _OTHER_TAGS or (tag in _BOXES and _is_headed_as_related(element)):
-            return "other"
-        return _zone_named(hooks_of(element))
+    def _own(self) -> dict[int, bool]:
+        return dict.fromkeys(self._spine, True) | {card.mem_id: False for card in self.review_cards}
 
 
-@lru_cache(maxsize=1024)
-def _zone_named(hooks: str) -> Zone:
-    if not _COMMENT_NAMES.isdisjoint(hooks.split()):
-        return "user"
-    return "other" if _OTHER_NAMES.search(hooks.lower()) else "own"
-
-
-def _are_siblings_or_cousins(group: list[LexborNode]) -> bool:
-    first, second = ({node.mem_id for node in ancestors(card, 3)[1:]} for card in group[:2])
-    return bool(first & second) and group[0].mem_id not in second
-
-
-def _are_alike(one: LexborNode, other: LexborNode) -> bool:
-    names = [(each.attributes.get("class") or "").split()[:1] for each in (one, other)]
-    return one.tag == other.tag and names[0] == names[1] and (bool(names[0]) or one.tag in ("li", "article"))
-
-
-def _is_linked_picture(box: LexborNode) -> bool:
-    return len(box.text()) < 3000 and bool(box.css_first("img") and box.css_first("a[href*='/']:not([href^='#'])"))
-
-
-def _is_headed_as_related(element: LexborNode) -> bool:
-    """A box that opens with a heading such as "You may also like"."""
-    first = next(element.iter(), None)
+def _opens_another_part(element: LexborNode) -> bool:
+    """By its tag, its names, or an opening heading such as "You may also like"."""
+    if element.tag in ("html", "body", "main"):
+        return False
+    if element.tag in ("nav", "footer", "dialog", "select") or _is_named_other(hooks_of(element)):
+        return True
+    first = next(element.iter(), None) if element.tag in ("div", "section", "aside") else None
     if first is not None and first.tag not in HEADINGS:
         inner = list(islice(first.iter(), 3))
         first = inner[0] if 0 < len(inner) < 3 and inner[-1].tag in _HEADER_ENDS else None
-    if first is None or first.tag not in HEADINGS:
-        return False
-    text = first.text().strip()[:80]
-    return bool(word_pattern("shops", "other_products").search(text) or word_pattern("subject", "related").search(text))
+    text = first.text().strip()[:80] if first is not None and first.tag in HEADINGS else ""
+    return bool(text) and any(pattern.search(text) for pattern in _RELATED)
+
+
+@lru_cache(maxsize=4096)
+def _is_named_other(hooks: str) -> bool:
+    return bool(_OTHER_NAMES.search(hooks.lower()))
+
+
+def _teaser_style(box: LexborNode) -> tuple[str | None, ...] | None:
+    """The tag and first class of a box that has a picture and a link to another page."""
+    names = (box.attrs.get("class") or "").split()[:1]
+    has_both = (names or box.tag in ("li", "article")) and box.css_first("img") and box.css_first(_LINK)
+    return (box.tag, *names) if has_both and len(box.text()) < 3000 else None

@@ -6,28 +6,27 @@ from collections import Counter
 from collections.abc import Iterator
 
 from research_assets.kinds.shopping.reading.heading import site_labels
+from research_assets.kinds.shopping.reading.headlines import clauses, looks_like_name, reviewed_name, tidy
 from research_assets.kinds.shopping.reading.names.vocabulary import listed
 from research_assets.kinds.shopping.reading.roundups.setting import WordCases
 from research_assets.kinds.shopping.reading.roundups.signals import spelling_signals
 from research_assets.kinds.shopping.reading.roundups.spellings import name_key, name_words, proper_names
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.structured import Entity, string
-from research_assets.kinds.shopping.reading.subject.headlines import (
-    clauses,
-    looks_like_name,
-    reviewed_name,
-    tidy,
-    url_path,
-)
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 
-_OF_SPELLING = ("many_words", "lower_case_words", "only_section_words", "place_name", "web_address", "model_code")
-_PERSONS = frozenset(words("roundups", "persons"))
+_OF_SPELLING = (
+    "many_words",
+    "lower_case_words",
+    "only_section_words",
+    "place_name",
+    "model_code",
+    "sounds_like_a_person",
+)
 _QUOTED = re.compile('[“„«"‘]([A-Z][^“”„«»"‘’]{2,60})[”“»"’]')
 _ARTICLES = ("the", "der", "die", "das", "el", "la", "le")
-_LONGEST_NAME = 8
-_MAX_FROM_PROSE = 8
+_LONGEST_NAME = _MAX_FROM_PROSE = 8
 
 
 def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
@@ -37,22 +36,17 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
     vocabulary = WordCases(prose.split("\n"))
     stated = string(entity, "name") or ""
     reviewed = list(filter(None, map(reviewed_name, headlines)))
-    runs = list(proper_names(prose, vocabulary.is_common, vocabulary.capitalized.get))
+    runs = proper_names(prose, vocabulary.is_common, vocabulary.capitalized.get)
     in_prose = Counter(re.sub("['’]s$", "", run.name) for run in runs)
-    spaced = [*headlines, regions.headline.replace("-", " "), re.sub(r"\W", " ", url_path(document.url))]
-    emphases = (
-        block.text[start:end]
-        for block in regions.own_blocks
-        for mark, (start, end) in block.marks.items()
-        if mark.tag in ("em", "i", "cite") and end - start < len(block.text) / 2
-    )
+    spaced = [*headlines, regions.headline.replace("-", " "), re.sub(r"\W", " ", document.path)]
+    marks = ((block.text, mark, span) for block in regions.own_blocks for mark, span in block.marks.items())
+    italics = (text[a:b] for text, mark, (a, b) in marks if mark.tag in ("em", "i", "cite") and b - a < len(text) / 2)
+    titles = Counter([*_QUOTED.findall(" | ".join(headlines)), *italics])
     sources = {
         "declared_as_the_subject": [reviewed_name(stated) or stated],
         "beside_a_review_word": [name.partition(", ")[0] for name in reviewed],
         "opens_the_headline": clauses(regions.headline)[:1],
-        "set_as_a_works_title": [
-            name for name, _ in Counter([*_QUOTED.findall(" | ".join(headlines)), *emphases]).most_common(3)
-        ],
+        "set_as_a_works_title": [name for name, _ in titles.most_common(3)],
         "": [
             *(name for each in dict.fromkeys(spaced) for name in _shared_with(prose, each)),
             *(part for each in headlines for part in clauses(each)[:3]),
@@ -72,14 +66,10 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
         "in_the_reviewed_name": set(name_words(" ".join(reviewed))),
         "in_the_headline": set(name_words(regions.headline)),
         "in_the_title": set(name_words(" ".join(headlines[1:]))),
-        "in_the_address": set(name_words(url_path(document.url))),
+        "in_the_address": set(name_words(document.path)),
     }
     site = site_labels(document.url, document.site_name)
-    credited = {
-        run.name for run in runs if prose[max(run.start - 16, 0) : run.start - 1].rpartition(" ")[2] in _PERSONS
-    }
-    lines = {part for block in regions.own_blocks[:300] if len(block.text) < 80 for part in clauses(block.text)}
-    uses = {name: prose.count(name) for name in found}
+    seen, uses = vocabulary.capitalized, {name: prose.count(name) for name in found}
     in_titles = said["in_the_headline"] | said["in_the_title"]
     titled = [name for name in found if uses[name] and in_titles.issuperset(name_words(name))]
     for name, signals in found.items():
@@ -91,7 +81,7 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
         signals.pop("", None)
         # A headline in title case looks like one long name.
         is_name = uses[name] > 0 or "beside_a_review_word" in signals or "declared_as_the_subject" in signals
-        signals |= {signal: spelling.get(signal, 0) for signal in _OF_SPELLING}
+        signals |= {signal: spelling[signal] for signal in _OF_SPELLING}
         signals |= {signal: len(there.intersection(own)) / len(set(own)) for signal, there in said.items()}
         signals |= {
             "words_in_the_name": is_name * math.log(min(len(own), 5)),
@@ -100,18 +90,13 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
             "after_an_article": any(f" {article} {name}" in regions.headline for article in _ARTICLES),
             "whole_in_the_prose": uses[name] > 0,
             "times_whole_in_the_prose": math.log1p(uses[name]),
-            "last_word_in_the_prose": math.log1p(vocabulary.capitalized[own[-1]]),
-            "last_words_unknown_to_the_prose": sum(
-                word.isalpha() and not vocabulary.capitalized[word] for word in own[2:][-3:]
-            )
-            * (not uses[name]),
+            "last_word_in_the_prose": math.log1p(seen[own[-1]]),
+            "words_unknown_to_the_prose": not uses[name] and sum(w.isalpha() for w in own[2:][-3:] if not seen[w]),
             "mostly_part_of_a_longer_name": longer / (longer + in_prose[name] + 1),
             "part_of_a_longer_name_in_the_titles": any(name in other != name for other in titled),
             "maker_alone": len(own) <= 2 and own[0] in listed("brands") and listed("brands").issuperset(own),
             "holds_a_review_word": bool(word_pattern("subject", "review").search(name)),
-            "after_a_person_word": name in credited,
             "may_be_a_kind": not stated and (" " not in name or name.split()[-1].islower() or not uses[name]),
-            "a_line_of_its_own": name in lines,
             "name_of_the_site": name_key(name) in site,
         }
     return found

@@ -69,6 +69,8 @@ def test_every_price_is_quoted_from_the_text_and_stated_by_its_quote(pieces):
         ("19,99 € 24,99 €", [19.99, 24.99]),
         ("It costs 450 euros. 20 people bought it.", [450]),
         ("Now $299, was $399. Save $100", [299]),
+        ("$215 $178 night", [178]),
+        ("149,00 €109€90", [109.9]),
         ("$299 RRP $399", [299]),
         ("cut from $399 to $299", [299]),
         ("At the time of writing, the price was $412.", [412]),
@@ -115,6 +117,8 @@ def test_a_space_parts_two_numbers_where_thousands_are_not_spaced():
     ("text", "per"),
     [
         ("£140 a night", "night"),
+        ("$178 night", "night"),
+        ("a $20 night light", "item"),
         ("140 € pro Nacht", "night"),
         ("140 € la noche", "night"),
         ("140 € par nuit", "night"),

@@ -37,12 +37,11 @@ def table():
         if line.startswith("["):
             language = line.strip("[]")
         elif line and not line.startswith("#"):
-            text, topic, category, *rest = line.removeprefix("? ").split(" | ")
+            text, topic, category, *rest = line.split(" | ")
             fields = {"topic": topic, "category": category, "language": language}
             for pair in rest[0].split("; ") if rest else ():
                 fields |= expand(*pair.split("="))
-            marks = [pytest.mark.xfail(reason="the tagger misreads it")] if line.startswith("? ") else []
-            yield pytest.param(text, ParsedQuery(**fields), id=text, marks=marks)
+            yield pytest.param(text, ParsedQuery(**fields), id=text)
 
 
 @pytest.mark.parametrize(("text", "expected"), list(table()))

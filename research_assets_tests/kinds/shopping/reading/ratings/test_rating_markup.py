@@ -4,8 +4,8 @@ import pytest
 
 from research_assets.kinds.shopping.models.page import Item, Rating
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.ratings import entity_ratings, ratings_in_nodes, states_rating
-from research_assets.kinds.shopping.reading.ratings.proof import keep_provable_ratings
+from research_assets.kinds.shopping.reading.ratings import entity_ratings, figures_in, overall_ratings, states_rating
+from research_assets.kinds.shopping.reading.ratings.quotes import keep_provable_ratings
 from research_assets.text.quotes import PageText
 
 
@@ -22,7 +22,7 @@ def proved(ratings, html):
 
 def scores(html):
     document = parse_document(html.encode(), "https://example.org/")
-    return proved(ratings_in_nodes(list(document.tree.body.iter(include_text=True)), document.blocks), html)
+    return proved(overall_ratings(figures_in(document.tree.body.iter(), document.blocks)), html)
 
 
 def icons(*names):

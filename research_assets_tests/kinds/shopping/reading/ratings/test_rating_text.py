@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research_assets.kinds.shopping.reading.ratings import ratings_in_text, states_rating
+from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.kinds.shopping.reading.ratings.weighing import ratings_in_text
 from research_assets.text.quotes import PageText
 
 FORMS = [
@@ -116,6 +117,7 @@ def test_an_altered_scale_fails_where_the_quote_names_one():
         "Overall: 31.5 x 20 in",
         "Amazon: $4.50",
         "Reviews 12",
+        "We rode the 19/20 board all winter",
         "Rating: 7/5",
         "Wi-Fi at 2.4/5 GHz",
     ],

@@ -20,18 +20,18 @@ def each(template, names=TENTS):
     return "".join(template.format(rank=i, name=n, price=p, score=s, prose=PROSE) for i, (n, p, s) in rows)
 
 
-def read(html, query=None, hints=None):
-    found = reader.read(html.encode(), URL, query, hints=hints).page
+def read(html, query=None, hinted=()):
+    found = reader.read(html.encode(), URL, query, hinted=hinted).page
     return (found.kind, found.items) if found.items else None
 
 
-def items(html, query=None, hints=None):
-    listed = read(html, query, hints)
+def items(html, query=None, hinted=()):
+    listed = read(html, query, hinted)
     return listed[1] if listed else []
 
 
-def names(html, query=None, hints=None):
-    return [item.name for item in items(html, query, hints)]
+def names(html, query=None, hinted=()):
+    return [item.name for item in items(html, query, hinted)]
 
 
 def amounts(html):

@@ -53,7 +53,11 @@ def test_hotels_keep_their_rating_address_and_amenities():
     }
     listed = item_list([{**hotel, "name": name} for name in ("Hotel Miravent", "Casa Solmera")])
     first = items(page("", "Hotels", script(listed)))[0]
-    assert (first.ratings[0].value, first.address, first.features) == (8.7, "Calle Alta 1, Sóller", ["Pool"])
+    assert (first.ratings[0].value, first.address, first.features) == (
+        8.7,
+        "Calle Alta 1, Sóller",
+        ["Pool", "Parking: no"],
+    )
 
 
 def test_breadcrumbs_and_related_products_are_not_items():

@@ -88,6 +88,8 @@ def test_sub_scores_are_named_values_and_not_ratings():
     [
         "<p>Carry bag: $25</p>",
         f"<p>{PROSE} A matching cover costs $30.</p>",
+        f"<p>{PROSE} Teams can add on a custom avatar for $22 per month, or an assistant for $12 per month.</p>",
+        f"<p>Brisko Family 6 ($249 at most shops): {PROSE}</p>",
         "<p>Optional repair plan: $4 per month</p>",
     ],
 )
@@ -108,3 +110,13 @@ def test_the_price_of_an_accessory_or_a_service_is_not_the_picks(extra):
 )
 def test_a_name_is_neither_glued_to_its_neighbour_nor_cut_at_its_own_colon(heading, name):
     assert items(with_first("").replace(f"{TENTS[0]}</h2>", f"{heading}</h2>"))[0].name == name
+
+
+def test_a_title_with_a_badge_gives_neither_a_longer_name_nor_an_address():
+    found = items(page(each("<h2>{name} (NEW)</h2><p>Best for rain - {name}</p><p>{prose}</p>")))
+    assert [(item.name, item.address) for item in found] == [(name, None) for name in TENTS]
+
+
+def test_a_box_that_opens_in_the_last_picks_text_does_not_take_its_price():
+    html = "<div>" + each("<h2>{name}</h2><p>{prose}</p></div><div><p>{name} review</p><p>Price: ${price}</p>")
+    assert amounts(page(html)) == [[199], [349], [120]]

@@ -112,3 +112,26 @@ def test_a_portal_price_for_several_nights_is_for_the_stay():
 def test_an_article_without_markup_gives_the_models_that_it_recommends():
     models = ["Fjellby Ridge 2", "Norvane Dome X3", "Kestrova Trail 4"]
     assert names(page(each("<p>For most people the {name} offers plenty. {prose}</p>", models))) == models
+
+
+@pytest.mark.parametrize("title", ["<h2>{rank}. {name}</h2>", "<h2>{name}</h2>"])
+@pytest.mark.parametrize("at", range(4))
+@pytest.mark.parametrize("name", ["Cala Inventada", "Posada del Cuento", "Monte Sereno"])
+def test_a_pick_named_like_a_place_stays_in_its_list(title, at, name):
+    hotels = ["Hotel Miravent", "Aparthotel Tamarell", "Gran Hotel Solmera"]
+    hotels.insert(at, name)
+    body = "".join(f"{title.format(rank=n, name=each)}<p>{PROSE}</p>" for n, each in enumerate(hotels, 1))
+    assert names(page(body, "The best family hotels in Mallorca"), "family hotel in Mallorca") == hotels
+
+
+def test_one_model_by_two_makers_is_two_picks_with_their_own_prices():
+    machines = ["Capsula Mini by Breville", "Capsula Mini by Krups", "Kelvo Brisa 2"]
+    found = items(page(each("<h2>{name}</h2>" + FACTS, machines), "The best espresso machines"))
+    assert [(item.name, item.prices[0].amount) for item in found] == list(zip(machines, PRICES, strict=True))
+
+
+def test_a_pick_that_the_table_of_contents_lacks_is_taken_from_its_heading():
+    tents = ["Fjellby Ridge 2", "Norvane Dome X3", "Kestrova Trail 4", "Brisko Family 6", "Tovik Peak 1"]
+    contents = "".join(f"<li><a href='#{n}'>{n}. {name}</a></li>" for n, name in enumerate(tents, 1) if n != 2)
+    sections = "".join(f"<h3>{n}. {name}</h3><p>{PROSE}</p>" for n, name in enumerate(tents, 1) if n != 1)
+    assert set(names(page(f"<ol>{contents}</ol>{sections}"))) == set(tents)

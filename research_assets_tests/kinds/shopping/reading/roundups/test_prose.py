@@ -1,4 +1,3 @@
-from research_assets.kinds.shopping.reading.roundups import Hints
 from research_assets_tests.kinds.shopping.reading.roundups.pages import PROSE, items, names, page
 
 TITLE = "Two Days in Valmora"
@@ -25,17 +24,13 @@ def test_a_pick_in_a_paragraph_gets_only_its_own_sentences():
     assert (first.address, "Tasca" in first.passages[0]) == ("9 Salt Street", False)
 
 
-def test_the_model_tells_names_apart_that_words_do_not():
-    spots = {"Orla": "ties up", "Pomar": "grills sardines", "Tejo": "rents out boats", "Vinha": "grills lamb"}
-    body = "".join(
-        f"<p>In Valmora we stopped at {n}, which {does} all day for anyone. {PROSE}</p>" for n, does in spots.items()
-    )
-    body += f"<p>{PROSE} Every restaurant closes early, and dinner is at six.</p>"
-    grills = Hints(judge=lambda _kind, sentences: [0.6 if "grills" in text else 0.1 for text in sentences])
-    assert names(page(body, TITLE), "restaurants in Valmora", grills) == ["Pomar", "Vinha"]
-
-
 def test_a_name_from_elsewhere_counts_only_where_it_stands_verbatim():
     html = page(f"<p>{PROSE} Last summer I took my old zelt 4 to the hills again.</p>", "The best tent I have owned")
     assert names(html, "tent") == []
-    assert names(html, "tent", Hints(names=["zelt 4", "Norvane Dome X3"])) == ["zelt 4"]
+    assert names(html, "tent", ["zelt 4", "Norvane Dome X3"]) == ["zelt 4"]
+
+
+def test_an_essay_may_name_the_kind_late_in_its_headline():
+    picks = ["Fjellby Ridge 2", "Norvane Dome X3"]
+    body = "".join(f"<p>The <b>{name}</b> is the tent that I trust in autumn. {PROSE}</p>" for name in picks)
+    assert names(page(body, "Ada Lenz on the best tents that she has owned"), "best tent") == picks

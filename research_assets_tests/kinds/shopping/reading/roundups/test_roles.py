@@ -1,6 +1,6 @@
 import pytest
 
-from research_assets.kinds.shopping.reading.roundups.roles import sounds_like, used_like_a_thing
+from research_assets.kinds.shopping.reading.roundups.roles import nearness, sounds_like, used_like_a_thing
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,8 @@ def test_the_same_name_is_a_thing_or_not_by_the_words_around_it():
         return used_like_a_thing(text, range(text.index("Orla"), text.index("Orla") + 4))
 
     assert use("For lunch, try Orla, which serves fish.") > 0.5 > use("It was founded by Orla, who lives nearby.")
+
+
+def test_the_sentence_with_words_like_the_kind_is_the_nearest():
+    found = nearness("restaurant", ["Orla rents out boats", "Pomar is a bistro with a short menu", "Tejo sells maps"])
+    assert max(found) == found[1]

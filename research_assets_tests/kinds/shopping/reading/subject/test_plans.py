@@ -3,12 +3,15 @@ import json
 import pytest
 
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.subject.plans import plan_prices
+from research_assets.kinds.shopping.reading.subject.plans import read_plans
+from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets_tests.support.invented_pages import read
 
 
 def plans(body, title="Pricing", url="https://tasks.example/p"):
-    prices = plan_prices(parse_document(f"<title>{title}</title><h1>{title}</h1>{body}".encode(), url))
+    prices = read_plans(
+        Regions(parse_document(f"<title>{title}</title><h1>{title}</h1>{body}".encode(), url)), ""
+    ).prices
     return [(price.plan, price.amount, price.per, price.billing) for price in prices]
 
 

@@ -36,6 +36,7 @@ def product(**offer):
         '<p class="old-price"><span class="price">$59.00</span></p><p><span class="price">$49.90</span></p>',
         '<div class="x1"><span>$59.00</span></div><div class="x2"><span>$49.90</span></div>',
         '<p class="price price--compare"><span>$49.90</span> <span class="was">$59.00</span></p>',
+        '<p class="price"><span>Prix conseillé 59,00 €</span><span>49<sup>€90</sup></span></p>',
         '<p class="price">$49<sup>90</sup></p><p>or 4 payments of $12.48</p>',
         '<p class="price">$4.99/month</p><p class="price">$49.90</p>',
         '<p class="price">£41.58 ex VAT</p><p class="price">£49.90 inc VAT</p>',

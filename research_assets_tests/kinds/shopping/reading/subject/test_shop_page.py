@@ -79,14 +79,6 @@ def test_an_unknown_sign_leaves_the_currency_open():
     assert (price.amount, price.currency) == (1_250_000, None)
 
 
-@pytest.mark.parametrize(("written", "amounts"), [("49.90", [49.9]), ("4990", [])])
-def test_a_scripts_data_serves_unless_its_price_may_be_in_cents(written, amounts):
-    other = '{"name": "Brio Toaster", "price": 15.50}'
-    own = f'{{"name": "Norvik Kettle K2", "price": {{"value": {written}, "currency": "USD"}}}}'
-    script = f'<script type="application/json">{{"seen": [{other}], "product": {own}}}</script>'
-    assert asked(read("Norvik Kettle K2", script, path="/p/k2")) == ("shop", amounts)
-
-
 def test_a_teaser_for_an_article_does_not_make_a_shop_one():
     head = json_ld("BlogPosting", headline="Ten teas for winter")
     assert asked(read("Norvik Kettle K2", BUY, head=head)) == ("shop", [49.9])

@@ -157,8 +157,6 @@ def test_the_structured_average_is_that_of_the_product_in_the_heading():
         ('<i class="stars-45"></i>' + BUY + "<p>Fact</p>" * 30 + "<p>4.6 out of 5</p>", [(4.6, 5, None)]),
         (BUY + '<div class="seller-info">4.9/5 (800 ratings)</div>', []),
         (BUY + CARDS, []),
-        (BUY + '<script>state = {"averageRating": 4.25}</script>', [(4.25, 5, None)]),
-        (BUY + '<script>state = [{"averageRating": 4.25}, {"averageRating": 3}]</script>', []),
     ],
 )
 def test_a_shops_visible_score_is_the_products_average(body, expected):

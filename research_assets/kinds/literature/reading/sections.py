@@ -1,0 +1,60 @@
+"""An abstract's sections and sentences."""
+
+import re
+from collections.abc import Mapping
+from itertools import pairwise
+
+from research_assets.text.sentences import split_sentences
+
+# A few words before a colon or in capitals, or a usual heading whose markup a service has removed.
+_HEADING = re.compile(
+    r"(?:^|(?<=[.!?)] )|(?<=[a-z)]\.))(?:Abstract:? )?(?:([A-Z][A-Za-z]+(?:[ ,/&-]+[A-Za-z]+){0,4}) ?:+ |"
+    r"((?:[A-Z]{6,}|AIMS?)(?:[ ,/&]+[A-Z]{3,}){0,4}|"
+    r"(?:Background|Context|Objective|Aim|Method|Result|Finding|Conclusion)s?)(?: |(?<=[a-z]))(?=[A-Z\d]))"
+)
+OF_OTHERS = re.compile(r"(?i)background|context|introduction|importance|rationale|(?:related|previous) work")
+"""The headings under which a paper speaks of other studies."""
+CONCLUSIONS = re.compile(r"(?i)conclusion|interpretation")
+FINDINGS = re.compile(f"{CONCLUSIONS.pattern}|result|finding")
+# A service that removes the headings leaves no space between the sections.
+_JOINT = re.compile(r"(?<=[a-z\d)%]\.)(?=[A-Z][a-z ])|(?<=[a-z]{3}\.)(?=[A-Z]{2})")
+
+
+def sentences_of(text: str) -> list[str]:
+    """Each is verbatim. "A v. B" is not cut."""
+    return [each.replace("\0", ".") for each in split_sentences(_JOINT.sub("\n", text).replace(" v. ", " v\0 "))]
+
+
+def own_sentences(abstract: str) -> list[str]:
+    """Without those that are headed as background."""
+    return [each for name, text in _sections(abstract) if not OF_OTHERS.match(name) for each in sentences_of(text)]
+
+
+def finding_sentences(abstract: str) -> list[str]:
+    """Those headed as results or conclusions or, without such headings, the later half."""
+    own = own_sentences(abstract)
+    return sentences_under(FINDINGS, abstract) or own[len(own) // 2 :]
+
+
+def sentences_under(heading: re.Pattern[str], abstract: str) -> list[str]:
+    return [each for name, text in _sections(abstract) if heading.search(name) for each in sentences_of(text)]
+
+
+def _sections(abstract: str) -> list[tuple[str, str]]:
+    return [(name, "".join(text for text, _ in runs)) for name, runs in marked_sections(abstract, {})]
+
+
+def marked_sections(abstract: str, quotes: Mapping[int, str]) -> list[tuple[str, list[tuple[str, list[int]]]]]:
+    """Each heading with its runs of text, and each run with the keys of the quotes that cover it."""
+    spans = {key: (at, at + len(text)) for key, text in quotes.items() if text and (at := abstract.find(text)) >= 0}
+
+    def runs(start: int, end: int) -> list[tuple[str, list[int]]]:
+        cuts = sorted({start, end, *(at for span in spans.values() for at in span if start < at < end)})
+        return [(abstract[a:b], [key for key, (i, j) in spans.items() if i <= a < j]) for a, b in pairwise(cuts)]
+
+    headings = list(_HEADING.finditer(abstract))
+    if len(headings) < 2:
+        headings = []
+    starts = [("", 0), *((found[1] or found[2], found.end()) for found in headings)]
+    ends = [*(found.start() for found in headings), len(abstract)]
+    return [(name, runs(start, end)) for (name, start), end in zip(starts, ends, strict=True) if name or start < end]

@@ -1,0 +1,231 @@
+"""The questions of the evidence table, and where in a paper each one's answer is looked for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from typing import NamedTuple
+
+from research_assets.kinds.literature.models import Paper
+from research_assets.kinds.literature.reading.abstracts import names_a_design, names_a_review
+from research_assets.kinds.literature.reading.brief import concepts_of
+from research_assets.kinds.literature.reading.sections import (
+    CONCLUSIONS,
+    FINDINGS,
+    OF_OTHERS,
+    finding_sentences,
+    own_sentences,
+    sentences_of,
+    sentences_under,
+)
+from research_assets.models.findings import Reader
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.answerer import EFFECTS, SURE, ShortAnswer, nearest_excerpts, read
+from research_assets.reading.excerpts import Excerpt
+from research_assets.text.quantities import COUNT, quantities_in
+from research_assets.text.terms import stop_words, terms_of
+
+TITLE, ABSTRACT = "Title", "Abstract"
+Placed = list[tuple[int, Excerpt]]
+
+_MIN_STATEMENT_WORDS, _MAX_DESIGN_WORDS = 3, 12
+# Most sentences of a paper name some group or treatment, so a cell needs more than the answerer's usual bar.
+_SURE_OF_A_CELL, _SURE_OF_A_REVIEW = 0.95, 0.9
+_LIMITATION = re.compile(r"(?i)limitation|limited by|weakness|shortcoming|threats? to")
+_CONTRAST = re.compile(r"(?i)\b(?:compar|versus|vs?\b|than|either|control|placebo|usual|against|baseline|outperform)")
+_OF_ONE_ARM = re.compile(r"(?<!who )\bwere\b|assigned|allocated")
+_OWN_FINDING = re.compile(r"(?:We (?:conclude|found|show)|(?:Our r|R)esults show) that ")
+_ASSIGNED = "randomized randomised randomly assigned allocated"
+
+
+class StudyQuestion(NamedTuple):
+    label: str
+    question: str
+    cue: str
+    """Words like those of a sentence that answers it. The question's own are seldom there."""
+    in_title: bool = False
+    in_abstract: int = 2
+    """How many excerpts of the abstract are read at most."""
+    in_full_text: int = 2
+
+
+DESIGN = StudyQuestion(
+    "Design", "What was the study design?", "design randomized randomised trial cohort survey experiment review", True
+)
+POPULATION = StudyQuestion("Population", "Who was studied?", f"{_ASSIGNED} recruited enrolled participants patients")
+SIZE = StudyQuestion("Number studied", "How many took part?", f"total {POPULATION.cue}", in_abstract=3)
+INTERVENTION = StudyQuestion("Intervention", "What was the intervention?", f"{_ASSIGNED} receive intervention", True)
+COMPARATOR = StudyQuestion(
+    "Comparator", "What was it compared with?", f"{_ASSIGNED} either compared versus control placebo usual"
+)
+OUTCOME = StudyQuestion("Outcome", "What was the main outcome?", "primary main outcome endpoint measure")
+RESULT = StudyQuestion("Result", "What did the study find?", "conclusion results show significantly", in_abstract=3)
+LIMITATIONS = StudyQuestion(
+    "Limitations", "What limitations do the authors state?", "study limitation limited first small sample", False, 1, 3
+)
+DATASET = StudyQuestion("Dataset", "Which dataset?", "experiments evaluate dataset corpus corpora benchmark")
+OF_PEOPLE = (DESIGN, POPULATION, SIZE, INTERVENTION, COMPARATOR, OUTCOME, RESULT, LIMITATIONS)
+OF_METHODS = (DATASET, COMPARATOR, OUTCOME, RESULT, LIMITATIONS)
+_BY_QUESTION = {each.question: each for each in (*OF_PEOPLE, *OF_METHODS)}
+
+
+def front_matter(paper: Paper) -> list[Excerpt]:
+    return [Excerpt(text, part) for part, text in ((TITLE, paper.title), (ABSTRACT, paper.abstract)) if text]
+
+
+def study_answers(
+    question: str, passages: Sequence[Excerpt], models: LocalModels | None, *, research_question: str = ""
+) -> list[ShortAnswer]:
+    """The sure answers of the title and abstract, which `passages` begin with, or else of the full text.
+
+    A question of the table gets only the first, since two wordings of a design are no conflict.
+    """
+    asked = _BY_QUESTION.get(question) or StudyQuestion("", question, question, False, 4, 3)
+    front = list(takewhile(lambda passage: passage.context in (TITLE, ABSTRACT), passages))
+    least = _SURE_OF_A_CELL if asked.label and asked is not RESULT else SURE
+    if question == research_question:
+        return _evidence_on(asked, front, passages, models)
+    for excerpts in _likeliest(asked, front, passages, models):
+        for batch in ([each] for each in excerpts) if asked.label else [excerpts]:
+            found = [each for each in read(question, batch, models) if each.chance >= least]
+            if found := [cell for each in found if (cell := _as_cell(asked, each, front))]:
+                return sorted(found, key=lambda each: -each.chance)
+    return []
+
+
+def _evidence_on(
+    asked: StudyQuestion, front: Sequence[Excerpt], passages: Sequence[Excerpt], models: LocalModels | None
+) -> list[ShortAnswer]:
+    """Only a paper's findings give a verdict on a research question, since its aims have the question's words too.
+
+    A value may stand anywhere in the abstract, but only with the name of what is asked for.
+    """
+    title, abstract = front[0].text, front[1].text if front[1:] else ""
+    wanted = set(terms_of(" ".join(concepts_of(re.sub(r"(?i)\bhow \w+", "", asked.question))[:1])))
+    findings, terms = finding_sentences(abstract), set(terms_of(" ".join(concepts_of(asked.question))))
+    asks_value = re.match(r"(?i)wh(?!at (?:is|was) the effect)|how", asked.question)
+    others = [each for each in own_sentences(abstract) if asks_value and wanted <= set(terms_of(each))]
+    # The title says whose value it is. For a verdict, it would make the answerer say yes to any sentence.
+    in_abstract = [(1, Excerpt(each, title if asks_value else ABSTRACT)) for each in dict.fromkeys(findings + others)]
+    in_body = [(at, each) for at, each in enumerate(passages) if at >= len(front) and _is_looked_in(RESULT, each)]
+
+    def counts(found: ShortAnswer) -> bool:
+        if found.kind == "value":
+            return bool(asks_value and wanted.intersection(terms_of(found.excerpt.text)))
+        # A results section has many comparisons, so one of them counts only with most of the question's words.
+        is_on_it = len(terms.intersection(terms_of(found.excerpt.text))) > len(terms) / 2
+        is_finding = is_on_it if found.index >= len(front) else found.excerpt.text in findings
+        return is_finding and (found.kind in EFFECTS or (found.kind != "passage" and not asks_value))
+
+    for placed, count in ((in_abstract, asked.in_abstract), (in_body, asked.in_full_text)):
+        near = nearest_excerpts(asked.question, [each for _, each in placed], models, count)
+        excerpts = [placed[at] if placed is in_abstract else (placed[at][0], excerpt) for at, excerpt in near]
+        found = [each for each in read(asked.question, excerpts, models) if each.chance >= SURE and counts(each)]
+        # "Yes" and "decreased" may be one answer, and must not pass for a conflict.
+        if found := [each for each in found if each.kind in EFFECTS] or found:
+            return sorted(found, key=lambda each: -each.chance)
+    return []
+
+
+def design_in(paper: Paper, models: LocalModels | None) -> str | None:
+    """In the paper's own words."""
+    return next((each.text for each in study_answers(DESIGN.question, front_matter(paper), models)), None)
+
+
+def key_finding(paper: Paper, models: LocalModels | None) -> tuple[str | None, Reader | None]:
+    """A sentence of the abstract that says what the study found, or else one that its authors call their finding."""
+    found: list[tuple[str, Reader]] = [
+        *((each.text, "local_model") for each in study_answers(RESULT.question, front_matter(paper), models)),
+        *((each, "rules") for each in sentences_of(paper.abstract or "") if _OWN_FINDING.match(each)),
+    ]
+    return next((each for each in found if not any(each[0] in text for text in paper.marked_up)), (None, None))
+
+
+def describes_itself_as(claim: str, sentence: str, models: LocalModels | None) -> bool:
+    """Whether a sentence that has the claim's words says them of its own study's design, population or intervention."""
+    excerpts = [(0, Excerpt(sentence, ABSTRACT))]
+    if names_a_review(claim):
+        found = read("Is it a review?", excerpts, models)
+        return any(each.kind == "yes" and each.chance >= _SURE_OF_A_REVIEW for each in found)
+    readings = (each for asked in (DESIGN, POPULATION, INTERVENTION) for each in read(asked.question, excerpts, models))
+    values = (each.text for each in readings if each.kind == "value" and each.chance >= _SURE_OF_A_CELL)
+    return any(set(terms_of(claim)) <= set(terms_of(value)) for value in values)
+
+
+def _likeliest(
+    asked: StudyQuestion, front: Sequence[Excerpt], passages: Sequence[Excerpt], models: LocalModels | None
+) -> Iterator[Placed]:
+    """The title, sentences of the abstract, and then excerpts of the full text, each with the place of its passage."""
+    abstract, title = front[1].text if front[1:] else "", [(0, front[0])] * asked.in_title
+    # A cue has the very words of a paper, which is too long to embed for each column.
+    cue, embedder = f"{asked.cue} {front[0].text * (asked is RESULT)}", None if asked.label else models
+
+    def nearest(sentences: Sequence[str]) -> Placed:
+        excerpts = [Excerpt(each, ABSTRACT) for each in sentences]
+        return [(1, excerpts[at]) for at, _ in nearest_excerpts(cue, excerpts, embedder, asked.in_abstract)]
+
+    if asked is RESULT:
+        # A paper's main finding stands late, and is about what its title names.
+        yield nearest(sentences_under(CONCLUSIONS, abstract)) + nearest(finding_sentences(abstract)[::-1])
+    elif asked is LIMITATIONS:
+        yield nearest([each for each in own_sentences(abstract) if _LIMITATION.search(each)])
+    elif asked is DESIGN and not names_a_design(front[0].text):
+        # "A multiwave study" may be a randomised trial, which only its abstract says.
+        yield nearest(own_sentences(abstract)) + title
+    else:
+        yield title + nearest(own_sentences(abstract))
+    places = [at for at in range(len(front), len(passages)) if _is_looked_in(asked, passages[at])]
+    near = nearest_excerpts(cue, [passages[at] for at in places], embedder, asked.in_full_text)
+    yield [(places[at], excerpt) for at, excerpt in near]
+
+
+def _is_looked_in(asked: StudyQuestion, passage: Excerpt) -> bool:
+    """A discussion mixes the paper's own study with others, so only its limitations are taken from there."""
+    if OF_OTHERS.search(passage.context):
+        return False
+    if asked is LIMITATIONS:
+        return bool(_LIMITATION.search(f"{passage.context} {passage.text}"))
+    return bool(FINDINGS.search(passage.context)) if asked is RESULT else "discussion" not in passage.context.lower()
+
+
+def _as_cell(asked: StudyQuestion, found: ShortAnswer, front: Sequence[Excerpt]) -> ShortAnswer | None:
+    """A result or a limitation is its whole sentence, since a part can be verbatim and yet say the opposite."""
+    if asked in (RESULT, LIMITATIONS):
+        if found.kind not in ("value", "passage") or len(words := found.text.split()) < _MIN_STATEMENT_WORDS:
+            return None
+        sentences = reversed(sentences_of(found.excerpt.text))
+        return replace(found, text=max(sentences, key=lambda each: sum(word in each for word in words)))
+    if found.kind != "value":
+        return None if asked.label else found
+    words = found.text.split()
+    if words[-1] in stop_words():
+        return None
+    if asked is SIZE and (_counts_only_some(found) or any(q.dimension != COUNT for q in quantities_in(found.text))):
+        return None
+    # What follows "to" is the study's aim.
+    if asked is DESIGN and f" to {found.text.lower()}" in f" {found.excerpt.text.lower()}":
+        return None
+    if asked.label and (
+        {"was", "were"}.intersection(words[:2]) or (asked is DESIGN and len(words) > _MAX_DESIGN_WORDS)
+    ):
+        return None
+    if asked is POPULATION and (len(words) < 2 or _OF_ONE_ARM.search(found.text)):
+        return None
+    if asked is COMPARATOR and (words[0] in ("at", "on", "in") or not _CONTRAST.search(found.excerpt.text)):
+        return None
+    # A paper's methods name many other groups and treatments. Its own are in its abstract too.
+    terms, named = set(terms_of(found.text)), set(terms_of(" ".join(each.text for each in front)))
+    is_foreign = asked in (POPULATION, INTERVENTION, COMPARATOR) and front[1:] and len(terms - named) >= len(terms) / 2
+    return None if is_foreign else found
+
+
+def _counts_only_some(found: ShortAnswer) -> bool:
+    """The answerer takes the first figure of "44 cases and 42 controls", "one hundred one" or "30 completed"."""
+    before, _, after = found.excerpt.text.partition(found.text)
+    clause = re.split(r"[(:;]", after)[0]
+    counts = (each for each in quantities_in(clause) if each.dimension == COUNT)
+    has_sibling = any(re.search(r"\D and $", clause[: each.start]) for each in counts)
+    goes_on = found.text.endswith(("hundred", "thousand")) and re.match(
+        r"-| and | (?![a-z]+(?:s|men|ren|ple)\b)", after
+    )
+    return bool(goes_on) or has_sibling or before.endswith(" and ") or "completed" in clause.split()[:3]
