@@ -8,11 +8,6 @@ from research_assets.errors import BadInputError
 
 MAX_FILE_BYTES = 64 * 2**20
 _CHUNK_BYTES = 2**18
-# What Windows and Excel save. Given the old DOS and Mac code pages too, chardet reads "£50" in a short file as "ú50".
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso8859-2", "koi8-r"),
-    *("cp874", "cp932", "cp949", "gb18030", "big5", "euc-jp", *(f"cp{page}" for page in range(1250, 1258))),
-)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -30,7 +25,9 @@ def decode_file(content: bytes, name: str) -> str:
     """The text of the file `name`, with plain line ends."""
     import chardet
 
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, prefer_superset=True)
+    # Given the old DOS, Mac and ISO code pages too, chardet reads "£50" in a short file as "ú50", and "µg" as "ľg".
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1, prefer_superset=True)
     try:
         text = content.decode(found["encoding"] or "utf-8")
     except UnicodeError:

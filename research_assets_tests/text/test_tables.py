@@ -100,6 +100,8 @@ def test_an_opendocument_sheet_is_read():
         ("发票由李明开具，请在月底前付款。", "gbk"),
         ("請求書は佐藤さんが発行しました。", "shift_jis"),
         ("A café in España for £20.", "cp1252"),
+        ("Dose: 5 µg per day", "cp1252"),
+        ("The limit is 30°C ± 2.", "cp1252"),
         ("This lease runs for two years from the first of May, and was signed by Michał Wójcik, Łódź", "cp1250"),
         ("Log\n\x1b[31mfailed\x1b[0m twice\n", "ascii"),
     ],
