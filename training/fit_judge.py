@@ -23,6 +23,8 @@ from research_assets.reading.judge import SURE
 
 RANK, BATCH_SIZE, SMOOTHING = 32, 16, 0.02
 SET_ASIDE = 0.08
+# Three times as fast where the processor has it, and far slower where not.
+HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 CURVE = Path(__file__).with_name("judge_curve.json")
 Batch = tuple[dict[str, torch.Tensor], torch.Tensor, list[str]]
 
@@ -100,7 +102,8 @@ def train(
     for step, batch in enumerate(steps[done:], done + 1):
         progress = step / (len(steps) + 1)
         optimizer.param_groups[0]["lr"] = min(progress / 0.05, 1) * (rates[0] + (rates[1] - rates[0]) * progress)
-        loss = loss_of(model, batch)
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
+            loss = loss_of(model, batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(learnt.values(), 1)
         optimizer.step()
@@ -143,7 +146,7 @@ def adapter_of(model: torch.nn.Module) -> dict[str, torch.Tensor]:
 
 def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[list[list[Example]], tuple[float, float]]]:
     """Each stage's epochs and learning rates. README.md says why the hard cases come first."""
-    plain, near, pairs = ([each for each in examples if each.task == task] for task in LATE_TASKS)
+    plain, near, pairs, senses = ([each for each in examples if each.task == task] for task in LATE_TASKS)
     hard = [each for each in examples if each.task not in LATE_TASKS]
 
     ordered = plain + hard
@@ -155,6 +158,8 @@ def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[lis
     yield [[*near, *plain[::2], *hard[::6], *opinions[::2]], [*near[::2], *plain[1::4], *hard[1::8]]], (2e-4, 0)
     yield [[*pairs, *near[1::4], *plain[3::4], *hard[3::8]], [*pairs[::2], *near[3::8], *plain[2::8]]], (1.2e-4, 0)
     yield [[*tones(examples), *pairs[1::4], *near[5::8], *plain[6::8], *hard[5::24]]], (1e-4, 0)
+    mixed = [*examples, *senses, *tones(examples)[::2]]
+    yield [[*mixed, *unrelated(ordered, len(hard) // 7, chance)] for _ in range(3)], (3e-4, 0)
 
 
 def main() -> None:

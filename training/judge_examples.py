@@ -14,8 +14,9 @@ SENTENCES = Path(__file__).parent / "sentences"
 # In the order of the publisher's labels.
 LABELS = ("-", "+", "0")
 OPPOSITE = {"+": "-", "-": "+", "0": "0"}
-LATE_TASKS = ("plain", "near", "pairs")
-SHARE_OPPOSITE, SHARE_UNRELATED = 0.45, 0.2
+LATE_TASKS = ("plain", "near", "pairs", "senses")
+SHARE_OPPOSITE, SHARE_UNRELATED, SHARE_AS_SENTENCE = 0.45, 0.2, 0.25
+PREDICATES = ("has ", "is ", "can ", "comes ", "works ", "offers ")
 
 
 @dataclass
@@ -55,6 +56,9 @@ class Example:
         for wordings, label in asked:
             claim = chance.choice(wordings)
             texts = (self.statement, claim) if self.subject is None else as_input(self.statement, claim, self.subject)
+            # `supports` is asked the same things in whole sentences.
+            if claim.startswith(PREDICATES) and "[" not in self.statement and chance.random() < SHARE_AS_SENTENCE:
+                texts = texts[0].replace("ITEM", "it"), f"It {claim}{chance.choice(('', '.'))}"
             yield texts, LABELS.index(label)
 
 
