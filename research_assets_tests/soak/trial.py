@@ -209,8 +209,8 @@ def _answer(scene):
 
 
 def _gaps(scene):
-    results = results_of(scene.run_dir)
-    artifacts = (results.get(phase.model) for phase in results.kind.phases if phase.model)
+    # By phase, not by model: each source of a question has a phase of its own, and they share one model.
+    artifacts = results_of(scene.run_dir).written()
     return {(gap.what, gap.reason) for each in artifacts if isinstance(each, Gathered) for gap in each.gaps}
 
 
