@@ -59,6 +59,7 @@ def test_some_of_an_exclusions_words_exclude_nothing_whatever_the_judge_says():
         ("Reviews", True, "Backs after yoga", "We did a retrospective review of 80 charts."),
         ("Adults with asthma", False, "Yoga for patients with asthma", None),
         ("Randomised trials", False, "Yoga", "Background: Randomised trials are few. Methods: We asked 9 teachers."),
+        ("Randomised trials", False, "Yoga", "A randomised trial of yoga was published in 2002."),
         ("Treatment lasts at least 12 weeks", False, "Yoga", "Pain was assessed by post at 6 months."),
     ],
 )

@@ -10,7 +10,7 @@ from research_assets.engine.claims import verify
 from research_assets.errors import BadInputError
 from research_assets.kinds.literature.models import Paper
 from research_assets.kinds.literature.providers import arxiv
-from research_assets.kinds.literature.reading.studies import SIZE, front_matter, study_answers
+from research_assets.kinds.literature.reading.studies import DESIGN, SIZE, front_matter, study_answers
 from research_assets.providers.encoders.catalog import ANSWER_KINDS
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.excerpts import Excerpt
@@ -29,7 +29,7 @@ JATS = f"""<article><front><article-meta><title-group><article-title>{SENSORS}</
 </article-meta></front><body><sec><title>Methods</title><p>{PROSE}</p></sec>
 <sec><title>Discussion</title><p>{LIMIT}</p></sec></body></article>"""
 PATTERNS = {
-    "What was the study design?": {"value": "sensor study|prospective cohort|meta-analysis"},
+    "What was the study design?": {"value": r"sensor study|prospective cohort|meta-analysis|(two )?randomised trials?"},
     "How many took part?": {"value": r"212|\b30\b|one hundred|12 years"},
     "What did the study find?": {"value": "street trees cool the air|crowns kept streets"},
     "What limitations do the authors state?": {"value": "every sensor hung"},
@@ -157,6 +157,28 @@ def test_only_a_papers_own_findings_answer_the_question(abstract, body, said):
 def test_one_groups_size_is_not_the_number_studied(abstract, said):
     passages = front_matter(Paper(title="Limes", abstract=abstract))
     assert [each.text for each in study_answers(SIZE.question, passages, LocalModels())] == said
+
+
+@pytest.mark.parametrize(
+    ("abstract", "said"),
+    [
+        ("The ELM study was published in 2002: a randomised trial in 30 towns. Councils should plant limes.", []),
+        ("Ash et al. ran a randomised trial in 30 towns.", []),
+        ("A recent randomised trial had 30 towns. We followed a prospective cohort.", ["prospective cohort"]),
+        ("This review covers limes. A single randomised trial found them cool.", []),
+        ("Comments on the article Limes: a randomised trial.", []),
+        ("So far, randomised trials show that limes cool.", []),
+        ("Limes were tested in two randomised trials.", ["two randomised trials"]),
+        ("We ran a randomised trial by the method of Ash et al.", ["randomised trial"]),
+        ("We review the charts of a randomised trial.", ["randomised trial"]),
+        ("Recently published work was pooled in a meta-analysis by our team.", ["meta-analysis"]),
+    ],
+)
+def test_a_papers_design_and_size_are_its_own(abstract, said):
+    passages = front_matter(Paper(title="Limes", abstract=abstract))
+
+    assert [each.text for each in study_answers(DESIGN.question, passages, LocalModels())] == said
+    assert study_answers(SIZE.question, passages, LocalModels()) == []
 
 
 def test_europe_pmc_is_not_asked_if_it_is_neither_a_source_nor_named(settings, monkeypatch):

@@ -14,6 +14,11 @@ _HEADING = re.compile(
 )
 OF_OTHERS = re.compile(r"(?i)background|context|introduction|importance|rationale|(?:related|previous) work")
 """The headings under which a paper speaks of other studies."""
+_CITATION = re.compile(
+    r"(?i)\bet al\b|\b(?:was|were|been|recently|previously) published\b"
+    r"|\b(?:recent|previous|earlier|prior(?! to)) (?:[\w-]+,? ){0,4}(?:trials?|stud(?:y|ies))\b"
+)
+_SELF_REFERENCE = re.compile(r"(?i)\b(?:we|our|the (?:present|current)|this (?:\S+ ){0,4}(?:study|trial|review))\b")
 CONCLUSIONS = re.compile(r"(?i)conclusion|interpretation")
 FINDINGS = re.compile(f"{CONCLUSIONS.pattern}|result|finding")
 # A service that removes the headings leaves no space between the sections.
@@ -25,15 +30,24 @@ def sentences_of(text: str) -> list[str]:
     return [each.replace("\0", ".") for each in split_sentences(_JOINT.sub("\n", text).replace(" v. ", " v\0 "))]
 
 
+def cites_others(sentence: str) -> bool:
+    """Whether it speaks of a study as already in the literature, and not of its own."""
+    return bool(_CITATION.search(sentence)) and not _SELF_REFERENCE.search(sentence)
+
+
 def own_sentences(abstract: str) -> list[str]:
-    """Without those that are headed as background."""
-    return [each for name, text in _sections(abstract) if not OF_OTHERS.match(name) for each in sentences_of(text)]
+    """Without those that are headed as background, or that cite another study."""
+    return [each for each in _without_background(abstract) if not cites_others(each)]
 
 
 def finding_sentences(abstract: str) -> list[str]:
     """Those headed as results or conclusions or, without such headings, the later half."""
-    own = own_sentences(abstract)
-    return sentences_under(FINDINGS, abstract) or own[len(own) // 2 :]
+    sentences = _without_background(abstract)
+    return sentences_under(FINDINGS, abstract) or sentences[len(sentences) // 2 :]
+
+
+def _without_background(abstract: str) -> list[str]:
+    return [each for name, text in _sections(abstract) if not OF_OTHERS.match(name) for each in sentences_of(text)]
 
 
 def sentences_under(heading: re.Pattern[str], abstract: str) -> list[str]:

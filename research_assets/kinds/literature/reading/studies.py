@@ -7,12 +7,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from research_assets.kinds.literature.models import Paper
-from research_assets.kinds.literature.reading.abstracts import names_a_design, names_a_review
+from research_assets.kinds.literature.reading.abstracts import names_a_design, names_a_review, reviews_others
 from research_assets.kinds.literature.reading.brief import concepts_of
 from research_assets.kinds.literature.reading.sections import (
     CONCLUSIONS,
     FINDINGS,
     OF_OTHERS,
+    cites_others,
     finding_sentences,
     own_sentences,
     sentences_of,
@@ -202,12 +203,9 @@ def _as_cell(asked: StudyQuestion, found: ShortAnswer, front: Sequence[Excerpt])
         return None
     if asked is SIZE and (_counts_only_some(found) or any(q.dimension != COUNT for q in quantities_in(found.text))):
         return None
-    # What follows "to" is the study's aim.
-    if asked is DESIGN and f" to {found.text.lower()}" in f" {found.excerpt.text.lower()}":
+    if asked is DESIGN and not _is_own_design(found, front):
         return None
-    if asked.label and (
-        {"was", "were"}.intersection(words[:2]) or (asked is DESIGN and len(words) > _MAX_DESIGN_WORDS)
-    ):
+    if asked.label and {"was", "were"}.intersection(words[:2]):
         return None
     if asked is POPULATION and (len(words) < 2 or _OF_ONE_ARM.search(found.text)):
         return None
@@ -217,6 +215,19 @@ def _as_cell(asked: StudyQuestion, found: ShortAnswer, front: Sequence[Excerpt])
     terms, named = set(terms_of(found.text)), set(terms_of(" ".join(each.text for each in front)))
     is_foreign = asked in (POPULATION, INTERVENTION, COMPARATOR) and front[1:] and len(terms - named) >= len(terms) / 2
     return None if is_foreign else found
+
+
+def _is_own_design(found: ShortAnswer, front: Sequence[Excerpt]) -> bool:
+    """The answerer gives any design that a sentence names, whoever's study that is."""
+    design, sentence = found.text.lower(), found.excerpt.text
+    # What follows "to" is the study's aim.
+    if f" to {design}" in f" {sentence.lower()}" or len(design.split()) > _MAX_DESIGN_WORDS:
+        return False
+    if names_a_review(design):
+        return True
+    # Authors say how many trials they ran. "Randomised trials show" speaks of the literature.
+    is_generic = design.endswith(("trials", "studies")) and not quantities_in(design)
+    return not (is_generic or cites_others(sentence) or any(reviews_others(part.text) for part in front))
 
 
 def _counts_only_some(found: ShortAnswer) -> bool:
