@@ -10,9 +10,8 @@ from typing import Any
 
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import TASK
-from research_assets.engine.stored import kind_name_of, ledger_of, revision
+from research_assets.engine.stored import kind_name_of, record_of, revision
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.models import PhaseRecord
 from research_assets.settings import Settings, load_settings
 from research_assets.store.atomic import write_atomically
 from research_assets.store.documents import Json, read_json
@@ -72,7 +71,7 @@ def kind_of(run_dir: RunDir) -> MissionKind[Any]:
     try:
         task = read_json(run_dir.path / TASK_FILE)
     except InvalidArtifactError:
-        task = revision(run_dir, ledger_of(run_dir).phases.get(TASK, PhaseRecord()).written) or {}
+        task = revision(run_dir, record_of(run_dir, TASK).written) or {}
     return _copied_graph(task) if task.get("graph") else kind_named(name)
 
 

@@ -9,15 +9,14 @@ from research_assets.engine.alert_log import alert_line, alerts_of, keep_alerts
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.mission_results import MissionResults
-from research_assets.engine.status import FINISHED, providers_from
+from research_assets.engine.status import has_results, providers_from
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
 from research_assets.engine.watch_settings import save_settings, watch_settings
 from research_assets.engine.watches import next_due, save_watch, watch_lock, watch_of
 from research_assets.errors import BadInputError, ResearchError
-from research_assets.models import Watch
 from research_assets.models.base import now
-from research_assets.models.state import FAILURES_BEFORE_ALERT, Alert
+from research_assets.models.state import FAILURES_BEFORE_ALERT, Alert, Watch
 from research_assets.providers.alerts import UNANSWERED, send_alert
 from research_assets.rendering.escaping import plain_text
 from research_assets.settings import Settings
@@ -25,7 +24,6 @@ from research_assets.store.documents import digest, validated
 from research_assets.store.evidence import Reply, Request
 from research_assets.store.ledger import WATCH_FILE
 from research_assets.store.rounds import all_rounds
-from research_assets.store.run_dir import RunDir
 
 MAX_THRESHOLD = 1e12
 
@@ -68,7 +66,7 @@ def start_watch(
             watch.providers = providers_from(settings, results.task, results.kind.switches)
             watch.notifies = bool(settings.notify_urls)
             save_settings(run_dir, settings)
-        if _has_results(run_dir):
+        if has_results(run_dir):
             _, watch = _news(results, watch)
         if below is not None:
             watch.set_threshold(below, unit, earlier)
@@ -83,7 +81,7 @@ def raise_alerts(mission: Mission, *, refreshed: bool) -> None:
     with watch_lock(run_dir):
         if (watch := watch_of(run_dir, mission.kind.watch_model)) is None:
             return
-        complete = not mission.errors and _has_results(run_dir)
+        complete = not mission.errors and has_results(run_dir)
         failure = _why_refresh_failed(mission, results, complete=complete)
         if refreshed:
             watch.last_attempt_at, watch.failures = now(), watch.failures + 1 if failure else 0
@@ -141,16 +139,12 @@ def _outgoing(results: MissionResults, settings: Settings) -> list[str]:
     return texts
 
 
-def _has_results(run_dir: RunDir) -> bool:
-    records = ledger_of(run_dir).phases
-    return bool(records) and all(record.state in FINISHED for record in records.values())
-
-
 def _why_refresh_failed(mission: Mission, results: MissionResults, *, complete: bool) -> str | None:
+    records = ledger_of(mission.run_dir).phases
     if not complete:
-        recorded = (record.error for record in ledger_of(mission.run_dir).phases.values() if record.error)
+        recorded = (record.error for record in records.values() if record.error)
         return str(mission.errors[0]) if mission.errors else next(recorded, "the run did not finish.")
-    records, refreshed = ledger_of(mission.run_dir).phases, all_rounds(mission.run_dir)[-1].scope
+    refreshed = all_rounds(mission.run_dir)[-1].scope
     outage = next((record.outage for name, record in records.items() if name in refreshed and record.outage), None)
     return (mission.kind.alerting and mission.kind.alerting.failure(results)) or outage
 
@@ -170,9 +164,8 @@ def _delivered(mission: Mission, watch: Watch, lines: list[str]) -> bool:
     settings = watch_settings(mission.run_dir, mission.settings)
     urls = settings.notify_urls
     title = f"Research Assets: {mission.run_dir.name}"
-    problems = (
-        send_alert(settings, title, "\n".join(lines)) if urls else ["RESEARCH_NOTIFY is not set."] * watch.notifies
-    )
+    unset = ["RESEARCH_NOTIFY is not set."] if watch.notifies else []
+    problems = send_alert(settings, title, "\n".join(lines)) if urls else unset
     # One that got no answer has most likely arrived, and would arrive again at every run.
     failed = [problem for problem in problems if UNANSWERED not in problem]
     mission.notices += [*(f"Alert: {line}" for line in lines), *(f"Alert not delivered: {p}" for p in failed)]

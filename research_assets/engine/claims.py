@@ -7,8 +7,7 @@ from typing import Any
 from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.phase import Phase
 from research_assets.engine.sources import Assertion, Claim
-from research_assets.engine.stored import ledger_of, revision_as
-from research_assets.models import PhaseRecord
+from research_assets.engine.stored import record_of, revision_as
 from research_assets.models.base import Document
 from research_assets.models.evidence import Excerpts
 from research_assets.models.findings import credit
@@ -73,7 +72,7 @@ def _check_support(report: VerifyReport, phase: Phase[Any], results: MissionResu
 
     if not (phase.model and (found := assertions(results.of_phase(phase.name)))):
         return
-    record = ledger_of(results.run_dir).phases.get(phase.name, PhaseRecord())
+    record = record_of(results.run_dir, phase.name)
     generated, edited = (
         {each.label for each in assertions(revision_as(results.run_dir, revision, phase.model))}
         for revision in (record.generated, record.written)

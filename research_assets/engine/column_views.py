@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from research_assets.engine.results import Results
 from research_assets.engine.sources import claim_id
-from research_assets.models import Quote
 from research_assets.models.changes import Change
 from research_assets.models.columns import AnsweredColumn, ColumnCell, Columns
+from research_assets.models.sources import Quote
 from research_assets.rendering.article import Block, Heading
 from research_assets.rendering.spans import (
     Section,

@@ -13,7 +13,6 @@ from research_assets.engine.phase import Display, Editing, Memory, Phase, Skippi
 from research_assets.engine.results import Results
 from research_assets.engine.sources import Assertion, Claim, quote_in
 from research_assets.engine.step import Step
-from research_assets.models import Gap, Quote, Source
 from research_assets.models.base import Model
 from research_assets.models.columns import (
     VERDICTS,
@@ -24,6 +23,7 @@ from research_assets.models.columns import (
     Columns,
     QuoteReading,
 )
+from research_assets.models.sources import Gap, Quote, Source
 from research_assets.models.task import BaseTask
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.answerer import ShortAnswer, answers_in, confirms

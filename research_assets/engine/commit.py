@@ -1,11 +1,9 @@
 """Stores a phase's outcome: its artifact, then the manifest, the ledger and the log."""
 
-from research_assets.engine.execution import Artifact, Outcome, load_input, run_phase
-from research_assets.engine.failures import failures_recorded
+from research_assets.engine.execution import Artifact, Outcome, failures_recorded, load_input, run_phase
 from research_assets.engine.manifest import record_in_manifest
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import Files
-from research_assets.engine.step import Step
 from research_assets.errors import ResearchError
 from research_assets.models.base import Document, now
 
@@ -17,7 +15,11 @@ def commit(mission: Mission, outcome: Outcome) -> None:
     with failures_recorded(mission, name):
         _write(mission, outcome)
         record_in_manifest(mission, step)
-        _record_for_replay(mission, step)
+        if mission.replaying:
+            mission.unrecorded += [entry for entry in step.evidence.used if entry.code == "unrecorded"]
+        elif step.evidence.used:
+            with mission.changing_round_of(name) as round_:
+                round_.lines_seen[name] = step.evidence.lines_seen
         with mission.ledger() as ledger:
             record = ledger.phases[name]
             record.state, record.error, record.finished_at = outcome.state, outcome.error, now()
@@ -67,12 +69,3 @@ def _write(mission: Mission, outcome: Outcome) -> None:
         mission.lease.remove(path / phase.file_name)
     with mission.record(phase.name) as record:
         record.output, record.written, record.generated = outcome.version if artifact else None, None, None
-
-
-def _record_for_replay(mission: Mission, step: Step) -> None:
-    evidence = step.evidence
-    if mission.replaying:
-        mission.unrecorded += [entry for entry in evidence.used if entry.code == "unrecorded"]
-    elif evidence.used:
-        with mission.changing_round_of(step.phase) as round_:
-            round_.lines_seen[step.phase] = evidence.lines_seen

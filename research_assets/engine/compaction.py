@@ -4,10 +4,10 @@ from research_assets.engine.claims import EXCERPTS_FILE
 from research_assets.engine.disclosure import SENT_FILE, sent_in
 from research_assets.engine.mission import Mission
 from research_assets.engine.stored import ledger_of, revision_as
-from research_assets.models import Source
 from research_assets.models.evidence import Excerpts
+from research_assets.models.sources import Source
 from research_assets.store.blobs import MissingEvidenceError, all_blobs, blob_path, read_blob
-from research_assets.store.evidence import Index
+from research_assets.store.evidence import entries_in
 from research_assets.store.rounds import all_rounds, index_path, round_path, rounds_in_use
 from research_assets.text.quotes import PageText
 
@@ -23,9 +23,7 @@ def compact_old_rounds(mission: Mission) -> None:
     revisions += [(name, sha) for r in in_use for name, c in r.carried.items() for sha in (c.generated, c.written)]
     revisions += [*ledger.reported.items(), *ledger.reported_before.items()]
     whole = {sha for _, sha in revisions}
-    entries = [
-        entry for round_ in rounds if round_ in in_use for entry in Index(index_path(run_dir, round_.number)).entries()
-    ]
+    entries = entries_in(run_dir, (round_ for round_ in rounds if round_ in in_use))
     while entries:
         whole |= {entry.sha256 for entry in entries}
         entries = [entry.earlier for entry in entries if entry.earlier]

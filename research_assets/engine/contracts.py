@@ -98,10 +98,8 @@ def _section(name: str, schema: Schema) -> str:
 
 
 def _meaning(rules: Schema) -> str:
-    default = rules.get("default")
-    return str(rules.get("description", "")) + (
-        f" Default `{json.dumps(default)}`." if default and "const" not in rules else ""
-    )
+    description, default = str(rules.get("description", "")), rules.get("default")
+    return f"{description} Default `{json.dumps(default)}`." if default and "const" not in rules else description
 
 
 def _type(rules: Schema) -> str:

@@ -9,13 +9,12 @@ from research_assets.engine.assignments import assigned
 from research_assets.engine.draft import T, TaskDraft, plain
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import TASK
-from research_assets.engine.stored import kind_name_of, ledger_of
+from research_assets.engine.stored import kind_name_of, record_of
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models.base import DEFAULT_KIND, Document
 from research_assets.models.task import BaseTask
 from research_assets.settings import Settings
-from research_assets.store.documents import Json, as_json, digest, read_json
-from research_assets.store.hashing import stored_hash
+from research_assets.store.documents import as_json, digest, read_json, stored_hash
 from research_assets.store.queue import queued
 from research_assets.store.run_dir import TASK_FILE, RunDir
 
@@ -27,7 +26,8 @@ def local_today() -> date:
 def task_for_query(
     kind: MissionKind[T], query: str, settings: Settings, assignments: Sequence[str] = (), mission_id: str | None = None
 ) -> T:
-    return _planned(kind, {"raw_query": query}, settings, assignments, mission_id, TASK_FILE)
+    draft = TaskDraft(kind.name, kind.task_model, {"raw_query": query}, settings, assignments, mission_id, TASK_FILE)
+    return _planned(kind, draft)
 
 
 def task_from_file(
@@ -37,7 +37,9 @@ def task_from_file(
     data = read_json(path)
     if data.get("kind", kind.name) != kind.name:
         raise BadInputError(f"{path.name} is not a {kind.name} task. Leave out --kind.")
-    task = _planned(kind, data, settings, assignments, mission_id, path.name)
+    if mission_id is None and data.get("mission_id") is not None:
+        mission_id = str(data["mission_id"])
+    task = _planned(kind, TaskDraft(kind.name, kind.task_model, data, settings, assignments, mission_id, path.name))
     if (run_dir := run_dir_for(task, settings)).exists():
         stored = assigned(kind.task_model, as_json(run_dir.read(TASK_FILE, kind.task_model)), assignments)
         given = as_json(task)
@@ -75,23 +77,16 @@ def with_unused_id(task: T, settings: Settings) -> T:
     return task
 
 
-def _planned(
-    kind: MissionKind[T],
-    data: Json,
-    settings: Settings,
-    assignments: Sequence[str],
-    mission_id: str | None,
-    file_name: str,
-) -> T:
-    given_id = mission_id if mission_id is not None else data.get("mission_id")
-    if given_id is not None:
-        RunDir.of(settings.runs_dir, given_id := str(given_id))
-    if isinstance(query := data.get("raw_query"), str):
+def _planned(kind: MissionKind[T], draft: TaskDraft[T]) -> T:
+    runs_dir = draft.settings.runs_dir
+    if draft.given_id is not None:
+        RunDir.of(runs_dir, draft.given_id)  # Refuses what is no id.
+    if isinstance(query := draft.data.get("raw_query"), str):
         # Bytes that were not text on the command line cannot be stored.
-        data = data | {"raw_query": query.encode("utf-8", "replace").decode()}
-    task = kind.plan(TaskDraft(kind.name, kind.task_model, data, settings, assignments, given_id, file_name))
+        draft = draft.with_data(raw_query=query.encode("utf-8", "replace").decode())
+    task = kind.plan(draft)
     # A mission that was changed since answers another question. It is kept, and this one gets an id of its own.
-    while given_id is None and _reads_otherwise(kind, RunDir.of(settings.runs_dir, task.mission_id), task):
+    while draft.given_id is None and _reads_otherwise(kind, RunDir.of(runs_dir, task.mission_id), task):
         task.mission_id = _next_id(task.mission_id)
     return task
 
@@ -110,8 +105,8 @@ def _reads_otherwise(kind: MissionKind[T], run_dir: RunDir, task: T) -> bool:
     try:
         query = plain(task.raw_query)
         stored = run_dir.read_if_present(TASK_FILE, kind.task_model)
-        record = ledger_of(run_dir).phases.get(TASK)
-        if stored and record and record.output == stored_hash(stored) and plain(stored.raw_query) == query:
+        record = record_of(run_dir, TASK)
+        if stored and record.output == stored_hash(stored) and plain(stored.raw_query) == query:
             stored = stored.as_planned()
         return stored is not None and bool(queued(run_dir) or preview(stored) != preview(task))
     except InvalidArtifactError:

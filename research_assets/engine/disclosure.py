@@ -8,8 +8,8 @@ from research_assets.providers.http.addresses import is_loopback
 from research_assets.rendering.article import Block, Heading
 from research_assets.rendering.spans import Section, TitledList, line
 from research_assets.rendering.wording import counted
-from research_assets.store.evidence import Index
-from research_assets.store.rounds import all_rounds, index_path
+from research_assets.store.evidence import entries_in
+from research_assets.store.rounds import all_rounds
 
 SENT_FILE = "evidence/sent.json"
 # Any other request is listed, so that a plug-in's is too.
@@ -26,7 +26,7 @@ def sent_in(results: Results, rounds: list[Round]) -> Sent:
         sent.share_local |= any(each.share_local for each in round_.providers.values())
         local_models = {each.model for each in round_.providers.values() if each.remote_model is False}
         local_models -= {each.model for each in round_.providers.values() if each.remote_model}
-        for entry in filter(_may_have_left, Index(index_path(results.run_dir, round_.number)).entries()):
+        for entry in filter(_may_have_left, entries_in(results.run_dir, [round_])):
             if results.task.config.sample_web and entry.kind != "alerts":
                 continue
             if entry.kind in _FETCHES:

@@ -3,11 +3,11 @@
 import tempfile
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import partial
-from importlib.metadata import Distribution, distribution
+from importlib.metadata import distribution
 from pathlib import Path
 from shutil import disk_usage
 from typing import Any
@@ -40,25 +40,22 @@ _OLD_AFTER_DAYS = 90
 
 
 def examine(settings: Settings, kinds: Iterable[MissionKind[Any]]) -> list[Diagnosis]:
-    home = _home(settings)
+    home, region = _home(settings), settings.region or locale_region() or DEFAULT_REGION
     # Pacing is kept in the home, which may be the very thing that is broken.
     with scratch_access(settings) as access:
         providers = list(settings.search_chain)
         if settings.serpapi_api_key and "google" not in providers:
             providers.append("google")
-        probes: list[Callable[[], Diagnosis]] = [partial(_search, access, name) for name in providers]
+        probes: list[Callable[[], Diagnosis]] = [partial(_search, access, name, region) for name in providers]
         # With the real home, so that missions go by this exam.
         probes.append(partial(_narrative, replace(access, settings=settings)))
         probes += [partial(probe, access) for kind in kinds for probe in kind.probes]
         found = concurrently(lambda probe: probe(), probes)
-        page, browser = _page(access), _browser(access)
+        page, browser = _page(access, region), _browser(access)
     if not any(diagnosis.state == "ok" for diagnosis in found[: len(settings.search_chain)]):
-        found.insert(
-            len(providers),
-            Diagnosis("search", "problem", "No search provider works, so no mission can find candidates."),
-        )
-    rest = [page, browser, _alerts(settings), package_age("ddgs", "ddgs", installed_on("ddgs"))]
-    return [home, *found, *rest]
+        problem = Diagnosis("search", "problem", "No search provider works, so no mission can find candidates.")
+        found.insert(len(providers), problem)
+    return [home, *found, page, browser, _alerts(settings), package_age("ddgs", "ddgs", installed_on("ddgs"))]
 
 
 def outlook(diagnoses: list[Diagnosis], settings: Settings, kinds: Iterable[MissionKind[Any]] = ()) -> str:
@@ -66,13 +63,8 @@ def outlook(diagnoses: list[Diagnosis], settings: Settings, kinds: Iterable[Miss
     states = {diagnosis.subject: diagnosis.state for diagnosis in diagnoses}
     working = {name for name in settings.search_chain if states.get(name) == "ok"}
     dependable = {"searxng", "google", *(["tavily"] if settings.tavily_api_key else [])}
-    services = (
-        *settings.paper_sources,
-        "crossref",
-        "google",
-        *(s for kind in kinds for s in kind.switches),
-        "narrative",
-    )
+    switches = [switch for kind in kinds for switch in kind.switches]
+    services = [*settings.paper_sources, "crossref", "google", *switches, "narrative"]
     down = ", ".join(name for name in services if states.get(name) == "warning")
     setting = "" if settings.tavily_api_key else "TAVILY_API_KEY"
     if "problem" in states.values():
@@ -109,9 +101,8 @@ def verdict_for(kind: MissionKind[Any], diagnoses: list[Diagnosis], settings: Se
     return Diagnosis(kind.controls.title or kind.name, state, " ".join(problems or gaps) or "All that it needs works.")
 
 
-def _page(access: Access) -> Diagnosis:
+def _page(access: Access, region: str) -> Diagnosis:
     """One of the first results, since any one site may refuse robots."""
-    region = access.settings.region or locale_region() or DEFAULT_REGION
     hits = search(access, PROBE_QUERY, chain=access.settings.search_chain, region=region).value[:_PAGES_TRIED]
     entries = concurrently(lambda hit: fetch_page(access, hit.url).entry, hits)
     if not entries:
@@ -153,8 +144,7 @@ def _home(settings: Settings) -> Diagnosis:
     return Diagnosis("home", "ok", f"{settings.home} is writable.")
 
 
-def _search(access: Access, name: SearchProvider) -> Diagnosis:
-    region = access.settings.region or locale_region() or DEFAULT_REGION
+def _search(access: Access, name: SearchProvider, region: str) -> Diagnosis:
     answer = search(access, PROBE_QUERY, chain=[name], region=region)
     return diagnosis_of(name, answer.entry, f"A search gave {len(answer.value)} results.")
 
@@ -192,17 +182,9 @@ def _alerts(settings: Settings) -> Diagnosis:
 def installed_on(package: str) -> date:
     """The release date where the version is one, else the day of installing."""
     installed = distribution(package)
-    try:
-        return (
-            date(*map(int, installed.version.split(".")[:3]))
-            if installed.version.startswith("20")
-            else _file_date(installed)
-        )
-    except (TypeError, ValueError):
-        return _file_date(installed)
-
-
-def _file_date(installed: Distribution) -> date:
+    if installed.version.startswith("20"):
+        with suppress(TypeError, ValueError):
+            return date(*map(int, installed.version.split(".")[:3]))
     record = next(path for path in installed.files or () if path.name == "RECORD")
     return datetime.fromtimestamp(Path(record.locate()).stat().st_mtime, UTC).date()
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from research_assets.engine.assignments import assigned
@@ -14,19 +13,17 @@ from research_assets.engine.kind import Amended, Amendment, MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import TASK, Phase
 from research_assets.engine.results import MissingArtifactError
-from research_assets.engine.status import inputs_of
-from research_assets.engine.stored import ledger_of, revision_as
+from research_assets.engine.status import edits_hash
+from research_assets.engine.stored import ledger_of, record_of, revision_as
 from research_assets.engine.undoing import EDIT, EditChange, inverse_of
 from research_assets.engine.validation import read_mission
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.models import PhaseRecord
 from research_assets.models.base import Document, now
-from research_assets.models.state import EditCommit
+from research_assets.models.state import EditCommit, PhaseRecord
 from research_assets.settings import password_in, without_password
 from research_assets.store.blobs import has_blob, put_blob, read_blob
-from research_assets.store.documents import Json, as_json, read_json, serialised, validated
-from research_assets.store.edits import applied, differences, merged
-from research_assets.store.hashing import content_hash, stored_hash
+from research_assets.store.documents import Json, as_json, content_hash, read_json, serialised, stored_hash, validated
+from research_assets.store.edits import applied, merged
 from research_assets.store.history import archive
 from research_assets.store.ledger import EDITS_FILE
 from research_assets.store.queue import queued, read_queued, serving
@@ -57,12 +54,13 @@ def valid_documents(
 def finish_edit(mission: Mission) -> None:
     """Completes an edit that a stopped run wrote to edits.json, but not to its artifact."""
     with suppress(InvalidArtifactError):  # Validation comes next, and names every problem.
-        run_dir, latest = mission.run_dir, mission.edits().latest
-        if not (latest and (phase := mission.kind.graph.get(latest.artifact)) and phase.model):
+        run_dir, edits = mission.run_dir, mission.edits()
+        if not ((latest := edits.latest) and (phase := mission.kind.graph.get(latest.artifact)) and phase.model):
             return
-        record = ledger_of(run_dir).phases.get(phase.name, PhaseRecord())
+        record = record_of(run_dir, phase.name)
         is_halfway = (record.replacing, record.written) == (latest.before, latest.after)
-        is_due = record.written == latest.before != latest.after and not _has_seen_edits(mission, phase, record)
+        is_seen = record.inputs.get("edits") == edits_hash(edits.edits, phase.name)
+        is_due = record.written == latest.before != latest.after and not is_seen
         if (is_halfway or is_due) and all(has_blob(run_dir, sha) for sha in (latest.read, latest.after)):
             # What was typed into the file since is carried over, so it must be valid.
             run_dir.read_if_present(phase.file_name, phase.model)
@@ -91,18 +89,17 @@ def take_in_queued(mission: Mission, before: str | None) -> bool:
 def record_edits(mission: Mission, documents: dict[str, Document]) -> None:
     run_dir = mission.run_dir
     for phase, edited, before in _changed_files(mission.kind, run_dir, documents):
-        record = ledger_of(run_dir).phases.get(phase.name, PhaseRecord())
         if before is None:
             # Nothing to compare with: a new task, or phase.json or the stored copy is gone.
             document = phase.editing.complete(edited.model_copy(deep=True), edited, [])
             mission.save(phase.name, document, document)
         elif _same_values(edited, before) or _is_being_replaced(run_dir, phase, edited):
             # No edit: a default was typed or deleted, or a crash came between the ledger and the file.
-            mission.write_over(phase.name, read_blob(run_dir, record.written or ""), None)
+            mission.write_over(phase.name, _as_written(run_dir, phase), None)
             with mission.record(phase.name) as restored:
                 restored.replacing = None
         else:
-            _record(mission, phase, edited, before, read_blob(run_dir, record.written or ""))
+            _record(mission, phase, edited, before)
 
 
 def amend(mission: Mission, amendment: Amendment) -> None:
@@ -137,9 +134,8 @@ def _change_edits(mission: Mission, change: EditChange) -> None:
         earlier = validated(applied(task, change.added), mission.kind.task_model, TASK_FILE)
         take_in(mission, Amended(earlier, change.said))
         return
-    kept = merged(
-        (edit for edit in merged(edits.edits, change.withdrawn) if edit not in change.withdrawn), change.added
-    )
+    remaining = [edit for edit in merged(edits.edits, change.withdrawn) if edit not in change.withdrawn]
+    kept = merged(remaining, change.added)
     if kept == edits.edits:
         raise BadInputError("That has been done already. Nothing was changed.")
     mission.understood, mission.undo = change.said, inverse_of(change.artifact, edits.edits, kept)
@@ -157,7 +153,7 @@ def record_late_edit(mission: Mission, phase: Phase[Any]) -> bool:
     if edited is None or (before := revision_as(mission.run_dir, record.written, phase.model)) is None:
         return False
     with mission.lease.turn(EDITS_FILE):
-        _record(mission, phase, edited, before, read_blob(mission.run_dir, record.written or ""))
+        _record(mission, phase, edited, before)
     return True
 
 
@@ -179,31 +175,28 @@ def _changed_files(
 
 
 def _is_being_replaced(run_dir: RunDir, phase: Phase[Any], document: Document) -> bool:
-    record = ledger_of(run_dir).phases.get(phase.name, PhaseRecord())
-    replaced = revision_as(run_dir, record.replacing, type(document))
+    replaced = revision_as(run_dir, record_of(run_dir, phase.name).replacing, type(document))
     return replaced is not None and _same_values(document, replaced)
+
+
+def _as_written(run_dir: RunDir, phase: Phase[Any]) -> bytes:
+    return read_blob(run_dir, record_of(run_dir, phase.name).written or "")
 
 
 def _same_values(one: Document, other: Document) -> bool:
     return content_hash(as_json(one)) == content_hash(as_json(other))
 
 
-def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Document, earlier_content: bytes) -> None:
-    edits, rules = mission.edits(), phase.editing
+def _record(mission: Mission, phase: Phase[Any], edited: Document, before: Document) -> None:
+    edits, rules, earlier_content = mission.edits(), phase.editing, _as_written(mission.run_dir, phase)
     earlier_edits = [edit for edit in edits.edits if edit.artifact == phase.name]
     document = rules.complete(edited.model_copy(deep=True), before, earlier_edits)
     # What was planned anew in a task is not the user's edit.
     typed = json.loads(without_passwords(edited.model_dump_json())) if phase.name == TASK else as_json(document)
-    between = partial(
-        differences,
-        phase.name,
-        identifying=rules.identifying_keys,
-        ignored=("created_at", "mission_id", *rules.derived_keys),
-        pinned=rules.pinned_keys,
-    )
-    new = [edit for edit in between(as_json(before), typed) if rules.keeps_order or edit.action != "order"]
+    new = [edit for edit in phase.differences(as_json(before), typed) if rules.keeps_order or edit.action != "order"]
     if phase.name == TASK:
-        mission.undo = EditChange(artifact=TASK, withdrawn=new, added=between(typed, as_json(before))).amendment
+        back = phase.differences(typed, as_json(before))
+        mission.undo = EditChange(artifact=TASK, withdrawn=new, added=back).amendment
     else:
         mission.undo = inverse_of(phase.name, edits.edits, merged(edits.edits, new))
     if rules.derive:
@@ -225,13 +218,5 @@ def _save(mission: Mission, phase: Phase[Any], document: Document) -> None:
     with mission.record(phase.name) as record:
         # The file already holds these edits, so they do not make its own phase stale.
         if "edits" in record.inputs:
-            record.inputs["edits"] = _edits_hash(mission, phase)
+            record.inputs["edits"] = edits_hash(mission.edits().edits, phase.name)
     mission.edited.append(phase.name)
-
-
-def _has_seen_edits(mission: Mission, phase: Phase[Any], record: PhaseRecord) -> bool:
-    return "edits" in record.inputs and record.inputs["edits"] == _edits_hash(mission, phase)
-
-
-def _edits_hash(mission: Mission, phase: Phase[Any]) -> str:
-    return inputs_of(phase, mission.task(), {}, [], mission.edits())["edits"]

@@ -1,28 +1,29 @@
 """Runs one phase: whether it may and must, what it is given, and how it ended. `commit` stores the outcome."""
 
-from collections.abc import Collection, Mapping
+import traceback
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from pydantic import ValidationError
+
 from research_assets.engine.alerts import recorded_alerts
 from research_assets.engine.edits import record_late_edit
-from research_assets.engine.failures import failures_recorded
 from research_assets.engine.mission import Mission
 from research_assets.engine.phase import STEP, TASK, Files, Phase
 from research_assets.engine.status import FINISHED, inputs_of, why_stale
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
-from research_assets.errors import ResearchError
-from research_assets.models import Gap, PhaseRecord
+from research_assets.errors import InvalidArtifactError, ResearchError
 from research_assets.models.base import Document, now
 from research_assets.models.evidence import Carried, Providers
-from research_assets.models.sources import Gathered
+from research_assets.models.sources import Gap, Gathered
 from research_assets.models.state import PhaseState
 from research_assets.rendering.wording import counted
-from research_assets.store.documents import as_json, digest, validated
+from research_assets.store.documents import as_json, content_hash, digest, problems_of, validated
 from research_assets.store.edits import applied
-from research_assets.store.hashing import content_hash
 from research_assets.store.rounds import all_rounds
 
 Artifact = Document | dict[str, str] | None
@@ -31,6 +32,10 @@ Artifact = Document | dict[str, str] | None
 
 class StaleInputsError(ResearchError):
     """A phase was to be built on others that are out of date."""
+
+
+class BugError(ResearchError):
+    """An exception that nothing expected."""
 
 
 @dataclass(frozen=True)
@@ -86,20 +91,18 @@ def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | No
     with failures_recorded(mission, name):
         task, records = mission.task(), ledger_of(mission.run_dir).phases
         hashes = {other: record.output or "" for other, record in records.items()}
-        rounds, edits = all_rounds(mission.run_dir), mission.edits()
+        rounds, edits = all_rounds(mission.run_dir), mission.edits().edits
 
-    def is_current(other: Phase[Any]) -> bool:
-        record, inputs = records[other.name], inputs_of(other, task, hashes, rounds, edits)
-        providers = mission.providers_for(other.name, task)
+    def is_current(other_name: str) -> bool:
+        other, record = mission.kind.graph[other_name], records[other_name]
+        inputs, providers = inputs_of(other, task, hashes, rounds, edits), mission.providers_for(other_name, task)
         return record.state in FINISHED and not why_stale(mission.run_dir, other, record, inputs, providers)
 
     # Outside the block below, since a phase that is refused has not failed: it stays as it was.
-    require_fresh(
-        mission, name, [other for other in mission.kind.ancestors(name) if not is_current(mission.kind.graph[other])]
-    )
+    require_fresh(mission, name, [other for other in mission.kind.ancestors(name) if not is_current(other)])
     with failures_recorded(mission, name):
         # Text files cannot be loaded for the phases below, so they are always written.
-        if name not in mission.forced and phase.model and is_current(phase):
+        if name not in mission.forced and phase.model and is_current(name):
             return Outcome(phase, mission.results().of_phase(name), records[name].output or "absent")
         _begin(mission, phase, mission.providers_for(name, task))
         step = mission.step_for(name, {TASK: task, **artifacts})
@@ -110,7 +113,7 @@ def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | No
             return Outcome(phase, empty, _version_of(empty), empty, step, inputs, "skipped")
         generated = _generate(phase, step, artifacts)
         if record_late_edit(mission, phase):
-            edits = mission.edits()
+            edits = mission.edits().edits
         artifact = _with_edits(mission, phase, generated, step)
         inputs = inputs_of(phase, task, hashes, rounds, edits)
         state, error = _verdict(phase, artifact, step)
@@ -138,28 +141,42 @@ def require_fresh(mission: Mission, name: str, stale: Collection[str], running_t
         raise error
 
 
+@contextmanager
+def failures_recorded(mission: Mission, name: str) -> Iterator[None]:
+    """Marks the phase as failed, and raises an error whose text holds no secret."""
+    try:
+        yield
+    except Exception as cause:
+        if isinstance(cause, ResearchError):
+            error = cause
+        elif isinstance(cause, ValidationError):
+            problems = problems_of(cause, f"{mission.kind.graph[name].file_name} ({cause.title})")
+            error = InvalidArtifactError(map(mission.settings.redact, problems))
+        else:
+            text = mission.settings.redact(f"{type(cause).__name__}: {cause}")
+            error = BugError(f"{name} hit a bug ({text}). logs/mission.log has the traceback; please report it.")
+        mission.errors.append(error)
+        terminal = isinstance(error, InvalidArtifactError | BugError)
+        state: PhaseState = "failed_terminal" if terminal else "failed_retryable"
+        with suppress(ResearchError):  # The failure may be that nothing can be written.
+            with mission.record(name) as record:
+                record.state, record.error, record.finished_at = state, str(error), now()
+            mission.log(name, state, traceback.format_exc() if isinstance(error, BugError) else str(error))
+        raise error from None
+
+
 def _begin(mission: Mission, phase: Phase[Any], providers: Providers) -> None:
     with mission.record(phase.name) as record:
         record.state, record.started_at, record.finished_at, record.error = "running", now(), None, None
         record.attempts, record.summary = record.attempts + 1, ""
     with mission.changing_round_of(phase.name) as round_:
-        if (
-            phase.memory.cumulative
-            and not mission.replaying
-            and (carried := _carried_on(phase, record, round_.carried))
-        ):
-            round_.carried[phase.name] = carried
+        if phase.memory.cumulative and not mission.replaying and record.generated and record.written:
+            # A refresh's report compares with `written`, which must stay as it was when the round opened.
+            is_compared = phase.refreshed and phase.name in round_.carried
+            written = round_.carried[phase.name].written if is_compared else record.written
+            round_.carried[phase.name] = Carried(generated=record.generated, written=written)
         round_.providers = dict(sorted({**round_.providers, phase.name: providers}.items()))
     mission.log(phase.name, "started", f"attempt {record.attempts}")
-
-
-def _carried_on(phase: Phase[Any], record: PhaseRecord, carried: dict[str, Carried]) -> Carried | None:
-    """The last result, for a phase that builds on it."""
-    if not (record.generated and record.written):
-        return None
-    # A refresh's report compares with `written`, which must stay as it was when the round opened.
-    is_compared = phase.refreshed and phase.name in carried
-    return Carried(generated=record.generated, written=carried[phase.name].written if is_compared else record.written)
 
 
 def _why_skipped(step: Step) -> Gap | None:

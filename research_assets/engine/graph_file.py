@@ -57,9 +57,8 @@ def read_graph(text: str, file_name: str, built_in: Mapping[str, GraphStep]) -> 
         data = yaml.load(text, _Loader)
     except (yaml.YAMLError, RecursionError, ValueError) as error:
         line = mark.line + 1 if (mark := getattr(error, "problem_mark", None)) else 1
-        raise InvalidArtifactError(
-            [f"{file_name}: line {line}: {getattr(error, 'problem', 'not valid YAML')}"]
-        ) from None
+        problem = getattr(error, "problem", "not valid YAML")
+        raise InvalidArtifactError([f"{file_name}: line {line}: {problem}"]) from None
     phases = data.get("phases") if isinstance(data, _Mapping) else None
     if not isinstance(phases, _Mapping) or not 0 < len(phases) <= MAX_PHASES:
         raise InvalidArtifactError([f"{file_name}: line 1: a graph has a `name`, and 1 to {MAX_PHASES} `phases`"])
@@ -72,11 +71,8 @@ def read_graph(text: str, file_name: str, built_in: Mapping[str, GraphStep]) -> 
         except InvalidArtifactError as error:
             problems += [(phases.lines[name], problem) for problem in error.problems]
         problems += [(phases.lines[name], problem) for problem in _name_problems(name)]
-    problems += [
-        (phases.lines[p.name], f"{p.name}: {fault}")
-        for p in wired.values()
-        for fault in _input_problems(p, wired, phases)
-    ]
+    for name, phase in wired.items():
+        problems += [(phases.lines[name], f"{name}: {problem}") for problem in _input_problems(phase, wired, phases)]
     waiting = {name: {need for need in phase.needs if need in wired} for name, phase in wired.items()}
     while True:
         try:

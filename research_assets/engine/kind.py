@@ -12,10 +12,10 @@ from research_assets.engine.draft import TaskDraft
 from research_assets.engine.phase import STEP, TASK, Memory, Phase
 from research_assets.engine.results import Result, Results
 from research_assets.errors import BadInputError
-from research_assets.models import Watch
 from research_assets.models.base import Document
 from research_assets.models.changes import Change
 from research_assets.models.diagnosis import Diagnosis
+from research_assets.models.state import Watch
 from research_assets.models.task import BaseTask
 from research_assets.rendering.tables import Table
 from research_assets.store.documents import Json
@@ -101,7 +101,7 @@ class PageExplanation(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class MissionKind(Generic[T]):
     name: str
     task_model: type[T]

@@ -10,7 +10,7 @@ from research_assets.engine.compaction import compact_old_rounds
 from research_assets.engine.edits import amend, finish_edit, record_edits, take_in, take_in_queued, valid_documents
 from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission import Mission
-from research_assets.engine.status import FINISHED, INTERRUPTED, assess
+from research_assets.engine.status import FINISHED, INTERRUPTED, assess, has_results
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError, InvalidArtifactError, ResearchError
 from research_assets.models.base import now
@@ -47,7 +47,7 @@ def open_mission(
 ) -> Iterator[Mission]:
     """Takes the lease, takes in the user's edits and opens a round if one is due."""
     with hold_lease(run_dir, token) as lease:
-        mission = _open[token] = Mission(kind, lease, settings, _id_of(kind, run_dir), replaying)
+        mission = _open[token] = Mission(kind, lease, settings, replaying)
         try:
             if ticket and ticket not in queued(run_dir):
                 assignments, amendment = (), None  # Another run has taken them in.
@@ -100,7 +100,7 @@ def is_finished(kind: MissionKind[Any], run_dir: RunDir) -> bool:
     records = ledger_of(run_dir).phases
     searching = (records[name] for name, phase in kind.graph.items() if phase.failure and name in records)
     found_nothing = any(record.state == "failed_terminal" for record in searching)
-    return found_nothing or (bool(records) and all(record.state in FINISHED for record in records.values()))
+    return found_nothing or has_results(run_dir)
 
 
 def set_skipped(mission: Mission, skip: Collection[str], unskip: Collection[str]) -> None:
@@ -121,7 +121,7 @@ def cancel(kind: MissionKind[Any], run_dir: RunDir, settings: Settings, token: s
     """Stops the run, if there is one, and returns the phases left unfinished."""
     revoke_lease(run_dir)
     with hold_lease(run_dir, token, patience_s=_CANCEL_WAIT_S) as lease:
-        mission = Mission(kind, lease, settings, _id_of(kind, run_dir))
+        mission = Mission(kind, lease, settings)
         with mission.ledger() as ledger:
             unfinished = [name for name, record in ledger.phases.items() if record.state not in FINISHED]
             for name in unfinished:
@@ -135,20 +135,12 @@ def record_invalid(
 ) -> None:
     """Marks the phase of each invalid artifact, for a run that has no terminal to print to."""
     with suppress(ResearchError), hold_lease(run_dir, token) as lease:
-        mission = Mission(kind, lease, settings, _id_of(kind, run_dir))
+        mission = Mission(kind, lease, settings)
         for phase in kind.graph.values():
             if problems := [problem for problem in error.problems if problem.startswith(phase.file_name)]:
                 with mission.record(phase.name) as record:
                     record.state, record.error = "failed_terminal", "; ".join(problems)
                 mission.log(phase.name, "failed_terminal", "; ".join(problems))
-
-
-def _id_of(kind: MissionKind[Any], run_dir: RunDir) -> str:
-    """A copy of a run directory keeps its id, whatever it is called."""
-    try:
-        return str(run_dir.read(TASK_FILE, kind.task_model).mission_id)
-    except InvalidArtifactError:
-        return run_dir.name
 
 
 def _end_running_phases(mission: Mission) -> None:

@@ -6,11 +6,11 @@ from research_assets import __version__
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.engine.step import Step
-from research_assets.models import Decision, Failure, Manifest, SearchRecord, Usage
 from research_assets.models.evidence import Entry
-from research_assets.store.evidence import Index
+from research_assets.models.state import Decision, Failure, Manifest, SearchRecord, Usage
+from research_assets.store.evidence import entries_in
 from research_assets.store.ledger import MANIFEST_FILE, changing
-from research_assets.store.rounds import index_path, rounds_in_use
+from research_assets.store.rounds import rounds_in_use
 from research_assets.store.run_dir import RunDir
 
 Record = TypeVar("Record", SearchRecord, Failure, Decision)
@@ -47,9 +47,7 @@ def record_in_manifest(mission: Mission, step: Step) -> None:
 
 def usage_of(kind: MissionKind[Any], run_dir: RunDir) -> Usage:
     rounds = rounds_in_use(run_dir)
-    sent = [
-        e for round_ in rounds for e in Index(index_path(run_dir, round_.number)).entries() if e.status != "not_sent"
-    ]
+    sent = [entry for entry in entries_in(run_dir, rounds) if entry.status != "not_sent"]
     return Usage(
         searches=sum(entry.kind in ("search", *kind.searches) for entry in sent),
         pages=sum(entry.kind == "page" for entry in sent),

@@ -1,5 +1,6 @@
 """A mission while a run holds it: its ledger, its rounds, and the writing of its artifacts."""
 
+import json
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
@@ -8,29 +9,30 @@ from typing import Any
 from research_assets.engine.creation import local_today
 from research_assets.engine.kind import Amendment, MissionKind
 from research_assets.engine.mission_results import MissionResults
-from research_assets.engine.phase import TASK
-from research_assets.engine.rebasing import rebased
+from research_assets.engine.phase import TASK, Phase
+from research_assets.engine.results import MissingArtifactError
 from research_assets.engine.status import first_record, providers_from
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of, revision_as
 from research_assets.errors import InvalidArtifactError, ResearchError
-from research_assets.models import Edits, PhaseRecord, Phases
-from research_assets.models.base import Document
+from research_assets.models.base import Document, now
 from research_assets.models.evidence import Carried, Entry, Providers, Round
+from research_assets.models.state import Edits, PhaseRecord, Phases
 from research_assets.models.task import DEFAULT_REGION, BaseTask
 from research_assets.providers.access import Access
 from research_assets.settings import Settings
-from research_assets.store.atomic import content_of
+from research_assets.store.atomic import content_of, explained
 from research_assets.store.blobs import has_blob, put_blob, read_blob
-from research_assets.store.documents import as_json, serialised
+from research_assets.store.documents import as_json, as_stored, content_hash, serialised, stored_hash, validated
+from research_assets.store.edits import applied
 from research_assets.store.evidence import Evidence
-from research_assets.store.hashing import as_stored, content_hash, stored_hash
 from research_assets.store.history import archive
 from research_assets.store.lease import Lease
 from research_assets.store.ledger import EDITS_FILE, PHASE_FILE, changing
-from research_assets.store.logs import log
 from research_assets.store.rounds import all_rounds, changing_round, round_covering, save_round
 from research_assets.store.run_dir import RunDir
+
+_ROTATE_LOG_AT_BYTES = 2**20
 
 
 @dataclass
@@ -38,8 +40,8 @@ class Mission:
     kind: MissionKind[Any]
     lease: Lease
     settings: Settings
-    mission_id: str
     replaying: bool = False
+    mission_id: str = field(init=False)
     forced: Collection[str] = ()
     """The assets that run even if they are up to date."""
     cancelled: bool = False
@@ -54,8 +56,15 @@ class Mission:
     unrecorded: list[Entry] = field(default_factory=list)
     """The requests that a replay found no recording for."""
     as_read: dict[str, bytes | None] = field(default_factory=dict)
+    """By phase, its file as it was when this run looked for edits."""
     notices: list[str] = field(default_factory=list)
     """Alerts raised when the run ended, and trouble in sending them."""
+
+    def __post_init__(self) -> None:
+        try:
+            self.mission_id = self.task().mission_id  # A copy of a run directory keeps its id, whatever it is called.
+        except (InvalidArtifactError, MissingArtifactError):
+            self.mission_id = self.run_dir.name
 
     @property
     def run_dir(self) -> RunDir:
@@ -68,7 +77,20 @@ class Mission:
         return self.results().task
 
     def log(self, asset: str | None, event: str, message: str = "") -> None:
-        log(self.lease, asset, event, self.settings.redact(message))
+        """Appends to logs/: mission.log for people, and one JSON Lines file per asset for programs."""
+        time, message = now().isoformat(), self.settings.redact(message)
+        # One line each, whatever a page put into the message.
+        printable = "".join(char if char.isprintable() else " " for char in message)
+        lines = {"mission.log": f"{time} {asset or 'mission':<14} {event:<16} {printable}".rstrip()}
+        if asset:
+            record = {"time": time, "run": self.lease.token, "asset": asset, "event": event, "message": message}
+            lines[f"{asset}.log.jsonl"] = json.dumps(record)
+        with self.lease.turn("logs"):
+            for name, line in lines.items():
+                with explained(path := self.run_dir.logs / name):
+                    if path.exists() and path.stat().st_size > _ROTATE_LOG_AT_BYTES:
+                        path.replace(path.with_name(f"{name}.1"))
+                    self.lease.append(path, line)
 
     def edits(self) -> Edits:
         return self.run_dir.read_if_present(EDITS_FILE, Edits) or Edits(mission_id=self.mission_id)
@@ -142,9 +164,7 @@ class Mission:
         file_name = self.kind.graph[name].file_name
         content, output = serialised(document, file_name), content_hash(as_json(document))
         written = put_blob(self.lease, content, durable=True)
-        as_generated = generated and (
-            written if generated is document else put_blob(self.lease, serialised(generated, file_name), durable=True)
-        )
+        as_generated = generated and (written if generated is document else self.keep_revision(name, generated))
         with self.ledger() as ledger:
             record = ledger.phases[name]
             if name == TASK:
@@ -158,6 +178,10 @@ class Mission:
         with self.record(name) as record:
             record.replacing = None
 
+    def keep_revision(self, name: str, document: Document) -> str:
+        """Stores a copy in the evidence, and returns its hash."""
+        return put_blob(self.lease, serialised(document, self.kind.graph[name].file_name), durable=True)
+
     def note_as_read(self, *names: str) -> None:
         """Comes before reading artifacts for their edits, so that a later edit can be told from them. Default: all."""
         phases = (phase for phase in self.kind.graph.values() if phase.model and (phase.name in names or not names))
@@ -170,7 +194,7 @@ class Mission:
             base = read_blob(self.run_dir, replaced)
         while True:
             seen, merged = content_of(path := self.run_dir.path / phase.file_name), None
-            if seen and base and seen != base and (merged := rebased(phase, base, seen, content)) is None:
+            if seen and base and seen != base and (merged := _rebased(phase, base, seen, content)) is None:
                 archive(self.lease, phase.file_name, seen)
             if self.lease.replace(path, seen, merged or content):
                 return
@@ -194,3 +218,15 @@ class Mission:
             for name, phase in self.kind.graph.items():
                 if ledger.phases[name].inputs.get(TASK) == phase.task_hash(stored):
                     ledger.phases[name].inputs[TASK] = phase.task_hash(whole)
+
+
+def _rebased(phase: Phase[Any], base: bytes, edited: bytes, new: bytes) -> bytes | None:
+    """`new`, as if the user had edited it as they did `base`. The next run takes that in. None if it is invalid."""
+    assert phase.model is not None
+    try:
+        before, after = (as_json(validated(json.loads(each), phase.model, phase.file_name)) for each in (base, edited))
+        edits = phase.differences(before, after)
+        validated(merged := applied(json.loads(new), edits), phase.model, phase.file_name)
+    except (ValueError, RecursionError):
+        return None
+    return json.dumps(merged, indent=2, ensure_ascii=False).encode() + b"\n" if edits else new

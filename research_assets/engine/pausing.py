@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from research_assets.engine.mission import Mission
 from research_assets.engine.stored import ledger_of
-from research_assets.store.blobs import put_blob
-from research_assets.store.documents import serialised
 
 
 def awaited_among(mission: Mission, phases: Sequence[str]) -> str | None:
@@ -13,18 +11,15 @@ def awaited_among(mission: Mission, phases: Sequence[str]) -> str | None:
     if not getattr(mission.task().config, "pause", False):
         return None
     records = ledger_of(mission.run_dir).phases
-    return next(
-        (name for name in phases if mission.kind.graph[name].editing.judged and not records[name].written), None
-    )
+    judged = (name for name in phases if mission.kind.graph[name].editing.judged)
+    return next((name for name in judged if not records[name].written), None)
 
 
 def pause_before(mission: Mission, name: str) -> str:
     """What is then written counts as an edit to an empty file, and so is kept. Returns what to tell the user."""
     phase, folder = mission.kind.graph[name], mission.run_dir.name
     assert phase.model is not None
-    empty = put_blob(
-        mission.lease, serialised(phase.model(mission_id=mission.mission_id), phase.file_name), durable=True
-    )
+    empty = mission.keep_revision(name, phase.model(mission_id=mission.mission_id))
     with mission.record(name) as record:
         record.state, record.summary = "paused", f"waiting for {phase.file_name}"
         record.written = record.generated = empty

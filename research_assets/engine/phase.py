@@ -1,7 +1,7 @@
 """One phase of a mission's graph: what it reads, what it writes, and how that is checked, shown and edited."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from research_assets.engine.results import Results
-from research_assets.models import Edit, Gap, Source
 from research_assets.models.base import Document
 from research_assets.models.evidence import Providers
+from research_assets.models.sources import Gap, Source
+from research_assets.models.state import Edit
 from research_assets.rendering.tables import Table
-from research_assets.store.documents import Json, digest
-from research_assets.store.hashing import content_hash
+from research_assets.store.documents import Json, content_hash, digest
+from research_assets.store.edits import differences
 
 # These bring in the providers, which `research list` does without.
 if TYPE_CHECKING:
@@ -149,10 +150,13 @@ class Phase(Generic[A]):
     def file_name(self) -> str:
         return self.file_names[0]
 
-    def inputs(self, task: Json, hashes: Mapping[str, str]) -> dict[str, str]:
-        """What the phase would read now. It is stale when this differs from what it last read."""
-        needs = {name: hashes.get(name, "") for name in self.needs}
-        return {"code": self.code_version, TASK: self.task_hash(task), **needs}
+    def differences(self, before: Json, after: Json) -> list[Edit]:
+        """The edits that turn one revision of its artifact into the other."""
+        rules = self.editing
+        ignored = ("created_at", "mission_id", *rules.derived_keys)
+        return differences(
+            self.name, before, after, identifying=rules.identifying_keys, ignored=ignored, pinned=rules.pinned_keys
+        )
 
     def task_hash(self, task: Json) -> str:
         """A field that the file lacks is left out, so that adding one to the model makes nothing stale."""

@@ -8,8 +8,7 @@ from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import Phase
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.store.atomic import explained, make_private_dir
-from research_assets.store.documents import as_json
-from research_assets.store.hashing import content_hash
+from research_assets.store.documents import as_json, content_hash
 from research_assets.store.ledger import EDITS_FILE
 from research_assets.store.rounds import all_rounds
 from research_assets.store.run_dir import TASK_FILE, RunDir

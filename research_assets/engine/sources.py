@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from research_assets.errors import BadInputError
-from research_assets.models import Quote, Source
 from research_assets.models.evidence import Entry
 from research_assets.models.findings import Reader
+from research_assets.models.sources import Quote, Source
 from research_assets.providers.access import Access
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.store.blobs import put_blob

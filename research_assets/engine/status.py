@@ -1,20 +1,19 @@
 """Where each phase of a mission stands, and what a resume has to run."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import TASK, Phase
+from research_assets.engine.stored import ledger_of
 from research_assets.engine.validation import read_mission
-from research_assets.models import Edits, PhaseRecord, Phases
 from research_assets.models.evidence import Providers, Round
-from research_assets.models.state import PhaseState
+from research_assets.models.state import Edit, Edits, PhaseRecord, Phases, PhaseState
 from research_assets.models.task import BaseTask
 from research_assets.settings import Settings
-from research_assets.store.documents import as_json, digest
-from research_assets.store.hashing import as_stored, stored_hash
+from research_assets.store.documents import as_json, as_stored, digest, stored_hash
 from research_assets.store.lease import is_leased
 from research_assets.store.ledger import EDITS_FILE, PHASE_FILE
 from research_assets.store.rounds import all_rounds, round_covering
@@ -75,22 +74,23 @@ def _is_model_remote(settings: Settings) -> bool:
 
 
 def inputs_of(
-    phase: Phase[Any], task: BaseTask, hashes: Mapping[str, str], rounds: list[Round], edits: Edits | None
+    phase: Phase[Any], task: BaseTask, hashes: Mapping[str, str], rounds: list[Round], edits: Sequence[Edit]
 ) -> dict[str, str]:
+    """What the phase would read now. It is stale when this differs from what it last read."""
     if phase.name == TASK:
         return {"code": phase.code_version}
+    inputs = {"code": phase.code_version, TASK: phase.task_hash(as_stored(task))}
+    inputs |= {name: hashes.get(name, "") for name in phase.needs}
+    if phase.memory.learns_from:
+        inputs["lessons"] = edits_hash(edits, *phase.memory.learns_from)
+    if task.config.share_local:
+        inputs["share_local"] = "true"
     round_ = round_covering(rounds, phase.name)
-    own_edits = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact == phase.name]
-    lessons = [as_json(edit) for edit in (edits.edits if edits else ()) if edit.artifact in phase.memory.learns_from]
-    return (
-        phase.inputs(as_stored(task), hashes)
-        | ({"lessons": digest(lessons)} if phase.memory.learns_from else {})
-        | ({"share_local": "true"} if task.config.share_local else {})
-        | {
-            "round": str(round_.number if round_ else 0),
-            "edits": digest(own_edits),
-        }
-    )
+    return inputs | {"round": str(round_.number if round_ else 0), "edits": edits_hash(edits, phase.name)}
+
+
+def edits_hash(edits: Sequence[Edit], *artifacts: str) -> str:
+    return digest([as_json(edit) for edit in edits if edit.artifact in artifacts])
 
 
 def why_stale(
@@ -125,7 +125,7 @@ def assess(kind: MissionKind[Any], run_dir: RunDir, settings: Settings) -> list[
         elif record.state == "running" and not running:
             status = PhaseStatus(name, "failed_retryable", INTERRUPTED)
         elif record.state in (*FINISHED, "stale") and isinstance(task, BaseTask):
-            inputs = inputs_of(phase, task, hashes, rounds, edits if isinstance(edits, Edits) else None)
+            inputs = inputs_of(phase, task, hashes, rounds, edits.edits if isinstance(edits, Edits) else ())
             above = next((need for need in phase.needs if statuses[need].state not in FINISHED), None)
             if reason := why_stale(run_dir, phase, record, inputs, providers_from(settings, task, kind.switches)):
                 status = PhaseStatus(name, "stale", reason)
@@ -133,6 +133,12 @@ def assess(kind: MissionKind[Any], run_dir: RunDir, settings: Settings) -> list[
                 status = PhaseStatus(name, "stale", f"it waits for {above}", record.retryable, inherited=True)
         statuses[name] = status
     return list(statuses.values())
+
+
+def has_results(run_dir: RunDir) -> bool:
+    """Whether the last run left every phase finished."""
+    records = ledger_of(run_dir).phases
+    return bool(records) and all(record.state in FINISHED for record in records.values())
 
 
 def overall(states: Iterable[str]) -> MissionStatus:

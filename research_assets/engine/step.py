@@ -11,9 +11,10 @@ from typing import TypedDict
 
 from research_assets.engine.results import Results
 from research_assets.engine.stored import D, ledger_of, revision_as
-from research_assets.models import Decision, Edits, Gap, Phases, Source
 from research_assets.models.base import Document
 from research_assets.models.evidence import Entry, Providers, Round
+from research_assets.models.sources import Gap, Source
+from research_assets.models.state import Decision, Edits, Phases
 from research_assets.models.task import BaseTask
 from research_assets.providers.access import Access
 from research_assets.providers.asking import LanguageModel

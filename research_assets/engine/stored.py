@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from research_assets.errors import InvalidArtifactError
-from research_assets.models import Phases
 from research_assets.models.base import DEFAULT_KIND, Document
+from research_assets.models.state import PhaseRecord, Phases
 from research_assets.store.blobs import MissingEvidenceError, read_blob
 from research_assets.store.documents import Json, read_json, validated
 from research_assets.store.ledger import PHASE_FILE
@@ -35,6 +35,10 @@ def follow_ups_of(mission_id: str, runs_dir: Path) -> Iterator[RunDir]:
 
 def ledger_of(run_dir: RunDir) -> Phases:
     return run_dir.read_if_present(PHASE_FILE, Phases) or Phases(mission_id="new")
+
+
+def record_of(run_dir: RunDir, phase: str) -> PhaseRecord:
+    return ledger_of(run_dir).phases.get(phase, PhaseRecord())
 
 
 def recorded_error(run_dir: RunDir, phases: Collection[str]) -> str | None:

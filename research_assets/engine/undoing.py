@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from research_assets.engine.controls import Form, hidden
 from research_assets.engine.kind import Amendment
-from research_assets.models import Edit
 from research_assets.models.base import Model
+from research_assets.models.state import Edit
 
 EDIT = "edit"
 

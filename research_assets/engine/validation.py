@@ -8,11 +8,10 @@ from pydantic import BaseModel, ValidationError
 
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.phase import Files
-from research_assets.engine.stored import ledger_of, revision
+from research_assets.engine.stored import record_of, revision
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.models import Edits, Manifest, Phases, Watch
 from research_assets.models.base import Document
-from research_assets.models.state import Alerts
+from research_assets.models.state import Alerts, Edits, Manifest, Phases, Watch
 from research_assets.models.task import BaseTask
 from research_assets.store.documents import Json, path_text, problems_of, read_json, validated
 from research_assets.store.ledger import ALERTS_FILE, EDITS_FILE, MANIFEST_FILE, PHASE_FILE, WATCH_FILE
@@ -84,16 +83,13 @@ def problems_in_file(kind: MissionKind[Any], path: Path) -> list[str]:
     run_dir = RunDir(path.parent)
     if run_dir.exists() and path.name == file_name:
         return [problem for problem in read_mission(kind, run_dir)[1] if problem.startswith(file_name)]
+    problems = []
     try:
         data = read_json(path)
         problems = [f"{path.name}: {path_text(steps)}: {text}" for steps, text in kind.references(data, {})]
-    except InvalidArtifactError as error:
-        return error.problems
-    try:
-        problems += _unknown_keys(kind, validated(data, models[file_name], path.name), path.name)
+        return problems + _unknown_keys(kind, validated(data, models[file_name], path.name), path.name)
     except InvalidArtifactError as error:
         return error.problems + problems
-    return problems
 
 
 def _unknown_keys(kind: MissionKind[Any], document: Document, file_name: str) -> list[str]:
@@ -114,10 +110,10 @@ def _new_reference_problems(
     if not (found := list(kind.references(contents[file_name], contents))):
         return []
     try:
-        record = ledger_of(run_dir).phases.get(file_name.removesuffix(".json"))
+        record = record_of(run_dir, file_name.removesuffix(".json"))
     except InvalidArtifactError:
         return []
     # After a crash between the ledger and the file, the file is still the revision that was being replaced.
-    ours = [revision(run_dir, sha256) for sha256 in (record.written, record.replacing)] if record else []
-    inherited = {text for before in ours for _, text in kind.references(before or {}, contents)}
+    ours = [revision(run_dir, sha256) for sha256 in (record.written, record.replacing)]
+    inherited = {text for before in ours if before for _, text in kind.references(before, contents)}
     return [f"{file_name}: {path_text(steps)}: {text}" for steps, text in found if text not in inherited]

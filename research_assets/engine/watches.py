@@ -1,13 +1,12 @@
 """watch.json: a mission's cadence, and whether a refresh is due."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from research_assets.errors import BadInputError
-from research_assets.models import Watch
+from research_assets.models.state import Watch
 from research_assets.store.atomic import explained, write_atomically
 from research_assets.store.documents import serialised
 from research_assets.store.lease import brief_lock
@@ -52,11 +51,9 @@ def due_missions(runs_dir: Path, moment: datetime) -> tuple[list[RunDir], list[s
     return [run_dir for *_, run_dir in sorted(due, key=lambda item: item[:2])], problems
 
 
-@contextmanager
-def watch_lock(run_dir: RunDir) -> Iterator[None]:
+def watch_lock(run_dir: RunDir) -> AbstractContextManager[None]:
     """The file has its own lock, not the lease, so that a running mission can be watched or unwatched."""
-    with brief_lock(run_dir.locks / "watch"):
-        yield
+    return brief_lock(run_dir.locks / "watch")
 
 
 def save_watch(run_dir: RunDir, watch: Watch) -> None:

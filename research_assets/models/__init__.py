@@ -1,33 +1,6 @@
 """The data models that every kind of mission shares."""
 
-from research_assets.models.base import SCHEMA_VERSION
 from research_assets.models.sources import Gap, Quote, Source
-from research_assets.models.state import (
-    Decision,
-    Edit,
-    Edits,
-    Failure,
-    Manifest,
-    PhaseRecord,
-    Phases,
-    SearchRecord,
-    Usage,
-    Watch,
-)
+from research_assets.models.state import Edit, Edits, Manifest, PhaseRecord, Watch
 
-__all__ = [
-    "SCHEMA_VERSION",
-    "Decision",
-    "Edit",
-    "Edits",
-    "Failure",
-    "Gap",
-    "Manifest",
-    "PhaseRecord",
-    "Phases",
-    "Quote",
-    "SearchRecord",
-    "Source",
-    "Usage",
-    "Watch",
-]
+__all__ = ["Edit", "Edits", "Gap", "Manifest", "PhaseRecord", "Quote", "Source", "Watch"]

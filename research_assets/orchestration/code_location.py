@@ -6,13 +6,10 @@ from typing import Any
 import dagster as dg
 
 from research_assets.engine.kind import MissionKind
-from research_assets.orchestration.assets import assets_of
+from research_assets.orchestration.assets import RESOURCES, assets_of, jobs_of
+from research_assets.orchestration.automation import schedule_of, sync_missions
 from research_assets.orchestration.executor import mission_executor
-from research_assets.orchestration.jobs import jobs_of
 from research_assets.orchestration.launcher import launcher_of
-from research_assets.orchestration.resources import RESOURCES
-from research_assets.orchestration.schedules import schedule_of
-from research_assets.orchestration.syncing import sync_missions
 
 
 def build_definitions(kinds: Sequence[MissionKind[Any]]) -> dg.Definitions:

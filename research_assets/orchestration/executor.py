@@ -71,12 +71,9 @@ def _stop_if_needed(mission: Mission, context: PlanOrchestrationContext, deadlin
     """Steps cannot be killed, but once the run lets go of the lease they can neither ask nor write."""
     if pop_captured_interrupt() or not mission.lease.valid:
         _cancel(mission, context)
-    if mission.lease.lost_a_worker():
-        mission.errors.append(ResearchError(f"A worker died. Continue with `research resume {mission.run_dir.name}`."))
-        raise mission.errors[-1]
-    if time.monotonic() > deadline:
-        message = f"The mission ran out of time. Continue with `research resume {mission.run_dir.name}`."
-        mission.errors.append(ResearchError(message))
+    if (died := mission.lease.lost_a_worker()) or time.monotonic() > deadline:
+        cause = "A worker died" if died else "The mission ran out of time"
+        mission.errors.append(ResearchError(f"{cause}. Continue with `research resume {mission.run_dir.name}`."))
         raise mission.errors[-1]
 
 

@@ -19,7 +19,7 @@ from research_assets.errors import BadInputError, ResearchError
 from research_assets.orchestration.environment import DATABASE_VARIABLE
 from research_assets.orchestration.internals import KeptOpenEventLog, instance_at
 from research_assets.settings import Settings
-from research_assets.store.atomic import explained, keep_private, write_atomically
+from research_assets.store.atomic import content_of, explained, keep_private, write_atomically
 from research_assets.store.lease import brief_lock
 
 _CLUSTER_RUNS_AT_ONCE = 16
@@ -41,7 +41,7 @@ def open_instance(settings: Settings) -> Iterator[dg.DagsterInstance]:
             keep_private(home)
             _write_if_changed(home / "dagster.yaml", _instance_config(settings))
             _write_if_changed(home / "workspace.yaml", _packaged("workspace.yaml"))
-            instance = instance_at(home)
+            instance = instance_at(str(home))
         with instance:
             yield instance
     except (SQLAlchemyError, sqlite3.Error) as error:
@@ -61,7 +61,9 @@ def _instance_config(settings: Settings) -> dict[str, Any]:
         return config | {"event_log_storage": events | {"config": {"base_dir": str(folder)}}}
     if find_spec("dagster_postgres") is None:
         raise BadInputError('RESEARCH_DATABASE_URL needs the cluster extra: pip install ".[cluster]" in the checkout.')
-    _check_postgres()
+    # Tried first, since Dagster would retry for a minute, and then print the URL.
+    engine = create_engine(os.environ[DATABASE_VARIABLE], connect_args={"connect_timeout": 10}, poolclass=NullPool)
+    engine.connect().close()
     if settings.broker_url:
         config["concurrency"]["runs"]["max_concurrent_runs"] = _CLUSTER_RUNS_AT_ONCE
     return config | {"storage": {"postgres": {"postgres_url": {"env": DATABASE_VARIABLE}}}}
@@ -71,13 +73,7 @@ def _packaged(file_name: str) -> dict[str, Any]:
     return dict(yaml.safe_load(files(__package__).joinpath(file_name).read_bytes()))
 
 
-def _check_postgres() -> None:
-    """Dagster would retry for a minute, and then print the URL."""
-    engine = create_engine(os.environ[DATABASE_VARIABLE], connect_args={"connect_timeout": 10}, poolclass=NullPool)
-    engine.connect().close()
-
-
 def _write_if_changed(path: Path, config: dict[str, Any]) -> None:
     content = (_HEADER + yaml.safe_dump(config, sort_keys=False)).encode()
-    if not path.exists() or path.read_bytes() != content:
+    if content_of(path) != content:
         write_atomically(path, content)

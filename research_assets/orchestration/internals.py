@@ -40,6 +40,12 @@ QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 MAX_OPEN_DATABASES = 8
 
+instance_at = dg.DagsterInstance.from_config
+add_run_tags = dg.DagsterInstance.add_run_tags
+mark_failed = dg.DagsterInstance.report_run_failed
+mark_cancelling = dg.DagsterInstance.report_run_canceling
+mark_cancelled = dg.DagsterInstance.report_run_canceled
+
 
 class KeptOpenEventLog(SqliteEventLogStorage):
     """Dagster's event log with its connections kept open, which saves a quarter of the demo's CPU time."""
@@ -114,26 +120,6 @@ def execute_here(
         remote_job_origin=RemoteJobOrigin(repository, job.job_name),
     )
     return execute_run(job, run, instance).success
-
-
-def instance_at(home: Path) -> dg.DagsterInstance:
-    return dg.DagsterInstance.from_config(str(home))
-
-
-def add_run_tags(instance: dg.DagsterInstance, run_id: str, tags: dict[str, str]) -> None:
-    instance.add_run_tags(run_id, tags)
-
-
-def mark_failed(instance: dg.DagsterInstance, run: dg.DagsterRun, message: str) -> None:
-    instance.report_run_failed(run, message)
-
-
-def mark_cancelling(instance: dg.DagsterInstance, run: dg.DagsterRun) -> None:
-    instance.report_run_canceling(run)
-
-
-def mark_cancelled(instance: dg.DagsterInstance, run: dg.DagsterRun, message: str) -> None:
-    instance.report_run_canceled(run, message)
 
 
 def last_event_time(instance: dg.DagsterInstance, run_id: str) -> float:

@@ -14,10 +14,10 @@ from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import recorded_error
 from research_assets.errors import BadInputError
 from research_assets.orchestration.addresses import lineage_path
+from research_assets.orchestration.assets import as_step_failure
 from research_assets.orchestration.environment import app_address
 from research_assets.orchestration.internals import LOCATION_NAME, add_run_tags, execute_here
 from research_assets.orchestration.naming import KIND_TAG, partitions_name, prefixed
-from research_assets.orchestration.resources import as_step_failure
 from research_assets.orchestration.running import reconstructable_job
 from research_assets.orchestration.runs import LAUNCHED_TAG, LAUNCHER_TAG
 from research_assets.settings import load_settings

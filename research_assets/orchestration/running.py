@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +11,17 @@ import dagster as dg
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission import Mission
 from research_assets.models.base import DEFAULT_KIND
-from research_assets.orchestration.assets import assets_of
+from research_assets.orchestration.assets import RESOURCES, assets_of, jobs_of
 from research_assets.orchestration.executor import mission_executor
 from research_assets.orchestration.instance import open_instance
 from research_assets.orchestration.internals import QUIET, execute_here
-from research_assets.orchestration.jobs import jobs_of
 from research_assets.orchestration.naming import asset_key, partitions_name
-from research_assets.orchestration.resources import RESOURCES
 from research_assets.orchestration.runs import update_instance
 from research_assets.providers.encoders.catalog import EMBEDDER
 from research_assets.providers.encoders.loading import preload
 from research_assets.registry import kind_named, kind_of
 from research_assets.settings import load_settings
 from research_assets.store.run_dir import RunDir
-
-_resolved: dict[tuple[int, str], dg.JobDefinition] = {}
 
 
 def run_assets(mission: Mission, job_name: str, phases: Collection[str]) -> bool:
@@ -58,22 +55,18 @@ def job_of_mission(path: str, job_name: str) -> dg.JobDefinition:
     return job_of_kind(kind_of(RunDir(Path(path))), job_name)
 
 
+@cache
 def job_of_kind(kind: MissionKind[Any], name: str) -> dg.JobDefinition:
-    """The kind's job of that name. It is built once, since the registry keeps each kind for the life of the process."""
-    if (id(kind), name) not in _resolved:
-        job = jobs_of(kind)[name]
-        definitions = dg.Definitions(assets_of(kind), jobs=[job], resources=RESOURCES, executor=mission_executor)
-        _resolved[id(kind), name] = definitions.resolve_job_def(job.name)
-    return _resolved[id(kind), name]
+    job = jobs_of(kind)[name]
+    definitions = dg.Definitions(assets_of(kind), jobs=[job], resources=RESOURCES, executor=mission_executor)
+    return definitions.resolve_job_def(job.name)
 
 
 def _run_unrecorded(mission: Mission, keys: list[dg.AssetKey]) -> bool:
     """A directory elsewhere is no partition of this home, so its run leaves no trace in Dagster's history."""
-    job = dg.define_asset_job("unrecorded")
-    definitions = dg.Definitions(assets_of(mission.kind), jobs=[job], resources=RESOURCES)
     with dg.DagsterInstance.ephemeral(settings={"telemetry": {"enabled": False}}) as instance:
         instance.add_dynamic_partitions(partitions_name(mission.kind.name), [mission.mission_id])
-        result = definitions.resolve_job_def(job.name).execute_in_process(
+        result = job_of_kind(mission.kind, "mission").execute_in_process(
             run_config=QUIET,
             instance=instance,
             partition_key=mission.mission_id,

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import Any, get_args
 
 import dagster as dg
 
@@ -65,34 +65,36 @@ def mission_of_run(instance: dg.DagsterInstance, run: dg.DagsterRun) -> Iterator
     if SCHEDULED_TAG in run.tags:
         settings = watch_settings(run_dir, settings)
     if FORCED_TAG in run.tags and (lease := Lease(run_dir, run.run_id)).valid:
-        kind = kind_of(run_dir)
         with lease.attended():
-            yield Mission(
-                kind,
-                lease,
-                settings,
-                MissionResults(kind, run_dir).task.mission_id,
-                forced=run.tags[FORCED_TAG].split(","),
-            )
+            yield Mission(kind_of(run_dir), lease, settings, forced=run.tags[FORCED_TAG].split(","))
         return
+    # A run that was deleted with its mission must not create it anew.
+    if (stored := instance.get_run_by_id(run.run_id)) is None or stored.is_finished:
+        raise LeaseLostError("This step's run has already ended.")
+    kind = _kind_to_run(run, run_dir, settings)
     with ExitStack() as stack:
-        yield _open_for_run(stack, instance, run, kind_named(kind_name_of_run(run)), run_dir, settings)
+        try:
+            mission = stack.enter_context(open_mission(kind, run_dir, settings, run.run_id, refresh=_refresh_of(run)))
+        except InvalidArtifactError as error:
+            record_invalid(kind, run_dir, settings, run.run_id, error)
+            raise
+        if len(selected := [key.path[-1] for key in run.asset_selection or ()]) == 1:
+            set_skipped(mission, (), selected)
+        update_instance(instance, mission)
+        yield mission
 
 
 def update_instance(instance: dg.DagsterInstance, mission: Mission) -> None:
     """Tells Dagster what it may not know: the partition, the death of the last run, and the edits just taken in."""
     kind_name, name = mission.kind.name, mission.run_dir.name
     instance.add_dynamic_partitions(partitions_name(kind_name), [name])
-    if (
-        dead := mission.lease.predecessor and instance.get_run_by_id(mission.lease.predecessor)
-    ) and not dead.is_finished:
+    dead = mission.lease.predecessor and instance.get_run_by_id(mission.lease.predecessor)
+    if dead and not dead.is_finished:
         mark_failed(instance, dead, "Its process died.")
     records = ledger_of(mission.run_dir).phases
     for phase in mission.edited:
-        version = records[phase].output or ""
-        instance.report_runless_asset_event(
-            new_version(mission.results(), phase, version, "Edited by hand.", mission.settings)
-        )
+        edit = new_version(mission.results(), phase, records[phase].output or "", "Edited by hand.", mission.settings)
+        instance.report_runless_asset_event(edit)
     refreshes = dg.RunsFilter(job_name=prefixed(kind_name, "refresh"), tags={PARTITION_TAG: name})
     for run in _runs(instance, refreshes)[_REFRESH_RUNS_KEPT:]:
         delete_run(instance, run.run_id)
@@ -103,18 +105,16 @@ def new_version(
 ) -> dg.AssetMaterialization:
     """A materialization outside any run. Unlike an observation, it marks the asset's children as unsynced."""
     tags = {"dagster/data_version": version, "dagster/data_version_is_user_provided": "true"}
-    asset, metadata = (
-        asset_key(results.kind.name, name),
-        metadata_as_stored(results.kind.graph[name], results, settings),
+    metadata = metadata_as_stored(results.kind.graph[name], results, settings)
+    return dg.AssetMaterialization(
+        asset_key(results.kind.name, name), description, metadata, results.run_dir.name, tags
     )
-    return dg.AssetMaterialization(asset, description, metadata, results.run_dir.name, tags)
 
 
 def fail_dead_runs(instance: dg.DagsterInstance, settings: Settings, *, quiet_s: float = _QUIET_FOR_DEAD_S) -> int:
     """Dagster does not notice a killed run, which would keep its place in the queue for good."""
-    dead = [
-        run for run in _runs(instance, dg.RunsFilter(statuses=_UNDER_WAY)) if _is_dead(instance, run, settings, quiet_s)
-    ]
+    under_way = _runs(instance, dg.RunsFilter(statuses=_UNDER_WAY))
+    dead = [run for run in under_way if _is_dead(instance, run, settings, quiet_s)]
     for run in dead:
         mark_failed(instance, run, "Its process died. `research resume` continues the mission.")
     return len(dead)
@@ -148,46 +148,28 @@ def delete_partition(instance: dg.DagsterInstance, name: str, *, is_ours: bool =
     return True
 
 
-def _open_for_run(
-    stack: ExitStack,
-    instance: dg.DagsterInstance,
-    run: dg.DagsterRun,
-    kind: MissionKind[Any],
-    run_dir: RunDir,
-    settings: Settings,
-) -> Mission:
-    # A run that was deleted with its mission must not create it anew.
-    if (stored := instance.get_run_by_id(run.run_id)) is None or stored.is_finished:
-        raise LeaseLostError("This step's run has already ended.")
+def _kind_to_run(run: dg.DagsterRun, run_dir: RunDir, settings: Settings) -> MissionKind[Any]:
+    """The mission's kind, which must be the one that the run's assets were made from."""
+    defined, name = kind_named(kind_name_of_run(run)), run_dir.name
     if not run_dir.exists():
+        if re.search(r"-[0-9a-f]{6}$", name):
+            raise ResearchError(
+                f"The run directory of {name} is gone. Launch the job new_mission to research it again."
+            )
         # A partition added in the UI has no task, so its key serves as the query.
-        create(run_dir, task_for_query(kind, _as_query(run_dir.name), settings, mission_id=run_dir.name), run.run_id)
-    if (actual := kind_name_of(run_dir)) != kind.name:
-        raise BadInputError(f"{run_dir.name} is a {actual} mission, and these assets are for {kind.name} missions.")
-    defined, kind = kind, kind_of(run_dir)
+        create(run_dir, task_for_query(defined, re.sub(r"[-_]+", " ", name), settings, mission_id=name), run.run_id)
+    if (actual := kind_name_of(run_dir)) != defined.name:
+        raise BadInputError(f"{name} is a {actual} mission, and these assets are for {defined.name} missions.")
+    kind = kind_of(run_dir)
     if [(p.name, p.needs) for p in defined.phases] != [(p.name, p.needs) for p in kind.phases]:
-        raise BadInputError(f"{run_dir.name} has an earlier form of this graph. Run `research resume {run_dir.name}`.")
-    refreshes: dict[str, Refresh] = {
-        prefixed(kind.name, "refresh"): "refresh",
-        prefixed(kind.name, "rediscover"): "rediscover",
-    }
-    # Re-executing part of a refresh continues its round.
-    refresh = None if run.parent_run_id and run.step_keys_to_execute else refreshes.get(run.job_name)
-    try:
-        mission = stack.enter_context(open_mission(kind, run_dir, settings, run.run_id, refresh=refresh))
-    except InvalidArtifactError as error:
-        record_invalid(kind, run_dir, settings, run.run_id, error)
-        raise
-    if len(selected := [key.path[-1] for key in run.asset_selection or ()]) == 1:
-        set_skipped(mission, (), selected)
-    update_instance(instance, mission)
-    return mission
+        raise BadInputError(f"{name} has an earlier form of this graph. Run `research resume {name}`.")
+    return kind
 
 
-def _as_query(key: str) -> str:
-    if re.search(r"-[0-9a-f]{6}$", key):
-        raise ResearchError(f"The run directory of {key} is gone. Launch the job new_mission to research it again.")
-    return re.sub(r"[-_]+", " ", key)
+def _refresh_of(run: dg.DagsterRun) -> Refresh | None:
+    if run.parent_run_id and run.step_keys_to_execute:
+        return None  # Re-executing part of a refresh continues its round.
+    return next((job for job in get_args(Refresh) if run.job_name == prefixed(kind_name_of_run(run), job)), None)
 
 
 def _is_dead(instance: dg.DagsterInstance, run: dg.DagsterRun, settings: Settings, quiet_s: float) -> bool:

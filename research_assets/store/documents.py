@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -87,6 +87,20 @@ def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
+def content_hash(data: Json) -> str:
+    """Equal for two revisions that differ only in when they were written."""
+    return digest({key: value for key, value in data.items() if key != "created_at"})
+
+
+def as_stored(document: BaseModel) -> Json:
+    """What the file of a loaded document holds, without the defaults of fields that a later release added."""
+    return document.model_dump(mode="json", exclude_unset=True, warnings=False)
+
+
+def stored_hash(document: BaseModel) -> str:
+    return content_hash(as_stored(document))
+
+
 def path_text(steps: Iterable[str | int]) -> str:
     """The path as jq spells it."""
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".") or "(top level)"
@@ -114,14 +128,9 @@ def _why_unusable(data: object) -> str:
             f"written in format version {version}, but this release reads up to {SCHEMA_VERSION}; "
             "upgrade research-assets to open it"
         )
-    level: list[object] = [data]
+    level: list[Any] = [data]
     for _ in range(_MAX_DEPTH):
-        if not (level := list(_containers_within(level))):
+        children = (child for parent in level for child in (parent.values() if isinstance(parent, dict) else parent))
+        if not (level := [child for child in children if isinstance(child, dict | list)]):
             return ""
     return "nested too deeply"
-
-
-def _containers_within(level: list[Any]) -> Iterator[object]:
-    for container in level:
-        children = container.values() if isinstance(container, dict) else container
-        yield from (child for child in children if isinstance(child, dict | list))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import deepcopy
 from typing import Any
 
-from research_assets.models import Edit
+from research_assets.models.state import Edit
 from research_assets.store.documents import Json
 
 Step = str | dict[str, str]

@@ -1,7 +1,7 @@
 """Records each request's reply, so that a round asks nothing twice and can be replayed."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,16 +11,18 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from research_assets.models.base import now
-from research_assets.models.evidence import Entry, FailureCode, Status
+from research_assets.models.evidence import Entry, FailureCode, Round, Status
 from research_assets.store.blobs import has_blob, put_blob, read_blob
 from research_assets.store.documents import digest
 from research_assets.store.lease import Lease
 from research_assets.store.rounds import all_rounds, changing_round, index_path
+from research_assets.store.run_dir import RunDir
 
 RESUME_LATER = "Run `research resume` later."
 NO_RECORDING = "the replayed mission has no recording of this request"
 SLOW_IN_A_ROW = 3
 _MAX_REASON_CHARS = 400
+_FREE_TEXT = ("target", "sent", "content_type", "final_url", "reason", "remedy")
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,10 @@ class Index:
             with suppress(ValidationError):  # A crash cut this line short, so its request is made again.
                 entry = Entry.model_validate_json(line)
                 self._entries[entry.key] = entry
+
+
+def entries_in(run_dir: RunDir, rounds: Iterable[Round]) -> list[Entry]:
+    return [entry for round_ in rounds for entry in Index(index_path(run_dir, round_.number)).entries()]
 
 
 class Evidence:
@@ -220,27 +226,10 @@ class Evidence:
 
     def entry_for(self, request: Request, reply: Reply, sha256: str | None) -> Entry:
         """Describes a reply, without recording it."""
-        return Entry(
-            key=request.key,
-            kind=request.kind,
-            provider=request.provider,
-            endpoint=request.endpoint,
-            target=self._storable(request.target),
-            sent=self._storable(request.sent),
-            status=reply.status,
-            retrieved_at=now(),
-            run=self.lease.token,
-            sha256=sha256,
-            content_type=reply.content_type and self._storable(reply.content_type),
-            final_url=reply.final_url and self._storable(reply.final_url),
-            code=reply.code,
-            reason=self._storable(reply.reason)[:_MAX_REASON_CHARS],
-            remedy=self._storable(reply.remedy),
-            retryable=reply.retryable,
-            stops_provider=reply.stops_provider,
-            credits=reply.credits,
-            tokens=reply.tokens,
-        )
+        described = {name: value for name, value in (vars(request) | vars(reply)).items() if name in Entry.model_fields}
+        described |= {name: self._storable(described[name]) for name in _FREE_TEXT if described[name]}
+        described["reason"] = described["reason"][:_MAX_REASON_CHARS]
+        return Entry(key=request.key, retrieved_at=now(), run=self.lease.token, sha256=sha256, **described)
 
     def _storable(self, text: str) -> str:
         for secret in self._secrets:

@@ -12,7 +12,7 @@ import socket
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -87,11 +87,9 @@ class Lease:
         with self._fenced(), explained(path):
             path.unlink(missing_ok=True)
 
-    @contextmanager
-    def turn(self, name: str) -> Iterator[None]:
+    def turn(self, name: str) -> AbstractContextManager[None]:
         """Makes this run's parallel steps take turns at one shared file or one request."""
-        with brief_lock(self.run_dir.locks / "turns" / f"{name}.lock"):
-            yield
+        return brief_lock(self.run_dir.locks / "turns" / f"{name}.lock")
 
     @contextmanager
     def attended(self) -> Iterator[None]:
@@ -133,7 +131,8 @@ def hold_lease(run_dir: RunDir, token: str, *, patience_s: float = _PATIENCE_S) 
         _held_here.add((run_dir.path, token))
         try:
             if predecessor:
-                _sweep_drafts(run_dir)
+                for draft in run_dir.path.rglob(f".*{DRAFT_SUFFIX}"):
+                    draft.unlink(missing_ok=True)
             yield Lease(run_dir, token, predecessor)
         finally:
             _held_here.discard((run_dir.path, token))
@@ -200,8 +199,3 @@ def _record_holder(run_dir: RunDir, token: str) -> None:
     holder = {"token": token, "pid": os.getpid(), "host": socket.gethostname()}
     with brief_lock(run_dir.locks / "fence"):
         write_atomically(_holder_file(run_dir), json.dumps(holder).encode())
-
-
-def _sweep_drafts(run_dir: RunDir) -> None:
-    for draft in run_dir.path.rglob(f".*{DRAFT_SUFFIX}"):
-        draft.unlink(missing_ok=True)

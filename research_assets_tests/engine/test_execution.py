@@ -4,8 +4,7 @@ import pytest
 
 from research_assets import schema
 from research_assets.engine.claims import verify
-from research_assets.engine.execution import StaleInputsError
-from research_assets.engine.failures import BugError
+from research_assets.engine.execution import BugError, StaleInputsError
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import InvalidArtifactError
 from research_assets.kinds.shopping.kind import KIND

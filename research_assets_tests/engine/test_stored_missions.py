@@ -15,7 +15,7 @@ from research_assets.kinds.shopping.kind import KIND
 from research_assets.registry import kind_of
 from research_assets.service.reading import results_of
 from research_assets.settings import Settings
-from research_assets.store.hashing import as_stored
+from research_assets.store.documents import as_stored
 from research_assets.store.run_dir import RunDir
 
 STORED = Path(__file__).parent.parent / "stored_missions"

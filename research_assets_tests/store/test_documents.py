@@ -2,8 +2,7 @@ import pytest
 
 from research_assets.errors import InvalidArtifactError
 from research_assets.schema import CandidateList, Task
-from research_assets.store.documents import as_json, read_document, serialised, validated
-from research_assets.store.hashing import content_hash
+from research_assets.store.documents import as_json, content_hash, read_document, serialised, validated
 from research_assets_tests.support import artifacts as a
 
 

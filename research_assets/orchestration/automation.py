@@ -1,28 +1,57 @@
-"""The sensor that keeps Dagster in step with the runs directory."""
+"""What Dagster's daemon does: a schedule refreshes the watched missions, and a sensor follows the runs directory."""
 
 import math
 import time
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import dagster as dg
 
 from research_assets.engine.kind import MissionKind
 from research_assets.engine.mission_results import MissionResults
-from research_assets.engine.stored import kind_name_of, ledger_of
+from research_assets.engine.stored import kind_name_of, record_of
+from research_assets.engine.watches import due_missions
 from research_assets.errors import InvalidArtifactError
-from research_assets.orchestration.naming import asset_key, partitions_name
-from research_assets.orchestration.runs import fail_dead_runs, new_version
+from research_assets.models.base import now
+from research_assets.orchestration.internals import PARTITION_TAG
+from research_assets.orchestration.naming import asset_key, partitions_name, prefixed
+from research_assets.orchestration.runs import SCHEDULED_TAG, busy_partitions, fail_dead_runs, new_version
 from research_assets.registry import all_kinds
 from research_assets.settings import load_settings
-from research_assets.store.hashing import stored_hash
+from research_assets.store.documents import stored_hash
 from research_assets.store.lease import is_leased
 from research_assets.store.ledger import PHASE_FILE
 from research_assets.store.run_dir import RunDir, all_missions
 
+# More than a machine can finish in a minute. The rest are still due at the next tick.
+_MAX_WAITING_RUNS = 100
 _REGISTERED_PER_TICK = 50
 # File times can be coarse, and a shared disk's clock can lag.
 _CLOCK_SLACK_S = 5
+
+
+def schedule_of(kind_name: str, refresh_job: Any) -> dg.ScheduleDefinition:
+    @dg.schedule(
+        name=prefixed(kind_name, "refresh_watched"),
+        job=refresh_job,
+        cron_schedule="* * * * *",
+        default_status=dg.DefaultScheduleStatus.RUNNING,
+    )
+    def refresh_watched(context: dg.ScheduleEvaluationContext) -> Iterator[dg.RunRequest | dg.SkipReason]:
+        """Refreshes each watched mission that is due. After downtime, each is refreshed once."""
+        due, problems = due_missions(load_settings().runs_dir, now())
+        for problem in problems:
+            context.log.warning(problem)
+        busy = busy_partitions(context.instance)
+        waiting = (run_dir.name for run_dir in due if run_dir.name not in busy and kind_name_of(run_dir) == kind_name)
+        if not (names := list(islice(waiting, max(_MAX_WAITING_RUNS - len(busy), 0)))):
+            yield dg.SkipReason("No watched mission is due.")
+            return
+        context.instance.add_dynamic_partitions(partitions_name(kind_name), names)
+        yield from (dg.RunRequest(run_key=name, tags={PARTITION_TAG: name, SCHEDULED_TAG: "true"}) for name in names)
+
+    return refresh_watched
 
 
 @dg.sensor(minimum_interval_seconds=10, default_status=dg.DefaultSensorStatus.RUNNING)
@@ -66,10 +95,8 @@ def _unseen_versions(
         return
     for phase in touched:
         try:
-            record = ledger_of(run_dir).phases.get(phase.name)
-            version = (
-                stored_hash(run_dir.read(phase.file_name, phase.model)) if phase.model else record and record.output
-            )
+            record = record_of(run_dir, phase.name)
+            version = stored_hash(run_dir.read(phase.file_name, phase.model)) if phase.model else record.output
         except InvalidArtifactError as error:
             context.log.warning(f"{run_dir.name}: {error}")
             continue
@@ -88,8 +115,7 @@ def _changed_at(run_dir: RunDir, file_name: str) -> float:
 
 
 def _version_in_dagster(instance: dg.DagsterInstance, partition: str, asset: dg.AssetKey) -> str | None:
-    latest = instance.fetch_materializations(
-        dg.AssetRecordsFilter(asset, asset_partitions=[partition]), limit=1
-    ).records
+    wanted = dg.AssetRecordsFilter(asset, asset_partitions=[partition])
+    latest = instance.fetch_materializations(wanted, limit=1).records
     materialization = latest[0].asset_materialization if latest else None
     return (materialization.tags or {}).get("dagster/data_version") if materialization else None
