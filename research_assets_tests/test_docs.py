@@ -15,8 +15,8 @@ from mcp.server import MCPServer
 from typer.main import get_command
 
 from research_assets import api, plugins, schema
-from research_assets.cli.contracts import print_schema
-from research_assets.cli.main import app
+from research_assets.cli import reading
+from research_assets.cli.main import VERBS, build_app
 from research_assets.definitions import defs
 from research_assets.mcp.server import serve
 from research_assets.registry import all_kinds
@@ -52,22 +52,22 @@ def shown_commands(program):
 
 
 def test_the_contract_page_matches_the_models_of_all_three_kinds(capsys):
-    print_schema(None, None, as_markdown=True)
+    reading.schema(md=True)
     assert page("contracts.md") == capsys.readouterr().out, "Run: research schema --md > docs/contracts.md"
     assert all(f"| `{name}.json` |" in page("contracts.md") for name in ("ranking", "screen", "answer", "manifest"))
 
 
 def test_one_kind_or_file_has_a_contract_page_of_its_own(capsys):
-    print_schema("literature", None, as_markdown=True)
+    reading.schema(kind="literature", md=True)
     whole = capsys.readouterr().out
-    print_schema("literature", "screen.json", as_markdown=True)
+    reading.schema("screen.json", "literature", md=True)
 
     assert [f"`{name}.json` | [" in whole for name in ("screen", "manifest", "ranking")] == [True, True, False]
     assert capsys.readouterr().out.startswith("## Screen\n")
 
 
 def test_every_verb_and_flag_that_is_shown_is_accepted():
-    verbs = get_command(app).commands
+    verbs = get_command(build_app(VERBS)).commands
     listed = [re.sub(r"[][]", "", use).split() for uses, _ in table("commands.md", "Verb") for use in code_in(uses)]
     for verb, *arguments in [*listed, *shown_commands("research")]:
         if not verb.startswith("-"):
@@ -156,8 +156,7 @@ def test_every_recipe_runs_and_prints_what_the_page_shows(research):
 
 
 def test_every_verb_and_setting_is_documented():
-    verbs = list(get_command(app).commands)
-    assert [verb for verb in verbs if not re.search(rf"`{verb}\b", page("commands.md"))] == []
+    assert [verb for verb in VERBS if not re.search(rf"`{verb}\b", page("commands.md"))] == []
     assert [name for name in Settings.model_fields if f"{name.upper()}`" not in page("settings.md")] == []
 
 

@@ -39,9 +39,17 @@ def say_json(value: object) -> None:
     print(json.dumps(value, indent=2, default=str))
 
 
-def report_error(error: ResearchError, *, as_json: bool) -> None:
+def respond(as_json: bool, value: object, text: str) -> None:
+    """Prints the value for a program, or else the text."""
+    if as_json:
+        say_json(value)
+    else:
+        say(text)
+
+
+def report_error(error: ResearchError) -> None:
     tell(str(error))
-    if as_json and not _printed_json:
+    if "--json" in sys.argv and not _printed_json:
         problems = {"problems": error.problems} if isinstance(error, InvalidArtifactError) else {}
         say_json({"status": "failed", "error": str(error), **problems})
 

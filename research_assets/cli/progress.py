@@ -1,4 +1,4 @@
-"""Shows each phase's progress on stderr, by following phase.json. That works wherever the steps run."""
+"""Shows a run: each phase's progress on stderr, and then how it ended."""
 
 import sys
 import threading
@@ -6,25 +6,49 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from textwrap import fill
 
-from research_assets.cli.output import WIDTH, printable, table, tell
+from research_assets.cli.output import WIDTH, printable, say, say_json, table, tell
+from research_assets.cli.reading import result_text
 from research_assets.engine.mission import Mission
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import ResearchError
 from research_assets.models import PhaseRecord
 from research_assets.providers.encoders.hub import stderr_console
+from research_assets.service.reading import result_so_far, results_of
+from research_assets.service.running import Ending
 from research_assets.store.ledger import PHASE_FILE
 
 _LOOK_EVERY_S = 0.1
-_COLOURS = {
-    "done": "green",
-    "partial": "yellow",
-    "running": "cyan",
-    "failed_retryable": "red",
-    "failed_terminal": "red",
-}
+_COLOURS = {"done": "green", "partial": "yellow", "running": "cyan", "failed": "red"}
 
 Started = dict[str, PhaseRecord | None]
 """By asset: its record, or None while it waits for its turn."""
+
+
+def conclude(ending: Ending, as_json: bool) -> None:
+    run_dir = ending.run_dir
+    for notice in ending.notices:
+        tell(notice)
+    if not (ending.ran or ending.awaited):
+        tell(f"Nothing to do: {run_dir.name} is up to date. `research refresh` asks its sources again.")
+    if as_json:
+        say_json(ending.as_json())
+    elif ending.ran and not (ending.error or ending.awaited):
+        if ending.status in ("done", "partial"):
+            _say_result(ending)
+        else:
+            say(f"Ran {', '.join(ending.ran)}. `research resume {run_dir.name}` runs what is now out of date.")
+    if ending.error:
+        raise ending.error
+
+
+def _say_result(ending: Ending) -> None:
+    results = results_of(ending.run_dir)
+    if result := result_so_far(results):
+        say(f"\n{result_text(result)}\n")
+    if ending.status == "partial":
+        say("Some evidence is missing; the report says what, and why.")
+    if results.files:
+        say("Report: " + "\n        ".join(map(str, results.files)))
 
 
 @contextmanager
@@ -37,6 +61,7 @@ def introduced_progress(mission: Mission, assets: Collection[str]) -> Iterator[N
 
 @contextmanager
 def progress(mission: Mission, assets: Collection[str]) -> Iterator[None]:
+    """Follows phase.json, which works wherever the steps run."""
     run_dir = mission.run_dir
     if mission.understood:
         tell(fill(mission.understood, WIDTH))
@@ -90,10 +115,9 @@ def _live_table() -> Iterator[Callable[[Started], None]]:
         grid = Table.grid(padding=(0, 2))
         for name, record in started.items():
             state = record.state if record else "·"
-            label = Text(state, _COLOURS.get(state, "dim"))
-            grid.add_row(
-                spinner if state == "running" else " ", name, label, Text(printable(_note(record)) if record else "")
-            )
+            label = Text(state, _COLOURS.get(state.partition("_")[0], "dim"))
+            note = Text(printable(_note(record)) if record else "")
+            grid.add_row(spinner if state == "running" else " ", name, label, note)
         live.update(grid)
 
     with Live(console=stderr_console(), redirect_stdout=False) as live:

@@ -3,13 +3,16 @@
 import multiprocessing.util
 import signal
 import socket
-import subprocess
 import sys
 import webbrowser
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from subprocess import DEVNULL, Popen, TimeoutExpired
+from typing import Annotated
 
-from research_assets.cli.environment import settings_for_dagster
+from typer import Option
+
+from research_assets.cli.arguments import settings_for_dagster
 from research_assets.cli.output import tell
 from research_assets.errors import BadInputError
 from research_assets.models.base import DEFAULT_KIND
@@ -24,7 +27,11 @@ _HOST = "127.0.0.1"
 _DAGSTER_STOPS_WITHIN_S = 60
 
 
-def serve_ui(port: int, app_port: int | None, open_browser: bool) -> None:
+def ui(
+    port: Annotated[int, Option(min=1, max=65535, help="Dagster's port on 127.0.0.1.")] = 3000,
+    app_port: Annotated[int | None, Option(min=1, max=65535, help="The app's. Default: the next one.")] = None,
+    open_browser: Annotated[bool, Option("--open/--no-open", help="Open the app in a browser.")] = True,
+) -> None:
     import uvicorn
 
     from research_assets.web.app import build_app
@@ -74,14 +81,8 @@ def _dagster(settings: Settings, port: int) -> Iterator[None]:
     command = [sys.executable, "-m", "dagster", "dev", "-w", "workspace.yaml", "--host", _HOST, "--port", str(port)]
     command += ["--log-level", "warning", "--code-server-log-level", "warning"]
     with log.open("wb") as output:
-        process = subprocess.Popen(
-            command,
-            # Away from the user's .env, which Dagster would load over the environment, and only as UTF-8.
-            cwd=settings.dagster_home,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
+        # Away from the user's .env, which Dagster would load over the environment, and only as UTF-8.
+        process = Popen(command, cwd=settings.dagster_home, stdin=DEVNULL, stdout=output, stderr=output)
 
     def tell_of_a_crash() -> None:
         if process.wait() > 0 and not stopping:
@@ -94,7 +95,7 @@ def _dagster(settings: Settings, port: int) -> Iterator[None]:
     finally:
         stopping = True
         process.terminate()
-        with suppress(subprocess.TimeoutExpired):
+        with suppress(TimeoutExpired):
             process.wait(_DAGSTER_STOPS_WITHIN_S)
 
 
@@ -112,14 +113,14 @@ def _listening_near(port: int) -> socket.socket:
         return _listening(0, "--app-port")
 
 
-def serve_mcp() -> None:
+def mcp() -> None:
     with _runner(settings_for_dagster()) as runner:
         from research_assets.mcp.server import serve
 
         serve(runner)
 
 
-def serve_worker(concurrency: int) -> None:
+def worker(concurrency: Annotated[int, Option(min=1, help="Steps at once.")] = 4) -> None:
     settings = settings_for_dagster()
     if not settings.broker_url:
         raise BadInputError(

@@ -13,10 +13,10 @@ from research_assets.store.atomic import content_of
 from research_assets.store.lease import is_leased
 from research_assets.store.run_dir import RunDir
 
+ColumnAction = Literal["add", "remove", "correct", "undo"]
 
-def column_change(
-    run_dir: RunDir, action: Literal["add", "remove", "correct", "undo"], column: str, row: str = "", value: str = ""
-) -> RunOptions:
+
+def column_change(run_dir: RunDir, action: ColumnAction, column: str, row: str = "", value: str = "") -> RunOptions:
     """The run that makes the change. Bad input raises at once.
 
     `column` is the question to add, or else a column's id, question or label. `row` is a row's id or label.

@@ -1,17 +1,14 @@
-"""Watches missions, and refreshes those that are due."""
+"""Starts and stops watching a mission."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 
 from research_assets.engine import watches
 from research_assets.engine.alerts import start_watch
-from research_assets.engine.lifecycle import Refresh
-from research_assets.engine.watch_settings import forget_settings, watch_settings
-from research_assets.errors import BadInputError, ResearchError
+from research_assets.engine.watch_settings import forget_settings
+from research_assets.errors import BadInputError
 from research_assets.models import Watch
 from research_assets.service.reading import results_of
-from research_assets.service.running import Ending, Observer, RunOptions, run, unobserved
 from research_assets.settings import Settings
-from research_assets.store.lease import MissionBusyError
 from research_assets.store.run_dir import RunDir
 
 NO_PRICES = "No shop's price was found, and an article's is not watched. Add a shop's page to get price alerts."
@@ -40,16 +37,3 @@ def unwatch(run_dir: RunDir) -> bool:
     was_watched = watches.unwatch(run_dir)
     forget_settings(run_dir)
     return was_watched
-
-
-def refresh_each(
-    missions: Sequence[RunDir], settings: Settings, refresh: Refresh, observer: Observer = unobserved
-) -> Iterator[Ending]:
-    """Each with the settings of its watch. One mission's trouble stops no other."""
-    for run_dir in missions:
-        try:
-            yield run(RunOptions(run_dir, refresh=refresh), watch_settings(run_dir, settings), observer)
-        except MissionBusyError:
-            yield Ending(run_dir, "running")
-        except ResearchError as error:
-            yield Ending(run_dir, "failed", error=error)

@@ -7,7 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from research_assets import schema
-from research_assets.cli.amending import amend_mission
+from research_assets.cli.changing import drop
 from research_assets.engine.creation import demo_task
 from research_assets.engine.kind import Amendment
 from research_assets.errors import BadInputError, InexactNameError
@@ -80,14 +80,14 @@ def test_part_of_a_name_drops_nothing_and_offers_what_it_fits(twins, typed, offe
 
 def test_a_terminal_asks_which_one_is_meant(twins):
     with (
-        patch("research_assets.cli.amending.settings_for_dagster", return_value=twins.settings),
+        patch("research_assets.cli.changing.settings_for_dagster", return_value=twins.settings),
         patch("sys.stdin", SimpleNamespace(isatty=lambda: True)),
-        patch("typer.prompt", side_effect=["", "2"]),
+        patch("research_assets.cli.changing.prompt", side_effect=["", "2"]),
         without_dagster(),
     ):
         with pytest.raises(InexactNameError):
-            amend_mission("espresso", "drop", "piccolo", as_json=False)
-        amend_mission("espresso", "drop", "piccolo", as_json=False)
+            drop(twins.run_dir, "piccolo")
+        drop(twins.run_dir, "piccolo")
     assert list(twins.ids()) == [PLUS, NOVA]
 
 

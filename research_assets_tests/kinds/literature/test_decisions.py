@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import pytest
 
-from research_assets.cli.verbs.reading import export
+from research_assets.cli.inspecting import export
 from research_assets.engine.claims import verify
 from research_assets.engine.screening import Decision
 from research_assets.errors import BadInputError
@@ -193,7 +193,7 @@ def test_the_app_and_the_command_export_just_the_kept_papers(settings, monkeypat
     path = {"mission": ending.run_dir.name, "suffix": "ris"}
     download = documents.export(WebRequest(SimpleNamespace(settings=settings), None, path, {"kept": "1"})).body
     monkeypatch.setenv("RESEARCH_HOME", str(settings.home))
-    export(ending.run_dir.name, out=tmp_path / "kept.ris", kept=True)
+    export(ending.run_dir, out=tmp_path / "kept.ris", kept=True)
 
     assert (tmp_path / "kept.ris").read_bytes() == download
     assert (download.count(b"TY  - "), ROOTS.encode() in download, b"KW  - included" in download) == (1, True, True)
