@@ -23,7 +23,7 @@ from research_assets.service.background import Runner
 from research_assets.settings import Settings
 from research_assets.store.atomic import write_atomically
 
-_HOST = "127.0.0.1"
+_HOST, _ANY_PORT = "127.0.0.1", 0
 _DAGSTER_STOPS_WITHIN_S = 60
 
 
@@ -37,8 +37,8 @@ def ui(
     from research_assets.web.app import build_app
 
     settings = settings_for_dagster()
-    with _listening(port, "--port"):
-        listener = _listening(app_port, "--app-port") if app_port else _listening_near(port + 1)
+    with _listening("--port", port):
+        listener = _listening("--app-port", app_port) if app_port else _listening("--app-port", port + 1, _ANY_PORT)
     address = f"http://{_HOST}:{listener.getsockname()[1]}"
     tell(f"Research Assets: {address}")
     write_atomically(settings.dagster_home / APP_ADDRESS_FILE, address.encode())
@@ -99,18 +99,12 @@ def _dagster(settings: Settings, port: int) -> Iterator[None]:
             process.wait(_DAGSTER_STOPS_WITHIN_S)
 
 
-def _listening(port: int, option: str) -> socket.socket:
-    try:
-        return socket.create_server((_HOST, port))
-    except (OSError, OverflowError):
-        raise BadInputError(f"Port {port} is in use. Choose another with {option}.") from None
-
-
-def _listening_near(port: int) -> socket.socket:
-    try:
-        return _listening(port, "--app-port")
-    except BadInputError:
-        return _listening(0, "--app-port")
+def _listening(option: str, *ports: int) -> socket.socket:
+    """On the first of those ports that is free."""
+    for port in ports:
+        with suppress(OSError, OverflowError):
+            return socket.create_server((_HOST, port))
+    raise BadInputError(f"Port {ports[0]} is in use. Choose another with {option}.")
 
 
 def mcp() -> None:

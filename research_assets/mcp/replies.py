@@ -111,13 +111,13 @@ class Checked(Quoting):
 
 
 def page_of(items: Sequence[Any], offset: int, limit: int) -> tuple[list[Any], dict[str, Any]]:
-    """As many as fit a model's context, and the fields of `Page`."""
+    """As many as fit a model's context, and the fields of `Paged`."""
     if offset < 0 or limit < 1:
         raise BadInputError("offset must be 0 or more, and limit 1 or more.")
     taken: list[Any] = []
     room = PAGE_CHARS
     for item in items[offset : offset + limit]:
-        if (room := room - _size(item)) < 0 and taken:
+        if (room := room - len(_text(item))) < 0 and taken:
             break
         taken.append(item if room >= 0 else f"Too long to show whole: {_text(item)[:PAGE_CHARS]}")
     end = offset + len(taken)
@@ -125,14 +125,10 @@ def page_of(items: Sequence[Any], offset: int, limit: int) -> tuple[list[Any], d
 
 
 def in_brief(value: object) -> object:
-    if _size(value) <= _LONGEST_VALUE:
+    if len(_text(value)) <= _LONGEST_VALUE:
         return value
     return f"{len(value)} parts; ask for this as `key`" if isinstance(value, list | dict) else "ask for this as `key`"
 
 
 def _text(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, default=str)
-
-
-def _size(value: object) -> int:
-    return len(_text(value))

@@ -2,14 +2,13 @@
 
 import json
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import pairwise
-from typing import Any, Literal, TypeVar
+from typing import Any
 
 import anyio
 from mcp.server.mcpserver import Context
-from mcp.types import ToolAnnotations
 
 from research_assets.engine.claims import verify
 from research_assets.engine.contracts import json_schema
@@ -27,10 +26,9 @@ from research_assets.service.artifacts import file_of, files_of, write_artifact
 from research_assets.service.asking import Interpretation, kind_for, read_follow_up, read_question
 from research_assets.service.background import Runner
 from research_assets.service.checking import check_sentence
-from research_assets.service.columns import column_change
+from research_assets.service.columns import ColumnAction, column_change
 from research_assets.service.listing import overviews, thread_of
-from research_assets.service.progress import Progress, progress_of
-from research_assets.service.reading import results_of
+from research_assets.service.reading import State, results_of
 from research_assets.service.running import RunOptions
 from research_assets.store.run_dir import RunDir, find_mission, is_mission_id
 from research_assets.text_files import decode_file, read_bytes
@@ -45,33 +43,12 @@ _NEXT_STEPS = {
     "done": "Call `result`.",
     "partial": "Call `result`. Some evidence is missing, and its gaps say what.",
 }
-HINTS: dict[str, ToolAnnotations] = {}
-"""Every tool's annotations, by its name."""
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def _tool(
-    *, writes: bool = False, replaces: bool = False, repeatable: bool = True, online: bool = False
-) -> Callable[[F], F]:
-    """Declares a tool. One that `replaces` may overwrite what a mission holds."""
-
-    def declare(function: F) -> F:
-        HINTS[function.__name__] = ToolAnnotations(
-            read_only_hint=not writes, destructive_hint=replaces, idempotent_hint=repeatable, open_world_hint=online
-        )
-        return function
-
-    return declare
-
-
-_runs = _tool(writes=True, replaces=True, repeatable=False, online=True)
 
 
 class Tools:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
 
-    @_runs
     def start(
         self, query: str = "", kind: str | None = None, options: dict[str, Any] | None = None, demo: bool = False
     ) -> replies.Started:
@@ -90,7 +67,6 @@ class Tools:
             reading = read_question(query, settings, kind, assignments)
         return self._start(reading, assignments)
 
-    @_runs
     def ask(self, mission: str, question: str) -> replies.Started:
         """Asks a follow-up of all that a mission knows: its pages, abstracts, captions, files and findings.
 
@@ -99,13 +75,12 @@ class Tools:
         """
         return self._start(read_follow_up(question, self._find(mission), self._runner.settings))
 
-    @_tool()
     async def status(self, context: Context[Any, Any], mission: str, wait_seconds: float = 20) -> replies.Status:
         """Where a mission stands. While it runs, this waits up to `wait_seconds` (at most 50) for its end."""
         run_dir, told = self._find(mission), -1
         deadline = time.monotonic() + min(wait_seconds, _LONGEST_WAIT_S)
         while True:
-            progress = await anyio.to_thread.run_sync(progress_of, run_dir, self._runner)
+            progress = await anyio.to_thread.run_sync(self._runner.state_of, run_dir)
             if progress.status != "running" or not time.monotonic() < deadline:
                 return self._status(run_dir, progress)
             if (done := sum(phase.state in FINISHED for phase in progress.phases)) > told:
@@ -113,7 +88,6 @@ class Tools:
                 await context.report_progress(told := done, len(progress.phases), running or None)
             await anyio.sleep(_LOOK_EVERY_S)
 
-    @_tool()
     def result(self, mission: str, offset: int = 0, limit: int = 20) -> replies.MissionResult:
         """The answer, its table, what could not be had, its follow-ups, and the files that `read_artifact` opens.
 
@@ -132,10 +106,9 @@ class Tools:
             gaps=list(lines)[:_MAX_GAPS],
             follow_ups=thread_of(run_dir, self._runner.settings)[-_MAX_FOLLOW_UPS:],
         )
-        status = progress_of(run_dir, self._runner).status
+        status = self._runner.state_of(run_dir).status
         return replies.MissionResult(status=status, files=files_of(run_dir), quoted=answer, **page)
 
-    @_tool()
     def list_missions(self, search: str = "", offset: int = 0, limit: int = 20) -> replies.Missions:
         """The missions whose query has those words, the latest first."""
         keys = ("kind", "query", "status", "updated_at", "follows")
@@ -146,7 +119,6 @@ class Tools:
         missions, page = page_of(found, offset, limit)
         return replies.Missions(missions=missions, **page)
 
-    @_tool()
     def read_artifact(
         self, mission: str, name: str, key: str | None = None, offset: int = 0, limit: int = 200
     ) -> replies.Artifact:
@@ -163,7 +135,6 @@ class Tools:
         shown, page = page_of(items, offset, limit)
         return replies.Artifact(file=path.name, key=key, quoted=replies.Content(items=shown, others=others), **page)
 
-    @_tool(writes=True, replaces=True, repeatable=False)
     def write_artifact(self, mission: str, name: str, content: dict[str, Any], merge: bool = True) -> replies.Written:
         """Writes a judged file, or edits an artifact. `resume` takes it in, and keeps it through every refresh.
 
@@ -174,18 +145,15 @@ class Tools:
             raise ResearchError(f"{run_dir.name} is running. Wait with `status`, then write.")
         return replies.Written(file=write_artifact(run_dir, name, content, merge=merge))
 
-    @_tool()
     def schema(self, kind: str, name: str = "task") -> dict[str, Any]:
         """The JSON Schema of one of a kind's files. That of `task` lists the options."""
         return json_schema(kind_named(kind), name)
 
-    @_runs
     def resume(self, mission: str, options: dict[str, Any] | None = None, refresh: bool = False) -> replies.Started:
         """Takes in edits and `options`, and runs what is missing, failed or stale. `refresh` asks the sources anew."""
         run_dir = self._find(mission)
         return self._submit(RunOptions(run_dir, "refresh" if refresh else None, assignments=_assignments(options)))
 
-    @_runs
     def refine(self, mission: str, words: str, verb: str = "refine") -> replies.Started:
         """Changes a shopping mission in words: "under $300, no levers".
 
@@ -195,8 +163,6 @@ class Tools:
             raise BadInputError(f"This mission has no {verb[:40]!r}. Use `write_artifact`, or `resume` with options.")
         return self._submit(RunOptions(run_dir, amendment=Amendment(verb, words)))
 
-    # Like any run, these may download a model, and first run what is out of date.
-    @_tool(writes=True, online=True)
     def add_column(self, mission: str, question: str) -> replies.Started:
         """Asks one question of every candidate, paper or document, such as "How loud is it?", from the stored sources.
 
@@ -204,23 +170,19 @@ class Tools:
         """
         return self._submit(column_change(self._find(mission), "add", question))
 
-    @_tool(writes=True, replaces=True, online=True)
     def correct_cell(self, mission: str, column: str, row: str, value: str | None) -> replies.Started:
         """Puts your value in a cell, for good. A null value undoes that. Give the question and the row's name."""
-        action: Literal["undo", "correct"] = "undo" if value is None else "correct"
+        action: ColumnAction = "undo" if value is None else "correct"
         return self._submit(column_change(self._find(mission), action, column, row, value or ""))
 
-    @_tool(writes=True, replaces=True, online=True)
     def remove_column(self, mission: str, column: str) -> replies.Started:
         """Removes the column with that question. `add_column` brings it back, with its corrections."""
         return self._submit(column_change(self._find(mission), "remove", column))
 
-    @_tool(writes=True)
     def cancel(self, mission: str) -> replies.Cancelled:
         """Stops a mission. What is finished is kept, and `resume` continues."""
         return replies.Cancelled(unfinished=self._runner.cancel(self._find(mission)).phases)
 
-    @_tool()
     def verify(self, mission: str, offset: int = 0, limit: int = 20) -> replies.Verified:
         """Checks that every figure and quote is in the stored evidence and, apart, that they support the findings.
 
@@ -229,15 +191,9 @@ class Tools:
         found = verify(results_of(self._find(mission)), support=True)
         faults, page = page_of([*found.failed, *(f"Unsupported: {each}" for each in found.unsupported)], offset, limit)
         counts = asdict(found) | {"failed": len(found.failed), "unsupported": len(found.unsupported)}
-        return replies.Verified(
-            **counts,
-            entered_by_hand=len(found.entered),
-            advice=list(map(with_tools, found.advice)),
-            quoted=faults,
-            **page,
-        )
+        advice = list(map(with_tools, found.advice))
+        return replies.Verified(**counts, entered_by_hand=len(found.entered), advice=advice, quoted=faults, **page)
 
-    @_tool(online=True)  # It may download the judge.
     def check_sentence(self, mission: str, sentence: str) -> replies.Checked:
         """Whether a mission's stored sources support a sentence of yours. Call it before you state a fact from them.
 
@@ -261,7 +217,7 @@ class Tools:
         self._runner.submit(options)
         return replies.Started(mission=options.run_dir.name, kind=kind_of(options.run_dir).name)
 
-    def _status(self, run_dir: RunDir, progress: Progress) -> replies.Status:
+    def _status(self, run_dir: RunDir, progress: State) -> replies.Status:
         ending = self._runner.ending_of(run_dir)
         error = str(ending.error) if ending and ending.error else progress.error
         remarks = replies.Remarks(
@@ -304,7 +260,6 @@ def _parts(text: str, key: str | None) -> tuple[str | None, list[Any], dict[str,
         data = json.loads(text)
     except ValueError:
         return None, _lines(text), {}
-    others = {}
     if isinstance(data, dict) and key is None:
         lists = [name for name, value in data.items() if isinstance(value, list) and name not in ("sources", "gaps")]
         key = max(lists, key=lambda name: len(str(data[name])), default=None)
@@ -315,4 +270,4 @@ def _parts(text: str, key: str | None) -> tuple[str | None, list[Any], dict[str,
             data = data[int(step) if isinstance(data, list) else step]
         except (LookupError, ValueError, TypeError):
             raise BadInputError(f"The file has nothing at {(key or '')[:80]!r}.") from None
-    return key, data if isinstance(data, list) else _lines(data) if isinstance(data, str) else [data], others
+    return key, data if isinstance(data, list) else _lines(data) if isinstance(data, str) else [data], {}

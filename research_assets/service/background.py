@@ -5,15 +5,21 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 
 from research_assets.engine.edits import URL, without_passwords
+from research_assets.engine.status import PhaseStatus
+from research_assets.engine.step import found_so_far
+from research_assets.engine.stored import ledger_of
 from research_assets.errors import CancelledError, ResearchError
+from research_assets.models import PhaseRecord
 from research_assets.models.task import BaseTask
 from research_assets.orchestration.environment import environment_for
 from research_assets.providers.background import in_background
 from research_assets.service import running
+from research_assets.service.reading import State, results_of, state_of
 from research_assets.service.running import Ending, RunOptions, how_to_continue
 from research_assets.service.workers import Worker, WorkerDiedError, Workers
 from research_assets.settings import Settings
@@ -23,6 +29,7 @@ from research_assets.store.run_dir import RunDir, all_missions
 
 MAX_WORKERS = 4
 MAX_RECENT_RUNS = 500
+_MAX_NAMES = 30
 _WAIT_S = 0.1
 
 
@@ -72,6 +79,9 @@ class Runner:
 
     def is_busy(self, run_dir: RunDir) -> bool:
         return run_dir in self._open or is_leased(run_dir)
+
+    def state_of(self, run_dir: RunDir) -> State:
+        return _state_so_far(run_dir) if self.is_busy(run_dir) else state_of(run_dir, self.settings)
 
     def ending_of(self, run_dir: RunDir, ticket: str | None = None) -> Ending | None:
         """Of that run, or else of the mission's latest. None while it is not over."""
@@ -135,6 +145,19 @@ class Runner:
             if ending.error:
                 worker.stop()
             return ending if ending.error else replace(ending, understood=ending.understood or run.meaning)
+
+
+def _state_so_far(run_dir: RunDir) -> State:
+    """From the ledger alone: validating every file at each look would slow the run."""
+    results, ledger = results_of(run_dir), ledger_of(run_dir).phases
+    records = {name: ledger.get(name, PhaseRecord()) for name in results.kind.graph}
+    found = found_so_far(run_dir)
+    for phase in results.kind.phases:
+        if phase.failure and phase.display.preview and records[phase.name].state in ("done", "partial"):
+            with suppress(ResearchError):
+                found = [str(row[0]) for row in phase.display.preview(results.of_phase(phase.name), results).rows]
+    phases = [PhaseStatus(name, record.state, record.summary) for name, record in records.items()]
+    return State("running", phases, found=found[:_MAX_NAMES])
 
 
 def _warm_up() -> None:

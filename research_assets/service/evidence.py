@@ -12,6 +12,7 @@ from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.sources import Claim
 from research_assets.models import Source
 from research_assets.reading.documents import Block
+from research_assets.reading.formats import read_file
 from research_assets.store.blobs import MissingEvidenceError
 from research_assets.text.quotes import PageText
 from research_assets.text_files import read_bytes
@@ -34,15 +35,6 @@ class Excerpt:
     problem: str | None
     is_data: bool
     """Whether the words stand in the source's markup or data, and not in its text."""
-
-
-@dataclass(frozen=True)
-class Place:
-    """A part of a file."""
-
-    blocks: list[Block]
-    at: int
-    """The block that was asked for."""
 
 
 def cited(results: MissionResults) -> dict[str, Claim]:
@@ -70,10 +62,8 @@ def cited_file(results: MissionResults, url: str) -> Path | None:
     return path if path in paths and path.is_file() and path.stat().st_size <= _MAX_FILE_BYTES else None
 
 
-def place_in(path: Path, anchor: str, words: str) -> Place:
-    """The file's text around the first block that has that anchor and those words."""
-    from research_assets.reading.formats import read_file
-
+def place_in(path: Path, anchor: str, words: str) -> tuple[list[Block], int]:
+    """The file's blocks around the first that has that anchor and those words, and its place among them."""
     blocks = [block for block in read_file(read_bytes(path), path.name).blocks if block.text]
 
     def fits(block: Block) -> bool:
@@ -81,7 +71,7 @@ def place_in(path: Path, anchor: str, words: str) -> Place:
 
     at = next((at for at, block in enumerate(blocks) if fits(block)), 0)
     start = max(at - _BLOCKS_AROUND, 0)
-    return Place(blocks[start : at + _BLOCKS_AROUND], at - start)
+    return blocks[start : at + _BLOCKS_AROUND], at - start
 
 
 def _path_of(url: str) -> Path:

@@ -22,7 +22,7 @@ def check_target(path: Path, runs_dir: Path, tasks: Iterable[BaseTask]) -> None:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise BadInputError(f"This writes CSV or Excel's .xlsx. Name the file {path.stem}.csv or {path.stem}.xlsx.")
     target = path.resolve()
-    mission = next((folder for folder in target.parents if _is_mission(folder)), None)
+    mission = next((folder for folder in target.parents if "raw_query" in _task_data(folder)), None)
     if mission and (target.parent != mission or _is_own_name(target.name, mission)):
         raise BadInputError(f"{path.name} would replace a file of the mission {mission.name}. Name another file.")
     if not target.is_file():
@@ -32,10 +32,6 @@ def check_target(path: Path, runs_dir: Path, tasks: Iterable[BaseTask]) -> None:
     is_source = any(map(target.samefile, own + others)) or any(map(target.is_relative_to, own))
     if is_source or target.suffix.lower() in (".md", ".yaml", ".yml") or target.name == ".env":
         raise BadInputError(f"{path.name} is a source, and would be overwritten. Name another file.")
-
-
-def _is_mission(folder: Path) -> bool:
-    return "raw_query" in _task_data(folder)
 
 
 def _is_own_name(name: str, mission: Path) -> bool:

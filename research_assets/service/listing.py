@@ -8,11 +8,10 @@ from typing import Any
 from research_assets.engine.status import overall
 from research_assets.engine.stored import follow_ups_of
 from research_assets.engine.watches import due_at, watch_of
-from research_assets.errors import BadInputError
 from research_assets.models.base import DEFAULT_KIND, now
 from research_assets.settings import Settings
 from research_assets.store.atomic import content_of, write_atomically
-from research_assets.store.documents import Json, read_json
+from research_assets.store.documents import Json
 from research_assets.store.lease import is_leased
 from research_assets.store.ledger import PHASE_FILE, WATCH_FILE
 from research_assets.store.run_dir import TASK_FILE, RunDir, all_missions
@@ -63,31 +62,10 @@ def thread_of(run_dir: RunDir, settings: Settings) -> list[dict[str, Any]]:
 
 def overview_of(run_dir: RunDir) -> dict[str, Any]:
     """From the ledger alone and without validation, so that thousands of missions list at once."""
-    overview: dict[str, Any] = {
-        "mission_id": run_dir.name,
-        "run_dir": str(run_dir.path),
-        "kind": DEFAULT_KIND,
-        "query": "",
-        "title": "",
-        "sources": [],
-        "status": "pending",
-        "updated_at": "",
-        "watch": None,
-        "created_at": "",
-        "follows": "",
-        "follow_ups": [],
-    }
+    overview = None
     try:
         task = _peek(run_dir, TASK_FILE)
-        overview |= {
-            "kind": str(task.get("kind", DEFAULT_KIND)),
-            "query": str(task["raw_query"]),
-            "title": (content_of(run_dir.path / _TITLE_FILE) or b"").decode(errors="replace") or str(task["raw_query"]),
-            "sources": sources_in(task),
-            "updated_at": str(task.get("created_at", "")),
-            "created_at": str(task.get("created_at", "")),
-            "follows": str(task.get("follows", "")),
-        }
+        overview = _before_any_run(run_dir, task)
         ledger = _peek(run_dir, PHASE_FILE)
         if overview["follows"]:
             answer = ledger.get("phases", {}).get("answer", {})
@@ -104,9 +82,26 @@ def overview_of(run_dir: RunDir) -> dict[str, Any]:
         if (run_dir.path / WATCH_FILE).exists() and (watch := watch_of(run_dir)):
             due = due_at(watch)
             overview["watch"] = {"every": watch.every, "due_at": due.isoformat(), "overdue": due <= now()}
-    except (BadInputError, KeyError, TypeError, AttributeError):
-        overview["status"] = "invalid"
+    except (ValueError, OSError, RecursionError, KeyError, TypeError, AttributeError):
+        return (overview or _before_any_run(run_dir, {"raw_query": ""})) | {"status": "invalid"}
     return overview
+
+
+def _before_any_run(run_dir: RunDir, task: Json) -> dict[str, Any]:
+    return {
+        "mission_id": run_dir.name,
+        "run_dir": str(run_dir.path),
+        "kind": str(task.get("kind", DEFAULT_KIND)),
+        "query": str(task["raw_query"]),
+        "title": (content_of(run_dir.path / _TITLE_FILE) or b"").decode(errors="replace") or str(task["raw_query"]),
+        "sources": sources_in(task),
+        "status": "pending",
+        "updated_at": str(task.get("created_at", "")),
+        "watch": None,
+        "created_at": str(task.get("created_at", "")),
+        "follows": str(task.get("follows", "")),
+        "follow_ups": [],
+    }
 
 
 def _in_thread(overview: dict[str, Any]) -> dict[str, Any]:
@@ -119,10 +114,5 @@ def _when_asked(overview: dict[str, Any]) -> tuple[str, int]:
 
 
 def _peek(run_dir: RunDir, file_name: str) -> dict[str, Any]:
-    path = run_dir.path / file_name
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except FileNotFoundError:
-        return {}
-    except (ValueError, OSError, RecursionError):
-        return read_json(path)
+    content = content_of(run_dir.path / file_name)
+    return {} if content is None else dict(json.loads(content))

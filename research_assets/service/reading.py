@@ -1,9 +1,8 @@
 """Reads a mission: where it stands, what it found, and whether its files are valid."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.results import MissingArtifactError, Result
@@ -17,37 +16,23 @@ from research_assets.engine.validation import (
 )
 from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.registry import GRAPH_SUFFIXES, all_kinds, kind_in_file, kind_of
-from research_assets.rendering.tables import data_frame
-from research_assets.settings import Settings, load_settings
+from research_assets.settings import Settings
 from research_assets.store.lease import is_leased
 from research_assets.store.queue import queued
 from research_assets.store.rounds import all_rounds
-from research_assets.store.run_dir import RunDir, find_mission
-
-if TYPE_CHECKING:
-    import pandas as pd
+from research_assets.store.run_dir import RunDir
 
 
 @dataclass(frozen=True)
 class State:
     status: MissionStatus
     phases: list[PhaseStatus]
-
-
-class StoredMission:
-    """A mission on disk, as `api.load_mission` returns it."""
-
-    def __init__(self, run_dir: RunDir) -> None:
-        self._run_dir = run_dir
-
-    def table(self) -> "pd.DataFrame":
-        """The comparison, with the columns of `research export`."""
-        return data_frame(results_of(self._run_dir).table())
-
-
-def load_mission(mission: str | Path) -> StoredMission:
-    """By its id, a unique prefix of one, or its run directory. Raises `ValueError` if there is none."""
-    return StoredMission(find_mission(load_settings().runs_dir, str(mission)))
+    error: str = ""
+    """Why a phase failed, with the remedy."""
+    awaited: str = ""
+    """The file that a paused mission waits for."""
+    found: list[str] = field(default_factory=list)
+    """While it runs, the candidates so far."""
 
 
 def results_of(run_dir: RunDir) -> MissionResults:
@@ -63,10 +48,14 @@ def result_so_far(results: MissionResults) -> Result | None:
 
 
 def state_of(run_dir: RunDir, settings: Settings) -> State:
-    phases = assess(kind_of(run_dir), run_dir, settings)
+    kind = kind_of(run_dir)
+    phases = assess(kind, run_dir, settings)
     if queued(run_dir) and phases[0].state == "done":
         phases[0] = PhaseStatus(phases[0].name, "stale", "a change waits in queue/")
-    return State("running" if is_leased(run_dir) else overall(phase.state for phase in phases), phases)
+    status = "running" if is_leased(run_dir) else overall(phase.state for phase in phases)
+    error = next((phase.note for phase in phases if phase.state.startswith("failed")), "")
+    awaited = next((kind.graph[phase.name].file_name for phase in phases if phase.state == "paused"), "")
+    return State(status, phases, error, awaited)
 
 
 def validate_mission(run_dir: RunDir) -> list[str]:
@@ -91,13 +80,12 @@ def validate_file(path: Path) -> None:
         return
     # The second folder is the mission of a revision in history/.
     around = next((run_dir for run_dir in map(RunDir, path.resolve().parents[:2]) if run_dir.exists()), None)
-    if around and any(
-        path.resolve().match(re.sub(r"/\w+", "/*", name)) for name in contracts_of_outputs(kind_of(around))
-    ):
-        if problems := [each for each in problems_in_outputs(kind_of(around), around) if path.name in each]:
-            raise InvalidArtifactError(problems)
-        return
-    kinds = [kind_of(around)] if around else all_kinds()
-    name = f"{path.name.lower().split('.')[0]}.json"
-    if problems := problems_in_file(next((kind for kind in kinds if name in models_by_file(kind)), kinds[0]), path):
+    outputs = contracts_of_outputs(kind_of(around)) if around else ()
+    if around and any(path.resolve().match(re.sub(r"/\w+", "/*", name)) for name in outputs):
+        problems = [each for each in problems_in_outputs(kind_of(around), around) if path.name in each]
+    else:
+        kinds = [kind_of(around)] if around else all_kinds()
+        name = f"{path.name.lower().split('.')[0]}.json"
+        problems = problems_in_file(next((kind for kind in kinds if name in models_by_file(kind)), kinds[0]), path)
+    if problems:
         raise InvalidArtifactError(problems)

@@ -59,14 +59,9 @@ class Ending:
     undo: Amendment | None = None
 
     def as_json(self) -> dict[str, object]:
-        about = {
-            "mission_id": self.run_dir.name,
-            "run_dir": str(self.run_dir.path),
-            "status": self.status,
-            "ran": self.ran,
-        }
+        about = {"mission_id": self.run_dir.name, "run_dir": str(self.run_dir.path), "status": self.status}
         extras = {"error": str(self.error or ""), "understood": self.understood, "awaited": self.awaited}
-        return about | {key: text for key, text in extras.items() if text}
+        return about | {"ran": self.ran} | {key: text for key, text in extras.items() if text}
 
 
 @dataclass(frozen=True)
@@ -102,7 +97,7 @@ def run(options: RunOptions, settings: Settings, observer: Observer = unobserved
         amendment=options.amendment,
         ticket=options.ticket,
     ) as mission:
-        phases = select_phases(mission, options)
+        phases = _select_phases(mission, options)
         if awaited := None if options.only else awaited_among(mission, phases):
             phases = phases[: phases.index(awaited)]
         with observer(mission, phases):
@@ -110,19 +105,12 @@ def run(options: RunOptions, settings: Settings, observer: Observer = unobserved
         if awaited and not error:
             mission.notices.append(pause_before(mission, awaited))
     status = "cancelled" if mission.cancelled else "failed" if error else status_of(run_dir, settings)
-    return Ending(
-        run_dir,
-        status,
-        phases,
-        error,
-        mission.notices,
-        mission.understood,
-        kind.graph[awaited].file_name if awaited and not error else "",
-        mission.undo if options.amendment or options.assignments else None,
-    )
+    awaited_file = kind.graph[awaited].file_name if awaited and not error else ""
+    undo = mission.undo if options.amendment or options.assignments else None
+    return Ending(run_dir, status, phases, error, mission.notices, mission.understood, awaited_file, undo)
 
 
-def select_phases(mission: Mission, options: RunOptions) -> list[str]:
+def _select_phases(mission: Mission, options: RunOptions) -> list[str]:
     """Applies the options to the mission, and returns the phases to run."""
     kind = mission.kind
     statuses = assess(kind, mission.run_dir, mission.settings)

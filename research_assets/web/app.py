@@ -1,6 +1,8 @@
 """The routes, and the guard before them."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -14,7 +16,7 @@ from research_assets.errors import BadInputError, ResearchError
 from research_assets.rendering.html import static
 from research_assets.service.background import Runner
 from research_assets.store.uploads import MAX_UPLOAD_MB, forget_uploads
-from research_assets.web import actions, asking, documents, lists, managing, missions, screening
+from research_assets.web import actions, asking, documents, lists, missions, screening
 from research_assets.web.visit import SAID, WebRequest
 
 Handler = Callable[[WebRequest], Response]
@@ -45,13 +47,13 @@ _ROUTES: dict[str, Handler] = {
     "POST /read": asking.read,
     "POST /start": asking.start,
     "POST /demo": asking.demo,
-    f"POST {_UPLOADS}": managing.upload,
+    f"POST {_UPLOADS}": actions.upload,
     "GET /models": lists.models,
     "POST /models": lists.download_models,
     "GET /missions": lists.missions,
     "GET /watches": lists.watches,
     "GET /doctor": lists.doctor,
-    "POST /doctor": lists.examine,
+    "POST /doctor": partial(lists.doctor, examines=True),
     f"GET {_MISSION}": missions.mission,
     f"GET {_MISSION}/progress": missions.progress,
     f"POST {_MISSION}/resume": actions.resume,
@@ -61,10 +63,10 @@ _ROUTES: dict[str, Handler] = {
     f"POST {_MISSION}/undo": actions.undo,
     f"POST {_MISSION}/read": actions.read,
     f"POST {_MISSION}/go-on": actions.go_on,
-    f"POST {_MISSION}/inputs": managing.change_inputs,
-    f"GET {_MISSION}/tables": managing.tables,
-    f"POST {_MISSION}/rename": managing.rename,
-    f"POST {_MISSION}/delete": managing.delete,
+    f"POST {_MISSION}/inputs": actions.change_inputs,
+    f"GET {_MISSION}/tables": actions.tables,
+    f"POST {_MISSION}/rename": actions.rename,
+    f"POST {_MISSION}/delete": actions.delete,
     f"POST {_MISSION}/watch": lists.watch,
     f"POST {_MISSION}/unwatch": lists.stop_watching,
     f"GET {_MISSION}/screen": screening.screen,
@@ -108,9 +110,7 @@ def build_app(runner: Runner, dagster_url: str | None = None) -> Starlette:
 def _refusal(request: Request) -> Response | None:
     """Another site's page must neither read the app, through a name of its own, nor act in it."""
     host, origin = request.headers.get("host", ""), request.headers.get("origin")
-    if host.partition(":")[0] not in ("127.0.0.1", "localhost") or (
-        not host.partition(":")[2].isdecimal() and ":" in host
-    ):
+    if not re.fullmatch(r"(127\.0\.0\.1|localhost)(:\d+)?", host):
         return PlainTextResponse("This app answers only as 127.0.0.1 or localhost.", 403)
     is_post = request.method == "POST"
     is_foreign = is_post and request.headers.get("sec-fetch-site", "same-origin") != "same-origin"

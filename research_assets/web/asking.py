@@ -15,8 +15,7 @@ from research_assets.service.inputs import changeable, source_assignments, sourc
 from research_assets.service.reading import results_of
 from research_assets.web.forms import LIMITS, assignments_in, in_form_words, sources_in
 from research_assets.web.lists import rows_of
-from research_assets.web.missions import follow
-from research_assets.web.visit import WAS, WebRequest
+from research_assets.web.visit import WAS, WebRequest, follow
 
 _RECENT = 5
 
@@ -82,7 +81,7 @@ def _preview(visit: WebRequest) -> _Preview:
 
 def _as_it_was_asked(visit: WebRequest) -> WebRequest:
     """The form, filled in from the mission that is to be tried again."""
-    results = results_of(replace(visit, path={"mission": visit.text("again")}).run_dir)
+    results = results_of(visit.mission_named(visit.text("again")))
     kind, task = results.kind, results.task
     query, sources = kind.controls.inputs.typed(task), sources_of(kind, task)
     values = {"query": query, "read": query, "kind": kind.name, "sources": json.dumps(sources)}

@@ -15,8 +15,6 @@ from research_assets.rendering.html import csp_hash
 from research_assets.service.artifacts import file_of, files_of
 from research_assets.service.evidence import cited, cited_file, excerpts, place_in
 from research_assets.service.exporting import exported
-from research_assets.service.listing import overview_of
-from research_assets.service.reading import results_of
 from research_assets.service.screening import only_kept
 from research_assets.service.sheets import sheet_of
 from research_assets.text_files import read_bytes
@@ -35,7 +33,7 @@ def file(visit: WebRequest) -> Response:
 
 
 def export(visit: WebRequest) -> Response:
-    results, suffix = results_of(visit.run_dir), f".{visit.path['suffix']}"
+    results, suffix = visit.results, f".{visit.path['suffix']}"
     name, report = results.run_dir.name, next((path for path in results.files if path.suffix == suffix), None)
     if visit.text("kept"):
         results, name = only_kept(results), f"{name}-kept"
@@ -47,59 +45,54 @@ def export(visit: WebRequest) -> Response:
 
 
 def claims(visit: WebRequest) -> Response:
-    results = results_of(visit.run_dir)
-    return visit.page("claims.html", mission=overview_of(visit.run_dir), claims=cited(results), checked=verify(results))
+    return visit.mission_page("claims.html", claims=cited(visit.results), checked=verify(visit.results))
 
 
 def evidence(visit: WebRequest) -> Response:
-    if not (found := excerpts(results_of(visit.run_dir), *visit.text("claim").split(","))):
+    if not (found := excerpts(visit.results, *visit.text("claim").split(","))):
         raise HTTPException(404, "The mission cites no stored words for this. Its source is listed in the report.")
-    return visit.page("evidence.html", mission=overview_of(visit.run_dir), excerpts=found, cell=None)
+    return visit.mission_page("evidence.html", excerpts=found, cell=None)
 
 
 def cell(visit: WebRequest) -> Response:
     """A cell of the table with its sources and its corrections."""
-    sheet = sheet_of(results := results_of(visit.run_dir))
+    sheet = sheet_of(visit.results)
     row = next((row for row in sheet.rows if row.id == visit.text("row")), None) if sheet else None
     if not (sheet and row and visit.text("column") in sheet.headers):
         raise HTTPException(404, "That is no longer in the table.")
     # Two columns may have one heading, and another tab may have removed the one before.
     at = min(visit.number("at") or 0, len(sheet.headers) - 1)
     at = at if sheet.headers[at] == visit.text("column") else sheet.headers.index(visit.text("column"))
-    found = excerpts(results, *(claim for span in row.cells[at].text for claim in span.claim.split(",")))
+    found = excerpts(visit.results, *(claim for span in row.cells[at].text for claim in span.claim.split(",")))
     values: dict[str, Any] = {"row": row, "cell": row.cells[at], "header": sheet.headers[at], "is_name": at == 0}
-    return visit.page("evidence.html", mission=overview_of(visit.run_dir), excerpts=found, linked=linked, **values)
+    return visit.mission_page("evidence.html", excerpts=found, linked=linked, **values)
 
 
 def source(visit: WebRequest) -> Response:
     """A cited local file as text, at the page of the address or of the words."""
     path, anchor = _cited_file(visit)
-    place = place_in(path, anchor, visit.text("words"))
-    return visit.page("source.html", mission=overview_of(visit.run_dir), name=path.name, url=path.as_uri(), place=place)
+    blocks, at = place_in(path, anchor, visit.text("words"))
+    return visit.mission_page("source.html", name=path.name, url=path.as_uri(), blocks=blocks, at=at)
 
 
 def original(visit: WebRequest) -> Response:
     """Only a PDF is shown, as nothing in it can act in the app."""
     content = read_bytes(path := _cited_file(visit)[0])
-    return (
-        Response(content, media_type="application/pdf")
-        if content.startswith(b"%PDF-")
-        else _download(content, path.name)
-    )
+    if content.startswith(b"%PDF-"):
+        return Response(content, media_type="application/pdf")
+    return _download(content, path.name)
 
 
 def _cited_file(visit: WebRequest) -> tuple[Path, str]:
     url, _, anchor = visit.text("url").partition("#")
-    if not (path := cited_file(results_of(visit.run_dir), url)):
+    if not (path := cited_file(visit.results, url)):
         raise HTTPException(404, "The mission cites no such file, or it has been moved or deleted since.")
     return path, unquote(anchor)
 
 
 def _download(content: bytes, name: str) -> Response:
-    own = f'filename="{name}"' if quote(name) == name else f"filename*=UTF-8''{quote(name)}"
-    return Response(
-        content, headers={"Content-Disposition": f"attachment; {own}"}, media_type="application/octet-stream"
-    )
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")
 
 
 @cache

@@ -3,29 +3,17 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from research_assets.engine.assignments import assignment_of
 from research_assets.engine.controls import Field
-from research_assets.engine.mission_results import MissionResults
-from research_assets.errors import BadInputError, InvalidArtifactError, ResearchError
+from research_assets.errors import BadInputError, InvalidArtifactError
 from research_assets.models.task import MAX_SOURCES
-from research_assets.service.inputs import changeable, sources_of
 from research_assets.store.uploads import MAX_UPLOAD_MB
 from research_assets.web.visit import WebRequest
 
 LIMITS = {"megabytes": MAX_UPLOAD_MB, "sources": MAX_SOURCES}
 _PROBLEM = re.compile(r"^(?:task\.json|The brief): (?:([\w.]+)\S*: |\(top level\): )?")
 _SETTING = re.compile(r"`--set '?(\w+)=([^`']*)'?`")
-
-
-def inputs_form(results: MissionResults) -> dict[str, Any]:
-    """What a mission's form for its sources and options shows. It is empty if the task cannot be read."""
-    try:
-        kind, task = results.kind, results.task
-    except ResearchError:
-        return {}
-    return {"sources": sources_of(kind, task), "fields": changeable(kind, task), "limits": LIMITS}
 
 
 def sources_in(visit: WebRequest, name: str = "sources") -> list[str]:

@@ -5,16 +5,17 @@ from typing import Any
 from starlette.responses import Response
 
 from research_assets.engine.alert_log import alerts_of
+from research_assets.engine.controls import PriceHistory
 from research_assets.engine.doctor import verdict_for
 from research_assets.engine.watches import watch_of
 from research_assets.errors import ResearchError
 from research_assets.registry import all_kinds
+from research_assets.rendering.axes import Axis
 from research_assets.service import downloads, watching
 from research_assets.service.doctor import diagnose
 from research_assets.service.listing import matches, overviews, source_name
 from research_assets.service.reading import results_of
 from research_assets.store.run_dir import RunDir
-from research_assets.web.charts import price_chart
 from research_assets.web.visit import WAS, WebRequest, see
 
 _MISSIONS_A_PAGE, _WATCHES_A_PAGE = 50, 10
@@ -51,9 +52,8 @@ def watches(visit: WebRequest) -> Response:
 def watch(visit: WebRequest) -> Response:
     """What this tab left as it was shown stays as it is now, since another tab may have changed it."""
     same = [name for name in ("every", "below") if WAS + name in visit.values and name not in visit.changes()]
-    watching.watch(
-        visit.run_dir, visit.settings, visit.text("every"), visit.text("below") or None, [*same, "providers"]
-    )
+    every, below = visit.text("every"), visit.text("below") or None
+    watching.watch(visit.run_dir, visit.settings, every, below, keep=[*same, "providers"])
     return see("/watches", "The watch is saved.")
 
 
@@ -62,13 +62,9 @@ def stop_watching(visit: WebRequest) -> Response:
     return see("/watches", "It is no longer watched.")
 
 
-def doctor(visit: WebRequest) -> Response:
-    return visit.page("doctor.html", diagnoses=[], verdicts=[], model=visit.settings.synthesis_model)
-
-
-def examine(visit: WebRequest) -> Response:
-    diagnoses = diagnose(visit.settings)
-    verdicts = [verdict_for(kind, diagnoses, visit.settings) for kind in all_kinds()]
+def doctor(visit: WebRequest, *, examines: bool = False) -> Response:
+    diagnoses = diagnose(visit.settings) if examines else []
+    verdicts = [verdict_for(kind, diagnoses, visit.settings) for kind in all_kinds() if examines]
     return visit.page("doctor.html", diagnoses=diagnoses, verdicts=verdicts, model=visit.settings.synthesis_model)
 
 
@@ -76,13 +72,8 @@ def models(visit: WebRequest) -> Response:
     """No content once all are there."""
     if not (missing := downloads.missing_models(visit.settings)):
         return Response(status_code=204)
-    return visit.page(
-        "models.html",
-        missing=missing,
-        is_downloading=downloads.is_downloading(),
-        error=downloads.download_error(),
-        offers=bool(visit.text("offer")),
-    )
+    state = {"is_downloading": downloads.is_downloading(), "error": downloads.download_error()}
+    return visit.page("models.html", 200, missing=missing, offers=bool(visit.text("offer")), **state)
 
 
 def download_models(visit: WebRequest) -> Response:
@@ -103,8 +94,21 @@ def _details(run_dir: RunDir) -> dict[str, Any]:
             "kind": results.kind,
             "stored": watch_of(run_dir, results.kind.watch_model),
             "alerts": alerts_of(run_dir)[::-1][:_ALERTS_SHOWN],
-            "charts": list(map(price_chart, results.kind.controls.history(results))),
+            "charts": list(map(_price_chart, results.kind.controls.history(results))),
             "error": "",
         }
     except ResearchError as error:
         return {"error": str(error)}
+
+
+def _price_chart(history: PriceHistory) -> dict[str, Any]:
+    """In percentages of its plot. The line goes in steps, since a price holds until it is seen to change."""
+    times, amounts = [when.timestamp() for when, _ in history.points], [amount for _, amount in history.points]
+    prices = Axis.covering(amounts, least_span=max(1, max(amounts) / 10), steps=2)
+    if times[0] == times[-1]:
+        times, amounts = [0, 1], amounts[-1:] * 2
+    time = Axis(times[0], times[-1], 1)
+    steps = [(when, each) for at, when in enumerate(times) for each in (amounts[max(at - 1, 0)], amounts[at])]
+    line = [(time.x(when), prices.y(amount)) for when, amount in steps]
+    ticks = [(prices.y(tick), history.money(tick)) for tick in prices.ticks]
+    return {"history": history, "line": line, "ticks": ticks}

@@ -8,24 +8,18 @@ from starlette.responses import Response
 from research_assets.engine.watches import watch_of
 from research_assets.errors import ResearchError
 from research_assets.orchestration.addresses import lineage_path, runs_path
-from research_assets.service.background import Run
-from research_assets.service.listing import overview_of, thread_of
-from research_assets.service.progress import progress_of
+from research_assets.service.inputs import changeable, sources_of
+from research_assets.service.listing import thread_of
 from research_assets.service.reading import result_so_far, results_of
 from research_assets.service.screening import screening_of
 from research_assets.service.sheets import sheet_of
 from research_assets.store.documents import digest
 from research_assets.store.run_dir import RunDir, is_mission_id
-from research_assets.web.forms import inputs_form
+from research_assets.web.forms import LIMITS
 from research_assets.web.reports import report_of
-from research_assets.web.visit import WebRequest, see
+from research_assets.web.visit import WebRequest
 
 _DONE = {"refresh": "Refreshed.", "resume": "Brought up to date.", "amend": "Saved.", "undo": "Undone."}
-
-
-def follow(run: Run, did: str = "") -> Response:
-    """The ticket lets each tab show the outcome of its own request."""
-    return see(f"/missions/{run.options.run_dir.name}?run={run.options.ticket}" + f"&did={did}" * bool(did))
 
 
 def mission(visit: WebRequest) -> Response:
@@ -33,17 +27,17 @@ def mission(visit: WebRequest) -> Response:
     awaited = [each["mission_id"] for each in thread if visit.runner.is_busy(_beside(visit, each["mission_id"]))]
     # Taken first, so that a change while the page is made is seen at the next look.
     version = _version(visit, awaited)
-    results, state = results_of(run_dir), progress_of(run_dir, visit.runner)
+    results, state = visit.results, visit.runner.state_of(run_dir)
     ending = visit.runner.ending_of(run_dir, visit.text("run"))
-    offered: dict[str, Any] = {"forms": [], "watch": None, "refinements": []}
+    offered: dict[str, Any] = {"inputs": {}, "forms": [], "watch": None, "refinements": []}
     with suppress(ResearchError):  # The state names an invalid file.
-        controls = results.kind.controls
-        offered |= {"forms": controls.forms(results), "refinements": controls.refinements(results.task)}
-        offered["watch"] = watch_of(run_dir, results.kind.watch_model)
+        kind, task = results.kind, results.task
+        offered["inputs"] = {"sources": sources_of(kind, task), "fields": changeable(kind, task), "limits": LIMITS}
+        offered |= {"forms": kind.controls.forms(results), "refinements": kind.controls.refinements(task)}
+        offered["watch"] = watch_of(run_dir, kind.watch_model)
     report = report_of(results)
-    return visit.page(
+    return visit.mission_page(
         "mission.html",
-        mission=overview_of(run_dir),
         kind=results.kind,
         results=results,
         progress=state,
@@ -53,7 +47,6 @@ def mission(visit: WebRequest) -> Response:
         done=_DONE.get(visit.text("did"), ""),
         ticket=visit.text("run"),
         decided=_decided(visit),
-        inputs=inputs_form(results),
         report=report,
         result=None if report else result_so_far(results),
         sheet=sheet_of(results),
@@ -69,7 +62,7 @@ def progress(visit: WebRequest) -> Response:
     version = _version(visit, visit.text("awaited").split())
     response = Response(status_code=204)
     if visit.runner.is_busy(run_dir := visit.run_dir):
-        response = visit.page("progress.html", progress=progress_of(run_dir, visit.runner))
+        response = visit.page("progress.html", progress=visit.runner.state_of(run_dir))
     response.headers["ETag"] = version
     return response
 

@@ -58,9 +58,8 @@ def report_of(results: MissionResults) -> Report | None:
         heading = node if node.tag == "h2" else next((h for h in node.css("h2") if _is_title_of(h, node)), None)
         if heading:
             title = heading.text().strip()
-            parts.append(
-                Part(node.id or "-".join(re.findall(r"\w+", title.lower())), title, node.attrs.get("class") or "")
-            )
+            anchor = node.id or "-".join(re.findall(r"\w+", title.lower()))
+            parts.append(Part(anchor, title, node.attrs.get("class") or ""))
         if heading and node.tag != "h2":
             heading.decompose()
             parts[-1].html += _children(node, here)

@@ -12,12 +12,12 @@ from starlette.responses import Response
 from research_assets.engine.results import MissingArtifactError
 from research_assets.engine.screening import Decision, Screening
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.service.listing import overview_of
+from research_assets.rendering.axes import Axis
 from research_assets.service.screening import screening_of
 from research_assets.web.visit import WebRequest, see
 
 _PAGE_ROWS = 50
-_MAX_TICKS = 5
+_CHART_STEPS = 5
 # The address holds all that a tab is in the middle of, so that two tabs can differ and a restart loses nothing.
 _PLACE = ("as", "show", "q", "page")
 
@@ -33,10 +33,9 @@ def screen(visit: WebRequest, problem: str = "") -> Response:
     rows = [row for row in progress.rows if show in ("all", row.standing)]
     pages = -(-len(rows) // _PAGE_ROWS) or 1
     page = min(visit.number("page") or 1, pages)
-    return visit.page(
+    return visit.mission_page(
         "screen.html",
         409 if problem else 200,
-        mission=overview_of(visit.run_dir),
         address=lambda **changes: _address(visit, **changes),
         reviewer=reviewer,
         # A conflict is settled, and a settled decision changed, for both reviewers at once.
@@ -85,20 +84,14 @@ def _reviewer(visit: WebRequest) -> str:
 def _address(visit: WebRequest, **changes: object) -> str:
     values = {name: visit.text(name) for name in _PLACE} | changes
     query = urlencode({name: value for name, value in values.items() if value})
-    return f"/missions/{visit.run_dir.name}/screen?{query}".rstrip("?")
+    return f"{visit.here}/screen?{query}".rstrip("?")
 
 
 def _chart(found: Sequence[bool]) -> dict[str, Any]:
     """Papers kept against papers screened, and each axis's ticks, in a box of 100 by 100."""
-
-    def ticks(most: int) -> range:
-        step = next(s for n in range(9) for s in (10**n, 2 * 10**n, 5 * 10**n) if s * _MAX_TICKS >= most)
-        return range(0, max(most, 1) + step, step)
-
-    across, up = ticks(len(found)), ticks(sum(found))
-    kept = enumerate(accumulate(found, initial=0))
+    across, up = (Axis.covering([0, most], _CHART_STEPS, _CHART_STEPS) for most in (len(found), sum(found)))
     return {
-        "line": " ".join(f"{100 * x / across[-1]:.1f},{100 - 100 * y / up[-1]:.1f}" for x, y in kept),
-        "across": [(tick, 100 * tick / across[-1]) for tick in across],
-        "up": [(tick, 100 - 100 * tick / up[-1]) for tick in up],
+        "line": " ".join(f"{across.x(x)},{up.y(y)}" for x, y in enumerate(accumulate(found, initial=0))),
+        "across": [(round(tick), across.x(tick)) for tick in across.ticks],
+        "up": [(round(tick), up.y(tick)) for tick in up.ticks],
     }

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote
 
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from research_assets.engine.mission_results import MissionResults
 from research_assets.rendering.escaping import safe_url
 from research_assets.rendering.html import environment
-from research_assets.service.background import Runner
+from research_assets.service.background import Run, Runner
+from research_assets.service.listing import overview_of
+from research_assets.service.reading import results_of
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir, is_mission_id
 from research_assets.store.uploads import without_upload_folders
@@ -42,15 +46,21 @@ class WebRequest:
 
     @property
     def run_dir(self) -> RunDir:
-        name = self.path["mission"]
-        if not (is_mission_id(name) and (run_dir := RunDir.of(self.settings.runs_dir, name)).exists()):
-            raise HTTPException(404, "There is no such mission.")
-        return run_dir
+        return self.mission_named(self.path["mission"])
+
+    @cached_property
+    def results(self) -> MissionResults:
+        return results_of(self.run_dir)
 
     @property
     def here(self) -> str:
         """The address of the mission's page, if the request is about one."""
         return f"/missions/{name}" if is_mission_id(name := self.path.get("mission", "")) else ""
+
+    def mission_named(self, name: str) -> RunDir:
+        if not (is_mission_id(name) and (run_dir := RunDir.of(self.settings.runs_dir, name)).exists()):
+            raise HTTPException(404, "There is no such mission.")
+        return run_dir
 
     def text(self, name: str) -> str:
         return self.values.get(name, "").replace("\r\n", "\n").strip()
@@ -75,6 +85,9 @@ class WebRequest:
             response.delete_cookie(SAID)
         return response
 
+    def mission_page(self, template: str, code: int = 200, **values: Any) -> Response:
+        return self.page(template, code, mission=overview_of(self.run_dir), **values)
+
 
 def see(address: str, said: str = "") -> Response:
     """Redirects. The page there shows `said` once."""
@@ -82,3 +95,8 @@ def see(address: str, said: str = "") -> Response:
     if said:
         response.set_cookie(SAID, quote(said[:300]), max_age=10, httponly=True, samesite="strict")
     return response
+
+
+def follow(run: Run, did: str = "") -> Response:
+    """The ticket lets each tab show the outcome of its own request."""
+    return see(f"/missions/{run.options.run_dir.name}?run={run.options.ticket}" + f"&did={did}" * bool(did))

@@ -14,6 +14,7 @@ from research_assets.errors import BadInputError, InexactNameError
 from research_assets.registry import kind_named
 from research_assets.service import running
 from research_assets.service.artifacts import write_artifact
+from research_assets.service.background import Runner
 from research_assets.service.evidence import cited, excerpts
 from research_assets.service.reading import results_of
 from research_assets.settings import Settings
@@ -41,8 +42,9 @@ def visit(mission, verb="", **values):
         mission.run((), amendment=options.amendment)
         return SimpleNamespace(options=options)
 
-    idle = {"is_busy": lambda _: False, "ending_of": lambda *_: None}
-    runner = SimpleNamespace(settings=mission.settings, submit=submit, **idle)
+    with patch("research_assets.service.background.Workers"):
+        runner = Runner(mission.settings)
+    runner.submit = submit
     return WebRequest(runner, None, {"mission": mission.run_dir.name, "verb": verb}, values)
 
 
