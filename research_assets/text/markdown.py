@@ -19,12 +19,10 @@ def markdown_to_html(source: bytes, content_type: str | None = None) -> bytes:
 
     lines = decode(source, content_type)[:_LONGEST_SOURCE].splitlines()
     # Extractors put each block of a page on a line of its own, so a line break is kept as one.
-    parser = (
-        MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("code")
-    )
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
+    parser.enable(["table", "strikethrough"]).disable("code")
     body: str = parser.render("\n".join(line[:_LONGEST_LINE] for line in lines))
     heading = _FIRST_HEADING.search(body)
     title = re.sub("<[^<>]*>", "", heading[1]) if heading else ""
-    return f"<html><head><title>{title}</title></head><body><article>{body}</article></body></html>".encode(
-        errors="replace"
-    )
+    page = f"<html><head><title>{title}</title></head><body><article>{body}</article></body></html>"
+    return page.encode(errors="replace")

@@ -15,7 +15,7 @@ _NOMINAL = 0.04
 _MORE_IS_BETTER = {COUNT, "sealing", "data", "bandwidth", "time", "charge", "energy", "frequency", "suction", "stars"}
 _MORE_IS_BETTER |= {"light", "brightness", "pixels", "speed", "torque", "engine", "economy", "power"}
 # Nobody asks for a thing that weighs this much, or is this long: it is a load, or a range.
-_LEAST_REACH = {"mass": 80, "length": 1000}
+_MIN_CAPACITY = {"mass": 80, "length": 1000}
 
 
 @dataclass(frozen=True)
@@ -58,13 +58,13 @@ def limits_in(need: str) -> list[Quantity]:
     """The values that would meet each figure of a need. Without a bound, the dimension says which way is better."""
     limits = []
     for found in _figures_in(need):
-        is_reach = found.high >= _LEAST_REACH.get(found.dimension, math.inf)
+        is_capacity = found.high >= _MIN_CAPACITY.get(found.dimension, math.inf)
         bound = found.bound
         if found.dimension in ("time", "length") and COMMON.word_pattern("quantities", "distance").search(need):
             bound = bound or "at_most"
         elif _is_up_to(need, found):
-            bound = "at_least" if is_reach or (not bound and found.dimension in _MORE_IS_BETTER) else "at_most"
-        elif not bound and (is_reach or found.dimension in _MORE_IS_BETTER):
+            bound = "at_least" if is_capacity or (not bound and found.dimension in _MORE_IS_BETTER) else "at_most"
+        elif not bound and (is_capacity or found.dimension in _MORE_IS_BETTER):
             bound = "at_least"
         nominal = replace(found, low=found.low * (1 - _NOMINAL), high=found.high * (1 + _NOMINAL))
         limits.append(_bounded(found, bound) if bound and found.low == found.high else nominal)
@@ -85,9 +85,8 @@ def _is_up_to(text: str, found: Quantity) -> bool:
 
 
 def _bounded(found: Quantity, bound: str | None) -> Quantity:
-    return replace(
-        found, low=0 if bound == "at_most" else found.low, high=math.inf if bound == "at_least" else found.high
-    )
+    low, high = 0 if bound == "at_most" else found.low, math.inf if bound == "at_least" else found.high
+    return replace(found, low=low, high=high)
 
 
 def _quantity(match: re.Match[str]) -> Quantity:
@@ -99,20 +98,16 @@ def _quantity(match: re.Match[str]) -> Quantity:
     if match["first"] and match["first"].isalpha() and numbers[0] > numbers[1]:
         numbers = [sum(numbers)] * 2  # "twenty-four" is no range.
     ounces = int(match["ounces"] or 0) * _units()["oz"][1]
-    return Quantity(
-        dimension, min(numbers) * size + ounces, max(numbers) * size + ounces, *match.span(), numbers[1], unit
-    )
+    low, high = min(numbers) * size + ounces, max(numbers) * size + ounces
+    return Quantity(dimension, low, high, *match.span(), numbers[1], unit)
 
 
 def _number(typed: str, dimension: str, size: float) -> float:
     """1.250 kg has decimals, where 1.250 g has thousands."""
     if not typed[0].isdigit():
         return _numbers().get(typed.casefold(), 1)
-    return (
-        float(typed)
-        if dimension == "mass" and size > 0.1 and typed.count(".") == 1 and "," not in typed
-        else parse_number(typed)
-    )
+    has_decimals = dimension == "mass" and size > 0.1 and typed.count(".") == 1 and "," not in typed
+    return float(typed) if has_decimals else parse_number(typed)
 
 
 @cache

@@ -1,9 +1,7 @@
 """Cuts running text into sentences, and tells which language a sentence is in."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from functools import cache
 
 from research_assets.text.word_lists import COMMON
 
@@ -64,17 +62,10 @@ def _is_ordinal(lead: list[str]) -> bool:
 
 def guess_language(text: str, default: str = "en") -> str:
     """The language whose function words `text` uses most, or `default` where none is clearly ahead of it."""
-    languages_of = _languages_by_word()
     found = set(_WORD.findall(_NAME.sub(" ", text).lower().replace("’", "'")))
-    votes = Counter(language for word in found for language in languages_of.get(word, ()))
-    best = max(COMMON.data_file("sentences"), key=lambda language: votes[language])
-    return best if votes[best] - votes[default] >= _MARGIN_OVER_DEFAULT else default
 
+    def votes(language: str) -> int:
+        return len(found.intersection(COMMON.words("sentences", "function_words", language)))
 
-@cache
-def _languages_by_word() -> dict[str, list[str]]:
-    languages_of: dict[str, list[str]] = {}
-    for language in COMMON.data_file("sentences"):
-        for word in COMMON.words("sentences", "function_words", language):
-            languages_of.setdefault(word, []).append(language)
-    return languages_of
+    best = max(COMMON.data_file("sentences"), key=votes)
+    return best if votes(best) - votes(default) >= _MARGIN_OVER_DEFAULT else default

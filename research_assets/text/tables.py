@@ -28,6 +28,7 @@ _SEPARATOR_HINT = re.compile(r'\A"?sep=([^"\n])"?.*', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\n,;\t| ])"(?:[^"]|"")*"')
 _FIGURE = re.compile(r"[-+($€£]*\d[\d.,:/' -]*[%)€]?")
 _PERIOD = re.compile(r"(?:\d\d?[-/.]\d\d?[-/.]|\d\d?/)?(?:19|20)\d\d(?:[-/][\d :/-]+)?")
+_BINARY_FORMATS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _OTHER_FORMATS = {
     "RTF": re.compile(r"\s*\{\\rtf"),
     "JSON": re.compile(r'\s*(?:\{\s*["}]|\[\s*["{\[\]])'),
@@ -90,9 +91,7 @@ def read_tables(
 
 def text_of_table(content: bytes, name: str) -> str:
     """The file's text, unless it is plainly of another format."""
-    if content.startswith((b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")) or "\0" in (
-        text := decode_file(content, name).rstrip("\0")
-    ):
+    if content.startswith(_BINARY_FORMATS) or "\0" in (text := decode_file(content, name).rstrip("\0")):
         raise BadInputError(f"{name} is not a text file. Save it as CSV or .xlsx.")
     for kind, opening in _OTHER_FORMATS.items():
         if opening.match(text):

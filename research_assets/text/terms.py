@@ -1,15 +1,14 @@
 """English words as search terms."""
 
 import re
-import threading
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
+
+from Stemmer import Stemmer  # type: ignore[import-not-found]
 
 from research_assets.text.folding import fold
 from research_assets.text.word_lists import COMMON
 
 _WORD = re.compile(r"[^\W_]+")
-_per_thread = threading.local()
 
 
 @cache
@@ -24,13 +23,10 @@ def words_of(text: str) -> list[str]:
 def terms_of(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order."""
     stop = stop_words()
-    return list(_stemmer().stemWords([word for word in words_of(text) if word not in stop]))
+    return [_stem(word) for word in words_of(text) if word not in stop]
 
 
-def _stemmer() -> Any:
-    """A stemmer keeps state, so each thread has its own."""
-    if not hasattr(_per_thread, "stemmer"):
-        import Stemmer  # type: ignore[import-not-found]
-
-        _per_thread.stemmer = Stemmer.Stemmer("english")
-    return _per_thread.stemmer
+@lru_cache(maxsize=2**15)
+def _stem(word: str) -> str:
+    # A stemmer keeps state, so threads cannot share one. It is cheap to make.
+    return str(Stemmer("english").stemWord(word))

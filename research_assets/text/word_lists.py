@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -30,7 +30,10 @@ class WordLists:
 
     def _word_pattern(self, name: str, purpose: str, language: str | None = None) -> re.Pattern[str]:
         """Matches any word of a list as a whole word, in any letter case."""
-        return re.compile(rf"{starting_a_word(self.words(name, purpose, language))}(?!\w)", re.IGNORECASE)
+        phrases = self.words(name, purpose, language)
+        # A word boundary is much faster to test than a lookbehind.
+        start = r"\b" if all(phrase[:1].isalnum() for phrase in phrases) else r"(?<!\w)"
+        return re.compile(rf"{start}{any_of(phrases)}(?!\w)", re.IGNORECASE)
 
 
 COMMON = WordLists("research_assets.text")
@@ -46,11 +49,5 @@ def any_of(phrases: Iterable[str]) -> str:
     if "" in endings or len(endings) > len({initial.lower() for initial in endings}):
         return "(?:" + "|".join(map(re.escape, ordered)) + ")"
     # `re` tries alternatives one by one. Grouping them by first letter skips most.
-    return (
-        "(?:" + ("|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items()) or "(?!)") + ")"
-    )
-
-
-def starting_a_word(phrases: Collection[str]) -> str:
-    """`any_of`, but not from the middle of a word. A word boundary is much faster to test than a lookbehind."""
-    return (r"\b" if all(phrase[:1].isalnum() for phrase in phrases) else r"(?<!\w)") + any_of(phrases)
+    groups = "|".join(f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items())
+    return f"(?:{groups or '(?!)'})"
