@@ -4,16 +4,22 @@ import re
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from research_assets.models import Gap
-from research_assets.rendering.escaping import markdown_cell, markdown_table, markdown_text, table_of_markdown
-from research_assets.rendering.markdown import markdown_list, markdown_of
-from research_assets.rendering.spans import Text, TitledList, advice, capped, line, link, strong
+from research_assets.rendering.escaping import (
+    markdown_cell,
+    markdown_inline,
+    markdown_table,
+    markdown_text,
+    table_of_markdown,
+)
+from research_assets.rendering.spans import Span, Text, TitledList, advice, capped, line, link, strong
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import capitalized
 
 _MAX_GAPS_PER_REASON = 6
+_WRAPPERS = {"strong": "**{}**", "not_met": "**{}**", "note": "({})", "cite": r"\[{}\]"}
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,8 @@ def gaps_by_cause(gaps: Iterable[Gap]) -> list[TitledList]:
 
 
 def as_markdown(article: Article) -> str:
-    top = [f"> {markdown_text(article.notice)}" * bool(article.notice), f"# {markdown_text(article.title)}"]
+    """It has no raw HTML."""
+    top = [article.notice and f"> {markdown_text(article.notice)}", f"# {markdown_text(article.title)}"]
     return "\n\n".join(filter(None, [*top, markdown_text(article.dateline), *_markdown(article.blocks)])) + "\n"
 
 
@@ -103,13 +110,13 @@ def _markdown(blocks: Sequence[Block]) -> Iterator[str]:
         if isinstance(block, Heading):
             yield f"## {markdown_text(block.text)}"
         elif isinstance(block, TitledList):
-            yield markdown_list(block)
+            yield from _list(block) if block.items else ()
         elif isinstance(block, Bars):
             yield markdown_table([block.title, "Count"], block.counts) if block.counts else ""
         elif isinstance(block, Picture):
             yield f"![{markdown_text(block.description)}]({block.file_name})"
         elif isinstance(block, Table):
-            cells = ([markdown_of(c) if isinstance(c, tuple) else markdown_cell(c) for c in row] for row in block.rows)
+            cells = ([_line(c) if isinstance(c, tuple) else markdown_cell(c) for c in row] for row in block.rows)
             yield table_of_markdown(list(map(markdown_text, block.headers)), cells)
         elif isinstance(block, Verbatim) and block.is_code:
             fence = "`" * (max(map(len, re.findall("`+", block.text)), default=0) + 3)
@@ -117,6 +124,24 @@ def _markdown(blocks: Sequence[Block]) -> Iterator[str]:
         elif isinstance(block, Verbatim):
             yield "\n>\n".join(f"> {markdown_text(text)}" for text in block.text.splitlines() if text.strip())
         elif isinstance(block, Card):
-            yield from (f"### {markdown_of(block.title)}", markdown_of(block.about), *_markdown(block.blocks))
+            yield from (f"### {_line(block.title)}", _line(block.about), *_markdown(block.blocks))
         else:
-            yield markdown_of(block)
+            yield _line(block)
+
+
+def _list(block: TitledList) -> list[str]:
+    marker = "{}." if block.is_numbered else "-"
+    items = (f"{marker.format(number)} {_line(item)}" for number, item in enumerate(block.items, 1))
+    return [_line(strong(block.title)), "\n".join(items), _line(block.note)]
+
+
+def _line(text: Text) -> str:
+    return "".join(map(_span, text))
+
+
+def _span(span: Span) -> str:
+    if span.url:
+        return f"[{_span(replace(span, url=None))}]({span.url})"
+    if span.style == "code":
+        return f"`{span.text}`"
+    return _WRAPPERS.get(span.style, "{}").format(markdown_inline(span.text))

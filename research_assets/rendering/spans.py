@@ -37,6 +37,7 @@ class TitledList:
     title: str
     items: list[Text]
     note: Text = ()
+    is_numbered: bool = False
 
 
 @dataclass(frozen=True)

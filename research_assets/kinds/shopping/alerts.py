@@ -1,20 +1,23 @@
-"""What a watched shopping mission tells: a new pick, and an offer under the limit."""
+"""What a watched shopping mission tells and shows: a new pick, an offer under the limit, and how prices moved."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 
+from research_assets.engine.controls import PriceHistory
 from research_assets.engine.results import Results
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models import CandidateList, Cost, Prices, PriceSeries, Ranking, Task
 from research_assets.kinds.shopping.models.watch import PriceWatch
 from research_assets.kinds.shopping.phases.cost import as_needed
-from research_assets.kinds.shopping.phases.price_history import is_foreign
+from research_assets.kinds.shopping.phases.price_history import is_foreign, line_of
 from research_assets.kinds.shopping.phases.verdicts import cost_against_budget
 from research_assets.kinds.shopping.providers.exchange_rates import converted
 from research_assets.kinds.shopping.reading.query.amounts import read_budget
-from research_assets.rendering.wording import money
+from research_assets.kinds.shopping.result import candidate_names
+from research_assets.rendering.wording import money, unit
 from research_assets.store.documents import digest
 
 # A further drop of less than this is no news.
@@ -39,12 +42,11 @@ def read_amount(text: str, results: Results) -> tuple[float, str]:
     is_plain, code = re.fullmatch(r"[\d\s.,'$]+k?", text), re.search(r"\b[A-Z]{3}\b", text)
     unstated = currency if is_plain else code[0] if code else _NO_CURRENCY
     read = read_budget(text, unstated, []) if is_amount else {}
-    if "budget_max" not in read or read["budget_currency"] == _NO_CURRENCY:
+    given = read["budget_currency"] if "budget_max" in read else _NO_CURRENCY
+    if given == _NO_CURRENCY:
         raise BadInputError("The amount to alert below must be a number above 0, such as 400, €400 or 400 EUR.")
-    if (amount := converted(read["budget_max"], read["budget_currency"], currency)) is None:
-        raise BadInputError(
-            f"There is no rate from {read['budget_currency']} to {currency}. Give the amount in {currency}."
-        )
+    if (amount := converted(read["budget_max"], given, currency)) is None:
+        raise BadInputError(f"There is no rate from {given} to {currency}. Give the amount in {currency}.")
     return amount, currency
 
 
@@ -56,9 +58,8 @@ def price_and_pick_news(results: Results, watch: PriceWatch) -> tuple[list[str],
     # Without a rate, no offer is under it.
     below = watch.below and (converted(watch.below, watch.currency or prices.currency, prices.currency) or 0)
     for entry in ranking.entries:
-        offers = sorted(
-            _real_offers(task, prices, prices.of(entry.candidate_id), entry.cost, below), key=lambda o: o.amount
-        )
+        series = prices.of(entry.candidate_id)
+        offers = sorted(_real_offers(task, prices, series, entry.cost, below), key=lambda offer: offer.amount)
         # A watch from an earlier release knows one price for all of a candidate's shops.
         if (for_all := known.pop(entry.candidate_id, None)) is not None:
             known |= {offer.key: for_all for offer in offers}
@@ -91,6 +92,26 @@ def why_no_price_was_checked(results: Results) -> str | None:
     if offers == {"ended"}:
         return "every shop's page is gone or shows no price. Add one with `research add`."
     return None
+
+
+def price_histories(results: Results) -> Iterator[PriceHistory]:
+    """Of one offer for each candidate, since a line through several would show moves that never were."""
+    if not (prices := results.get(Prices)):
+        return
+    names, in_money = candidate_names(results), partial(money, currency=prices.currency)
+    for series in (each for each in prices.series if each.candidate_id in names and each.offers):
+        current = next((s for s in series.offers if s.id == series.current_snapshot_id), series.offers[-1])
+        source = series.source_of(current)
+        points = {
+            (when, amount)
+            for s in series.offers
+            if line_of(s, series.source_of(s)) == line_of(current, source)
+            if (amount := s.amount_in(prices.currency)) is not None
+            for when in (s.observed_at, s.last_seen_at or s.observed_at)
+        }
+        if points:
+            shop, url = current.seller or (source.site if source else ""), source.url if source else ""
+            yield PriceHistory(names[series.candidate_id], shop, url, sorted(points), in_money, unit(current.per))
 
 
 def _real_offers(

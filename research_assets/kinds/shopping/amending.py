@@ -83,9 +83,8 @@ def add(mission: HeldMission, name_or_url: str) -> Amended:
     if is_new:
         listing.candidates.append(candidate)
     candidate.urls, candidate.researched = list(dict.fromkeys([*candidate.urls, *urls])), True
-    return Amended(
-        listing, f"Added {candidate.name}." if is_new or not urls else f"Added that page to {candidate.name}."
-    )
+    is_only_a_page = urls and not is_new
+    return Amended(listing, f"Added that page to {candidate.name}." if is_only_a_page else f"Added {candidate.name}.")
 
 
 def drop(mission: HeldMission, name: str) -> Amended:
@@ -113,10 +112,8 @@ def correct(mission: HeldMission, form: str) -> Amended:
 def correct_price(mission: HeldMission, form: str) -> Amended:
     """The amount replaces that of the price with the given id, and is otherwise a new one."""
     results, given = mission.results(), _filled_in(form)
-    candidate, prices = (
-        _chosen(mission, given["candidate"], results[CandidateList]),
-        results[Prices].model_copy(deep=True),
-    )
+    candidate = _chosen(mission, given["candidate"], results[CandidateList])
+    prices = results[Prices].model_copy(deep=True)
     if not re.fullmatch(r"\d{1,12}(?:\.\d+)?", given["amount"]):
         raise BadInputError("Give the price as a number, such as 249.99.")
     if (series := prices.of(candidate.id)) not in prices.series:
@@ -147,9 +144,8 @@ def _subject_of(fetcher: PageFetcher, url: str) -> str:
     if reading and reading.page.subject:
         return reading.page.subject.name[:_MAX_CHARS]
     gaps = fetcher.step.completeness()["gaps"]
-    cause = (
-        "is not about one thing" if reading else f"could not be read ({gaps[0].reason if gaps else 'it is excluded'})"
-    )
+    reason = gaps[0].reason if gaps else "it is excluded"
+    cause = "is not about one thing" if reading else f"could not be read ({reason})"
     raise BadInputError(f"That page {cause}. Add the candidate by its name instead.")
 
 

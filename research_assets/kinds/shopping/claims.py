@@ -55,19 +55,15 @@ def of_prices(prices: Prices, results: Results) -> Iterator[Claim]:
 
 def of_reviews(reviews: Reviews, results: Results) -> Iterator[Claim]:
     pages = _by_id(source for summary in reviews.summaries for source in summary.sources)
-    yield from _quoted(
-        _Subject("", ["Advice"]), chain([reviews.usual_cost], reviews.extras, *reviews.also_needed.values()), pages
-    )
+    advice = chain([reviews.usual_cost], reviews.extras, *reviews.also_needed.values())
+    yield from _quoted(_Subject("", ["Advice"]), advice, pages)
     for summary in reviews.summaries:
         subject, sources = _subject(summary.candidate_id, results), _by_id(summary.sources)
         for rating in summary.ratings:
             stated = rating.quote is None or states_rating(rating.quote, rating.value, rating.scale)
-            yield subject.claim(
-                f"rating {rating.value:g}/{rating.scale:g} on {rating.site}",
-                sources.get(rating.source_id),
-                rating.quote,
-                None if stated else f"the value does not match its quote “{rating.quote}”",
-            )
+            problem = None if stated else f"the value does not match its quote “{rating.quote}”"
+            label = f"rating {rating.value:g}/{rating.scale:g} on {rating.site}"
+            yield subject.claim(label, sources.get(rating.source_id), rating.quote, problem)
         if summary.average_rating != with_average(summary).average_rating:
             label = f"average rating {summary.average_rating}"
             yield subject.claim(label, None, None, "it is not the mean of the ratings")
@@ -81,15 +77,15 @@ def of_ranking(ranking: shopping.Ranking, results: Results) -> Iterator[Claim]:
     names, prices, reviews = candidate_names(results), results.get(Prices), results.get(Reviews)
     holders = (*(reviews.summaries if reviews else ()), *(prices.series if prices else ()))
     sources = _by_id(source for holder in holders for source in holder.sources)
-    captions = results.get(shopping.Transcripts)
-    videos = {video.video_id: _as_source(video) for video in captions.transcripts} if captions else {}
+    transcripts = captions.transcripts if (captions := results.get(shopping.Transcripts)) else []
+    videos = {v.video_id: Source(id=v.video_id, url=v.url, depth="api", evidence=v.evidence) for v in transcripts}
     for entry in (entry for entry in ranking.entries if entry.candidate_id in names):
         subject = _subject(entry.candidate_id, results)
         yield from _quoted(subject, (verdict.quote for verdict in entry.verdicts), sources)
         for passage in (*entry.passages, *filter(None, (verdict.video for verdict in entry.verdicts))):
             claim = subject.claim(f"video passage {passage.url}", videos.get(passage.video_id), passage.text)
             yield replace(claim, test=partial(_passage_problem, passage), as_text=_said, context=subject.names[0])
-        yield from of_videos(entry, subject.names[0], results[Task], captions.transcripts if captions else [])
+        yield from of_videos(entry, subject.names[0], results[Task], transcripts)
 
 
 class _Subject(NamedTuple):
@@ -135,18 +131,12 @@ def _by_id(sources: Iterable[Source]) -> dict[str | None, Source]:
     return {source.id: source for source in sources}
 
 
-def _as_source(video: Transcript) -> Source:
-    return Source(id=video.video_id, url=video.url, depth="api", evidence=video.evidence)
-
-
 def of_summary(summary: shopping.ReviewSummary, name: str, task: Task) -> Iterator[Assertion]:
-    rated = Item(
-        name=name, ratings=[shopping.Rating(value=r.value, scale=r.scale, count=1, quote="") for r in summary.ratings]
-    )
+    ratings = [shopping.Rating(value=r.value, scale=r.scale, count=1, quote="") for r in summary.ratings]
     for finding in summary.findings:
         need, quote, seats = finding.constraint, finding.quote, task.parsed.seats
         # Code compared these with a figure that is checked as such.
-        if not quote or figures.is_about_a_price(need) or figures.by_rating(need, rated):
+        if not quote or figures.is_about_a_price(need) or figures.by_rating(need, Item(name=name, ratings=ratings)):
             continue
         if finding.status != "unknown":
             yield _must_have(name, need, finding.status, quote.statement, finding.by, seats)
@@ -181,18 +171,12 @@ def of_videos(entry: shopping.RankingEntry, name: str, task: Task, videos: Itera
 
 
 def of_synthesis(synthesis: shopping.Synthesis, results: Results) -> Iterator[Assertion]:
-    candidates = results[CandidateList]
-    names = {candidate.id: candidate.name for candidate in candidates.candidates}
+    names = candidate_names(results)
     for told in (told for told in synthesis.summaries if told.candidate_id in names):
-        name, facts = (
-            names[told.candidate_id],
-            facts_about(told.candidate_id, candidates, results[Reviews], results[Prices]),
-        )
-        for said in (
-            shopping.Statement(text=told.summary, source_ids=told.source_ids),
-            *told.highlights,
-            *told.caveats,
-        ):
+        name = names[told.candidate_id]
+        facts = facts_about(told.candidate_id, results[CandidateList], results[Reviews], results[Prices])
+        summary = shopping.Statement(text=told.summary, source_ids=told.source_ids)
+        for said in (summary, *told.highlights, *told.caveats):
             for sentence in split_sentences(said.text):
                 judge = partial(is_grounded, sentence, said.source_ids, facts, name)
                 yield Assertion(f"{name}, “{sentence}”", by="language_model", is_supported=judge)

@@ -1,23 +1,11 @@
 """Shopping in the app."""
 
-from collections.abc import Iterator
-from functools import partial
-
 from research_assets.engine.assignments import field_of
-from research_assets.engine.controls import (
-    SET,
-    Field,
-    Form,
-    Need,
-    PriceHistory,
-    probability_of,
-)
+from research_assets.engine.controls import SET, Field, Form, Need, probability_of
 from research_assets.engine.results import Results
-from research_assets.kinds.shopping.models import CandidateList, Prices, Task
-from research_assets.kinds.shopping.result import candidate_names
+from research_assets.kinds.shopping.models import CandidateList, Task
 from research_assets.models.findings import FindingStatus
 from research_assets.providers.databases import SUFFIXES
-from research_assets.rendering.wording import money, unit
 from research_assets.settings import Settings
 
 VERDICTS: dict[str, FindingStatus] = {"has it": "met", "lacks it": "not_met", "unknown": "unknown"}
@@ -68,27 +56,6 @@ def needs(settings: Settings) -> list[Need]:
         Need(settings.search_chain, "No search works, so no candidates are found.", is_vital=True),
         Need(["pages"], "No page could be read, so reports rest on search snippets."),
     ]
-
-
-def history(results: Results) -> Iterator[PriceHistory]:
-    """Of one shop for each candidate, since a line through several would show moves that never were."""
-    if not (prices := results.get(Prices)):
-        return
-    names, in_money = candidate_names(results), partial(money, currency=prices.currency)
-    for series in (each for each in prices.series if each.candidate_id in names and each.offers):
-        current = next((s for s in series.offers if s.id == series.current_snapshot_id), series.offers[-1])
-        sites = {source.id: source.site for source in series.sources}
-        seller = (current.seller, sites.get(current.source_id or ""), current.per, current.plan, current.kind)
-        points = {
-            (when, amount)
-            for s in series.offers
-            if (s.seller, sites.get(s.source_id or ""), s.per, s.plan, s.kind) == seller
-            if (amount := s.amount_in(prices.currency)) is not None
-            for when in (s.observed_at, s.last_seen_at or s.observed_at)
-        }
-        if points:
-            shop, url = current.seller or seller[1] or "", source.url if (source := series.source_of(current)) else ""
-            yield PriceHistory(names[series.candidate_id], shop, url, sorted(points), in_money, unit(current.per))
 
 
 def warm_up() -> None:

@@ -89,7 +89,7 @@ KIND = MissionKind(
         sheet=sheet.sheet_of,
         refine=amending.refined_task,
         refinements=lambda task: task.refinements,
-        history=controls.history,
+        history=alerts.price_histories,
         warm_up=controls.warm_up,
     ),
     claims_noun="prices, ratings and quotes",

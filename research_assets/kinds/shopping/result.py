@@ -12,8 +12,7 @@ from research_assets.rendering.spans import Text
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import shortened
 
-_LONGEST_NAME = 30
-_LONGEST_FIT = 17
+_MAX_NAME_CHARS, _MAX_FIT_CHARS = 30, 17
 _PASSAGE_S = 30
 
 
@@ -34,21 +33,18 @@ def captions_of(results: Results) -> Iterator[tuple[str, ParsedDocument]]:
 
 
 def result_of(results: Results) -> Result:
-    return result_from(ReportInputs.of(results))
-
-
-def result_from(inputs: ReportInputs) -> Result:
     """The ranked table, and the report's verdict as plain lines."""
     from research_assets.kinds.shopping.report.candidate import candidate_views
     from research_assets.kinds.shopping.report.citations import Citations
     from research_assets.kinds.shopping.report.verdict import verdict_of
 
+    inputs = ReportInputs.of(results)
     currency, citations = inputs.prices.currency, Citations(inputs)
     views = candidate_views(inputs, citations)
     rows = [
         (
             view.entry.rank,
-            shortened(view.name, _LONGEST_NAME),
+            shortened(view.name, _MAX_NAME_CHARS),
             str(view.points),
             price_in_brief(view.prices, currency).replace(" per ", "/"),
             average_rating(view.reviews) or "unknown",
@@ -78,7 +74,7 @@ def _plain(text: Text) -> str:
 
 def _fit_text(verdicts: list[models.Verdict]) -> str:
     if broken := next((verdict.constraint for verdict in verdicts if verdict.status == "not_met"), None):
-        return shortened(f"fails {broken}", _LONGEST_FIT)
+        return shortened(f"fails {broken}", _MAX_FIT_CHARS)
     if len(verdicts) == 1:
         return verdicts[0].leaning or verdicts[0].status
     return f"{sum(verdict.status == 'met' for verdict in verdicts)} of {len(verdicts)} met" if verdicts else ""

@@ -1,7 +1,6 @@
 """Joins the artifacts by candidate, and words its figures, each with its caveats and its source."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import date
 from urllib.parse import urlencode
 
@@ -20,20 +19,23 @@ RECENT_DAYS = 365
 BILLING_REMARKS = {"monthly": "billed monthly", "annual": "billed annually"}
 
 
-@dataclass(frozen=True)
 class CandidateView:
-    """All that is known of one ranked candidate."""
+    """All that is known of one ranked candidate. Any other artifact may lack a candidate that the ranking has."""
 
-    entry: models.RankingEntry
-    mentions: list[models.Mention]
-    reviews: models.ReviewSummary
-    prices: models.PriceSeries
-    inputs: ReportInputs
-    citations: Citations
-
-    @property
-    def name(self) -> str:
-        return self.entry.name
+    def __init__(self, entry: models.RankingEntry, inputs: ReportInputs, citations: Citations) -> None:
+        self.entry, self.inputs, self.citations = entry, inputs, citations
+        self.id, self.name = entry.candidate_id, entry.name
+        self.listing = next((each for each in inputs.candidates.candidates if each.id == self.id), None)
+        self.mentions = self.listing.mentions if self.listing else []
+        self.reviews = inputs.reviews.of(self.id)
+        self.prices = as_needed(inputs.prices.of(self.id), entry.cost, inputs.prices.currency)
+        self.snapshot = self.prices.current_snapshot
+        self.needs = {verdict.constraint: verdict for verdict in entry.verdicts}
+        self.is_pick = self.id == inputs.ranking.pick
+        self.is_indicative = self.snapshot is not None and self.snapshot.kind in ("from", "mention")
+        self.points = round(entry.score * 100)
+        self.stars = descriptions.out_of_five(self.reviews)
+        self.votes = sum(rating.count or 0 for rating in self.reviews.ratings)
 
     @property
     def role(self) -> str:
@@ -41,26 +43,7 @@ class CandidateView:
         ranking = self.inputs.ranking
         roles = {ranking.budget_choice: "Budget choice", ranking.runner_up: "Runner-up"}
         roles[ranking.pick] = "Provisional pick" if ranking.provisional else "The pick"
-        return "Ruled out" if self.entry.ruled_out else roles.get(self.entry.candidate_id, "")
-
-    @property
-    def is_pick(self) -> bool:
-        return self.entry.candidate_id == self.inputs.ranking.pick
-
-    @property
-    def is_indicative(self) -> bool:
-        """Whether its price is a "from" price, or one that an article mentions."""
-        return (snapshot := self.prices.current_snapshot) is not None and snapshot.kind in ("from", "mention")
-
-    @property
-    def points(self) -> int:
-        return round(self.entry.score * 100)
-
-    @property
-    def stars(self) -> float | None:
-        """The average rating out of 5, so that candidates rated on different scales compare."""
-        average, scale = self.reviews.average_rating, self.reviews.rating_scale
-        return average / scale * 5 if average is not None and scale else None
+        return "Ruled out" if self.entry.ruled_out else roles.get(self.id, "")
 
     @property
     def outlay(self) -> tuple[float | None, str]:
@@ -70,13 +53,8 @@ class CandidateView:
         return self.prices.current, wording.unit(self.prices.per)
 
     @property
-    def needs(self) -> dict[str, models.Verdict]:
-        return {verdict.constraint: verdict for verdict in self.entry.verdicts}
-
-    @property
     def shop_url(self) -> str | None:
-        snapshot = self.prices.current_snapshot
-        seller = self.prices.source_of(snapshot) if snapshot and snapshot.kind == "offer" else None
+        seller = self.prices.source_of(self.snapshot) if self.snapshot and self.snapshot.kind == "offer" else None
         return safe_url(self.entry.check_price_url or (seller.url if seller else self.reviews.link))
 
     def buy_link(self) -> Text:
@@ -89,7 +67,7 @@ class CandidateView:
         return link(f"Search for where to {'book' if place else 'buy'}", f"https://duckduckgo.com/?{words}")
 
     def cite(self, source_id: str | None, words: str | None = None) -> Text:
-        return self.citations.cite(self.entry.candidate_id, source_id, words)
+        return self.citations.cite(self.id, source_id, words)
 
     def cite_all(self, source_ids: Iterable[str | None]) -> Text:
         cited = {span.text: (span,) for source_id in source_ids for span in self.cite(source_id)}
@@ -99,7 +77,7 @@ class CandidateView:
         return self.cite(quote.source_id, quote.text) if quote else ()
 
     def quote(self, quote: Quote | None) -> Text:
-        return self.citations.quote(self.entry.candidate_id, quote) if quote else ()
+        return self.citations.quote(self.id, quote) if quote else ()
 
     def evidence(self, need: str) -> Text:
         """The citations for its verdict on that need."""
@@ -108,19 +86,18 @@ class CandidateView:
         return line(self.proof(verdict.quote), self.proof(verdict.conflict), video)
 
     def price_proof(self) -> Text:
-        snapshot = self.prices.current_snapshot
-        return self.cite(snapshot.source_id, snapshot.quote) if snapshot else ()
+        return self.cite(self.snapshot.source_id, self.snapshot.quote) if self.snapshot else ()
 
     def rating_proof(self) -> Text:
         return line(*(self.cite(rating.source_id, rating.quote) for rating in self.reviews.ratings))
 
     def price(self) -> Text:
         """What it costs for this need."""
-        snapshot, cost = self.prices.current_snapshot, self.entry.cost or models.Cost()
-        if snapshot is None:
+        cost = self.entry.cost or models.Cost()
+        if self.snapshot is None:
             return line("No price found", note(cost.plan and f"needs {plan_label(cost.plan)}"))
         total = None if cost.total is None else wording.money(cost.total, self.inputs.prices.currency)
-        return self.offer(snapshot, total and f"{total} for {cost.total_for}")
+        return self.offer(self.snapshot, total and f"{total} for {cost.total_for}")
 
     def offer(self, snapshot: models.PriceSnapshot, remark: str | None) -> Text:
         shown, converted = snapshot.converted or snapshot, snapshot.converted
@@ -146,9 +123,8 @@ class CandidateView:
     def rating(self) -> Text:
         if self.stars is None:
             return ()
-        votes = sum(rating.count or 0 for rating in self.reviews.ratings)
         own = "with your entry" if any(rating.source_id is None for rating in self.reviews.ratings) else None
-        remarks = note(wording.counted(votes, "vote") if votes else None, own)
+        remarks = note(wording.counted(self.votes, "vote") if self.votes else None, own)
         return line(strong(f"{descriptions.stars(self.stars)}/5"), self.rating_proof(), remarks)
 
     def _origin(self, snapshot: models.PriceSnapshot) -> str | None:
@@ -162,15 +138,10 @@ class CandidateView:
         return f"on a page of {wording.month(written)}" if written and is_old else None
 
 
-def candidate_views(inputs: ReportInputs, citations: Citations) -> list[CandidateView]:
-    """In rank order. Any other artifact may lack a candidate that the ranking has."""
-    mentions = {candidate.id: candidate.mentions for candidate in inputs.candidates.candidates}
-
-    def view(id_: str, entry: models.RankingEntry) -> CandidateView:
-        series = as_needed(inputs.prices.of(id_), entry.cost, inputs.prices.currency)
-        return CandidateView(entry, mentions.get(id_, []), inputs.reviews.of(id_), series, inputs, citations)
-
-    return [view(entry.candidate_id, entry) for entry in inputs.ranking.entries]
+def candidate_views(inputs: ReportInputs, citations: Citations | None = None) -> list[CandidateView]:
+    """In rank order. They share one numbering of the sources."""
+    citations = citations or Citations(inputs)
+    return [CandidateView(entry, inputs, citations) for entry in inputs.ranking.entries]
 
 
 def last_seen(snapshot: models.PriceSnapshot) -> date:

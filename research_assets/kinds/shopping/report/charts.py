@@ -60,10 +60,10 @@ class History:
 
 def price_against_rating(views: list[CandidateView], inputs: ReportInputs) -> Scatter | None:
     """None unless two candidates have a rating and a price in one unit."""
-    known = [(d, d.prices.current, d.stars) for d in views if d.prices.current is not None and d.stars is not None]
+    known = [(v, v.prices.current, v.stars) for v in views if v.prices.current is not None and v.stars is not None]
     currency, query = inputs.prices.currency, inputs.task.parsed
-    per = mode([d.prices.per for d, _, _ in known] or ["item"])
-    known = [point for point in known if point[0].prices.per == per][:MAX_CANDIDATES]
+    per = mode([view.prices.per for view, _, _ in known] or ["item"])
+    known = [(view, price, stars) for view, price, stars in known if view.prices.per == per][:MAX_CANDIDATES]
     if len(known) < 2:
         return None
     budget = query.budget_max if query.budget_currency == currency and query.budget_per in (None, per) else None
@@ -86,7 +86,7 @@ def price_against_rating(views: list[CandidateView], inputs: ReportInputs) -> Sc
 
 
 def topics_by_candidate(views: list[CandidateView]) -> TopicGrid | None:
-    judged = [(d, {t.topic: t for t in d.reviews.topics if t.positive or t.negative}) for d in views]
+    judged = [(view, {t.topic: t for t in view.reviews.topics if t.positive or t.negative}) for view in views]
     judged = [(view, topics) for view, topics in judged if topics][:MAX_CANDIDATES]
     if not judged:
         return None
@@ -113,7 +113,7 @@ def _history(view: CandidateView, currency: str) -> History | None:
     for s in view.prices.snapshots:
         amount, source = s.amount_in(currency), view.prices.source_of(s)
         if amount is not None and s.per == view.prices.per and s.kind != "mention" and not s.unconfirmed:
-            offer = source and source.url, s.seller, s.kind, s.plan, s.billing, s.check_in
+            offer = source and source.url, s.seller, s.kind, s.plan, s.billing, s.seats, s.check_in
             by_offer[offer] += [(s.observed_at.date(), amount), (last_seen(s), amount)]
     days = [day for points in by_offer.values() for day, _ in points]
     if len(set(days)) < 2:

@@ -44,10 +44,8 @@ def comparison_of(views: list[CandidateView], *, with_scores: bool = False) -> C
         columns.append(Column("Score", lambda view: line(str(view.points)), lambda view: -view.entry.score))
     else:
         columns += map(attribute_column, attributes_of(views)[:MAX_ATTRIBUTES])
-    known = {column.title: sum(column.key(view) is not None for view in views) for column in columns}
-    columns = [
-        c for c in columns if known[c.title] >= (1 if c in needs or (with_scores and c is price) else len(views) / 2)
-    ]
+    always = [*needs, price] if with_scores else needs
+    columns = [c for c in columns if sum(c.key(v) is not None for v in views) >= (1 if c in always else len(views) / 2)]
     columns += (_asked(each) for view in views[:1] for each in view.inputs.columns.columns)
     rows = [(view, [(column.text(view) or line("–"), column.key(view)) for column in columns]) for view in views]
     return Comparison([column.title for column in columns], rows)
@@ -91,17 +89,16 @@ def need_column(need: str) -> Column:
 
 def _asked(column: AnsweredColumn) -> Column:
     def text(view: CandidateView) -> Text:
-        return line(clipped(cell.value, MAX_ANSWER_CHARS)) if (cell := column.cell(view.entry.candidate_id)) else ()
+        return line(clipped(cell.value, MAX_ANSWER_CHARS)) if (cell := column.cell(view.id)) else ()
 
-    return Column(column.heading, text, lambda v: cell.text if (cell := column.cell(v.entry.candidate_id)) else None)
+    return Column(column.heading, text, lambda view: cell.text if (cell := column.cell(view.id)) else None)
 
 
 def attribute_column(name: str) -> Column:
-    def own(view: CandidateView) -> list[Specification]:
-        return [each for each in view.reviews.specifications if each.name == name][:1]
+    def own(view: CandidateView) -> Specification | None:
+        return next((each for each in view.reviews.specifications if each.name == name), None)
 
-    return Column(
-        name,
-        lambda view: line(*(line(each.value, view.proof(each.quote)) for each in own(view))),
-        lambda view: next((each.value for each in own(view)), None),
-    )
+    def text(view: CandidateView) -> Text:
+        return line(found.value, view.proof(found.quote)) if (found := own(view)) else ()
+
+    return Column(name, text, lambda view: found.value if (found := own(view)) else None)

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from research_assets.kinds.shopping.models import Verdict
 from research_assets.kinds.shopping.report.candidate import CandidateView, candidate_views, last_seen
-from research_assets.kinds.shopping.report.citations import Citations
 from research_assets.kinds.shopping.report.comparison import attributes_of
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.rendering.escaping import safe_url
@@ -12,7 +11,7 @@ from research_assets.rendering.tables import Table
 
 
 def comparison_table(inputs: ReportInputs) -> Table:
-    views = candidate_views(inputs, Citations(inputs))
+    views = candidate_views(inputs)
     needs = list(dict.fromkeys(need for view in views for need in view.needs))
     attributes = attributes_of(views, min_share=0.3)
     records = [_record(view, needs, attributes) for view in views]
@@ -24,7 +23,7 @@ def _record(view: CandidateView, needs: list[str], attributes: list[str]) -> dic
         sources = filter(None, map(view.citations.sources.get, source_ids))
         return " ".join(dict.fromkeys(filter(None, (safe_url(source.url) for source in sources))))
 
-    entry, reviews, snapshot = view.entry, view.reviews, view.prices.current_snapshot
+    entry, reviews, snapshot = view.entry, view.reviews, view.snapshot
     specifications = {each.name: each for each in reviews.specifications}
     return {
         "rank": entry.rank,
@@ -41,7 +40,7 @@ def _record(view: CandidateView, needs: list[str], attributes: list[str]) -> dic
         "original_currency": snapshot and snapshot.currency,
         "rating": view.stars and round(view.stars, 2),
         "rating_scale": None if view.stars is None else 5,
-        "votes": sum(rating.count or 0 for rating in reviews.ratings) or None,
+        "votes": view.votes or None,
         "reviews_read": reviews.total_reviews,
         "sites": len(entry.sites),
         **{f"meets: {need}": _status(view.needs[need]) if need in view.needs else None for need in needs},

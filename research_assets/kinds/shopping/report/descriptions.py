@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from research_assets.kinds.shopping.models import ParsedQuery, PriceSeries, ReviewSummary, Stay, Task
-from research_assets.kinds.shopping.models.query import CORRECTED
 from research_assets.rendering.escaping import plain_text
 from research_assets.rendering.wording import counted, days, money, sentence
 
@@ -13,11 +12,14 @@ def stars(value: float) -> str:
     return f"{value + 1e-9:.1f}"
 
 
-def average_rating(summary: ReviewSummary | None) -> str | None:
-    """Such as "4.6/5", whatever the sources' scale."""
-    if summary is None or summary.average_rating is None or not summary.rating_scale:
-        return None
-    return f"{stars(summary.average_rating / summary.rating_scale * 5)}/5"
+def out_of_five(summary: ReviewSummary) -> float | None:
+    """The average rating, so that candidates rated on different scales compare."""
+    average, scale = summary.average_rating, summary.rating_scale
+    return average / scale * 5 if average is not None and scale else None
+
+
+def average_rating(summary: ReviewSummary) -> str | None:
+    return None if (average := out_of_five(summary)) is None else f"{stars(average)}/5"
 
 
 def describe_query(task: Task) -> list[tuple[str, str]]:
@@ -43,7 +45,7 @@ def describe_query(task: Task) -> list[tuple[str, str]]:
 
 def title_of(task: Task) -> str:
     """The query as typed, until a refinement or a correction outdates it."""
-    if not (task.refinements or CORRECTED in task.parsed.assumptions):
+    if not (task.is_corrected):
         return task.raw_query
     query = task.parsed
     thing = f"{query.topic} in {query.location}" if query.location else query.topic
@@ -51,10 +53,10 @@ def title_of(task: Task) -> str:
     return ", ".join(filter(None, [thing, _dates(query), describe_budget(query), *query.constraints, *uses]))
 
 
-def price_in_brief(series: PriceSeries, currency: str, unknown: str = "unknown") -> str:
+def price_in_brief(series: PriceSeries, currency: str) -> str:
     snapshot = series.current_snapshot
     if snapshot is None or series.current is None:
-        return unknown
+        return "unknown"
     before = {"from": "from ", "mention": "about "}.get(snapshot.kind, "")
     after = " (old)" if snapshot.state == "aged" else " (out of stock)" * (snapshot.in_stock is False)
     return f"{before}{money(series.current, currency, series.per)}{after}"

@@ -1,13 +1,13 @@
 """report.html."""
 
 from research_assets.kinds.shopping.report import charts
-from research_assets.kinds.shopping.report.contents import build_report
+from research_assets.kinds.shopping.report.contents import Report
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.rendering.html import render_page
 
 
 def render_html(inputs: ReportInputs) -> str:
-    report = build_report(inputs, every_profile=True)
+    report = Report(inputs, every_profile=True)
     views = [view for view, _ in report.profiles]
     return render_page(
         __package__,

@@ -11,7 +11,6 @@ from research_assets.models.findings import READERS, credit
 from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, TitledList, line, link, note, quoted, strong
 
-PART_LABELS = {"sentiment": "Reviews"}
 MAX_PRICES, MAX_QUOTES, MAX_VIDEOS, MAX_SPECIFICATIONS = 5, 4, 3, 8
 
 
@@ -86,7 +85,7 @@ def _listing(view: CandidateView, mention: Mention) -> Text:
 
 def _score(view: CandidateView) -> Iterator[Text]:
     for part in view.entry.parts:
-        label = PART_LABELS.get(part.name, part.name.capitalize())
+        label = "Reviews" if part.name == "sentiment" else part.name.capitalize()
         points = f"{label} {part.value * part.weight * 100:.0f} of {part.weight * 100:.0f}."
         yield line(strong(points), wording.sentence(part.detail))
     if deduction := round(view.entry.deduction * 100):
@@ -94,12 +93,11 @@ def _score(view: CandidateView) -> Iterator[Text]:
 
 
 def _videos(view: CandidateView) -> Iterator[Text]:
-    id_ = view.entry.candidate_id
     for passage in (*filter(None, (verdict.video for verdict in view.entry.verdicts)), *view.entry.passages):
-        said = quoted(passage.text, claim_id(id_, passage.video_id, passage.text))
+        said = quoted(passage.text, claim_id(view.id, passage.video_id, passage.text))
         yield line(said, link(f"at {wording.clock(passage.start_s)}", passage.url))
     found = view.inputs.videos.results if view.inputs.videos else []
-    for video in [video for video in found if video.candidate_id == id_][:MAX_VIDEOS]:
+    for video in [video for video in found if video.candidate_id == view.id][:MAX_VIDEOS]:
         length = wording.clock(video.duration_s) if video.duration_s else None
         age = f"about {video.published_at.year}" if video.published_at else None
         yield line(link(video.title, video.url), note(video.channel, length, age))
@@ -107,7 +105,7 @@ def _videos(view: CandidateView) -> Iterator[Text]:
 
 def _narrative(view: CandidateView) -> Iterator[Text]:
     for told in view.inputs.synthesis.summaries if view.inputs.synthesis else ():
-        if told.candidate_id == view.entry.candidate_id:
+        if told.candidate_id == view.id:
             if told.summary:
                 yield line(told.summary, view.cite_all(told.source_ids))
             for label, statements in (("For:", told.highlights), ("Against:", told.caveats)):

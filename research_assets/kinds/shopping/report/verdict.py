@@ -59,7 +59,7 @@ def verdict_of(inputs: ReportInputs, views: list[CandidateView]) -> Verdict:
         # The sentences that name a command stand under the ranking.
         plain = [text for text in split_sentences(sentence(inputs.ranking.explanation)) if "`" not in text]
         paragraphs = {"No pick": line(*plain) or line("There is too little evidence to recommend one.")}
-    paragraphs["Good to know"] = line(*(_newcomer((finalists or views)[0], views) if views else ()))
+    paragraphs["Good to know"] = line(*(_good_to_know((finalists or views)[0], views) if views else ()))
     paragraphs["Check first"] = line(*(_doubts(finalists, views) if finalists else ()), *_on_the_sources(inputs))
     return Verdict(priced, [(label, text) for label, text in paragraphs.items() if text])
 
@@ -105,11 +105,8 @@ def _advantages(pick: CandidateView, second: CandidateView) -> Iterator[Text]:
     """The differences that put the pick first, the weightiest first."""
     if only := _met(pick, but_not=second):
         yield line("only it is shown to meet", _named(only))
-    if (
-        _fits_budget(pick)
-        and "budget" in second.needs
-        and shortfall(second.needs["budget"]) > shortfall(pick.needs["budget"])
-    ):
+    budget = second.needs.get("budget")
+    if budget and _fits_budget(pick) and shortfall(budget) > shortfall(pick.needs["budget"]):
         doubt = "has no known price" if second.prices.current is None else "may exceed your budget"
         yield line(second.name, doubt, second.price_proof())
     points = {part.name: part.value * part.weight for part in second.entry.parts}
@@ -220,7 +217,7 @@ def _usual_cost(views: list[CandidateView]) -> Text:
     return full_stop(line(f"A typical price among those compared is {usual}, in a range from", low, "to", high))
 
 
-def _newcomer(first: CandidateView, views: list[CandidateView]) -> Iterator[Text]:
+def _good_to_know(first: CandidateView, views: list[CandidateView]) -> Iterator[Text]:
     reviews = first.inputs.reviews
     if found := _usual_cost(views):
         yield found
@@ -228,9 +225,8 @@ def _newcomer(first: CandidateView, views: list[CandidateView]) -> Iterator[Text
         yield _saying(first, "gives the usual cost", reviews.usual_cost, is_general=True)
     for thing, quotes in reviews.also_needed.items():
         proof = line(*(first.citations.cite("", quote.source_id, quote.text) for quote in quotes))
-        yield full_stop(
-            line(f"You will probably have to buy {'an' if thing[0] in 'aeiou' else 'a'} {thing} too", proof)
-        )
+        article = "an" if thing[0] in "aeiou" else "a"
+        yield full_stop(line(f"You will probably have to buy {article} {thing} too", proof))
     complaints = {each.text for each in first.reviews.cons}
     if quote := next((each for each in (*first.reviews.extras, *reviews.extras) if each.text not in complaints), None):
         yield line("Allow for extras, as", _saying(first, "notes", quote, is_general=quote not in first.reviews.extras))
@@ -274,7 +270,7 @@ def _on_the_sources(inputs: ReportInputs) -> Iterator[Text]:
 
 def _saying(view: CandidateView, verb: str, quote: Quote, *, is_general: bool = False) -> Text:
     """As in: guide.example warns: “It is loud.” [2]"""
-    said = view.citations.quote("" if is_general else view.entry.candidate_id, quote)
+    said = view.citations.quote("" if is_general else view.id, quote)
     said = line(f"{view.citations.site(quote.source_id)} {verb}:", said)
     return said if quote.text.endswith(_ENDINGS) else full_stop(said)
 

@@ -1,16 +1,17 @@
 """The pages of the invented web: their addresses, their HTML, and the search that finds them."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
 
+from research_assets.text.word_lists import WordLists
+
+data_file = WordLists(__package__).data_file
 TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
 _KINDS_OF_HOTEL = {"hotel", "aparthotel", "resort"}
 
@@ -29,11 +30,6 @@ class SamplePage:
     def html(self, today: date) -> str:
         template = TEMPLATES.get_template(f"{self.template}.html")
         return template.render(self.context, title=self.title, ago=lambda days: today - timedelta(days))
-
-
-@cache
-def data_file(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
 
 
 def search(query: str) -> list[SamplePage]:
@@ -67,32 +63,19 @@ def all_pages() -> dict[str, SamplePage]:
 def _own_page(hotel: dict[str, Any]) -> SamplePage:
     price = ("£" if hotel.get("currency") == "GBP" else "€") + str(hotel["price"])
     rate = f"Family room: {price} per night" if hotel.get("fixed_price") else f"From {price} per night"
-    return SamplePage(
-        url=f"https://{hotel['host']}/",
-        title=f"{hotel['name']}, Mallorca | Rooms and prices",
-        snippet=f"{hotel['about']} {rate}.",
-        template="hotel",
-        context={"hotel": hotel, "rate": rate},
-        hotel=hotel["name"],
-    )
+    url, title = f"https://{hotel['host']}/", f"{hotel['name']}, Mallorca | Rooms and prices"
+    context = {"hotel": hotel, "rate": rate}
+    return SamplePage(url, title, f"{hotel['about']} {rate}.", "hotel", context, hotel=hotel["name"])
 
 
 def _review_pages(slug: str, hotel: dict[str, Any]) -> Iterator[SamplePage]:
     name = hotel["name"]
     for site, (rating, votes) in hotel["ratings"].items():
-        yield SamplePage(
-            url=f"https://{site}.example/mallorca/{slug}",
-            title=f"{name}, Mallorca | Guest reviews",
-            snippet=f"Read what guests say about {name} in {hotel['town']}.",
-            template=site,
-            context={
-                "hotel": hotel,
-                "rating": rating,
-                "votes": votes,
-                "reviews": [review for written_on, *review in hotel["reviews"] if written_on == site],
-            },
-            hotel=name,
-        )
+        url, title = f"https://{site}.example/mallorca/{slug}", f"{name}, Mallorca | Guest reviews"
+        snippet = f"Read what guests say about {name} in {hotel['town']}."
+        reviews = [review for written_on, *review in hotel["reviews"] if written_on == site]
+        context = {"hotel": hotel, "rating": rating, "votes": votes, "reviews": reviews}
+        yield SamplePage(url, title, snippet, site, context, hotel=name)
     if "forum" in hotel:
         url = f"https://wanderforum.example/hotels/{slug}"
         yield SamplePage(url, f"{name}, Mallorca | Reviews", hotel["forum"], "challenge", status=403, hotel=name)

@@ -1,20 +1,21 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from research_assets import schema
+from research_assets.kinds.shopping.alerts import price_histories
 from research_assets.kinds.shopping.report import charts
 from research_assets.kinds.shopping.report.candidate import candidate_views
-from research_assets.kinds.shopping.report.citations import Citations
 from research_assets_tests.support import artifacts as build
 
 
 def scatter(**fields):
     inputs = build.report_inputs(**fields)
-    return charts.price_against_rating(candidate_views(inputs, Citations(inputs)), inputs)
+    return charts.price_against_rating(candidate_views(inputs), inputs)
 
 
 def histories(*snapshots):
     inputs = build.report_inputs(prices=build.prices(build.series("alba", *snapshots)))
-    return charts.price_histories(candidate_views(inputs, Citations(inputs)), "EUR")
+    return charts.price_histories(candidate_views(inputs), "EUR")
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=100)
@@ -51,6 +52,18 @@ def test_a_history_never_joins_two_sellers():
     earlier = build.snapshot(170, state="ended", observed_at=build.days_ago(10), last_seen_at=build.days_ago(5))
     [history] = histories(earlier, build.snapshot(160, seller="Other"), build.snapshot(150))
     assert [[x for x, _ in line] for line in history.lines] == [[0, 50, 100, 100], [100, 100]]
+
+
+def test_no_chart_joins_a_monthly_price_to_an_annual_one_or_to_a_larger_teams():
+    terms = [{"billing": "monthly"}, {"billing": "annual", "seats": 50}, {"billing": "annual"}]
+    days = {"observed_at": build.days_ago(3), "last_seen_at": build.NOW}
+    snapshots = [build.snapshot(amount, **days, **each) for amount, each in zip((12, 40, 10), terms, strict=True)]
+    results = {
+        schema.Prices: build.prices(build.series("alba", *snapshots)),
+        schema.CandidateList: build.candidate_list(build.candidate("Alba")),
+    }
+    [watched], [reported] = price_histories(results), histories(*snapshots)
+    assert ([amount for _, amount in watched.points], len(reported.lines)) == ([10, 10], 3)
 
 
 def test_two_candidates_at_one_point_get_separate_marks():

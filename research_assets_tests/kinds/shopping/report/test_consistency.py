@@ -4,6 +4,7 @@ import random
 import re
 from collections import defaultdict
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -11,7 +12,7 @@ from research_assets import schema
 from research_assets.kinds.shopping.phases.ranking import rank
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.report.markdown import render_markdown
-from research_assets.kinds.shopping.result import result_from
+from research_assets.kinds.shopping.result import result_of
 from research_assets.service.reading import results_of
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support import artifacts as build
@@ -64,7 +65,8 @@ def check(inputs):
     if "No pick:" in verdict:
         assert "pick" not in " ".join(role for role, _, _ in finalists)
         return
-    terminal = re.sub(r" ?\[\d+(, snippet)?\]", "", result_from(inputs).headline)
+    with patch.object(ReportInputs, "of", return_value=inputs):
+        terminal = re.sub(r" ?\[\d+(, snippet)?\]", "", result_of(None).headline)
     assert set(terminal.splitlines()[1:-1]) <= set(verdict.splitlines())
     check_sentences(verdict, [name for _, name, _ in finalists], cell)
 

@@ -3,6 +3,7 @@
 import pytest
 
 from research_assets.kinds.shopping.report.html import render_html
+from research_assets.models.columns import AnsweredColumn, ColumnCell, Columns
 from research_assets_tests.support import artifacts as build
 from research_assets_tests.support.browser import DESKTOP, PHONE, chromium
 from research_assets_tests.support.hostile_report import HOSTILE, inputs_full_of
@@ -64,6 +65,15 @@ def test_the_table_sorts_by_mouse_and_keyboard_with_unknowns_last(open_report, v
     page.keyboard.press("Space")
     assert names(page) == ["Brisa", "Alba", "Cedro"]
     assert page.locator("[aria-sort=ascending]").text_content() == "Rating"
+
+
+def test_a_column_of_words_sorts_too(open_report):
+    answers = {"alba": "110 m", "brisa": "95 m", "cedro": "100 m"}
+    asked = AnsweredColumn(id="c1", question="How far?", cells=[ColumnCell.entered(*each) for each in answers.items()])
+    page = open_report(build.report_inputs(columns=Columns(**build.HEADER, columns=[asked])))
+    page.get_by_text("All candidates").click()
+    page.get_by_role("button", name="How far").click()
+    assert names(page) == ["Brisa", "Cedro", "Alba"]
 
 
 def test_scraped_text_stays_text_and_nothing_is_loaded(tab, open_report):

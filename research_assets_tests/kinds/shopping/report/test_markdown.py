@@ -196,8 +196,9 @@ def test_gaps_with_one_cause_are_grouped_and_told_once():
     )
 
 
-def test_the_report_says_when_a_word_list_judged_the_reviews():
-    assert "word list" in section(report(reviews=build.reviews(sentiment_models=["lexicon"])), "Gaps")
+def test_the_report_says_when_no_model_read_the_reviews():
+    summary = build.summary("alba", cons=[schema.Remark(text="Thin walls", source_id="guests", by="rules")])
+    assert "no local model read the reviews" in section(report(reviews=build.reviews(summary)), "Gaps")
 
 
 def test_changes_are_listed():
@@ -231,6 +232,14 @@ def test_a_must_have_that_only_one_finalist_is_known_to_meet_has_its_column():
     statuses = {"Alba": "met", "Brisa": "unknown", "Cedro": "unknown"}
     entries = [build.entry(n, at, verdicts=[build.verdict("sauna", statuses[n])]) for at, n in enumerate(statuses, 1)]
     assert "| Sauna |" in section(report(ranking=build.ranking(*entries)), "Comparison")
+
+
+def test_a_need_that_nobody_settles_gets_no_column_through_a_specification_of_its_name():
+    names = ("Alba", "Brisa", "Cedro")
+    size = schema.Specification(name="Pool", value="25 m", quote=build.quote("Pool: 25 m"))
+    unknown = [build.entry(name, at, verdicts=[build.verdict("pool", "unknown")]) for at, name in enumerate(names, 1)]
+    reviews = build.reviews(build.summary("alba", specifications=[size]))
+    assert "Pool" not in section(report(ranking=build.ranking(*unknown), reviews=reviews), "Comparison")
 
 
 def test_a_price_band_is_a_column_only_where_there_are_no_prices():

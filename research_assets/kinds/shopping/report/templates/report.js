@@ -7,7 +7,9 @@ function sortBy(header, column) {
   const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   // Unknown values stay last in either direction.
   const known = [...body.rows].filter((row) => key(row) !== "");
-  body.prepend(...known.sort((a, b) => (key(a) - key(b)) * direction));
+  // The answers in an asked column are words.
+  const compare = (a, b) => a - b || a.localeCompare(b, "en", { numeric: true });
+  body.prepend(...known.sort((a, b) => compare(key(a), key(b)) * direction));
   headers.forEach((other) => other.removeAttribute("aria-sort"));
   header.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
 }
