@@ -22,8 +22,7 @@ from pydantic import (
 )
 
 from research_assets.errors import BadInputError
-from research_assets.models.evidence import PaperSource
-from research_assets.models.evidence import SearchProvider as SearchProvider
+from research_assets.models.evidence import PaperSource, SearchProvider
 from research_assets.text_files import decode_file, read_bytes
 
 _UNPREFIXED = (
@@ -36,7 +35,7 @@ _UNPREFIXED = (
 _REGION = re.compile(r"([a-z]{2})[-_]([a-z]{2})(?![a-z])", re.IGNORECASE)
 _QUOTED_PATH = re.compile(r"""(RESEARCH_HOME\s*=\s*)"([^"'\n]*)"\s*?$""", re.IGNORECASE | re.MULTILINE)
 # A shorter string would be masked inside ordinary words.
-_SHORTEST_SECRET = 6
+_MIN_SECRET_CHARS = 6
 _PASSWORD = re.compile(r"://[^/:@]*:([^?\s]+)@|(?<=[?&])(?:ssl)?password=([^&]*)&?", re.IGNORECASE)
 
 
@@ -174,17 +173,10 @@ class Settings(BaseModel):
 
     def secrets(self) -> list[str]:
         """Every string that must not be stored or shown, plain and URL-encoded, longest first."""
-        keys = (
-            self.tavily_api_key,
-            self.serpapi_api_key,
-            self.perplexity_api_key,
-            self.llm_api_key,
-            self.openalex_api_key,
-            self.semantic_scholar_api_key,
-        )
+        keys = [key for name, key in self if name.endswith("_api_key") and isinstance(key, SecretStr)]
         urls = (self.searxng_url, self.llm_url, reveal(self.broker_url), reveal(self.database_url), *self.notify_urls)
         passwords = [password_in(url or "") for url in (*urls, *reveal(self.source_urls).split())]
-        plain = [text for text in (*map(reveal, keys), *self.notify_urls, *passwords) if len(text) >= _SHORTEST_SECRET]
+        plain = [text for text in (*map(reveal, keys), *self.notify_urls, *passwords) if len(text) >= _MIN_SECRET_CHARS]
         spellings = {spelling for text in plain for spelling in (text, quote(text, safe=""), quote_plus(text))}
         return sorted(spellings, key=len, reverse=True)
 

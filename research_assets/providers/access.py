@@ -48,6 +48,7 @@ class Access:
     """Whose language is asked for."""
     own_host: str | None = None
     """A host on the user's machine or network that they named. It may be asked, and is not paced."""
+    connect_timeout_s: float = 8
     carries_over: bool = True
     """Whether a request that fails gives the last answer to it, which keeps its own time."""
     carried: dict[str, Gap] = field(default_factory=dict)
@@ -65,11 +66,8 @@ class Access:
             if refusal := self._refusal(request):
                 return refusal
             if paid and not self.evidence.reserve_paid_call(self.max_paid_calls):
-                return Reply(
-                    "not_sent",
-                    reason="the cap on paid calls was reached",
-                    remedy="Raise it with `research resume --set max_paid_calls=N`.",
-                )
+                remedy = "Raise it with `research resume --set max_paid_calls=N`."
+                return Reply("not_sent", reason="the cap on paid calls was reached", remedy=remedy)
             return fetch()
 
         entry = self.evidence.recorded(request, guarded)

@@ -2,7 +2,8 @@
 
 import logging
 import re
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -16,13 +17,10 @@ _INVALID = "is not a URL that Apprise can use"
 
 def send_alert(settings: Settings, title: str, body: str) -> list[str]:
     """Sends plain text to all the URLs at once, and returns one problem for each that failed."""
-    urls = settings.notify_urls
-    sendings = [
-        None if service is None else in_background(partial(_notify, service, title, body, settings.request_timeout_s))
-        for service in map(_service, urls)
-    ]
-    wait(filter(None, sendings), settings.request_timeout_s)
-    return _named(urls, [_problem(sending) for sending in sendings])
+    urls, timeout_s = settings.notify_urls, settings.request_timeout_s
+    sendings = [in_background(partial(_send, service, title, body, timeout_s)) for service in map(_service, urls)]
+    wait(sendings, timeout_s)
+    return _named(urls, [sending.result() if sending.done() else UNANSWERED for sending in sendings])
 
 
 def invalid_alert_urls(settings: Settings) -> list[str]:
@@ -34,34 +32,28 @@ def invalid_alert_urls(settings: Settings) -> list[str]:
 def _service(url: str) -> Any:
     from apprise import Apprise, AppriseAsset
 
-    _keep_urls_out_of_logs()
+    # Apprise logs its URLs, half masked, and urllib3 logs their paths, which hold webhooks' tokens.
+    for name in ("apprise", "urllib3.connectionpool", "urllib3.connection"):
+        logging.getLogger(name).disabled = True
     try:
         return Apprise.instantiate(url, AppriseAsset(async_mode=False))
     except Exception:  # Each of its many plug-ins parses URLs in its own way.
         return None
 
 
-def _keep_urls_out_of_logs() -> None:
-    """Apprise logs its URLs, half masked, and urllib3 logs their paths, which hold webhooks' tokens."""
-    for name in ("apprise", "urllib3.connectionpool", "urllib3.connection"):
-        logging.getLogger(name).disabled = True
-
-
-def _notify(service: Any, title: str, body: str, timeout_s: float) -> bool:
+def _send(service: Any, title: str, body: str, timeout_s: float) -> str | None:
+    """The problem, if there was one."""
     from apprise import Apprise, NotifyFormat
 
+    if service is None:
+        return _INVALID
     # Longer than we wait, since Apprise reports a late answer as it does a refusal.
     service.socket_read_timeout = timeout_s + 1
-    # Declared as text, so that Apprise escapes it for a service that shows HTML.
-    return bool(Apprise(service).notify(body=body, title=title, body_format=NotifyFormat.TEXT))
-
-
-def _problem(sending: Future[bool] | None) -> str | None:
-    if sending is None:
-        return _INVALID
-    if not sending.done():
-        return UNANSWERED
-    return "could not be reached, or refused the alert" if sending.exception() or not sending.result() else None
+    with suppress(Exception):
+        # Declared as text, so that Apprise escapes it for a service that shows HTML.
+        if Apprise(service).notify(body=body, title=title, body_format=NotifyFormat.TEXT):
+            return None
+    return "could not be reached, or refused the alert"
 
 
 def _named(urls: list[str], problems: list[str | None]) -> list[str]:

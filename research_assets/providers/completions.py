@@ -2,19 +2,20 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from pydantic import AliasChoices, AliasPath, Field, OnErrorOmit
 
 from research_assets.providers import http
 from research_assets.providers.replies import JsonObject, ReplyModel, Text, WholeNumber, parse_object
-from research_assets.store.evidence import RESUME_LATER, Reply
+from research_assets.store.evidence import Reply
 
 Provider = Literal["llm", "perplexity"]
 
 WHO = {"llm": "the language model's server", "perplexity": "Perplexity"}
 _KEY_VARIABLE = {"llm": "RESEARCH_LLM_API_KEY", "perplexity": "PERPLEXITY_API_KEY"}
+_JSON = "application/json"
 _CHARS_PER_TOKEN = 4
 # A smaller count is no server's whole context.
 _MIN_CONTEXT_TOKENS = 250
@@ -36,10 +37,10 @@ class Prompt:
     def text(self) -> str:
         return f"{self.instructions} {json.dumps(self.schema)} {self.data}"
 
-
-class _Output(NamedTuple):
-    text: str
-    ending: Literal["finished", "truncated", "failed"]
+    @property
+    def word_count(self) -> int:
+        """No tokenizer makes fewer tokens than this."""
+        return len(re.findall(r"[^\W_]+", self.text))
 
 
 class _Part(ReplyModel):
@@ -69,8 +70,12 @@ class _Usage(ReplyModel):
     input_tokens: WholeNumber = Field(0, validation_alias=AliasChoices("input_tokens", "prompt_tokens"))
     output_tokens: WholeNumber = Field(0, validation_alias=AliasChoices("output_tokens", "completion_tokens"))
 
+    @property
+    def total(self) -> int:
+        return self.total_tokens or self.input_tokens + self.output_tokens
 
-class _Completion(ReplyModel):
+
+class Completion(ReplyModel):
     """Perplexity fills `status` and `output`; an OpenAI-compatible server fills `choices`."""
 
     status: str = ""
@@ -80,14 +85,31 @@ class _Completion(ReplyModel):
     usage: _Usage = Field(default_factory=_Usage)
     error: Text = Field("", validation_alias=AliasChoices(AliasPath("error", "message"), "error"))
 
+    @property
+    def text(self) -> str:
+        if not self.choices:
+            return "".join(message.text for message in self.output if message.type == "message")
+        # With a thinking model and a schema, some servers put the answer among the thoughts.
+        return self.choices[0].message.text.strip() or self.choices[0].message.reasoning
 
-def answer_in(provider: Provider, body: bytes) -> str:
-    return _json_in(_output(provider, _Completion.from_body(body)).text)
+    @property
+    def answer(self) -> str:
+        """The JSON object alone, without the model's thoughts, a code fence or a greeting. Empty if there is none."""
+        text = self.text.encode("utf-8", "replace").decode()
+        after_thoughts = text.partition("</think>")[2] if "</think>" in text else text.partition("<think>")[0]
+        braced = after_thoughts[after_thoughts.find("{") : after_thoughts.rfind("}") + 1]
+        return next((found.strip() for found in (text, braced) if parse_object(found) is not None), "")
+
+    def may_have_cut(self, prompt: Prompt) -> bool:
+        """Whether the server is Ollama, or counted a round number of tokens as a full context would."""
+        read = self.usage.input_tokens
+        is_suspect = self.system_fingerprint == "fp_ollama" or any((read + 2) % step <= 4 for step in _CONTEXT_STEPS)
+        return is_suspect and read >= max(_MIN_CONTEXT_TOKENS, prompt.word_count)
 
 
 def is_context_error(response: http.Response) -> bool:
     """LM Studio has sent one with status 200."""
-    is_error = response.status != 200 or bool(_Completion.from_body(response.body).error)
+    is_error = response.status != 200 or bool(Completion.from_body(response.body).error)
     return response.status == 413 or (is_error and bool(_CONTEXT_ERROR.search(response.body)))
 
 
@@ -108,76 +130,26 @@ def refusal(provider: Provider, response: http.Response) -> Reply:
         return _too_long("the prompt is longer than the model's context")
     if response.status in (400, 422):
         # It depends on the server's own settings, which the user can change.
-        message = _Completion.from_body(response.body).error or f"HTTP {response.status}"
+        message = Completion.from_body(response.body).error or f"HTTP {response.status}"
         return Reply("give_up", reason=f"{who} rejected the request ({message})", retryable=True)
     return http.status_failure(response.status, who)
 
 
-def checked_reply(provider: Provider, prompt: Prompt, body: bytes, *, is_truncated: bool) -> Reply:
+def checked_reply(provider: Provider, prompt: Prompt, body: bytes, *, was_cut: bool) -> Reply:
     """Checks a response of status 200, whose body may still be a login page, a failure or half an answer."""
-    another_try = Reply("retry", body, "application/json", remedy=RESUME_LATER, retryable=True)
     if (document := parse_object(body)) is None:
-        return replace(another_try, body=None, reason=f"{WHO[provider]} did not answer with JSON")
-    reply = _Completion.model_validate(document)
-    output = _output(provider, reply)
-    tokens = _tokens(reply.usage, prompt, output)
-    read = reply.usage.input_tokens
-    if is_truncated or (provider == "llm" and _MIN_CONTEXT_TOKENS <= read < _words_in(prompt)):
+        return Reply.later(f"{WHO[provider]} did not answer with JSON")
+    reply = Completion.model_validate(document)
+    read, tokens = reply.usage.input_tokens, reply.usage.total
+    if not reply.choices and reply.status not in ("completed", "incomplete"):
+        return Reply.later(f"{WHO[provider]} could not finish the answer", body=body, content_type=_JSON, tokens=tokens)
+    tokens = tokens or len(prompt.text + reply.text) // _CHARS_PER_TOKEN
+    if was_cut or (provider == "llm" and _MIN_CONTEXT_TOKENS <= read < prompt.word_count):
         return _too_long(f"the server cut the prompt to {read:,} tokens, so its answer was refused", tokens)
-    if output.ending == "failed":
-        return replace(another_try, reason=f"{WHO[provider]} could not finish the answer", tokens=tokens)
-    if _json_in(output.text) and output.ending == "finished":
-        return Reply("ok", body, "application/json", tokens=tokens)
-    if output.ending == "truncated":
+    if reply.status == "incomplete" or any(choice.finish_reason == "length" for choice in reply.choices):
         reason = f"the model's answer was cut off at the token limit of {prompt.max_output_tokens:,}, or by its context"
         remedy = "Set RESEARCH_LLM_MAX_TOKENS higher, or give the model a larger context, then run `research resume`."
-        return replace(another_try, code="too_long", reason=reason, remedy=remedy, tokens=tokens)
-    return replace(another_try, reason="the model's answer was not a JSON object", tokens=tokens)
-
-
-def tokens_read(body: bytes) -> int:
-    return _Completion.from_body(body).usage.input_tokens
-
-
-def may_be_truncated(prompt: Prompt, body: bytes) -> bool:
-    """Whether the server is Ollama, or counted a round number of tokens as a full context would."""
-    reply = _Completion.from_body(body)
-    read = reply.usage.input_tokens
-    is_suspect = reply.system_fingerprint == "fp_ollama" or any((read + 2) % step <= 4 for step in _CONTEXT_STEPS)
-    return is_suspect and read >= max(_MIN_CONTEXT_TOKENS, _words_in(prompt))
-
-
-def _words_in(prompt: Prompt) -> int:
-    return len(re.findall(r"[^\W_]+", prompt.text))
-
-
-def _output(provider: Provider, reply: _Completion) -> _Output:
-    if provider == "perplexity":
-        text = "".join(message.text for message in reply.output if message.type == "message")
-        if reply.status == "completed":
-            return _Output(text, "finished")
-        return _Output(text, "truncated" if reply.status == "incomplete" else "failed")
-    if not reply.choices:
-        return _Output("", "failed")
-    choice = reply.choices[0]
-    # With a thinking model and a schema, some servers put the answer among the thoughts.
-    return _Output(
-        choice.message.text.strip() or choice.message.reasoning,
-        "truncated" if choice.finish_reason == "length" else "finished",
-    )
-
-
-def _json_in(text: str) -> str:
-    """The object alone, without a reasoning model's thoughts, a code fence or a greeting. Empty if there is none."""
-    text = text.encode("utf-8", "replace").decode()
-    after_thoughts = text.partition("</think>")[2] if "</think>" in text else text.partition("<think>")[0]
-    braced = after_thoughts[after_thoughts.find("{") : after_thoughts.rfind("}") + 1]
-    return next((found.strip() for found in (text, braced) if parse_object(found) is not None), "")
-
-
-def _tokens(usage: _Usage, prompt: Prompt, output: _Output) -> int:
-    """As reported, else estimated from the length of what was read and written."""
-    reported = usage.total_tokens or usage.input_tokens + usage.output_tokens
-    if reported or output.ending == "failed":
-        return reported
-    return len(prompt.text + output.text) // _CHARS_PER_TOKEN
+        return Reply("retry", body, _JSON, code="too_long", reason=reason, remedy=remedy, retryable=True, tokens=tokens)
+    if not reply.answer:
+        return Reply.later("the model's answer was not a JSON object", body=body, content_type=_JSON, tokens=tokens)
+    return Reply("ok", body, _JSON, tokens=tokens)

@@ -131,17 +131,14 @@ def _with_placeholder(sql: str, placeholder: str) -> tuple[str, int]:
     return _PARAMETER.sub(lambda found: placeholder if found[1] else found[0], sql), count
 
 
-def _fetcher(connection: Any) -> Callable[[str, str, int], Fetched]:
-    def fetch(sql: str, query: str, most: int) -> Fetched:
-        sql, count = _with_placeholder(sql, "?")
-        (timer := threading.Timer(TIME_LIMIT_S, connection.interrupt)).start()
-        try:
-            cursor = connection.execute(sql, [query] * count)
-            return [column[0] for column in cursor.description or ()], cursor.fetchmany(most)
-        finally:
-            timer.cancel()
-
-    return fetch
+def _fetch(connection: Any, sql: str, query: str, most: int) -> Fetched:
+    sql, count = _with_placeholder(sql, "?")
+    (timer := threading.Timer(TIME_LIMIT_S, connection.interrupt)).start()
+    try:
+        cursor = connection.execute(sql, [query] * count)
+        return [column[0] for column in cursor.description or ()], cursor.fetchmany(most)
+    finally:
+        timer.cancel()
 
 
 @contextmanager
@@ -151,7 +148,7 @@ def _sqlite(source: str) -> Iterator[Database]:
         # `vacuum into` attaches its target, so this stops that too.
         connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _MAX_VALUE_BYTES)
-        yield Database(_fetcher(connection), "SQLite")
+        yield Database(partial(_fetch, connection), "SQLite")
 
 
 @contextmanager
@@ -160,11 +157,7 @@ def _duckdb(columns: Sequence[str], source: str) -> Iterator[Database]:
 
     path, doubts, guessed = Path(source), dict[str, str](), dict[str, list[str]]()
     offline: dict[str, Any] = {"autoinstall_known_extensions": False, "memory_limit": "1GB"}
-    confined: dict[str, Any] = offline | {
-        "enable_external_access": False,
-        "temp_directory": "",
-        "lock_configuration": True,
-    }
+    confined: dict[str, Any] = {"enable_external_access": False, "temp_directory": "", "lock_configuration": True}
     with tempfile.TemporaryDirectory() as folder:
         if path.suffix.lower() not in (".duckdb", ".db"):
             with duckdb.connect(copy := Path(folder, "source.duckdb"), config=offline) as writer:
@@ -173,11 +166,11 @@ def _duckdb(columns: Sequence[str], source: str) -> Iterator[Database]:
                 else:
                     doubts, guessed = _load_sheets(writer, path, parse_readings(columns))
             path = copy
-        with duckdb.connect(path, read_only=True, config=confined) as connection:
+        with duckdb.connect(path, read_only=True, config=offline | confined) as connection:
 
             def fetch(sql: str, query: str, most: int) -> Fetched:
                 _refuse_doubts(sql, doubts)
-                return _fetcher(connection)(sql, query, most)
+                return _fetch(connection, sql, query, most)
 
             yield Database(fetch, "DuckDB", guessed_headings=guessed)
 

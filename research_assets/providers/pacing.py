@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Protocol
 
 from research_assets.settings import Settings, reveal
 from research_assets.store.atomic import explained
@@ -25,21 +24,12 @@ return slot - now
 """
 
 
-class Pacer(Protocol):
-    def book(self, name: str, interval_s: float) -> float:
-        """Takes the next free slot for `name`, and returns the seconds until it."""
-
-    def mark_spent(self, name: str) -> None:
-        """Tells the other machines that a budget which they share has run out."""
-
-    def is_spent(self, name: str) -> bool: ...
-
-
 @dataclass(frozen=True)
 class FilePacer:
     folder: Path
 
     def book(self, name: str, interval_s: float) -> float:
+        """Takes the next free slot for `name`, and returns the seconds until it."""
         path = self.folder / digest(name)
         with brief_lock(self.folder / "lock"), explained(path):
             now = time.time()
@@ -66,6 +56,7 @@ class RedisPacer:
         self._book = self._redis.register_script(_BOOK_SLOT)
 
     def mark_spent(self, name: str) -> None:
+        """Tells the other machines that a budget which they share has run out."""
         self._redis.set(f"research:spent:{name}", 1, ex=_SPENT_FOR_S)
 
     def is_spent(self, name: str) -> bool:
@@ -76,7 +67,7 @@ class RedisPacer:
 
 
 @cache
-def pacer_for(settings: Settings) -> Pacer:
+def pacer_for(settings: Settings) -> FilePacer | RedisPacer:
     if settings.broker_url:
         return RedisPacer(reveal(settings.broker_url))
     return FilePacer(settings.dagster_home / "pacing")

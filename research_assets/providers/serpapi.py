@@ -11,17 +11,15 @@ from research_assets.providers.replies import JsonObject, ReplyModel, Text, pars
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
-ENDPOINT = "https://serpapi.com/search.json"
-
+_ENDPOINT = "https://serpapi.com/search.json"
 _WHO = "SerpApi"
-_JSON = "application/json"
 # SerpApi asks Google while the request waits, which takes longer than a page does.
 _TIMEOUTS_PER_CALL = 2
 _TIMEOUTS_BY_ENGINE = {"google_shopping": 6}
 
 
 class _Outcome(ReplyModel):
-    status: Text | None = Field(None, validation_alias=AliasPath("search_metadata", "status"))
+    status: Text = Field("", validation_alias=AliasPath("search_metadata", "status"))
     error: Text = ""
 
 
@@ -44,52 +42,33 @@ def locale_params(region: str | None) -> dict[str, str]:
 
 
 def _fetch(access: Access, params: Mapping[str, str]) -> Reply:
-    if not access.settings.serpapi_api_key:
+    if not (key := reveal(access.settings.serpapi_api_key)):
         return Reply.fix_and_resume("SerpApi has no key", "Set SERPAPI_API_KEY")
-    response = http.send(
-        access,
-        ENDPOINT,
-        who=_WHO,
-        params={**params, "api_key": reveal(access.settings.serpapi_api_key)},
-        limits=http.Limits(
-            timeout_s=_TIMEOUTS_BY_ENGINE.get(params["engine"], _TIMEOUTS_PER_CALL) * access.settings.request_timeout_s,
-            is_final=_is_used_up,
-        ),
-    )
-    if isinstance(response, Reply):
-        return response
-    return _success(response.body) if response.status == 200 else _refusal(response)
+    timeouts = _TIMEOUTS_BY_ENGINE.get(params["engine"], _TIMEOUTS_PER_CALL)
+    limits = http.Limits(timeout_s=timeouts * access.settings.request_timeout_s, is_final=_is_used_up)
+    response = http.send(access, _ENDPOINT, who=_WHO, params={**params, "api_key": key}, limits=limits)
+    return response if isinstance(response, Reply) else _reply(response)
 
 
-def _success(body: bytes) -> Reply:
-    reply = parse_object(body)
-    if not reply:
-        return Reply.later("SerpApi's reply was not the JSON expected")
-    outcome = _Outcome.model_validate(reply)
-    status, error = outcome.status, outcome.error
-    if not error and status in (None, "Success"):
-        return Reply("ok", body, _JSON, credits=1)
-    if status == "Success":  # A search without results sets `error` too.
-        return Reply("empty", body, _JSON, credits=1)
-    return Reply.later(f"SerpApi could not finish the search ({error or status})")
-
-
-def _refusal(response: http.Response) -> Reply:
+def _reply(response: http.Response) -> Reply:
+    outcome = _Outcome.from_body(response.body)
     if response.status in (401, 403):
         return Reply.fix_and_resume("SerpApi refused the key", "Correct SERPAPI_API_KEY")
     if _is_used_up(response):
-        return Reply.fix_and_resume(
-            "the SerpApi account has run out of searches", "Wait for its renewal or add searches"
-        )
-    if response.status == 400 and (error := _error_of(response)):
-        return Reply("give_up", reason=f"SerpApi rejected the request ({error})")
-    return http.status_failure(response.status, _WHO, response.retry_after_s)
+        action = "Wait for its renewal or add searches"
+        return Reply.fix_and_resume("the SerpApi account has run out of searches", action)
+    if response.status == 400 and outcome.error:
+        return Reply("give_up", reason=f"SerpApi rejected the request ({outcome.error})")
+    if response.status != 200:
+        return http.status_failure(response.status, _WHO, response.retry_after_s)
+    if not parse_object(response.body):
+        return Reply.later("SerpApi's reply was not the JSON expected")
+    if outcome.status == "Success" or not (outcome.status or outcome.error):
+        # A search without results sets `error` too.
+        return Reply("empty" if outcome.error else "ok", response.body, "application/json", credits=1)
+    return Reply.later(f"SerpApi could not finish the search ({outcome.error or outcome.status})")
 
 
 def _is_used_up(response: http.Response) -> bool:
     """SerpApi answers 429 both for a used-up account and for its hourly limit. Only its message tells which."""
-    return response.status == 429 and "run out" in _error_of(response).lower()
-
-
-def _error_of(response: http.Response) -> str:
-    return _Outcome.from_body(response.body).error
+    return response.status == 429 and "run out" in _Outcome.from_body(response.body).error.lower()

@@ -78,6 +78,10 @@ def stated_date(blocks: Sequence[Block]) -> str:
     return ""
 
 
+def first_heading(blocks: Sequence[Block]) -> str:
+    return next((block.text for block in blocks if block.level), "")
+
+
 def title_of(stated: str, blocks: Sequence[Block]) -> str:
     """The title in a file's properties, unless a program made it up; or else an opening heading that outranks all."""
     if (stated := " ".join(stated.split())) and not _DEFAULT_TITLE.search(stated):

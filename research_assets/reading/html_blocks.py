@@ -73,7 +73,7 @@ class Box:
     tag: str
     classes: str
     parent: "Box | None"
-    start: int
+    start: int = -1
     end: int = 0
     role: Role = "text"
     level: int = 0
@@ -186,7 +186,7 @@ class HtmlBlocks(list[HtmlBlock]):
             if last is None or block is None or text[start - 1] == "\n" or box.divider is not last.divider:
                 if block:
                     block.text = text[offset:start].rstrip()
-                block, offset = HtmlBlock(len(self), "", box.holder or box, {}, [], start), start
+                block, offset = HtmlBlock(len(self), "", box.holder or box, offset=start), start
                 self.append(block)
             elif box is not last and _are_set_apart(last, box, text[start - 1 : start + 1]):
                 block.seams.append(start - offset)
@@ -211,7 +211,7 @@ class HtmlBlocks(list[HtmlBlock]):
             node = node.parent
         for key, node in reversed(unknown):
             if box is None:
-                box = Box(node, "", "", None, -1)
+                box = Box(node, "", "", None)
             elif not box.is_menu:
                 box = self._new_box(node, box)
             boxes[key] = box
@@ -223,22 +223,10 @@ class HtmlBlocks(list[HtmlBlock]):
         attributes = node.attributes
         classes = (attributes.get("class") or "").strip().lower()
         naming = _naming(classes)
-        box = Box(
-            node,
-            tag,
-            classes,
-            parent,
-            -1,
-            0,
-            "struck" if naming.is_former_price else _ROLES.get(tag, parent.role),
-            _LEVELS.get(tag, parent.level),
-            (attributes.get("href") if tag == "a" else None) or parent.href,
-            parent.is_furniture,
-            None,
-            parent.divider,
-            (),
-            [],
-        )
+        box = Box(node, tag, classes, parent, is_furniture=parent.is_furniture, divider=parent.divider)
+        box.role = "struck" if naming.is_former_price else _ROLES.get(tag, parent.role)
+        box.level = _LEVELS.get(tag, parent.level)
+        box.href = (attributes.get("href") if tag == "a" else None) or parent.href
         if tag in _PARTS_OF_A_LINE or naming.is_former_price:
             box.divider = box
         elif tag not in _OPENS_A_BLOCK:
@@ -266,11 +254,10 @@ class HtmlBlocks(list[HtmlBlock]):
         own_id = attributes.get("id") or ""
         if not (is_marked or _naming(box.classes).is_furniture or (own_id and _FURNITURE.search(own_id))):
             return False
-        is_wrapper = self._wrappers < _MAX_WRAPPERS and (
-            box.node.css_first("h1, main") is not None
-            or (
-                "comment" not in box.classes + own_id and len(box.node.text(strip=True)) > _WRAPPER_SHARE * self._length
-            )
+        if self._wrappers >= _MAX_WRAPPERS:
+            return True
+        is_wrapper = box.node.css_first("h1, main") is not None or (
+            "comment" not in box.classes + own_id and len(box.node.text(strip=True)) > _WRAPPER_SHARE * self._length
         )
         self._wrappers += is_wrapper
         return not is_wrapper

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from research_assets.errors import BadInputError
-from research_assets.reading.documents import Block, ParsedDocument, outlined, stated_date, table_blocks
+from research_assets.reading.documents import Block, ParsedDocument, first_heading, outlined, stated_date, table_blocks
 from research_assets.reading.plain import links_in, without_controls
 
 _NAMED_ANCHOR = re.compile(r'(?<=\S) ?<a (?:name|id)="([^"<>]*)"></a>$')
@@ -30,7 +30,7 @@ def read_markdown(text: str, *, is_mdx: bool = False) -> ParsedDocument:
     title = fields["title"].strip() if isinstance(fields.get("title"), str) else ""
     date = re.match(r"\d{4}-\d\d-\d\d", str(fields.get("date")))
     blocks = outlined(title, list(_blocks(text, is_mdx))) if title else list(_blocks(text, is_mdx))
-    return ParsedDocument(_first_heading(blocks), blocks, links_in(text), date[0] if date else stated_date(blocks))
+    return ParsedDocument(first_heading(blocks), blocks, links_in(text), date[0] if date else stated_date(blocks))
 
 
 def read_notebook(text: str) -> ParsedDocument:
@@ -46,11 +46,7 @@ def read_notebook(text: str) -> ParsedDocument:
             blocks += [Block(part, is_code=True) for part in parts if part]
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise BadInputError("it is a damaged notebook, or older than format 4") from None
-    return ParsedDocument(_first_heading(blocks), blocks)
-
-
-def _first_heading(blocks: list[Block]) -> str:
-    return next((block.text for block in blocks if block.level), "")
+    return ParsedDocument(first_heading(blocks), blocks)
 
 
 def _front_matter(text: str) -> tuple[dict[str, Any], str]:

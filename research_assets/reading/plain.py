@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from textwrap import dedent
 
-from research_assets.reading.documents import Block, ParsedDocument, stated_date
+from research_assets.reading.documents import Block, ParsedDocument, first_heading, stated_date
 
 _UNDERLINED = re.compile(r"(?:([=\-~^\"#*+`'])\1{2,}\n)?(\S.*)\n([=\-~^\"#*+`'])\3{2,}\s*")
 _CONTROLS = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(?:\a|\x1b\\)|[ -/]*[0-~])|\0")
@@ -18,8 +18,7 @@ def without_controls(text: str) -> str:
 def read_plain(text: str) -> ParsedDocument:
     """Reads text in which headings are underlined and code is indented after `::`. A form feed ends a page."""
     blocks = list(_blocks(text))
-    title = next((block.text for block in blocks if block.level), "")
-    return ParsedDocument(title, blocks, links_in(text), stated_date(blocks))
+    return ParsedDocument(first_heading(blocks), blocks, links_in(text), stated_date(blocks))
 
 
 def links_in(text: str) -> list[tuple[str, str]]:

@@ -12,7 +12,7 @@ from research_assets_tests.support.services import CompatibleModel, Perplexity, 
 ANSWER = {"summary": "Quiet {and} quick."}
 TEXT = json.dumps(ANSWER)
 SCHEMA = {"type": "object", "properties": {"summary": {"type": "string"}}}
-AT_ONCE = {"retry-after-ms": "1"}
+AT_ONCE = {"retry-after": "0"}
 
 
 def ask(access, provider="llm", **changes):
@@ -69,7 +69,7 @@ class TestBothProviders:
             (Response(429, headers=AT_ONCE), "limiting requests"),
             (Response(503, headers=AT_ONCE), "server error"),
             (Response.of_json({"error": {"message": "Bad role."}}, 400), "Bad role."),
-            (Response(body=[b'{"cho'], headers={"Content-Length": "900"}), "broke off"),
+            (Response(body=[b'{"cho'], headers={"Content-Length": "900"}), "cut its reply short"),
             (Response(body=b" " * 3_000_000), "more than the limit"),
         ],
         ids=lambda value: value if isinstance(value, str) else "",
@@ -235,5 +235,10 @@ def test_an_answer_among_the_thoughts_is_found_and_the_token_limit_can_be_set(ne
 
 
 def test_a_spent_quota_is_not_taken_for_throttling(access, local):
-    local.fault = Response.of_json({"error": {"code": "insufficient_quota"}}, 429, {"retry-after-ms": "1"})
+    local.fault = Response.of_json({"error": {"code": "insufficient_quota"}}, 429, {"retry-after": "0"})
     assert ask(access).entry.status == "needs_user"
+
+
+def test_a_query_in_the_servers_address_is_kept(new_access, local):
+    assert ask(new_access(llm_url=f"{local.url}?api-version=1", llm_model=local.MODEL)).value == TEXT
+    assert local.asked[0].query == {"api-version": "1"}

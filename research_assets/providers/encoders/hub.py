@@ -49,7 +49,7 @@ def is_cached(spec: EncoderSpec) -> bool:
 
 def ensure_files(spec: EncoderSpec, *files: HubFile, download: bool) -> None:
     """Returns once the cache holds these files intact. If it does already, no request is made."""
-    if all(_is_intact(spec, file) for file in files):
+    if all(has_checksum(cached_path(spec, file), file.sha256) for file in files):
         return
     if not download:
         raise ModelUnavailableError(f"{spec.title} is damaged or not downloaded.")
@@ -58,7 +58,7 @@ def ensure_files(spec: EncoderSpec, *files: HubFile, download: bool) -> None:
     # The hub client's errors share no base class, and change with its HTTP library.
     except Exception as error:
         raise ModelUnavailableError(f"{spec.title} could not be downloaded: {_cause(error)}.") from error
-    if not all(_is_intact(spec, file) for file in files):
+    if not all(has_checksum(cached_path(spec, file), file.sha256) for file in files):
         raise ModelUnavailableError(f"{spec.title} arrived damaged: its checksum is wrong.")
 
 
@@ -81,10 +81,6 @@ def stderr_console() -> "Console":
     from rich.console import Console
 
     return Console(stderr=True)
-
-
-def _is_intact(spec: EncoderSpec, file: HubFile) -> bool:
-    return has_checksum(cached_path(spec, file), file.sha256)
 
 
 def _download(spec: EncoderSpec) -> None:
@@ -124,7 +120,7 @@ def _fetch(spec: EncoderSpec, file: HubFile) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     # Processes that start together share one download.
     with FileLock(f"{partial}.lock"):
-        if _is_intact(spec, file):
+        if has_checksum(path, file.sha256):
             return
         with partial.open("ab") as content:
             if content.tell() < file.size:

@@ -3,6 +3,7 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 from research_assets.providers.encoders.catalog import ANSWERER, EMBEDDER, JUDGE, RERANKER, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
-from research_assets.providers.encoders.vector_cache import cached
-from research_assets.store.cache import VECTORS
+from research_assets.store.cache import VECTORS, Cache
 from research_assets.store.documents import digest
 from research_assets.store.evidence import Evidence, Reply, Request
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from research_assets.providers.encoders.encoder import Encoder, Floats
 
 _DIGITS = 4
+_BATCH = 128
 _WORTH_SHOWING = 256
 Cosines = Callable[[Sequence[str]], list[float]]
 
@@ -63,12 +64,12 @@ class LocalModels:
         return self._numbers(RERANKER, [question, *texts], lambda model: model.logits(pairs)[:, 0], digits=2)
 
     def inference(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]] | None:
-        """For each statement and claim, the chances that the statement contradicts the claim and that it entails it."""
+        """For each statement and claim, the probabilities of contradiction and of entailment."""
         found = self._numbers(JUDGE, pairs, lambda model: model.classify(pairs)[:, :2])
         return found and [(against, entailed) for against, entailed in found]
 
     def sentiment(self, texts: Sequence[str], spec: EncoderSpec) -> list[tuple[float, float]] | None:
-        """By an encoder's classifier, the chances that each of at least one text complains and that it praises."""
+        """By an encoder's classifier, the probabilities of complaint and of praise for each of at least one text."""
         found = self._numbers(spec, texts, lambda model: model.classify_texts(texts)[:, :2])
         return found and [(complaint, praise) for complaint, praise in found]
 
@@ -77,20 +78,21 @@ class LocalModels:
         return self._numbers(ANSWERER, pairs, lambda model: model.answers(pairs))
 
     def _encoded(self, texts: Sequence[str], download: bool) -> bytes:
-        """One byte for each number, which costs no accuracy."""
-
-        def encode(chunk: Sequence[str]) -> list[bytes]:
-            vectors = load_encoder(EMBEDDER, download=download).encode(chunk)
-            scaled = vectors / abs(vectors).max(axis=1, keepdims=True) * 127
-            return [row.tobytes() for row in scaled.round().astype("int8")]
-
-        def show(done: int, wanted: int) -> None:
-            if wanted >= _WORTH_SHOWING and done % _WORTH_SHOWING == 0:
-                self.on_progress(f"encoding {done:,} of {wanted:,} texts")
-
-        path = self.cache_dir and self.cache_dir / VECTORS
-        mission = self.evidence.lease.run_dir if self.evidence else None
-        return b"".join(cached(path, EMBEDDER.revision, texts, encode, show, mission))
+        """One byte for each number, which costs no accuracy. With a cache, no text is encoded twice."""
+        mission, model = self.evidence.lease.run_dir if self.evidence else None, EMBEDDER.revision
+        with Cache(self.cache_dir / VECTORS, mission) if self.cache_dir else nullcontext() as cache:
+            known = {text: vector for text in texts if cache and (vector := cache.get(f"{model}\n{text}"))}
+            missing = [text for text in dict.fromkeys(texts) if text not in known]
+            for start in range(0, len(missing), _BATCH):
+                if len(missing) >= _WORTH_SHOWING and start % _WORTH_SHOWING == 0:
+                    self.on_progress(f"encoding {start:,} of {len(missing):,} texts")
+                batch = missing[start : start + _BATCH]
+                vectors = load_encoder(EMBEDDER, download=download).encode(batch)
+                scaled = vectors / abs(vectors).max(axis=1, keepdims=True) * 127
+                known.update(zip(batch, (row.tobytes() for row in scaled.round().astype("int8")), strict=True))
+                if cache:
+                    cache.put({f"{model}\n{text}": known[text] for text in batch})
+        return b"".join(known[text] for text in texts)
 
     def _numbers(
         self, spec: EncoderSpec, inputs: object, compute: Callable[["Encoder"], "Floats"], digits: int = _DIGITS

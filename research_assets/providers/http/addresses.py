@@ -9,7 +9,7 @@ from itertools import zip_longest
 from research_assets.providers.background import in_background
 
 # Some proxies answer every name lookup from this block.
-FAKE_ADDRESSES = "198.18.0.0/15"
+_FAKE_ADDRESSES = "198.18.0.0/15"
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
 # Special-purpose blocks that `is_global` passes in some Python versions.
@@ -22,7 +22,9 @@ class PrivateAddressError(Exception):
 
     def __init__(self, found: Iterable[str] = ()) -> None:
         super().__init__()
-        self.is_a_proxys = any(ip_address(address) in ip_network(FAKE_ADDRESSES) for address in found)
+        self.remedy = "If you trust it, set RESEARCH_ALLOW_PRIVATE_HOSTS=true."
+        if any(ip_address(address) in ip_network(_FAKE_ADDRESSES) for address in found):
+            self.remedy = f"Behind a proxy such as Clash or Surge, set RESEARCH_ALLOWED_NETWORKS={_FAKE_ADDRESSES}."
 
 
 def is_public(address: str, allowed_networks: Iterable[str] = ()) -> bool:

@@ -7,8 +7,11 @@ names out of sight. Hence this transport, on the same httpcore.
 import os
 import ssl
 import threading
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
@@ -17,12 +20,12 @@ import httpcore
 import httpx
 
 from research_assets.providers.http import addresses
-from research_assets.providers.http.deadlines import current_deadline
 
 _MAX_CONNECTIONS = 256
 # Many servers close an idle connection after five seconds, perhaps just as a request is sent on it.
 _KEEP_ALIVE_S = 4
 _LOOKUP_BEHIND_PROXY_S = 2
+_CANCEL_POLL_S = 0.5
 _creating = threading.Lock()
 
 
@@ -30,19 +33,43 @@ class NetworkSettingsError(Exception):
     """The environment names a proxy or certificates that cannot be used."""
 
 
+@dataclass
+class Deadline:
+    """On the clock of `time.monotonic`. Connecting covers the name lookup, a proxy's tunnel and TLS."""
+
+    connect_by: float
+    finish_by: float
+    check_cancelled: Callable[[], None]
+    connected: bool = False
+
+    @property
+    def left_s(self) -> float:
+        """Raises `TimeoutError` once there is none."""
+        end = self.finish_by if self.connected else min(self.connect_by, self.finish_by)
+        if (left_s := end - time.monotonic()) <= 0:
+            raise TimeoutError
+        return left_s
+
+
+# That of each thread's current request, since the pools' sockets are shared.
+current_deadline: ContextVar[Deadline] = ContextVar("current_deadline")
+
+
+@dataclass
 class Network(httpx.BaseTransport):
-    def __init__(self, *, public_only: bool, allowed: tuple[str, ...] = ()) -> None:
-        self._public_only, self._allowed = public_only, allowed
+    public_only: bool
+    allowed: tuple[str, ...]
+    """Networks that count as public."""
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         url = request.url
         proxy = proxy_for(url)
-        if proxy and self._public_only:
-            _refuse_private_behind_proxy(url.raw_host.decode(), self._allowed)
+        if proxy and self.public_only:
+            _refuse_private_behind_proxy(url.raw_host.decode(), self.allowed)
         # Loading the trusted certificates is slow, and plain HTTP does not need them.
         trust = (os.getenv("SSL_CERT_FILE"), os.getenv("SSL_CERT_DIR")) if url.scheme == "https" else None
         with _creating:
-            pool = _pool(proxy, trust, self._allowed, public_only=self._public_only and not proxy)
+            pool = _pool(proxy, trust, self.allowed, public_only=self.public_only and not proxy)
         response = pool.handle_request(
             httpcore.Request(
                 request.method,
@@ -82,7 +109,7 @@ def _pool(proxy: str | None, trust: object, allowed: tuple[str, ...], *, public_
         proxy=_parsed_proxy(proxy) if proxy else None,
         max_connections=_MAX_CONNECTIONS,
         keepalive_expiry=_KEEP_ALIVE_S,
-        network_backend=_Sockets(allowed, public_only=public_only),
+        network_backend=_Sockets(public_only, allowed),
     )
 
 
@@ -109,22 +136,16 @@ def _note_connected(event: str, details: dict[str, Any]) -> None:
         current_deadline.get().connected = True
 
 
+@dataclass
 class _Sockets(httpcore.NetworkBackend):
-    def __init__(self, allowed: tuple[str, ...], *, public_only: bool) -> None:
-        self._public_only, self._allowed = public_only, allowed
+    public_only: bool
+    allowed: tuple[str, ...]
 
-    def connect_tcp(
-        self,
-        host: str,
-        port: int,
-        timeout: float | None = None,
-        local_address: str | None = None,
-        socket_options: Iterable[Any] | None = None,
-    ) -> httpcore.NetworkStream:
+    def connect_tcp(self, host: str, port: int, *_args: Any, **_options: Any) -> httpcore.NetworkStream:
         """Connects to the address that was checked, without a second lookup. This prevents DNS rebinding."""
         deadline, backend = current_deadline.get(), httpcore.SyncBackend()
         found = addresses.resolve(host, deadline.left_s)
-        allowed = [each for each in found if not self._public_only or addresses.is_public(each, self._allowed)]
+        allowed = [each for each in found if not self.public_only or addresses.is_public(each, self.allowed)]
         if not allowed:
             raise addresses.PrivateAddressError(found)
         for address in allowed[:-1]:
@@ -138,7 +159,11 @@ class _Stream(httpcore.NetworkStream):
         self._stream = stream
 
     def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
-        return self._stream.read(max_bytes, current_deadline.get().left_s)
+        deadline = current_deadline.get()
+        while True:
+            with suppress(httpcore.ReadTimeout):
+                return self._stream.read(max_bytes, min(deadline.left_s, _CANCEL_POLL_S))
+            deadline.check_cancelled()
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
         self._stream.write(buffer, current_deadline.get().left_s)

@@ -3,6 +3,7 @@
 Requests go straight to the transport: an `httpx.Client` would log each URL, keys included, and keep cookies.
 """
 
+import json
 import time
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
@@ -13,10 +14,7 @@ from typing import TYPE_CHECKING, cast
 
 from research_assets import __version__
 from research_assets.providers.access import Access
-from research_assets.providers.http.addresses import PrivateAddressError
-from research_assets.providers.http.bodies import BodyError, read_body, too_large
-from research_assets.providers.http.deadlines import start_deadline
-from research_assets.providers.http.faults import body_failure, error_failure
+from research_assets.providers.http.bodies import read_body, too_large
 from research_assets.store.evidence import Reply
 
 if TYPE_CHECKING:
@@ -24,11 +22,7 @@ if TYPE_CHECKING:
 
 AGENT = "ResearchAssets"
 USER_AGENT = f"{AGENT}/{__version__} (a personal research tool)"
-_HEADERS = {
-    "user-agent": USER_AGENT,
-    "accept": "*/*",
-    "accept-encoding": "gzip",
-}
+_HEADERS = {"user-agent": USER_AGENT, "accept": "*/*", "accept-encoding": "gzip"}
 _ERROR_BODY_BYTES = 200_000
 # Longer, and the report would come sooner without that reply.
 _MAX_WAIT_S = 120
@@ -103,7 +97,7 @@ def send(
         return Reply("give_up", reason=f"the request to {who} is malformed")
     if request.url.userinfo:
         login = f"{request.url.username}:{request.url.password}"
-        request.headers["authorization"] = f"Basic {b64encode(login.encode()).decode()}"
+        request.headers.setdefault("authorization", f"Basic {b64encode(login.encode()).decode()}")
     outcome = _attempt(access, request, who, limits)
     for _ in range(limits.attempts - 1):
         if isinstance(outcome, Reply) or (pause_s := _pause_before_retry(outcome)) is None:
@@ -116,6 +110,13 @@ def send(
     return outcome
 
 
+def post_json(
+    access: Access, url: str, payload: object, *, who: str, headers: Mapping[str, str], limits: Limits
+) -> Response | Reply:
+    headers = {"content-type": "application/json", "accept": "application/json", **headers}
+    return send(access, url, json.dumps(payload).encode(), who=who, headers=headers, limits=limits)
+
+
 def _pause_before_retry(response: Response) -> float | None:
     if response.status not in (408, 429, 500, 502, 503, 504):
         return None
@@ -125,20 +126,16 @@ def _pause_before_retry(response: Response) -> float | None:
 
 
 def _attempt(access: Access, request: "httpx.Request", who: str, limits: Limits) -> Response | Reply:
-    import httpcore
-    import httpx
+    from research_assets.providers.http.connections import Deadline, Network, current_deadline
+    from research_assets.providers.http.errors import ERRORS, body_failure, error_failure
 
-    from research_assets.providers.http.connections import Network, NetworkSettingsError
-
-    faults = (
-        *(OSError, httpx.HTTPError, BodyError, PrivateAddressError, NetworkSettingsError),
-        *(httpcore.TimeoutException, httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError),
-    )
-    transport = access.transport or Network(public_only=limits.public_only, allowed=access.settings.allowed_networks)
-    deadline = start_deadline(min(limits.timeout_s or access.settings.request_timeout_s, access.remaining_s))
+    transport = access.transport or Network(limits.public_only, access.settings.allowed_networks)
+    now, timeout_s = time.monotonic(), min(limits.timeout_s or access.settings.request_timeout_s, access.remaining_s)
+    deadline = Deadline(now + access.connect_timeout_s, now + timeout_s, access.evidence.lease.check)
+    current_deadline.set(deadline)
     try:
         response = transport.handle_request(request)
-    except faults as error:
+    except ERRORS as error:
         return error_failure(error, who, connected=deadline.connected) if access.remaining_s else _OUT_OF_TIME
     with closing(response):
         head = Response(
@@ -146,7 +143,7 @@ def _attempt(access: Access, request: "httpx.Request", who: str, limits: Limits)
         )
         try:
             return replace(head, body=_body(head, cast("Iterable[bytes]", response.stream), limits))
-        except faults as error:
+        except ERRORS as error:
             if head.status >= 300:  # The status is enough without the body.
                 return head
             return body_failure(error, who) if access.remaining_s else _OUT_OF_TIME

@@ -5,20 +5,23 @@ The browser has no network of its own: each request that it makes is made for it
 
 import shutil
 import threading
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from research_assets.providers import http
 from research_assets.providers.access import Access
+from research_assets.providers.http.exchange import USER_AGENT
 from research_assets.providers.pages.hops import MAX_PAGE_BYTES, REDIRECTS, page_reply
 from research_assets.providers.pages.robots import permission_for
 from research_assets.providers.pages.urls import UnusableUrlError, Url, parse_url
 from research_assets.store.evidence import Reply
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Browser, Playwright, Request, Route
+    from playwright.sync_api import Browser, Request, Route
 
 NO_BROWSER = Reply(
     "needs_user",
@@ -43,28 +46,17 @@ _TIMEOUTS_PER_PAGE = 2
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def can_render(access: Access) -> bool:
-    return access.settings.browser and access.transport is None and find_spec("playwright") is not None
-
-
 def launch_failure(access: Access) -> Reply | None:
     """Why no browser starts, or None if one does."""
-    if not can_render(access):
-        return NO_BROWSER
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        if isinstance(browser := _launched(playwright, access), Reply):
-            return browser
-        browser.close()
-    return None
+    return _in_browser(access, lambda _browser: None)
 
 
-def render(access: Access, url: Url, shell: http.Response) -> Reply:
+def render(access: Access, url: Url, shell: bytes, content_type: str) -> Reply:
+    visit = _Visit(access, url, http.Response(200, {"content-type": content_type}, shell))
     timeout_s = _TIMEOUTS_PER_PAGE * access.settings.request_timeout_s
     with _ONE_AT_A_TIME:
         # The wait for the page ends first, so that what has been drawn by then is still read.
-        reply = access.finish_within(2 * timeout_s, lambda: _rendered(_Visit(access, url, shell), timeout_s))
+        reply = access.finish_within(2 * timeout_s, lambda: _in_browser(access, partial(_rendered, visit, timeout_s)))
     return reply or Reply.later("the page took too long to draw")
 
 
@@ -112,45 +104,43 @@ class _Visit:
         return None
 
 
-def _rendered(visit: _Visit, timeout_s: float) -> Reply:
-    from playwright.sync_api import Error, sync_playwright
+def _rendered(visit: _Visit, timeout_s: float, browser: "Browser") -> Reply:
+    from playwright.sync_api import Error
     from playwright.sync_api import TimeoutError as StillLoadingError
 
-    with sync_playwright() as playwright:
-        if isinstance(browser := _launched(playwright, visit.access), Reply):
-            return browser
-        try:
-            context = browser.new_context(user_agent=http.USER_AGENT, service_workers="block", accept_downloads=False)
-            context.route("**/*", visit.answer)
-            page = context.new_page()
-            with suppress(StillLoadingError):
-                page.goto(str(visit.url), wait_until="networkidle", timeout=timeout_s * 1000)
-            body = page.content().encode("utf-8", "replace")
-        except Error:
-            return Reply("give_up", reason="the browser could not draw the page")
-        finally:
-            browser.close()
+    try:
+        context = browser.new_context(user_agent=USER_AGENT, service_workers="block", accept_downloads=False)
+        context.route("**/*", visit.answer)
+        page = context.new_page()
+        with suppress(StillLoadingError):
+            page.goto(str(visit.url), wait_until="networkidle", timeout=timeout_s * 1000)
+        body = page.content().encode("utf-8", "replace")
+    except Error:
+        return Reply("give_up", reason="the browser could not draw the page")
     if len(body) > MAX_PAGE_BYTES:
         return Reply("give_up", reason=f"the page grew past the limit of {MAX_PAGE_BYTES / 1e6:g} MB")
     reply = page_reply(http.Response(200, {"content-type": "text/html; charset=utf-8"}, body))
     return Reply("give_up", reason="the page shows no text, even in a browser") if reply.code == "shell" else reply
 
 
-def _launched(playwright: "Playwright", access: Access) -> "Browser | Reply":
-    """The first browser that starts, or why none does."""
-    from playwright.sync_api import Error
+def _in_browser(access: Access, work: Callable[["Browser"], Reply | None]) -> Reply | None:
+    """What `work` gives in the first browser that starts, or why none does."""
+    if not (access.settings.browser and access.transport is None and find_spec("playwright")):
+        return NO_BROWSER
+    from playwright.sync_api import Error, sync_playwright
 
     on_path = [(path, None) for path in map(shutil.which, _ON_PATH) if path]
-    failure = NO_BROWSER
-    for path, channel in (*on_path, *((None, channel) for channel in _CHANNELS)):
-        try:
-            return playwright.chromium.launch(
-                executable_path=path,
-                channel=channel,
-                args=_NO_NETWORK,
-                chromium_sandbox=access.settings.browser_sandbox,
-            )
-        except Error as error:
-            if "sandboxing failed" in error.message:
-                failure = _NO_SANDBOX
+    failure, sandbox = NO_BROWSER, access.settings.browser_sandbox
+    with sync_playwright() as playwright:
+        for path, channel in (*on_path, *((None, channel) for channel in _CHANNELS)):
+            try:
+                browser = playwright.chromium.launch(
+                    executable_path=path, channel=channel, args=_NO_NETWORK, chromium_sandbox=sandbox
+                )
+            except Error as error:
+                if "sandboxing failed" in error.message:
+                    failure = _NO_SANDBOX
+                continue
+            with closing(browser):
+                return work(browser)
     return failure

@@ -70,33 +70,27 @@ class ResponseCheck:
         for header, vendor in _CHALLENGE_HEADERS.items():
             if header in self._response.headers:
                 return vendor
-        if len(self._response.body) > _HEAD_BYTES:
+        if not self._is_short:
             return None
         for marker, vendor in _CHALLENGE_MARKUP.items():
-            if marker in self._response.body and self._is_thin:
+            if marker in self._response.body:
                 return vendor
-        if self._is_thin and is_error_title(self._title, "challenge_titles"):
+        if is_error_title(self._title, "challenge_titles"):
             return "a browser check"
-        is_notice = len(self._text) < _NOTICE_CHARS
-        return (
-            "a captcha" if is_notice and COMMON.word_pattern("error_pages", "challenges").search(self._text) else None
-        )
+        return "a captcha" if self._is_notice and _says("challenges", self._text) else None
 
     @property
     def is_consent_page(self) -> bool:
         """Nothing but a question about cookies, under a title that says so. A banner over an article is not one."""
-        if not self._is_short or not COMMON.word_pattern("error_pages", "consents").search(self._text):
-            return False
-        heading = found[1] if (found := _HEADING.search(self._markup)) else ""
-        is_titled = COMMON.word_pattern("error_pages", "consent_titles").search(f"{self._title} {_visible(heading)}")
-        return bool(is_titled) and not self._holds_data
+        asks = self._is_short and _says("consents", self._text)
+        return asks and _says("consent_titles", f"{self._title} {_visible(self._heading)}") and not self._holds_data
 
     @property
     def is_shell(self) -> bool:
         """Scripts, next to no text, and no data that the reader could use without running them."""
         if not self._is_short or b"<script" not in self._response.body.lower() or self._holds_data:
             return False
-        is_bare = len(self._text) < _NOTICE_CHARS and not _HEADING.search(self._markup)
+        is_bare = self._is_notice and not _HEADING.search(self._markup)
         return is_bare or bool(_EMPTY_APP.search(self._markup))
 
     def refresh_target(self, url: str) -> str | None:
@@ -111,23 +105,30 @@ class ResponseCheck:
             return None
         return target if target != url and (delay_s or 0) <= _MAX_REFRESH_S else None
 
+    def is_error(self, purpose: str) -> bool:
+        """Whether the title, or a short page's heading or whole text, is one of the list's phrases."""
+        if is_error_title(self._title, purpose):
+            return True
+        if not self._is_short:
+            return False
+        notice = self._text if self._is_notice and not self._title and not self._heading else ""
+        return is_error_title(_visible(self._heading), purpose) or is_error_title(notice, purpose)
+
     @property
     def _is_short(self) -> bool:
-        return len(self._response.body) <= _HEAD_BYTES and self._is_thin
+        return len(self._response.body) <= _HEAD_BYTES and len(self._text) < _THIN_CHARS
+
+    @property
+    def _is_notice(self) -> bool:
+        return len(self._text) < _NOTICE_CHARS
 
     @property
     def _holds_data(self) -> bool:
         return bool(_PAGE_DATA.search(self._markup))
 
-    def is_error(self, purpose: str) -> bool:
-        """Whether the title, or a short page's heading or whole text, is one of the list's phrases."""
-        if is_error_title(self._title, purpose):
-            return True
-        if len(self._response.body) > _HEAD_BYTES or not self._is_thin:
-            return False
-        heading = found[1] if (found := _HEADING.search(self._markup)) else ""
-        notice = self._text if len(self._text) < _NOTICE_CHARS and not self._title and not heading else ""
-        return is_error_title(_visible(heading), purpose) or is_error_title(notice, purpose)
+    @cached_property
+    def _heading(self) -> str:
+        return found[1] if (found := _HEADING.search(self._markup)) else ""
 
     @cached_property
     def _markup(self) -> str:
@@ -142,9 +143,9 @@ class ResponseCheck:
         """Enough of the text to tell whether the page is short."""
         return _visible(self._markup)
 
-    @property
-    def _is_thin(self) -> bool:
-        return len(self._text) < _THIN_CHARS
+
+def _says(phrases: str, text: str) -> bool:
+    return bool(COMMON.word_pattern("error_pages", phrases).search(text))
 
 
 def _visible(markup: str) -> str:

@@ -6,6 +6,7 @@ Its body then holds the cookies that it set.
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from research_assets.providers import http
 from research_assets.providers.access import Access, ProviderResult
@@ -60,10 +61,7 @@ def hop(
 ) -> ProviderResult[bytes]:
     """`again` is for a URL that set a cookie and redirected to itself. `robots` is for wherever robots.txt is kept."""
     request = Request("robots" if robots else "page", url.host, str(url), {"again": True} if again else {})
-
-    def send() -> Reply:
-        return _download(access, url, options, cookie, interval_s, robots)
-
+    send = partial(_download, access, url, options, cookie, interval_s, robots)
     if options.crawling or access.evidence.replaying or access.evidence.peek(request):
         return ask(access, options, request, send, interval_s)
     # To avoid a deadlock, the host's lock is always taken before the request's, and hops are never nested.
@@ -121,8 +119,18 @@ def page_reply(response: http.Response, check: ResponseCheck | None = None) -> R
     if vendor := check.challenge:
         reason = f"the site answered with a bot challenge ({vendor})"
         return Reply("blocked", reason=reason, remedy=_OPEN_IT_YOURSELF, stops_provider=True)
-    if refusal := _not_a_page(response, check):
-        return refusal
+    if response.status not in (200, 203):
+        return http.status_failure(response.status, _WHO, response.retry_after_s)
+    if kind := file_kind(response):
+        return Reply("give_up", content_type=response.content_type, reason=f"it is {kind}, not a web page")
+    if not response.body.strip():
+        return Reply("give_up", reason="the site sent an empty page")
+    if check.is_error("missing"):
+        return Reply("give_up", reason="the site sent a 'not found' page")
+    if check.is_error("denied"):
+        return Reply("blocked", reason="the site sent an 'access denied' page", remedy=_OPEN_IT_YOURSELF)
+    if check.is_error("broken"):
+        return Reply.later("the site sent an error page")
     if check.is_consent_page:
         return Reply("blocked", reason="the site shows only a consent page", remedy=_OPEN_IT_YOURSELF)
     if check.is_shell:
@@ -144,19 +152,3 @@ def _robots(response: http.Response) -> Reply:
         return Reply("ok", response.body, response.content_type)
     failure = http.status_failure(response.status, _WHO, response.retry_after_s)
     return failure if failure.retryable else Reply("empty")
-
-
-def _not_a_page(response: http.Response, check: ResponseCheck) -> Reply | None:
-    if response.status not in (200, 203):
-        return http.status_failure(response.status, _WHO, response.retry_after_s)
-    if kind := file_kind(response):
-        return Reply("give_up", content_type=response.content_type, reason=f"it is {kind}, not a web page")
-    if not response.body.strip():
-        return Reply("give_up", reason="the site sent an empty page")
-    if check.is_error("missing"):
-        return Reply("give_up", reason="the site sent a 'not found' page")
-    if check.is_error("denied"):
-        return Reply("blocked", reason="the site sent an 'access denied' page", remedy=_OPEN_IT_YOURSELF)
-    if check.is_error("broken"):
-        return Reply.later("the site sent an error page")
-    return None

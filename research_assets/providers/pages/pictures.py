@@ -1,5 +1,7 @@
 """Fetches a small picture, under the same address rules and robots.txt as a page."""
 
+from dataclasses import replace
+
 from research_assets.models.evidence import Entry
 from research_assets.providers import http
 from research_assets.providers.access import Access
@@ -19,6 +21,7 @@ def fetch_picture(access: Access, address: str) -> Entry | None:
         url = parse_url(address)
     except UnusableUrlError:
         return None
+    access = replace(access, connect_timeout_s=_TIMEOUT_S / 2)
 
     def download() -> Reply:
         limits = http.Limits(
@@ -30,10 +33,9 @@ def fetch_picture(access: Access, address: str) -> Entry | None:
             return Reply("ok", response.body, kind)
         return Reply("empty")
 
-    with http.connecting_within(_TIMEOUT_S / 2):
-        if permission_for(access, url).refusal:
-            return None
-        return access.ask(Request("picture", url.host, str(url)), download)
+    if permission_for(access, url).refusal:
+        return None
+    return access.ask(Request("picture", url.host, str(url)), download)
 
 
 def picture_type(body: bytes) -> str | None:

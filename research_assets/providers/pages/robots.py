@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
-from research_assets.providers.http import AGENT
+from research_assets.providers.http.exchange import AGENT
 from research_assets.providers.pages.hops import FetchOptions, hop
 from research_assets.providers.pages.urls import Url, parse_url
 from research_assets.store.evidence import Reply

@@ -9,12 +9,8 @@ from research_assets.providers.serpapi import ask_serpapi, is_googles_redirect, 
 from research_assets.store.evidence import Reply, Request
 
 
-def request_for(query: str, region: str) -> Request:
-    return Request("search", "google", query, _params(query, region))
-
-
 def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]:
-    answer = ask_serpapi(access, "search", _params(query, region))
+    answer = ask_serpapi(access, "search", params(query, region))
     reply = SearchReply.model_validate(answer.value)
     for result in reply.results or ():
         if is_googles_redirect(result.url):
@@ -38,5 +34,5 @@ def _destination(access: Access, link: str) -> str:
     return "" if "google." in (urlsplit(target).hostname or "") else target
 
 
-def _params(query: str, region: str) -> dict[str, str]:
+def params(query: str, region: str) -> dict[str, str]:
     return {"engine": "google", "q": query, **locale_params(region)}

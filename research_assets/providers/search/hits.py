@@ -1,6 +1,5 @@
-"""A search result, the model of the providers' replies, and the failures that all providers share."""
+"""A search result, and the model of the providers' replies."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -15,8 +14,6 @@ _MAX_HITS = 30
 _MAX_LINE_CHARS = 4000
 _AD_HOSTS = ("googleadservices.com", "doubleclick.net", "googlesyndication.com")
 _AD_PATHS = ("/aclk", "/aclick", "/y.js", "/pagead/aclk", "/a/redirect")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH_FIRST = re.compile(r"([a-z]{3}) (\d{1,2}), (\d{4})")
 
 
 @dataclass(frozen=True)
@@ -77,8 +74,7 @@ def _date(text: str) -> date | None:
     with suppress(ValueError):
         return date.fromisoformat(text[:10])
     with suppress(ValueError, OverflowError):
-        if found := _MONTH_FIRST.fullmatch(text.lower()):
-            return date(int(found[3]), _MONTHS.index(found[1]) + 1, int(found[2]))
-        if parsed := parsedate(text):
+        # The parser of mail headers needs a time of day, and ignores a second one.
+        if parsed := parsedate(f"{text} 00:00"):
             return date(*parsed[:3])
     return None

@@ -7,10 +7,11 @@ from itertools import count
 
 from pydantic import Field, OnErrorOmit
 
+from research_assets.models.evidence import Entry
 from research_assets.providers import http
-from research_assets.providers.access import Access, ProviderResult
+from research_assets.providers.access import Access
 from research_assets.providers.replies import Text, Texts
-from research_assets.providers.search.hits import Hit, SearchReply
+from research_assets.providers.search.hits import SearchReply
 from research_assets.store.evidence import Reply, Request
 from research_assets.store.lease import brief_lock
 
@@ -26,26 +27,18 @@ class _SearxngReply(SearchReply):
     """Each is a name and a cause, or only a name."""
 
 
-def request_for(query: str, region: str) -> Request:
-    return Request("search", "searxng", query, {"region": region})
-
-
-def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]:
+def search(access: Access, request: Request, region: str) -> Entry:
     def in_turn() -> Reply:
         is_strained = access.evidence.lease.token in _strained_runs
         slot = 0 if is_strained else next(_turns) % access.settings.searxng_at_once
         # A file lock, so that missions side by side share the slots.
-        with (
-            nullcontext()
-            if access.transport
-            else brief_lock(access.settings.dagster_home / "pacing" / f"searxng-{slot}")
-        ):
+        lock = access.settings.dagster_home / "pacing" / f"searxng-{slot}"
+        with nullcontext() if access.transport else brief_lock(lock):
             if is_strained:
                 access.pace("searxng", _INTERVAL_WHEN_STRAINED_S)
-            return _fetch(access, query, region)
+            return _fetch(access, request.target, region)
 
-    entry = access.ask(request_for(query, region), in_turn)
-    return ProviderResult(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
+    return access.ask(request, in_turn)
 
 
 def _fetch(access: Access, query: str, region: str) -> Reply:
@@ -60,11 +53,13 @@ def _fetch(access: Access, query: str, region: str) -> Reply:
     reply = _SearxngReply.from_body(response.body)
     if reply.results is None:
         return Reply.unreadable(_WHO)
-    if _SUSPENSION.search(_unresponsive_engines(reply)):
+    names = (engine if isinstance(engine, str) else ": ".join(engine[:2]) for engine in reply.unresponsive_engines[:5])
+    engines = ", ".join(name or "unnamed" for name in names)
+    if _SUSPENSION.search(engines):
         _strained_runs.add(access.evidence.lease.token)
     if reply.hits():
         return Reply("ok", response.body, response.content_type)
-    if engines := _unresponsive_engines(reply):
+    if engines:
         return Reply.later(f"SearXNG's engines did not answer ({engines})", "blocked")
     return Reply("empty", response.body, response.content_type)
 
@@ -80,8 +75,3 @@ def _failure(status: int) -> Reply:
         remedy = "Set RESEARCH_SEARXNG_URL to the instance's own address, with its user and password if it has them."
         return Reply.needs_user(f"SearXNG does not answer at that address (HTTP {status})", remedy)
     return http.status_failure(status, _WHO)
-
-
-def _unresponsive_engines(reply: _SearxngReply) -> str:
-    names = (engine if isinstance(engine, str) else ": ".join(engine[:2]) for engine in reply.unresponsive_engines[:5])
-    return ", ".join(name or "unnamed" for name in names)

@@ -1,24 +1,17 @@
 """Tavily's search, which also reads each page it finds. Without a key it has a small free allowance."""
 
-import json
-import re
-from collections.abc import Callable
-from typing import Any
-
 from pydantic import AliasPath, Field
 
-from research_assets.models.evidence import Entry
+from research_assets.models.evidence import Entry, Status
 from research_assets.providers import http
-from research_assets.providers.access import Access, ProviderResult
-from research_assets.providers.replies import JsonObject, Number, one_line
-from research_assets.providers.search.hits import Hit, SearchReply
+from research_assets.providers.access import Access
+from research_assets.providers.replies import JsonObject, Number, Text, parse_object
+from research_assets.providers.search.hits import SearchReply
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
 _WHO = "Tavily"
-_COUNTRIES = re.findall(
-    r"\w+", "AR AT AU BE BR CA CH CL CO DE DK ES FI FR GB IE IN IT JP KR MX NL NO NZ PL PT SE SG US ZA"
-)
+_COUNTRIES = "AR AT AU BE BR CA CH CL CO DE DK ES FI FR GB IE IN IT JP KR MX NL NO NZ PL PT SE SG US ZA"
 _MAX_QUERY_CHARS = 400
 # A development key allows 100 requests a minute.
 _INTERVAL_S = 0.6
@@ -29,88 +22,56 @@ _MAX_REPLY_BYTES = 30_000_000
 
 class _TavilyReply(SearchReply):
     credits: Number = Field(1, validation_alias=AliasPath("usage", "credits"))
+    detail: Text = Field("", validation_alias=AliasPath("detail", "error"))
+    keyless_limit: Text = Field("", validation_alias=AliasPath("error", "code"))
 
 
-def request_for(query: str, region: str) -> Request:
-    return Request("search", "tavily", query, {"region": region})
+def search(access: Access, request: Request, region: str) -> Entry:
+    from babel import Locale
 
-
-def search(access: Access, query: str, region: str) -> ProviderResult[list[Hit]]:
-    paid = bool(access.settings.tavily_api_key)
-    entry = access.ask(
-        request_for(query, region), lambda: _search(access, query, region), interval_s=_INTERVAL_S, paid=paid
-    )
-    return ProviderResult(entry, SearchReply.from_body(access.evidence.body(entry)).hits())
+    payload: JsonObject = {"search_depth": "basic", "max_results": 10, "include_raw_content": "markdown"}
+    # Tavily takes a country's English name, and refuses one that it does not know.
+    if region[-2:] in _COUNTRIES.split():
+        payload["country"] = Locale("en").territories[region[-2:]].lower()
+    return _ask(access, request, payload | {"query": request.target[:_MAX_QUERY_CHARS]})
 
 
 def copy_of_page(access: Access, url: str) -> tuple[Entry, str | None]:
     """The page as Markdown, as Tavily can read it."""
-    entry = access.ask(
-        Request("extract", "tavily", url),
-        lambda: _fetch(access, lambda client: client.extract([url], format="markdown", include_usage=True)),
-        interval_s=_INTERVAL_S,
-        paid=bool(access.settings.tavily_api_key),
-    )
+    entry = _ask(access, Request("extract", "tavily", url), {"urls": [url], "format": "markdown", "timeout": 30})
     return entry, next((hit.markdown for hit in SearchReply.from_body(access.evidence.body(entry)).hits()), None)
 
 
-def _search(access: Access, query: str, region: str) -> Reply:
-    options = {"search_depth": "basic", "max_results": 10, "include_raw_content": "markdown", "include_usage": True}
-    return _fetch(access, lambda client: client.search(query[:_MAX_QUERY_CHARS], country=_country(region), **options))
-
-
-def _country(region: str) -> str | None:
-    """Tavily takes a country's English name, and refuses one that it does not know."""
-    from babel import Locale
-
-    code = region[-2:]
-    return str(Locale("en").territories[code]).lower() if code in _COUNTRIES else None
-
-
-def _fetch(access: Access, call: Callable[[Any], JsonObject]) -> Reply:
-    import requests
-    from tavily import TavilyClient, errors  # type: ignore[import-untyped]
-
-    from research_assets.providers.http.for_requests import BoundedAdapter, NoResponseError
-
+def _ask(access: Access, request: Request, payload: JsonObject) -> Entry:
+    """The request's kind names the endpoint."""
+    key = reveal(access.settings.tavily_api_key)
+    headers = {"authorization": f"Bearer {key}"} if key else {"x-tavily-access-mode": "keyless"}
     limits = http.Limits(_MAX_REPLY_BYTES, timeout_s=_TIMEOUTS_PER_CALL * access.settings.request_timeout_s)
-    try:
-        with TavilyClient(api_key=reveal(access.settings.tavily_api_key)) as client:
-            client.session.mount("https://", BoundedAdapter(access, _WHO, limits))
-            document = call(client)
-    except NoResponseError as error:
-        return error.reply
-    except errors.TavilyKeylessLimitError as error:
-        when = "in an hour" if "hour" in str(error.code) else "tomorrow" if "daily" in str(error.code) else "later"
-        return Reply.needs_user(
-            "Tavily's allowance without a key is used up", f"Set TAVILY_API_KEY, or try again {when}."
-        )
-    except (errors.InvalidAPIKeyError, requests.exceptions.InvalidHeader):
-        return Reply.fix_and_resume("Tavily refused the key", "Correct TAVILY_API_KEY")
-    except errors.ForbiddenError as error:
-        return Reply.needs_user(_explained("Tavily refused the account", error), "Check its plan and spending limit.")
-    except errors.UsageLimitExceededError:
-        return http.status_failure(429, _WHO)
-    except errors.BadRequestError as error:
-        return Reply("give_up", reason=_explained("Tavily rejected the search", error))
-    except requests.HTTPError as error:
-        return (
-            Reply.unreadable(_WHO) if error.response is None else http.status_failure(error.response.status_code, _WHO)
-        )
-    except (ValueError, TypeError, AttributeError, RecursionError):  # The client takes any 200 for a JSON object.
+
+    def fetch() -> Reply:
+        url, asked = f"https://api.tavily.com/{request.kind}", payload | {"include_usage": True}
+        response = http.post_json(access, url, asked, who=_WHO, headers=headers, limits=limits)
+        return response if isinstance(response, Reply) else _reply(response, has_key=bool(key))
+
+    return access.ask(request, fetch, interval_s=_INTERVAL_S, paid=bool(key))
+
+
+def _reply(response: http.Response, *, has_key: bool) -> Reply:
+    reply = _TavilyReply.from_body(response.body)
+    if response.status == 200 and parse_object(response.body) is not None:
+        status: Status = "ok" if reply.hits() else "empty"
+        return Reply(status, response.body, "application/json", credits=reply.credits if has_key else 0)
+    if response.status < 400:
         return Reply.unreadable(_WHO)
-    return _reply(document, paid=bool(access.settings.tavily_api_key))
-
-
-def _reply(document: JsonObject, *, paid: bool) -> Reply:
-    reply = _TavilyReply.model_validate(document)
-    return Reply(
-        "ok" if reply.hits() else "empty",
-        json.dumps(document).encode(),
-        "application/json",
-        credits=reply.credits if paid else 0,
-    )
-
-
-def _explained(reason: str, error: Exception) -> str:
-    return f"{reason} ({detail})" if (detail := one_line(str(error))) else reason
+    if (limit := reply.keyless_limit) and not has_key:
+        when = "in an hour" if "hour" in limit else "tomorrow" if "daily" in limit else "later"
+        remedy = f"Set TAVILY_API_KEY, or try again {when}."
+        return Reply.needs_user("Tavily's allowance without a key is used up", remedy)
+    detail = f" ({reply.detail})" if reply.detail else ""
+    if response.status == 400:
+        return Reply("give_up", reason=f"Tavily rejected the search{detail}")
+    if response.status == 401:
+        return Reply.fix_and_resume("Tavily refused the key", "Correct TAVILY_API_KEY")
+    if response.status in (403, 432, 433):
+        return Reply.needs_user(f"Tavily refused the account{detail}", "Check its plan and spending limit.")
+    return http.status_failure(response.status, _WHO)

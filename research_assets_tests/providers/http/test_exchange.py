@@ -6,6 +6,7 @@ from email.utils import formatdate
 
 import pytest
 
+from research_assets.errors import CancelledError
 from research_assets.providers import http
 from research_assets_tests.support.servers import Proxy, Response, Server, closed_port_url
 
@@ -38,9 +39,9 @@ def test_a_login_in_a_services_url_is_sent_as_basic_authentication(new_access):
 
 
 def test_a_proxy_that_never_opens_the_tunnel_counts_as_no_network(new_access, monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as silent, http.connecting_within(0.05):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
         monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{silent.getsockname()[1]}")
-        reply = http.send(new_access(), "https://shop.example/", who="Acme")
+        reply = http.send(replace(new_access(), connect_timeout_s=0.05), "https://shop.example/", who="Acme")
     assert reply.reason == "the network cannot be reached, or Acme is down (no answer to the connection)"
 
 
@@ -61,3 +62,15 @@ def test_the_phases_deadline_ends_a_request_without_blaming_the_server(new_acces
         site.routes["/"] = Response(body=site.drip())
         reply = http.send(replace(new_access(), deadline=time.monotonic() + 0.1), site.url, who="Acme")
     assert (reply.reason, reply.stops_provider) == ("the phase ran out of time", False)
+
+
+def test_a_cancelled_run_stops_waiting_for_a_reply(new_access, monkeypatch):
+    access = new_access()
+
+    def cancel_and_stall(_request):
+        monkeypatch.setattr(type(access.evidence.lease), "valid", False)
+        site.stopped.wait()
+        return Response()
+
+    with Server({"/": cancel_and_stall}) as site, pytest.raises(CancelledError):
+        http.send(access, site.url, who="Acme")

@@ -1,7 +1,7 @@
 import pytest
 
 from research_assets.providers.http.addresses import PrivateAddressError, is_public
-from research_assets.providers.http.faults import error_failure
+from research_assets.providers.http.errors import error_failure
 from research_assets.providers.pages import fetch_page
 from research_assets_tests.support.servers import Response, Server, in_turn
 

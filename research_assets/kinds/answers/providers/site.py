@@ -13,7 +13,7 @@ from research_assets.kinds.answers.providers.cache import DocumentCache, Visit
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
 from research_assets.providers.http.addresses import is_local_host, is_public, resolve
-from research_assets.providers.pages.fetch import fetch
+from research_assets.providers.pages import fetch
 from research_assets.providers.pages.hops import FetchOptions
 from research_assets.providers.pages.robots import sitemaps_of
 from research_assets.providers.pages.sitemaps import listed_in
