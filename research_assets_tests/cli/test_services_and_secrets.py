@@ -38,6 +38,18 @@ def test_google_hotels_confirm_the_budget_for_the_stated_dates_and_party(researc
     assert research.json("verify", mission.id)["failed"] == []
 
 
+def test_a_refresh_that_google_refuses_keeps_its_rating(research, web):
+    serpapi = SerpApi(web.proxy, hotels=[hotel("Casa Lumbre", 180, rating=4.9)])
+    research.environment |= serpapi.environment
+    mission = research.run("family hotel in Mallorca in July under 200 EUR")
+    serpapi.fault = Response(401)
+    for _ in range(2):
+        research("refresh", mission.id)
+        reviews = mission.read("reviews")
+        assert (reviews["summaries"][0]["average_rating"], reviews["partial"]) == (4.9, True)
+    assert research.json("verify", mission.id)["failed"] == []
+
+
 def test_google_shopping_offers_leave_out_used_goods_and_accessories_and_stop_at_the_cap(research, web):
     def offers(name):
         return [

@@ -26,7 +26,7 @@ class Plain(Credulous):
 
 
 def must_have(constraint, *sightings):
-    return finding_on(SimpleNamespace(task=a.task(), models=lambda _: Plain()), constraint, list(sightings))
+    return finding_on(constraint, list(sightings), None, Plain())
 
 
 def test_a_must_have_names_its_reader_and_prefers_the_quote_with_a_plan():

@@ -70,14 +70,14 @@ def _prices(step: Step, task: Task, candidates: CandidateList) -> Prices:
 
 def _youtube_search(step: Step, task: Task, candidates: CandidateList) -> VideoResults:
     """The most relevant videos about each candidate."""
-    from research_assets.kinds.shopping.phases.youtube_search import find_videos
+    from research_assets.kinds.shopping.phases.youtube import find_videos
 
     return find_videos(task, candidates, step)
 
 
 def _transcripts(step: Step, task: Task, youtube_search: VideoResults) -> Transcripts:
     """The captions of the leading candidates' best videos."""
-    from research_assets.kinds.shopping.phases.transcripts import collect_transcripts
+    from research_assets.kinds.shopping.phases.youtube import collect_transcripts
 
     return collect_transcripts(task, youtube_search, step)
 

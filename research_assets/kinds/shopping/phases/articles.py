@@ -41,24 +41,20 @@ def with_known_names(fetcher: PageFetcher, readings: Sequence[Reading]) -> list[
 
     The reader takes such a name only where it stands on the page verbatim.
     """
-    in_prose = [reading for reading in readings if reading.is_prose]
-    asked = in_prose[:_MAX_PAGES_ASKED] if fetcher.step.providers.synthesis else []
+    step, topic = fetcher.step, fetcher.task.parsed.topic
+    asked = [reading for reading in readings if reading.is_prose][:_MAX_PAGES_ASKED] if step.providers.synthesis else []
 
     def again(reading: Reading) -> Reading:
-        listed = (
-            item.name for other in readings if other.source.site != reading.source.site for item in other.page.items
-        )
-        return fetcher.with_names(reading, [*listed, *(_proposed(fetcher, reading) if reading in asked else ())])
+        site, page = reading.source.site, reading.page
+        names = [item.name for other in readings if other.source.site != site for item in other.page.items]
+        text = "\n".join(line for line in page.text.split("\n") if len(line) >= _MIN_PARAGRAPH_CHARS)
+        if text and reading in asked:
+            what, data = f"The language model's reading of {site}", {"kind": topic, "text": text[:_MAX_CHARS]}
+            if reply := step.language_model.ask(what, _LISTING, data, reading.source.url):
+                names += reply.names[:_MAX_NAMES]
+        return fetcher.with_names(reading, names)
 
     return [again(reading) if reading.is_prose else reading for reading in readings]
-
-
-def _proposed(fetcher: PageFetcher, reading: Reading) -> list[str]:
-    text = "\n".join(line for line in reading.page.text.split("\n") if len(line) >= _MIN_PARAGRAPH_CHARS)
-    what = f"The language model's reading of {reading.source.site}"
-    data = {"kind": fetcher.task.parsed.topic, "text": text[:_MAX_CHARS]}
-    reply = fetcher.step.language_model.ask(what, _LISTING, data, reading.source.url) if text else None
-    return reply.names[:_MAX_NAMES] if reply else []
 
 
 def comparing_sentences(names: Sequence[str], readings: Sequence[Reading]) -> tuple[list[Quote], list[Source]]:
@@ -70,9 +66,8 @@ def comparing_sentences(names: Sequence[str], readings: Sequence[Reading]) -> tu
         for line in reading.page.text.split("\n")
         if any(pattern.search(line) for pattern in patterns)
         for text in split_sentences(line)
-        if len(text) in _SENTENCE_CHARS
-        and text.endswith((".", "!"))
-        and sum(bool(p.search(text)) for p in patterns) > 1
+        if len(text) in _SENTENCE_CHARS and text.endswith((".", "!"))
+        if sum(bool(pattern.search(text)) for pattern in patterns) > 1
         if reading.text.holds(text)
     }
     best = sorted(found, key=lambda text: not word_pattern("needs", "comparing").search(text))[:_MAX_SENTENCES]

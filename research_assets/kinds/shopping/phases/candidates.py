@@ -10,11 +10,11 @@ from research_assets.kinds.shopping.models import Candidate, CandidateList, Item
 from research_assets.kinds.shopping.phases.articles import comparing_sentences, unread_lists, with_known_names
 from research_assets.kinds.shopping.phases.dossier import is_in_place, is_own_site, names_of, naming_context
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
-from research_assets.kinds.shopping.phases.google import hotel_listing
+from research_assets.kinds.shopping.phases.google import google_listing
 from research_assets.kinds.shopping.phases.screening import ListedThing
 from research_assets.kinds.shopping.phases.selection import best_suited
 from research_assets.kinds.shopping.phases.task import broader_tasks
-from research_assets.kinds.shopping.phases.votes import focus_of, is_tested, names_a_need, votes_by_site
+from research_assets.kinds.shopping.phases.votes import focus_of, is_tested, names_a_need
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.names import group_names, mentions, name_key, same_item
 from research_assets.kinds.shopping.reading.word_lists import words
@@ -33,7 +33,7 @@ def find_candidates(task: Task, step: Step, earlier: Sequence[CandidateList] = (
     """`earlier` holds the last round's list, as generated and then as edited. Their ids are kept."""
     fetcher = PageFetcher(task, step)
     opened = [] if task.config.sources else _opened(fetcher)
-    readings = _lists(fetcher, opened) + fetcher.catalogues()
+    readings = _lists(fetcher, opened) + list(filter(None, map(fetcher.visit, fetcher.catalogues)))
     comparisons, compared_on = comparing_sentences(task.parsed.named_items, opened)
     for broader in broader_tasks(task):
         if readings or not any(e.kind == "search" and not e.failed for e in step.evidence.used):
@@ -47,11 +47,11 @@ def find_candidates(task: Task, step: Step, earlier: Sequence[CandidateList] = (
         kept, read = earlier[0].candidates, earlier[0].sources
         return CandidateList(mission_id=task.mission_id, candidates=kept, sources=read, **step.completeness())
     candidates = [_named(name, listed, task) for name in dict.fromkeys(task.parsed.named_items)]
-    for rank, thing in enumerate([] if candidates else best_suited(PageFetcher(task, step), listed, sources), 1):
-        votes = sum(votes_by_site(thing.mentions, sources, step.today).values())
-        candidates.append(found := _candidate(thing.name, [thing], task))
-        found.confidence, found.found_rank = round(1 - 0.5**votes, 2), rank
-        found.hints, found.researched = dict(sorted(thing.hints.items())), thing.may_win
+    if not candidates:
+        for rank, thing in enumerate(best_suited(task, step, listed, sources), 1):
+            candidates.append(found := _candidate(thing.name, [thing], task))
+            found.confidence, found.found_rank = round(1 - 0.5**thing.votes, 2), rank
+            found.hints, found.researched = dict(sorted(thing.hints.items())), thing.may_win
     _give_ids(candidates, [candidate for listing in earlier for candidate in listing.candidates], task)
     return CandidateList(
         mission_id=task.mission_id,
@@ -104,7 +104,7 @@ def _opened(fetcher: PageFetcher) -> list[Reading]:
             fetcher.step.show_found([name for name, _ in Counter(list(names)).most_common(_NAMES_SHOWN)])
         return reading
 
-    return distinct_readings([*concurrently(opened, results), hotel_listing(fetcher)])
+    return distinct_readings([*concurrently(opened, results), google_listing(fetcher)])
 
 
 def _lists(fetcher: PageFetcher, readings: list[Reading]) -> list[Reading]:
@@ -114,23 +114,20 @@ def _lists(fetcher: PageFetcher, readings: list[Reading]) -> list[Reading]:
     for reading in with_known_names(fetcher, readings):
         url, names = reading.source.url, tuple(name_key(item.name) for item in reading.page.items)
         key = names if len(names) >= _SHORTEST_TELLING_LIST else (url,)
+        title = reading.source.title
+        rivals = [name for name in task.parsed.named_items if "alternativ" in fold(title) and mentions(title, name)]
         if not names:
             step.drop("page", url, "it lists nothing for this query")
         elif not is_in_place(reading, task.parsed):
             step.drop("page", url, f"it is not about {task.parsed.location}")
-        elif rival := _rival_left_out(reading, task.parsed):
-            step.drop("page", url, f"it lists alternatives to {rival}, and so cannot list {rival}")
+        elif rivals:
+            step.drop("page", url, f"it lists alternatives to {rivals[0]}, and so cannot list {rivals[0]}")
         elif key in kept:
             step.drop("page", url, f"it repeats the list of {kept[key].source.url}")
         else:
             step.keep("page", url, f"it lists {len(names)}")
             kept[key] = reading
     return list(kept.values())
-
-
-def _rival_left_out(reading: Reading, parsed: ParsedQuery) -> str | None:
-    title = reading.source.title
-    return next((name for name in parsed.named_items if "alternativ" in fold(title) and mentions(title, name)), None)
 
 
 def _is_ranked(reading: Reading) -> bool:
@@ -149,33 +146,30 @@ def _entries(reading: Reading, parsed: ParsedQuery) -> Iterator[tuple[Item, Ment
         if item.name.strip() and len(item.name) <= _LONGEST_NAME:
             own = vote.model_copy(update={"position": position, "award": _award(item, reading)})
             own.own_site = source.provider != CATALOGUE and is_own_site(item.name, source.site, page.site_name)
-            own.for_need = names_a_need(own.award, parsed)
+            own.for_need = names_a_need(own.award, [*parsed.constraints, *parsed.uses])
             yield item, own, reading
 
 
 def _merged(readings: list[Reading], parsed: ParsedQuery) -> list[ListedThing]:
     found = [entry for reading in readings for entry in _entries(reading, parsed)]
+    items = [item for item, _, _ in found]
     if any(reading.source.provider == CATALOGUE for reading in readings):
         # Each row is its own item, however like another's its name is.
         by_name: dict[str, list[int]] = {}
-        for place, (item, *_) in enumerate(found):
+        for place, item in enumerate(items):
             by_name.setdefault(item.name, []).append(place)
         groups = list(by_name.values())
     else:
-        groups = group_names(_full_names([item for item, *_ in found], parsed), context=naming_context(parsed))
+        groups = group_names([_full_name(item, items, parsed) for item in items], context=naming_context(parsed))
     columns = (zip(*(found[at] for at in group), strict=True) for group in groups)
-    return [ListedThing(list(items), list(votes), list(pages)) for items, votes, pages in columns]
+    return [ListedThing(list(same), list(votes), list(pages)) for same, votes, pages in columns]
 
 
-def _full_names(items: list[Item], parsed: ParsedQuery) -> list[str]:
+def _full_name(item: Item, listed: list[Item], parsed: ParsedQuery) -> str:
     """A heading "Jitsi" stands for "Jitsi Meet" if another list has that name, and its own text opens with it."""
-    names = [item.name for item in items]
-
-    def full(item: Item) -> str:
-        opening = " ".join(item.passages[:2]) if parsed.category == "software" else ""
-        return next((name for name in names if name.startswith(f"{item.name} ") and name in opening), item.name)
-
-    return list(map(full, items))
+    opening = " ".join(item.passages[:2]) if parsed.category == "software" else ""
+    longer = (other.name for other in listed if other.name.startswith(f"{item.name} ") and other.name in opening)
+    return next(longer, item.name)
 
 
 def _award(item: Item, reading: Reading) -> str | None:

@@ -4,10 +4,10 @@ import re
 from itertools import takewhile
 
 from research_assets.kinds.shopping.models import Item, Task
-from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.providers.exchange_rates import exchange_rate
+from research_assets.kinds.shopping.providers.exchange_rates import conversion
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, synonyms
 from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.providers.access import Access
 from research_assets.text.folding import fold
 
 # What follows says what a thing has or is for.
@@ -54,12 +54,12 @@ def is_of_the_kind(items: list[Item], task: Task) -> dict[str, bool | None]:
     return dict.fromkeys(cells) if set(verdicts.values()) == {False} else verdicts
 
 
-def comparable_price(items: list[Item], currency: str, fetcher: PageFetcher) -> float:
+def comparable_price(items: list[Item], currency: str, access: Access) -> float:
     """The lowest, in that currency. Infinite if there is none."""
     amounts = [float("inf")]
     for price in (price for item in items for price in item.prices if price.currency):
         if price.currency == currency:
             amounts.append(price.amount)
-        elif rate := exchange_rate(fetcher.step.access, price.currency or "", currency):
-            amounts.append(price.amount * rate.rate)
+        elif converted := conversion(access, price.amount, price.currency or "", currency):
+            amounts.append(converted.amount)
     return min(amounts)

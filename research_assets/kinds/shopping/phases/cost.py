@@ -7,11 +7,11 @@ from research_assets.rendering.wording import counted
 MONTHS: dict[Per, int] = {"month": 1, "seat_month": 1, "year": 12, "seat_year": 12}
 
 
-def cost_of(task: Task, prices: Prices, series: PriceSeries, summary: ReviewSummary | None) -> Cost | None:
+def cost_of(task: Task, prices: Prices, series: PriceSeries, summary: ReviewSummary) -> Cost | None:
     """None where the current price says it all."""
     team = task.parsed.seats or 0
     plan, snapshot = _needed(task, series, summary, prices.currency)
-    cost, amount = Cost(plan=plan, snapshot_id=snapshot.id if snapshot else None), None
+    cost = Cost(plan=plan, snapshot_id=snapshot.id if snapshot else None)
     if snapshot and (amount := snapshot.amount_in(prices.currency)) is not None:
         by_seat = snapshot.per.startswith("seat")
         if team > 1 and (by_seat or snapshot.seats) and (amount or plan):
@@ -32,12 +32,11 @@ def plan_label(plan: str) -> str:
 
 
 def _needed(
-    task: Task, series: PriceSeries, summary: ReviewSummary | None, currency: str
+    task: Task, series: PriceSeries, summary: ReviewSummary, currency: str
 ) -> tuple[str | None, PriceSnapshot | None]:
     """The plan or variant that the must-haves call for, if any, and the price to go by."""
     team, current = task.parsed.seats or 1, series.current_snapshot
-    findings = summary.findings if summary else []
-    met = [each for each in findings if each.status == "met" and each.constraint in task.parsed.constraints]
+    met = [each for each in summary.findings if each.status == "met" and each.constraint in task.parsed.constraints]
     usable = [
         s
         for s in series.snapshots

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from research_assets.kinds.shopping.models import Candidate, CandidateList, Item, ParsedQuery
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading, SearchResult, distinct_readings
-from research_assets.kinds.shopping.phases.google import SHOPPING, hotel_listing, is_google, shopping_listing
+from research_assets.kinds.shopping.phases.google import SHOPPING, google_listing, is_google
 from research_assets.kinds.shopping.phases.task import searches_for
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.categories import traits_of
@@ -46,12 +46,12 @@ class Sighting:
         return self.item is self.reading.page.subject
 
 
-@dataclass
+@dataclass(eq=False)
 class Dossier:
     fetcher: PageFetcher
     candidate: Candidate
     readings: list[Reading] = field(default_factory=list)
-    sightings: list[Sighting] = field(default_factory=list)
+    _found: dict[str, list[Sighting]] = field(default_factory=dict)
     _vouched: set[str] = field(default_factory=set)
 
     def revisit(self, candidates: CandidateList, known: Iterable[Source]) -> None:
@@ -70,6 +70,10 @@ class Dossier:
         self._add(self.fetcher.with_names(reading, names_of(self.candidate)) for reading in readings)
 
     @property
+    def sightings(self) -> list[Sighting]:
+        return [sighting for reading in self.readings for sighting in self._found[reading.source.id]]
+
+    @property
     def may_search(self) -> bool:
         return self.candidate.researched and self.fetcher.may_search_names()
 
@@ -77,12 +81,21 @@ class Dossier:
     def fresh(self) -> list[Sighting]:
         return [sighting for sighting in self.sightings if self.fetcher.is_fresh(sighting.source)]
 
+    @property
+    def is_on_offer(self) -> bool:
+        return any(price.kind == "offer" and price.in_stock is not False for s in self.fresh for price in s.item.prices)
+
+    @property
+    def is_well_reviewed(self) -> bool:
+        rating_sites = {sighting.source.site for sighting in self.fresh if sighting.item.ratings}
+        written = sum(len(s.item.reviews) + bool(s.item.pros or s.item.passages) for s in self.fresh)
+        return len(rating_sites) >= 2 and written >= 3
+
     def ask_google(self, *, shops: bool) -> None:
         """Its hotels are asked by name only if the listing for the whole topic has no price for it."""
-        self._add([hotel_listing(self.fetcher)])
+        self._add([google_listing(self.fetcher)])
         if self.may_search and not any(is_google(each.source) and each.item.prices for each in self.sightings):
-            self._add([hotel_listing(self.fetcher, self.candidate.name)])
-            self._add([shopping_listing(self.fetcher, self.candidate.name)] if shops else [])
+            self._add([google_listing(self.fetcher, self.candidate.name, shops=shops)])
 
     def open_best(self, results: list[SearchResult]) -> None:
         """Reads the most promising hits, one from each site."""
@@ -91,24 +104,21 @@ class Dossier:
             context = naming_context(self.fetcher.task.parsed)
             return any(mentions(text, name, context=context) for name in names_of(self.candidate))
 
-        def promise(result: SearchResult) -> tuple[bool, bool]:
+        def priority(result: SearchResult) -> tuple[bool, bool]:
             return is_own_site(self.candidate.name, site_of(result.hit.url)), named_in(result.hit.title)
 
         in_hand = {reading.source.url for reading in self.readings if self.fetcher.is_fresh(reading.source)}
-        fitting = [r for r in results if r.hit.url not in in_hand and (any(promise(r)) or named_in(r.hit.snippet))]
+        fitting = [r for r in results if r.hit.url not in in_hand and (any(priority(r)) or named_in(r.hit.snippet))]
         by_site: dict[str, SearchResult] = {}
-        for result in sorted(fitting, key=promise, reverse=True):
+        for result in sorted(fitting, key=priority, reverse=True):
             by_site.setdefault(site_of(result.hit.url), result)
         self._add(concurrently(self.fetcher.open, list(by_site.values())[:_PAGES_PER_SEARCH]))
 
     def _add(self, readings: Iterable[Reading | None]) -> None:
-        known = {reading.source.id: [s for s in self.sightings if s.reading is reading] for reading in self.readings}
         self.readings = distinct_readings([*self.readings, *readings])
-        self.sightings = [
-            sighting
-            for reading in self.readings
-            for sighting in (known[reading.source.id] if reading.source.id in known else self._sightings_in(reading))
-        ]
+        for reading in self.readings:
+            if reading.source.id not in self._found:
+                self._found[reading.source.id] = self._sightings_in(reading)
 
     def _sightings_in(self, reading: Reading) -> list[Sighting]:
         page, source, names = reading.page, reading.source, names_of(self.candidate)
@@ -120,23 +130,20 @@ class Dossier:
         is_vendor = own_site and page.kind == "pricing" and letters_of(owner_of(source.site)) in map(letters_of, names)
         if page.subject and (source.url in self._vouched or is_vendor):
             return [Sighting(reading, page.subject, own_site)]
-        items = self._matching([page.subject] if page.subject else page.items, sold=page.kind in ("shop", "listing"))
-        if items and not is_in_place(reading, self.fetcher.task.parsed):
+        parsed, context = self.fetcher.task.parsed, naming_context(self.fetcher.task.parsed)
+        by_shop_title = page.kind in ("shop", "listing") and not traits_of(parsed.category).local
+        items = [
+            item
+            for item in ([page.subject] if page.subject else page.items)
+            if any(same_item(item.name, name, context=context) for name in names)
+            or (by_shop_title and any(sells(item.name, name, context=context) for name in names[:2]))
+        ]
+        items.sort(key=lambda item: item.name not in names)
+        if items and not is_in_place(reading, parsed):
             self.fetcher.step.drop("page", source.url, f"it names {self.candidate.name}, but not the place")
             return []
         # Only a comparison of shops lists one thing many times.
         return [Sighting(reading, item, own_site) for item in (items if source.provider == SHOPPING else items[:1])]
-
-    def _matching(self, items: list[Item], *, sold: bool) -> list[Item]:
-        names, context = names_of(self.candidate), naming_context(self.fetcher.task.parsed)
-        by_shop_title = sold and not traits_of(self.fetcher.task.parsed.category).local
-
-        def matches(item: Item) -> bool:
-            return any(same_item(item.name, name, context=context) for name in names) or (
-                by_shop_title and any(sells(item.name, name, context=context) for name in names[:2])
-            )
-
-        return sorted(filter(matches, items), key=lambda item: item.name not in names)
 
 
 def for_each_dossier(
@@ -155,31 +162,16 @@ def for_each_dossier(
     at_once = 1 if step.providers.search[:1] == ["duckduckgo"] else step.settings.searxng_at_once
     with ThreadPoolExecutor(at_once) as pool:
         searches = {
-            id(dossier): pool.submit(fetcher.search, searches_for(dossier.candidate, templates))
+            dossier: pool.submit(fetcher.search, searches_for(dossier.candidate, templates))
             for dossier, answered in zip(dossiers, concurrently(is_answered, dossiers), strict=True)
             if dossier.may_search and not answered
         }
 
         def finish(dossier: Dossier) -> R:
-            dossier.open_best(searches[id(dossier)].result() if id(dossier) in searches else [])
+            dossier.open_best(searches[dossier].result() if dossier in searches else [])
             return conclude(dossier)
 
         return concurrently(finish, dossiers)
-
-
-def is_on_offer(sightings: list[Sighting]) -> bool:
-    return any(price.kind == "offer" and price.in_stock is not False for s in sightings for price in s.item.prices)
-
-
-def is_well_reviewed(sightings: list[Sighting]) -> bool:
-    rating_sites = {sighting.source.site for sighting in sightings if sighting.item.ratings}
-    written = sum(len(s.item.reviews) + bool(s.item.pros or s.item.passages) for s in sightings)
-    return len(rating_sites) >= 2 and written >= 3
-
-
-def is_fully_known(sightings: list[Sighting]) -> bool:
-    """In a first round both phases go by this, so that they send the same searches in the same order."""
-    return is_on_offer(sightings) and is_well_reviewed(sightings)
 
 
 def names_of(candidate: Candidate) -> list[str]:

@@ -40,10 +40,10 @@ def most_serious_first(cons: list[Remark], name: str, query: ParsedQuery, models
     """By how surely each denies that the thing works well. One that bears on a need counts for more."""
     chances = chances_of([(each.text, "works well") for each in cons], name, models) if len(cons) > 1 else None
     faults = {each.text: contradicted for each, (contradicted, _) in zip(cons, chances or (), strict=False)}
-    asked = _terms(*query.constraints, *query.uses) - _terms(query.topic)
+    asked = set(terms_of(" ".join([*query.constraints, *query.uses]))).difference(terms_of(query.topic))
 
     def seriousness(remark: Remark) -> float:
-        return round(faults.get(remark.text, 0), 1) + _ON_A_NEED * bool(asked & _terms(remark.text))
+        return round(faults.get(remark.text, 0), 1) + _ON_A_NEED * bool(asked.intersection(terms_of(remark.text)))
 
     return sorted(cons, key=seriousness, reverse=True)
 
@@ -89,12 +89,8 @@ def _extras(said: _Said, name: str, query: ParsedQuery, models: LocalModels | No
 
 
 def _quotes(said: _Said, cue: re.Pattern[str], query: ParsedQuery) -> list[Quote]:
-    return [
-        Quote(text=text, source_id=reading.source.id)
-        for reading, text in said
-        if len(text) <= _MAX_CHARS and cue.search(text) and reading.text.holds(text)
-        if not any(name in text for name in query.excluded_items)
-    ]
+    quotes = (reading.quote(text) for reading, text in said if len(text) <= _MAX_CHARS and cue.search(text))
+    return [quote for quote in quotes if quote and not any(name in quote.text for name in query.excluded_items)]
 
 
 def _general(readings: list[Reading], cue: re.Pattern[str]) -> Iterator[tuple[Reading, str]]:
@@ -105,7 +101,3 @@ def _general(readings: list[Reading], cue: re.Pattern[str]) -> Iterator[tuple[Re
         for text in filter(cue.search, reading.page.text.splitlines()):
             if text not in theirs and not any(item.name in text for item in items):
                 yield from ((reading, each) for each in ([text] if len(text) <= _MAX_CHARS else split_sentences(text)))
-
-
-def _terms(*texts: str) -> set[str]:
-    return set(terms_of(" ".join(texts)))

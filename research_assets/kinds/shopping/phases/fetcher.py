@@ -1,18 +1,19 @@
 """Searches, fetches and reads pages for a phase. Each result comes with its source."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from research_assets.engine.sources import identified, page_source
 from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Page, Task
-from research_assets.kinds.shopping.phases.parsing import parse, parse_snippet
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE, fetch_catalogue, read_catalogue
-from research_assets.models import Source
+from research_assets.models import Quote, Source
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import concurrently
-from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search
 from research_assets.providers.search.tavily import copy_of_page
@@ -20,6 +21,10 @@ from research_assets.store.blobs import MissingEvidenceError, put_blob, read_blo
 from research_assets.store.evidence import Request
 from research_assets.text.quotes import PageText
 from research_assets.text.sites import is_within, site_of
+
+_KEPT_FROM_US = ("blocked", "needs_user")
+# Parsing is CPU-bound, so threads gain nothing. The lock lets a second phase find the page in the cache.
+_parsing = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,10 @@ class Reading:
     """Confirms quotes, as `research verify` will."""
     is_prose: bool = False
     """The page has neither a list nor a subject, so any picks stand in its sentences."""
+
+    def quote(self, words: str) -> Quote | None:
+        """None unless the words stand on the page."""
+        return Quote(text=words, source_id=self.source.id) if self.text.holds(words) else None
 
 
 @dataclass(frozen=True)
@@ -49,11 +58,8 @@ class PageFetcher:
 
     def search(self, queries: Iterable[str]) -> list[SearchResult]:
         """Each URL once, the best hits of every query first."""
-        ranked = [
-            (place, result) for results in concurrently(self._search, queries) for place, result in enumerate(results)
-        ]
         distinct: dict[str, SearchResult] = {}
-        for _, result in sorted(ranked, key=lambda pair: pair[0]):
+        for result in filter(None, chain.from_iterable(zip_longest(*concurrently(self._search, queries)))):
             if is_within(result.hit.url, self.task.config.exclude_sites):
                 self.step.drop("page", result.hit.url, "its site is excluded")
             else:
@@ -66,7 +72,7 @@ class PageFetcher:
         answer = fetch_page(self.step.access.live, hit.url)
         if not answer.entry.failed:
             return self._fetched(hit.url, answer.entry, answer.value)
-        if not hit.markdown and "tavily" in self.step.providers.search and _may_have_a_copy(answer.entry):
+        if not hit.markdown and "tavily" in self.step.providers.search and answer.entry.status in _KEPT_FROM_US:
             extracted, markdown = copy_of_page(self.step.access, hit.url)
             hit, entry = (replace(hit, markdown=markdown), extracted) if markdown else (hit, entry)
         if not hit.markdown:
@@ -127,13 +133,13 @@ class PageFetcher:
         """A catalogue's names are the user's own, and leave this machine only on request."""
         return not self.task.config.sources or self.step.providers.share_local
 
-    def catalogues(self) -> list[Reading]:
-        return list(filter(None, (self._catalogue(Path(path).resolve().as_uri()) for path in self.task.config.sources)))
+    @property
+    def catalogues(self) -> dict[str, Path]:
+        """The task's tables by URL. No other file is read."""
+        return {Path(path).resolve().as_uri(): Path(path) for path in self.task.config.sources}
 
     def _catalogue(self, url: str) -> Reading | None:
-        """Only a file that the task names is read."""
-        path = next((Path(each) for each in self.task.config.sources if Path(each).resolve().as_uri() == url), None)
-        if path is None:
+        if not (path := self.catalogues.get(url)):
             return None
         said = self.task.config.columns
         request = Request("page", CATALOGUE, url, {"columns": said} if said else {})
@@ -156,35 +162,37 @@ class PageFetcher:
         if source.provider == CATALOGUE:
             page = read_catalogue(body, source.url, self.task)
             text, is_prose = PageText(body, source.content_type), False
-        elif source.depth == "snippet":
-            page, text, is_prose = parse_snippet(body, source.url, query, source.content_type)
         else:
-            page, text, is_prose = parse(body, source.url, query, source.content_type, names)
+            with _parsing:
+                page, text, is_prose = _parse(body, source.url, query, source.content_type, source.depth, names)
         learned = {
             "title": (page.title or source.title)[:300],
             "published_at": page.modified or page.published or source.published_at,
         }
         return Reading(identified(source.model_copy(update=learned)), page, text, is_prose)
 
-    def models(self, what: str) -> LocalModels | None:
-        """None for the demo, which downloads nothing. A model that is missing is a gap in `what`."""
-        return self.step.models(what)
 
+@lru_cache(maxsize=96)
+def _parse(
+    body: bytes, url: str, query: str, content_type: str | None, depth: str, names: tuple[str, ...]
+) -> tuple[Page, PageText, bool]:
+    """The page, its text for confirming quotes, and whether it is prose. Parsed once for all phases of a process."""
+    # Imported here: a run that only ranks again reads no page, and the reader is slow to load.
+    from research_assets.kinds.shopping.reading.page import read
+    from research_assets.kinds.shopping.reading.snippets import read_snippet
 
-def _may_have_a_copy(refusal: Entry) -> bool:
-    """The page is there, and was kept from us."""
-    return refusal.status in ("blocked", "needs_user")
+    if depth == "snippet":
+        title, _, snippet = body.decode().partition("\n")
+        return read_snippet(title, snippet, url, query), PageText(body, content_type), False
+    page, listed, _ = read(body, url, query, content_type, names)
+    return page, PageText(body, content_type), bool(listed and not (listed.is_marked_up or page.subject))
 
 
 def distinct_readings(readings: Iterable[Reading | None]) -> list[Reading]:
     """One for each URL, since several may redirect to it. A snippet never replaces a page, however old."""
-    by_url: dict[str, Reading] = {}
+    by_url: dict[str, list[Reading]] = {}
     for reading in filter(None, readings):
-        known = by_url.get(reading.source.url)
-        if known is None or _standing(reading.source) > _standing(known.source):
-            by_url[reading.source.url] = reading
-    return list(by_url.values())
-
-
-def _standing(source: Source) -> tuple[bool, str]:
-    return source.depth != "snippet", str(source.retrieved_at)
+        by_url.setdefault(reading.source.url, []).append(reading)
+    return [
+        max(same, key=lambda r: (r.source.depth != "snippet", str(r.source.retrieved_at))) for same in by_url.values()
+    ]

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from research_assets.engine.sources import quote_in
-from research_assets.kinds.shopping.models import Finding, ReviewSummary, Specification, Suitability
-from research_assets.kinds.shopping.models.page import Item
+from research_assets.engine.step import Step
+from research_assets.kinds.shopping.models import Finding, Item, ReviewSummary, Specification, Suitability
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.reading.constraints import Settled, settle, statements_of, variant_for
@@ -15,6 +15,7 @@ from research_assets.kinds.shopping.reading.specifications import Stated, listed
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.models import Quote
 from research_assets.models.findings import Reader
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.findings import merge_findings
 from research_assets.reading.second_opinion import Doubt, Leaning, second_opinions
 from research_assets.text.quantities import limits_in
@@ -26,9 +27,9 @@ _MAX_DOUBTFUL = 4
 _MIN_RIVALS = 3
 
 
-def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting]) -> Finding:
+def finding_on(constraint: str, sightings: list[Sighting], seats: int | None, models: LocalModels | None) -> Finding:
     """By the fullest pages, and by the others where those leave it open."""
-    models, seats, pages = fetcher.models("Must-haves"), fetcher.task.parsed.seats, _fullest_first(sightings)
+    pages = _fullest_first(sightings)
 
     def read(some: list[Sighting]) -> list[Finding]:
         return _quoted(constraint, ((page, confirm(page.item, constraint, models, seats)) for page in some))
@@ -52,7 +53,7 @@ def finding_on(fetcher: PageFetcher, constraint: str, sightings: list[Sighting])
 
 def add_second_opinions(fetcher: PageFetcher, summaries: list[ReviewSummary], sightings: list[list[Sighting]]) -> None:
     """Lets a language model settle the must-haves that the judge was unsure of, for all the candidates at once."""
-    providers, seats, models = fetcher.step.providers, fetcher.task.parsed.seats, fetcher.models("Must-haves")
+    providers, seats, models = fetcher.step.providers, fetcher.task.parsed.seats, fetcher.step.models("Must-haves")
     if not (providers.synthesis and models) or (providers.remote_model and not fetcher.may_search_names()):
         return
     doubts, places = [], []
@@ -73,9 +74,9 @@ def add_second_opinions(fetcher: PageFetcher, summaries: list[ReviewSummary], si
                 findings[at] = next(iter(_quoted(doubt.claim, [(page, replace(said, by=verdict.by))])), findings[at])
 
 
-def suitability_for(fetcher: PageFetcher, use: str, sightings: list[Sighting]) -> Suitability | None:
+def suitability_for(step: Step, use: str, sightings: list[Sighting]) -> Suitability | None:
     """A maker's word on its own product does not count."""
-    models, pages = fetcher.models("Suitability"), _fullest_first([each for each in sightings if not each.own_site])
+    models, pages = step.models("Suitability"), _fullest_first([each for each in sightings if not each.own_site])
     found = [
         Suitability(use=use, strength=suited.strength, quote=quote, by=suited.by)
         for at, sighting in enumerate(pages)
@@ -85,7 +86,7 @@ def suitability_for(fetcher: PageFetcher, use: str, sightings: list[Sighting]) -
     return max(found, key=lambda each: (abs(each.strength), each.strength), default=None)
 
 
-def specifications_in(fetcher: PageFetcher, sightings: list[Sighting]) -> list[Specification]:
+def specifications_in(step: Step, sightings: list[Sighting]) -> list[Specification]:
     """A listed value outranks one in prose, on whichever page."""
     by_name: dict[str, Specification] = {}
 
@@ -99,7 +100,7 @@ def specifications_in(fetcher: PageFetcher, sightings: list[Sighting]) -> list[S
     for sighting in sightings:
         take(sighting, listed_specifications(sighting.item), "rules")
     for sighting in _fullest_first(sightings)[:_PAGES_AT_FIRST]:
-        take(sighting, specifications_in_prose(sighting.item, by_name, fetcher.models("Specifications")), "local_model")
+        take(sighting, specifications_in_prose(sighting.item, by_name, step.models("Specifications")), "local_model")
     return list(by_name.values())[:_MAX_SPECIFICATIONS]
 
 

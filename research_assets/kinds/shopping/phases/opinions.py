@@ -1,7 +1,7 @@
 """Turns a candidate's reviews into sentiment counts, topics, praise and complaints."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
@@ -21,10 +21,13 @@ _MAX_CONS, _MAX_PROS, _MAX_BY_USERS, _MAX_BY_EDITORS, _MAX_SOUGHT = 6, 3, 24, 8,
 _MIN_CHARS, _MAX_CHARS = 12, 240
 _SAME_REVIEW_CHARS = 80
 _MAX_TOPICS, _MAX_QUOTES = 8, 5
+_NO_SIDE = Side("neutral", 0)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Sentence:
+    """One sentence of a page and, once it is judged, its side and topics."""
+
     text: str
     page: Sighting
     language: str
@@ -32,73 +35,66 @@ class Sentence:
     """The opening of the review that it is a sample of. None if it was chosen for its side."""
     filed: Sentiment | None = None
     """The side that its page lists it under."""
-
-
-@dataclass(frozen=True)
-class Judged:
-    sentence: Sentence
-    side: Side
-    topics: list[str]
-    model: str | None
+    side: Side = _NO_SIDE
+    topics: Sequence[str] = ()
+    model: str | None = None
     """None where no model read it."""
 
     @property
     def quote(self) -> Remark:
         by: Reader = "local_model" if self.model else "rules"
-        said = self.sentence
-        return Remark(text=said.text, source_id=said.page.source.id, by=by, language=said.language)
+        return Remark(text=self.text, source_id=self.page.source.id, by=by, language=self.language)
 
     @property
     def is_quotable(self) -> bool:
         """The model agrees with the page's list, or is sure by itself."""
-        return self.sentence.filed == self.side.sentiment if self.sentence.filed else self.side.is_sure
+        return self.filed == self.side.sentiment if self.filed else self.side.is_sure
 
 
-def judge_reviews(task: Task, step: Step, candidate: Candidate, sightings: list[Sighting]) -> list[Judged]:
+def judge_reviews(task: Task, step: Step, candidate: Candidate, sightings: list[Sighting]) -> list[Sentence]:
     """Without the model, a page's own pros and cons keep their side, and all else is neutral."""
     parsed, sentences = task.parsed, _sentences(sightings, task.parsed.language)
     counts = Counter(sentence.language for sentence in sentences)
     # A stray review in another language is not worth the multilingual model's download.
     is_multilingual = parsed.language != "en" or counts["en"] < counts.total() * 2 / 3
-    judged: dict[int, Judged] = {}
-    for language in sorted(language for language in counts if language == "en" or is_multilingual):
-        group = {at: sentence for at, sentence in enumerate(sentences) if sentence.language == language}
-        texts = [sentence.text for sentence in group.values()]
+    sentences = [sentence for sentence in sentences if sentence.language == "en" or is_multilingual]
+    for language in sorted({sentence.language for sentence in sentences}):
+        group = [sentence for sentence in sentences if sentence.language == language]
+        texts = [sentence.text for sentence in group]
         sides = sides_of(texts, candidate.name, language, step.models())
-        model = model_for(language).repo_id if sides else None
-        sides = sides or [Side(sentence.filed or "neutral", 0) for sentence in group.values()]
         recurring = recurring_topics(texts, language=language, ignore=[candidate.name, naming_context(parsed)])
-        for (at, sentence), side, more in zip(group.items(), sides, recurring, strict=True):
-            topics = listed_topics(sentence.text, category=parsed.category, language=language)
-            judged[at] = Judged(sentence, side, topics or more, model)
-    return [judged[at] for at in sorted(judged)]
+        for at, one in enumerate(group):
+            one.side = sides[at] if sides else Side(one.filed or "neutral", 0)
+            one.model = model_for(language).repo_id if sides else None
+            one.topics = listed_topics(one.text, category=parsed.category, language=language) or recurring[at]
+    return sentences
 
 
-def sentiment_counts(judged: list[Judged]) -> SentimentCounts:
+def sentiment_counts(judged: list[Sentence]) -> SentimentCounts:
     return SentimentCounts.model_validate(Counter(one.side.sentiment for one in _counted(judged)))
 
 
-def topics_of(judged: list[Judged]) -> list[Topic]:
+def topics_of(judged: list[Sentence]) -> list[Topic]:
     counted = _counted(judged)
     counts = Counter(topic for one in counted for topic in one.topics)
     topics = (_topic(name, [one for one in counted if name in one.topics]) for name, _ in counts.most_common())
     return [topic for topic in topics if topic.positive or topic.negative][:_MAX_TOPICS]
 
 
-def remarks(judged: list[Judged], sentiment: Sentiment) -> list[Remark]:
+def remarks(judged: list[Sentence], sentiment: Sentiment) -> list[Remark]:
     """The pages' own points, and then the surest sentences, a new topic each."""
     quotable = [one for one in judged if one.side.sentiment == sentiment and one.is_quotable]
     if sentiment == "negative":
         # An editor's "sounds like it costs far more" reads as a complaint, so one that announces itself is preferred.
-        quotable = [one for one in quotable if _is_announced(one.sentence)] or quotable
-    listed = sorted((one for one in quotable if one.sentence.filed), key=lambda one: not one.side.is_sure)
-    by_topic: dict[str, Judged] = {}
+        quotable = [one for one in quotable if _is_announced(one)] or quotable
+    listed = sorted((one for one in quotable if one.filed), key=lambda one: not one.side.is_sure)
+    by_topic: dict[str, Sentence] = {}
     for one in sorted(quotable, key=lambda one: (not one.topics, -one.side.probability)):
-        if not one.sentence.filed:
-            by_topic.setdefault(next(iter(one.topics), one.sentence.text), one)
+        if not one.filed:
+            by_topic.setdefault(next(iter(one.topics), one.text), one)
     kept: dict[str, Remark] = {}
     for one in (*listed, *by_topic.values()):
-        text = one.sentence.text.casefold()
+        text = one.text.casefold()
         if not any(text in other or other in text for other in kept):
             kept[text] = one.quote
     return list(kept.values())[:_MAX_QUOTES]
@@ -109,12 +105,12 @@ def _is_announced(complaint: Sentence) -> bool:
     return bool(complaint.filed or not is_editors or _reservations(complaint))
 
 
-def _counted(judged: list[Judged]) -> list[Judged]:
+def _counted(judged: list[Sentence]) -> list[Sentence]:
     """The sample of the reviews or, where no model read it, the pages' lists."""
-    return [one for one in judged if (one.sentence.review if one.model else one.sentence.filed)]
+    return [one for one in judged if (one.review if one.model else one.filed)]
 
 
-def _topic(name: str, about: list[Judged]) -> Topic:
+def _topic(name: str, about: list[Sentence]) -> Topic:
     counts = sentiment_counts(about)
     lead = counts.positive - counts.negative
     sentiment: Sentiment = "positive" if lead > 0 else "negative" if lead < 0 else "neutral"

@@ -5,8 +5,7 @@ from collections.abc import Collection, Hashable
 from datetime import date
 from statistics import median
 
-from research_assets.kinds.shopping.models import PriceSeries, PriceSnapshot, Task
-from research_assets.kinds.shopping.models.base import Per
+from research_assets.kinds.shopping.models import PriceSeries, PriceSnapshot, Stay, Task
 from research_assets.kinds.shopping.phases.votes import is_old
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.models import Source
@@ -18,10 +17,16 @@ _LEAP = 5
 
 
 def extended(
-    series: PriceSeries, seen: list[tuple[PriceSnapshot, Source]], checked_urls: Collection[str]
+    series: PriceSeries,
+    seen: list[tuple[PriceSnapshot, Source]],
+    checked_urls: Collection[str],
+    stay: Stay | None = None,
 ) -> PriceSeries:
     """An unchanged price extends its snapshot. One that was not seen has ended if its page was checked, else aged."""
     series = series.model_copy(deep=True)
+    for snapshot in series.snapshots:
+        if snapshot.check_in and (snapshot.check_in, snapshot.check_out) != (stay and (stay.check_in, stay.check_out)):
+            snapshot.state = "ended"  # An offer for other dates no longer applies.
     sources = {source.id: source for source in series.sources}
     lines = [(line_of(s, sources.get(s.source_id or "")), s) for s in series.snapshots]
     latest = {line: s for line, s in lines if not s.unconfirmed}
@@ -91,7 +96,8 @@ def with_figures(series: PriceSeries, currency: str, task: Task, today: date) ->
     standing = [(s, amount) for s, amount in comparable if s.state != "ended"]
     least_doubt = min((doubt(s) for s, _ in standing), default=None)
     best = [(s, amount) for s, amount in standing if doubt(s) == least_doubt]
-    per = _usual_unit([s.per for s, _ in best or comparable], units)
+    seen = Counter(s.per for s, _ in best or comparable)
+    per = next((unit for unit in units if unit in seen), seen.most_common(1)[0][0] if seen else units[0])
     current = min(((s, amount) for s, amount in best if s.per == per), key=lambda pair: pair[1], default=None)
     amounts = [amount for s, amount in comparable if s.per == per]
     figures = {
@@ -113,10 +119,6 @@ def is_foreign(snapshot: PriceSnapshot, task: Task) -> bool:
     if snapshot.country:
         return snapshot.country != task.config.region[-2:]
     return snapshot.converted is not None
-
-
-def _usual_unit(seen: list[Per], usual: list[Per]) -> Per:
-    return next((unit for unit in usual if unit in seen), Counter(seen).most_common(1)[0][0] if seen else usual[0])
 
 
 def line_of(snapshot: PriceSnapshot, source: Source | None) -> Hashable:

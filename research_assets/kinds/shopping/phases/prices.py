@@ -5,22 +5,15 @@ from collections.abc import Hashable
 from statistics import median
 
 from research_assets.engine.step import Step
-from research_assets.kinds.shopping import models
-from research_assets.kinds.shopping.models import Price, Prices, PriceSeries, PriceSnapshot, Stay, Task
-from research_assets.kinds.shopping.phases.dossier import (
-    Dossier,
-    Sighting,
-    for_each_dossier,
-    is_fully_known,
-    is_on_offer,
-)
+from research_assets.kinds.shopping.models import CandidateList, Price, Prices, PriceSeries, PriceSnapshot, Stay, Task
+from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, for_each_dossier
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.google import HOTELS
 from research_assets.kinds.shopping.phases.price_history import extended, line_of, with_figures
 from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
-from research_assets.kinds.shopping.providers.exchange_rates import exchange_rate
+from research_assets.kinds.shopping.providers.exchange_rates import conversion
 from research_assets.kinds.shopping.reading.constraints import statements_of, variant_in
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
@@ -34,7 +27,7 @@ _IMPLAUSIBLE_SHARE = 0.3
 Observation = tuple[PriceSnapshot, Source]
 
 
-def collect_prices(task: Task, candidates: models.CandidateList, step: Step, earlier: Prices | None = None) -> Prices:
+def collect_prices(task: Task, candidates: CandidateList, step: Step, earlier: Prices | None = None) -> Prices:
     fetcher, stay = PageFetcher(as_searched(task, candidates.broadened_to), step), stay_for(task, step.today)
     history = history_of(earlier)
 
@@ -46,13 +39,14 @@ def collect_prices(task: Task, candidates: models.CandidateList, step: Step, ear
         if any(s.source.provider == CATALOGUE and s.item.prices for s in dossier.sightings):
             return True
         dossier.ask_google(shops=True)
-        return (is_on_offer if earlier else is_fully_known)(dossier.fresh)
+        # In a first round the reviews ask the same, so that both phases send the same searches in the same order.
+        return dossier.is_on_offer and (bool(earlier) or dossier.is_well_reviewed)
 
     def collect(dossier: Dossier) -> PriceSeries:
         seen = [observation for sighting in dossier.sightings for observation in _observations(fetcher, sighting, stay)]
         checked = {r.source.url for r in dossier.readings if fetcher.is_fresh(r.source) and r.source.depth != "snippet"}
         seen = _plausible(seen, dossier.candidate.name, step)
-        return extended(_for_stay(so_far(dossier), stay), seen, checked | fetcher.withdrawn)
+        return extended(so_far(dossier), seen, checked | fetcher.withdrawn, stay)
 
     series = for_each_dossier(fetcher, candidates.candidates, task.searches.prices, is_answered, collect)
     listed = {candidate.id for candidate in candidates.candidates}
@@ -127,16 +121,6 @@ def _snapshot(price: Price, currency: str, sighting: Sighting, stay: Stay | None
     return snapshot
 
 
-def _for_stay(series: PriceSeries, stay: Stay | None) -> PriceSeries:
-    """Offers for other dates no longer apply."""
-    dates = (stay.check_in, stay.check_out) if stay else (None, None)
-    snapshots = [
-        s.model_copy(update={"state": "ended"}) if s.check_in and (s.check_in, s.check_out) != dates else s
-        for s in series.snapshots
-    ]
-    return series.model_copy(update={"snapshots": snapshots})
-
-
 def _plausible(seen: list[Observation], name: str, step: Step) -> list[Observation]:
     kept = []
     for snapshot, source in seen:
@@ -164,8 +148,6 @@ def _converted(snapshot: PriceSnapshot, currency: str, step: Step) -> PriceSnaps
     """A price keeps the rate of the day it was seen. The user's own may have changed since."""
     if snapshot.source_id and snapshot.converted and snapshot.converted.currency == currency:
         return snapshot
-    rate = None if snapshot.currency == currency else exchange_rate(step.access, snapshot.currency, currency)
-    conversion = rate and models.Conversion(
-        amount=round(snapshot.amount * rate.rate, 2), currency=currency, rate=rate.rate, rate_date=rate.date
-    )
-    return snapshot.model_copy(update={"converted": conversion})
+    is_foreign = snapshot.currency != currency
+    converted = conversion(step.access, snapshot.amount, snapshot.currency, currency) if is_foreign else None
+    return snapshot.model_copy(update={"converted": converted})

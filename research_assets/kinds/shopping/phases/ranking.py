@@ -17,7 +17,6 @@ from research_assets.kinds.shopping.phases.stay import check_price_url
 from research_assets.kinds.shopping.phases.videos import passages_of, with_reviewers_word
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
 from research_assets.kinds.shopping.standing import difference, shortfall
-from research_assets.models import Quote
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.sites import owner_of
 
@@ -86,7 +85,7 @@ def rank(
             rank=1,
             score=0,
             parts=[],
-            verdicts=[_with_hint(each, candidate.hints, summary) for each in (on_budget, *on_needs) if each],
+            verdicts=[verdicts.with_hint(each, candidate.hints, summary) for each in (on_budget, *on_needs) if each],
             cost=needed,
             sites=independent_sites(candidate.mentions, sources, today),
             tested_by=independent_sites([each for each in candidate.mentions if each.tested], sources, today),
@@ -124,7 +123,8 @@ def _decided(task: Task, cases: list[_Case], sites_read: int) -> Ranking:
     slim = any(o.standing == pick.standing and pick.entry.score - o.entry.score < _SLIM_LEAD for o in others[:1])
     slim = slim and not (wants_cheapest(task) and pick.row_price < others[0].row_price)
     doubts = [f"Check before you decide: {', '.join(pick.unconfirmed)}."] if pick.unconfirmed else []
-    doubts += [] if pick.well_supported else ["No two independent sites speak of it."]
+    if not pick.well_supported:
+        doubts.append("No two independent sites speak of it.")
     ranking.pick, ranking.provisional = pick.entry.candidate_id, bool(doubts)
     ranking.runner_up = others[0].entry.candidate_id if others else None
     ranking.budget_choice = _budget_choice(pick, others)
@@ -133,16 +133,10 @@ def _decided(task: Task, cases: list[_Case], sites_read: int) -> Ranking:
     return ranking
 
 
-def _with_hint(verdict: Verdict, hints: dict[str, Quote], summary: ReviewSummary) -> Verdict:
-    is_open = verdict.status == "unknown" and not (verdict.quote or verdict.leaning)
-    hint = hints.get(verdict.constraint) if is_open else None
-    is_cited = hint and any(source.id == hint.source_id for source in summary.sources)
-    return verdicts.suggested(verdict, hint) if hint and is_cited else verdict
-
-
 def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str = "") -> list[_Case]:
     """By standing, and then by score. A catalogue's prices part equals, and come first if the query says "cheap"."""
     weights = task.config.weights.model_dump(exclude=None if task.parsed.uses else {"use"})
+    shares = {name: round(weight / sum(weights.values()), 4) for name, weight in weights.items()}
     all_votes = [{site: vote for site, vote in case.votes.items() if site != without_site} for case in cases]
     most_votes = max((sum(votes.values()) for votes in all_votes), default=0)
 
@@ -154,7 +148,6 @@ def _ordered(task: Task, cases: list[_Case], sites_read: int, without_site: str 
             "fit": scores.fit(case.deciding),
             "use": scores.use(task.parsed.uses, case.summary.uses),
         }
-        shares = {name: round(weight / sum(weights.values()), 4) for name, weight in weights.items()}
         parts = [
             ScorePart(name=name, value=round(part.value, 4), weight=shares[name], known=part.known, detail=part.detail)
             for name, part in found.items()

@@ -3,17 +3,20 @@
 from dataclasses import replace
 from itertools import chain
 from statistics import mean
+from urllib.parse import urlsplit
 
+from research_assets.engine.sources import page_source
 from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import CandidateList, Reviews, ReviewSummary, SiteRating, Task
-from research_assets.kinds.shopping.phases import dossier, drawbacks, findings
-from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting
+from research_assets.kinds.shopping.phases import drawbacks, findings
+from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, for_each_dossier
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.phases.google import is_google
 from research_assets.kinds.shopping.phases.opinions import judge_reviews, remarks, sentiment_counts, topics_of
-from research_assets.kinds.shopping.phases.pictures import picture_of
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.models import Source
+from research_assets.providers.http.addresses import is_local_host
+from research_assets.providers.pages.pictures import fetch_picture
 from research_assets.text.sites import owner_of, site_of
 
 _COMMON_SCALE = 5.0
@@ -21,13 +24,12 @@ _COMMON_SCALE = 5.0
 
 def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: Reviews | None = None) -> Reviews:
     fetcher = PageFetcher(as_searched(task, candidates.broadened_to), step)
-    before = {summary.candidate_id: summary for summary in earlier.summaries} if earlier else {}
-    models: set[str] = set()
+    judge, sentiment_models = step.models("Must-haves"), set[str]()
 
     def is_answered(known: Dossier) -> bool:
-        known.revisit(candidates, before[known.candidate.id].sources if known.candidate.id in before else [])
+        known.revisit(candidates, earlier.of(known.candidate.id).sources if earlier else [])
         known.ask_google(shops=False)
-        return (dossier.is_well_reviewed if earlier else dossier.is_fully_known)(known.fresh)
+        return known.is_well_reviewed and (bool(earlier) or known.is_on_offer)
 
     def gather(known: Dossier) -> tuple[ReviewSummary, list[Sighting]]:
         candidate, parsed = known.candidate, task.parsed
@@ -36,26 +38,26 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
         # Of one that cannot win, the judge reads only the needs and what the pages list.
         read = sightings if candidate.researched else list(map(_without_prose, sightings))
         judged = judge_reviews(task, step, candidate, read)
-        models.update(one.model for one in judged if one.model)
+        sentiment_models.update(one.model for one in judged if one.model)
         summary = ReviewSummary(
             candidate_id=candidate.id,
-            total_reviews=len({one.sentence.review for one in judged} - {None}),
+            total_reviews=len({one.review for one in judged} - {None}),
             ratings=_site_ratings(sightings),
             sentiment=sentiment_counts(judged),
             topics=topics_of(judged),
             pros=remarks(judged, "positive"),
             cons=drawbacks.most_serious_first(remarks(judged, "negative"), candidate.name, parsed, step.models()),
             extras=drawbacks.own_extras(read, candidate.name, parsed, step.models()),
-            findings=[findings.finding_on(fetcher, constraint, sightings) for constraint in parsed.constraints],
-            uses=list(filter(None, (findings.suitability_for(fetcher, use, sightings) for use in parsed.uses))),
-            specifications=findings.specifications_in(fetcher, read),
+            findings=[findings.finding_on(need, sightings, parsed.seats, judge) for need in parsed.constraints],
+            uses=list(filter(None, (findings.suitability_for(step, use, sightings) for use in parsed.uses))),
+            specifications=findings.specifications_in(step, read),
             link=_link(sightings),
-            picture=picture_of(step, sightings) if candidate.researched else None,
+            picture=_picture(step, sightings) if candidate.researched else None,
             sources=list({sighting.source.id: sighting.source for sighting in sightings}.values()),
         )
-        return with_average(_keeping_google_rating(summary, before.get(candidate.id))), sightings
+        return with_average(summary), sightings
 
-    gathered = dossier.for_each_dossier(fetcher, candidates.candidates, task.searches.reviews, is_answered, gather)
+    gathered = for_each_dossier(fetcher, candidates.candidates, task.searches.reviews, is_answered, gather)
     summaries = [summary for summary, _ in gathered]
     findings.add_second_opinions(fetcher, summaries, [sightings for _, sightings in gathered])
     pages = [sighting.reading for _, sightings in gathered for sighting in sightings]
@@ -65,7 +67,7 @@ def collect_reviews(task: Task, candidates: CandidateList, step: Step, earlier: 
         extras=drawbacks.general_extras(pages, task.parsed, step.models()),
         also_needed=drawbacks.also_needed(pages, task.parsed),
         usual_cost=drawbacks.usual_cost(pages, task.parsed, step.models()),
-        sentiment_models=sorted(models),
+        sentiment_models=sorted(sentiment_models),
         **step.completeness(),
     )
 
@@ -93,17 +95,6 @@ def _site_ratings(sightings: list[Sighting]) -> list[SiteRating]:
     return sorted(by_owner.values(), key=lambda rating: (-(rating.count or 0), rating.site))
 
 
-def _keeping_google_rating(summary: ReviewSummary, before: ReviewSummary | None) -> ReviewSummary:
-    """A page that cannot be refreshed is read again from the evidence. A provider's reply is carried over here."""
-    if before is None or any(map(is_google, summary.sources)):
-        return summary
-    sources = {source.id: source for source in before.sources if is_google(source)}
-    ratings = [rating for rating in before.ratings if rating.source_id in sources]
-    return summary.model_copy(
-        update={"ratings": [*summary.ratings, *ratings], "sources": [*summary.sources, *sources.values()]}
-    )
-
-
 def _link(sightings: list[Sighting]) -> str | None:
     """Its maker's or a shop's page, else where a list leads."""
     sold = (s.source.url for s in sightings if s.is_subject and (s.own_site or s.reading.page.kind == "shop"))
@@ -114,3 +105,14 @@ def _link(sightings: list[Sighting]) -> str | None:
         if (url := s.item.url) and (s.reading.page.kind == "listing" or site_of(url) != s.source.site)
     )
     return next(chain(sold, linked), None)
+
+
+def _picture(step: Step, sightings: list[Sighting]) -> Source | None:
+    """Kept as evidence, so that opening a report contacts no one. It gets one try, and a failure is no gap."""
+    for sighting in sightings:
+        url, host = sighting.item.image, urlsplit(sighting.source.url).hostname or ""
+        # Reading a page on one's own network sends nothing outside it.
+        if url and (not is_local_host(host) or url.startswith((f"http://{host}", f"https://{host}"))):
+            entry = fetch_picture(step.access, url)
+            return page_source(url, entry) if entry and entry.sha256 else None
+    return None

@@ -30,7 +30,7 @@ def agreement(votes: dict[str, float], entry: RankingEntry, most_votes: float, s
     """Relative to the candidate with the most votes, unless even that has less than one good vote."""
     if not most_votes:
         return Part(NEUTRAL, "no page ranks these candidates", known=False)
-    own = ", and by its own" * (len(votes) > len(entry.sites))
+    own = ", and by its own" if len(votes) > len(entry.sites) else ""
     own += f"; tested by {len(entry.tested_by)}" if entry.tested_by else ""
     detail = f"listed by {len(entry.sites)} of {counted(sites_read, 'site')}{own}" if votes else "no page lists it"
     return Part(sum(votes.values()) / max(most_votes, _ONE_GOOD_VOTE), detail)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
 
-from research_assets.kinds.shopping.models import Item, Mention, ParsedQuery
-from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
+from research_assets.engine.step import Step
+from research_assets.kinds.shopping.models import Item, Mention, ParsedQuery, Task
+from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.phases.votes import names_a_need
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.constraints import statements_of
@@ -32,7 +33,7 @@ _MIN_ANOTHER_TYPE, _MIN_ANOTHER_KIND = 0.8, 0.85
 _NARROWER = {"headphones": "earbuds", "speaker": "soundbar", "camera": "camcorder", "tracker": "smartwatch"}
 
 
-@dataclass
+@dataclass(eq=False)
 class ListedThing:
     """One thing as each page has it, and what screening has found."""
 
@@ -43,11 +44,18 @@ class ListedThing:
     """For each must-have, which of `met` and `not_met` its pages say."""
     hints: dict[str, Quote] = field(default_factory=dict)
     suited: dict[str, float] = field(default_factory=dict)
+    votes: float = 0
+    sites: int = 0
+    """How many independent sites list it."""
     may_win: bool = True
 
     @property
     def spellings(self) -> list[str]:
         return [item.name for item in self.items]
+
+    @property
+    def support(self) -> float:
+        return self.votes + (self.sites > 1)
 
     @cached_property
     def name(self) -> str:
@@ -55,12 +63,12 @@ class ListedThing:
         return self.items[0].name if is_row else best_spelling(self.spellings)
 
 
-def screen(things: list[ListedThing], fetcher: PageFetcher) -> None:
+def screen(things: list[ListedThing], task: Task, step: Step) -> None:
     """Judges each need on the few items that speak most nearly of it, and on the rest by their exact words.
 
     The best supported things come first. A catalogue's rows are short, and all are skimmed.
     """
-    parsed, models, skim = fetcher.task.parsed, fetcher.models("Must-haves"), bool(fetcher.task.config.sources)
+    parsed, models, skim = task.parsed, step.models("Must-haves"), bool(task.config.sources)
     entries = [(thing, *each) for thing in things for each in zip(thing.items, thing.readings, strict=True)]
     speakers: dict[str, list[int]] = {}
     # Every item's first statements come before any item's later ones.
@@ -83,7 +91,7 @@ def screen(things: list[ListedThing], fetcher: PageFetcher) -> None:
         for at, (thing, item, _) in enumerate(entries):
             said = confirm(item, need, models if skim or at in judged else None, parsed.seats, skim=skim)
             thing.statuses[need] |= {said.status} - {"unknown"}
-        awarded = [(thing, quote) for thing, item, page in entries if (quote := _award_for(need, item, page, parsed))]
+        awarded = [(thing, quote) for thing, item, page in entries if (quote := _award_for(need, item, page))]
         for thing, quote in (each for each in awarded if not each[0].statuses[need]):
             thing.hints.setdefault(need, quote)
         # The judge's weak word counts only for the very nearest statements, and where no item is confirmed.
@@ -91,8 +99,9 @@ def screen(things: list[ListedThing], fetcher: PageFetcher) -> None:
         for at, text in [] if limits_in(need) or is_shown else near[:_MAX_HINTS]:
             thing, item, reading = entries[at]
             [(contradicted, supported)] = chances_of([(text, need)], item.name, models) or [(0, 0)]
-            if not thing.statuses[need] and supported >= max(_MIN_HINT, 2 * contradicted) and reading.text.holds(text):
-                thing.hints.setdefault(need, Quote(text=text, source_id=reading.source.id))
+            leans_to_yes = supported >= max(_MIN_HINT, 2 * contradicted)
+            if leans_to_yes and not thing.statuses[need] and (hint := reading.quote(text)):
+                thing.hints.setdefault(need, hint)
 
     for thing in things:
         thing.statuses = {need: set() for need in parsed.constraints}
@@ -104,13 +113,12 @@ def screen(things: list[ListedThing], fetcher: PageFetcher) -> None:
                 thing.suited[use] = max(suited.strength, thing.suited.get(use, -1))
 
 
-def _award_for(need: str, item: Item, reading: Reading, parsed: ParsedQuery) -> Quote | None:
+def _award_for(need: str, item: Item, reading: Reading) -> Quote | None:
     """A list's heading that gives the item's name after most of the need's words: "Best for travel: Vela Uno"."""
-    ending, asked = f": {item.name.partition(' (')[0]}", parsed.model_copy(update={"constraints": [need], "uses": []})
+    ending = f": {item.name.partition(' (')[0]}"
     lines = reading.page.text.splitlines() if reading.page.kind == "roundup" and not limits_in(need) else []
-    headings = (line for line in lines if line.endswith(ending))
-    named = (line for line in headings if names_a_need(line.removesuffix(ending), asked) and reading.text.holds(line))
-    return next((Quote(text=line, source_id=reading.source.id) for line in named), None)
+    named = (line for line in lines if line.endswith(ending) and names_a_need(line.removesuffix(ending), [need]))
+    return next(filter(None, map(reading.quote, named)), None)
 
 
 def is_another_kind(thing: ListedThing, parsed: ParsedQuery, models: LocalModels | None) -> bool:
@@ -147,9 +155,9 @@ def rows_of_another_kind(names: list[str], parsed: ParsedQuery, enough: int, mod
     """The names that the judge reads as something else, such as "Blue Mug" for a kettle, until `enough` are left."""
     others, topic = set[str](), _kind_asked_for(parsed)
 
-    def denied(some: list[str], wordings: Iterable[str], least: float) -> set[str]:
+    def denied(some: list[str], wordings: Iterable[str], threshold: float) -> set[str]:
         chances = chances_of([(text, f"is a {topic[-1]}") for text in wordings], "", models) or ()
-        return {name for name, (against, _) in zip(some, chances, strict=False) if against >= least}
+        return {name for name, (against, _) in zip(some, chances, strict=False) if against >= threshold}
 
     for start in range(0, len(names) if topic and parsed.category == "product" else 0, enough):
         if start - len(others) >= enough:

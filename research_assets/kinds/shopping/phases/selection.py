@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import compress, islice
 from math import inf
 from statistics import mean, median
 
-from research_assets.kinds.shopping.models import Item, MissionConfig, ParsedQuery
+from research_assets.engine.step import Step
+from research_assets.kinds.shopping.models import Item, MissionConfig, ParsedQuery, Task
 from research_assets.kinds.shopping.phases.catalogue_rows import comparable_price, is_of_the_kind
-from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
+from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.phases.screening import ListedThing, is_another_kind, rows_of_another_kind, screen
 from research_assets.kinds.shopping.phases.verdicts import BUDGET, FAR_OVER_BUDGET, budget_unit
 from research_assets.kinds.shopping.phases.votes import independent_sites, votes_by_site
@@ -27,65 +27,64 @@ _ADD_CATEGORY = "Give the table a column `category`."
 _FAMILY = r"(?:line|lineup|line-up|range|series|family|collection)\b"
 
 
-def best_suited(fetcher: PageFetcher, things: list[ListedThing], sources: dict[str, Source]) -> list[ListedThing]:
+def best_suited(task: Task, step: Step, things: list[ListedThing], sources: dict[str, Source]) -> list[ListedThing]:
     """Those shown to meet the needs, and a few favourites. Those that miss a requirement only fill the places left."""
-    step, parsed, limit = fetcher.step, fetcher.task.parsed, fetcher.task.config.max_candidates
-    if fetcher.task.config.sources:
-        return _best_rows(fetcher, things)
-    sites = {id(thing): len(independent_sites(thing.mentions, sources, step.today)) for thing in things}
-    votes = {id(thing): sum(votes_by_site(thing.mentions, sources, step.today).values()) for thing in things}
-
-    def support(thing: ListedThing) -> float:
-        return votes[id(thing)] + (sites[id(thing)] > 1)
-
-    things = _without(fetcher, things, lambda thing: _why_no_candidate(thing, parsed, step.models()))
-    things.sort(key=support, reverse=True)
-    screen([thing for thing in things if not _miss(thing, parsed)], fetcher)
-    things.sort(key=lambda thing: (bool(_miss(thing, parsed)), -support(thing) * (1 + _appeal(thing, parsed))))
+    parsed, limit = task.parsed, task.config.max_candidates
+    for thing in things:
+        thing.sites = len(independent_sites(thing.mentions, sources, step.today))
+        thing.votes = sum(votes_by_site(thing.mentions, sources, step.today).values())
+    if task.config.sources:
+        return _best_rows(task, step, things)
+    things = _without(step, things, lambda thing: _why_no_candidate(thing, parsed, step.models()))
+    things.sort(key=lambda thing: thing.support, reverse=True)
+    screen([thing for thing in things if not _miss(thing, parsed)], task, step)
+    things.sort(key=lambda thing: (bool(_miss(thing, parsed)), -thing.support * (1 + _appeal(thing, parsed))))
     # The favourites' own pages may yet confirm what the lists leave open.
-    favourites = {id(thing) for thing in things[: limit // 3]}
-    things.sort(key=lambda t: (bool(_miss(t, parsed)), id(t) not in favourites, -_needs_shown(t)))
-    shown = [votes[id(thing)] for thing in things[:limit] if _meets_all(thing, parsed)]
+    favourites = things[: limit // 3]
+    things.sort(key=lambda t: (bool(_miss(t, parsed)), t not in favourites, -_needs_shown(t)))
+    shown = [thing.votes for thing in things[:limit] if _meets_all(thing, parsed)]
     is_decided = len(shown) >= _FINALISTS and limit <= MissionConfig().max_candidates
     for place, thing in enumerate(things):
-        count = sites[id(thing)]
-        backing = ("only its own site lists it", "one site lists it", f"{count} sites list it")[min(count, 2)]
+        backing = ("only its own site lists it", "one site lists it", f"{thing.sites} sites list it")[
+            min(thing.sites, 2)
+        ]
         if place >= limit:
             reason = _miss(thing, parsed) or _why_behind(thing, things[limit - 1], backing)
             step.drop("candidate", thing.name, reason, ranked=True)
             continue
         step.keep("candidate", thing.name, backing, ranked=True)
-        thing.hints |= islice(_budget_hints(thing, parsed), 1)
+        if hint := next(_budget_hints(thing, parsed), None):
+            thing.hints[BUDGET] = hint
         if is_decided and place >= _MIN_SEARCHED:
             # Ratings and reviews do not make up for half the leader's votes.
-            thing.may_win = votes[id(thing)] >= max(shown) / 2 and not _miss(thing, parsed)
+            thing.may_win = thing.votes >= max(shown) / 2 and not _miss(thing, parsed)
     return things[:limit]
 
 
-def _best_rows(fetcher: PageFetcher, rows: list[ListedThing]) -> list[ListedThing]:
+def _best_rows(task: Task, step: Step, rows: list[ListedThing]) -> list[ListedThing]:
     """Of all a catalogue's rows, those that fit best, and among equals the cheapest."""
-    step, parsed, limit = fetcher.step, fetcher.task.parsed, fetcher.task.config.max_candidates
-    fits, wanted = is_of_the_kind([row.items[0] for row in rows], fetcher.task), f"“{parsed.topic}” asks for"
+    parsed, limit = task.parsed, task.config.max_candidates
+    fits, wanted = is_of_the_kind([row.items[0] for row in rows], task), f"“{parsed.topic}” asks for"
     currency = next((p.currency for row in rows for p in row.items[0].prices if p.currency), "")
     currency = parsed.budget_currency if parsed.budget_max or parsed.budget_min else currency
 
     def order(row: ListedThing) -> tuple[bool, float, float]:
-        price = comparable_price(row.items, currency, fetcher)
+        price = comparable_price(row.items, currency, step.access)
         is_affordable = (parsed.budget_min or 0) <= price <= (parsed.budget_max or price)
         appeal = _needs_shown(row) + (_appeal(row, parsed) if parsed.uses else 0)
         return {"not_met"} in row.statuses.values() or not is_affordable, -appeal, price
 
-    rows = _without(fetcher, rows, lambda row: fits[row.name] is False and f"it is another kind of thing than {wanted}")
-    rows = _without(fetcher, rows, lambda row: _is_excluded(row, parsed) and _EXCLUDED)
-    screen(rows, fetcher)
+    rows = _without(step, rows, lambda row: fits[row.name] is False and f"it is another kind of thing than {wanted}")
+    rows = _without(step, rows, lambda row: _is_excluded(row, parsed) and _EXCLUDED)
+    screen(rows, task, step)
     rows.sort(key=order)
     unclear = [row.name for row in rows if not fits[row.name]]
     if is_shown := any(fits[row.name] and not order(row)[0] for row in rows):
-        rows = _without(fetcher, rows, lambda row: not fits[row.name] and f"it is not shown to be what {wanted}")
+        rows = _without(step, rows, lambda row: not fits[row.name] and f"it is not shown to be what {wanted}")
     elif others := rows_of_another_kind(unclear, parsed, limit, step.models()):
         reason = f"the name suggests another kind of thing than {wanted}"
         step.note(Gap(what=wording.listed(sorted(others), 10), reason=reason, remedy=_ADD_CATEGORY))
-        rows = _without(fetcher, rows, lambda row: row.name in others and reason)
+        rows = _without(step, rows, lambda row: row.name in others and reason)
         unclear = [name for name in unclear if name not in others]
     if unclear:
         outcome = "left out" if is_shown else "compared"
@@ -93,17 +92,20 @@ def _best_rows(fetcher: PageFetcher, rows: list[ListedThing]) -> list[ListedThin
         step.note(Gap(what=f"The kind of {wording.listed(unclear, 10)}", reason=reason, remedy=_ADD_CATEGORY))
     for row in rows[:limit]:
         step.keep("candidate", row.name, "listed in the catalogue", ranked=True)
-    return rows[:limit] + _without(fetcher, rows[limit:], lambda _: "others fit better or cost no more")
+    for row in rows[limit:]:
+        step.drop("candidate", row.name, "others fit better or cost no more", ranked=True)
+    return rows[:limit]
 
 
-def _without(
-    fetcher: PageFetcher, things: list[ListedThing], why: Callable[[ListedThing], object]
-) -> list[ListedThing]:
+def _without(step: Step, things: list[ListedThing], why: Callable[[ListedThing], object]) -> list[ListedThing]:
     """The things less those against which there is a reason, which is recorded."""
-    reasons = list(map(why, things))
-    for thing, reason in compress(zip(things, reasons, strict=True), reasons):
-        fetcher.step.drop("candidate", thing.name, str(reason), ranked=True)
-    return [thing for thing, reason in zip(things, reasons, strict=True) if not reason]
+    kept = []
+    for thing in things:
+        if reason := why(thing):
+            step.drop("candidate", thing.name, str(reason), ranked=True)
+        else:
+            kept.append(thing)
+    return kept
 
 
 def _is_excluded(thing: ListedThing, parsed: ParsedQuery) -> bool:
@@ -163,18 +165,18 @@ def _listed_price(thing: ListedThing, parsed: ParsedQuery) -> float | None:
     return median(prices) if prices else None
 
 
-def _budget_hints(thing: ListedThing, parsed: ParsedQuery) -> Iterator[tuple[str, Quote]]:
+def _budget_hints(thing: ListedThing, parsed: ParsedQuery) -> Iterator[Quote]:
     """An award, or else the title of a list that describes it, that puts it within the budget. Last, a dear one."""
     for item, reading in zip(thing.items, thing.readings, strict=True):
         for text in (item.award or "", reading.page.title if item.passages else ""):
             is_under = is_priced_under(text, parsed.budget_max or 0, parsed.budget_currency)
-            if is_under and budget_unit(parsed) == "item" and reading.text.holds(text):
-                yield BUDGET, Quote(text=text, source_id=reading.source.id)
+            if is_under and budget_unit(parsed) == "item" and (quote := reading.quote(text)):
+                yield quote
             if is_under is not None:
                 break
     if parsed.budget_max and not is_top_of_range(" ".join([parsed.topic, *parsed.uses, *parsed.constraints])):
         dear = (each for each in thing.mentions if each.award and is_top_of_range(each.award))
-        yield from ((BUDGET, Quote(text=each.award or "", source_id=each.source_id)) for each in dear)
+        yield from (Quote(text=each.award or "", source_id=each.source_id) for each in dear)
 
 
 def _needs_shown(thing: ListedThing) -> float:

@@ -19,16 +19,19 @@ def stay_for(task: Task, today: date) -> Stay | None:
     parsed = task.parsed
     if not traits_of(parsed.category).priced_by_stay:
         return None
-    check_in, check_out, about_dates = _dates(parsed, task.created_at.date(), today)
-    child_ages, about_children = _child_ages(parsed)
-    about_adults = [] if parsed.adults else ["No number of adults was given, so two are assumed."]
+    check_in, check_out, assumed = _dates(parsed, task.created_at.date(), today)
+    if not parsed.adults:
+        assumed.append("No number of adults was given, so two are assumed.")
+    ages = list(parsed.child_ages)
+    if parsed.children is None and not ages and word_pattern("planning", "family").search(parsed.topic):
+        ages = [_CHILD_AGE] * 2
+        assumed.append(f"A family is taken to have two children aged {_CHILD_AGE}.")
+    elif (missing := (parsed.children or 0) - len(ages)) > 0:
+        ages += [_CHILD_AGE] * missing
+        assumed.append(f"Children whose age was not given are taken to be {_CHILD_AGE}.")
+    adults, rooms = parsed.adults or 2, parsed.rooms or 1
     return Stay(
-        check_in=check_in,
-        check_out=check_out,
-        adults=parsed.adults or 2,
-        child_ages=child_ages,
-        rooms=parsed.rooms or 1,
-        assumptions=[*about_dates, *about_adults, *about_children],
+        check_in=check_in, check_out=check_out, adults=adults, child_ages=ages, rooms=rooms, assumptions=assumed
     )
 
 
@@ -68,12 +71,3 @@ def _is_a_stretch_of_the_year(start: date, end: date, period: str | None) -> boo
     whole_months = start.day == 1 and (end + timedelta(days=1)).day == 1
     no_day_named = period is not None and not re.search(r"(?<!\d)\d{1,2}(?!\d)", period)
     return whole_months or (no_day_named and end - start > _WEEK)
-
-
-def _child_ages(parsed: ParsedQuery) -> tuple[list[int], list[str]]:
-    ages = list(parsed.child_ages)
-    if parsed.children is None and not ages and word_pattern("planning", "family").search(parsed.topic):
-        return [_CHILD_AGE] * 2, [f"A family is taken to have two children aged {_CHILD_AGE}."]
-    if (missing := (parsed.children or 0) - len(ages)) > 0:
-        return ages + [_CHILD_AGE] * missing, [f"Children whose age was not given are taken to be {_CHILD_AGE}."]
-    return ages, []

@@ -20,21 +20,18 @@ FAR_OVER_BUDGET = 1.2
 _REASONS = {"met": "a source confirms it", "not_met": "a source says otherwise", "unknown": "no source settles it"}
 
 
-def budget_verdict(
-    task: Task, prices: Prices, series: PriceSeries | None, today: date, plan: str | None = None
-) -> Verdict | None:
+def budget_verdict(task: Task, prices: Prices, series: PriceSeries, today: date, plan: str | None) -> Verdict | None:
     """`plan` is the one that has the must-haves."""
     budget = task.parsed.budget_max
     if budget is None:
         return None
-    snapshot = series.current_snapshot if series else None
+    snapshot = series.current_snapshot
     unknown = partial(Verdict, constraint=BUDGET, status="unknown")
     if plan and not snapshot:
-        return unknown(
-            leaning="unlikely", reason=f"the must-haves need {plan_label(plan)}, whose price no source gives"
-        )
-    if series is None or snapshot is None or series.current is None:
-        seen = [s for s in series.snapshots if s.state != "ended"] if series else []
+        reason = f"the must-haves need {plan_label(plan)}, whose price no source gives"
+        return unknown(leaning="unlikely", reason=reason)
+    if snapshot is None or series.current is None:
+        seen = [s for s in series.snapshots if s.state != "ended"]
         which = "for this team " if any(s.seats for s in seen) else f"in {prices.currency} " if seen else ""
         return unknown(reason=f"no price {which}was found")
     quote = Quote(text=snapshot.quote, source_id=snapshot.source_id) if snapshot.quote and snapshot.source_id else None
@@ -65,8 +62,8 @@ def cost_against_budget(task: Task, prices: Prices, series: PriceSeries) -> floa
     return None if is_open else cost
 
 
-def constraint_verdicts(task: Task, name: str, summary: models.ReviewSummary | None) -> list[Verdict]:
-    findings = {finding.constraint: finding for finding in summary.findings} if summary else {}
+def constraint_verdicts(task: Task, name: str, summary: models.ReviewSummary) -> list[Verdict]:
+    findings = {finding.constraint: finding for finding in summary.findings}
 
     def verdict(need: str) -> Verdict:
         if by_maker := by_name(name, need):
@@ -86,8 +83,12 @@ def constraint_verdicts(task: Task, name: str, summary: models.ReviewSummary | N
     return list(map(verdict, task.parsed.constraints))
 
 
-def suggested(verdict: Verdict, hint: Quote) -> Verdict:
-    """An open verdict, made to lean by words that do not settle it."""
+def with_hint(verdict: Verdict, hints: dict[str, Quote], summary: models.ReviewSummary) -> Verdict:
+    """An open verdict, made to lean by a list's words that do not settle it."""
+    hint = hints.get(verdict.constraint)
+    is_open = verdict.status == "unknown" and not (verdict.quote or verdict.leaning)
+    if not (hint and is_open and any(source.id == hint.source_id for source in summary.sources)):
+        return verdict
     said = {"leaning": "likely", "reason": "a source suggests it"}
     if verdict.constraint == BUDGET and is_top_of_range(hint.text):
         said = {"leaning": "unlikely", "reason": f"{verdict.reason}, and a list calls it high-end", "by": "rules"}
@@ -117,7 +118,7 @@ def _why_indicative(task: Task, series: PriceSeries, snapshot: PriceSnapshot, to
     source = series.source_of(snapshot)
     if snapshot.kind == "from":
         by_stay = traits_of(task.parsed.category).priced_by_stay
-        return "it is a “from” price" + ", not one for your dates and party" * by_stay
+        return "it is a “from” price, not one for your dates and party" if by_stay else "it is a “from” price"
     if snapshot.kind == "mention":
         return f"it is from {'an old' if source and is_old(source, today) else 'an'} article, not an offer"
     if not task.parsed.seats and series.per.startswith("seat") != budget_unit(task.parsed).startswith("seat"):

@@ -48,13 +48,13 @@ def is_tested(page: Page) -> bool:
     return page.kind == "roundup" and bool(_TESTING.search(page.text))
 
 
-def names_a_need(award: str | None, parsed: ParsedQuery) -> bool:
+def names_a_need(award: str | None, needs: Iterable[str]) -> bool:
     """As "Best for travel" does for one who travels. "Best with pods" does not name "no pods"."""
     said, denials = set(terms_of(award or "")), set(words("queries", "without"))
     return any(
         len(said.intersection(asked := terms_of(need))) > len(asked) / 2
         and denials.isdisjoint(words_of(need)) == denials.isdisjoint(words_of(award or ""))
-        for need in (*parsed.constraints, *parsed.uses)
+        for need in needs
     )
 
 
@@ -83,11 +83,7 @@ def _vote(mention: Mention, source: Source, today: date) -> float:
     vote *= 0.5 + 0.5 * mention.focus
     vote *= _OWN_SITE if mention.own_site else _TESTED if mention.tested else 1
     vote *= _SNIPPET if source.depth == "snippet" else 1
-    return vote * _freshness(source, today)
-
-
-def _freshness(source: Source, today: date) -> float:
     if source.published_at is None:
-        return _UNDATED
+        return vote * _UNDATED
     overdue_days = max((today - source.published_at).days - OLD_AFTER_DAYS, 0)
-    return max(float(0.5 ** (overdue_days / _HALF_LIFE_DAYS)), _OLDEST)
+    return vote * max(float(0.5 ** (overdue_days / _HALF_LIFE_DAYS)), _OLDEST)

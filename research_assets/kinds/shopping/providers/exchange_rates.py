@@ -2,8 +2,10 @@
 
 import json
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from research_assets.kinds.shopping.models import Conversion
+from research_assets.kinds.shopping.reading.money.amounts import MAX_AMOUNT
 from research_assets.providers.access import Access
 from research_assets.store.evidence import Reply, Request
 from research_assets.text.caching import once
@@ -12,20 +14,17 @@ if TYPE_CHECKING:
     from currency_converter import CurrencyConverter  # type: ignore[import-untyped]
 
 
-class Rate(NamedTuple):
-    rate: float
-    """What one unit of the source currency is worth in the target currency."""
-    date: date
-
-
-def exchange_rate(access: Access, source: str, target: str) -> Rate | None:
-    """None for a currency that the ECB does not quote, or no longer does."""
+def conversion(access: Access, amount: float, source: str, target: str) -> Conversion | None:
+    """None for a currency that the ECB does not quote, or no longer does, and for an absurd amount."""
     # Recorded, so that a replay agrees after the library is upgraded. It makes no request, so it has no deadline.
     entry = access.evidence.recorded(Request("rate", "ecb", f"{source}/{target}"), lambda: _look_up(source, target))
     if entry.status != "ok":
         return None
     stored = json.loads(access.evidence.body(entry))
-    return Rate(stored["rate"], date.fromisoformat(stored["date"]))
+    rate, day = stored["rate"], date.fromisoformat(stored["date"])
+    if amount * rate > MAX_AMOUNT:
+        return None
+    return Conversion(amount=round(amount * rate, 2), currency=target, rate=rate, rate_date=day)
 
 
 def converted(amount: float, source: str, target: str) -> float | None:

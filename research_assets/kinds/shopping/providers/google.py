@@ -84,9 +84,7 @@ class _HotelsReply(_Hotel):
     properties: list[OnErrorOmit[_Hotel]] = Field(default_factory=list)
 
 
-def hotel_offers(
-    access: Access, query: str, stay: Stay, *, currency: str, region: str | None
-) -> ProviderResult[list[Item]]:
+def hotel_offers(access: Access, query: str, stay: Stay, *, currency: str, region: str) -> ProviderResult[list[Item]]:
     """The hotels of a place, or the one that `query` names. Prices are for one room and night, cheapest first."""
     params = {
         "engine": "google_hotels",
@@ -96,7 +94,7 @@ def hotel_offers(
         "currency": currency,
         **_fullest_room(stay),
         **locale_params(region),
-        # English, because `_features` puts "No" before an amenity that is lacking.
+        # English, because `_hotel_item` puts "No" before an amenity that is lacking.
         "hl": "en",
     }
     answer = ask_serpapi(access, "hotels", params)
@@ -116,36 +114,30 @@ def _fullest_room(stay: Stay) -> dict[str, str]:
 
 
 def _hotel_item(hotel: _Hotel, figures: _FigureReader) -> Item:
+    cheapest: dict[str | None, Price] = {}
+    for price in sorted(_nightly_rates(hotel, figures), key=lambda price: price.amount):
+        cheapest.setdefault(price.seller, price)
+    lacking = (text if _NEGATED.match(text) else f"No {text}" for text in hotel.excluded_amenities)
+    features = filter(None, [hotel.hotel_class, *hotel.essential_info, *hotel.amenities, *lacking])
     return Item(
         name=hotel.name,
-        prices=_prices(hotel, figures),
+        prices=list(cheapest.values()),
         ratings=figures.ratings(hotel.overall_rating, "overall_rating", hotel.reviews),
         passages=[hotel.description] if hotel.description else [],
-        features=_features(hotel),
+        features=list(dict.fromkeys(features)),
         url=_first_link(hotel.link),
         address=hotel.address or None,
     )
 
 
-def _prices(hotel: _Hotel, figures: _FigureReader) -> list[Price]:
-    """`lowest` includes taxes and fees wherever Google knows them."""
-
-    def nightly(offer: _RoomOffer, seller: str) -> Price | None:
-        return figures.price(offer.shown_rate, offer.rate, "lowest", "night", seller)
-
-    offers = hotel.featured_prices + hotel.prices
-    prices = list(filter(None, (nightly(offer, offer.source or _UNNAMED_SELLER) for offer in offers)))
-    if (best := nightly(hotel, _UNNAMED_SELLER)) and all(price.amount != best.amount for price in prices):
-        prices.append(best)
-    cheapest: dict[str | None, Price] = {}
-    for price in sorted(prices, key=lambda price: price.amount):
-        cheapest.setdefault(price.seller, price)
-    return list(cheapest.values())
-
-
-def _features(hotel: _Hotel) -> list[str]:
-    lacking = (text if _NEGATED.match(text) else f"No {text}" for text in hotel.excluded_amenities)
-    return list(dict.fromkeys(filter(None, [hotel.hotel_class, *hotel.essential_info, *hotel.amenities, *lacking])))
+def _nightly_rates(hotel: _Hotel, figures: _FigureReader) -> list[Price]:
+    """Each seller's, and the hotel's headline rate if no seller has it. They include the fees that Google knows."""
+    *offers, headline = (
+        figures.price(offer.shown_rate, offer.rate, "lowest", "night", offer.source or _UNNAMED_SELLER)
+        for offer in (*hotel.featured_prices, *hotel.prices, hotel)
+    )
+    prices = list(filter(None, offers))
+    return [*prices, headline] if headline and all(price.amount != headline.amount for price in prices) else prices
 
 
 class _ShopOffer(ReplyModel):
@@ -172,16 +164,23 @@ class _ShoppingReply(_Category):
     categorized_shopping_results: list[OnErrorOmit[_Category]] = Field(default_factory=list)
 
 
-def shopping_offers(access: Access, query: str, *, region: str | None) -> ProviderResult[list[Item]]:
+def shopping_offers(access: Access, query: str, *, region: str) -> ProviderResult[list[Item]]:
     """One item for each offer, named by the shop's title. `reading.offers.sells` tells which are the product."""
     answer = ask_serpapi(access, "shopping", {"engine": "google_shopping", "q": query, **locale_params(region)})
-    # Without a region, SerpApi searches from the United States.
-    language, _, country = (region or "en-US").partition("-")
+    language, _, country = region.partition("-")
     figures = _FigureReader(access.evidence.body(answer.entry), CurrencyHint(country=country, language=language))
     reply = _ShoppingReply.model_validate(answer.value)
     offers = (offer for category in (reply, *reply.categorized_shopping_results) for offer in category.shopping_results)
-    items = filter(None, (_shop_item(offer, figures) for offer in offers if _is_ordinary_sale(offer, query)))
-    return ProviderResult(answer.entry, list({item.model_dump_json(): item for item in items}.values()))
+    items: list[Item] = []
+    for offer in offers:
+        price = figures.price(offer.price, offer.extracted_price, "price", "item", offer.source or None)
+        if offer.title and price and _is_ordinary_sale(offer, query):
+            item = Item(name=offer.title, prices=[price], features=offer.extensions)
+            item.ratings = figures.ratings(offer.rating, "rating", offer.reviews)
+            item.url = _first_link(offer.link, offer.product_link)
+            if item not in items:
+                items.append(item)
+    return ProviderResult(answer.entry, items)
 
 
 def _is_ordinary_sale(offer: _ShopOffer, query: str) -> bool:
@@ -191,11 +190,3 @@ def _is_ordinary_sale(offer: _ShopOffer, query: str) -> bool:
         return False
     labels = filter(None, [offer.title, offer.tag, *offer.extensions])
     return not is_used_or_hired(" | ".join(labels), apart_from=query)
-
-
-def _shop_item(offer: _ShopOffer, figures: _FigureReader) -> Item | None:
-    price = figures.price(offer.price, offer.extracted_price, "price", "item", offer.source or None)
-    if not (offer.title and price):
-        return None
-    ratings, url = figures.ratings(offer.rating, "rating", offer.reviews), _first_link(offer.link, offer.product_link)
-    return Item(name=offer.title, prices=[price], ratings=ratings, features=offer.extensions, url=url)

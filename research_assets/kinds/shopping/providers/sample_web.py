@@ -5,8 +5,7 @@ from datetime import date
 
 import httpx
 
-from research_assets.kinds.shopping.providers.youtube import FoundVideo
-from research_assets.kinds.shopping.providers.youtube.watching import captions_reply
+from research_assets.kinds.shopping.providers.youtube.watching import FoundVideo, captions_reply
 from research_assets.kinds.shopping.reading.captions import Captions, stored_captions
 from research_assets.kinds.shopping.sample import SEARCH_URL
 from research_assets.kinds.shopping.sample.pages import all_pages, data_file, names_hotel, search

@@ -1,7 +1,5 @@
 """A price, a figure and a must-have belong to one plan or variant."""
 
-from types import SimpleNamespace
-
 import pytest
 
 from research_assets import api, schema
@@ -42,7 +40,7 @@ def reading(name, html, **source):
 
 def found(task, judge, **pages):
     sightings = [Sighting(reading(n, f"<p>{t}</p>"), Item(name="Alto", features=[t]), False) for n, t in pages.items()]
-    return finding_on(SimpleNamespace(task=task, models=lambda _: judge), task.parsed.constraints[0], sightings)
+    return finding_on(task.parsed.constraints[0], sightings, task.parsed.seats, judge)
 
 
 def priced(task, finding, *snapshots):
@@ -194,7 +192,7 @@ def test_a_reviewer_settles_what_the_pages_leave_open_linked_to_the_second(judge
     )
     task = a.task(category="product", constraints=["touchscreen"])
     [verdict] = with_reviewers_word(
-        constraint_verdicts(task, "Acer Alto 3", None),
+        constraint_verdicts(task, "Acer Alto 3", schema.ReviewSummary(candidate_id="a")),
         task,
         schema.Candidate(id="a", name="Acer Alto 3"),
         Transcripts(mission_id="m", transcripts=[video]),
@@ -250,8 +248,7 @@ def test_a_shops_page_for_the_needed_size_gives_that_variant(judge):
 def test_a_number_that_counts_something_else_rules_nothing_out(judge):
     said = ["Alto lets Suite 365 users edit sheets and slides in one mobile app.", "It is blue.", "It is quick."]
     page = Sighting(reading("list", " ".join(said)), Item(name="Alto", features=said), False)
-    fetcher = SimpleNamespace(task=TEAM, models=lambda _: judge)
-    assert finding_on(fetcher, "unlimited message history", [page]).status == "unknown"
+    assert finding_on("unlimited message history", [page], TEAM.parsed.seats, judge).status == "unknown"
 
 
 @pytest.mark.parametrize(("rivals", "outcome"), [("It has noise cancelling.", "unknown"), ("It is small.", "met")])
@@ -260,8 +257,7 @@ def test_other_words_do_not_settle_what_the_writer_names_outright_for_its_rivals
     page = reading("list", f"<p>{own}</p>")
     page.page.items = [Item(name="Alto", passages=[own]), *(Item(name=n, passages=[rivals]) for n in "BCD")]
     task = a.task(category="product", constraints=["noise cancelling"])
-    fetcher = SimpleNamespace(task=task, models=lambda _: judge)
-    finding = finding_on(fetcher, "noise cancelling", [Sighting(page, page.page.items[0], False)])
+    finding = finding_on("noise cancelling", [Sighting(page, page.page.items[0], False)], None, judge)
     [verdict] = constraint_verdicts(task, "Alto", a.summary("a", findings=[finding]))
     assert (verdict.leaning or verdict.status) == outcome
 

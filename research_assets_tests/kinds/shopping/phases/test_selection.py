@@ -35,10 +35,9 @@ def select(*readings, **parsed):
     step = SimpleNamespace(
         today=a.TODAY, keep=lambda *_, **__: None, drop=lambda _, name, reason, **__: reasons.update({name: reason})
     )
-    step.models = LocalModels
-    fetcher = SimpleNamespace(task=task, step=step, models=lambda _: LocalModels())
+    step.models = lambda *_: LocalModels()
     sources = {reading.source.id: reading.source for reading in readings}
-    return [thing.name for thing in best_suited(fetcher, _merged(readings, task.parsed), sources)], reasons
+    return [thing.name for thing in best_suited(task, step, _merged(readings, task.parsed), sources)], reasons
 
 
 KETTLES = {f"Korvax K{number}0": "It boils quickly and pours without a drip." for number in range(1, 9)}
@@ -96,14 +95,15 @@ def test_only_a_pages_own_testing_counts(text, tested):
     [("Best for travel", "travelling", True), ("Best with pods", "no pods", False), ("Best overall", "quiet", False)],
 )
 def test_an_award_names_a_need_by_its_words(award, need, named):
-    assert names_a_need(award, a.task(constraints=[need]).parsed) is named
+    assert names_a_need(award, [need]) is named
 
 
 def chosen(*readings, **parsed):
     task = a.task(**{"category": "product", "topic": "kettle", "budget_max": None, "constraints": []} | parsed)
-    step = SimpleNamespace(today=a.TODAY, keep=lambda *_, **__: None, drop=lambda *_, **__: None, models=lambda: None)
-    fetcher = SimpleNamespace(task=task, step=step, models=lambda _: None)
-    return best_suited(fetcher, _merged(readings, task.parsed), {each.source.id: each.source for each in readings})
+    step = SimpleNamespace(
+        today=a.TODAY, keep=lambda *_, **__: None, drop=lambda *_, **__: None, models=lambda *_: None
+    )
+    return best_suited(task, step, _merged(readings, task.parsed), {each.source.id: each.source for each in readings})
 
 
 def test_those_far_behind_are_not_searched_for_once_three_meet_every_need():

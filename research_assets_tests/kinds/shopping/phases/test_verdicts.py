@@ -10,7 +10,7 @@ PRODUCT = a.task(category="product", config={"region": "de-DE"})
 
 def verdict_on(snapshot, task=PRODUCT, **series_fields):
     series = a.series("alba", snapshot, **series_fields)
-    return budget_verdict(task, a.prices(series, stay=stay_for(task, a.TODAY)), series, a.TODAY)
+    return budget_verdict(task, a.prices(series, stay=stay_for(task, a.TODAY)), series, a.TODAY, None)
 
 
 @pytest.mark.parametrize(("amount", "status"), [(199, "met"), (200, "met"), (200.01, "not_met")])
@@ -58,7 +58,7 @@ def test_a_teams_monthly_budget_covers_every_seat(amount, per, status):
 
 
 def test_without_a_price_the_budget_is_unknown_and_without_a_budget_there_is_no_verdict():
-    assert budget_verdict(PRODUCT, a.prices(), None, a.TODAY).reason == "no price was found"
+    assert budget_verdict(PRODUCT, a.prices(), a.prices().of("alba"), a.TODAY, None).reason == "no price was found"
     assert verdict_on(a.snapshot(10), a.task(budget_max=None)) is None
 
 
@@ -90,4 +90,6 @@ def test_a_weekly_hotel_budget_is_compared_with_a_nightly_rate():
     ],
 )
 def test_a_maker_that_is_not_wanted_is_told_by_the_name(constraint, name, status):
-    assert [v.status for v in constraint_verdicts(a.task(constraints=[constraint]), name, None)] == [status]
+    assert [v.status for v in constraint_verdicts(a.task(constraints=[constraint]), name, a.reviews().of("a"))] == [
+        status
+    ]

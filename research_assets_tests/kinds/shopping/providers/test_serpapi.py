@@ -133,7 +133,7 @@ def test_fields_of_the_wrong_type_cost_only_themselves(access, serpapi):
 
 @pytest.mark.parametrize(
     ("region", "shown", "currency"),
-    [(None, "$1,299.50", "USD"), ("en-CA", "$1,299.50", "CAD"), ("de-DE", "1.299,50\xa0€", "EUR")],
+    [("en-US", "$1,299.50", "USD"), ("en-CA", "$1,299.50", "CAD"), ("de-DE", "1.299,50\xa0€", "EUR")],
 )
 def test_an_offer_is_read_in_the_currency_of_its_region(access, serpapi, region, shown, currency):
     serpapi.shopping = [offer("Kelvo Brisa", 1299.5, price=shown)]
@@ -160,4 +160,4 @@ def test_an_offer_is_read_in_the_currency_of_its_region(access, serpapi, region,
 )
 def test_only_new_goods_at_a_full_and_provable_price_are_offers(access, serpapi, fields):
     serpapi.shopping = [offer("Kelvo Brisa", 40) | fields, offer("Kelvo Brisa", 399)]
-    assert [item.prices[0].amount for item in shopping_offers(access, "Kelvo Brisa", region=None).value] == [399]
+    assert [item.prices[0].amount for item in shopping_offers(access, "Kelvo Brisa", region="en-US").value] == [399]

@@ -14,7 +14,6 @@ from research_assets.providers.access import Access
 from research_assets.providers.replies import ReplyModel
 from research_assets.store.evidence import Reply
 
-_REQUESTS_PER_TRANSCRIPT = 3
 _CAPTIONS = ("captions", "playerCaptionsTracklistRenderer")
 
 
@@ -35,34 +34,30 @@ class _Player(ReplyModel):
         return originals[0].id.partition(".")[0] or None if originals else None
 
 
-def captions_by_api(access: Access, video_id: str, language: str) -> Reply:
-    timeout_s = access.settings.request_timeout_s
+def captions(access: Access, video_id: str, language: str) -> Reply:
+    replies: list[requests.Response] = []
 
     class Session(requests.Session):
-        """Adds the timeout that the library never sets."""
+        """Adds the timeout that the library never sets, and keeps YouTube's replies."""
 
         def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
-            options["timeout"] = timeout_s
-            return super().send(request, **options)
+            options["timeout"] = access.settings.request_timeout_s
+            replies.append(super().send(request, **options))
+            return replies[-1]
 
     def run() -> Reply:
-        with Session() as session:
-            try:
-                return _fetch(session, video_id, language)
-            except Exception as error:  # A reply of a new shape can raise anything.
-                return _failure(error)
+        try:
+            with Session() as session:
+                tracks = list(library.YouTubeTranscriptApi(http_client=session).list(video_id))
+                original = _Player.from_body(replies[-1].content).original_language
+                if not (tracks := watching.best_first(tracks, language, original)):
+                    return watching.NO_CAPTIONS
+                lines = ((line.start, line.duration, line.text) for line in tracks[0].fetch())
+                return watching.captions_reply(tracks[0].language_code, "youtube_transcript_api", lines)
+        except Exception as error:  # A reply of a new shape can raise anything.
+            return _failure(error)
 
-    return access.finish_within(_REQUESTS_PER_TRANSCRIPT * timeout_s, run) or http.timed_out(WHO)
-
-
-def _fetch(session: requests.Session, video_id: str, language: str) -> Reply:
-    replies: list[requests.Response] = []
-    session.hooks["response"].append(lambda response, **_: replies.append(response))
-    tracks = list(library.YouTubeTranscriptApi(http_client=session).list(video_id))
-    if not (tracks := watching.best_first(tracks, language, _Player.from_body(replies[-1].content).original_language)):
-        return watching.NO_CAPTIONS
-    lines = ((line.start, line.duration, line.text) for line in tracks[0].fetch())
-    return watching.captions_reply(tracks[0].language_code, "youtube_transcript_api", lines)
+    return watching.in_time(access, run)
 
 
 def _failure(error: Exception) -> Reply:
