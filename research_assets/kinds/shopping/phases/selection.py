@@ -20,9 +20,10 @@ from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.rendering import wording
 from research_assets.text.folding import fold, letters_of
 
-_AWARD = 0.2
+_AWARD, _WITHIN_BUDGET = 0.2, 0.2
 _FINALISTS, _MIN_SEARCHED = 3, 5
 _EXCLUDED = "the query asks for alternatives to it"
+_FEW_SITES = {0: "only its own site lists it", 1: "one site lists it"}
 _ADD_CATEGORY = "Give the table a column `category`."
 _FAMILY = r"(?:line|lineup|line-up|range|series|family|collection)\b"
 
@@ -35,19 +36,22 @@ def best_suited(task: Task, step: Step, things: list[ListedThing], sources: dict
         thing.votes = sum(votes_by_site(thing.mentions, sources, step.today).values())
     if task.config.sources:
         return _best_rows(task, step, things)
+
+    def strength(thing: ListedThing) -> float:
+        is_within_budget = parsed.budget_max and (_listed_price(thing, parsed) or inf) <= parsed.budget_max
+        return thing.support * (1 + _appeal(thing, parsed) + (_WITHIN_BUDGET if is_within_budget else 0))
+
     things = _without(step, things, lambda thing: _why_no_candidate(thing, parsed, step.models()))
     things.sort(key=lambda thing: thing.support, reverse=True)
     screen([thing for thing in things if not _miss(thing, parsed)], task, step)
-    things.sort(key=lambda thing: (bool(_miss(thing, parsed)), -thing.support * (1 + _appeal(thing, parsed))))
+    things.sort(key=lambda thing: (bool(_miss(thing, parsed)), -strength(thing)))
     # The favourites' own pages may yet confirm what the lists leave open.
     favourites = things[: limit // 3]
     things.sort(key=lambda t: (bool(_miss(t, parsed)), t not in favourites, -_needs_shown(t)))
     shown = [thing.votes for thing in things[:limit] if _meets_all(thing, parsed)]
     is_decided = len(shown) >= _FINALISTS and limit <= MissionConfig().max_candidates
     for place, thing in enumerate(things):
-        backing = ("only its own site lists it", "one site lists it", f"{thing.sites} sites list it")[
-            min(thing.sites, 2)
-        ]
+        backing = _FEW_SITES.get(thing.sites, f"{thing.sites} sites list it")
         if place >= limit:
             reason = _miss(thing, parsed) or _why_behind(thing, things[limit - 1], backing)
             step.drop("candidate", thing.name, reason, ranked=True)

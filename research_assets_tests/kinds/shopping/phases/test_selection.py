@@ -133,6 +133,14 @@ def test_a_list_can_put_a_pick_within_the_budget_without_a_price(title, award, h
     assert [quote.text for quote in thing.hints.values()] == [hint] * bool(hint)
 
 
+@pytest.mark.parametrize(("amount", "overtakes"), [(45, True), (55, False)])
+def test_a_price_within_the_budget_comes_before_an_unknown_one_among_equals(amount, overtakes):
+    reading = listing("one", "Best kettles", KETTLES)
+    reading.page.items[3].prices = [schema.Price(amount=amount, currency="EUR", quote=f"€{amount}")]
+    names = [thing.name for thing in chosen(reading, budget_max=50)]
+    assert (names.index("Korvax K40") < names.index("Korvax K30")) is overtakes
+
+
 def test_a_heading_that_names_a_need_suggests_it():
     heading = "8. Best gooseneck kettle: Korvax K80"
     things = chosen(listing("one", "Best kettles", KETTLES | {"Korvax K80": heading}), constraints=["gooseneck"])
