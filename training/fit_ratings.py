@@ -88,7 +88,7 @@ def labelled_pages(data: Path, weights: Weights) -> Iterator[Page]:
 def _page(group: str, html: bytes, row: dict[str, Any], weights: Weights) -> Page:
     regions = Regions(parse_document(html, row["url"]))
     identity = identify(regions)
-    identity = identity or Identity("review" if "review" in group else "shop", row["name"] or "", {}, True)
+    identity = identity or Identity("review" if "review" in group else "shop", row["name"] or "", True)
     rivals = rival_scores(regions, identity, weights)
     true = row["rating"] and row["rating"] / row["rating_scale"]
     is_right = [bool(true) and abs(rating.value / rating.scale - true) < 0.011 for rating, _ in rivals]

@@ -22,13 +22,11 @@ import regression
 
 from research_assets.kinds.shopping import reading
 from research_assets.kinds.shopping.models.page import Price
-from research_assets.kinds.shopping.reading.declared import main_entity
 from research_assets.kinds.shopping.reading.document import parse_document
 from research_assets.kinds.shopping.reading.scorer import Signals, Weights, choose, score
 from research_assets.kinds.shopping.reading.subject.details import quoted_prices
 from research_assets.kinds.shopping.reading.subject.identity import Rivals, propose
 from research_assets.kinds.shopping.reading.subject.plans import vendor_of
-from research_assets.kinds.shopping.reading.subject.price_tags import BuyBox
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.text.sites import site_of
 
@@ -75,12 +73,12 @@ def labelled_pages(data: Path) -> Iterator[tuple[str, str | None, bytes, dict[st
 def examples(data: Path) -> Iterator[Example]:
     likeness = runpy.run_path(str(data.parent / "bin/score"))["likeness"]
     for source, kind, html, row in labelled_pages(data):
-        regions = Regions(document := parse_document(html, row["url"]))
+        regions = Regions(parse_document(html, row["url"]))
         if not vendor_of(regions):
-            rivals = propose(regions, entity := main_entity(document), BuyBox(document))
+            rivals = propose(regions)
             amounts = list(filter(None, [row["price"], *row.get("price_also_ok", ())])) if "price" in row else None
             names = {name: likeness(name, row["name"]) for name in rivals.names if kind == "review"}
-            quoted = quoted_prices(regions, entity, row["name"]) if kind == "review" else []
+            quoted = quoted_prices(regions, row["name"]) if kind == "review" else []
             yield Example(source, row["url"], kind, bool(row.get("items")), amounts, names, rivals, quoted)
 
 

@@ -1,7 +1,8 @@
 """What a page's structured data and meta tags declare: its subject, its prices, and its own review."""
 
 import re
-from itertools import chain, islice, product
+from functools import lru_cache
+from itertools import islice, product
 from urllib.parse import parse_qsl
 
 from research_assets.kinds.shopping.models.base import Per
@@ -77,10 +78,10 @@ def declares_an_article(document: ParsedPage) -> bool:
         return False
     titles = (string(each, "headline") or string(each, "name") for each in of_type(document.entities, *_ARTICLES)[:20])
     is_dated = "article:published_time" in document.meta and not of_type(document.entities, *PRODUCT_TYPES)
-    return is_dated or any(may_name_the_page(title, document) for title in titles)
+    return is_dated or any(_may_name_the_page(title, document) for title in titles)
 
 
-def may_name_the_page(name: str | None, document: ParsedPage) -> bool:
+def _may_name_the_page(name: str | None, document: ParsedPage) -> bool:
     own = word_set(name or "")
     shown = word_set(document.title) | word_set(document.meta.get("og:title", "")) | word_set(document.headline)
     return document.heading is None or len(own & shown) >= 0.3 * len(own)
@@ -108,7 +109,7 @@ def declared_prices(entity: Entity, document: ParsedPage) -> list[Price]:
     meta, products = document.meta, of_type(document.entities, *PRODUCT_TYPES)
     # Themes and plug-ins each describe the product, and only one of them may have its price.
     holders = [entity, *(each for each in products if string(each, "name") == string(entity, "name"))][:5]
-    holders = holders if may_name_the_page(string(entity, "name"), document) else []
+    holders = holders if _may_name_the_page(string(entity, "name"), document) else []
     loose = of_type(document.entities, "Offer", "AggregateOffer")
     holders += loose if len(loose) == 1 and ((entity and holders) or not products) else []
     for key in _PRICE_META:
@@ -153,7 +154,7 @@ def _offer_price(offer: Entity, document: ParsedPage) -> Price | None:
         signed = (price.currency for price in find_prices(f"{written}\n1 {stated}", hint))
         currency = currency_code(stated) or next(signed, None) or page_currency(hint)
         amount = (has_three_decimals(currency) and in_thousandths(written)) or _machine_amount(written, document)
-        if amount and (quote := _quote(key, written, document)) and states_amount(quote, amount):
+        if amount and (quote := quote_of(key, written, document)) and states_amount(quote, amount):
             is_range = key != "price" and string(holder, "highPrice") != written
             return Price(
                 amount=amount,
@@ -189,13 +190,20 @@ def _machine_amount(written: str, document: ParsedPage) -> float | None:
     return None if written.startswith("-") else parse_amount(written)
 
 
-def _quote(key: str, written: str, document: ParsedPage) -> str | None:
+def quote_of(key: str, written: str, document: ParsedPage) -> str | None:
     """The property as the markup spells it, or else its text."""
-    number = re.search(NUMBER, written)
-    value = number[0] if number else written
-    places = (re.finditer(pattern, document.markup) for pattern in (_IN_JSON.format(key), _IN_CONTENT))
-    for spelled in chain.from_iterable(islice(found, _MAX_PLACES) for found in places):
-        if (stated := re.search(NUMBER, spelled["value"])) and stated[0] == value:
-            return " ".join(spelled[0].split())
+    if (number := re.search(NUMBER, written)) and (spelled := _spellings(key, document.markup).get(number[0])):
+        return spelled
     stands_alone = re.compile(rf"{re.escape(written)}(?![\d.,]*\d)(?<![\d.,].{{{len(written)}}})")
     return written if stands_alone.search(document.text) or stands_alone.search(document.markup) else None
+
+
+@lru_cache(maxsize=4)
+def _spellings(key: str, markup: str) -> dict[str, str]:
+    """By number. Cached, since a page asks once for each of its offers and reviews."""
+    spellings: dict[str, str] = {}
+    for pattern in (_IN_JSON.format(key), _IN_CONTENT):
+        for spelled in islice(re.finditer(pattern, markup), _MAX_PLACES):
+            if number := re.search(NUMBER, spelled["value"]):
+                spellings.setdefault(number[0], " ".join(spelled[0].split()))
+    return spellings

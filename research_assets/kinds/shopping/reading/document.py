@@ -1,7 +1,6 @@
 """A page, parsed once, with its language and country. Every other reader of pages starts from a `ParsedPage`."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,19 +11,20 @@ from research_assets.kinds.shopping.reading import heading as titles
 from research_assets.kinds.shopping.reading.money import CurrencyHint
 from research_assets.kinds.shopping.reading.money.currencies import currency_code, currency_of_country
 from research_assets.kinds.shopping.reading.structured import Entity, of_type, read_entities, string
-from research_assets.kinds.shopping.reading.word_lists import data_file
 from research_assets.reading.html_blocks import HtmlBlocks
 from research_assets.reading.html_head import meta_of, title_of
 from research_assets.text.charset import decode
 from research_assets.text.layout import Layout, text_of
 from research_assets.text.markup import parse_html
+from research_assets.text.sentences import guess_language
 
-_CURRENCY_IN_SCRIPT = re.compile(
+_CURRENCY_IN_CODE = re.compile(
     r"""urrency(?:_?[cC]ode|Iso)?\\?["']?\s?[:=]\s?(?:\{"active":)?\\?["']([A-Z]{3})\\?["']"""
 )
 _CURRENCY_META = ("product:price:currency", "og:price:currency", "product:sale_price:currency", "pricecurrency")
 _LOCALE = re.compile(r"([a-z]{2})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}))?(?![a-z])")
 _LOCALE_IN_PATH = re.compile(r"/[a-z]{2}[-_]([a-z]{2})(?:/|$)|/([a-z]{2})/[a-z]{2}/|/(us|uk|gb|au|nz|ca|mx|sg)/")
+_LANGUAGE_SAMPLE = 8000
 # Sold to the whole world for their spelling.
 _GENERIC_ENDINGS = frozenset({"ai", "cc", "co", "fm", "gg", "io", "la", "ly", "me", "sh", "so", "to", "tv", "ws"})
 
@@ -40,8 +40,6 @@ class ParsedPage:
     meta: dict[str, str]
     entities: list[Entity]
     """Structured data; see `structured.py`."""
-    scripts: list[str]
-    """The source of the inline scripts, where shops keep the data of prices that they draw later."""
 
     @cached_property
     def layout(self) -> Layout:
@@ -83,13 +81,17 @@ class ParsedPage:
 
     @cached_property
     def language(self) -> str | None:
-        return page_language(self._declared_locales, self.text)
+        """Themes ship with `lang="en"`, so the words of the text overrule that one declaration."""
+        declared = self._locales[0][1] if self._locales else ""
+        return (guess_language(self.text[:_LANGUAGE_SAMPLE], declared) if declared in ("", "en") else declared) or None
 
     @cached_property
     def country(self) -> str | None:
+        """The address counts for more than the declared locale, which is often a theme's `en-US`."""
         link = self.tree.css_first('link[rel="canonical"]')
         canonical = (link.attrs.get("href") if link else None) or self.meta.get("og:url", "")
-        return page_country([self.url, canonical], self._declared_locales, self.language)
+        regions = (locale[2] for locale in self._locales if locale[2] and locale[1] == self.language)
+        return country_of(self.url) or country_of(canonical) or _first_country(regions)
 
     @cached_property
     def site_name(self) -> str | None:
@@ -100,57 +102,30 @@ class ParsedPage:
     def currency_hint(self) -> CurrencyHint:
         stated = [string(entity, "priceCurrency") for entity in self.entities]
         stated += map(self.meta.get, _CURRENCY_META)
-        scripted = {code for script in self.scripts for code in _CURRENCY_IN_SCRIPT.findall(script)}
+        scripted = set(_CURRENCY_IN_CODE.findall(self.markup))
         declared = next(filter(None, map(currency_code, [*stated, *(scripted if len(scripted) == 1 else ())])), None)
         return CurrencyHint(currency=declared, country=self.country, language=self.language)
 
-    @property
-    def _declared_locales(self) -> list[str]:
+    @cached_property
+    def _locales(self) -> list[re.Match[str]]:
+        """The declared ones, each with its language and region."""
         root = self.tree.root.attributes if self.tree.root else {}
         declared = [root.get("lang"), root.get("xml:lang"), *map(self.meta.get, ("og:locale", "content-language"))]
-        return list(filter(None, declared))
+        return list(filter(None, (_LOCALE.match(locale.strip().lower()) for locale in declared if locale)))
 
 
 def parse_document(html: bytes, url: str, content_type: str | None = None) -> ParsedPage:
     """Any bytes give a document, though it may be empty."""
     markup = decode(html, content_type)
     tree = parse_html(markup)
-    # Each search walks the whole tree, so one serves all three.
-    found: dict[str | None, list[LexborNode]] = defaultdict(list)
-    for node in tree.css("script, style, meta"):
-        found[node.tag].append(node)
-    sources = [("ld+json" in (script.attrs.get("type") or "").lower(), script.text()) for script in found["script"]]
-    entities = read_entities(tree, [source for is_linked_data, source in sources if is_linked_data])
-    scripts = [source for is_linked_data, source in sources if source and not is_linked_data]
-    meta = meta_of(found["meta"])
-    for node in found["script"] + found["style"]:
-        node.decompose(recursive=False)
-    return ParsedPage(url, markup, tree, title_of(tree, meta), meta, entities, scripts)
+    json_ld = [script.text() for script in tree.tags("script") if "ld+json" in (script.attrs.get("type") or "").lower()]
+    entities, meta = read_entities(tree, json_ld), meta_of(tree.tags("meta"))
+    tree.strip_tags(["script", "style"])
+    return ParsedPage(url, markup, tree, title_of(tree, meta), meta, entities)
 
 
-def page_language(declared: Iterable[str], text: str) -> str | None:
-    """Themes ship with `lang="en"`, so the words of the text overrule that one declaration."""
-    locales = (_LOCALE.match(locale.strip().lower()) for locale in declared)
-    language = next((locale[1] for locale in locales if locale), None)
-    if language not in (None, "en"):
-        return language
-    counts = Counter(text[:20_000].lower().split())
-    hits = Counter({code: sum(counts[w] for w in table["common"]) for code, table in data_file("locales").items()})
-    (common, most), (_, second) = hits.most_common(2)
-    return common if most >= 5 and most >= 2 * second else language
-
-
-def page_country(urls: Iterable[str], declared: Iterable[str], language: str | None) -> str | None:
-    """The address counts for more than the declared locale, which is often a theme's `en-US`."""
-    candidates = [code for url in urls for code in _countries_in_address(url)]
-    for locale in declared:
-        if (parts := _LOCALE.match(locale.strip().lower())) and parts[2] and parts[1] == language:
-            candidates.append(parts[2])
-    countries = ("GB" if code == "uk" else code.upper() for code in candidates)
-    return next(filter(currency_of_country, countries), None)
-
-
-def _countries_in_address(url: str) -> list[str]:
+def country_of(url: str) -> str | None:
+    """The country that an address names, by its ending, its path or its subdomain."""
     parts = titles.url_parts(url)
     labels = (parts.hostname or "").split(".")
     is_national = labels[-1] not in _GENERIC_ENDINGS or labels[-2:-1] == ["com"]
@@ -159,4 +134,8 @@ def _countries_in_address(url: str) -> list[str]:
         codes += filter(None, in_path.groups())
     if len(labels) > 2 and labels[0] in ("us", "uk", "au", "nz", "ca", "mx", "sg"):
         codes.append(labels[0])
-    return codes
+    return _first_country(codes)
+
+
+def _first_country(codes: Iterable[str]) -> str | None:
+    return next(filter(currency_of_country, ("GB" if code == "uk" else code.upper() for code in codes)), None)

@@ -1,11 +1,13 @@
 """Why a page was read as it was: the names proposed, each signal's part in their scores, and the facts attached."""
 
-from research_assets.kinds.shopping.models.page import Item
+from research_assets.kinds.shopping.models.page import Item, Page
 from research_assets.kinds.shopping.reading.page import PageReading
 from research_assets.kinds.shopping.reading.roundups.choice import PickList
 from research_assets.kinds.shopping.reading.roundups.proposals import Proposal
-from research_assets.kinds.shopping.reading.scorer import Signals, chance, parts_of, score, shipped_weights, softmax
+from research_assets.kinds.shopping.reading.scorer import Signals, chance, score, shipped_weights, softmax
 from research_assets.models.base import Model
+
+_WEIGHTS = shipped_weights() | {"subject": shipped_weights("subject_weights")["subject"]}
 
 
 class Scored(Model):
@@ -29,25 +31,28 @@ class Explanation(Model):
 
 def explain(reading: PageReading) -> Explanation:
     page, listed, identity = reading
-    if page.subject:
-        proposed = identity.proposed if identity else {}
-        shares = softmax(
-            [score(signals, shipped_weights("subject_weights")["subject"]) for signals in proposed.values()] or [0]
-        )
-        names = [
-            Scored(name=name, taken=name == page.subject.name, chance=share, found_as=[], parts=_parts(subject=signals))
-            for (name, signals), share in zip(proposed.items(), shares, strict=False)
-        ]
+    items = [page.subject] if page.subject else page.items
+    taken = {item.name for item in items}
+    if identity and page.subject:
+        names = _subjects(identity.proposed, taken)
     else:
-        names = _names(listed, {item.name for item in page.items}) if listed else []
+        names = _names(listed, taken) if listed else []
     return Explanation(
         url=page.url,
         kind=page.kind,
-        remarks=_remarks(reading),
+        remarks=_remarks(page, listed),
         lists=sorted(_lists(listed), key=lambda each: -each.chance) if listed else [],
         names=sorted(names, key=lambda each: (not each.taken, -each.chance)),
-        items=[page.subject] if page.subject else page.items,
+        items=items,
     )
+
+
+def _subjects(proposed: dict[str, Signals], taken: set[str]) -> list[Scored]:
+    shares = softmax([score(signals, _WEIGHTS["subject"]) for signals in proposed.values()] or [0])
+    return [
+        Scored(name=name, taken=name in taken, chance=share, found_as=[], parts=_parts(subject=signals))
+        for (name, signals), share in zip(proposed.items(), shares, strict=False)
+    ]
 
 
 def _names(listed: PickList, taken: set[str]) -> list[Scored]:
@@ -84,24 +89,19 @@ def _lists(listed: PickList) -> list[Scored]:
 
 
 def _parts(**decisions: Signals) -> dict[str, dict[str, float]]:
-    parts = {
-        decision: parts_of(signals, (shipped_weights() | shipped_weights("subject_weights"))[decision])
-        for decision, signals in decisions.items()
-    }
-    return {
-        decision: {name: round(part, 2) for name, part in sorted(found.items(), key=lambda pair: -abs(pair[1]))}
-        for decision, found in parts.items()
-        if found
-    }
+    parts = {}
+    for decision, signals in decisions.items():
+        weights = _WEIGHTS[decision]
+        found = {name: round(value * weights[name], 2) for name, value in signals.items() if value and name in weights}
+        if found:
+            parts[decision] = dict(sorted(found.items(), key=lambda pair: -abs(pair[1])))
+    return parts
 
 
-def _remarks(reading: PageReading) -> list[str]:
-    page, listed, _ = reading
+def _remarks(page: Page, listed: PickList | None) -> list[str]:
     if page.subject:
         return [f"The page is about one thing, {page.subject.name}."]
-    if listed is None:
-        return ["The page says that it is about one thing, but no name for that was found."]
-    if not listed.chosen:
+    if not (listed and listed.chosen):
         return ["No two names are likely enough to be picks."]
     left_out = len(listed.chosen) - len(page.items)
     return [f"{left_out} picks are of another kind or place than the query asks for."] if left_out else []

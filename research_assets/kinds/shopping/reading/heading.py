@@ -6,7 +6,7 @@ from urllib.parse import SplitResult, urlsplit
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from research_assets.kinds.shopping.reading.elements import ancestors
-from research_assets.text.folding import fold
+from research_assets.text.folding import fold, letters_of
 from research_assets.text.layout import Layout, text_of
 from research_assets.text.markup import HEADINGS
 
@@ -27,9 +27,9 @@ def without_site(title: str, url: str, site_name: str | None = None) -> str:
     sites = site_labels(url, site_name)
     title = title[:LONGEST_HEADLINE]
     prefix, colon, rest = title.partition(": ")
-    title = rest if colon and _letters(prefix.partition(".")[0]) in sites and "." in prefix else title
+    title = rest if colon and letters_of(prefix.partition(".")[0]) in sites and "." in prefix else title
     segments = _SITE_BREAK.split(title)
-    own = [each for each in segments if not {_letters(each), _letters(each.partition(".")[0])} & sites]
+    own = [each for each in segments if not {letters_of(each), letters_of(each.partition(".")[0])} & sites]
     if len(own) == len(segments) or not own:
         return title.split(" | ")[0].strip()
     return title[title.index(own[0]) : title.rindex(own[-1]) + len(own[-1])].split(" | ")[0].strip()
@@ -38,7 +38,7 @@ def without_site(title: str, url: str, site_name: str | None = None) -> str:
 def site_labels(url: str, site_name: str | None) -> set[str]:
     """The ways in which a title may spell the site, in letters only."""
     host = url_parts(url).hostname or ""
-    return set(map(_letters, [site_name or "", host, *host.split(".")[:-1]])) - {"", "www"}
+    return set(map(letters_of, [site_name or "", host, *host.split(".")[:-1]])) - {"", "www"}
 
 
 def url_parts(url: str) -> SplitResult:
@@ -75,7 +75,3 @@ def _line_repeating(title: set[str], layout: Layout, least: float) -> LexborNode
         if fit > best_fit and not tags & {"a", "option", "footer"}:
             best, best_fit = next((node for node in around if text_of(node) == line), around[0]), fit
     return best
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())

@@ -33,7 +33,7 @@ _LIST = re.compile(
 _CONJUNCTION = re.compile(rf"{_listed('conjunction')} |& ")
 _SHOP_WORDS = re.compile(rf"^{_listed('shop_prefix')}\s|\s{_listed('shop_suffix')}$", re.IGNORECASE)
 _LEADING_ARTICLE = re.compile(r"^(?:the|der|die|das|el|la|le|les|los|las) ")
-_BRAND_WITH_SUPERLATIVE = re.compile(r"\bbest (?:western|buy)\b", re.IGNORECASE)
+_BEST_BRAND = re.compile(r"\bbest (?:western|buy)\b", re.IGNORECASE)
 _ONE_OF = re.compile(rf"\b{_listed('one_of')} \w+", re.IGNORECASE)
 # A top is also a garment, and one kind of thing is ranked in the plural.
 _TOP_OF_ONE = re.compile(r"\btop\b(?![ -]?\d|[ -]rated|.*\b\w{2,}[^\Ws]s\b)", re.IGNORECASE)
@@ -46,18 +46,17 @@ def clauses(headline: str) -> list[str]:
     return [clause.strip() for clause in _CLAUSE_BREAK.split(headline[:LONGEST_HEADLINE]) if clause.strip()]
 
 
+def first_clause(headline: str) -> str:
+    return next(iter(clauses(headline)), "")
+
+
 def announces_list(headline: str) -> bool:
     """As "The 7 best kettles" and "Alto vs Brio" do. "Alto review: the best kettle yet" does not."""
-    parts = clauses(headline)
-    if not parts:
-        return False
-    first, *second = (_TOP_OF_ONE.sub("", _BRAND_WITH_SUPERLATIVE.sub("", part)) for part in parts[:2])
+    first, *second = (_TOP_OF_ONE.sub("", _BEST_BRAND.sub("", part)) for part in clauses(headline)[:2] or [""])
     review = word_pattern("subject", "review").search(first)
     comparison = word_pattern("subject", "comparison").search(first)
-    is_reviewed_first = (
-        review and comparison and 0 < review.start() < comparison.start() and review[0].lower() == "review"
-    )
-    if _LIST.search(first) or (comparison and not is_reviewed_first):
+    # "Alto review (vs Brio)" is about the first.
+    if _LIST.search(first) or (comparison and not re.search(r"\sreview\b", first[: comparison.start()], re.IGNORECASE)):
         return True
     plural = r"^\W?(?:\w+ )?\d\d? |\b(?:besten|mejores|meilleure?s|testsieger)\b"
     rest = _ONE_OF.sub("", "".join(second))

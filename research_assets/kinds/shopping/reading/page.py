@@ -1,6 +1,8 @@
 """Reads one page: what kind it is, and the items or the subject that it tells of."""
 
-from collections.abc import Mapping, Sequence
+import gc
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from research_assets.kinds.shopping.models.page import Page
@@ -29,6 +31,19 @@ class PageReading(NamedTuple):
     identity: Identity | None
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A page's thousands of objects all live until it is read. Collecting meanwhile would take a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read(
     html: bytes,
     url: str,
@@ -54,7 +69,7 @@ def read(
     if listed and listed.chosen and (not identity or listed.outweighs(identity.name, identity.kind == "review")):
         page.items = listed.items()
         page.kind = listed.kind if page.items else "other"
-        common = said_of_all(page)
+        common = _said_of_all(page)
         for item in page.items if page.kind == "roundup" else ():
             item.said_of_all = common
     elif identity:
@@ -63,7 +78,7 @@ def read(
     return PageReading(page, listed, identity)
 
 
-def said_of_all(page: Page) -> list[str]:
+def _said_of_all(page: Page) -> list[str]:
     """Sentences such as "Every mover on this list is insured". Not one that makes an exception, or is about a pick."""
     every, listed, hedge = (word_pattern("needs", purpose) for purpose in ("every", "the_picks", "exceptions"))
     lines = (line for line in page.text.splitlines() if every.search(line))

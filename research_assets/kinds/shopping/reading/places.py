@@ -6,6 +6,7 @@ from functools import cache
 from rapidfuzz import fuzz
 
 from research_assets.text.folding import fold
+from research_assets.text.terms import words_of
 
 # Admits "Majorca" for "Mallorca" and "Lisboa" for "Lisbon".
 _OTHER_SPELLING, _SHORTEST_RESPELLED = 80, 6
@@ -14,7 +15,7 @@ _OTHER_SPELLING, _SHORTEST_RESPELLED = 80, 6
 def names_place(text: str, location: str) -> bool:
     """Every part appears, but for a country: "Paris, Texas" needs "Texas" or "Paris, TX" too."""
     place, *regions = [part.strip() for part in location.split(",") if part.strip()] or [""]
-    words = set(_words(text))
+    words = set(words_of(text))
 
     def abbreviated(region: str) -> bool:
         return re.search(rf"(?i:{re.escape(place)}),? {re.escape(region[0].upper())}[A-Z]\b", text) is not None
@@ -25,16 +26,12 @@ def names_place(text: str, location: str) -> bool:
 
 def _holds(words: set[str], name: str) -> bool:
     # Of "central Lisbon" or "Palma de Mallorca", the capitalised words are the name.
-    wanted = _words(" ".join(word for word in name.split() if not word.islower())) or _words(name)
+    wanted = words_of(" ".join(word for word in name.split() if not word.islower())) or words_of(name)
     for word in set([word for word in wanted if len(word) > 2] or wanted) - words:
         alike = (other for other in words if other[:2] == word[:2] and abs(len(other) - len(word)) <= 1)
         if len(word) < _SHORTEST_RESPELLED or all(fuzz.ratio(word, other) < _OTHER_SPELLING for other in alike):
             return False
     return True
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", fold(text))
 
 
 @cache

@@ -19,10 +19,6 @@ def shipped_weights(name: str = "weights") -> dict[str, Weights]:
     return dict(json.loads((files(__package__) / f"data/{name}.json").read_text("utf-8")))
 
 
-def parts_of(signals: Signals, weights: Weights) -> Signals:
-    return {name: value * weights[name] for name, value in signals.items() if value and name in weights}
-
-
 def score(signals: Signals, weights: Weights) -> float:
     """Log-odds."""
     return sum([value * weights.get(name, 0.0) for name, value in signals.items() if value])

@@ -7,7 +7,7 @@ from html import escape
 from research_assets.kinds.shopping.models.page import Item, Page, Rating
 from research_assets.kinds.shopping.reading import headlines
 from research_assets.kinds.shopping.reading.declared import as_nightly_rate
-from research_assets.kinds.shopping.reading.document import page_country, parse_document
+from research_assets.kinds.shopping.reading.document import country_of, parse_document
 from research_assets.kinds.shopping.reading.heading import without_site
 from research_assets.kinds.shopping.reading.money import CurrencyHint, find_prices
 from research_assets.kinds.shopping.reading.names import mentions
@@ -31,16 +31,15 @@ _FIGURES = re.compile(r"\s?[(\[]|\s[-–—]\s|\.\s|\s(?=[$€£]|\d[.,]\d\b)")
 def read_snippet(title: str, text: str, url: str, query: str | None = None) -> Page:
     """A snippet is old and cut short, so none of its prices is an offer."""
     text = text[:_LONGEST_SNIPPET]
-    page = Page(url=url, title=title, text=text, country=page_country([url], [], None))
+    page = Page(url=url, title=title, text=text, country=country_of(url))
     hint = CurrencyHint(country=page.country)
     headline = without_site(title, url)
     if word_pattern("subject", "not_a_review").search(headline):
         return page
-    if headlines.announces_list(headline) or word_pattern("subject", "many").search(
-        next(iter(headlines.clauses(headline)), "")
-    ):
+    is_roundup = headlines.announces_list(headline)
+    if is_roundup or word_pattern("subject", "many").search(headlines.first_clause(headline)):
         page.items = _enumerated_items(headline, text, url, query, hint)
-        page.kind = "other" if not page.items else "roundup" if headlines.announces_list(headline) else "listing"
+        page.kind = "other" if not page.items else "roundup" if is_roundup else "listing"
     elif subject := _subject(headline, text, url, hint):
         page.subject = subject
         page.kind = "review" if headlines.announces_review(headline) else "shop"
@@ -64,7 +63,7 @@ def _subject(headline: str, text: str, url: str, hint: CurrencyHint) -> Item | N
 
 
 def _name_in(headline: str) -> str | None:
-    first = next(iter(headlines.clauses(_ELLIPSIS.sub("", headline))), "")
+    first = headlines.first_clause(_ELLIPSIS.sub("", headline))
     name = (headlines.reviewed_name(headline) if _REVIEWS.search(first) else None) or first
     # Portals append the town, a price or the year: "Casa Lumo, Sóller (updated prices 2027)".
     name = re.split(rf", |\s\((?=\D{{3}})|\s{any_of(words('subject', 'price_lead'))}\s(?=\W?\d)", name, maxsplit=1)[0]

@@ -18,8 +18,6 @@ from research_assets.text.layout import text_of
 
 Entity = dict[str, Any]
 
-NODE = "@node"
-"""The key of the element that a microdata or RDFa entity stands on. JSON-LD has none."""
 _MAX_PROPERTIES, _MAX_DEPTH, _MAX_NESTED_TEXTS = 5000, 60, 4
 _SLOPPY_JSON = re.compile(r'("(?:[^"\\]|\\.)*+"?)|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[\]}])', re.DOTALL)
 _ESCAPE = re.compile(r'(\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})|\\')
@@ -70,7 +68,7 @@ def bare_name(term: str) -> str:
     return term.rstrip("/").rpartition("/")[2].rpartition("#")[2].rpartition(":")[2].strip()
 
 
-def parse_json(source: str) -> list[Any]:
+def _parse_json(source: str) -> list[Any]:
     """The JSON values in a script, despite comments and trailing commas. Numbers stay strings, as they were written."""
     decoder = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
     try:
@@ -88,12 +86,12 @@ def parse_json(source: str) -> list[Any]:
 
 
 def _json_ld(sources: Iterable[str]) -> list[Entity]:
-    objects, pending = [], list[Any](map(parse_json, sources))[::-1]
+    objects, pending = [], list[Any](map(_parse_json, sources))[::-1]
     while pending:
         if isinstance(value := pending.pop(), list):
             pending += reversed(value)
         elif isinstance(value, dict):
-            properties = {_property_name(key): each for key, each in value.items() if key != NODE}
+            properties = {_property_name(key): each for key, each in value.items()}
             value.clear()
             value.update(properties)
             value["@type"] = [bare_name(name) for name in values(value, "@type") if isinstance(name, str)]
@@ -120,7 +118,7 @@ def _in_attributes(tree: LexborHTMLParser, scopes: str, kind: str, prop: str) ->
     """Microdata and RDFa Lite differ only in the names of their attributes."""
     entities: dict[int, Entity] = {}
     for node in tree.css(scopes)[:_MAX_PROPERTIES]:
-        entities[node.mem_id] = {"@type": list(map(bare_name, (node.attrs.get(kind) or "").split())), NODE: node}
+        entities[node.mem_id] = {"@type": list(map(bare_name, (node.attrs.get(kind) or "").split()))}
     texts: set[int] = set()
     for node in tree.css(f"[{prop}]")[:_MAX_PROPERTIES] if entities else ():
         around = [outer.mem_id for outer in ancestors(node, _MAX_DEPTH)[1:]]

@@ -7,7 +7,6 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from research_assets.kinds.shopping.models.videos import Chunk, Video
-from research_assets.kinds.shopping.reading.document import page_language
 from research_assets.kinds.shopping.reading.names import mentions
 from research_assets.kinds.shopping.reading.names.mentions import words_extending_name
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words
@@ -15,6 +14,7 @@ from research_assets.kinds.shopping.reading.names.words import name_words
 from research_assets.kinds.shopping.reading.opinions import listed_topics
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.text.folding import fold
+from research_assets.text.sentences import guess_language
 
 # The first kind of word that a title holds sets its grade.
 _GRADES = (("adverts", 0.2), ("reviews", 1.0), ("off_topic", 0.25), ("glances", 0.5), ("comparisons", 0.8))
@@ -71,11 +71,12 @@ def _aboutness(names: Sequence[str], title: str, description: str, context: str)
 def _names_a_sibling(title: str, name: str, context: str) -> bool:
     """One unknown word stands between the name and the end of its phrase: "Brewer Express Impulse review"."""
     rest = words_extending_name(title, name, context=context)
-    tails = (" ".join(word.text for word in rest[at:]) for at in (0, 1))
-    first, second = (any(word_pattern("videos", p).match(tail) for p in ("chatter", *dict(_GRADES))) for tail in tails)
-    return (
-        bool(rest) and not first and (len(rest) < 2 or rest[1].after_break or rest[1].text in generic_words() or second)
-    )
+
+    def ends_at(at: int) -> bool:
+        tail = " ".join(word.text for word in rest[at:])
+        return not tail or any(word_pattern("videos", purpose).match(tail) for purpose in ("chatter", *dict(_GRADES)))
+
+    return not ends_at(0) and (ends_at(1) or rest[1].after_break or rest[1].text in generic_words())
 
 
 def _is_makers_channel(channel: str, names: Sequence[str]) -> bool:
@@ -93,7 +94,7 @@ def passages_about(
     Unless the video is `dedicated` to this item alone, a passage must open with its name.
     """
     chunks = chunks[:_MAX_CHUNKS]
-    language = page_language((), " ".join(chunk.text for chunk in chunks[:200])) or "en"
+    language = guess_language(" ".join(chunk.text for chunk in chunks[:200]))
     weighed = []
     for span in _spans(chunks):
         text = " ".join(chunks[i].text for i in span)

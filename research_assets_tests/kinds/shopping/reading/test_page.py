@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -27,6 +29,21 @@ Price: **€79**
 def test_a_round_up_has_items_and_no_subject():
     page = read("The 3 best kettles, tested and reviewed", PICKS, query="best kettle")
     assert (page.kind, [item.name for item in page.items], page.subject) == ("roundup", NAMES, None)
+
+
+def test_a_headline_that_announces_a_test_of_nothing_by_name_may_head_a_round_up():
+    page = read("Our favourite kettles, tested", PICKS, query="best kettle")
+    assert [item.name for item in page.items] == NAMES
+
+
+@pytest.mark.parametrize("switch", [gc.enable, gc.disable])
+def test_reading_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    try:
+        read("Alto 3 review", prose("Alto 3"))
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()
 
 
 def test_a_round_up_that_poses_as_a_product_is_still_a_round_up():

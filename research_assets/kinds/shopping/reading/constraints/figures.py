@@ -21,9 +21,7 @@ def is_about_a_price(requirement: str) -> bool:
 def by_price(requirement: str, item: Item) -> tuple[bool, str] | None:
     """Whether it is met, and the quote, by the item's lowest price in the requirement's currency."""
     wanted = next(iter(find_figures(requirement, CurrencyHint(), None)))
-    alike = [
-        p for p in item.prices if p.amount and (None in (p.currency, wanted.currency) or p.currency == wanted.currency)
-    ]
+    alike = [p for p in item.prices if p.amount and (not wanted.currency or p.currency in (None, wanted.currency))]
     price = min((p for p in alike if p.per == alike[0].per), key=lambda p: p.amount, default=None)
     is_least = any(limit.bound == "at_least" for limit in limits_in(re.sub("[$€£]", "", requirement)))
     low, high = (wanted.amount, math.inf) if is_least else (0, wanted.amount)

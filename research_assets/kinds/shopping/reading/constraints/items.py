@@ -64,9 +64,8 @@ def settle(
     if party := _PARTY.search(requirement):
         requirement, people = requirement[: party.start()], int(party[1])
     is_price = figures.is_about_a_price(requirement)
-    if known := (figures.by_price if is_price else figures.by_rating)(requirement, item) or by_name(
-        item.name, requirement
-    ):
+    by_figure = figures.by_price if is_price else figures.by_rating
+    if known := by_figure(requirement, item) or by_name(item.name, requirement):
         return Settled("met" if known[0] else "not_met", known[1], by="rules")
     if is_price:
         return Settled()

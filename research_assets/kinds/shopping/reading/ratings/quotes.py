@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from research_assets.kinds.shopping.models.page import Item, Rating
+from research_assets.kinds.shopping.reading.declared import quote_of
 from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.ratings.text import (
     COUNT,
@@ -17,15 +18,12 @@ from research_assets.kinds.shopping.reading.ratings.text import (
     to_number,
 )
 from research_assets.kinds.shopping.reading.ratings.weighing import drawn_rating
-from research_assets.kinds.shopping.reading.structured import NODE, Entity, child, children, string
+from research_assets.kinds.shopping.reading.structured import Entity, child, children, string
 from research_assets.text.quotes import PageText
 
 _FIRST_NUMBER = re.compile(r"(?<![\d.,])(?<!\bG)\d{1,4}(?:[.,]\d{1,20})?")
 _MAX_QUOTE = 2000
 _VALUE = re.compile(r"\d{1,4}(?:[.,]\d{1,20})?")
-_IN_JSON = re.compile(
-    r"""atingValue(?:\\?["']|&quot;)?\s{0,9}:\s{0,9}(?:\\?["']|&quot;)?\s?(\d{1,4}(?:[.,]\d{1,20})?)"""
-)
 
 
 def states_rating(quote: str, value: float, scale: float) -> bool:
@@ -85,14 +83,5 @@ def structured_rating(stated: Entity, document: ParsedPage) -> Rating | None:
     scale = float(out_of["scale"]) if out_of else to_number(best[0]) if best else 0
     # Some pages give the best vote received as `bestRating`, or leave the default of five under a score of nine.
     is_wrong = scale < max(value, 4) or (scale < 5 and count)
-    quote = _json_quotes(document.markup).get(figure[0])
-    if NODE in stated:
-        attributes = (node.attrs.get("content") for node in stated[NODE].css("[content]"))
-        quote = figure[0] if len(text) >= 40 else f'content="{text}"' if text in attributes else text
+    quote = quote_of("ratingValue", text if len(text) < 40 else figure[0], document)
     return make_rating(value, None if is_wrong else scale, quote, count) if quote else None
-
-
-@lru_cache(maxsize=1)
-def _json_quotes(markup: str) -> dict[str, str]:
-    """Each `ratingValue` as the source spells it. Cached, since a page with many reviews asks once for each."""
-    return {found[1]: markup[found.start() - 1 : found.end()] for found in _IN_JSON.finditer(markup)}

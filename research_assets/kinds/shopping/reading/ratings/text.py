@@ -12,7 +12,7 @@ from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.word_lists import any_of
 
 
-def listed(*purposes: str) -> str:
+def _listed(*purposes: str) -> str:
     """A regex group for the words of these lists in `ratings.toml`."""
     return any_of({word for purpose in purposes for word in words("ratings", purpose)})
 
@@ -21,46 +21,44 @@ MAX_LABEL, _REACH = 32, 60
 NUMBER = r"\d{1,3}(?:[.,]\d{1,2})?"
 COUNT = r"\d{1,3}(?:[.,\u202f\xa0]\d{3}){1,2}|\d{1,3}(?:[.,]\d)?[kK]|\d{1,8}"
 VOTES = re.compile(
-    rf"(?<![\w.,/])({COUNT})\+?\)?\s?(?:{listed('voters')}\s){{0,2}}{listed('votes')}(?!\w)", re.IGNORECASE
+    rf"(?<![\w.,/])({COUNT})\+?\)?\s?(?:{_listed('voters')}\s){{0,2}}{_listed('votes')}(?!\w)", re.IGNORECASE
 )
 _BRACKETED_COUNT = re.compile(rf"\s?[(\[]\s?({COUNT})\+?\s?[)\]]")
 _STAR = "[★⭐✭✮✯]\ufe0f?"
-_UNIT = listed("stars", "points")
+_UNIT = _listed("stars", "points")
 GLYPHS = re.compile(rf"{_STAR} ?(?:{_STAR} ?){{0,9}}(?:[½⯪⯨]|1/2)? ?(?:[☆✩] ?){{0,9}}")
 OUT_OF = re.compile(
-    rf"(?:[ -]?{_UNIT})?(?:\s?(?P<slash>/)\s?|\s?{listed('out_of')}\s)(?P<scale>100|20|10|[456])(?:[.,]00?)?"
+    rf"(?:[ -]?{_UNIT})?(?:\s?(?P<slash>/)\s?|\s?{_listed('out_of')}\s)(?P<scale>100|20|10|[456])(?:[.,]00?)?"
     rf"(?![\d%/\"”]|[.,:-]\d|[a-z]{{1,2}}\b)(?:[ -]?{_UNIT}(?!\w))?",
     re.IGNORECASE,
 )
-CUE = re.compile(rf"\b{listed('cue', 'announcer', 'platform', 'votes')}(?!\w)|[★⭐]", re.IGNORECASE)
+CUE = re.compile(rf"\b{_listed('cue', 'announcer', 'platform', 'votes')}(?!\w)|[★⭐]", re.IGNORECASE)
 # A search skips ahead quickly only to a plain first character.
 _NUMBER = re.compile(r"\d(?<![\d.,/$€£#+]\d)\d{0,2}(?:[.,]\d{1,2})?(?![\d]|[.,:]\d)")
-_SUFFIX = re.compile(rf"(?P<stars>[ -]?{listed('stars')}(?!\w)|\s?{_STAR})|(?P<percent> ?%)", re.IGNORECASE)
+_SUFFIX = re.compile(rf"(?P<stars>[ -]?{_listed('stars')}(?!\w)|\s?{_STAR})|(?P<percent> ?%)", re.IGNORECASE)
 _ENDS_A_LINE = re.compile(r" ?(?:\n|$|\()|[A-Z][a-z]")
 _CLAUSE_BREAK = re.compile(r"[|•·;]|[.,!?] |\d\)? ")
-_FITTING = listed("following", "cue", "platform", "grade", "overall", "voters")
+_FITTING = _listed("following", "cue", "platform", "grade", "overall", "voters")
 _ANNOUNCED = re.compile(
-    rf"\b(?<!\d[ -]){listed('announcer')}\b(?: {listed('linking')}){{0,2}}(?: \([^()\n]{{0,16}}?(?P<scale>\d*)\))?"
+    rf"\b(?<!\d[ -]){_listed('announcer')}\b(?: {_listed('linking')}){{0,2}}(?: \([^()\n]{{0,16}}?(?P<scale>\d*)\))?"
     r"\s?[:=–—-]?\s?$",
     re.IGNORECASE,
 )
 _BEFORE = {
-    "after_a_platform": rf"\b{listed('platform')}(?: {listed('votes')})?\s?[:=–—(-]? ?$",
-    "after_votes": rf"\b{listed('votes')}\W{{0,2}}$",
-    "after_stars": rf"(?:{_STAR}|[☆½])\s?\(?$",
-    "after_a_grade": rf"(?:^|\n){listed('grade')}:?\s$",
+    "after_a_platform": rf"\b{_listed('platform')}(?: {_listed('votes')})?\s?[:=–—(-]? ?$",
+    "after_a_grade": rf"(?:^|\n){_listed('grade')}:?\s$",
     "after_a_number": r"\d ?[-–x×]? ?$",
     "opens_a_bracket": r" \($",
     "given_by_the_author": r"\b(?:(?:I|we)(?:['’]\w+| would)? (?:giv|rat(?:e\b|i)|award)|(?:ver)?geben wir)[^.]*$",
 }
 _AFTER = {
-    "before_its_votes": rf"\)?(?:\s?{listed('grade')})?(?:\s?[(·•|,–-]\s?|\s(?:{listed('following')} ){{0,2}})"
-    rf"(?:{COUNT})\+?\s(?:{listed('voters')}\s){{0,2}}{listed('votes')}(?!\w)\)?",
+    "before_its_votes": rf"\)?(?:\s?{_listed('grade')})?(?:\s?[(·•|,–-]\s?|\s(?:{_listed('following')} ){{0,2}})"
+    rf"(?:{COUNT})\+?\s(?:{_listed('voters')}\s){{0,2}}{_listed('votes')}(?!\w)\)?",
     "before_a_bracketed_count": rf"\s?\((?!20[0-3]\d\))(?:{COUNT})\+?\)",
-    "before_its_name": rf"\s?(?:[^\W\d][\w.'’]{{0,20}} ){{0,2}}{listed('announcer')}"
-    rf"(?=\n(?!\d)|$|[,.]| {listed('following')} )",
-    "before_a_platform": rf" {listed('following')} {listed('platform')}(?!\w)",
-    "before_a_grade": rf"\s?{listed('grade')}(?:\n|$)",
+    "before_its_name": rf"\s?(?:[^\W\d][\w.'’]{{0,20}} ){{0,2}}{_listed('announcer')}"
+    rf"(?=\n(?!\d)|$|[,.]| {_listed('following')} )",
+    "before_a_platform": rf" {_listed('following')} {_listed('platform')}(?!\w)",
+    "before_a_grade": rf"\s?{_listed('grade')}(?:\n|$)",
     "before_a_noun": rf"[ -]?(?!{_FITTING}\b)(?-i:[a-zß-ÿ]|[A-Z]{{1,3}}z?\b|[A-Z]\w+ [a-z])",
     "before_a_sign": r" ?(?:[$€£/+\"”°×]|[-–] ?\d)",
     "before_a_figure": r" ?\(?\d[.,/]\d(?!\d\d)",
@@ -110,16 +108,15 @@ def figures_in_text(text: str) -> Iterator[tuple[int, Figure]]:
             form, scale = ("stars", 5) if suffix["stars"] else ("percent", 100)
         else:
             form = "whole" if is_whole else "decimal"
-        if form in ("whole", "decimal", "percent") and not _ENDS_A_LINE.match(text, end):
-            # Most numbers of a page are amid other words, and not worth weighing.
-            is_cued = form != "whole" and CUE.search(text, max(0, start - MAX_LABEL), end + MAX_LABEL)
-            if not is_cued:
-                continue
+        # Most numbers of a page are amid other words, and not worth weighing.
+        is_amid_words = form in ("whole", "decimal", "percent") and not _ENDS_A_LINE.match(text, end)
+        if is_amid_words and (form == "whole" or not CUE.search(text, max(0, start - MAX_LABEL), end + MAX_LABEL)):
+            continue
         signals: Signals = {"has_decimals": not is_whole, "has_a_unit": bool(suffix and re.search(_UNIT, suffix[0]))}
         yield from _figure(text, start, end, value, scale, form, signals)
     for row in () if text.isascii() else GLYPHS.finditer(text):
         value, stars = glyph_score(row[0])
-        signals = {"shows_the_rest": bool(value % 1 or re.search("[☆✩]", row[0])), "is_one_star": value == 1}
+        signals = {"shows_the_rest": bool(value % 1 or re.search("[☆✩]", row[0]))}
         yield from _figure(text, row.start(), row.end(), value, stars, "glyphs", signals)
 
 
@@ -143,7 +140,6 @@ def _figure(
         signals |= {name: 1 for name, sign in _SIGNS_BEFORE.items() if sign.search(before[-MAX_LABEL:])}
         signals |= dict.fromkeys(following, 1) | {
             "announced": bool(announced),
-            "opens_its_line": opens_line,
             "is_alone": opens_line and "ends_a_line" in following,
             "amid_prose": len(before.rpartition("\n")[2] + after.partition("\n")[0]) > 55,
             "cue_follows": bool(CUE.search(after.partition("\n")[0][:24])),

@@ -142,7 +142,7 @@ def _short_text(element: LexborNode) -> str | None:
 
 def ratings_in_text(text: str) -> list[Rating]:
     """The overall scores that a text states."""
-    return overall_ratings(in_context([figure for _, figure in figures_in_text(text)], text))
+    return overall_ratings(_in_context([figure for _, figure in figures_in_text(text)], text))
 
 
 def sub_scores(figures: Sequence[Figure], name: str) -> list[str]:
@@ -168,23 +168,23 @@ def figures_in(
         figure.node, figure.signals["emphasized"] = box.node, bool(box.level) or box.tag in ("b", "strong")
         figures.append(figure)
     widgets = filter(is_own, (found for node in nodes if node.is_element_node for found in node.css(_WIDGETS)))
-    return in_context([*figures, *filter(None, map(_figure_in_widget, islice(widgets, 3 * _MAX_FIGURES)))], text)
+    return _in_context([*figures, *filter(None, map(_figure_in_widget, islice(widgets, 3 * _MAX_FIGURES)))], text)
 
 
-def in_context(figures: list[Figure], text: str) -> list[Figure]:
+def _in_context(figures: list[Figure], text: str) -> list[Figure]:
     """Adds what each figure's label, element and neighbours say of it."""
-    labelled = {(f.rating.scale, f.label) for f in figures if label_signals(f.label)["has_its_own_label"]}
+    labelled = {(f.rating.scale, f.label) for f in figures if _label_signals(f.label)["has_its_own_label"]}
     cards = Counter(scale for scale, _ in labelled)
     is_lodging = bool(figures) and bool(word_pattern("ratings", "lodging").search(text[:300]))
     voted = (figure for figure in figures if figure.rating.scale == 10 and figure.rating.count)
-    has_guest_score = any(not label_signals(figure.label)["labelled_the_readers"] for figure in voted)
+    has_guest_score = any(not _label_signals(figure.label)["labelled_the_readers"] for figure in voted)
     runs = [list(run) for _, run in groupby(figures, lambda figure: figure.rating.value)]
     steps = [after[0].rating.value - before[0].rating.value for before, after in pairwise(runs)]
     ladders = [at for at in range(len(steps) - 2) if set(steps[at : at + 3]) in ({1}, {-1}, {0.5}, {-0.5})]
     for at, figure in ((at, figure) for at, run in enumerate(runs) for figure in run):
         rating, around = figure.rating, ancestors(figure.node, 3) if figure.node else []
         is_whole_stars = rating.scale == 5 and not (figure.signals.get("has_decimals") or rating.value % 1)
-        figure.signals |= label_signals(figure.label) | {
+        figure.signals |= _label_signals(figure.label) | {
             "has_votes": bool(rating.count),
             "is_low": rating.value <= 0.3 * rating.scale,
             "is_full": rating.value == rating.scale,
@@ -205,7 +205,7 @@ def _named(hooks: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def label_signals(label: str) -> Signals:
+def _label_signals(label: str) -> Signals:
     """What the words that lead up to a figure say of it."""
     is_short, is_cued = 0 < len(label) <= MAX_LABEL, bool(CUE.search(label))
     last_words, rest = " ".join(label.split()[-3:]), " ".join(CUE.sub("", label).split()[-2:])

@@ -13,7 +13,6 @@ from research_assets.kinds.shopping.reading.ratings import sub_scores
 from research_assets.kinds.shopping.reading.roundups.declared import absolute_url, described
 from research_assets.kinds.shopping.reading.roundups.facts import amounts
 from research_assets.kinds.shopping.reading.scorer import Signals, choose, shipped_weights
-from research_assets.kinds.shopping.reading.structured import Entity
 from research_assets.kinds.shopping.reading.subject.identity import Identity
 from research_assets.kinds.shopping.reading.subject.plans import read_plans
 from research_assets.kinds.shopping.reading.subject.regions import Regions
@@ -31,12 +30,12 @@ def read_subject(regions: Regions, identity: Identity) -> Item:
     document, blocks, name = regions.document, regions.own_blocks, identity.name
     if identity.kind == "pricing":
         return read_plans(regions, name)
-    item = described(name, identity.entity, document)
+    item = described(name, regions.entity, document)
     item.features += _listed_features(blocks)
     if identity.kind == "shop":
         item.prices, passages = identity.prices, list(_description(blocks, item)) or item.passages
     else:
-        price, _ = choose(quoted_prices(regions, identity.entity, name), shipped_weights("subject_weights")["quoted"])
+        price, _ = choose(quoted_prices(regions, name), shipped_weights("subject_weights")["quoted"])
         item.prices = [price.model_copy(update={"kind": "mention", "in_stock": None})] if price else []
         item.features += [*labelled_values(blocks), *sub_scores(regions.figures, name)]
         passages = _article(blocks)
@@ -50,13 +49,12 @@ def read_subject(regions: Regions, identity: Identity) -> Item:
     return item
 
 
-def quoted_prices(regions: Regions, entity: Entity, name: str) -> list[tuple[Price, Signals]]:
+def quoted_prices(regions: Regions, name: str) -> list[tuple[Price, Signals]]:
     """The prices that a review may be stating for its subject."""
-    blocks = [
-        b for b in regions.own_blocks[:_MAX_LINES] if not (re.search(r"\d", b.text) and regions.is_in_teaser(b.node))
-    ]
+    blocks = regions.own_blocks[:_MAX_LINES]
+    blocks = [block for block in blocks if not (re.search(r"\d", block.text) and regions.is_in_teaser(block.node))]
     found = islice(amounts(name, blocks, regions.document.currency_hint, lambda _: False), _MAX_QUOTED)
-    return [*found, *((price, {"declared": 1.0}) for price in offer_prices(entity, regions.document)[:1])]
+    return [*found, *((price, {"declared": 1.0}) for price in offer_prices(regions.entity, regions.document)[:1])]
 
 
 def _is_passage(block: HtmlBlock) -> bool:
@@ -100,10 +98,6 @@ def _listed_features(blocks: list[HtmlBlock]) -> Iterator[str]:
         # A section's end is often unmarked, so it is taken to be where its entries stop.
         are_entries = [b.box.role in ("item", "cell") or b.box.tag in ("dt", "dd") for b in section]
         del section[next((at for at in range(len(section)) if not any(are_entries[at : at + 4])), len(section)) :]
-        for block in section:
-            is_lacking = _STRUCK_OUT.search(block.box.classes) or word_pattern("subject", "unavailable").search(
-                block.text
-            )
-            if block.box.role == "item" and not (is_lacking or block.href):
-                yield block.text
+        items = (b for b in section if b.box.role == "item" and not (b.href or _STRUCK_OUT.search(b.box.classes)))
+        yield from (block.text for block in items if not word_pattern("subject", "unavailable").search(block.text))
         yield from labelled_values(section)

@@ -33,7 +33,7 @@ def vendor_of(regions: Regions) -> str | None:
     in_title = parts and re.search(r"\bpricing\b", parts[0], re.IGNORECASE) and len(parts[0].split()) <= 6
     if not (in_url or in_title) or headlines.gives_advice(regions.headline):
         return None
-    if headlines.announces_list(regions.title) or headlines.announces_review(regions.title):
+    if headlines.announces_list(document.own_title) or headlines.announces_review(document.own_title):
         return None
     host = document.url.partition("//")[2].partition("/")[0].removeprefix("www.")
     named = (headlines.tidy(part[: found.start()]) for part in parts if (found := pricing.search(part)))
@@ -86,26 +86,18 @@ def _prices_in(blocks: list[HtmlBlock], at: int, plan: str, regions: Regions) ->
     following = takewhile(lambda b: not (b.box.level or re.search(r"\d|:$", b.text)), blocks[at + 1 : at + 5])
     below = " ".join(b.text for b in following if not _opens_a_plan(b, None))[:120]
     if (cell := enclosing(block, "td", "th")) and cell.parent and (column := column_of(cell)):
-        top, left = (
-            regions.document.blocks[box.start].text if box is not cell else ""
-            for box in (column[0], cell.parent.children[0])
-        )
+        heads = column[0], cell.parent.children[0]
+        top, left = (regions.document.blocks[box.start].text if box is not cell else "" for box in heads)
         is_price_row = not left or _PRICING.search(left) or _term_named(left) or _unit_in(left)
-        by_column = _TIER.match(top) or (is_price_row and left)
-        plan, caption, below = (
-            _as_name(top if is_price_row else "") if by_column else _as_name(left),
-            left if by_column else top,
-            "",
-        )
+        if _TIER.match(top) or (is_price_row and left):  # A column for each plan.
+            plan, caption, below = _as_name(top if is_price_row else ""), left, ""
+        else:
+            plan, caption, below = _as_name(left), top, ""
     hooks = " ".join(f"{box.classes} {box.node.id}" for box in block.box.lineage(5) if box.end - box.start < 5)
     for mention in mentions:
         label, price = mention.before if mention.opens_line else "", as_price(mention, block.text)
-        if (
-            plan
-            and mention.is_current_price
-            and len(label) <= 30
-            and not _ADD_ON.search(f"{plan} {label} {mention.after}")
-        ):
+        is_add_on = len(label) > 30 or _ADD_ON.search(f"{plan} {label} {mention.after}")
+        if plan and mention.is_current_price and not is_add_on:
             small_print = f"{mention.after} {below if mention is mentions[-1] else ''}"
             price.plan, price.kind = plan, "from" if price.kind == "from" else "offer"
             price.per = wording.unit_after(small_print)[0] or _unit_in(caption) or price.per
@@ -131,9 +123,8 @@ def _one_for_each_term(found: list[Price], page_unit: Per | None, page_term: Bil
         unsaid.billing = page_term
         if other := kept.get("annual") or kept.get("monthly"):
             by_month = other.amount / (12 if other.per.endswith("year") else 1)
-            unsaid.billing = (
-                "annual" if unsaid.amount < by_month * (1.02 if other.billing == "annual" else 1) else "monthly"
-            )
+            rounding = 1.02 if other.billing == "annual" else 1
+            unsaid.billing = "annual" if unsaid.amount < by_month * rounding else "monthly"
     return [price for price in kept.values() if price is unsaid or not unsaid or price.billing != unsaid.billing]
 
 

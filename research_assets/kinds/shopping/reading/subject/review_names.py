@@ -5,36 +5,28 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from research_assets.kinds.shopping.reading.heading import site_labels
 from research_assets.kinds.shopping.reading.headlines import clauses, looks_like_name, reviewed_name, tidy
 from research_assets.kinds.shopping.reading.names.vocabulary import listed
 from research_assets.kinds.shopping.reading.roundups.setting import WordCases
 from research_assets.kinds.shopping.reading.roundups.signals import spelling_signals
-from research_assets.kinds.shopping.reading.roundups.spellings import name_key, name_words, proper_names
+from research_assets.kinds.shopping.reading.roundups.spellings import name_words, proper_names
 from research_assets.kinds.shopping.reading.scorer import Signals
-from research_assets.kinds.shopping.reading.structured import Entity, string
+from research_assets.kinds.shopping.reading.structured import string
 from research_assets.kinds.shopping.reading.subject.regions import Regions
-from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.kinds.shopping.reading.word_lists import words
 
-_OF_SPELLING = (
-    "many_words",
-    "lower_case_words",
-    "only_section_words",
-    "place_name",
-    "model_code",
-    "sounds_like_a_person",
-)
+_OF_SPELLING = ("lower_case_words", "only_section_words", "place_name", "model_code", "sounds_like_a_person")
 _QUOTED = re.compile('[“„«"‘]([A-Z][^“”„«»"‘’]{2,60})[”“»"’]')
 _ARTICLES = ("the", "der", "die", "das", "el", "la", "le")
 _LONGEST_NAME = _MAX_FROM_PROSE = 8
 
 
-def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
+def propose_subjects(regions: Regions) -> dict[str, Signals]:
     """Each name that the page may be about, with its signals."""
     document, prose = regions.document, regions.prose
-    headlines = list(dict.fromkeys([regions.headline, regions.title, document.meta.get("og:title", "")]))
+    headlines = list(dict.fromkeys([regions.headline, document.own_title, document.meta.get("og:title", "")]))
     vocabulary = WordCases(prose.split("\n"))
-    stated = string(entity, "name") or ""
+    stated = string(regions.entity, "name") or ""
     reviewed = list(filter(None, map(reviewed_name, headlines)))
     runs = proper_names(prose, vocabulary.is_common, vocabulary.capitalized.get)
     in_prose = Counter(re.sub("['’]s$", "", run.name) for run in runs)
@@ -68,7 +60,6 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
         "in_the_title": set(name_words(" ".join(headlines[1:]))),
         "in_the_address": set(name_words(document.path)),
     }
-    site = site_labels(document.url, document.site_name)
     seen, uses = vocabulary.capitalized, {name: prose.count(name) for name in found}
     in_titles = said["in_the_headline"] | said["in_the_title"]
     titled = [name for name in found if uses[name] and in_titles.issuperset(name_words(name))]
@@ -86,7 +77,7 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
         signals |= {
             "words_in_the_name": is_name * math.log(min(len(own), 5)),
             "times_in_the_prose": is_name * math.log1p(times),
-            "lead_over_other_names": min(max(math.log((times + 1) / (rival + 1)), -1), 2),
+            "lead_over_others": min(max(math.log((times + 1) / (rival + 1)), -1), 2),
             "after_an_article": any(f" {article} {name}" in regions.headline for article in _ARTICLES),
             "whole_in_the_prose": uses[name] > 0,
             "times_whole_in_the_prose": math.log1p(uses[name]),
@@ -95,9 +86,7 @@ def propose_subjects(regions: Regions, entity: Entity) -> dict[str, Signals]:
             "mostly_part_of_a_longer_name": longer / (longer + in_prose[name] + 1),
             "part_of_a_longer_name_in_the_titles": any(name in other != name for other in titled),
             "maker_alone": len(own) <= 2 and own[0] in listed("brands") and listed("brands").issuperset(own),
-            "holds_a_review_word": bool(word_pattern("subject", "review").search(name)),
             "may_be_a_kind": not stated and (" " not in name or name.split()[-1].islower() or not uses[name]),
-            "name_of_the_site": name_key(name) in site,
         }
     return found
 

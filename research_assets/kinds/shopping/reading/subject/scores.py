@@ -43,26 +43,21 @@ def subject_ratings(regions: Regions, identity: Identity) -> list[Rating]:
     if "editorial" not in rivals[0][1]:
         counts = (rating.count for rating, _ in rivals if rating.count and rating.value == best.value)
         best.count = best.count or next(counts, None) or _votes_at_heading(regions) or None
-    average = structured_rating(child(identity.entity, "aggregateRating"), regions.document)
+    average = structured_rating(child(regions.entity, "aggregateRating"), regions.document)
     return distinct([best, average] if average and identity.kind == "review" else [best])
 
 
 def rival_scores(regions: Regions, identity: Identity, weights: Weights) -> list[tuple[Rating, Signals]]:
     """Each score of the page, with the signals that rank it. `weights` tell scores from other figures."""
     figures = [*_declared(regions, identity), *_shown(regions, weights)]
-    witnesses = {(f.form, f.rating.value): f for f in figures if f.signals.get("reads_as_a_score", 1) > 0}.values()
+    exact = [f for f in figures if f.rating.value % 0.5 and f.signals.get("reads_as_a_score", 1) > 0]
     is_editorial = identity.kind == "review" and not word_pattern("subject", "reviews").search(regions.headline)
     page, rivals = "editorial" if is_editorial else "voted", []
     for figure in figures:
-        near = [other for other in witnesses if figure.is_near(other)]
-        forms = {other.form for other in near if other.rating.value == figure.rating.value} - {figure.form}
         is_rough = figure.is_drawn or figure.rating.value % 0.5 == 0
-        signals = figure.signals | {
-            figure.form if figure.node is None else "drawn" if figure.is_drawn else "written": 1,
-            "repeated_in_other_forms": log1p(len(forms)),
-            "rounds_another": is_rough
-            and any(o.rating.value % 0.5 for o in near if o.rating.scale == figure.rating.scale),
-        }
+        rounded = (other for other in exact if figure.is_near(other) and other.rating.scale == figure.rating.scale)
+        form = figure.form if figure.node is None else "drawn" if figure.is_drawn else "written"
+        signals = figure.signals | {form: 1, "rounds_another": is_rough and any(rounded)}
         rivals.append((figure.rating, {page: 1, **signals, **{f"{page}, {name}": v for name, v in signals.items()}}))
     return rivals
 
@@ -97,13 +92,13 @@ def _shown(regions: Regions, weights: Weights) -> Iterator[Figure]:
 
 def _declared(regions: Regions, identity: Identity) -> Iterator[Figure]:
     """The scores in structured data."""
-    document, names = regions.document, (identity.name, string(identity.entity, "name"), regions.headline)
-    owners = {id(child(owner, "aggregateRating")): owner for owner in [*document.entities, identity.entity]}
-    own = child(editorial_review(document, identity.entity), "reviewRating")
-    for stated in [own, child(identity.entity, "aggregateRating"), *of_type(document.entities, "AggregateRating")[:50]]:
+    document, names = regions.document, (identity.name, string(regions.entity, "name"), regions.headline)
+    owners = {id(child(owner, "aggregateRating")): owner for owner in [*document.entities, regions.entity]}
+    own = child(editorial_review(document, regions.entity), "reviewRating")
+    for stated in [own, child(regions.entity, "aggregateRating"), *of_type(document.entities, "AggregateRating")[:50]]:
         if rating := structured_rating(stated, document):
             owner = owners.get(id(stated)) or child(stated, "itemReviewed")
-            is_its = owner is identity.entity or string(owner, "name") in set(names) - {None}
+            is_its = owner is regions.entity or string(owner, "name") in set(names) - {None}
             is_others = not is_its and bool(string(owner, "name") or of_type([owner], "Organization", "WebSite"))
             signals: Signals = {"declared_for_it": is_its, "declared_for_another": is_others}
             yield Figure(rating, "declared_review" if stated is own else "declared_average", signals)
@@ -124,17 +119,16 @@ def user_reviews(regions: Regions, identity: Identity) -> list[UserReview]:
             reviews.append(UserReview(text=text, rating=rating, author=string(stated, "author"), published=published))
     reviews += filter(None, (_from_card(card, regions) for card in regions.review_cards[:_MAX_REVIEWS]))
     keys = [re.sub(r"\W+", "", review.text[:300].casefold()) for review in reviews]
-    return [each for at, each in enumerate(reviews) if not any(keys[at][:40] in key for key in keys[:at])][
-        :_MAX_REVIEWS
-    ]
+    firsts = (review for at, review in enumerate(reviews) if not any(keys[at][:40] in key for key in keys[:at]))
+    return list(firsts)[:_MAX_REVIEWS]
 
 
 def _structured(regions: Regions, identity: Identity) -> list[Entity]:
-    entities, names = regions.document.entities, (string(identity.entity, "name"), identity.name, None)
+    entities, names = regions.document.entities, (string(regions.entity, "name"), identity.name, None)
     others = (entity for entity in entities if string(entity, "name") not in names)
     of_others = {id(review) for other in others for review in children(other, "review") + children(other, "reviews")}
     if identity.kind == "review":
-        of_others.add(id(editorial_review(regions.document, identity.entity)))
+        of_others.add(id(editorial_review(regions.document, regions.entity)))
     reviews = (review for review in of_type(entities, "Review", "UserReview") if id(review) not in of_others)
     return [review for review in reviews if string(review, "itemReviewed") in names][:_MAX_REVIEWS]
 
