@@ -13,8 +13,10 @@ from unittest.mock import patch
 
 import numpy as np
 
-from research_assets.kinds.literature.models import Expanded, Pool, ScanTask, Score
-from research_assets.kinds.literature.phases.judge import WEIGHTS, BuiltInJudge, logistic
+from research_assets.kinds.literature.models.judgements import Score
+from research_assets.kinds.literature.models.papers import Expanded, Pool
+from research_assets.kinds.literature.models.task import ScanTask
+from research_assets.kinds.literature.phases.judge import WEIGHTS, BuiltInJudge, best_first, logistic
 from research_assets.kinds.literature.phases.judging import judge_with
 from research_assets.kinds.literature.phases.progress import remaining
 from research_assets.providers.encoders.local_models import LocalModels
@@ -51,16 +53,16 @@ def fitted(topics: list[Topic]) -> dict[str, float]:
 def measured(topic: Topic) -> list[float]:
     """Precision at 20, recall at 100, recall after screening 100, and how often the range held after 50 and 75."""
     relevant, held = topic.relevant, []
-    first, given = topic.judge.verdicts().order, dict[int, float]()
+    first, given = best_first(topic.judge.probabilities()), dict[int, float]()
     while len(given) < 4 * _BATCH:
-        verdicts = topic.judge.verdicts(given)
+        probabilities = topic.judge.probabilities(given)
         scores = [
             Score(paper_id="", score=3 * relevant[at], by="reviewer" if at in given else "builtin", turn=1, chance=p)
-            for at, p in enumerate(verdicts.promise.tolist())
+            for at, p in enumerate(probabilities.tolist())
         ]
         if stated := remaining(scores):
             held.append(stated.low <= sum(relevant) - sum(given.values()) <= stated.high)
-        given |= {at: relevant[at] for at in [at for at in verdicts.order if at not in given][:_BATCH]}
+        given |= {at: relevant[at] for at in [at for at in best_first(probabilities) if at not in given][:_BATCH]}
     found = [sum(relevant[at] for at in places) for places in (first[:20], first[:100], given)]
     return [found[0] / 20, found[1] / topic.included, found[2] / topic.included, sum(held) / len(held)]
 

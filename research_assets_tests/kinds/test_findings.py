@@ -5,7 +5,8 @@ from types import SimpleNamespace
 from research_assets.kinds.answers.models import AskTask, Passage
 from research_assets.kinds.answers.steps.answering import _finding
 from research_assets.kinds.literature.editing import BY_PAPER, RANKED
-from research_assets.kinds.literature.models import Findings, Packet, Ranked, RankedPaper
+from research_assets.kinds.literature.models.evidence import Findings, Packet
+from research_assets.kinds.literature.models.judgements import Ranked, RankedPaper
 from research_assets.kinds.shopping.editing import REVIEWS
 from research_assets.kinds.shopping.models import Finding
 from research_assets.kinds.shopping.models.page import Item

@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing
 import psycopg2
 import pytest
 
-from research_assets.kinds.literature.models import Query
+from research_assets.kinds.literature.models.judgements import Query
 from research_assets.kinds.literature.providers import openalex
 from research_assets.kinds.literature.providers.service import Years
 from research_assets.providers.pacing import RedisPacer

@@ -8,18 +8,20 @@ from typing import get_args
 from research_assets.engine.controls import Field, Form, Inputs, Need, probability_of
 from research_assets.engine.kind import Amended, HeldMission
 from research_assets.engine.results import Results
-from research_assets.kinds.literature.models import Queries, Query, ScanOptions
+from research_assets.kinds.literature.models.judgements import Queries, Query
+from research_assets.kinds.literature.models.task import ScanOptions
 from research_assets.settings import Settings
 from research_assets.store.documents import as_json, validated
 from research_assets.text.workbooks import WORKBOOKS
 
-FIELDS = {
-    "From year": "config.year_from",
-    "To year": "config.year_to",
-    "Papers in the list": "config.top",
-    "Effort": "config.profile",
-    "Papers to leave out (DOIs)": "config.excluded",
-}
+_OPTIONS = [
+    Field("config.profile", "Effort", choices=get_args(ScanOptions.model_fields["profile"].annotation)),
+    Field("config.top", "Papers in the list", type="number"),
+    Field("config.year_from", "From year", type="number"),
+    Field("config.year_to", "To year", type="number"),
+    Field("config.excluded", "Papers to leave out (DOIs)", type="list"),
+]
+FIELDS = {option.label: option.name for option in _OPTIONS}
 _REFERENCES = (".ris", ".bib", ".bibtex", ".nbib", ".enw", ".ciw", ".txt", ".xml", ".json", ".csv", ".tsv", *WORKBOOKS)
 INPUTS = Inputs(
     title="Criteria, effort and your own papers",
@@ -34,11 +36,7 @@ INPUTS = Inputs(
     source_fields=lambda _sources: [Field("config.seeds", "Known papers (DOIs)", type="list")],
     options=[
         Field("brief", "The question, then a criterion a line. Begin one with “Exclude:” to leave out.", type="lines"),
-        Field("config.profile", "Effort", choices=get_args(ScanOptions.model_fields["profile"].annotation)),
-        Field("config.top", "Papers in the list", type="number"),
-        Field("config.year_from", "From year", type="number"),
-        Field("config.year_to", "To year", type="number"),
-        Field("config.excluded", "Papers to leave out (DOIs)", type="list"),
+        *_OPTIONS,
     ],
     typed=lambda task: task.brief or task.raw_query,
 )

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 
 from research_assets.engine.results import Results
 from research_assets.engine.stored import ledger_of, revision_as
-from research_assets.kinds.literature.models import Score, Screen, Vote
-from research_assets.kinds.literature.models.judgements import MAX_NOTE_CHARS, Grade
+from research_assets.kinds.literature.models.judgements import MAX_NOTE_CHARS, Grade, Score, Screen, Vote
 from research_assets.models.base import Model
 from research_assets.store.atomic import explained, write_atomically
 from research_assets.store.documents import Json, serialised

@@ -1,29 +1,28 @@
 """Makes sense of what a reviewer, a script or an agent wrote into the scan's files."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar
 
 from research_assets.engine.kind import Amended, JsonPath
 from research_assets.engine.phase import Editing
 from research_assets.engine.results import Results
-from research_assets.engine.step import Step
-from research_assets.engine.stored import ledger_of
-from research_assets.errors import BadInputError
 from research_assets.kinds.literature.decisions import as_a_reviewers, as_an_agents, changing_votes, voted
-from research_assets.kinds.literature.models import Findings, Packet, Pool, Ranked, RankedPaper, ScanTask, Screen
-from research_assets.kinds.literature.reading.pdf_files import pdf_files
+from research_assets.kinds.literature.models.evidence import Findings
+from research_assets.kinds.literature.models.judgements import Ranked, Screen
+from research_assets.kinds.literature.models.papers import Pool
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.models import Edit
-from research_assets.store.documents import Json, digest
-from research_assets.text_files import decode_file, read_bytes
+from research_assets.store.documents import Json
 
+Listing = TypeVar("Listing", Ranked, Findings)
 _POOLS = ("candidates.json", "expanded.json")
 
 
 def take_in_other_files(results: Results, take_in: Callable[[Amended], None]) -> None:
-    if brief := _edited_brief(results):
-        take_in(brief)
-    elif task := _with_new_pdfs(results[ScanTask]):
-        take_in(Amended(task, "Took in the changes to your PDFs."))
+    from research_assets.kinds.literature.planning import changed_inputs
+
+    if amended := changed_inputs(results):
+        take_in(amended)
     with changing_votes(results.run_dir) as votes:
         if votes and (screened := results.get(Screen)):
             entries = {entry.paper_id: entry for entry in screened.scores}
@@ -34,26 +33,6 @@ def take_in_other_files(results: Results, take_in: Callable[[Amended], None]) ->
             votes[:] = [vote for vote in votes if vote.paper_id not in entries]
             screened = screened.model_copy(update={"scores": list(entries.values())})
             take_in(Amended(screened, "Took in your screening decisions."))
-
-
-def _with_new_pdfs(task: ScanTask) -> ScanTask | None:
-    """None if they are as they were. What was read of a folder that is gone stays."""
-    try:
-        files = pdf_files(task.config.pdfs)
-    except BadInputError:
-        return None
-    return None if files == task.pdf_files else task.model_copy(update={"pdf_files": files})
-
-
-def _edited_brief(results: Results) -> Amended | None:
-    """brief.md is text, so an edit to it becomes an edit to the task."""
-    path, record = results.run_dir.path / "brief.md", ledger_of(results.run_dir).phases.get("brief")
-    if not (path.exists() and record and record.output):
-        return None
-    text, task = decode_file(read_bytes(path), path.name), results[ScanTask]
-    if digest({"brief.md": text}) == record.output or text.strip() == task.brief.strip():
-        return None
-    return Amended(task.model_copy(update={"brief": text.strip()}), "Read your changes to brief.md.")
 
 
 def dangling_references(data: Json, files: Mapping[str, Json]) -> Iterator[tuple[JsonPath, str]]:
@@ -97,39 +76,26 @@ def _with_ids(pool: Pool, _before: Pool, _: list[Edit]) -> Pool:
     return pool
 
 
-def _with_own_key_findings(edited: Ranked, before: Ranked, _: list[Edit]) -> Ranked:
-    _mark_own_key_findings(edited.papers, before.papers)
-    return edited
-
-
-def _with_own_packets(edited: Findings, before: Findings, _: list[Edit]) -> Findings:
-    _mark_own_key_findings(edited.packets, before.packets)
-    return edited
-
-
-def _mark_own_key_findings(edited: Sequence[RankedPaper | Packet], before: Sequence[RankedPaper | Packet]) -> None:
-    written = {each.paper_id: (each.key_finding, each.why) for each in before}
-    for each in edited:
+def _marked_as_own(edited: Listing, before: Listing, _: list[Edit]) -> Listing:
+    """Credits the user with each key finding and reason that they changed."""
+    now, earlier = (each.papers if isinstance(each, Ranked) else each.packets for each in (edited, before))
+    written = {each.paper_id: (each.key_finding, each.why) for each in earlier}
+    for each in now:
         finding, why = written.get(each.paper_id, (None, ""))
         if each.key_finding != finding:
             each.key_finding_by = "user"
         if each.why != why:
             each.why_by = "user"
-
-
-def _in_order(screened: Screen, _task: ScanTask, _step: Step) -> Screen:
-    from research_assets.kinds.literature.phases.screening import in_order
-
-    return in_order(screened)
+    return edited
 
 
 TASK: Editing[ScanTask] = Editing(complete=_read_anew)
 POOL: Editing[Any] = Editing(complete=_with_ids)
-BY_PAPER: Editing[Findings] = Editing(complete=_with_own_packets, identifying_keys=("paper_id",))
-RANKED: Editing[Ranked] = Editing(complete=_with_own_key_findings, identifying_keys=("paper_id",), judged=True)
+BY_PAPER: Editing[Findings] = Editing(complete=_marked_as_own, identifying_keys=("paper_id",))
+RANKED: Editing[Ranked] = Editing(complete=_marked_as_own, identifying_keys=("paper_id",), judged=True)
 SCREEN: Editing[Screen] = Editing(
     complete=as_a_reviewers,
-    derive=_in_order,
+    derive=lambda screened, _task, _step: screened.in_order(),
     sign=as_an_agents,
     identifying_keys=("paper_id", "name"),
     derived_keys=("chance", "title", "turn"),

@@ -5,10 +5,13 @@ from dataclasses import replace
 from research_assets.engine.results import Results
 from research_assets.errors import BadInputError
 from research_assets.kinds.literature.decisions import unrecorded_scores
-from research_assets.kinds.literature.models import Expanded, Findings, Pool, Ranked, ScanTask, Screen, Verification
-from research_assets.kinds.literature.phases.findings import packet_of, placed_by_score, reading_list
+from research_assets.kinds.literature.models.evidence import Findings, Verification
+from research_assets.kinds.literature.models.judgements import Ranked, Screen
+from research_assets.kinds.literature.models.papers import Expanded, Pool
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.flow import flow_of
-from research_assets.kinds.literature.phases.screening import in_order
+from research_assets.kinds.literature.phases.listing import packet_of, placed_by_score, reading_list
+from research_assets.kinds.literature.pools import papers_of
 from research_assets.kinds.literature.table import with_table
 
 
@@ -19,9 +22,12 @@ def with_decisions(results: Results) -> Results:
 
 def _up_to_date(results: Results) -> Results:
     given, screened, task, findings = unrecorded_scores(results), results[Screen], results[ScanTask], results[Findings]
-    screened = in_order(screened.model_copy(update={"scores": [given.get(e.paper_id, e) for e in screened.scores]}))
-    papers = {paper.id: paper for paper in (*results[Pool].papers, *results[Expanded].papers)}
-    listed, kept = {packet.paper_id: packet for packet in findings.packets}, set(screened.kept)
+    screened = screened.model_copy(update={"scores": [given.get(e.paper_id, e) for e in screened.scores]}).in_order()
+    papers, listed, kept = (
+        papers_of(results),
+        {packet.paper_id: packet for packet in findings.packets},
+        set(screened.kept),
+    )
     chosen = {each.paper_id: each for each in reading_list(task, papers, screened, results[Ranked])}
     chosen |= {key: placed_by_score(papers[key], entry) for key, entry in given.items() if key in chosen}
     order = [*(key for key in listed if key in chosen), *(key for key in chosen if key in kept - listed.keys())]

@@ -1,31 +1,34 @@
-"""The scan's phases. Each function imports its work late, so that the verbs that only read stay quick."""
+"""The scan's phases. Their work is imported late, so that the verbs that only read stay quick."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from research_assets.engine.columns import columns_phase
+from research_assets.engine.lazy import LazyModule
 from research_assets.engine.phase import Display, Editing, Files, Memory, Phase, Skipping
 from research_assets.engine.step import Step
 from research_assets.kinds.literature import editing, previews
 from research_assets.kinds.literature.claims import of_findings, of_screen, of_summary
-from research_assets.kinds.literature.models import (
-    Batch,
-    Coverage,
-    Expanded,
-    Findings,
-    FullTexts,
-    Packets,
-    Paper,
-    Pool,
-    Queries,
-    Ranked,
-    ScanTask,
-    Screen,
-    Shortlist,
-    Summary,
-)
+from research_assets.kinds.literature.models.evidence import Findings, FullTexts, Packets, Summary
+from research_assets.kinds.literature.models.judgements import Batch, Coverage, Queries, Ranked, Screen, Shortlist
+from research_assets.kinds.literature.models.papers import Expanded, Pool
+from research_assets.kinds.literature.models.task import ScanTask
+from research_assets.kinds.literature.pools import by_id
 from research_assets.kinds.literature.table import with_table
 from research_assets.models.columns import Columns
 from research_assets.rendering.wording import counted
+
+if TYPE_CHECKING:
+    from research_assets.kinds.literature.phases import evidence, expansion, full_texts, listing, retrieval, screening
+    from research_assets.kinds.literature.report import bibliography, pages
+else:
+    evidence = LazyModule(__package__, "phases.evidence")
+    expansion = LazyModule(__package__, "phases.expansion")
+    full_texts = LazyModule(__package__, "phases.full_texts")
+    listing = LazyModule(__package__, "phases.listing")
+    retrieval = LazyModule(__package__, "phases.retrieval")
+    screening = LazyModule(__package__, "phases.screening")
+    bibliography = LazyModule(__package__, "report.bibliography")
+    pages = LazyModule(__package__, "report.pages")
 
 _QUESTION = ("raw_query", "criteria")
 _ACCESS = ("config.allow_partial", "config.sample_web", "config.max_paid_calls", "config.profile")
@@ -45,122 +48,84 @@ def _brief(task: ScanTask) -> dict[str, str]:
 
 def _queries(step: Step, task: ScanTask) -> Queries:
     """The query plan: keyword, Boolean and semantic searches."""
-    from research_assets.kinds.literature.phases.retrieval import plan_queries
-
-    return plan_queries(task, step)
+    return retrieval.plan_queries(task, step)
 
 
 def _candidates(step: Step, task: ScanTask, queries: Queries) -> Pool:
     """The papers that the queries, the seeds and the imports give, with duplicates merged. Screened ones stay."""
-    from research_assets.kinds.literature.phases.retrieval import retrieve
-
     step.preload_meaning_model()
-    return retrieve(step, task, queries)
+    return retrieval.retrieve(step, task, queries)
 
 
 def _expanded(step: Step, task: ScanTask, candidates: Pool) -> Expanded:
     """The papers that the best ones and a reviewer's lead to, and the gap round's."""
-    from research_assets.kinds.literature.phases.expansion import expand
-
-    return expand(step, task, candidates)
+    return expansion.expand(step, task, candidates)
 
 
 def _screen_batches(task: ScanTask, candidates: Pool, expanded: Expanded) -> dict[str, str]:
     """Both pools, in batches that a model can read at once."""
-    from research_assets.kinds.literature.phases.screening import batch_files
-
-    return batch_files(task, candidates, expanded)
+    return screening.batch_files(task, candidates, expanded)
 
 
 def _screen(step: Step, task: ScanTask, candidates: Pool, expanded: Expanded) -> Screen:
     """A score and a reason for every paper, most promising first. It learns from a reviewer's scores."""
-    from research_assets.kinds.literature.phases.screening import screen
-
-    return screen(step, task, candidates, expanded)
+    return screening.screen(step, task, candidates, expanded)
 
 
 def _coverage(task: ScanTask, expanded: Expanded, screen: Screen) -> Coverage:
     """Counts for each sub-criterion, the range of relevant papers left, the stopping rule and reviewers' agreement."""
-    from research_assets.kinds.literature.phases.screening import coverage_of
-
-    return coverage_of(task, expanded, screen)
+    return screening.coverage_of(task, expanded, screen)
 
 
 def _shortlist(task: ScanTask, screen: Screen) -> Shortlist:
     """The best-screened papers, cut for the reranker."""
-    from research_assets.kinds.literature.phases.screening import shortlist_of
-
-    return shortlist_of(task, screen)
+    return screening.shortlist_of(task, screen)
 
 
 def _ranked(
     step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, screen: Screen, shortlist: Shortlist
 ) -> Ranked:
     """The rerank, with each paper's key finding."""
-    from research_assets.kinds.literature.phases.findings import rerank
-
-    return rerank(task, _by_id(candidates, expanded), screen, shortlist, step)
+    return listing.rerank(task, by_id(candidates, expanded), screen, shortlist, step)
 
 
 def _findings(
     step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, screen: Screen, ranked: Ranked
 ) -> Findings:
     """The reading list, checked against Crossref for identity and retraction."""
-    from research_assets.kinds.literature.phases.findings import gather_findings
-
-    return gather_findings(step, task, candidates, expanded, screen, ranked)
+    return listing.gather_findings(step, task, candidates, expanded, screen, ranked)
 
 
 def _full_texts(step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, findings: Findings) -> FullTexts:
     """The listed papers' full texts: your own PDFs, or the open copies at Europe PMC, arXiv or the publisher."""
-    from research_assets.kinds.literature.phases.full_texts import gather_full_texts
-
-    return gather_full_texts(step, task, _by_id(candidates, expanded), findings)
+    return full_texts.gather_full_texts(step, task, by_id(candidates, expanded), findings)
 
 
 def _columns(
     step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, findings: Findings, full_texts: FullTexts | None
 ) -> Columns:
     """The evidence table: the scan's questions and yours, each asked of every paper of the reading list."""
-    from research_assets.kinds.literature.phases.columns import evidence_table
-
-    return evidence_table(step, task, _by_id(candidates, expanded), findings, full_texts)
+    return evidence.evidence_table(step, task, by_id(candidates, expanded), findings, full_texts)
 
 
 def _summary(
     step: Step, task: ScanTask, candidates: Pool, expanded: Expanded, findings: Findings, columns: Columns | None
 ) -> Summary:
     """How many papers give which answer, and a language model's write-up."""
-    from research_assets.kinds.literature.phases.summary import summarise
-
     table = columns or Columns(mission_id=task.mission_id)
-    return summarise(step, task, _by_id(candidates, expanded), findings, table)
-
-
-def _by_id(candidates: Pool, expanded: Expanded) -> dict[str, Paper]:
-    return {paper.id: paper for paper in (*candidates.papers, *expanded.papers)}
+    return evidence.summarise(step, task, by_id(candidates, expanded), findings, table)
 
 
 def _evidence(step: Step) -> dict[str, str]:
     """evidence.json and evidence.bib: the reading list for programs and reference managers."""
-    from research_assets.kinds.literature.report.bibliography import export_bibtex
-
     results = with_table(step.results)
     packets = Packets(results[Findings].packets).model_dump_json(indent=2)
-    return {"evidence.json": packets + "\n", "evidence.bib": export_bibtex(results)}
+    return {"evidence.json": packets + "\n", "evidence.bib": bibliography.export_bibtex(results)}
 
 
 def _report(step: Step) -> dict[str, str]:
     """evidence.md and report.html: the answer, the evidence table, the papers, the methods, and what failed."""
-    from research_assets.kinds.literature.report.pages import write_report
-
-    return write_report(step.results, step.today, step.alerts())
-
-
-def _why_no_papers(pool: Pool, step: Step) -> str | None:
-    from research_assets.kinds.literature.phases.retrieval import why_no_papers
-
-    return why_no_papers(pool, step)
+    return pages.write_report(step.results, step.today, step.alerts())
 
 
 PHASES: tuple[Phase[Any], ...] = (
@@ -174,9 +139,7 @@ PHASES: tuple[Phase[Any], ...] = (
         refreshed=False,
         editing=Editing(judged=True),
         memory=Memory(carried=False),
-        display=Display(
-            summary=lambda plan: counted(len(plan.queries), "query", "queries"), preview=previews.queries_table
-        ),
+        display=previews.QUERIES,
     ),
     Phase(
         name="candidates",
@@ -184,13 +147,10 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_candidates,
         code_version="3",
         task_fields=(*_ACCESS, *_YEARS, "config.seeds", "imported", "import_gaps"),
-        failure=_why_no_papers,
+        failure=retrieval.why_no_papers,
         editing=editing.POOL,
         memory=Memory(learns_from=("screen",), cumulative=True, rereads=lambda pool: pool.sources, carried=False),
-        display=Display(
-            summary=lambda pool: f"{counted(len(pool.papers), 'paper')} from {counted(pool.records, 'record')}",
-            preview=previews.papers_table,
-        ),
+        display=previews.CANDIDATES,
     ),
     Phase(
         name="expanded",
@@ -200,9 +160,7 @@ PHASES: tuple[Phase[Any], ...] = (
         task_fields=(*_QUESTION, *_ACCESS, *_YEARS, "config.excluded"),
         editing=editing.POOL,
         memory=Memory(learns_from=("screen",), cumulative=True, rereads=lambda expanded: expanded.sources),
-        display=Display(
-            summary=lambda pool: f"{counted(len(pool.papers), 'more paper')}", preview=previews.papers_table
-        ),
+        display=Display(summary=lambda pool: counted(len(pool.papers), "more paper"), preview=previews.papers_table),
     ),
     Phase(
         name="screen_batches",
@@ -221,7 +179,7 @@ PHASES: tuple[Phase[Any], ...] = (
         claims=of_screen,
         editing=editing.SCREEN,
         memory=Memory(learns_from=("screen",)),
-        display=Display(summary=previews.screen_summary, preview=previews.screen_table),
+        display=previews.SCREEN,
     ),
     Phase(
         name="coverage",
@@ -229,12 +187,7 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_coverage,
         code_version="2",
         task_fields=_QUESTION,
-        display=Display(
-            summary=lambda coverage: (
-                f"{sum(c.thin for c in coverage.criteria)} of {len(coverage.criteria)} criteria thin"
-            ),
-            preview=previews.coverage_table,
-        ),
+        display=previews.COVERAGE,
     ),
     Phase(
         name="shortlist",
@@ -264,9 +217,7 @@ PHASES: tuple[Phase[Any], ...] = (
         claims=of_findings,
         editing=editing.BY_PAPER,
         memory=Memory(cumulative=True),
-        display=Display(
-            summary=previews.findings_summary, preview=lambda _findings, results: previews.result_of(results).table
-        ),
+        display=previews.FINDINGS,
     ),
     Phase(
         name="full_texts",

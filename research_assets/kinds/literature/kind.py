@@ -8,23 +8,24 @@ from research_assets.engine.controls import Controls
 from research_assets.engine.kind import Alerting, Demo, Diffing, MissionKind
 from research_assets.engine.lazy import LazyModule
 from research_assets.engine.results import Results
-from research_assets.kinds.literature import controls, documents, editing, previews
+from research_assets.kinds.literature import controls, editing, pools, previews
 from research_assets.kinds.literature.graph import PHASES
-from research_assets.kinds.literature.models import ScanTask
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.rendering.wording import describe_change
 
 if TYPE_CHECKING:
-    from research_assets.kinds.literature import exports, planning, probes, reviewing, sheet
+    from research_assets.kinds.literature import exports, planning, reviewing, sheet
+    from research_assets.kinds.literature.phases import library
     from research_assets.kinds.literature.providers import sample_library
-    from research_assets.kinds.literature.report import bibliography, prisma
+    from research_assets.kinds.literature.report import bibliography, methods
 else:
     exports = LazyModule(__package__, "exports")
     planning = LazyModule(__package__, "planning")
-    probes = LazyModule(__package__, "probes")
+    library = LazyModule(__package__, "phases.library")
     reviewing = LazyModule(__package__, "reviewing")
     sheet = LazyModule(__package__, "sheet")
     bibliography = LazyModule(__package__, "report.bibliography")
-    prisma = LazyModule(__package__, "report.prisma")
+    methods = LazyModule(__package__, "report.methods")
     sample_library = LazyModule(__package__, "providers.sample_library")
 
 
@@ -47,10 +48,10 @@ KIND = MissionKind(
         ".bib": _export(bibliography.export_bibtex),
         ".ris": _export(bibliography.export_ris),
         ".json": _export(bibliography.export_csl),
-        ".svg": _export(prisma.prisma_svg),
+        ".svg": _export(methods.prisma_svg),
     },
     kept=exports.only_kept,
-    documents=documents.abstracts_of,
+    documents=pools.abstracts_of,
     comparison=Diffing(
         changes=previews.changes_between, describe=describe_change, unchanged="No change in the papers."
     ),
@@ -70,9 +71,7 @@ KIND = MissionKind(
         screening=reviewing.Reviewing,
     ),
     searches=("papers",),
-    probes=[
-        partial(probes.paper_source, name) for name in ("openalex", "semanticscholar", "arxiv", "europepmc", "crossref")
-    ],
+    probes=[partial(library.probe, name) for name in ("openalex", "semanticscholar", "arxiv", "europepmc", "crossref")],
     demo=Demo(
         query="Do street trees cool cities in summer?\n\n- Air temperature was measured\n- Effects on heat illness",
         notice="The demo searches an invented library. None of its papers exists.",

@@ -1,16 +1,23 @@
 """From a question or a brief to a task. No network."""
 
+import os
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from research_assets.engine.draft import TaskDraft
+from research_assets.engine.kind import Amended
+from research_assets.engine.results import Results
+from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError
-from research_assets.kinds.literature.models import ScanOptions, ScanTask
-from research_assets.kinds.literature.models.task import MAX_SEEDS
+from research_assets.kinds.literature.models.task import MAX_SEEDS, ScanOptions, ScanTask
 from research_assets.kinds.literature.reading.brief import Brief, dois_in, read_brief
 from research_assets.kinds.literature.reading.imports import read_references
-from research_assets.kinds.literature.reading.pdf_files import pdf_files
-from research_assets.store.documents import as_json, validated
+from research_assets.store.documents import as_json, digest, validated
+from research_assets.text_files import decode_file, read_bytes
+
+MAX_PDFS = 2000
 
 
 def plan(draft: TaskDraft[ScanTask]) -> ScanTask:
@@ -46,10 +53,23 @@ def planned_anew(task: ScanTask, before: ScanTask) -> ScanTask:
     return task
 
 
+def changed_inputs(results: Results) -> Amended | None:
+    """An edit to brief.md or a change among the PDFs, as an edit to the task."""
+    task, path = results[ScanTask], results.run_dir.path / "brief.md"
+    if path.exists() and (record := ledger_of(results.run_dir).phases.get("brief")) and record.output:
+        text = decode_file(read_bytes(path), path.name)
+        if digest({"brief.md": text}) != record.output and text.strip() != task.brief.strip():
+            return Amended(task.model_copy(update={"brief": text.strip()}), "Read your changes to brief.md.")
+    with suppress(BadInputError):  # What was read of a folder that is gone stays.
+        if (files := _pdf_files(task.config.pdfs)) != task.pdf_files:
+            return Amended(task.model_copy(update={"pdf_files": files}), "Took in the changes to your PDFs.")
+    return None
+
+
 def _list_pdfs(task: ScanTask) -> None:
     """The paths are made absolute, since a later run may start elsewhere."""
     task.config.pdfs = [str(Path(path).expanduser().absolute()) for path in task.config.pdfs]
-    task.pdf_files = pdf_files(task.config.pdfs)
+    task.pdf_files = _pdf_files(task.config.pdfs)
 
 
 def _with_brief(config: ScanOptions, new: Brief, old: Brief) -> ScanOptions:
@@ -67,3 +87,17 @@ def _with_brief(config: ScanOptions, new: Brief, old: Brief) -> ScanOptions:
         name: new.years.get(name) for name in ("year_from", "year_to") if data[name] in (None, old.years.get(name))
     }
     return validated(data, ScanOptions, "The brief")
+
+
+def _pdf_files(paths: Sequence[str]) -> dict[str, int]:
+    """The size of each named file, and of each PDF in or below a named folder, by its address."""
+    found: list[Path] = []
+    for path in map(Path, paths):
+        below = (Path(root, name) for root, _, names in os.walk(path) for name in names if not name.startswith("."))
+        pdfs = (file for file in below if file.suffix.lower() == ".pdf" and os.path.isfile(file))  # noqa: PTH113
+        if not (os.path.isdir(path) or os.path.isfile(path)):  # noqa: PTH112, PTH113
+            raise BadInputError(f"{path} is not a file or a folder that can be opened.")
+        found += [path] if path.is_file() else islice(pdfs, MAX_PDFS + 1)
+    if len(found) > MAX_PDFS:
+        raise BadInputError(f"There are over {MAX_PDFS:,} PDFs. Name a folder with fewer.")
+    return {file.as_uri(): file.stat().st_size for file in sorted(found)}

@@ -5,32 +5,27 @@ from collections.abc import Mapping
 from research_assets.engine.results import Results
 from research_assets.engine.screening import Check, Decision, Item, Progress, Row, Standing
 from research_assets.errors import BadInputError
-from research_assets.kinds.literature.decisions import (
-    BY_A_REVIEWER,
-    PendingVote,
-    changing_votes,
-    pending_votes,
-    voted,
-)
-from research_assets.kinds.literature.models import (
-    Coverage,
-    Criterion,
-    Expanded,
-    Findings,
-    Pool,
-    ScanTask,
+from research_assets.kinds.literature.decisions import BY_A_REVIEWER, PendingVote, changing_votes, pending_votes, voted
+from research_assets.kinds.literature.models.evidence import Findings
+from research_assets.kinds.literature.models.judgements import (
+    MAX_NAME_CHARS,
+    MAX_NOTE_CHARS,
+    CriterionFinding,
     Score,
     Screen,
     Vote,
 )
-from research_assets.kinds.literature.models.judgements import MAX_NAME_CHARS, MAX_NOTE_CHARS, CriterionFinding
+from research_assets.kinds.literature.models.papers import Expanded, Pool
+from research_assets.kinds.literature.models.task import Criterion, ScanTask
 from research_assets.kinds.literature.phases.eligibility import stated_criteria
 from research_assets.kinds.literature.phases.flow import JUDGES, exclusion_reasons
-from research_assets.kinds.literature.phases.judging import judge_with, learnt_verdicts
-from research_assets.kinds.literature.phases.progress import found_in_turn, with_progress
-from research_assets.kinds.literature.progress_words import progress_in_words
+from research_assets.kinds.literature.phases.judge import best_first
+from research_assets.kinds.literature.phases.judging import judge_with, learnt_probabilities
+from research_assets.kinds.literature.phases.progress import found_in_turn, progress_of
+from research_assets.kinds.literature.pools import papers_of
+from research_assets.kinds.literature.previews import progress_in_words
+from research_assets.kinds.literature.reading.abstracts import marked_sections
 from research_assets.kinds.literature.reading.criteria import findings_on
-from research_assets.kinds.literature.reading.sections import marked_sections
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.rendering.wording import capitalized, listed
 from research_assets.settings import Settings
@@ -40,8 +35,7 @@ from research_assets.text.folding import fold
 class Reviewing:
     def __init__(self, results: Results, settings: Settings) -> None:
         task, pools = results[ScanTask], (results[Pool].papers, results[Expanded].papers)
-        self._task, self._run_dir, self._all = task, results.run_dir, [paper for pool in pools for paper in pool]
-        self._papers = {paper.id: paper for paper in self._all}
+        self._task, self._run_dir, self._papers = task, results.run_dir, papers_of(results)
         self._stored = {e.paper_id: e for e in results[Screen].scores if e.paper_id in self._papers}
         self._models = None if task.config.sample_web else LocalModels(cache_dir=settings.cache_dir, may_download=False)
         self._judge = judge_with(self._models, task, *pools)
@@ -55,8 +49,8 @@ class Reviewing:
         pending = pending_votes(self._run_dir)
         entries = self._entries(pending)
         given = {key: entry.score for key, entry in entries.items() if entry.by != "builtin"}
-        verdicts = learnt_verdicts(self._judge, self._all, given)
-        chances = {self._all[at].id: float(verdicts.promise[at]) for at in verdicts.order}
+        probabilities = learnt_probabilities(self._judge, given)
+        chances = {self._judge.papers[at].id: float(probabilities[at]) for at in best_first(probabilities)}
         scores = [entries[key].model_copy(update={"chance": each}) for key, each in chances.items() if key in entries]
         decided = sorted((entry for entry in scores if entry.is_decided), key=lambda entry: entry.turn or 0)
         left = sorted((entry for entry in scores if not entry.is_decided), key=_precedence)
@@ -69,7 +63,7 @@ class Reviewing:
             next=next((entry.paper_id for entry in (*owed, *left)), None),
             last=next((self._row(entries[key]) for key in reversed(undoable) if key in entries), None),
             found=found_in_turn(scores),
-            figures=list(progress_in_words(with_progress(Coverage(mission_id=self._task.mission_id), scores))),
+            figures=list(progress_in_words(progress_of(self._task, scores))),
             reviewers=sorted({vote.name for entry in decided for vote in entry.votes if vote.name}),
             unnamed=sum(map(_is_unnamed, decided)),
             pending=len({vote.paper_id for vote in pending}),
@@ -86,10 +80,8 @@ class Reviewing:
             raise BadInputError("Give a score from 0 to 3, and one of the reasons offered.")
         if len(decision.note) > MAX_NOTE_CHARS:
             raise BadInputError(f"A note may have {MAX_NOTE_CHARS:,} characters. Shorten it.")
-        reason = decision.reason if decision.reason and decision.score < 2 else None
-        vote = PendingVote(
-            paper_id=item_id, name=_checked(reviewer), score=decision.score, excluded_by=reason, note=decision.note
-        )
+        name, reason = _checked(reviewer), decision.reason if decision.reason and decision.score < 2 else None
+        vote = PendingVote(paper_id=item_id, name=name, score=decision.score, excluded_by=reason, note=decision.note)
         with changing_votes(self._run_dir) as votes:
             item = self._item(self._entry(item_id, votes))
             if vote in votes[-1:]:
@@ -179,6 +171,5 @@ def _check(criterion: Criterion, found: CriterionFinding | None) -> Check:
         return Check(text, "Not found", "unknown") if found else Check(text)
     is_met = found.status == "met"
     verdict = ("Does not apply", "Applies")[is_met] if criterion.excludes else ("Not met", "Met")[is_met]
-    return Check(
-        text, verdict, "met" if is_met != criterion.excludes else "not_met", found.quote.text if found.quote else ""
-    )
+    style = "met" if is_met != criterion.excludes else "not_met"
+    return Check(text, verdict, style, found.quote.text if found.quote else "")

@@ -6,7 +6,9 @@ from research_assets.engine.results import Results
 from research_assets.errors import BadInputError
 from research_assets.kinds.literature.decisions import pending_votes
 from research_assets.kinds.literature.exports import with_decisions
-from research_assets.kinds.literature.models import Findings, Packet, ScanTask, Screen
+from research_assets.kinds.literature.models.evidence import Findings, Packet
+from research_assets.kinds.literature.models.judgements import Screen
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.planning import planned_anew
 from research_assets.kinds.literature.previews import describe
 from research_assets.kinds.literature.reading.outline import in_sections, lines_of
@@ -24,27 +26,20 @@ def sheet_of(results: Results, _columns: object) -> Sheet:
     def row(packet: Packet) -> Row:
         key, check = packet.paper_id, packet.verification
         is_kept = key in scores and scores[key].is_kept
-        about = note(
-            "" if check.verified else "unverified",
-            f"{packet.read} read" if packet.read else "",
-            listed(packet.authors, 1),
-            packet.venue,
-        )
+        read = f"{packet.read} read" if packet.read else ""
+        about = note("" if check.verified else "unverified", read, listed(packet.authors, 1), packet.venue)
+        details = joined(" ", packet.why, link("Open the paper", packet.url) if packet.url else None)
         cells = [
-            Cell(
-                line(packet.title, about),
-                packet.rank,
-                joined(" ", packet.why, link("Open the paper", packet.url) if packet.url else None),
-            ),
+            Cell(line(packet.title, about), packet.rank, details),
             Cell(line(str(packet.year or "")), packet.year),
             Cell(key_finding_of(packet) if packet.key_finding else (), packet.key_finding),
         ]
-        forms = [] if is_kept else [Form(DECIDE, "Keep", hidden(item=key, score="3"))]
-        forms.append(Form(DECIDE, "Drop", hidden(item=key, score="0")))
-        role = check.warning or "Kept" * is_kept
-        return Row(
-            key, cells, role, "out" if check.warning else "chosen" if is_kept else "", () if is_shared else forms
-        )
+        keep = Form(DECIDE, "Keep", hidden(item=key, score="3"))
+        drop = Form(DECIDE, "Drop", hidden(item=key, score="0"))
+        forms = [] if is_shared else [drop] if is_kept else [keep, drop]
+        if check.warning:
+            return Row(key, cells, check.warning, "out", forms)
+        return Row(key, cells, "Kept" if is_kept else "", "chosen" if is_kept else "", forms)
 
     forms = [
         Form(DECIDE, f"Bring back “{shortened(entry.title, 50)}”", hidden(undo=key))

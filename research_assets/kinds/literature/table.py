@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from research_assets.engine.column_views import columns_in
 from research_assets.engine.results import Results
-from research_assets.kinds.literature.models import Expanded, Findings, FullTexts, Packet, Pool, ScanTask, Summary
-from research_assets.kinds.literature.models.evidence import TableCell, Tally
+from research_assets.kinds.literature.models.evidence import Findings, FullTexts, Packet, Summary, TableCell, Tally
+from research_assets.kinds.literature.models.task import ScanTask
+from research_assets.kinds.literature.pools import papers_of
 from research_assets.models.columns import ColumnCell, ColumnQuestion, Columns
 from research_assets.rendering.wording import counted, sentence, shortened
 
@@ -51,14 +52,12 @@ def row_of(table: Columns, paper_id: str) -> dict[str, ColumnCell]:
 def with_table(results: Results) -> Results:
     """The results with each packet's row of the table, and how much of the paper was read."""
     table, findings, full_texts = columns_in(results), results[Findings], results.get(FullTexts)
-    abstracts = {paper.id for paper in (*results[Pool].papers, *results[Expanded].papers) if paper.abstract}
+    abstracts = {key for key, paper in papers_of(results).items() if paper.abstract}
     whole = full_texts.sources if full_texts else {}
 
     def completed(packet: Packet) -> Packet:
-        row, packet = row_of(table, packet.paper_id), packet.model_copy()
-        packet.read = (
-            "full text" if packet.paper_id in whole else "abstract" if packet.paper_id in abstracts else "title"
-        )
+        key, row, packet = packet.paper_id, row_of(table, packet.paper_id), packet.model_copy()
+        packet.read = "full text" if key in whole else "abstract" if key in abstracts else "title"
         packet.table = [
             TableCell(column=heading, value=cell.value, quotes=[quote.statement for quote in cell.quotes])
             for heading, cell in row.items()

@@ -1,7 +1,8 @@
 import pytest
 
 from research_assets.engine.claims import verify
-from research_assets.kinds.literature.models import Criterion, Paper
+from research_assets.kinds.literature.models.papers import Paper
+from research_assets.kinds.literature.models.task import Criterion
 from research_assets.kinds.literature.reading.criteria import alternatives_of, findings_on
 from research_assets.providers.encoders.catalog import JUDGE
 from research_assets.providers.encoders.local_models import LocalModels

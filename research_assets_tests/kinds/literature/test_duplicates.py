@@ -2,7 +2,7 @@
 
 import pytest
 
-from research_assets.kinds.literature.models import Origin
+from research_assets.kinds.literature.models.papers import Origin
 from research_assets.kinds.literature.providers.service import new_paper
 from research_assets.kinds.literature.reading.duplicates import merged
 

@@ -8,7 +8,7 @@ import pytest
 
 from research_assets.engine.claims import verify
 from research_assets.errors import BadInputError
-from research_assets.kinds.literature.models import Paper
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers import arxiv
 from research_assets.kinds.literature.reading.studies import DESIGN, SIZE, front_matter, study_answers
 from research_assets.providers.encoders.catalog import ANSWER_KINDS

@@ -2,7 +2,8 @@
 
 import pytest
 
-from research_assets.kinds.literature.models import Findings, Screen
+from research_assets.kinds.literature.models.evidence import Findings
+from research_assets.kinds.literature.models.judgements import Screen
 from research_assets.kinds.literature.reading.imports import read_references
 from research_assets.kinds.literature.report.bibliography import export_ris
 from research_assets.service.exporting import export_to

@@ -10,24 +10,15 @@ import pytest
 
 from research_assets.engine.screening import Decision
 from research_assets.errors import BadInputError
-from research_assets.kinds.literature.models import (
-    Criterion,
-    Expanded,
-    Origin,
-    Paper,
-    Pool,
-    ScanTask,
-    Score,
-    Screen,
-    Vote,
-)
-from research_assets.kinds.literature.models.papers import Search
+from research_assets.kinds.literature.models.judgements import Score, Screen, Vote
+from research_assets.kinds.literature.models.papers import Expanded, Origin, Paper, Pool, Search
+from research_assets.kinds.literature.models.task import Criterion, ScanTask
 from research_assets.kinds.literature.phases.flow import flow_of
 from research_assets.kinds.literature.phases.judge import BuiltInJudge
 from research_assets.kinds.literature.phases.progress import agreement, remaining, stopping
-from research_assets.kinds.literature.phases.screening import batches_of, score_for
-from research_assets.kinds.literature.reading.sections import marked_sections
-from research_assets.kinds.literature.report.prisma import steps_of
+from research_assets.kinds.literature.phases.screening import as_batch, score_for
+from research_assets.kinds.literature.reading.abstracts import marked_sections
+from research_assets.kinds.literature.report.methods import steps_of
 from research_assets.models.base import now
 from research_assets.service.artifacts import write_artifact
 from research_assets.service.exporting import exported
@@ -250,13 +241,13 @@ def test_a_paper_with_the_questions_words_need_not_be_as_near_in_meaning(title, 
     task, papers = TASK.model_copy(update={"raw_query": QUESTION}), [Paper(title=title), Paper(title="Tax law")]
     judge = BuiltInJudge(task, papers, np.array([[0.48, 0.877], [0, 1]]), lambda _texts: np.array([[1.0, 0]] * 9))
 
-    assert bool(score_for(judge.verdicts().promise[0])) is is_listed
+    assert bool(score_for(judge.probabilities()[0])) is is_listed
 
 
 def test_a_judge_gets_the_whole_abstract():
     abstract = "We measured streets. " * 200 + "Trees cooled them."
 
-    assert next(batches_of(TASK, [Paper(title="T", abstract=abstract)])).papers[0].abstract == abstract
+    assert as_batch(TASK, [Paper(title="T", abstract=abstract)])["papers"][0]["abstract"] == abstract
 
 
 def test_an_abstract_is_set_under_its_headings_with_its_quotes_marked():

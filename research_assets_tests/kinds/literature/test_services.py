@@ -7,7 +7,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from research_assets.kinds.literature.models import Query, ScanTask
+from research_assets.kinds.literature.models.judgements import Query
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.library import SEARCHERS, Library
 from research_assets.kinds.literature.providers import crossref, semantic_scholar
 from research_assets.kinds.literature.providers.service import Years

@@ -1,6 +1,6 @@
 """The files that a judge writes, and those that lead up to them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -128,6 +128,14 @@ class Screen(Gathered):
     @property
     def kept(self) -> list[str]:
         return [entry.paper_id for entry in self.scores if entry.is_kept]
+
+    def in_order(self) -> Self:
+        """What a reviewer has kept comes first. Among equal scores, what someone has turned down comes last."""
+
+        def standing(entry: Score) -> tuple[bool, int, int]:
+            return entry.is_kept, entry.score, 0 if entry.by == "builtin" else 1 if entry.score >= 2 else -1
+
+        return self.model_copy(update={"scores": sorted(self.scores, key=standing, reverse=True)})
 
 
 class CriterionCoverage(Model):

@@ -1,20 +1,27 @@
-"""Reads the leading papers against the brief's criteria, and excludes those that the findings rule out."""
+"""Reads the leading papers, to exclude those that a criterion rules out and to list those that give a wanted figure."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from research_assets.engine.step import Step
-from research_assets.kinds.literature.models import Criterion, Paper, ScanTask, Score
-from research_assets.kinds.literature.models.judgements import CriterionFinding
+from research_assets.kinds.literature.models.judgements import CriterionFinding, Score
+from research_assets.kinds.literature.models.papers import Paper
+from research_assets.kinds.literature.models.task import Criterion, ScanTask
 from research_assets.kinds.literature.phases.flow import exclusion_reasons
+from research_assets.kinds.literature.reading.abstracts import own_sentences
 from research_assets.kinds.literature.reading.brief import concepts_of
 from research_assets.kinds.literature.reading.criteria import findings_on
+from research_assets.kinds.literature.reading.studies import front_matter, study_answers
 from research_assets.providers.access import concurrently
 from research_assets.rendering.wording import shortened
+from research_assets.text.terms import terms_of
 
 _SPARE_PAPERS = 3
 _MAX_READ_PER_PLACE = 3
 _MAX_CRITERION_CHARS = 70
 _STATUSES = {"met": "Meets", "unknown": "Not found in its title or abstract"}
+_MAX_READ_FOR_A_FIGURE = 20
+_OF_FACT = re.compile(r"(?i)what (?:is|was) (?!the effect)|how (?:many|much|long|often) ")
 
 
 def stated_criteria(task: ScanTask) -> list[Criterion]:
@@ -63,3 +70,21 @@ def _decide(task: ScanTask, entry: Score) -> None:
         texts = [shortened(c.text, _MAX_CRITERION_CHARS) for c, f in pairs if f.status == status and not c.excludes]
         sentences += [f"{words}: {'; '.join(texts)}."] if texts else []
     entry.reason = " ".join(sentences) or "No exclusion was found in its title or abstract."
+
+
+def raise_those_that_answer(step: Step, task: ScanTask, scores: Sequence[Score], papers: Mapping[str, Paper]) -> None:
+    """For a question of fact, however unlike it they are otherwise."""
+    if not (opening := _OF_FACT.match(question := task.raw_query)):
+        return
+    asked = set(terms_of(" ".join(concepts_of(question[opening.end() :]))))
+
+    def may_answer(paper: Paper, sentence: str) -> bool:
+        return any(map(str.isdigit, sentence)) and asked <= set(terms_of(f"{paper.title} {sentence}"))
+
+    undecided = ((entry, papers[entry.paper_id]) for entry in scores if entry.by == "builtin")
+    likely = [(e, p) for e, p in undecided if any(may_answer(p, each) for each in own_sentences(p.abstract or ""))]
+    models = step.models("The search for the figure")
+    for entry, paper in likely[:_MAX_READ_FOR_A_FIGURE]:
+        for found in study_answers(question, front_matter(paper), models, research_question=question)[:1]:
+            if found.kind == "value" and may_answer(paper, found.excerpt.text):
+                entry.score, entry.reason = 3, f"It gives a figure: “{found.excerpt.text}”"

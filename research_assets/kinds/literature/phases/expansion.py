@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from research_assets.engine.step import Step
-from research_assets.kinds.literature.models import Expanded, Paper, Pool, Query, ScanTask
+from research_assets.kinds.literature.models.judgements import Query
+from research_assets.kinds.literature.models.papers import Expanded, Paper, Pool
+from research_assets.kinds.literature.models.task import ScanTask
+from research_assets.kinds.literature.phases.judge import best_first
 from research_assets.kinds.literature.phases.judging import (
     is_local,
-    judge_of,
-    learnt_verdicts,
+    judge_with,
+    learnt_probabilities,
     reviewers_scores,
     score_of,
     screened_but_lost,
@@ -32,9 +35,10 @@ _FROM_REVIEWERS = "the papers that a reviewer kept"
 
 def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     """The first part takes no notice of reviewers, so that a new score repeats none of its requests."""
-    library, scores, earlier = Library(task, step), reviewers_scores(step, task), step.earlier(Expanded)
-    judge = judge_of(step, task, pool.papers)
-    order = learnt_verdicts(judge, pool.papers, {}).order
+    library, scores = Library(task, step), reviewers_scores(step, task)
+    earlier = step.earlier(Expanded) or Expanded(mission_id=task.mission_id)
+    judge = judge_with(step.models("Screening"), task, pool.papers)
+    order = best_first(learnt_probabilities(judge, {}))
     best = shareable(step, [pool.papers[place] for place in order[: library.profile.seeds]])
     may_share = step.providers.share_local
     examples = [place for place in order if may_share or not is_local(pool.papers[place])][:_EXAMPLES]
@@ -46,20 +50,14 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
         lambda: library.search(_like(leading)[: library.profile.similar], "similar", elsewhere=0),
     ]
     records = [paper for papers in concurrently(lambda work: work(), steps) for paper in papers]
-    thin, queries, from_gaps = _gap_round(step, library, pool.papers, merged(records, pool.papers))
+    thin, queries, from_gaps = _gap_round(library, pool.papers, merged(records, pool.papers))
     records += from_gaps
-    followed = [paper.id for paper in best]
-    if earlier:
-        followed = list(dict.fromkeys([*followed, *earlier.expanded_from]))
+    followed = list(dict.fromkeys([*(paper.id for paper in best), *earlier.expanded_from]))
     # These requests differ from run to run, so a failed one has no earlier answer to fall back on.
     down = set(_unanswered(step))
     # What a reviewer has led to or scored stays, whatever the searches give now.
-    carried = [
-        paper
-        for paper in (earlier.papers if earlier else ())
-        if library.years.hold(paper.year)
-        and any(o.via.startswith(_FROM_REVIEWERS) or o.source in down for o in paper.origins)
-    ]
+    in_years = (paper for paper in earlier.papers if library.years.hold(paper.year))
+    carried = [p for p in in_years if any(o.via.startswith(_FROM_REVIEWERS) or o.source in down for o in p.origins)]
     records += carried
     lost = screened_but_lost(step, earlier, [*pool.papers, *merged(records, pool.papers)])
     apart = {paper.id for paper in (merged(pool.papers, lost) if lost else pool.papers)}
@@ -79,7 +77,7 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
     if len(_unanswered(step)) == failures:
         followed += [paper.id for paper in kept]
     papers = merged(records, others)
-    before = [search for search in (earlier.searches if earlier else ()) if search.query.startswith(_FROM_REVIEWERS)]
+    before = [search for search in earlier.searches if search.query.startswith(_FROM_REVIEWERS)]
     # Earlier searches count with the records that they gave, and not with the papers that are left of those.
     merged_before = max(sum(search.records for search in before) - len(carried), 0)
     return Expanded(
@@ -87,7 +85,7 @@ def expand(step: Step, task: ScanTask, pool: Pool) -> Expanded:
         papers=papers,
         records=len(records) + merged_before,
         searches=sorted([*before, *library.searches], key=lambda s: (s.searched_on, s.model_dump_json())),
-        sources=library.sources_of(papers, earlier.sources if earlier else ()),
+        sources=library.sources_of(papers, earlier.sources),
         expanded_from=followed,
         superseded=superseded,
         gap_queries=queries,
@@ -103,11 +101,8 @@ def _unanswered(step: Step) -> list[str]:
 
 def _like(papers: Sequence[Paper]) -> list[Query]:
     """Searches by meaning, each with a few papers' titles."""
-    titles = [paper.title for paper in papers]
-    return [
-        Query(text=". ".join(titles[at : at + _TITLES])[:1000], kind="semantic")
-        for at in range(0, len(titles), _TITLES)
-    ]
+    groups = (papers[at : at + _TITLES] for at in range(0, len(papers), _TITLES))
+    return [Query(text=". ".join(paper.title for paper in group)[:1000], kind="semantic") for group in groups]
 
 
 def _linked(library: Library, seeds: Sequence[Paper], via: str = "the best papers") -> list[Paper]:
@@ -126,15 +121,12 @@ def _linked(library: Library, seeds: Sequence[Paper], via: str = "the best paper
     return papers
 
 
-def _gap_round(
-    step: Step, library: Library, pool: list[Paper], added: list[Paper]
-) -> tuple[list[str], list[str], list[Paper]]:
+def _gap_round(library: Library, pool: list[Paper], added: list[Paper]) -> tuple[list[str], list[str], list[Paper]]:
+    """The criteria that few promising papers bear on, the searches for those, and what they found."""
     task = library.task
-    verdicts = learnt_verdicts(judge_of(step, task, pool, added), [*pool, *added], {})
-    promising = (
-        ids for ids, promise in zip(verdicts.criteria, verdicts.promise, strict=True) if score_for(promise) >= 2
-    )
-    counts = Counter(criterion for ids in promising for criterion in ids)
+    judge = judge_with(library.step.models("Screening"), task, pool, added)
+    papers = zip(judge.criteria_met, learnt_probabilities(judge, {}), strict=True)
+    counts = Counter(criterion for met, probability in papers if score_for(probability) >= 2 for criterion in met)
     thin = [c for c in task.criteria if not c.excludes and counts[c.id] < THIN][: library.profile.gap_queries]
     subject = max(concepts_of(task.raw_query), key=len, default="")
     queries = [Query(text=f"{c.text} {subject}"[:1000], kind="semantic", criterion=c.id) for c in thin]

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from typing import Literal
 
 from research_assets.engine.step import Step
-from research_assets.kinds.literature.models import Expanded, Flow, Pool, ScanTask, Score, Screen
-from research_assets.kinds.literature.models.evidence import Outcome
+from research_assets.kinds.literature.models.evidence import Flow, Outcome
+from research_assets.kinds.literature.models.judgements import Score, Screen
+from research_assets.kinds.literature.models.papers import Expanded, Pool
+from research_assets.kinds.literature.models.task import ScanTask
 
 JUDGES = {"reviewer": "a reviewer", "agent": "an agent", "model": "a language model", "builtin": "the built-in judge"}
 

@@ -3,16 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from research_assets.kinds.literature.models import Paper, ScanTask
+from research_assets.kinds.literature.models.papers import Paper
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.reading.abstracts import design_of
 from research_assets.kinds.literature.reading.brief import concepts_of
-from research_assets.kinds.literature.reading.vocabulary import listed
+from research_assets.kinds.literature.reading.vocabulary import FILLER, INTERVENTIONS
 from research_assets.text.bm25 import Bm25
 from research_assets.text.terms import stop_words, terms_of, words_of
 
@@ -45,43 +45,43 @@ _WORDS_WEIGHT, _MIN_BEST_WITH_WORDS, _MAX_NEAR_BY_WORDS = 0.25, 0.58, 5
 _CHANCE_IF_NONE_BEARS = 0.05
 
 
-@dataclass(frozen=True)
-class Verdicts:
-    promise: Floats
-    """The chance that each paper belongs. For a scored one, it is what the other scores would predict."""
-    criteria: list[list[str]]
-    """For each paper, the ids of the sub-criteria that it meets."""
-
-    @property
-    def order(self) -> list[int]:
-        return [int(index) for index in np.argsort(-self.promise, kind="stable")]
-
-
 class BuiltInJudge:
     def __init__(self, task: ScanTask, papers: Sequence[Paper], vectors: Floats | None, encode: Encode) -> None:
         """`vectors` are the papers', and None without the model."""
-        self._task, self._papers, self._vectors = task, papers, vectors
+        self._task, self.papers, self._vectors = task, papers, vectors
         self._terms = [terms_of(f"{paper.title} {paper.text}") for paper in papers]
         self._words = _tf_idf(self._terms)
         self._wanted = [criterion for criterion in task.criteria if not criterion.excludes]
         self._asked = None if vectors is None else encode([task.raw_query, *(c.text for c in self._wanted)])
         self._question = terms_of(" ".join(concepts_of(task.raw_query)))
         self._centred = None if vectors is None else vectors - vectors.mean(axis=0)
-        self._designs = np.array([self._design_merit(paper) for paper in papers])
+        asked = set(self._question)
+        shares = np.array([len(asked.intersection(terms)) / (len(asked) or 1) for terms in self._terms])
+        if vectors is None or self._asked is None:
+            # Without the model, a figure like the cosine from the question's words that each paper has.
+            self._similarity: Floats = 0.1 + 0.85 * shares
+            self._with_words = self._similarity
+        else:
+            self._similarity = vectors @ self._asked[0]
+            # A broad question is far from any one paper, which may make up for that with the question's words.
+            self._with_words = self._similarity + _WORDS_WEIGHT * shares
+        self._designs = np.array([self._design_score(paper) for paper in papers])
 
-    def verdicts(self, kept: Mapping[int, float] | None = None) -> Verdicts:
-        """`kept` says, by a paper's place, how surely a reviewer wants it: from 0 to 1."""
+    def probabilities(self, kept: Mapping[int, float] | None = None) -> Floats:
+        """That each paper belongs. For a scored one, it is what the other scores would predict.
+
+        `kept` says, by a paper's place, how surely a reviewer wants it: from 0 to 1.
+        """
         chances = logistic(self._learnt(kept) if kept else self._prior)
         is_near = (self._similarity >= _MIN_BEST_SIMILARITY) | (self._with_words >= _MIN_BEST_WITH_WORDS)
-        bears = is_near.any() or any((kept or {}).values())
-        return Verdicts(chances if bears else chances * _CHANCE_IF_NONE_BEARS, self._criteria_met)
+        return chances if is_near.any() or any((kept or {}).values()) else chances * _CHANCE_IF_NONE_BEARS
 
     def telling_words(self, places: Sequence[int], count: int) -> list[str]:
         """The words, as spelt, that set those papers apart from the pool. A title's count twice."""
-        held = [set(words_of(paper.text)) for paper in self._papers]
+        held = [set(words_of(paper.text)) for paper in self.papers]
         in_pool = Counter(word for words in held for word in words)
-        shared = Counter(word for at in places for word in (*held[at], *set(words_of(self._papers[at].title))))
-        empty = stop_words() | listed("filler")
+        shared = Counter(word for at in places for word in (*held[at], *set(words_of(self.papers[at].title))))
+        empty = stop_words() | FILLER
         fitting = [
             word for word, n in shared.items() if n > 2 and len(word) > 3 and word.isalpha() and word not in empty
         ]
@@ -93,36 +93,19 @@ class BuiltInJudge:
         criteria = terms_of(" ".join(concepts_of(". ".join(criterion.text for criterion in self._wanted))))
         query = dict.fromkeys(criteria, _CRITERIA_WEIGHT) | dict.fromkeys(self._question, 1.0)
         # A primary study's abstract reports figures.
-        digits = [sum(map(str.isdigit, text)) / (len(text) + 1) for text in (p.abstract or "" for p in self._papers)]
+        digits = [sum(map(str.isdigit, text)) / (len(text) + 1) for text in (p.abstract or "" for p in self.papers)]
         signals = {
-            "words": _standard(Bm25.of(self._terms).scores(query)),
-            "meaning": _standard(self._similarity),
+            "words": _z_scores(Bm25.of(self._terms).scores(query)),
+            "meaning": _z_scores(self._similarity),
             "design": self._designs,
-            "figures": _standard(np.sqrt(digits)),
+            "figures": _z_scores(np.sqrt(digits)),
         }
         first = 0.3 * signals["words"] + signals["meaning"] + 2 * signals["design"]
-        examples = np.argsort(-first, kind="stable")[: min(_EXAMPLES, math.ceil(_EXAMPLES_SHARE * len(first)))]
+        examples = best_first(first)[: min(_EXAMPLES, math.ceil(_EXAMPLES_SHARE * len(first)))]
         signals["like_best_words"] = _likeness(self._words, examples)
         if self._centred is not None:
             signals["like_best_meaning"] = _likeness(_unit(self._centred), examples)
-        return signals | {"cited": self._links_with(np.argsort(-_weighed(signals), kind="stable")[:_CITING])}
-
-    @cached_property
-    def _similarity(self) -> Floats:
-        """Each paper's cosine with the question or, without the model, a like figure from the words that it has."""
-        if self._vectors is not None and self._asked is not None:
-            return np.asarray(self._vectors @ self._asked[0])
-        return 0.1 + 0.85 * self._word_shares
-
-    @cached_property
-    def _word_shares(self) -> Floats:
-        asked = set(self._question)
-        return np.array([len(asked.intersection(terms)) / (len(asked) or 1) for terms in self._terms])
-
-    @cached_property
-    def _with_words(self) -> Floats:
-        """A broad question is far from any one paper, which may make up for that with the question's words."""
-        return self._similarity + _WORDS_WEIGHT * self._word_shares * (self._asked is not None)
+        return signals | {"cited": self._links_with(best_first(_weighed(signals))[:_CITING])}
 
     @cached_property
     def _prior(self) -> Floats:
@@ -157,34 +140,39 @@ class BuiltInJudge:
         shift[places] -= pulls * variance / (1 - slope * variance)
         return odds + shift
 
-    def _design_merit(self, paper: Paper) -> float:
+    def _design_score(self, paper: Paper) -> float:
         """Reviews include primary studies, and for a treatment above all its trials, unless they ask for reviews."""
         asked, design = set(words_of(self._task.raw_query)), design_of(paper)
         wants_reviews = not asked.isdisjoint(("reviews", "surveys", "overviews"))
-        merit = 0.0 if paper.abstract else -0.5
-        if design and design.secondary:
-            return merit + (0.5 if wants_reviews else -1)
-        if design and not asked.isdisjoint(listed("interventions")):
-            return merit + design.trial - design.weak
-        return merit
+        score = 0.0 if paper.abstract else -0.5
+        if design == "secondary":
+            return score + (0.5 if wants_reviews else -1)
+        if design and not asked.isdisjoint(INTERVENTIONS):
+            return score + (design == "trial") - (design == "weak")
+        return score
 
-    def _links_with(self, best: NDArray[np.intp]) -> Floats:
+    def _links_with(self, best: list[int]) -> Floats:
         """How many of the best papers cite each paper."""
-        citing = Counter(cited for place in best for cited in set(self._papers[place].references))
-        return np.log1p([citing[paper.openalex_id or ""] for paper in self._papers])
+        citing = Counter(cited for place in best for cited in set(self.papers[place].references))
+        return np.log1p([citing[paper.openalex_id or ""] for paper in self.papers])
 
     @cached_property
-    def _criteria_met(self) -> list[list[str]]:
-        met: list[list[str]] = [[] for _ in self._papers]
+    def criteria_met(self) -> list[list[str]]:
+        """For each paper, the ids of the sub-criteria that it bears on."""
+        met: list[list[str]] = [[] for _ in self.papers]
         held = [set(terms) for terms in self._terms]
         for number, criterion in enumerate(self._wanted, 1):
             wanted = set(terms_of(" ".join(concepts_of(criterion.text))))
-            nearness = None if self._vectors is None or self._asked is None else self._vectors @ self._asked[number]
+            similarity = None if self._vectors is None or self._asked is None else self._vectors @ self._asked[number]
             for place, terms in enumerate(held):
                 share = len(wanted & terms) / (len(wanted) or 1)
-                if share > 0.6 or (nearness is not None and nearness[place] + share / 4 >= 0.55):
+                if share > 0.6 or (similarity is not None and similarity[place] + share / 4 >= 0.55):
                     met[place].append(criterion.id)
         return met
+
+
+def best_first(values: Floats) -> list[int]:
+    return [int(place) for place in np.argsort(-values, kind="stable")]
 
 
 def _weighed(signals: Mapping[str, Floats]) -> Floats:
@@ -205,14 +193,13 @@ def _shift_to(odds: Floats, total: float) -> float:
     return shift
 
 
-def _likeness(rows: Floats, examples: NDArray[np.intp]) -> Floats:
+def _likeness(rows: Floats, examples: list[int]) -> Floats:
     """To the examples. An example is compared only with the others, so that a stray one is not held up by itself."""
     total = rows @ rows[examples].sum(axis=0)
     if len(examples) > 1:
-        total[examples] = (
-            (total[examples] - np.square(rows[examples]).sum(axis=1)) * len(examples) / (len(examples) - 1)
-        )
-    return _standard(total)
+        with_others = total[examples] - np.square(rows[examples]).sum(axis=1)
+        total[examples] = with_others * len(examples) / (len(examples) - 1)
+    return _z_scores(total)
 
 
 def _unit(rows: Floats) -> Floats:
@@ -220,9 +207,9 @@ def _unit(rows: Floats) -> Floats:
     return unit
 
 
-def _standard(values: Floats) -> Floats:
-    standard: Floats = (values - values.mean()) / (values.std() or 1)
-    return standard
+def _z_scores(values: Floats) -> Floats:
+    scores: Floats = (values - values.mean()) / (values.std() or 1)
+    return scores
 
 
 def _tf_idf(documents: Sequence[Sequence[str]]) -> Floats:
@@ -233,5 +220,6 @@ def _tf_idf(documents: Sequence[Sequence[str]]) -> Floats:
         for term, count in Counter(terms).items():
             if term in columns:
                 matrix[row, columns[term]] = (1 + math.log(count)) * math.log(1 + len(documents) / having[term])
+    # In place, since the matrix of a large import is large.
     matrix /= np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-9)
     return matrix

@@ -8,8 +8,9 @@ import numpy as np
 from research_assets.engine.step import Step
 from research_assets.errors import InvalidArtifactError
 from research_assets.kinds.literature.decisions import unrecorded_scores
-from research_assets.kinds.literature.models import Paper, Pool, ScanTask
-from research_assets.kinds.literature.phases.judge import BuiltInJudge, Verdicts
+from research_assets.kinds.literature.models.papers import Paper, Pool
+from research_assets.kinds.literature.models.task import ScanTask
+from research_assets.kinds.literature.phases.judge import BuiltInJudge, Floats
 from research_assets.kinds.literature.reading.abstracts import says
 from research_assets.kinds.literature.reading.duplicates import merged
 from research_assets.models import Edit
@@ -79,10 +80,6 @@ def if_supported(step: Step, paper: Paper, reason: str) -> str:
     return ""
 
 
-def judge_of(step: Step, task: ScanTask, *pools: Sequence[Paper]) -> BuiltInJudge:
-    return judge_with(step.models("Screening"), task, *pools)
-
-
 def judge_with(models: LocalModels | None, task: ScanTask, *pools: Sequence[Paper]) -> BuiltInJudge:
     """Each pool is encoded apart, so that one that has not changed is found in the evidence."""
     parts = [models.vectors([paper.text for paper in pool]) if models else None for pool in pools if pool]
@@ -92,6 +89,6 @@ def judge_with(models: LocalModels | None, task: ScanTask, *pools: Sequence[Pape
     return BuiltInJudge(task, papers, vectors, lambda texts: models.vectors(texts) if models else None)
 
 
-def learnt_verdicts(judge: BuiltInJudge, papers: Sequence[Paper], scores: dict[str, int]) -> Verdicts:
-    given = ((place, score_of(paper, scores)) for place, paper in enumerate(papers))
-    return judge.verdicts({place: _WANTED[score] for place, score in given if score is not None})
+def learnt_probabilities(judge: BuiltInJudge, scores: dict[str, int]) -> Floats:
+    given = ((place, score_of(paper, scores)) for place, paper in enumerate(judge.papers))
+    return judge.probabilities({place: _WANTED[score] for place, score in given if score is not None})

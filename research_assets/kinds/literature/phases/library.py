@@ -1,18 +1,23 @@
-"""Asks the scholarly services for a phase, and keeps what they gave with its origin."""
+"""Asks the scholarly services for a phase or for `research doctor`, and keeps what they gave with its origin."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import chain
 
+from research_assets.engine.doctor import diagnosis_of
 from research_assets.engine.step import Step
-from research_assets.kinds.literature.models import Origin, Paper, Query, ScanTask
-from research_assets.kinds.literature.models.papers import Search, Way
-from research_assets.kinds.literature.providers import arxiv, europe_pmc, openalex, semantic_scholar
+from research_assets.kinds.literature.models.judgements import Query
+from research_assets.kinds.literature.models.papers import Origin, Paper, Search, Way
+from research_assets.kinds.literature.models.task import ScanTask
+from research_assets.kinds.literature.providers import arxiv, crossref, europe_pmc, openalex, semantic_scholar
 from research_assets.kinds.literature.providers.service import Found, Years
 from research_assets.models import Source
-from research_assets.providers.access import concurrently
+from research_assets.models.diagnosis import Diagnosis
+from research_assets.providers.access import Access, concurrently
 
 SEARCHERS = {"openalex": openalex, "semanticscholar": semantic_scholar, "arxiv": arxiv, "europepmc": europe_pmc}
 _AT_ONCE = 4
+_KNOWN_DOI = "10.1038/171737a0"
 
 
 @dataclass(frozen=True)
@@ -37,20 +42,12 @@ PROFILES = {
 }
 
 
-@dataclass
 class Library:
-    task: ScanTask
-    step: Step
-    searches: list[Search] = field(default_factory=list)
-    _sources: list[Source] = field(default_factory=list)
-
-    @property
-    def profile(self) -> Effort:
-        return PROFILES[self.task.config.profile]
-
-    @property
-    def years(self) -> Years:
-        return Years(self.task.config.year_from, self.task.config.year_to)
+    def __init__(self, task: ScanTask, step: Step) -> None:
+        self.task, self.step = task, step
+        self.profile, self.years = PROFILES[task.config.profile], Years(task.config.year_from, task.config.year_to)
+        self.searches: list[Search] = []
+        self._sources: list[Source] = []
 
     def has(self, source: str) -> bool:
         return source in self.step.providers.papers
@@ -69,31 +66,25 @@ class Library:
 
         `prefix` goes before each query in the papers' origins and the search log.
         """
+        long = [query for query in queries if query.kind != "semantic"][:paged]
+        plain_first = sorted(queries, key=lambda query: query.kind != "keyword")
+        first_few = plain_first[:elsewhere] if self.has("openalex") else plain_first
 
-        def replies_to(job: tuple[str, Query, bool]) -> list[Found]:
-            name, query, goes_on = job
+        def pages_of(name: str, query: Query) -> list[Found]:
             searcher, found = SEARCHERS[name], list[Found]()
-            for page in range(1, (pages or self.profile.pages) + 1 if goes_on else 2):
+            for page in range(1, (pages or self.profile.pages) + 1 if query in long else 2):
                 found.append(searcher.search(self.step.access, query, self.years, page))
                 if len(found[-1].papers) < searcher.PAGE * 0.9:
                     break
             return found
 
-        long = [query for query in queries if query.kind != "semantic"][:paged]
-        plain_first = sorted(queries, key=lambda query: query.kind != "keyword")
-        jobs = [
-            (name, query, query in long)
-            for name in self.step.providers.papers
-            for query in (queries if name == "openalex" else plain_first[: elsewhere if self.has("openalex") else None])
-        ]
-        # Each source in its own line, so that a slow one holds up no other and is never asked twice at once.
-        lines = [[job for job in jobs if job[0] == name] for name in self.step.providers.papers]
-        replies = concurrently(
-            lambda line: concurrently(replies_to, line, at_once=_AT_ONCE if line and line[0][0] == "openalex" else 1),
-            lines,
-        )
-        answered = zip(jobs, (found for line in replies for found in line), strict=True)
-        return [paper for (_, query, _), found in answered for paper in self.taken(found, way, prefix + query.text)]
+        def replies_of(name: str) -> list[tuple[Query, list[Found]]]:
+            own, at_once = (queries, _AT_ONCE) if name == "openalex" else (first_few, 1)
+            return concurrently(lambda query: (query, pages_of(name, query)), own, at_once=at_once)
+
+        # Each source in its own thread, so that a slow one holds up no other and is never asked twice at once.
+        answered = chain.from_iterable(concurrently(replies_of, self.step.providers.papers))
+        return [paper for query, found in answered for paper in self.taken(found, way, prefix + query.text)]
 
     def taken(self, replies: Sequence[Found], way: Way, via: str) -> list[Paper]:
         papers: list[Paper] = []
@@ -121,3 +112,18 @@ class Library:
         known = {source.id: source for source in (*earlier, *sorted(self._sources, key=Source.model_dump_json))}
         used = {paper.source_id for paper in papers}
         return [known[source_id] for source_id in sorted(known) if source_id in used]
+
+
+def probe(name: str, access: Access) -> Diagnosis:
+    """Whether the service answers. OpenAlex is charged one credit."""
+    if name == "crossref":
+        found = crossref.registered(access, [_KNOWN_DOI])[0][1]
+    elif name not in access.settings.paper_sources:
+        return Diagnosis(name, "off", "RESEARCH_PAPER_SOURCES leaves it out.")
+    elif name == "openalex":
+        found = openalex.listed(access, "doi", [_KNOWN_DOI], Years())
+    else:
+        found = SEARCHERS[name].search(access, Query(text="nucleic acids"), Years())
+    if found.entry.status == "empty" and found.entry.sha256 is None:
+        return Diagnosis(name, "warning", "It answered “not found”. Check its address, and any proxy.")
+    return diagnosis_of(name, found.entry, "It answers.")

@@ -8,8 +8,8 @@ from itertools import combinations
 
 import numpy as np
 
-from research_assets.kinds.literature.models import Coverage, Score
-from research_assets.kinds.literature.models.judgements import Agreement, Remaining, Stopping
+from research_assets.kinds.literature.models.judgements import Agreement, Coverage, Remaining, Score, Stopping
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.judge import logistic
 
 MIN_DECISIONS = 30
@@ -20,20 +20,19 @@ _SLOPE_SPREAD = 0.5
 _MIN_CHANCE = 1e-5
 
 
-def with_progress(coverage: Coverage, scores: Sequence[Score]) -> Coverage:
-    """The coverage, with all that follows from the decisions."""
-    found, unscreened = found_in_turn(scores), sum(not entry.is_decided for entry in scores)
-    left = remaining(scores)
-    progress = {
-        "reviewed": len(scores) - unscreened,
-        "kept": sum(entry.is_kept for entry in scores),
-        "remaining": left,
-        "estimated_remaining": left.likely if left else None,
-        "stopping": stopping(found, unscreened),
-        "agreement": agreement(scores),
-        "conflicts": [entry.paper_id for entry in scores if entry.is_conflict],
-    }
-    return coverage.model_copy(update=progress)
+def progress_of(task: ScanTask, scores: Sequence[Score]) -> Coverage:
+    """The part of the coverage that follows from the decisions."""
+    left, unscreened = remaining(scores), sum(not entry.is_decided for entry in scores)
+    return Coverage(
+        mission_id=task.mission_id,
+        reviewed=len(scores) - unscreened,
+        kept=sum(entry.is_kept for entry in scores),
+        remaining=left,
+        estimated_remaining=left.likely if left else None,
+        stopping=stopping(found_in_turn(scores), unscreened),
+        agreement=agreement(scores),
+        conflicts=[entry.paper_id for entry in scores if entry.is_conflict],
+    )
 
 
 def found_in_turn(scores: Sequence[Score]) -> list[bool]:

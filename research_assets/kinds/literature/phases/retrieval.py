@@ -6,8 +6,9 @@ from itertools import combinations
 from pydantic import BaseModel
 
 from research_assets.engine.step import Step
-from research_assets.kinds.literature.models import Expanded, Paper, Pool, Queries, Query, ScanTask
-from research_assets.kinds.literature.models.papers import Search
+from research_assets.kinds.literature.models.judgements import Queries, Query
+from research_assets.kinds.literature.models.papers import Expanded, Paper, Pool, Search
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.judging import screened_but_lost
 from research_assets.kinds.literature.phases.library import PROFILES, Library
 from research_assets.kinds.literature.providers import crossref, openalex
@@ -86,14 +87,13 @@ def retrieve(step: Step, task: ScanTask, plan: Queries) -> Pool:
         # They come first, so that they keep the ids that their scores name.
         papers = merged(records := [*lost, *records])
     files = Counter(origin.source for paper in task.imported for origin in paper.origins[:1])
-    imports = [
-        Search(source=name, way="import", query="", searched_on=step.today, records=n) for name, n in files.items()
-    ]
+    for name, count in files.items():
+        library.searches.append(Search(source=name, way="import", query="", searched_on=step.today, records=count))
     return Pool(
         mission_id=task.mission_id,
         papers=papers,
         records=len(records),
-        searches=[*library.searches, *imports],
+        searches=library.searches,
         sources=library.sources_of(papers, [source for pool in (earlier, expanded) if pool for source in pool.sources]),
         **step.completeness(),
     )

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from research_assets.kinds.literature.models import Paper, Query
+from research_assets.kinds.literature.models.judgements import Query
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper, telling
 from research_assets.models.evidence import Entry
 from research_assets.providers import http

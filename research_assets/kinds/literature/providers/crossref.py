@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from pydantic import AliasPath, Field, OnErrorOmit
 
-from research_assets.kinds.literature.models import Paper
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers.service import Found, Service, new_paper
 from research_assets.providers.access import Access
 from research_assets.providers.replies import ReplyModel, Text, Texts, WholeNumber

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from pydantic import AliasPath, Field, OnErrorOmit
 
-from research_assets.kinds.literature.models import Paper, Query
+from research_assets.kinds.literature.models.judgements import Query
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper, telling
 from research_assets.models.evidence import Entry
 from research_assets.providers.access import Access
@@ -94,15 +95,14 @@ def _service(access: Access) -> Service:
 
 def _paper(record: _PmcRecord) -> Paper | None:
     types = {kind.lower() for kind in record.types}
+    secondary = min(types & {"review", "letter", "editorial"}, default=None)
     return new_paper(
         record.title.removesuffix("."),
         doi=record.doi,
         authors=[author.group or f"{author.given} {author.family}" for author in record.authors],
         year=int(record.year) if record.year.isdecimal() else None,
         venue=record.venue,
-        type="preprint"
-        if record.source == "PPR"
-        else next(iter(sorted(types & {"review", "letter", "editorial"})), None),
+        type="preprint" if record.source == "PPR" else secondary,
         abstract=record.abstract,
         open_access_url=f"https://europepmc.org/article/PMC/{record.pmcid}" if record.pmcid else None,
         cited_by=record.cited_by,

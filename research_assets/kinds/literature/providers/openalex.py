@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from pydantic import AliasPath, Field, OnErrorOmit
 
-from research_assets.kinds.literature.models import Paper, Query
+from research_assets.kinds.literature.models.judgements import Query
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper
 from research_assets.providers import http
 from research_assets.providers.access import Access
@@ -25,7 +26,7 @@ PAGE = 100
 _SEMANTIC_PAGE = 50
 _INTERVAL_S, _SLOW_INTERVAL_S = 0.1, 1
 _MAX_QUICK_OPERATORS = 5
-_LONGEST_ABSTRACT_WORDS = 5000
+_MAX_ABSTRACT_WORDS = 5000
 _FIELDS = (
     "id,doi,title,publication_year,type,authorships,primary_location,open_access,abstract_inverted_index,"
     "referenced_works,cited_by_count,is_retracted"
@@ -77,24 +78,16 @@ def search(access: Access, query: Query, years: Years, page: int = 1) -> Found:
     return service.ask(access, text, "/works", params, credits=SEARCH_CREDITS)
 
 
-def listed(access: Access, field: str, values: Sequence[str], years: Years, page: int = 1) -> Found:
+def listed(access: Access, field: str, values: Sequence[str], years: Years) -> Found:
     """The works whose `openalex` id or `doi` is one of at most 100 values, or that `cites` one of them."""
-    params = {
-        "select": _FIELDS,
-        "per_page": str(PAGE),
-        "page": str(page),
-        **_filter(years, f"{field}:{'|'.join(values)}"),
-    }
+    params = {"select": _FIELDS, "per_page": str(PAGE), "page": "1", **_filter(years, f"{field}:{'|'.join(values)}")}
     sent = f"{field}: {' '.join(values)}"
     return _service(access, "list").ask(access, sent[:200], "/works", params, credits=1, sent=sent)
 
 
 def _filter(years: Years, *others: str) -> dict[str, str]:
-    bounds = [
-        f"publication_year:{sign}{year + step}"
-        for sign, year, step in ((">", years.first, -1), ("<", years.last, 1))
-        if year
-    ]
+    bounds = [f"publication_year:>{years.first - 1}"] if years.first else []
+    bounds += [f"publication_year:<{years.last + 1}"] if years.last else []
     return {"filter": ",".join([*others, *bounds])} if others or bounds else {}
 
 
@@ -133,7 +126,7 @@ def _paper(work: _Work) -> Paper | None:
         year=work.publication_year,
         venue=work.venue,
         type=work.type,
-        abstract=" ".join(word for _, word in places[:_LONGEST_ABSTRACT_WORDS]),
+        abstract=" ".join(word for _, word in places[:_MAX_ABSTRACT_WORDS]),
         open_access_url=work.free_url,
         cited_by=work.cited_by_count,
         retracted=work.is_retracted,

@@ -5,7 +5,8 @@ from urllib.parse import quote
 
 from pydantic import AliasChoices, AliasPath, Field, OnErrorOmit
 
-from research_assets.kinds.literature.models import Paper, Query
+from research_assets.kinds.literature.models.judgements import Query
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers.service import Found, Service, Years, new_paper
 from research_assets.providers import http
 from research_assets.providers.access import Access

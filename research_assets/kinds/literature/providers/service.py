@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from research_assets.engine.sources import identified
-from research_assets.kinds.literature.models import Paper
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.models import Source
 from research_assets.models.evidence import Entry
 from research_assets.providers import http

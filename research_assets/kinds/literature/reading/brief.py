@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from research_assets.errors import BadInputError
-from research_assets.kinds.literature.models import Criterion
-from research_assets.kinds.literature.models.task import MAX_BRIEF_CHARS, MAX_CRITERIA, MAX_CRITERION_CHARS
+from research_assets.kinds.literature.models.task import MAX_BRIEF_CHARS, MAX_CRITERIA, MAX_CRITERION_CHARS, Criterion
 from research_assets.kinds.literature.reading.outline import DOI, MARKER, in_sections, lines_of, words_of_line
-from research_assets.kinds.literature.reading.vocabulary import listed, pattern
+from research_assets.kinds.literature.reading.vocabulary import FILLER, pattern
 from research_assets.kinds.literature.reading.years import unread_years, years_in
 from research_assets.models.task import MAX_QUERY_CHARS
 from research_assets.text.sentences import split_sentences
@@ -75,7 +74,7 @@ def dois_in(text: str) -> list[str]:
 
 def concepts_of(text: str) -> list[str]:
     """The runs of words that name a subject."""
-    empty = stop_words() | listed("filler")
+    empty = stop_words() | FILLER
     tokens = re.findall(r"[^\W_]+(?:-[^\W_]+)*|[^\w\s]", text)
     marked = " ".join("|" if token.lower() in empty or not token[0].isalnum() else token for token in tokens)
     return list(dict.fromkeys(run.strip() for run in marked.split("|") if any(map(str.isalpha, run))))

@@ -7,12 +7,12 @@ the criterion's own words.
 import re
 from collections.abc import Sequence
 
-from research_assets.kinds.literature.models import Criterion, Paper
 from research_assets.kinds.literature.models.judgements import CriterionFinding
-from research_assets.kinds.literature.reading.abstracts import design_of, names_a_review
-from research_assets.kinds.literature.reading.sections import own_sentences
+from research_assets.kinds.literature.models.papers import Paper
+from research_assets.kinds.literature.models.task import Criterion
+from research_assets.kinds.literature.reading.abstracts import design_of, names_a_review, own_sentences
 from research_assets.kinds.literature.reading.studies import describes_itself_as
-from research_assets.kinds.literature.reading.vocabulary import listed
+from research_assets.kinds.literature.reading.vocabulary import FILLER
 from research_assets.models import Quote
 from research_assets.models.findings import FindingStatus
 from research_assets.providers.encoders.local_models import LocalModels
@@ -65,8 +65,7 @@ def _verdict(criterion: Criterion, paper: Paper, models: LocalModels | None) -> 
         return "met", title
     if criterion.excludes:
         # A trial's abstract mentions reviews too.
-        is_secondary = (design := design_of(paper)) and design.secondary
-        claims = [each for each in claims if is_secondary or not names_a_review(each)]
+        claims = [each for each in claims if design_of(paper) == "secondary" or not names_a_review(each)]
         named = [(text, each) for text in sentences for each in claims if _names(text, each)][:_MAX_NAMING]
         found = (text for text, each in named if describes_itself_as(each, text, models))
         return ("met", words) if (words := next(found, "")) else ("unknown", "")
@@ -104,7 +103,7 @@ def _chances(statement: str, claim: str, models: LocalModels | None) -> tuple[fl
 
 
 def _stems(text: str) -> list[str]:
-    return [term[:_STEM_LETTERS] for term in terms_of(" ".join(w for w in words_of(text) if w not in listed("filler")))]
+    return [term[:_STEM_LETTERS] for term in terms_of(" ".join(w for w in words_of(text) if w not in FILLER))]
 
 
 def _share(claim: str, statement: str) -> float:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio, token_set_ratio
 
-from research_assets.kinds.literature.models import Paper
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.reading.authors import name_parts
 from research_assets.store.documents import digest
 from research_assets.text.folding import fold, letters_of
@@ -149,9 +149,7 @@ def _is_same_printing(one: Paper, other: Paper) -> bool:
 
 
 def _is_same_abstract(one: Paper, other: Paper) -> bool:
-    first, second = (
-        letters_of((paper.abstract or "")[: 2 * _OPENING_CHARS])[:_OPENING_CHARS] for paper in (one, other)
-    )
+    first, second = (letters_of((p.abstract or "")[: 2 * _OPENING_CHARS])[:_OPENING_CHARS] for p in (one, other))
     return bool(first) and first == second
 
 

@@ -6,19 +6,21 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from research_assets.kinds.literature.models import Paper
-from research_assets.kinds.literature.reading.abstracts import names_a_design, names_a_review, reviews_others
-from research_assets.kinds.literature.reading.brief import concepts_of
-from research_assets.kinds.literature.reading.sections import (
+from research_assets.kinds.literature.models.papers import Paper
+from research_assets.kinds.literature.reading.abstracts import (
     CONCLUSIONS,
     FINDINGS,
     OF_OTHERS,
     cites_others,
+    design_named,
     finding_sentences,
+    names_a_review,
     own_sentences,
+    reviews_others,
     sentences_of,
     sentences_under,
 )
+from research_assets.kinds.literature.reading.brief import concepts_of
 from research_assets.models.findings import Reader
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.answerer import EFFECTS, SURE, ShortAnswer, nearest_excerpts, read
@@ -170,7 +172,7 @@ def _likeliest(
         yield nearest(sentences_under(CONCLUSIONS, abstract)) + nearest(finding_sentences(abstract)[::-1])
     elif asked is LIMITATIONS:
         yield nearest([each for each in own_sentences(abstract) if _LIMITATION.search(each)])
-    elif asked is DESIGN and not names_a_design(front[0].text):
+    elif asked is DESIGN and not design_named(front[0].text):
         # "A multiwave study" may be a randomised trial, which only its abstract says.
         yield nearest(own_sentences(abstract)) + title
     else:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from research_assets.engine.column_views import claim_of, columns_in
 from research_assets.engine.results import Results
 from research_assets.engine.sources import claim_id
-from research_assets.kinds.literature.models import Findings, Packet, Summary
-from research_assets.kinds.literature.models.evidence import Tally
+from research_assets.kinds.literature.models.evidence import Findings, Packet, Summary, Tally
 from research_assets.kinds.literature.reading.authors import name_parts
 from research_assets.kinds.literature.table import ANSWER, answer_in_words, finding_in_words
 from research_assets.models.columns import AnsweredColumn, ColumnCell, Columns
@@ -43,7 +42,8 @@ def answer_blocks(results: Results) -> Iterator[Block]:
     counts = [(capitalized(tally.answer), len(tally.papers)) for tally in summary.tallies]
     yield Bars("Papers by their answer", [*counts, ("No answer found", silent)])
     for tally in summary.tallies[:_MAX_TALLIES]:
-        first, rest = ([packets[k] for k in keys if k in packets] for keys in _split(tally.papers))
+        papers = [packets[key] for key in tally.papers if key in packets]
+        first, rest = papers[:_MAX_QUOTES], papers[_MAX_QUOTES:]
         others = line("Also:", joined(", ", *map(_cited, rest))) if rest else ()
         yield TitledList(_described(tally), [line(_study(each), _quotes(table, each)) for each in first], others)
     if silent > len(answering):
@@ -79,10 +79,6 @@ def quote_of(column: AnsweredColumn, cell: ColumnCell) -> Text:
     return joined(" but ", *(quoted(quote.statement, claim_of(column, cell, quote)) for quote in cell.quotes))
 
 
-def _split(papers: list[str]) -> tuple[list[str], list[str]]:
-    return papers[:_MAX_QUOTES], papers[_MAX_QUOTES:]
-
-
 def _described(tally: Tally) -> str:
     smallest, largest = min(tally.sizes, default=0), max(tally.sizes, default=0)
     sizes = f"{smallest:,} to {largest:,}" if smallest < largest else f"{largest:,}"
@@ -103,15 +99,8 @@ def _cited(packet: Packet) -> Text:
 
 
 def _study(packet: Packet) -> Text:
-    size = next(
-        (
-            f"{cell.value.rpartition('=')[2].strip().lower()} studied"
-            for cell in packet.table
-            if cell.column == "Number studied"
-        ),
-        None,
-    )
-    return line(_cited(packet), note(packet.method, size))
+    sizes = (cell.value.rpartition("=")[2].strip().lower() for cell in packet.table if cell.column == "Number studied")
+    return line(_cited(packet), note(packet.method, *(f"{size} studied" for size in sizes)))
 
 
 def _quotes(table: Columns, packet: Packet) -> Text:

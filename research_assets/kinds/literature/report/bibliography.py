@@ -2,11 +2,19 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
+
+from bibtexparser.entrypoint import write_string
+from bibtexparser.library import Library
+from bibtexparser.model import Block, Entry, Field
 
 from research_assets.engine.column_views import with_columns
 from research_assets.engine.results import Results
-from research_assets.kinds.literature.models import Expanded, Findings, Packet, Paper, Pool, Score, Screen
+from research_assets.kinds.literature.models.evidence import Findings, Packet
+from research_assets.kinds.literature.models.judgements import Score, Screen
+from research_assets.kinds.literature.models.papers import Paper
+from research_assets.kinds.literature.pools import papers_of
 from research_assets.kinds.literature.reading.authors import family_first, is_group, name_parts
 from research_assets.kinds.literature.reading.reference_types import TYPES, ReferenceType
 from research_assets.rendering.escaping import plain_text
@@ -26,13 +34,9 @@ _TABLE_NOTE = "Evidence table, "
 _OWN_NOTE = re.compile(rf"Retracted$|Score \d of 3, by |Rank \d+ in the reading list$|{_TABLE_NOTE}")
 
 
-def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper]) -> str:
-    from bibtexparser.entrypoint import write_string
-    from bibtexparser.library import Library
-    from bibtexparser.model import Block, Entry, Field
-
+def export_bibtex(results: Results) -> str:
     entries: list[Block] = []
-    for key, packet, paper in zip(_keys(packets), packets, _listed(packets, papers), strict=True):
+    for key, packet, paper in _listed(results):
         kind = _type_of(paper).bibtex
         kind = "misc" if kind == "article" and not (paper.venue or paper.type == "article") else kind
         texts = {
@@ -63,20 +67,14 @@ def bibtex_of(packets: Sequence[Packet], papers: Iterable[Paper]) -> str:
     return write_string(Library(entries))
 
 
-def export_bibtex(results: Results) -> str:
-    return bibtex_of(results[Findings].packets, _papers(results))
-
-
 def export_ris(results: Results) -> str:
     """Every paper that was screened, with its score and the reason."""
-    papers = {paper.id: paper for paper in _papers(results)}
-    packets = {packet.paper_id: packet for packet in results[Findings].packets}
+    papers, packets = papers_of(results), {packet.paper_id: packet for packet in results[Findings].packets}
     scores = (entry for entry in results[Screen].scores if entry.paper_id in papers)
     return "\n".join(_ris_record(papers[entry.paper_id], entry, packets.get(entry.paper_id)) for entry in scores)
 
 
 def export_csl(results: Results) -> str:
-    packets = results[Findings].packets
     items = [
         {
             "id": key,
@@ -95,13 +93,12 @@ def export_csl(results: Results) -> str:
             "note": "\n".join(filter(None, (packet.verification.warning, *_notes(paper)))),
             "annote": "\n".join(_table_notes(packet)),
         }
-        for key, packet, paper in zip(_keys(packets), packets, _listed(packets, _papers(results)), strict=True)
+        for key, packet, paper in _listed(results)
     ]
     return json.dumps([{k: v for k, v in item.items() if v} for item in items], indent=2, ensure_ascii=False) + "\n"
 
 
 def export_table(results: Results) -> Table:
-    packets = results[Findings].packets
     rows = [
         [
             *(paper.url if column == "url" else getattr(packet, column) for column in _COLUMNS),
@@ -115,25 +112,25 @@ def export_table(results: Results) -> Table:
             packet.verification.warning,
             packet.read,
         ]
-        for packet, paper in zip(packets, _listed(packets, _papers(results)), strict=True)
+        for _, packet, paper in _listed(results)
     ]
     checks = ("limitations", "verified", "retracted")
     table = Table([*_COLUMNS, "authors", *checks, *_IMPORTED_COLUMNS, "tags", "notes", "warning", "read"], rows)
-    return with_columns(table, [packet.paper_id for packet in packets], results)
+    return with_columns(table, [packet.paper_id for packet in results[Findings].packets], results)
 
 
-def _papers(results: Results) -> list[Paper]:
-    return [*results[Pool].papers, *results[Expanded].papers]
-
-
-def _listed(packets: Sequence[Packet], papers: Iterable[Paper]) -> Iterator[Paper]:
-    """Each packet's paper. The packet's own fields win, since a user may have corrected them."""
-    by_id = {paper.id: paper for paper in papers}
-    for packet in packets:
-        paper = by_id.get(packet.paper_id) or Paper(title=packet.title or "Untitled")
+def _listed(results: Results) -> Iterator[tuple[str, Packet, Paper]]:
+    """Each packet with its citation key and its paper. Its own fields win, since a user may have corrected them."""
+    papers, keys = papers_of(results), Counter[str]()
+    for packet in results[Findings].packets:
+        paper = papers.get(packet.paper_id) or Paper(title=packet.title or "Untitled")
         own = packet.model_dump(include={"title", "authors", "year", "venue", "doi"})
         url = (paper.url or packet.url) if packet.url in (paper.link, None) else packet.url
-        yield paper.model_copy(update={**own, "url": url})
+        word = next((word for word in words_of(packet.title) if word not in stop_words()), "")
+        family = name_parts(packet.authors[0])[0].rpartition(" ")[2] if packet.authors else ""
+        key = re.sub(r"[^a-z0-9]", "", f"{fold(family)}{packet.year or ''}{word}") or "paper"
+        keys[key] += 1
+        yield f"{key}-{keys[key]}" if keys[key] > 1 else key, packet, paper.model_copy(update={**own, "url": url})
 
 
 def _type_of(paper: Paper) -> ReferenceType:
@@ -184,17 +181,6 @@ def _ris_record(paper: Paper, entry: Score, packet: Packet | None) -> str:
         *(("N1", note) for note in (_table_notes(packet) if packet else ())),
     ]
     return "".join(f"{tag}  - {plain_text(str(value))}\n" for tag, value in lines if value) + "ER  - \n"
-
-
-def _keys(packets: Sequence[Packet]) -> Iterator[str]:
-    taken: set[str] = set()
-    for packet in packets:
-        word = next((word for word in words_of(packet.title) if word not in stop_words()), "")
-        family = name_parts(packet.authors[0])[0].rpartition(" ")[2] if packet.authors else ""
-        base = re.sub(r"[^a-z0-9]", "", f"{fold(family)}{packet.year or ''}{word}") or "paper"
-        key = next(key for n in range(1, len(packets) + 2) if (key := f"{base}-{n}" if n > 1 else base) not in taken)
-        taken.add(key)
-        yield key
 
 
 def _is_group(name: str, paper: Paper) -> bool:

@@ -8,29 +8,16 @@ from research_assets.engine.column_views import columns_in
 from research_assets.engine.disclosure import disclosure_blocks
 from research_assets.engine.results import Results
 from research_assets.engine.sources import claim_id
-from research_assets.kinds.literature.models import (
-    Coverage,
-    Expanded,
-    Findings,
-    FullTexts,
-    Packet,
-    Pool,
-    Queries,
-    Ranked,
-    ScanTask,
-    Score,
-    Screen,
-    Summary,
-)
+from research_assets.kinds.literature.models.evidence import Findings, FullTexts, Packet
+from research_assets.kinds.literature.models.judgements import Coverage, Score, Screen
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.flow import exclusion_reasons
-from research_assets.kinds.literature.previews import check_in_words, describe, findings_summary
-from research_assets.kinds.literature.progress_words import remaining_in_words
+from research_assets.kinds.literature.pools import papers_of
+from research_assets.kinds.literature.previews import check_in_words, describe, findings_summary, remaining_in_words
 from research_assets.kinds.literature.report.answer import answer_blocks, key_finding_of, quote_of, table_blocks
-from research_assets.kinds.literature.report.methods import PRISMA_FILE, method_blocks
-from research_assets.kinds.literature.report.prisma import prisma_svg
+from research_assets.kinds.literature.report.methods import PRISMA_FILE, method_blocks, prisma_svg
 from research_assets.kinds.literature.table import with_table
 from research_assets.models import Quote
-from research_assets.models.columns import Columns
 from research_assets.models.findings import credit
 from research_assets.models.sources import Gathered
 from research_assets.rendering.article import Article, Bars, Block, Card, Heading, as_html, as_markdown, gap_blocks
@@ -52,11 +39,7 @@ from research_assets.rendering.wording import capitalized, counted, day, listed
 
 _MAX_YEAR_BARS = 15
 _MAX_CRITERION_CHARS = 60
-_VERBS: dict[tuple[bool, str | None], str] = {
-    (False, "met"): "meets",
-    (False, "not_met"): "does not meet",
-    (True, "met"): "ruled out as",
-}
+_VERBS = {(False, "met"): "meets", (False, "not_met"): "does not meet", (True, "met"): "ruled out as"}
 
 
 def write_report(results: Results, today: date, alerts: list[str]) -> dict[str, str]:
@@ -98,8 +81,7 @@ def _blocks(results: Results) -> Iterator[Block]:
     yield TitledList("The brief, as read", [line(strong(f"{label}:"), value) for label, value in describe(task)])
     yield from method_blocks(results)
     yield Heading("What failed")
-    parts: list[type[Gathered]] = [Queries, Pool, Expanded, Screen, Ranked, Findings, FullTexts, Columns, Summary]
-    yield from gap_blocks([gap for each in parts if (part := results.get(each)) for gap in part.gaps])
+    yield from gap_blocks([gap for each in results.written() if isinstance(each, Gathered) for gap in each.gaps])
     yield from disclosure_blocks(results)
     yield advice(
         f"To correct a decision, change its score in screen.json and run `research resume {task.mission_id}`. "
@@ -139,7 +121,7 @@ def _quotes(results: Results, packet: Packet) -> list[Text]:
     entry = next((entry for entry in results[Screen].scores if entry.paper_id == packet.paper_id), None)
     for found in entry.findings if entry else ():
         criterion = criteria.get(found.criterion)
-        if entry and criterion and found.quote and (verb := _VERBS.get((criterion.excludes, found.status))):
+        if entry and criterion and found.quote and (verb := _VERBS.get((criterion.excludes, found.status or ""))):
             uses[found.quote.text].append(f"{verb} “{clipped(criterion.text, _MAX_CRITERION_CHARS)}”")
             shown.setdefault(found.quote.text, _criterions_quote(entry, found.quote))
     return [line(strong(f"{capitalized(', '.join(names))}:"), shown[words]) for words, names in uses.items()]
@@ -155,14 +137,12 @@ def _exclusions(results: Results) -> Iterator[TitledList]:
     excluded = [entry for entry in results[Screen].scores if entry.excluded_by and not entry.is_decided]
     for key, reason in exclusion_reasons(results[ScanTask]).items():
         found = ((e, f.quote) for e in excluded if e.excluded_by == key for f in e.findings if f.criterion == key)
-        yield TitledList(
-            reason, [line(entry.title, _criterions_quote(entry, quote)) for entry, quote in found if quote]
-        )
+        yield TitledList(reason, [line(e.title, _criterions_quote(e, quote)) for e, quote in found if quote])
 
 
 def _by_year(results: Results) -> list[tuple[str, int]]:
     kept = {entry.paper_id for entry in results[Screen].scores if entry.score >= 2}
-    years = [p.year for p in (*results[Pool].papers, *results[Expanded].papers) if p.id in kept and p.year]
+    years = [paper.year for paper in papers_of(results).values() if paper.id in kept and paper.year]
     if not years:
         return []
     span = next(span for span in (1, 2, 5, 10, 50, 1000) if (max(years) - min(years)) / span < _MAX_YEAR_BARS)

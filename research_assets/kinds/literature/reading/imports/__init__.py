@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from research_assets.errors import BadInputError, InvalidArtifactError
-from research_assets.kinds.literature.models import Origin, Paper
+from research_assets.kinds.literature.models.papers import Origin, Paper
 from research_assets.kinds.literature.reading.authors import has_comma_lists
 from research_assets.kinds.literature.reading.imports import bibtex, structured, tagged
 from research_assets.kinds.literature.reading.imports.records import Record, paper_of

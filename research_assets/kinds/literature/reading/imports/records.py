@@ -11,7 +11,7 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import unquote
 
-from research_assets.kinds.literature.models import Paper
+from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers.service import bare_doi, new_paper, plain
 from research_assets.kinds.literature.reading.authors import authors_in
 from research_assets.kinds.literature.reading.reference_types import type_named

@@ -5,25 +5,17 @@ from typing import Literal
 
 from pydantic import BaseModel
 from rapidfuzz.fuzz import token_set_ratio
+from rapidfuzz.utils import default_process
 
 from research_assets.engine.step import Step
-from research_assets.kinds.literature.models import (
-    Expanded,
-    Findings,
-    Packet,
-    Paper,
-    Pool,
-    Ranked,
-    RankedPaper,
-    ScanTask,
-    Score,
-    Screen,
-    Shortlist,
-    Verification,
-)
+from research_assets.kinds.literature.models.evidence import Findings, Packet, Verification
+from research_assets.kinds.literature.models.judgements import Ranked, RankedPaper, Score, Screen, Shortlist
+from research_assets.kinds.literature.models.papers import Expanded, Paper, Pool
+from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.flow import drop_unlisted, flow_of
 from research_assets.kinds.literature.phases.judging import for_the_model, if_supported
-from research_assets.kinds.literature.phases.screening import as_prompt
+from research_assets.kinds.literature.phases.screening import as_batch
+from research_assets.kinds.literature.pools import by_id
 from research_assets.kinds.literature.providers import crossref
 from research_assets.kinds.literature.providers.service import family_name
 from research_assets.kinds.literature.reading.abstracts import says
@@ -41,7 +33,7 @@ Relation = Literal["direct", "partial", "background"]
 _RELATIONS: tuple[Relation, ...] = ("background", "background", "partial", "direct")
 _WRITER: Reader = "language_model"
 _READERS: dict[str, Reader] = {"builtin": "rules", "model": _WRITER, "agent": _WRITER, "reviewer": "user"}
-_SAME_TITLE = 90
+_MIN_TITLE_SIMILARITY = 90
 
 
 class _Placed(BaseModel):
@@ -69,14 +61,12 @@ def rerank(task: ScanTask, papers: dict[str, Paper], screened: Screen, shortlist
     listed = [papers[paper_id] for paper_id in shortlist.paper_ids if paper_id in papers and paper_id in scores]
     reader, wanted = _reader_of(step), {paper.id for paper in listed[: max(task.config.top, len(screened.kept))]}
     by_score = concurrently(
-        lambda paper: placed_by_score(paper, scores[paper.id], reader if paper.id in wanted else None),
-        listed,
-        at_once=4,
+        lambda p: placed_by_score(p, scores[p.id], reader if p.id in wanted else None), listed, at_once=4
     )
     placed = {each.paper_id: each for each in by_score}
     what, readable, ordered = "The language model's rerank", for_the_model(listed, step), []
     models = step.models(what)
-    for batch, answer in step.language_model.ask_in_batches(what, _RERANKING, readable, partial(as_prompt, task)):
+    for batch, answer in step.language_model.ask_in_batches(what, _RERANKING, readable, partial(as_batch, task)):
         own = {paper.id: placed[paper.id] for paper in batch}
         for each in answer.papers if answer else ():
             if each.paper_id not in own:
@@ -138,16 +128,14 @@ def reading_list(
 def gather_findings(
     step: Step, task: ScanTask, pool: Pool, expanded: Expanded, screened: Screen, ranked: Ranked
 ) -> Findings:
-    earlier = step.earlier(Findings)
-    papers = {paper.id: paper for paper in (*pool.papers, *expanded.papers)}
+    earlier, papers = step.earlier(Findings), by_id(pool, expanded)
     chosen = reading_list(task, papers, screened, ranked, models := _reader_of(step))
     checks = _verified([papers[each.paper_id] for each in chosen], step, earlier.packets if earlier else [])
     checked = sorted(zip(chosen, checks, strict=True), key=lambda pair: pair[1].retracted and pair[0].by != "reviewer")
     packets = [packet_of(rank, papers[each.paper_id], each, check) for rank, (each, check) in enumerate(checked, 1)]
     designs = concurrently(lambda packet: design_in(papers[packet.paper_id], models), packets, at_once=4)
     packets = [packet.model_copy(update={"method": design}) for packet, design in zip(packets, designs, strict=True)]
-    cited = {packet.source_id for packet in packets}
-    listed = {packet.paper_id for packet in packets}
+    cited, listed = {packet.source_id for packet in packets}, {packet.paper_id for packet in packets}
     flow = flow_of(task, pool, expanded, screened, listed)
     drop_unlisted(step, task, screened, listed)
     sources = {source.id: source for source in (*pool.sources, *expanded.sources) if source.id in cited}
@@ -162,36 +150,29 @@ def _verified(papers: list[Paper], step: Step, earlier: list[Packet]) -> list[Ve
     records: dict[str | None, Paper] = {}
     failures: dict[str | None, str] = {None: "it has no DOI to check"}
     for dois, found in crossref.registered(step.access, [paper.doi for paper in papers if paper.doi]):
-        records |= {record.doi: record for record in found.papers}
+        records |= {record.doi: record for record in found.papers if record.doi}
         if found.entry.failed:
             step.note_failure("The check of DOIs and retractions", found.entry)
             failures |= dict.fromkeys(dois, f"Crossref could not be asked: {found.entry.reason}")
-    checks = []
-    for paper in papers:
-        if record := records.get(paper.doi or ""):
-            differing = _mismatches(paper, record)
-            retracted = paper.retracted or record.retracted
-            checks.append(
-                Verification(
-                    verified=not differing,
-                    retracted=retracted,
-                    notices=record.notices,
-                    by="crossref",
-                    mismatches=differing,
-                )
+
+    def check(paper: Paper) -> Verification:
+        if record := records.get(paper.doi):
+            differing, retracted = _mismatches(paper, record), paper.retracted or record.retracted
+            return Verification(
+                verified=not differing, retracted=retracted, notices=record.notices, by="crossref", mismatches=differing
             )
-        elif paper.doi in failures and (check := known.get(paper.doi)):
-            checks.append(check.model_copy(update={"retracted": check.retracted or paper.retracted}))
-        else:
-            why = failures.get(paper.doi, "Crossref does not hold its DOI, as with arXiv's and some publishers'")
-            by = None if paper.doi in failures else "crossref"
-            checks.append(Verification(retracted=paper.retracted, by=by, mismatches=[why]))
-    return checks
+        if paper.doi not in failures:
+            why = "Crossref does not hold its DOI, as with arXiv's and some publishers'"
+            return Verification(retracted=paper.retracted, by="crossref", mismatches=[why])
+        last = known.get(paper.doi) or Verification(mismatches=[failures[paper.doi]])
+        return last.model_copy(update={"retracted": last.retracted or paper.retracted})
+
+    return list(map(check, papers))
 
 
 def _mismatches(paper: Paper, record: Paper) -> list[str]:
     found = []
-    if token_set_ratio(fold(paper.title), fold(record.title), processor=_only_words) < _SAME_TITLE:
+    if token_set_ratio(fold(paper.title), fold(record.title), processor=default_process) < _MIN_TITLE_SIMILARITY:
         found.append(f"Crossref has the title “{record.title}”")
     # A paper is often online a year before it is in print.
     if paper.year and record.year and abs(paper.year - record.year) > 1:
@@ -199,10 +180,6 @@ def _mismatches(paper: Paper, record: Paper) -> list[str]:
     if paper.authors and record.authors and family_name(paper.authors[0]) not in letters_of(" ".join(record.authors)):
         found.append(f"Crossref has the first author {record.authors[0]}")
     return found
-
-
-def _only_words(text: str) -> str:
-    return "".join(letter if letter.isalnum() else " " for letter in text)
 
 
 def packet_of(rank: int, paper: Paper, placed: RankedPaper, check: Verification) -> Packet:
@@ -215,12 +192,8 @@ def packet_of(rank: int, paper: Paper, placed: RankedPaper, check: Verification)
         paper_id=paper.id,
         **paper.model_dump(include={"title", "openalex_id", "doi", "authors", "year", "venue", "source_id"}),
         url=paper.link,
-        relation=placed.relation,
-        key_finding=placed.key_finding,
-        key_finding_by=placed.key_finding_by,
+        **placed.model_dump(include={"relation", "key_finding", "key_finding_by", "why", "why_by"}),
         method=None,
-        why=placed.why,
-        why_by=placed.why_by,
         limitations=list(filter(None, limitations)),
         verification=check,
     )
