@@ -11,13 +11,11 @@ from research_assets.kinds.shopping.reading.names.codes import MIN_CODE_CHARS, c
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, places, synonyms
 from research_assets.kinds.shopping.reading.names.words import Side, Word, kinds_among
 
-_YEAR = re.compile(r"20[0-3]\d")
-
 
 def same_clean_name(a: Side, b: Side, context: frozenset[str]) -> bool:
     """The names share what identifies them, and each adds only words that say nothing new."""
     left, right = _Name(a, b, context), _Name(b, a, context)
-    if not a.partners or _is_reordered(left, right):
+    if left.is_reordered():
         return False
     if not (left.model and right.model) or _additions_conflict(a, b):
         return all(name.is_filler(i) for name in (left, right) for i in name.side.unpaired)
@@ -37,39 +35,39 @@ class _Name:
     def explains(self, position: int) -> bool:
         """Whether a word that only this name has leaves the item the same."""
         word = self.side.words[position]
-        if word.text in listed("variants") or self._names_an_edition(position):
+        is_option = word.place == "with" and word.text in listed("descriptions")  # "Watch 4 with GPS"
+        if word.text in listed("variants") or is_option:
             return False
         if word.text in self.context or self.is_filler(position) or self._is_maker(position):
             return True
         if word.text in synonyms("trades"):
             return self._is_own_trade(position)
         if word.place == "aside":
-            return self._is_plain_aside(position)
+            # A bracket may hold a town, a year, a size or a colour.
+            if word.text in listed("descriptions"):
+                return self.is_numbered and not self._is_option(word)
+            return not _is_telling_aside(word) or word.text in places()
         if _is_year(word):
             return self.is_numbered
         if position > self.end:
             return self._describes(position)
-        # What the thing is may stand before its maker or its code: "Kärcher Hochdruckreiniger K5".
-        is_kind = word.unit or word.text in synonyms("kinds")
-        following = self.side.words[min(i for i in self.stem if i > position)]
-        is_code = following is self.model[0] and following.has_digit and not following.text.isdigit()
-        has_maker = position < self.stem[0] and (_is_brand(following) or (self.is_numbered and len(self.stem) > 2))
-        return bool(is_kind and is_code) or (
-            has_maker and bool(is_kind or word.text in listed("descriptions") - listed("options"))
-        )
+        # What the thing is may stand before its code or its maker: "Kärcher Hochdruckreiniger K5".
+        if self.side.words[position + 1] is self.model[0] and re.search(r"\d\D|\D\d", self.model[0].text):
+            return bool(word.unit) or word.text in synonyms("kinds")
+        has_maker = _is_brand(self.side.words[self.stem[0]]) or (self.is_numbered and len(self.stem) > 2)
+        return position < self.stem[0] and has_maker and word.text in generic_words() - listed("options", "colours")
+
+    def is_reordered(self) -> bool:
+        """ "Central Park" is not "Park Central". A maker, a town or a bracket may move."""
+        pairs = ((self.side.words[i], self.side.partners[i]) for i in self.stem)
+        in_main = ((word, at) for word, at in pairs if word.place == self.other.words[at].place == "main")
+        moved_to = [at for word, at in in_main if not (_is_brand(word) or word.text in places())]
+        return moved_to != sorted(moved_to)
 
     def is_filler(self, position: int) -> bool:
         """A last word links nothing: the "LE" of "Camry LE" is no article."""
         text = self.side.words[position].text
         return text in listed("fillers") and (position + 1 < len(self.side.words) or len(text) > 2)
-
-    def _names_an_edition(self, position: int) -> bool:
-        """True for the "Digital" of "5 Digital Edition" and the "GPS" of "Watch 4 with GPS"."""
-        word, following = self.side.words[position], self.side.words[position + 1 : position + 2]
-        if word.text in listed("fillers") or word.unit or _is_year(word):
-            return False
-        is_option = word.place == "with" and word.text in listed("descriptions")
-        return is_option or any(other.text in listed("editions") for other in following)
 
     def _is_maker(self, position: int) -> bool:
         """A maker, or its family of models, before a stem that needs neither; or the owner that follows "by"."""
@@ -79,12 +77,8 @@ class _Name:
             return True
         if position > self.end:
             is_unowned = listed("by").isdisjoint(other.text for other in self.other.words)
-            return (
-                by < position
-                and len(texts) - by <= 3
-                and is_unowned
-                and not {"the", *listed("chains")} & {*texts[by - 1 : by + 2]}
-            )
+            is_chain = not {"the", *listed("chains")}.isdisjoint(texts[by - 1 : by + 2])
+            return by < position and len(texts) - by <= 3 and is_unowned and not is_chain
         if listed("premises") & {*kinds_among(self.side.words), *texts}:
             return False
         if word.text in listed("brands", "families"):
@@ -96,9 +90,8 @@ class _Name:
         # A word and a number, such as "Forerunner 55", identify a model whoever makes it.
         line, *rest = (self.side.words[i] for i in self.stem)
         is_model = len(line.text) > 3 and not _is_brand(line) and any(other.has_digit for other in rest)
-        return is_model and not (
-            position or word.has_digit or word.text in generic_words() | listed("prefixes", "chains")
-        )
+        is_maker_like = not (word.has_digit or word.text in generic_words() | listed("prefixes", "chains"))
+        return is_model and position == 0 and is_maker_like
 
     def _is_own_trade(self, position: int) -> bool:
         """ "Hotel Sol" is the Sol. A second trade, or a sideline such as a cafe, is another business."""
@@ -112,14 +105,6 @@ class _Name:
             return True
         is_brands_hotel = trade == "hotel" and position == 1 and len(self.other.words) == 1  # "Nobu Hotel"
         return not (stated or trade in listed("sidelines") or is_brands_hotel)
-
-    def _is_plain_aside(self, position: int) -> bool:
-        """A bracket holds a town, a year, a size, a colour or an article number."""
-        word = self.side.words[position]
-        if word.text in listed("descriptions"):
-            return self.is_numbered and not self._is_option(word)
-        is_article_number = word.has_digit and len(word.text) >= MIN_CODE_CHARS
-        return not _is_telling_aside(word) or is_article_number or word.text in places()
 
     def _is_option(self, word: Word) -> bool:
         """The description may name another model. "Wireless" need not, after a bare number: "Momentum 4 Wireless"."""
@@ -138,31 +123,16 @@ class _Name:
             return False
         if word.text in synonyms("kinds"):
             # A range such as "Foodi" holds blenders and fryers, and one word with no maker may name anything.
-            own = [each.text for each in self.model if each.text not in listed("variants")] or [self.model[0].text]
-            return self.is_numbered or (len(self.stem) > 1 and not listed("ranges").issuperset(own))
+            is_range = all(each.text in listed("ranges", "variants") for each in self.model)
+            return self.is_numbered or (len(self.stem) > 1 and not is_range)
         if word.unit or word.text in listed("colours"):
             return self.is_numbered or is_named or (is_set_off and word.unit != "inch")
         if word.text in listed("descriptions"):
-            is_detail = is_named and is_set_off
-            return is_detail or bool(kinds_among(after)) or (self.is_numbered and not self._is_option(word))
+            return bool(kinds_among(after)) or (self.is_numbered and not self._is_option(word))
         if word.has_digit or not self.is_numbered:
             return False
         is_inside_description = before[0].text in listed("descriptions") and bool(kinds_among(after))
         return is_inside_description or (is_named and (word.after_break or word.place != "main"))
-
-
-def _is_reordered(a: _Name, b: _Name) -> bool:
-    """ "Central Park" is not "Park Central". A maker, a town, a bracket or a model's number may move."""
-
-    def fixed(name: _Name) -> set[int]:
-        words = name.side.words
-        if name.is_numbered:
-            return {i for i in name.stem if words[i].text.isdigit()}
-        return {i for i in name.stem if words[i].place == "main" and words[i].text not in listed("brands") | places()}
-
-    fixed_in_b = fixed(b)
-    moved_to = [a.side.partners[i] for i in sorted(fixed(a)) if a.side.partners[i] in fixed_in_b]
-    return moved_to != sorted(moved_to)
 
 
 def _additions_conflict(a: Side, b: Side) -> bool:
@@ -190,4 +160,4 @@ def _is_brand(word: Word) -> bool:
 
 
 def _is_year(word: Word) -> bool:
-    return bool(_YEAR.fullmatch(word.text)) and not word.unit
+    return bool(re.fullmatch(r"20[0-3]\d", word.text)) and not word.unit

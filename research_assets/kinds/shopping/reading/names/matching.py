@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 
 from research_assets.kinds.shopping.reading.names import words
 from research_assets.kinds.shopping.reading.names.clean_names import same_clean_name
-from research_assets.kinds.shopping.reading.names.codes import SHOP_TITLE_WORDS, model_codes, same_model_number
+from research_assets.kinds.shopping.reading.names.codes import model_codes, same_model_number
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, synonyms
 
 # A word shared by more names than this says too little to be worth comparing them all.
@@ -26,19 +26,15 @@ def distance(a: str, b: str, context: str) -> int | None:
     """How many words two names of one item differ by; None if they name different items."""
     a, b = words.without_slogan(a), words.without_slogan(b)
     a, b = sorted((words.umlauts_as_in(a, b), words.umlauts_as_in(b, a)))
-    if not (words.name_words(a) and words.name_words(b)):
-        return None
-    if _unambiguous_key(a) == _unambiguous_key(b):
-        return 0
-    if is_bundle(a) != is_bundle(b):
-        return None
     left, right = words.pair_words(words.name_words(a), words.name_words(b))
+    if not left.partners or is_bundle(a) != is_bundle(b):
+        return None
     measures_differ = not {word.unit for word in left.extra if word.unit}.isdisjoint(word.unit for word in right.extra)
-    if not left.partners or measures_differ or _is_accessory(left, right) or _is_accessory(right, left):
+    if measures_differ or _is_accessory(left, right) or _is_accessory(right, left):
         return None
     generic = words.context_words(context)
     same = same_clean_name(left, right, generic) or same_model_number(left, right, generic)
-    return len(left.unpaired) + len(right.unpaired) if same else None
+    return sum(word.text not in ("the", "and") for word in left.extra + right.extra) if same else None
 
 
 @lru_cache(maxsize=20_000)
@@ -55,27 +51,18 @@ def is_bundle(name: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=20_000)
-def _unambiguous_key(name: str) -> tuple[str, list[str]]:
-    """The key with its numbers, since "Go 1 5" and "Go 15" have one key."""
-    return words.name_key(name), re.findall(r"\d+", " ".join(word.text for word in words.name_words(name)))
-
-
 def _is_accessory(side: words.Side, other: words.Side) -> bool:
     """This name is of something made for the other: "Case for X", "X ear pads"."""
-    is_for, other_is_for = (any(word.place == "for" for word in each.words) for each in (side, other))
-    shared = [word for word in side.shared if word.has_digit] or side.shared
-    if shared and all(word.place == "for" for word in shared) and not other_is_for:
+    model = [word for word in side.shared if word.has_digit] or side.shared
+    if all(word.place == "for" for word in model) and not any(word.place == "for" for word in other.words):
         return True
     own = [word.text for word in side.extra if word.place == "main"]
     if any(word.text in listed("product_lines") for word in side.shared) and not listed("peripherals").isdisjoint(own):
         return True
     add_ons = listed("accessories", "parts")
-    if any(word.text in add_ons for word in side.shared) or (is_for and other_is_for):
+    if any(word.text in add_ons for word in other.words):
         return False
-    if len(other.words) >= SHOP_TITLE_WORDS and any(word.text in add_ons for word in other.words):
-        return False
-    return any(text not in synonyms("kinds") or words.kinds_among(other.words) for text in own if text in add_ons)
+    return any(text in add_ons and text not in synonyms("kinds") for text in own)
 
 
 def group_names(names: Sequence[str], *, context: str = "") -> list[list[int]]:
@@ -90,7 +77,7 @@ def group_names(names: Sequence[str], *, context: str = "") -> list[list[int]]:
     neighbours = _neighbours([names[found[0]] for found in spellings], context)
     group_of = {i: frozenset([i]) for i in range(len(spellings))}
     for _, a, b in sorted((gap, a, b) for a, near in neighbours.items() for b, gap in near.items() if a < b):
-        if group_of[a] is group_of[b] or _is_torn(a, b, neighbours) or _is_torn(b, a, neighbours):
+        if group_of[a] is group_of[b] or _is_ambiguous(a, b, neighbours) or _is_ambiguous(b, a, neighbours):
             continue
         if all(neighbours[one].keys() >= group_of[b] for one in group_of[a]):
             merged = group_of[a] | group_of[b]
@@ -122,11 +109,11 @@ def _blocking_keys(name: str, context: str) -> set[str]:
     return {*core, *joined, *whole, *(code.text for code in model_codes(name))} - {""}
 
 
-def _is_torn(name: int, suitor: int, neighbours: Neighbours) -> bool:
+def _is_ambiguous(name: int, match: int, neighbours: Neighbours) -> bool:
     """The name is as near to some other item as it is to this one."""
-    gap = neighbours[name][suitor]
-    rivals = (other for other, other_gap in neighbours[name].items() if other != suitor and other_gap <= gap)
-    return gap > 0 and any(other not in neighbours[suitor] for other in rivals)
+    gap = neighbours[name][match]
+    rivals = (other for other, other_gap in neighbours[name].items() if other != match and other_gap <= gap)
+    return gap > 0 and any(other not in neighbours[match] for other in rivals)
 
 
 def best_spelling(names: Sequence[str]) -> str:
@@ -134,7 +121,7 @@ def best_spelling(names: Sequence[str]) -> str:
     votes = Counter(words.without_slogan(" ".join(name.split())) for name in names)
     word_votes = Counter(words.name_key(name) for name in votes.elements())
 
-    def merit(name: str) -> tuple[int, ...]:
+    def preference(name: str) -> tuple[int, ...]:
         found = words.name_words(name)
         branded = bool(found) and found[0].text in listed("brands")
         well_cased = name not in (name.upper(), name.lower())
@@ -146,6 +133,6 @@ def best_spelling(names: Sequence[str]) -> str:
         # The last word of "Talko chat" only says what it is.
         clean = clean and (name.islower() or not re.search(r" [a-z]+$", name))
         key = words.name_key(name)
-        return clean, branded, word_votes[key], len(key), well_cased, votes[name], accents
+        return clean, branded, word_votes[key], len(key), well_cased, votes[name], accents, -len(name)
 
-    return max(votes, key=lambda name: (*merit(name), -len(name)), default="")
+    return max(votes, key=preference, default="")

@@ -13,6 +13,7 @@ from research_assets.text.folding import fold
 _CODE_TAIL = re.compile(r"(?<=\d)[a-z]{2,}\d+$")
 # How far before "for" its noun may stand: "case that fits the".
 ACCESSORY_REACH = 5
+_text_words = lru_cache(maxsize=256)(words.split_words)
 
 
 def mentions(text: str, name: str, *, context: str = "") -> bool:
@@ -25,11 +26,6 @@ def mentions(text: str, name: str, *, context: str = "") -> bool:
         for form in _forms(name, context)
         for start, end in _occurrences(found, form, own)
     )
-
-
-@lru_cache(maxsize=256)
-def _text_words(text: str) -> tuple[words.Word, ...]:
-    return tuple(words.split_words(text))
 
 
 @lru_cache(maxsize=2_000)

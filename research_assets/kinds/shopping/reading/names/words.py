@@ -174,8 +174,8 @@ class Side:
 def pair_words(a: tuple[Word, ...], b: tuple[Word, ...]) -> tuple[Side, Side]:
     """Pairs equal words in any order, and words that one name writes together and the other apart."""
     left, right = Side(a, {}), Side(b, {})
-    runs_b = _joined_runs(b)
-    for text, places in sorted(_joined_runs(a).items(), key=lambda run: -len(run[0])):
+    runs_b = joined_runs(b)
+    for text, places in sorted(joined_runs(a).items(), key=lambda run: -len(run[0])):
         for here in places:
             there = next((run for run in runs_b.get(text, ()) if right.partners.keys().isdisjoint(run)), None)
             if there and left.partners.keys().isdisjoint(here):
@@ -185,7 +185,8 @@ def pair_words(a: tuple[Word, ...], b: tuple[Word, ...]) -> tuple[Side, Side]:
 
 
 @lru_cache(maxsize=20_000)
-def _joined_runs(found: tuple[Word, ...]) -> dict[str, list[range]]:
+def joined_runs(found: tuple[Word, ...]) -> dict[str, list[range]]:
+    """Where each run of a few words stands, by its text without spaces."""
     runs: dict[str, list[range]] = {}
     for start in range(len(found)):
         text = ""

@@ -73,6 +73,7 @@ Sony Alpha 6700 | Sony a6700
 Sigma 18-50mm F2.8 DC DN | Sigma 18-50mm f/2.8 DC DN
 Dell UltraSharp U2723QE | Dell U2723QE
 Cecotec Conga 2290 | Robot aspirador Cecotec Conga 2290
+Roborock S8 | Roborock Saugroboter S8
 Stihl MS 170 | STIHL MS170
 Canyon Endurace CF 7 | Canyon Endurace CF7 Road Bike
 Mercedes-Benz EQB | Mercedes EQB
@@ -136,6 +137,7 @@ Kestrel Ear | Kestrel Ear (a)
 Ninja Foodi Blender | Ninja Foodi Air Fryer
 Ninja AF101 | Silicone Mat for Ninja AF101 Air Fryer
 Ninja AF101 | Ninja AF101 Air Fryer Liners
+Ninja AF101 | Ninja Air Fryer Crisper Insert for AF101
 Sony ZV-E10 | Sony ZV-E10 Schutzhülle
 LG C3 55" OLED TV | LG C3 65" OLED TV
 LG OLED55C3 | LG OLED65C3
