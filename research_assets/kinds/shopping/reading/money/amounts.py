@@ -19,7 +19,11 @@ WHOLE_NUMBER = re.compile(rf"\d(?<!\d\d){_AFTER_FIRST_DIGIT}")
 """A number from its first digit on. With the digit ahead of the look behind, a search skips all other text."""
 UNSPACED_NUMBER = re.compile(r"\d{1,13}+(?:[.,]\d{1,13}+){0,5}+")
 _CENTS_APART = re.compile(r"(?<![\d.,])(\d[\d.,\s]{0,12}?)€(\d\d)(?!\d)")
-_GROUPED = re.compile(r"[1-9]\d{0,2}(?:([.,])\d{2,3})??(?:\1\d{2,3})*[.,]\d{3}")
+# Thousands have one separator throughout, and the decimals the other.
+_WHOLE_AND_FRACTION = re.compile(
+    r"(?P<whole>(?![0٠])\d{1,3}(?P<separator>[.,])(?:\d{2,3}(?P=separator))*\d{3}|\d+)"
+    r"(?:(?!(?P=separator))[.,](?P<fraction>\d+))?"
+)
 _DINARS = re.compile(r"\b(?:[BJKL]D|DT|RO|BHD|JOD|KWD|LYD|OMR|TND)|[KR]\.[DO]|د\.|ر\.ع")
 _PLAIN_SEPARATORS = str.maketrans({"٫": ".", "٬": ","} | dict.fromkeys(SPACES + "'’"))
 
@@ -42,18 +46,10 @@ def in_thousandths(text: str) -> float | None:
 
 def number_value(number: str) -> float | None:
     """The value of a match of `NUMBER`, or None if its separators make no sense, as in a date."""
-    digits = "".join(str(unicodedata.decimal(each, each)) for each in number.translate(_PLAIN_SEPARATORS))
-    whole, fraction = digits, "0"
-    if not _is_grouped(digits) and (point := max(digits.rfind("."), digits.rfind(","))) > 0:
-        whole, fraction = digits[:point], digits[point + 1 :]
-        if not whole.isdigit() and (digits[point] in whole or not _is_grouped(whole)):
-            return None
-    value = float(f"{whole.replace('.', '').replace(',', '')}.{fraction}")
+    if not (parts := _WHOLE_AND_FRACTION.fullmatch(number.translate(_PLAIN_SEPARATORS))):
+        return None
+    value = float(f"{re.sub('[.,]', '', parts['whole'])}.{parts['fraction'] or 0}")
     return value if value <= MAX_AMOUNT else None
-
-
-def _is_grouped(digits: str) -> bool:
-    return bool(_GROUPED.fullmatch(digits)) and not ("." in digits and "," in digits)
 
 
 def states_amount(quote: str, amount: float) -> bool:

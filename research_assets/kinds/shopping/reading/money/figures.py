@@ -27,6 +27,8 @@ class Figure(NamedTuple):
     currency: str | None
     start: int
     end: int
+    is_range: bool = False
+    """It then spans the range, and its amount is the lower end."""
 
 
 def find_figures(text: str, hint: CurrencyHint, span: range | None = None) -> Iterator[Figure]:

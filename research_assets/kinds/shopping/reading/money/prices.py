@@ -29,8 +29,6 @@ class AmountInContext:
     after: str
     opens_line: bool
     """No other amount stands before it on its line, so `before` is its own."""
-    is_range: bool = False
-    """The figure then spans the range, and its amount is the lower end."""
 
     @property
     def is_current_price(self) -> bool:
@@ -61,19 +59,18 @@ def _falls_to(mention: AmountInContext, following: AmountInContext | None) -> bo
 
 def find_mentions(text: str, hint: CurrencyHint, span: range | None = None) -> Iterator[AmountInContext]:
     """Every amount of money in the text, or in a span of it."""
-    figures: list[tuple[Figure, bool]] = []
+    figures: list[Figure] = []
     for figure in islice(find_figures(text, hint, span), _MAX_FIGURES):
-        last = figures[-1][0] if figures else None
-        if last and _is_range(text, last, figure):
-            figures[-1] = last._replace(end=figure.end), True
+        if figures and _is_range(text, figures[-1], figure):
+            figures[-1] = figures[-1]._replace(end=figure.end, is_range=True)
         else:
-            figures.append(_with_bare_end(text, figure, last.end if last else 0))
-    for index, (figure, is_range) in enumerate(figures):
-        floor = figures[index - 1][0].end if index else 0
-        ceiling = figures[index + 1][0].start if index + 1 < len(figures) else len(text)
+            figures.append(_with_bare_end(text, figure, figures[-1].end if figures else 0))
+    for index, figure in enumerate(figures):
+        floor = figures[index - 1].end if index else 0
+        ceiling = figures[index + 1].start if index + 1 < len(figures) else len(text)
         before = text[max(floor, figure.start - wording.REACH) : figure.start].rpartition("\n")[2]
         after = text[figure.end : min(ceiling, figure.end + wording.REACH)].partition("\n")[0]
-        yield AmountInContext(figure, before, after, not index or figure.start - len(before) > floor, is_range)
+        yield AmountInContext(figure, before, after, not index or figure.start - len(before) > floor)
 
 
 def as_price(mention: AmountInContext, text: str) -> Price:
@@ -88,7 +85,7 @@ def as_price(mention: AmountInContext, text: str) -> Price:
         unit_length += skipped
     has_label = mention.opens_line or ":" in mention.before
     per = per or (wording.unit_before(mention.before) if has_label else None) or "item"
-    is_lower_bound = mention.is_range or wording.is_lower_bound(mention.before, mention.after[unit_length:])
+    is_lower_bound = figure.is_range or wording.is_lower_bound(mention.before, mention.after[unit_length:])
     return Price(
         amount=figure.amount,
         currency=figure.currency,
@@ -107,12 +104,12 @@ def _is_range(text: str, low: Figure, high: Figure) -> bool:
     return bool(_RANGE_GAP.fullmatch(text, low.end, high.start)) or (is_between and high.start - low.end <= 5)
 
 
-def _with_bare_end(text: str, figure: Figure, floor: int) -> tuple[Figure, bool]:
+def _with_bare_end(text: str, figure: Figure, floor: int) -> Figure:
     """In "$100-150" and "100 bis 150 €" one sign serves both ends."""
     if text[figure.start].isdigit():
         low = _BARE_LOWER_END.search(text, max(floor, figure.start - 20), figure.start)
         if low and (amount := number_value(low[1])) and figure.amount / 5 <= amount < figure.amount:
-            return figure._replace(amount=amount, start=low.start()), True
+            return figure._replace(amount=amount, start=low.start(), is_range=True)
     elif (high := _BARE_UPPER_END.match(text, figure.end)) and figure.amount < (number_value(high[1]) or 0):
-        return figure._replace(end=high.end()), True
-    return figure, False
+        return figure._replace(end=high.end(), is_range=True)
+    return figure

@@ -40,7 +40,8 @@ def read_dates(typed: str, today: date, assumptions: list[str]) -> dict[str, Any
     for link in reversed(list(pattern(r"^(?:[ ,]|<when>)+|(?:[ ,]|<when>)+$").finditer(fold(rest)))):
         rest = rest[: link.start()] + rest[link.end() :]
     period, text = ", ".join(filter(None, (rest, stay))) or None, fold(rest)
-    if not (days := _explicit_days(text, today) or _months(text, today) or _named_days(text, today)):
+    days = _explicit_days(text, today) or _months(text, today) or _named_days(text, today) or _weekdays(text, today)
+    if not days:
         return {"period": period}
     if not re.search(r"20\d\d", text) or re.search(r"\b(?:0?\d|1[012])/", text):
         spelt = " to ".join(f"{day.day} {day:%B %Y}" for day in dict.fromkeys(days))
@@ -67,7 +68,7 @@ def _explicit_days(text: str, today: date) -> Days | None:
     spans_new_year = (month, day) > (last_month, last_day)
     year = year or (last_year and last_year - spans_new_year)
     try:
-        start = date(year, month, day) if year else next_date(month, day, today)
+        start = date(year, month, day) if year else _next_date(month, day, today)
         end = date(last_year or start.year + spans_new_year, last_month, last_day)
     except ValueError:
         raise BadInputError(f'"{text}" is not a date in the calendar. Write it like "12-19 July".') from None
@@ -84,28 +85,30 @@ def _numbers(match: re.Match[str], is_month_first: bool) -> tuple[int, int, int]
 
 
 def _months(text: str, today: date) -> Days | None:
-    if not (found := pattern(r"(?:(<=month_parts>)(?: of| de| in)?[ -])?(<=months>)").findall(text)):
+    """Months or parts of them, or a season, which is three whole months as in the northern hemisphere."""
+    year = max(map(int, re.findall(r"20\d\d", text)), default=0)
+    if found := pattern(r"(?:(<=month_parts>)(?: of| de| in)?[ -])?(<=months>)").findall(text):
+        (part, first), (last_part, last) = (
+            (meanings("month_parts").get(part), int(meanings("months")[month])) for part, month in (found[0], found[-1])
+        )
+        earliest = today + timedelta(days=31 if first == today.month and pattern("<next>").search(text) else 0)
+        start = _days_of_month(first, year and year - (first > last), earliest, part)[0]
+        return start, _days_of_month(last, 0, start, last_part)[1]
+    if season := pattern("<=seasons>").search(text):
+        first = int(meanings("seasons")[season[0]])
+        end = _days_of_month((first + 1) % 12 + 1, year and year + (first == 12), today)[1]
+        return date(end.year - (first == 12), first, 1), end
+    return None
+
+
+def _weekdays(text: str, today: date) -> Days | None:
+    if not (weekdays := [int(meanings("weekdays")[day]) for day in pattern("<=weekdays>").findall(text)]):
         return None
-    (part, first), (last_part, last) = (
-        (meanings("month_parts").get(part), int(meanings("months")[month])) for part, month in (found[0], found[-1])
-    )
-    years = [int(year) for year in re.findall(r"20\d\d", text)]
-    earliest = today + timedelta(days=31 if first == today.month and pattern("<next>").search(text) else 0)
-    start = days_of_month(first, years[-1] - (first > last) if years else None, earliest, part)[0]
-    return start, days_of_month(last, None, start, last_part)[1]
+    start = next_weekday(weekdays[0], today + timedelta(days=bool(pattern("<next>").search(text))))
+    return start, next_weekday(weekdays[-1], start)
 
 
-def _named_days(text: str, today: date) -> Days | None:
-    if named := pattern("<=named_days>").search(text):
-        return named_days(meanings("named_days")[named[0]], today)
-    if weekdays := [int(meanings("weekdays")[day]) for day in pattern("<=weekdays>").findall(text)]:
-        start = next_weekday(weekdays[0], today + timedelta(days=bool(pattern("<next>").search(text))))
-        return start, next_weekday(weekdays[-1], start)
-    season = pattern("(?P<season><=seasons>)" + _YEAR).search(text)
-    return season and days_of_season(int(meanings("seasons")[season[1]]), int(season[2] or 0), today)
-
-
-def next_date(month: int, day: int, today: date) -> date:
+def _next_date(month: int, day: int, today: date) -> date:
     year = today.year + ((month, day) < (today.month, today.day))
     while (month, day) == (2, 29) and not isleap(year):
         year += 1
@@ -116,26 +119,19 @@ def next_weekday(weekday: int, earliest: date) -> date:
     return earliest + timedelta(days=(weekday - earliest.weekday()) % 7)
 
 
-def days_of_month(month: int, year: int | None, today: date, part: str | None) -> Days:
-    """Without a year, the first such month, or part of it, that is not yet over."""
-
-    def in_year(year: int) -> Days:
-        length = monthrange(year, month)[1]
-        first, last = (length - 6, length) if part == "last_week" else _MONTH_PARTS.get(part or "", (1, length))
-        return date(year, month, first), date(year, month, min(last, length))
-
-    return in_year(year or today.year + (in_year(today.year)[1] < today))
+def _days_of_month(month: int, year: int, today: date, part: str | None = None) -> Days:
+    """With 0 for the year, the first such month, or part of it, that is not yet over."""
+    length = monthrange(year or today.year, month)[1]
+    first, last = (length - 6, length) if part == "last_week" else _MONTH_PARTS.get(part or "", (1, length))
+    days = date(year or today.year, month, first), date(year or today.year, month, min(last, length))
+    return days if year or days[1] >= today else _days_of_month(month, today.year + 1, today, part)
 
 
-def days_of_season(first_month: int, year: int | None, today: date) -> Days:
-    """Three whole months, as in the northern hemisphere."""
-    end = days_of_month((first_month + 1) % 12 + 1, year and year + (first_month == 12), today, None)[1]
-    return date(end.year - (first_month == 12), first_month, 1), end
-
-
-def named_days(name: str, today: date) -> Days:
+def _named_days(text: str, today: date) -> Days | None:
+    if not (named := pattern("<=named_days>").search(text)):
+        return None
     tomorrow, until_sunday = today + timedelta(days=1), SUNDAY - today.weekday()
-    next_first, next_last = days_of_month(today.month % 12 + 1, None, today, None)
+    next_first, next_last = _days_of_month(today.month % 12 + 1, 0, today)
     easter_sunday = easter(today.year + (easter(today.year) < today))
     start, nights = {
         "today": (today, 0),
@@ -147,8 +143,8 @@ def named_days(name: str, today: date) -> Days:
         "next_week": (next_weekday(MONDAY, tomorrow), 6),
         "month": (today, (next_first - tomorrow).days),
         "next_month": (next_first, next_last.day - 1),
-        "christmas": (next_date(12, 24, today), 2),
-        "new_year": (next_date(12, 31, today), 1),
+        "christmas": (_next_date(12, 24, today), 2),
+        "new_year": (_next_date(12, 31, today), 1),
         "easter": (easter_sunday - timedelta(days=2), 3),
-    }[name]
+    }[meanings("named_days")[named[0]]]
     return start, start + timedelta(days=nights)

@@ -10,8 +10,7 @@ from research_assets.kinds.shopping.models.query import ParsedQuery
 from research_assets.kinds.shopping.reading.names.vocabulary import places
 from research_assets.kinds.shopping.reading.query.amounts import is_a_price_limit, read_budget
 from research_assets.kinds.shopping.reading.query.dates import read_dates
-from research_assets.kinds.shopping.reading.query.lexicon import pattern
-from research_assets.kinds.shopping.reading.query.party import head_count, read_party
+from research_assets.kinds.shopping.reading.query.lexicon import count_of, pattern
 from research_assets.kinds.shopping.reading.query.topic import styles_of, topic_of
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.reading.tagger import SHOPPING, Span, Tagged, tag
@@ -19,7 +18,9 @@ from research_assets.text.folding import fold
 
 MAX_QUERY_CHARS = 1000
 MAX_FIELD_CHARS = 300
+ADULT_AGE = 18
 
+_COUNT = r"(\d{1,4}|<=numbers>)"
 _EXAMPLE = 'such as "family hotel in Crete in June under 150 EUR"'
 
 
@@ -66,9 +67,9 @@ def fields_of(tagged: Tagged, category: str, today: date, currency: str) -> dict
     fields = read_dates(", ".join(said("dates")), today, assumptions) if said("dates") else {}
     party, uses = ", ".join(said("party")), said("use")
     if category in ("hotel", "restaurant"):
-        fields |= read_party(party, assumptions) if party else {}
+        fields |= _read_party(party, assumptions) if party else {}
     elif party and (category == "software" or pattern("<seats>").search(fold(party))):
-        fields["seats"] = head_count(party)
+        fields["seats"] = _head_count(party)
     else:
         uses += said("party")
     budget = said("budget") or list(filter(is_a_price_limit, said("must")))
@@ -112,3 +113,32 @@ def _refusals(must: str) -> list[str]:
 
 def _distinct(texts: list[str]) -> list[str]:
     return list(dict.fromkeys(text[:MAX_FIELD_CHARS].strip() for text in texts if any(map(str.isalnum, text))))
+
+
+def _head_count(typed: str) -> int | None:
+    """Of "a team of 12" or "me and my wife"."""
+    if counts := pattern(rf"(?!<articles>){_COUNT}").findall(fold(typed)):
+        return count_of(counts[0])
+    return 2 if pattern("<couple>").search(fold(typed)) else 1 if pattern("<solo>").search(fold(typed)) else None
+
+
+def _read_party(typed: str, assumptions: list[str]) -> dict[str, Any]:
+    """Who a stay or a meal is for: adults, children and their ages, and rooms."""
+    rest, fields = fold(typed), dict[str, Any]()
+    for field in ("rooms", "adults", "children"):
+        counted = pattern(rf"{_COUNT}[ -]?<{field}>")
+        if counts := counted.findall(rest):
+            fields[field] = sum(map(count_of, counts))
+            rest = counted.sub(" kids " if field == "children" else " ", rest)
+    # Figures that follow the children, or that come with years or months, are ages.
+    if aged := pattern(r"<children>.*|\d+(?:\W+(?:<to> )?\d+)*[ -]?(?:<years>|<months_old>).*").search(rest):
+        figures = pattern(r"(\d+)[ -]?(<months_old>)?").findall(aged[0])
+        if ages := [age for figure, months in figures if (age := int(figure) // (12 if months else 1)) < ADULT_AGE]:
+            fields.update(children=max(fields.get("children", 0), len(ages)), child_ages=ages)
+        rest = rest[: aged.start()]
+    if "adults" not in fields and (heads := _head_count(rest)):
+        children = fields.get("children", 0)
+        fields["adults"] = heads - children if heads > max(children, 2) else heads
+        if heads > 2 and not children:
+            assumptions.append(f"No children were counted, so all {heads} people are taken to be adults.")
+    return fields

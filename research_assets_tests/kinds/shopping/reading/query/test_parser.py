@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models.query import ParsedQuery
 from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.query.dates import read_dates
 
 TODAY = date(2027, 3, 10)
 LISTS = {"needs": "constraints", "named": "named_items", "not": "excluded_items"}
@@ -67,6 +68,10 @@ def test_a_missing_year_and_currency_are_stated_as_assumptions():
 
 def test_a_query_that_says_everything_has_no_assumptions():
     assert read("hotel in Graz 2027-06-01 to 2027-06-04 under 90 EUR").assumptions == []
+
+
+def test_a_season_takes_a_year_that_does_not_follow_it_directly():
+    assert read_dates("summer of 2029", TODAY, [])["start_date"] == date(2029, 6, 1)
 
 
 def test_dates_in_the_past_are_pointed_out():
