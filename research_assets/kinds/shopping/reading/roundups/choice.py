@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import compress, islice
+from itertools import compress
 from statistics import fmean
 from typing import Literal
 
@@ -15,7 +15,6 @@ from research_assets.kinds.shopping.reading.roundups.facts import item_of
 from research_assets.kinds.shopping.reading.roundups.gathering import Picks, RoundupPick, sections_of
 from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal, Series, find_places, gather
 from research_assets.kinds.shopping.reading.roundups.relevance import wish_of
-from research_assets.kinds.shopping.reading.roundups.roles import nearness
 from research_assets.kinds.shopping.reading.roundups.setting import Setting
 from research_assets.kinds.shopping.reading.roundups.signals import NameSignals, member_signals, series_signals
 from research_assets.kinds.shopping.reading.roundups.spellings import VARIANT, name_words
@@ -24,8 +23,7 @@ from research_assets.kinds.shopping.reading.scorer import Weights, chance, score
 _HOPELESS = 0.008
 _SHARE_OF_THE_BEST, _ALWAYS_ENOUGH, _MIN_BEST = 0.55, 0.45, 0.35
 _MIN_LIST, _MIN_LIST_ON_A_GENERAL_PAGE = -0.5, 1
-_BEFORE, _AFTER = 40, 130
-_MIN_PICKS, _USUAL_PICKS, _MAX_PICKS, _MAX_JUDGED = 2, 12, 300, 40
+_MIN_PICKS, _USUAL_PICKS, _MAX_PICKS = 2, 12, 300
 # The log-odds of a series being the list, from which it outweighs a doubtful subject.
 _SURE_LIST = 1.5
 _MIN_SHARE_OF_PROSE = 0.1
@@ -63,8 +61,9 @@ class Choice:
         for series in self.series:
             # What recurs under every pick, such as "Pros", is a label.
             counts = Counter(place.key for place in series.places)
-            named = (p for p in series.places if counts[p.key] == 1 or not self._signals.is_label(p.name))
-            series.places = list(islice(named, _MAX_PICKS))
+            recurring = (place for place in series.places if counts[place.key] > 1)
+            labels = {place for place in recurring if self._signals.of_name(place.name)["only_section_words"]}
+            series.places = [place for place in series.places if place not in labels][:_MAX_PICKS]
         self.series = [series for series in self.series if len(series.places) > 1]
         # A place's section is that in its longest series.
         for series in sorted(self.series, key=lambda series: len(series.places)):
@@ -98,16 +97,17 @@ class Choice:
         least = _MIN_LIST_ON_A_GENERAL_PAGE if self.setting.is_general else _MIN_LIST
         self.leading = leading = next((series for series in self.series if series.score > least), None)
         if leading:
-            # A table of contents and the headings are one list, and either may lack an entry.
-            twins = (s for s in self.series[:2] if 2 * len({*s.members} & {*leading.members}) > len(s.members) + 1)
             verdicts = member_signals(leading, self.setting)
-            for twin in (each for each in twins if each.score > leading.score - 1):
-                verdicts = member_signals(twin, self.setting) | verdicts
+            # A table of contents and the headings may be one list, and either may lack an entry.
+            for runner_up in self.series[1:2]:
+                shared = {*runner_up.members} & {*leading.members}
+                if runner_up.score > leading.score - 1 and 2 * len(shared) > len(runner_up.members) + 1:
+                    verdicts = member_signals(runner_up, self.setting) | verdicts
         else:
             self.describe(self.proposals.values())
             self.score_names(of_names)
-            hopeful = (p for p in self.proposals.values() if p.places and (chance(p.score) >= _HOPELESS or p.is_hinted))
-            verdicts = {p: p.signals | self._signals.in_context(p) for p in hopeful}
+            hopeful = [p for p in self.proposals.values() if p.places and (chance(p.score) >= _HOPELESS or p.is_hinted)]
+            verdicts = self._signals.in_prose(sorted(hopeful, key=lambda proposal: -proposal.score))
         # Structured data that shares nothing with the visible list describes a carousel beside it.
         trusts_data = not leading or any(member.is_declared for member in leading.members)
         for proposal in self.proposals.values():
@@ -115,14 +115,6 @@ class Choice:
             if (proposal.is_declared and trusts_data) or (proposal.is_hinted and proposal.verdict):
                 proposal.verdict["declared_as_an_item" if proposal.is_declared else "named_by_another_source"] = 1
         self.finalists = sorted((p for p in self.proposals.values() if p.verdict), key=lambda p: -p.score)
-        # Only where neither the title nor a list says what the names are do their sentences have to.
-        if self.setting.is_general or not leading:
-            judged = [each for each in self.finalists if each.places][:_MAX_JUDGED]
-            told = [(each.titles or each.places)[0] for each in judged]
-            sentences = [p.block.text[max(p.span.start - _BEFORE, 0) : p.span.stop + _AFTER] for p in told]
-            signal = "near_the_kind_on_a_general_page" if self.setting.is_general else "near_the_kind"
-            for proposal, value in zip(judged, nearness(self.setting.wish.topic, sentences), strict=False):
-                proposal.verdict[signal] = value
 
     @property
     def last_decision(self) -> str:
@@ -152,16 +144,14 @@ class Choice:
 
 
 def _is_same(one: Proposal, other: Proposal, listed: Mapping[Proposal, Place]) -> bool:
-    """One name is the other with words added, or with a description exchanged."""
+    """One name is the other with words added."""
     a, b = set(name_words(one.name)), set(name_words(other.name))
-    if a.isdisjoint(b) or (one.is_declared and other.is_declared):
+    if not (a <= b or b <= a) or (one.is_declared and other.is_declared):
         return False
-    has_variant = any(map(VARIANT.search, a ^ b))
     if one in listed and other in listed and listed[one].is_title:
         # Two like entries of the page's own list are two things, however alike their names.
-        return not has_variant and (a < b or b < a) and listed[one].block.box.style != listed[other].block.box.style
-    is_reworded = len(a & b) >= max(2, min(len(a), len(b)) * 2 / 3) and not (has_variant and (one.titles or not listed))
-    return a <= b or b <= a or is_reworded
+        return not any(map(VARIANT.search, a ^ b)) and listed[one].block.box.style != listed[other].block.box.style
+    return True
 
 
 class PickList:

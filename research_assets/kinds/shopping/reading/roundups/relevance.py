@@ -34,8 +34,8 @@ class Wish:
         """The query's words for the kind of thing."""
         self._others = {s for kind in _synonyms("kinds") if all(map(kind.isdisjoint, terms)) for s in kind}
         signs = {stem for term in _synonyms("signs") if term & self.head for stem in term}
-        self.kind, self.kind_or_sign = _pattern(self.head), _pattern(self.head | signs)
-        self.other_kinds, self.other_signs = _pattern(self._others), _pattern(_listed("signs") - signs)
+        self.kind, self.kind_or_sign = _pattern(frozenset(self.head)), _pattern(frozenset(self.head | signs))
+        self._other_signs = _listed("signs") - signs
 
     def is_named_by(self, name: str) -> bool:
         """A page called so is about the whole kind of thing, or the whole place, and not about one thing."""
@@ -49,6 +49,12 @@ class Wish:
             telling |= {stem for stem in self.stems - self._place - _listed("fillers") if len(stem) > 4}
             telling |= _listed("superlatives")
         return bool(self.head) and not _share(headlines, telling)
+
+    def names_another_kind(self, name: str) -> bool:
+        return _share([name], self._others) > 0
+
+    def hints_at_another_kind(self, text: str) -> bool:
+        return _share([text], self._other_signs) > 0
 
     def is_another_kind(self, headlines: Sequence[str]) -> bool:
         return _share(list(map(_subject, headlines)), self._others) > 0
@@ -111,11 +117,12 @@ def _subject(phrase: str) -> str:
 
 
 def _share(texts: Sequence[str], term: Iterable[str]) -> float:
-    pattern = _pattern(term)
+    pattern = _pattern(frozenset(term))
     return sum(bool(pattern.search(fold(text))) for text in texts) / max(len(texts), 1)
 
 
-def _pattern(term: Iterable[str]) -> re.Pattern[str]:
+@lru_cache(maxsize=256)
+def _pattern(term: frozenset[str]) -> re.Pattern[str]:
     """A long stem may be part of a compound, as in "Familienhotels"; a short one only takes an ending."""
     either = (stem if len(stem) > 4 else rf"\b{stem}(?:e|s|es|en|y|ies)?\b" for stem in sorted(term))
     return re.compile(rf"(?<!head)(?<!\bear)(?<!micro)(?:{'|'.join(either) or '(?!)'})", re.IGNORECASE)

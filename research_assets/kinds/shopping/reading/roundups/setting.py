@@ -67,19 +67,16 @@ class Setting:
         self.vocabulary = WordCases([block.text for block in content])
         self.prose = "\n".join(block.text for block in content if len(block.text) > _MIN_PROSE)
         self.asides = self._asides()
-        prose, figures = [0] * len(self.blocks), [0] * len(self.blocks)
-        for block in content:
-            text = block.text
-            prose[block.index] = len(text) if len(text) > _MIN_PROSE and not block.box.level else 0
-            figures[block.index] = bool(_DIGIT.search(text) and (FIGURE.search(text) or _PHONE.search(text)))
-        self._prose, self._figures = [0, *accumulate(prose)], [0, *accumulate(figures)]
+        with_digits = (block for block in content if _DIGIT.search(block.text))
+        self._with_figure = {b.index for b in with_digits if FIGURE.search(b.text) or _PHONE.search(b.text)}
 
     def prose_in(self, span: range) -> int:
-        return self._prose[span.stop] - self._prose[span.start]
+        paragraphs = (b for b in self.blocks[span.start : span.stop] if b.is_content and not b.box.level)
+        return sum(len(block.text) for block in paragraphs if len(block.text) > _MIN_PROSE)
 
     def has_figure(self, span: range) -> bool:
         """A price, a score or a phone number."""
-        return self._figures[span.stop] > self._figures[span.start]
+        return not self._with_figure.isdisjoint(span)
 
     def leads_away(self, href: str | None) -> bool:
         host = (href or "").partition("//")[2].partition("/")[0]

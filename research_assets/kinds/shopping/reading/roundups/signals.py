@@ -11,7 +11,7 @@ from research_assets.kinds.shopping.reading.names import makers_in
 from research_assets.kinds.shopping.reading.names.vocabulary import places
 from research_assets.kinds.shopping.reading.roundups.proposals import Place, Proposal, Series
 from research_assets.kinds.shopping.reading.roundups.relevance import stems
-from research_assets.kinds.shopping.reading.roundups.roles import sounds_like, used_like_a_thing
+from research_assets.kinds.shopping.reading.roundups.roles import similarities, sounds_like
 from research_assets.kinds.shopping.reading.roundups.setting import Setting, WordCases
 from research_assets.kinds.shopping.reading.roundups.spellings import Spelling, name_key, name_words
 from research_assets.kinds.shopping.reading.scorer import Signals
@@ -33,7 +33,8 @@ _OF_MEMBERS = (
     *("links_to_another_site", "only_in_asides", "lower_case_words", "model_code", "names_the_kind"),
     *("sounds_like_a_label", "sounds_like_a_place"),
 )
-_OPENING_BLOCKS, _MAX_TELLING = 8, 20
+_MAX_TELLING, _MAX_COMPARED = 20, 40
+_BEFORE, _AFTER = 40, 130
 
 
 def spelling_signals(name: str, vocabulary: WordCases) -> Signals:
@@ -63,9 +64,6 @@ class NameSignals:
         self._uses = Counter(name_key(spelling.name) for place in found for spelling in place.spellings)
         self._firsts = {place.block: place for place in reversed(found)}
 
-    def is_label(self, name: str) -> bool:
-        return bool(self.of_name(name)["only_section_words"])
-
     def of_spelling(self, place: Place, spelling: Spelling) -> Signals:
         """For choosing among the readings of one place."""
         text, first, last = place.block.text, place.start + spelling.start, place.start + spelling.end
@@ -90,25 +88,28 @@ class NameSignals:
         setting, main = self._setting, proposal.titles or proposal.places
         found = self.of_name(proposal.name) | setting.title_signals
         found["only_in_asides"] = bool(main) and all(place.block.index in setting.asides for place in main)
-        found["only_among_capitalized_nouns"] = setting.document.language == "de" and {p.form for p in main} == {
-            "prose"
-        }
         told = [self._in_sentence(place) for place in proposal.places[:_MAX_PLACES] if not place.is_title]
         for signals in told + [self._as_title(proposal, place) for place in proposal.titles[:_MAX_PLACES]]:
             found |= {signal: value for signal, value in signals.items() if value > found.get(signal, 0)}
         return found
 
-    def in_context(self, proposal: Proposal) -> Signals:
-        """What the words around a name's first use say. Only a page without a list needs that."""
-        first, others = proposal.places[0], self._setting.wish.other_kinds
-        before = first.block.text[: first.span.start]
-        return {
-            "used_like_a_thing": 0 if proposal.titles else used_like_a_thing(first.block.text, first.span),
-            "names_another_kind": self._setting.is_general and bool(others.search(first.name)),
-            "in_brackets": before.count("(") > before.count(")"),
-            "first_in_its_paragraph": self._firsts.get(first.block) is first,
-            "in_a_short_paragraph": len(first.block.text) < 1.5 * _REACH,
-        }
+    def in_prose(self, likeliest_first: Sequence[Proposal]) -> dict[Proposal, Signals]:
+        """Adds what the text around each name's first use says. Only a page without a list needs that."""
+        setting, found = self._setting, {}
+        for proposal in likeliest_first:
+            first = proposal.places[0]
+            before = first.block.text[: first.span.start]
+            found[proposal] = proposal.signals | {
+                "names_another_kind": setting.is_general and setting.wish.names_another_kind(first.name),
+                "in_brackets": before.count("(") > before.count(")"),
+                "first_in_its_paragraph": self._firsts.get(first.block) is first,
+                "in_a_short_paragraph": len(first.block.text) < 1.5 * _REACH,
+            }
+        places = [(proposal.titles or proposal.places)[0] for proposal in likeliest_first[:_MAX_COMPARED]]
+        sentences = [p.block.text[max(p.span.start - _BEFORE, 0) : p.span.stop + _AFTER] for p in places]
+        for signals, similarity in zip(found.values(), similarities(setting.wish.topic, sentences), strict=False):
+            signals["near_the_kind_on_a_general_page" if setting.is_general else "near_the_kind"] = similarity
+        return found
 
     def _of_name(self, name: str) -> Signals:
         return spelling_signals(name, self._setting.vocabulary) | {
@@ -145,13 +146,15 @@ class NameSignals:
         start = max(text.rfind(". ", 0, span.start), span.start - _REACH, 0)
         stop = _SENTENCE_END.search(text, span.stop, span.stop + 2 * _REACH)
         sentence = text[start : stop.end() if stop else span.stop + 2 * _REACH]
-        own, other = (bool(signs.search(sentence)) for signs in (setting.wish.kind_or_sign, setting.wish.other_signs))
+        own = setting.is_general and bool(setting.wish.kind_or_sign.search(sentence))
         return {
             "subject_of_a_sentence": bool(_PREDICATE.match(text, span.stop)),
             "describes_the_next_word": " " not in place.name and bool(_NOUN.match(text, span.stop)),
             "contact_follows": bool(_CONTACT.match(text, span.stop)),
-            "kind_in_its_sentence": setting.is_general and own,
-            "another_kind_in_its_sentence": setting.is_general and other and not own,
+            "kind_in_its_sentence": own,
+            "another_kind_in_its_sentence": setting.is_general
+            and not own
+            and setting.wish.hints_at_another_kind(sentence),
             "emphasized": place.mark is not None and not place.href,
             "links_to_another_site": setting.leads_away(place.href),
         }
@@ -159,7 +162,6 @@ class NameSignals:
 
 def series_signals(series: Series, setting: Setting) -> Signals:
     places, sections, members = series.places, series.sections, series.members
-    openings = (" ".join(setting.blocks[at].text for at in section[:_OPENING_BLOCKS]) for section in sections)
     return {
         **setting.title_signals,
         **{f"members_{name}": fmean([each.signals.get(name, 0) for each in members]) for name in _OF_MEMBERS},
@@ -170,7 +172,6 @@ def series_signals(series: Series, setting: Setting) -> Signals:
         "series_repeats_itself": 1 - len(members) / len(places),
         "series_as_long_as_promised": any(str(len(members)) in line.split() for line in setting.headlines),
         "series_has_figures": fmean([setting.has_figure(section) for section in sections]),
-        "series_off_the_kind": setting.is_general and fmean([not setting.wish.kind.search(text) for text in openings]),
     }
 
 
@@ -179,9 +180,7 @@ def member_signals(series: Series, setting: Setting) -> dict[Proposal, Signals]:
     members, own = series.members, zip(series.places[::-1], series.sections[::-1], strict=True)
     figures = {place.key: setting.has_figure(section) for place, section in own}
     with_figure, typical = fmean(figures.values()), sorted(member.score for member in members)[len(members) * 2 // 3]
-    ranks = [next((p.rank for p in member.titles if p.rank is not None), math.nan) for member in members]
     likely = [position for position, member in enumerate(members) if member.score >= typical - 1]
-    beside_likely = {ranks[position] + step for position in likely for step in (-1, 1)}
     is_english = setting.document.language in ("en", None)  # Its section headings are then in English words.
     return {
         member: {
@@ -192,7 +191,6 @@ def member_signals(series: Series, setting: Setting) -> dict[Proposal, Signals]:
             "member_named_in_its_section": member.signals.get("named_in_its_section", 0),
             "member_sounds_like_a_place": member.signals["sounds_like_a_place"] * (not member.signals["place_name"]),
             "member_in_no_english_words": is_english and not any(map(is_english_word, name_words(member.name))),
-            "numbered_beside_a_likely_member": ranks[position] in beside_likely,
             "member_in_an_aside": member.signals["only_in_asides"],
             "lacks_its_lists_figure": with_figure * (not figures[name_key(member.name)]),
         }

@@ -1,6 +1,6 @@
 import pytest
 
-from research_assets.kinds.shopping.reading.roundups.roles import nearness, sounds_like, used_like_a_thing
+from research_assets.kinds.shopping.reading.roundups.roles import similarities, sounds_like
 
 
 @pytest.mark.parametrize(
@@ -19,13 +19,8 @@ def test_a_name_that_was_never_seen_gets_its_role(name, role):
     assert max(found, key=found.get) == f"sounds_like_a_{role}"
 
 
-def test_the_same_name_is_a_thing_or_not_by_the_words_around_it():
-    def use(text):
-        return used_like_a_thing(text, range(text.index("Orla"), text.index("Orla") + 4))
-
-    assert use("For lunch, try Orla, which serves fish.") > 0.5 > use("It was founded by Orla, who lives nearby.")
-
-
 def test_the_sentence_with_words_like_the_kind_is_the_nearest():
-    found = nearness("restaurant", ["Orla rents out boats", "Pomar is a bistro with a short menu", "Tejo sells maps"])
+    found = similarities(
+        "restaurant", ["Orla rents out boats", "Pomar is a bistro with a short menu", "Tejo sells maps"]
+    )
     assert max(found) == found[1]
