@@ -82,6 +82,21 @@ class Network(nn.Module):
         self.classes = nn.Linear(2 * HIDDEN, len(tagger.CLASSES))
         self.languages = nn.Linear(2 * HIDDEN, len(tagger.LANGUAGES))
 
+    def load_shipped(self) -> None:
+        """Its word vectors are frozen, since the round-up reader's weights were fitted to them."""
+        shipped = tagger._weights()
+        vectors = {each: torch.tensor(shipped[each] * shipped[f"{each}.scales"][:, None]) for each in tagger.TABLES}
+        for table in PRETRAINED:
+            narrow = torch.linalg.lstsq(pretrained(table)[1], vectors[table]).solution
+            self.narrow[table] = nn.Parameter(narrow, requires_grad=False)
+        for feature in self.index.keys() & shipped["features.keys"].keys():
+            self.features.weight.data[self.index[feature]] = vectors["features"][shipped["features.keys"][feature]]
+        for name, parameter in self.named_parameters():
+            if "bias_hh" in name:
+                parameter.data.zero_()
+            elif not name.startswith(("narrow", "features")):
+                parameter.data.copy_(torch.tensor(shipped[name.replace("bias_ih", "bias")]))
+
     def loss(self, batch: list[tuple[Example, list[re.Match[str]]]]) -> torch.Tensor:
         """For examples with equally many tokens."""
         rows = defaultdict(list)
@@ -139,7 +154,7 @@ def _tags(example: Example, tokens: list[re.Match[str]]) -> list[int]:
     return tags
 
 
-def fit(examples: list[Example], epochs: int) -> Network:
+def fit(examples: list[Example], epochs: int, further: bool = False) -> Network:
     random.seed(0)
     torch.manual_seed(0)
     counts = Counter(
@@ -149,6 +164,8 @@ def fit(examples: list[Example], epochs: int) -> Network:
         for feature in tagger.features_of(token, each.label == "change")
     )
     network, augmenter = Network([feature for feature, count in counts.items() if count > 2]), Augmenter(examples, 0)
+    if further:
+        network.load_shipped()
     filling, batches = defaultdict(list), []
     for _ in range(epochs):
         for example in map(augmenter.varied, random.sample(examples, len(examples))):
@@ -159,8 +176,9 @@ def fit(examples: list[Example], epochs: int) -> Network:
     slow = list(network.narrow.values())
     others = [each for name, each in network.named_parameters() if not name.startswith("narrow")]
     optimizer = torch.optim.AdamW([{"params": slow}, {"params": others}], weight_decay=0.05, fused=True)
+    rates = [0, 1.5e-3] if further else [1.5e-3, 7e-3]
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, [1.5e-3, 7e-3], len(batches), pct_start=0.1, anneal_strategy="linear", cycle_momentum=False
+        optimizer, rates, len(batches), pct_start=0.1, anneal_strategy="linear", cycle_momentum=False
     )
     for batch in batches:
         optimizer.zero_grad()
@@ -171,7 +189,7 @@ def fit(examples: list[Example], epochs: int) -> Network:
     return network
 
 
-def save(network: Network) -> None:
+def save(network: Network, further: bool = False) -> None:
     """Word vectors become int8 with a scale for each, and the rest float16."""
     state = network.state_dict()
     tables = {
@@ -186,6 +204,9 @@ def save(network: Network) -> None:
         arrays[table] = (vectors / scales).round().to(torch.int8).numpy()
         arrays[f"{table}.scales"] = scales[:, 0].half().numpy()
         arrays[f"{table}.keys"] = np.frombuffer("\n".join(keys).encode(), np.uint8)
+    if further:
+        with np.load(tagger.WEIGHTS) as file:
+            arrays |= {name: array for name, array in file.items() if name.startswith(tuple(PRETRAINED))}
     np.savez(tagger.WEIGHTS, **arrays)
 
 
@@ -208,6 +229,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--epochs", type=int, default=32)
     parser.add_argument("--curve", type=float, nargs="*", default=[], help="measure with these shares of the examples")
+    parser.add_argument("--further", action="store_true", help="go on from the shipped weights, at a lower rate")
     arguments, examples, curve = parser.parse_args(), read_examples(), []
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
@@ -220,7 +242,7 @@ def main() -> None:
         curve.append({"examples": len(seen), "wholly right": round(right, 3)})
         CURVE.write_text(json.dumps(curve, indent=2) + "\n")
     if not curve:
-        save(fit(examples, arguments.epochs))
+        save(fit(examples, arguments.epochs, arguments.further), arguments.further)
     print(curve or f"Fitted on {len(examples)} examples.", f"{time.process_time():.0f} CPU-seconds.")
 
 

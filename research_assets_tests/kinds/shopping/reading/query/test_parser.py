@@ -161,3 +161,19 @@ def test_a_bare_month_is_never_over_and_never_more_than_a_year_off(today, month)
 )
 def test_the_askers_story_is_never_a_must_have(text, topic, constraints):
     assert (read(text).topic, read(text).constraints) == (topic, constraints)
+
+
+@pytest.mark.parametrize(
+    ("text", "need"),
+    [
+        ("electric toothbrush that warns me when i brush too hard", "warns me when i brush too hard"),
+        (
+            "baby monitor which keeps working when the wifi goes down",
+            "keeps working when the wifi goes down",
+        ),
+        ("dash cam which records while the car is parked", "records while the car is parked"),
+        ("hotel in Porto within 500 m of the station", "within 500 m of the station"),
+    ],
+)
+def test_a_need_put_as_a_clause_is_kept_whole(text, need):
+    assert read(text).constraints == [need]
