@@ -11,7 +11,7 @@ import torch
 import transformers
 from answer_examples import Example, read_examples, trial_examples
 from answerer_model import Answerer
-from fit_judge import BATCH_SIZE, SMOOTHING, adapted_model, adapter_of, train
+from fit_judge import BATCH_SIZE, SMOOTHING, adapted_model, adapter_of, averaged, load_adapter, train
 from safetensors.torch import load_file, save_file
 from torch.nn.functional import cross_entropy
 
@@ -32,11 +32,8 @@ class Batch(NamedTuple):
 
 
 def starting_model() -> Answerer:
-    judge, adapter = adapted_model(), load_file(GRAPHS / f"{JUDGE.key}.adapter")
-    for name in {name.rpartition(".weight.")[0] for name in adapter}:
-        up, down, scale = (adapter[f"{name}.weight.{part}"].float() for part in ("up", "down", "scale"))
-        layer, share = judge.get_submodule(name), 0.06 / down.std()
-        layer.up.data, layer.down.data = up * scale / share, down * share
+    judge = adapted_model()
+    load_adapter(judge, load_file(GRAPHS / f"{JUDGE.key}.adapter"))
     judge.deberta.encoder.layer[:FROZEN_LAYERS].requires_grad_(False)
     return Answerer(judge, judge.classifier.base)
 
@@ -112,9 +109,16 @@ def main() -> None:
     tokenizer = transformers.AutoTokenizer.from_pretrained(JUDGE.repo_id, revision=JUDGE.revision)
     examples = [*read_examples(), *trial_examples(args.trials, chance)]
     fitted = [each for each in examples if each.lot >= SET_ASIDE]
-    for stage, rates in enumerate([(7e-4, 3e-4), (3e-4, 0)], 1):
+
+    def epoch(number: int, rates: tuple[float, float]) -> None:
         steps = batches([*fitted, *unrelated(fitted, chance)], tokenizer, chance)
-        train(model, steps, rates, args.checkpoints / f"answerer-{stage}.checkpoint", loss_of)
+        train(model, steps, rates, args.checkpoints / f"answerer-{number}.checkpoint", loss_of)
+
+    epoch(1, (7e-4, 3e-4))
+    epoch(2, (3e-4, 0))
+    with averaged(model):
+        epoch(3, (3e-4, 1.5e-4))
+        epoch(4, (1.5e-4, 0))
     heads = {name: each for name, each in model.state_dict().items() if name.startswith(("kinds.", "edges."))}
     save_file(adapter_of(model) | heads, GRAPHS / f"{ANSWERER.key}.adapter")
     figures = dict(evaluate(model, batches([each for each in examples if each.lot < SET_ASIDE], tokenizer, chance)))

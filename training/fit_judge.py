@@ -8,6 +8,7 @@ import json
 import random
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from research_assets.reading.judge import SURE
 
 RANK, BATCH_SIZE, SMOOTHING = 32, 16, 0.02
 SET_ASIDE = 0.08
+FIRST_AVERAGED_STAGE = 6
 # Three times as fast where the processor has it, and far slower where not.
 HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 CURVE = Path(__file__).with_name("judge_curve.json")
@@ -116,6 +118,14 @@ def train(
             saved_at, losses = time.monotonic(), []
 
 
+@contextmanager
+def averaged(model: torch.nn.Module) -> Iterator[None]:
+    """Ends halfway between the weights before and after. Late stages overfit, and the mean is better than either."""
+    before = {name: each.detach().clone() for name, each in model.named_parameters() if each.requires_grad}
+    yield
+    model.load_state_dict({name: (each + model.get_parameter(name)) / 2 for name, each in before.items()}, strict=False)
+
+
 @torch.no_grad()
 def evaluate(model: torch.nn.Module, steps: list[Batch]) -> Iterator[tuple[str, dict[str, float]]]:
     """For each task: the accuracy, and the precision and recall of the verdicts that are sure enough to publish."""
@@ -144,6 +154,14 @@ def adapter_of(model: torch.nn.Module) -> dict[str, torch.Tensor]:
     return tensors
 
 
+def load_adapter(model: torch.nn.Module, adapter: dict[str, torch.Tensor]) -> None:
+    for name, layer in model.named_modules():
+        if isinstance(layer, LowRank):
+            up, down, scale = (adapter[f"{name}.weight.{part}"].float() for part in ("up", "down", "scale"))
+            share = 0.06 / down.std()
+            layer.up.data, layer.down.data = up * scale / share, down * share
+
+
 def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[list[list[Example]], tuple[float, float]]]:
     """Each stage's epochs and learning rates. README.md says why the hard cases come first."""
     plain, near, pairs, senses = ([each for each in examples if each.task == task] for task in LATE_TASKS)
@@ -160,6 +178,9 @@ def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[lis
     yield [[*tones(examples), *pairs[1::4], *near[5::8], *plain[6::8], *hard[5::24]]], (1e-4, 0)
     mixed = [*examples, *senses, *tones(examples)[::2]]
     yield [[*mixed, *unrelated(ordered, len(hard) // 7, chance)] for _ in range(3)], (3e-4, 0)
+    terse = [each for each in senses if len(each.statement.split()) < 9]
+    counterweights = [[*plain[at::4], *examples[at::11], *tones(examples)[at::2]] for at in (0, 1)]
+    yield [[*terse, *senses[at::2], *counterweights[at]] for at in (0, 1)], (1e-4, 0)
 
 
 def main() -> None:
@@ -177,7 +198,8 @@ def main() -> None:
     aside = batches([each for each in examples if each.lot < SET_ASIDE], tokenizer, chance)
     for stage, (epochs, rates) in enumerate(stages(fitted, chance), 1):
         steps = [step for epoch in epochs for step in batches(epoch, tokenizer, chance)]
-        train(model, steps, rates, args.checkpoints / f"judge-{args.share:g}-{stage}.checkpoint")
+        with averaged(model) if stage >= FIRST_AVERAGED_STAGE else nullcontext():
+            train(model, steps, rates, args.checkpoints / f"judge-{args.share:g}-{stage}.checkpoint")
     if args.share == 1:
         save_file(adapter_of(model), GRAPHS / f"{JUDGE.key}.adapter")
     figures = dict(evaluate(model, aside))

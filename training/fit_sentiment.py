@@ -1,4 +1,4 @@
-"""Fits a sentiment classifier on each sentence encoder, and writes their weights into the package.
+"""Fits a sentiment classifier on the multilingual encoder, and writes its weights into the package.
 
 Run it after changing the sentences or the encoder: `python training/fit_sentiment.py`.
 Nothing in it is random.
@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import judge_examples
 import numpy as np
 from numpy.typing import NDArray
 
-from research_assets.providers.encoders.catalog import EMBEDDER, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.catalog import MULTILINGUAL
 from research_assets.providers.encoders.encoder import Encoder
 from research_assets.providers.encoders.weights import GRAPHS
 
@@ -80,7 +79,8 @@ def cross_validated_f1(vectors: Matrix, labels: Labels) -> float:
     return float(np.mean(2 * right / (np.bincount(said, minlength=len(LABELS)) + np.bincount(labels))))
 
 
-def write_head(spec: EncoderSpec, examples: list[Example]) -> None:
+def main() -> None:
+    spec, examples = MULTILINGUAL, list(read_examples())
     vectors = Encoder(spec, download=True).encode([example.text for example in examples]).astype(np.float64)
     labels = np.array([LABELS.index(example.label) for example in examples])
     weights, bias = fit(vectors, labels)
@@ -94,12 +94,6 @@ def write_head(spec: EncoderSpec, examples: list[Example]) -> None:
     (GRAPHS / f"{spec.key}.head.json").write_text(json.dumps(fitted) + "\n", "utf-8")
     score = cross_validated_f1(vectors, labels)
     print(f"{spec.key}: {len(examples)} sentences, cross-validated macro-F1 {score:.3f}")
-
-
-def main() -> None:
-    tones = judge_examples.tones(judge_examples.read_examples())
-    write_head(EMBEDDER, [Example(each.statement, LABELS[judge_examples.LABELS.index(each.label)]) for each in tones])
-    write_head(MULTILINGUAL, list(read_examples()))
 
 
 if __name__ == "__main__":

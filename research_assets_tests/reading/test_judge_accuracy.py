@@ -1,9 +1,10 @@
-"""The shipped judge on short statements that are not among its examples."""
+"""The shipped judge on short statements. Its examples hold others of the same kinds."""
 
 import pytest
 
 from research_assets.providers.encoders.catalog import JUDGE
 from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.findings import supports
 from research_assets.reading.judge import verdict_on
 from research_assets_tests.support.local_models import real_model
 
@@ -173,8 +174,8 @@ def status(claim, *statements):
 def test_most_statements_are_read_rightly_and_few_are_taken_for_met(table, true):
     misread = {case: said for case in cases(table) if (said := status(*case)) != true}
     # Just above what the shipped judge does, which docs/accuracy.md gives.
-    assert len(misread) <= 0.27 * len(cases(table)), misread
-    assert list(misread.values()).count("met") <= 0.13 * len(cases(table)), misread
+    assert len(misread) <= 0.2 * len(cases(table)), misread
+    assert list(misread.values()).count("met") <= 0.07 * len(cases(table)), misread
 
 
 @pytest.mark.parametrize(
@@ -194,3 +195,16 @@ def test_most_statements_are_read_rightly_and_few_are_taken_for_met(table, true)
 )
 def test_a_near_miss_is_not_taken_at_its_words(claim, statement, expected):
     assert status(claim, statement) == expected
+
+
+def test_a_sentence_about_a_neighbouring_feature_is_not_supported():
+    real_model(JUDGE)
+    assert not supports("It has noise-reducing microphones for calls.", "It has noise cancelling", LocalModels())
+    assert supports("It has active noise cancellation.", "It has noise cancelling", LocalModels())
+
+
+@pytest.mark.parametrize("feature", ["night vision", "cruise control", "lumbar support", "room service"])
+def test_a_plain_statement_in_the_claims_words_settles_it(feature):
+    """Training on near misses alone teaches the judge to distrust these."""
+    said = [f"It has good {feature}.", f"The {feature} works well.", f"It doesn't have {feature}."]
+    assert [status(feature, each) for each in said] == ["met", "met", "not_met"]

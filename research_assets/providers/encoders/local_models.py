@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from research_assets.providers.encoders.catalog import ANSWERER, EMBEDDER, JUDGE, RERANKER, EncoderSpec
+from research_assets.providers.encoders.catalog import ANSWERER, EMBEDDER, JUDGE, MULTILINGUAL, RERANKER, EncoderSpec
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.loading import load_encoder
 from research_assets.store.cache import VECTORS, Cache
@@ -68,9 +68,9 @@ class LocalModels:
         found = self._numbers(JUDGE, pairs, lambda model: model.classify(pairs)[:, :2])
         return found and [(against, entailed) for against, entailed in found]
 
-    def sentiment(self, texts: Sequence[str], spec: EncoderSpec) -> list[tuple[float, float]] | None:
-        """By an encoder's classifier, the probabilities of complaint and of praise for each of at least one text."""
-        found = self._numbers(spec, texts, lambda model: model.classify_texts(texts)[:, :2])
+    def sentiment(self, texts: Sequence[str]) -> list[tuple[float, float]] | None:
+        """By the multilingual classifier, the probabilities of complaint and praise for each of at least one text."""
+        found = self._numbers(MULTILINGUAL, texts, lambda model: model.classify_texts(texts)[:, :2])
         return found and [(complaint, praise) for complaint, praise in found]
 
     def answers(self, pairs: Sequence[tuple[str, str]]) -> list[list[float]] | None:

@@ -10,7 +10,7 @@ from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.models.page import Opinion
 from research_assets.kinds.shopping.models.reviews import Remark
 from research_assets.kinds.shopping.reading.opinions import listed_topics
-from research_assets.providers.encoders.catalog import EMBEDDER, JUDGE, MULTILINGUAL, EncoderSpec
+from research_assets.providers.encoders.catalog import JUDGE, MULTILINGUAL, EncoderSpec
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import PRAISE, SURE, TONE, chances_of
 from research_assets.text.sentences import guess_language
@@ -37,12 +37,11 @@ def model_for(language: str) -> EncoderSpec:
 def sides_of(texts: Sequence[str], subject: str, language: str, models: LocalModels | None) -> list[Side] | None:
     """What each text says of the subject, or None without the model."""
     spec = model_for(language)
-    if spec is JUDGE:
-        chances = chances_of([(text, PRAISE if subject else TONE) for text in texts], subject, models)
-    else:
-        chances = models.sentiment(texts, spec) if models else None
-    if spec is JUDGE and models and chances and not subject and (second := models.sentiment(texts, EMBEDDER)):
-        chances = list(map(_pooled, chances, second))
+    if spec is not JUDGE:
+        chances = models.sentiment(texts) if models else None
+    elif chances := chances_of([(text, PRAISE if subject else TONE) for text in texts], subject, models):
+        second = models.sentiment(texts) if models and not subject else None
+        chances = list(map(_pooled, chances, second)) if second else chances
 
     def side(complaint: float, praise: float) -> Side:
         each: dict[Sentiment, float] = {"neutral": 1 - complaint - praise, "negative": complaint, "positive": praise}
@@ -69,7 +68,7 @@ def judge_sentences(texts: Iterable[str], *, category: str, language: str = "en"
     """The sentiment and topics of each sentence, in order.
 
     `category` chooses the topics: `hotel`, `restaurant`, `software`, `service`, or anything else for a product.
-    The first call downloads the model for `language`. If that fails, all are neutral and a warning is logged.
+    The first call downloads the models. If that fails, all are neutral and a warning is logged.
     """
     sentences = list(texts)
     if isinstance(texts, str) or not all(isinstance(text, str) for text in sentences):
