@@ -118,8 +118,9 @@ def _picture(name: str, nodes: Sequence[LexborNode], base: str) -> str | None:
 
 
 def _own_opening(text: str, is_foreign: Callable[[str], bool]) -> str:
-    """A paragraph, or if it turns to another pick, what stands before that."""
-    turn = next(filter(is_foreign, split_sentences(text)), text) if is_foreign(text) else None
+    """A paragraph, or if it turns to another pick, what stands before that. "Lighter than the other" is no turn."""
+    sentences = split_sentences(text) if is_foreign(text) else []
+    turn = next((each for each in sentences if is_foreign(each.partition(" than ")[0])), None)
     return text.partition(turn)[0].strip() if turn else text
 
 

@@ -25,6 +25,11 @@ def test_a_paragraph_that_turns_to_a_rival_keeps_what_it_said_before():
     assert first.passages == [PROSE, "This one has two doors and a porch."]
 
 
+def test_a_comparison_with_a_rival_is_still_about_the_pick():
+    said = f"It has a porch too, although a smaller one than the {TENTS[1]}. The seams are taped."
+    assert items(with_first(f"<p>{said}</p>"))[0].passages == [PROSE, said]
+
+
 def test_a_bundles_price_and_the_prose_about_its_partner_are_not_the_picks():
     both = "The Ridge clips to the Tovik in seconds, and the pair stood firm through a very windy night."
     partners = [
