@@ -102,6 +102,8 @@ def read(question: str, excerpts: Sequence[tuple[int, Excerpt]], models: LocalMo
         words = excerpt.text if kind == "passage" else kind
         if kind == "value":
             words = _trimmed(" ".join(text.split()[int(first) : int(last) + 1]).rpartition(":: ")[2])
+            if " | " in excerpt.text and "; " not in words:
+                words = words.rpartition(": ")[2]  # A cell, without the end of its column's name.
             # It adds to the question, and does not run across a table's cells.
             is_whole = any(" ".join(words_of(words)) in " ".join(words_of(without_markup(part))) for part in excerpt)
             chance *= in_place * is_whole * (not set(words_of(question)).issuperset(words_of(words)))

@@ -282,7 +282,8 @@ class Retriever:
             (name == own.subject, self._specificity(name), -at, self._pool[other].names[name])
             for at, other in enumerate(chosen)
             for name in self._pool[other].names
-            if any(self._links(other, place))
+            # A section may also name another of its own document, as in a list of staff.
+            if (name == own.subject or any(self._links(other, place)))
             and ((name == own.subject and not at) or (adds_words and name in (own.subject, *own.names)))
         ]
         if not leads:

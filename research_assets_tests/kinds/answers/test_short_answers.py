@@ -47,6 +47,8 @@ def ask(tmp_path, monkeypatch):
     [
         ("Who does Ines Varga report to?", "Karl Odum", "Reports to Karl Odum"),
         ("What is the hotel limit in Porto?", "120 euros", "Porto | 120 euros"),
+        ("whats the most I can claim a night in Porto?", "120 euros", "Porto | 120 euros"),
+        ("Who is Ines's boss?", "Karl Odum", "Reports to Karl Odum"),
         ("Can I travel first class by train?", "no", "not allowed"),
         ("Which office does the leader of Project Osprey work from?", "Porto", "Works from the Porto office"),
         ("What was the effect of standing desks on neck pain, compared with sitting?", "decreased", "p = 0.01"),
@@ -71,10 +73,35 @@ def test_of_documents_that_disagree_the_newer_comes_first(ask, question, newer, 
     assert "disagree" in headline_of(found)
 
 
-@pytest.mark.parametrize("question", ["Who does Karl Odum report to?", "Is first class allowed on Eurostar trains?"])
-def test_a_passage_near_the_subject_that_does_not_say_is_no_answer(ask, question):
-    found = ask(question)
+def test_dates_disagree_though_only_one_document_is_dated(ask, tmp_path):
+    (tmp_path / "office/lease.md").write_text("# Warehouse lease\n\nThe warehouse lease ends on 8 July 2027.")
+    (tmp_path / "office/may.md").write_text("# Meeting, 6 May 2024\n\nThe warehouse lease now ends on 1 March 2028.")
+    found = ask("When does the warehouse lease end?")
+    assert {each.text for each in found.short_answers} == {"8 July 2027", "1 March 2028"}
+
+
+def test_a_passage_near_the_subject_that_does_not_say_is_no_answer(ask):
+    found = ask("Who does Karl Odum report to?")
     assert (found.answered, found.short_answer) == (False, None)
+
+
+def test_a_general_rule_is_shown_but_gives_no_verdict_on_a_name_that_it_lacks(ask):
+    found = ask("Is first class allowed on Eurostar trains?")
+    assert (found.answered, found.short_answer, found.passages[0].text) == (True, None, "First class is not allowed.")
+
+
+def test_an_answer_in_other_words_than_the_questions_is_found(ask, tmp_path):
+    (tmp_path / "office/absence.md").write_text("# Absence\n\nIllness must be reported to your team lead by 9:15.")
+    assert "9:15" in ask("By when do I have to call in sick?").short_answer.text
+
+
+def test_a_year_in_a_columns_name_is_not_its_value(ask, tmp_path):
+    (tmp_path / "office/costs.csv").write_text("Team,Spend 2024 (EUR)\nDesign,64000\nLegal,91000\n")
+    assert ask("what's the design spend?").short_answer.text == "64000"
+
+
+def test_the_chain_holds_only_the_hops_that_led_to_the_answer(ask):
+    assert [hop.name for hop in ask("Which office does the leader of Project Osprey work from?").hops] == ["Ines Varga"]
 
 
 def test_a_passage_with_an_old_and_a_new_value_does_not_give_the_old_one(ask, tmp_path):

@@ -49,9 +49,12 @@ def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
     texts = {text.url: text for text in texts_in(step, found.shelves)}
     language, chain = tag(task.raw_query).language, getattr(found, "hops", [])
     reading = Reading([passage.model_copy() for passage in found.passages], may_answer=True)
-    if found.answered and language == "en":
-        reading = read_passages(task.raw_query, reading.passages, chain, step.models("A short answer"))
-    is_answered, chosen = found.answered and reading.may_answer, reading.best_first(chain, task.config.passages)
+    if found.passages and language == "en":
+        read = read_passages(task.raw_query, reading.passages, chain, step.models("A short answer"))
+        # The reranker misses an answer in other words than the question's, which the answerer may be sure of.
+        reading = read if found.answered or read.has_a_value else reading
+    is_answered = reading.may_answer if found.answered else reading.has_a_value
+    chosen = reading.best_first(chain, task.config.passages)
     urls = {passage.id: passage.url.partition("#")[0] for passage in chosen}
     sources = {
         url: cited(step, found.shelves, texts[url], [passage for passage in chosen if urls[passage.id] == url])
@@ -67,7 +70,7 @@ def answer(step: Step, task: AskTask, options: object, inputs: Sequence[Gathered
         mission_id=task.mission_id,
         answered=is_answered or any(result.rows for result in results),
         passages=chosen,
-        hops=[hop for hop in chain if is_answered and {hop.led_by, hop.found} <= ids],
+        hops=[hop for hop in reading.hops_to_answers(chain) if is_answered and {hop.led_by, hop.found} <= ids],
         results=results,
         language=language,
         documents=len(texts),

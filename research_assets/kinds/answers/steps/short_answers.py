@@ -22,7 +22,7 @@ _POSSIBLE, _LIKELY, _RIVAL = 0.2, 0.5, 0.75
 _YES_OR_NO, _SURE_OF_A_VERDICT = ("yes", "no"), 0.9
 _CLOSE_LAG, _MAX_LAG = 2, 4
 _VOTE_LAG, _MAJORITY = 3, 0.6
-_RELEVANCE_OF_STEPS, _OUTCOME_WEIGHT = 3.5, 20
+_UNRELATED, _RELEVANCE_OF_STEPS, _OUTCOME_WEIGHT = -9, 3.5, 20
 _OUTCOME = re.compile(r"(?i)\beffects? of .+? on (.+?)(?:,? (?:compared (?:with|to)|versus|vs)\b|\?|$)")
 _NEXT_PART = re.compile(r"(?i)(?<=\?)\s+(?:and )?(?=\S.*\?)|,? and (?=(?:who|what|when|where|which|why|how)\b)")
 _CAPITALIZED = re.compile(r"(?<=\w )[A-Z]\w+")
@@ -41,10 +41,27 @@ class Reading:
     may_answer: bool = False
     """False only if the model read them, and found nothing like an answer."""
 
+    @property
+    def has_a_value(self) -> bool:
+        """Whether an answer is a value, from a passage that the reranker does not find wholly unrelated."""
+        values = (each for found in self.answers.values() for each in found if each.kind == "value")
+        return any((self.passages[each.index].relevance or 0) > _UNRELATED for each in values)
+
+    @property
+    def _cited(self) -> list[str]:
+        return [self.passages[each.index].id for found in self.answers.values() for each in found]
+
+    def hops_to_answers(self, hops: Sequence[Hop]) -> list[Hop]:
+        """Those that led to a short answer, or all where there is none."""
+        reached = set(self._cited)
+        for hop in reversed(hops):
+            if hop.found in reached:
+                reached.add(hop.led_by)
+        return [hop for hop in hops if hop.found in reached or not reached]
+
     def best_first(self, hops: Sequence[Hop], count: int) -> list[Passage]:
         """Those that answer, even past `count`, then those likely to, then the rest. A hop follows what led to it."""
-        cited = [self.passages[each.index].id for found in self.answers.values() for each in found]
-        places = [*self.likely, *range(len(self.passages))]
+        cited, places = self._cited, [*self.likely, *range(len(self.passages))]
         by_id, leads = {each.id: each for each in self.passages}, {hop.found: hop.led_by for hop in hops}
 
         def chains(ids: Sequence[str]) -> list[str]:
@@ -90,11 +107,7 @@ def read_passages(
         given |= {each: lag for each, lag in direct if not any(map(each.agrees_with, steps))}
         near = [each for each, lag in given.items() if each.kind in EFFECTS or lag <= _max_lag(each)]
         named = [each for each in near if each.kind in EFFECTS or _has_the_names(part, each, passages[each.index])]
-        reading.may_answer |= not given or any(
-            each.chance >= _POSSIBLE or (each.kind == "passage" and (passages[each.index].relevance or 0) > 0)
-            for each in near
-            if each in named or each.kind not in _YES_OR_NO
-        )
+        reading.may_answer |= not given or any(_may_answer(each, passages[each.index], each in named) for each in near)
         sure = [each for each in named if each.chance >= SURE and _is_borne_out(each, given, passages)]
         reading.answers[part] = [] if _is_ambiguous(sure, near) else _with_rivals(sure, given, passages)
         reading.likely += [
@@ -108,6 +121,14 @@ def read_passages(
 def _max_lag(answer: ShortAnswer) -> float:
     """Among ten excerpts the answerer often finds a false answer, mostly in one that the reranker puts far behind."""
     return _CLOSE_LAG if answer.kind == "passage" else _MAX_LAG
+
+
+def _may_answer(answer: ShortAnswer, passage: Passage, has_the_names: bool) -> bool:
+    is_relevant = (passage.relevance or 0) > 0
+    if answer.kind in _YES_OR_NO and not has_the_names:
+        # A rule for all flights may answer for one to Tokyo, but so may one for another product.
+        return is_relevant and answer.chance >= _SURE_OF_A_VERDICT
+    return answer.chance >= _POSSIBLE or (answer.kind == "passage" and is_relevant)
 
 
 def _has_the_names(question: str, answer: ShortAnswer, passage: Passage) -> bool:
@@ -164,15 +185,24 @@ def _conclusions(
     """What the passage that a hop reached answers, when it is read after the sentence that led to it."""
     places = {passage.id: at for at, passage in enumerate(passages[: len(excerpts)])}
     for hop in (hop for hop in hops if {hop.found, hop.led_by} <= places.keys()):
-        at, sentences = places[hop.found], split_sentences(passages[places[hop.led_by]].text)
-        asked = set(terms_of(question))
-        shared = {each: len(asked.intersection(terms_of(each))) for each in sentences if hop.name in each}
-        if not any(shared.values()):
+        if not (bridge := _bridge(question, passages[places[hop.led_by]], hop.name)):
             continue
-        bridge, nearest = max(shared, key=shared.__getitem__), nearest_excerpts(question, [excerpts[at]], None, 1)
+        at = places[hop.found]
+        nearest = nearest_excerpts(question, [excerpts[at]], None, 1)
         for each in read(question, [(at, each._replace(lead_in=bridge)) for _, each in nearest], models):
             if each.kind == "value" and each.text in each.excerpt.text and each.text not in bridge:
                 yield each
+
+
+def _bridge(question: str, passage: Passage, name: str) -> str:
+    """The sentence that ties the name to the question, under its heading if only that has the question's words."""
+    asked, naming = set(terms_of(question)), [each for each in split_sentences(passage.text) if name in each]
+    headed = [f"{heading}: {each}" for heading in passage.headings[-1:] for each in naming]
+    for sentences in (naming, headed):
+        shared = {each: len(asked.intersection(terms_of(each))) for each in sentences}
+        if any(shared.values()):
+            return max(shared, key=shared.__getitem__)
+    return ""
 
 
 def _with_rivals(
@@ -200,7 +230,8 @@ def _is_figure(answer: ShortAnswer) -> bool:
 
 
 def _units(answer: ShortAnswer) -> set[str]:
-    return set(filter(str.isalpha, terms_of(answer.text)))
+    """Any two dates are of one unit."""
+    return set(filter(str.isalpha, terms_of(_YEAR.sub("year", answer.text))))
 
 
 def _document(passage: Passage) -> str:

@@ -10,8 +10,9 @@ from research_assets.models.sources import Quote
 from research_assets.providers.databases import SUFFIXES
 from research_assets.text.terms import terms_of, words_of
 
+_SUM = "total|sum|altogether|combined|average|median"
 _SUM_OR_RANK = (
-    r"total|sum|altogether|combined|average|median|(?<!at )(?:most|least)|fewest|best|worst"
+    rf"{_SUM}|(?<!at )(?:most|least)|fewest|best|worst"
     r"|(?:high|low|larg|small|bigg|cheap|long|short|old|new|young|earli|lat|fast|slow|heavi|light|great)est"
 )
 # In a manual's table these words are mostly innocent, as in "Can I have more than five?".
@@ -27,6 +28,10 @@ class _Row(NamedTuple):
     def cells(self) -> dict[str, str]:
         """By their columns' names."""
         return {name: value or name for name, _, value in (cell.partition(": ") for cell in self.text.split(" | "))}
+
+    def is_heading(self, words: str) -> bool:
+        """Whether the words are only part of a column's name, as "2025" is of "Budget 2025"."""
+        return any(words in name for name in self.cells) and not any(words in cell for cell in self.cells.values())
 
     def matches(self, asked: set[str]) -> dict[str, set[str]]:
         """By column, the question's terms that are among its values."""
@@ -73,9 +78,12 @@ def _may_answer(found: PassageFinding, passage: Passage, question: str, rows: Se
     quote = found.quote.text if found.quote else ""
     if _is_data(passage):
         own = [row for row in rows if row.passage.id == passage.id and quote in row.text]
-        return bool(own) and _is_singled_out(own[0], found.text, question, rows)
+        return bool(own) and not own[0].is_heading(found.text) and _is_singled_out(own[0], found.text, question, rows)
+    # "The most that I can claim in Lisbon" names its row, and ranks nothing.
+    key = set(terms_of(quote.partition(" | ")[0]))
+    is_named = bool(key) and key.issubset(terms_of(question))
     known = f"{context_of(passage)} {found.table_header} {quote}"
-    return not (found.table_header and _has(_SUM_OR_RANK, question, known))
+    return not (found.table_header and _has(_SUM if is_named else _SUM_OR_RANK, question, known))
 
 
 def _is_singled_out(row: _Row, value: str, question: str, rows: Sequence[_Row]) -> bool:
