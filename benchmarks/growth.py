@@ -17,8 +17,8 @@ import httpx
 from benchmarks.measuring import Figure
 from research_assets.engine.claims import verify
 from research_assets.engine.creation import task_for_query
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.lifecycle import create, open_mission
-from research_assets.engine.mission_results import MissionResults
 from research_assets.kinds.shopping.kind import KIND
 from research_assets.kinds.shopping.phases.candidates import find_candidates
 from research_assets.kinds.shopping.phases.prices import collect_prices

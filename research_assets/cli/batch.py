@@ -9,11 +9,10 @@ from typing import Any
 from research_assets.cli.output import respond, table, tell
 from research_assets.cli.progress import introduced_progress
 from research_assets.engine.assignments import assigned
+from research_assets.engine.commit import search_is_blocked, usage_of
 from research_assets.engine.creation import run_dir_for, task_for_query
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.lifecycle import is_finished
-from research_assets.engine.manifest import search_is_blocked, usage_of
-from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.status import overall
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError, CancelledError, ResearchError

@@ -11,7 +11,7 @@ from research_assets.cli.reading import result_text
 from research_assets.engine.mission import Mission
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import ResearchError
-from research_assets.models import PhaseRecord
+from research_assets.models.state import PhaseRecord
 from research_assets.providers.encoders.hub import stderr_console
 from research_assets.service.reading import result_so_far, results_of
 from research_assets.service.running import Ending

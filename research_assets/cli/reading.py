@@ -11,9 +11,9 @@ from typer import Argument, Option
 
 from research_assets.cli.arguments import AsJson, Kind, Mission
 from research_assets.cli.output import WIDTH, respond, say, say_json, table
-from research_assets.engine.alert_log import alert_line, alerts_of
 from research_assets.engine.contracts import json_schema, markdown
 from research_assets.engine.results import Result
+from research_assets.engine.watches import alert_line, alerts_of
 from research_assets.errors import BadInputError
 from research_assets.models.base import DEFAULT_KIND
 from research_assets.registry import kind_named

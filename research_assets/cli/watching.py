@@ -13,8 +13,7 @@ from research_assets.cli.output import respond, say, say_json, tell
 from research_assets.cli.progress import conclude, progress
 from research_assets.engine.changes import changes_in_this_round, describe_changes
 from research_assets.engine.lifecycle import Refresh
-from research_assets.engine.watch_settings import settings_file, watch_settings
-from research_assets.engine.watches import due_at, due_missions
+from research_assets.engine.watches import due_at, due_missions, settings_file, watch_settings
 from research_assets.errors import BadInputError, CancelledError, ResearchError
 from research_assets.models.base import now
 from research_assets.rendering.wording import money

@@ -5,15 +5,22 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from research_assets.engine.alert_log import alert_line, alerts_of, keep_alerts
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.mission import Mission
-from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.status import has_results, providers_from
 from research_assets.engine.step import Step
 from research_assets.engine.stored import ledger_of
-from research_assets.engine.watch_settings import save_settings, watch_settings
-from research_assets.engine.watches import next_due, save_watch, watch_lock, watch_of
+from research_assets.engine.watches import (
+    alert_line,
+    alerts_of,
+    keep_alerts,
+    next_due,
+    save_settings,
+    save_watch,
+    watch_lock,
+    watch_of,
+    watch_settings,
+)
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models.base import now
 from research_assets.models.state import FAILURES_BEFORE_ALERT, Alert, Watch

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from research_assets.engine.column_views import column_changes
-from research_assets.engine.kind import Diffing, MissionKind
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import Diffing, MissionKind, MissionResults
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError
 from research_assets.models.changes import Change

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from research_assets.engine.claims import verify
-from research_assets.engine.kind import MissionKind
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.phase import TASK, Phase
 from research_assets.engine.stored import ledger_of
 from research_assets.models.base import Document

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.phase import Phase
 from research_assets.engine.sources import Assertion, Claim
 from research_assets.engine.stored import record_of, revision_as

@@ -112,10 +112,11 @@ def run_phase(mission: Mission, name: str, artifacts: Mapping[str, Document | No
             inputs = inputs_of(phase, task, hashes, rounds, edits)
             return Outcome(phase, empty, _version_of(empty), empty, step, inputs, "skipped")
         generated = _generate(phase, step, artifacts)
-        if record_late_edit(mission, phase):
-            edits = mission.edits().edits
-        artifact = _with_edits(mission, phase, generated, step)
         inputs = inputs_of(phase, task, hashes, rounds, edits)
+        if record_late_edit(mission, phase):
+            # The artifact gets this edit, but the phase has not learnt from it, so its "lessons" stay as they were.
+            inputs["edits"] = inputs_of(phase, task, hashes, rounds, mission.edits().edits)["edits"]
+        artifact = _with_edits(mission, phase, generated, step)
         state, error = _verdict(phase, artifact, step)
         return Outcome(phase, artifact, _version_of(artifact), generated, step, inputs, state, error)
 

@@ -5,11 +5,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from research_assets.engine.controls import Controls
 from research_assets.engine.draft import TaskDraft
-from research_assets.engine.phase import STEP, TASK, Memory, Phase
+from research_assets.engine.phase import STEP, TASK, Files, Memory, Phase
 from research_assets.engine.results import Result, Results
 from research_assets.errors import BadInputError
 from research_assets.models.base import Document
@@ -222,3 +223,24 @@ def _has_field(model: Any, path: str) -> bool:
             return False
         model = fields[name].annotation
     return True
+
+
+@dataclass(frozen=True)
+class MissionResults(Results):
+    kind: MissionKind[Any]
+
+    @property
+    def files(self) -> list[Path]:
+        """The last phase's files for people that exist, a page before any other."""
+        written = [phase for phase in self.kind.phases if isinstance(phase.output, Files)]
+        names = written[-1].file_names if written else ()
+        paths = (self.run_dir.path / name for name in sorted(names, key=lambda name: not name.endswith(".html")))
+        return [path for path in paths if path.exists()]
+
+    def row_names(self) -> list[str]:
+        """The whole name of each row of `table`."""
+        return [next((cell for cell in row if isinstance(cell, str)), "") for row in self.table().rows]
+
+    def table(self) -> Table:
+        """What `export` writes."""
+        return self.kind.export(self) if self.kind.export else self.kind.result(self).table

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from research_assets.engine.creation import local_today
-from research_assets.engine.kind import Amendment, MissionKind
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import Amendment, MissionKind, MissionResults
 from research_assets.engine.phase import TASK, Phase
 from research_assets.engine.results import MissingArtifactError
 from research_assets.engine.status import first_record, providers_from

@@ -10,9 +10,8 @@ import dagster as dg
 from research_assets.engine.checks import Check, checks_of, verified
 from research_assets.engine.commit import commit, stop_if_failed
 from research_assets.engine.execution import Outcome, failures_recorded, load_input, run_phase
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.mission import Mission
-from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.phase import TASK, Phase
 from research_assets.errors import ResearchError
 from research_assets.models.base import Document

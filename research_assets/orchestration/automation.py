@@ -8,8 +8,7 @@ from typing import Any
 
 import dagster as dg
 
-from research_assets.engine.kind import MissionKind
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.stored import kind_name_of, record_of
 from research_assets.engine.watches import due_missions
 from research_assets.errors import InvalidArtifactError

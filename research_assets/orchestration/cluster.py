@@ -7,8 +7,7 @@ from importlib import import_module
 import dagster as dg
 
 from research_assets.engine.mission import Mission
-from research_assets.engine.watch_settings import watch_settings
-from research_assets.engine.watches import watch_of
+from research_assets.engine.watches import watch_of, watch_settings
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.orchestration.internals import (
     DEFINITIONS_MODULE,

@@ -1,8 +1,10 @@
-"""The environment variables that Dagster needs. Whoever starts a process sets them; nothing here does."""
+"""The addresses of the app and of Dagster's UI, and the variables that Dagster needs. This imports no Dagster."""
 
 import re
 from contextlib import suppress
+from urllib.parse import quote
 
+from research_assets.models.base import DEFAULT_KIND
 from research_assets.settings import Settings, reveal, setting_variables
 
 APP_ADDRESS_FILE = "app-address"
@@ -30,3 +32,12 @@ def environment_for(settings: Settings) -> dict[str, str]:
         url = reveal(settings.database_url)
         variables[DATABASE_VARIABLE] = re.sub(r"^postgres(ql)?://", "postgresql+psycopg2://", url)
     return variables
+
+
+def runs_path(mission_id: str) -> str:
+    return f"/runs?q%5B0%5D={quote(f'tag:dagster/partition={mission_id}', safe='')}"
+
+
+def lineage_path(kind_name: str, asset: str, mission_id: str) -> str:
+    key = asset if kind_name == DEFAULT_KIND else f"{kind_name}/{asset}"
+    return f"/assets/{key}?view=partitions&partition={mission_id}"

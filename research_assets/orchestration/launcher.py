@@ -8,14 +8,12 @@ import dagster as dg
 
 from research_assets.engine.alerts import checked_watch, start_watch
 from research_assets.engine.creation import run_dir_for, task_for_query
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.lifecycle import create, is_finished
-from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import recorded_error
 from research_assets.errors import BadInputError
-from research_assets.orchestration.addresses import lineage_path
 from research_assets.orchestration.assets import as_step_failure
-from research_assets.orchestration.environment import app_address
+from research_assets.orchestration.environment import app_address, lineage_path
 from research_assets.orchestration.internals import LOCATION_NAME, add_run_tags, execute_here
 from research_assets.orchestration.naming import KIND_TAG, partitions_name, prefixed
 from research_assets.orchestration.running import reconstructable_job

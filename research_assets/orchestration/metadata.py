@@ -6,7 +6,7 @@ import dagster as dg
 
 from research_assets.engine.alerts import alerts_for_report
 from research_assets.engine.execution import Artifact, summary_of
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.phase import Phase
 from research_assets.errors import ResearchError
 from research_assets.models.sources import Gathered

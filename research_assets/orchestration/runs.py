@@ -9,7 +9,7 @@ from typing import Any, get_args
 import dagster as dg
 
 from research_assets.engine.creation import task_for_query
-from research_assets.engine.kind import MissionKind
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.lifecycle import (
     Refresh,
     create,
@@ -19,9 +19,8 @@ from research_assets.engine.lifecycle import (
     set_skipped,
 )
 from research_assets.engine.mission import Mission
-from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.stored import kind_name_of, ledger_of
-from research_assets.engine.watch_settings import watch_settings
+from research_assets.engine.watches import watch_settings
 from research_assets.errors import BadInputError, InvalidArtifactError, ResearchError
 from research_assets.orchestration.internals import (
     LOCATION_NAME,

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.rendering.escaping import (
     markdown_cell,
     markdown_inline,

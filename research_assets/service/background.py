@@ -14,7 +14,7 @@ from research_assets.engine.status import PhaseStatus
 from research_assets.engine.step import found_so_far
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import CancelledError, ResearchError
-from research_assets.models import PhaseRecord
+from research_assets.models.state import PhaseRecord
 from research_assets.models.task import BaseTask
 from research_assets.orchestration.environment import environment_for
 from research_assets.providers.background import in_background

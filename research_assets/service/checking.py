@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from research_assets.engine.claims import StoredEvidence
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.errors import BadInputError, ResearchError
-from research_assets.models import Source
+from research_assets.models.sources import Source
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading import findings
 from research_assets.reading.chunks import chunks_of

@@ -3,7 +3,7 @@
 import shutil
 
 from research_assets.engine.stored import kind_name_of
-from research_assets.engine.watch_settings import forget_settings
+from research_assets.engine.watches import forget_settings
 from research_assets.errors import BadInputError
 from research_assets.orchestration.instance import open_instance
 from research_assets.orchestration.runs import delete_partition

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from research_assets.engine.claims import StoredEvidence, claims_of
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.sources import Claim
-from research_assets.models import Source
+from research_assets.models.sources import Source
 from research_assets.reading.documents import Block
 from research_assets.reading.formats import read_file
 from research_assets.store.blobs import MissingEvidenceError

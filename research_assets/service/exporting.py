@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models.task import BaseTask
 from research_assets.rendering.tables import Table, csv_text, workbook

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 
 from research_assets.engine.controls import REFINE
-from research_assets.engine.kind import Amendment
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import Amendment, MissionResults
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.models.task import MAX_QUERY_CHARS, BaseTask
 from research_assets.reading.tagger import tag

@@ -9,8 +9,7 @@ from typing import Any
 
 from research_assets.engine.assignments import assigned, field_of
 from research_assets.engine.controls import Field
-from research_assets.engine.kind import MissionKind
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionKind, MissionResults
 from research_assets.engine.phase import TASK
 from research_assets.errors import BadInputError
 from research_assets.models.task import BaseTask

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.results import MissingArtifactError, Result
 from research_assets.engine.status import MissionStatus, PhaseStatus, assess, overall
 from research_assets.engine.validation import (

@@ -11,9 +11,8 @@ from research_assets.engine.creation import run_dir_for
 from research_assets.engine.edits import valid_documents
 from research_assets.engine.execution import require_fresh
 from research_assets.engine.kind import Amendment, MissionKind
-from research_assets.engine.lifecycle import Refresh
+from research_assets.engine.lifecycle import Refresh, awaited_among, pause_before
 from research_assets.engine.mission import Mission
-from research_assets.engine.pausing import awaited_among, pause_before
 from research_assets.engine.status import FINISHED, MissionStatus, assess, overall
 from research_assets.engine.stored import recorded_error
 from research_assets.errors import BadInputError, CancelledError, ResearchError

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.screening import Screening
 from research_assets.engine.stored import ledger_of
 from research_assets.errors import BadInputError

@@ -5,7 +5,7 @@ from dataclasses import replace
 from research_assets.engine.column_changes import VERB
 from research_assets.engine.column_views import claim_of
 from research_assets.engine.controls import Cell, Field, Form, Row, Sheet, hidden
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.results import MissingArtifactError
 from research_assets.errors import BadInputError
 from research_assets.models.columns import AnsweredColumn, Columns

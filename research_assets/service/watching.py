@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from research_assets.engine import watches
 from research_assets.engine.alerts import start_watch
-from research_assets.engine.watch_settings import forget_settings
+from research_assets.engine.watches import forget_settings
 from research_assets.errors import BadInputError
-from research_assets.models import Watch
+from research_assets.models.state import Watch
 from research_assets.service.reading import results_of
 from research_assets.settings import Settings
 from research_assets.store.run_dir import RunDir

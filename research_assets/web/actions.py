@@ -9,8 +9,7 @@ from starlette.responses import JSONResponse, Response
 
 from research_assets.engine.column_changes import VERB
 from research_assets.engine.controls import DECIDE, RESUME, SET, Form
-from research_assets.engine.kind import Amendment
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import Amendment, MissionResults
 from research_assets.engine.screening import Decision
 from research_assets.engine.stored import follow_ups_of
 from research_assets.engine.undoing import EDIT

@@ -4,10 +4,9 @@ from typing import Any
 
 from starlette.responses import Response
 
-from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.controls import PriceHistory
 from research_assets.engine.doctor import verdict_for
-from research_assets.engine.watches import watch_of
+from research_assets.engine.watches import alerts_of, watch_of
 from research_assets.errors import ResearchError
 from research_assets.registry import all_kinds
 from research_assets.rendering.axes import Axis

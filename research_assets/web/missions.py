@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from research_assets.engine.watches import watch_of
 from research_assets.errors import ResearchError
-from research_assets.orchestration.addresses import lineage_path, runs_path
+from research_assets.orchestration.environment import lineage_path, runs_path
 from research_assets.service.inputs import changeable, sources_of
 from research_assets.service.listing import thread_of
 from research_assets.service.reading import result_so_far, results_of

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.rendering.escaping import safe_url
 from research_assets.rendering.html import environment
 from research_assets.service.background import Run, Runner

@@ -2,7 +2,7 @@
 
 import pytest
 
-from research_assets.engine.watch_settings import settings_file
+from research_assets.engine.watches import settings_file
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.command import wait_for
 from research_assets_tests.support.servers import Response

@@ -10,8 +10,8 @@ import httpx
 from research_assets import schema
 from research_assets.engine.commit import materialize
 from research_assets.engine.creation import task_for_query
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.lifecycle import create, open_mission, set_skipped
-from research_assets.engine.mission_results import MissionResults
 from research_assets.engine.replay import copy_for_replay, differing_files
 from research_assets.engine.status import assess
 from research_assets.kinds.shopping.kind import KIND

@@ -9,13 +9,12 @@ from types import SimpleNamespace
 import pytest
 
 from research_assets import plugins, schema
-from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.claims import verify
 from research_assets.engine.commit import materialize
 from research_assets.engine.creation import task_for_query
 from research_assets.engine.lifecycle import create, open_mission
 from research_assets.engine.stored import ledger_of
-from research_assets.engine.watches import watch_of
+from research_assets.engine.watches import alerts_of, watch_of
 from research_assets.providers.access import Access
 from research_assets.registry import kind_of
 from research_assets.service.reading import results_of

@@ -22,7 +22,7 @@ from research_assets.kinds.shopping.models import (
     Verdict,
     VideoPassage,
 )
-from research_assets.models import Quote
+from research_assets.models.sources import Quote
 from research_assets.providers.encoders import local_models
 from research_assets.providers.encoders.hub import ModelUnavailableError
 from research_assets.providers.encoders.local_models import LocalModels

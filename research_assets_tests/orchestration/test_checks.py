@@ -6,7 +6,7 @@ import shutil
 import dagster as dg
 import pytest
 
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.orchestration.code_location import build_definitions
 from research_assets.plugins import BaseTask, Document, Files, Gathered, MissionKind, Phase, Result, Table
 from research_assets.registry import all_kinds

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from research_assets.engine.watch_settings import settings_file
+from research_assets.engine.watches import settings_file
 from research_assets.errors import BadInputError
 from research_assets.orchestration.instance import open_instance
 from research_assets.service.deleting import delete

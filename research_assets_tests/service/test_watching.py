@@ -6,9 +6,7 @@ import dagster as dg
 import pytest
 
 from research_assets.definitions import defs
-from research_assets.engine.alert_log import alerts_of
-from research_assets.engine.watch_settings import settings_file, watch_settings
-from research_assets.engine.watches import watch_of
+from research_assets.engine.watches import alerts_of, settings_file, watch_of, watch_settings
 from research_assets.errors import BadInputError
 from research_assets.orchestration.instance import open_instance
 from research_assets.service.watching import unwatch, watch

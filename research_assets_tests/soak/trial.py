@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
-from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.claims import verify
 from research_assets.engine.column_views import columns_in
 from research_assets.engine.creation import task_for_query
+from research_assets.engine.watches import alerts_of
 from research_assets.errors import ResearchError
 from research_assets.models.columns import ColumnQuestion
 from research_assets.models.sources import Gathered

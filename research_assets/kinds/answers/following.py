@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.stored import follow_ups_of
 from research_assets.errors import BadInputError, ResearchError
 from research_assets.kinds.answers.models import AskTask

@@ -162,7 +162,7 @@ def _completed(phase: Phase[Any]) -> Phase[Any]:
         return phase
     return replace(
         phase,
-        code_version="3" if issubclass(model, Documents) else "5",
+        code_version="3" if issubclass(model, Documents) else "6",
         claims=claims.claims_of if issubclass(model, Answer | Rows) else phase.claims,
         failure=previews.why_nothing_was_read if model is Answer else None,
         editing=Editing(identifying_keys=("url", "database"), complete=_with_own_findings),

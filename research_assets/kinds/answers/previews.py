@@ -14,9 +14,8 @@ from research_assets.kinds.answers.models import (
     RowSet,
 )
 from research_assets.kinds.answers.unread import unread_in_words
-from research_assets.models import Watch
 from research_assets.models.sources import Gathered
-from research_assets.models.state import FAILURES_BEFORE_ALERT
+from research_assets.models.state import FAILURES_BEFORE_ALERT, Watch
 from research_assets.reading.answerer import VERDICTS
 from research_assets.reading.excerpts import without_markup
 from research_assets.rendering.escaping import plain_text

@@ -11,8 +11,8 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.answers.models import AskTask, Documents
 from research_assets.kinds.answers.previews import answer_of, place_of, result_of
 from research_assets.kinds.answers.steps.corpora import hash_of
-from research_assets.models import Edit, Edits
 from research_assets.models.columns import Columns
+from research_assets.models.state import Edit, Edits
 from research_assets.reading.excerpts import without_markup
 from research_assets.rendering.spans import file_link, line, note, quoted
 from research_assets.store.ledger import EDITS_FILE

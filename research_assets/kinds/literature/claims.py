@@ -11,8 +11,8 @@ from research_assets.kinds.literature.models.papers import Expanded, Paper, Pool
 from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.pools import papers_of
 from research_assets.kinds.literature.reading.abstracts import says
-from research_assets.models import Source
 from research_assets.models.findings import Reader
+from research_assets.models.sources import Source
 from research_assets.reading.findings import supports
 
 

@@ -11,7 +11,7 @@ from research_assets.kinds.literature.models.evidence import Findings
 from research_assets.kinds.literature.models.judgements import Ranked, Screen
 from research_assets.kinds.literature.models.papers import Pool
 from research_assets.kinds.literature.models.task import ScanTask
-from research_assets.models import Edit
+from research_assets.models.state import Edit
 from research_assets.store.documents import Json
 
 Listing = TypeVar("Listing", Ranked, Findings)

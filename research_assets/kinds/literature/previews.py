@@ -9,8 +9,8 @@ from research_assets.kinds.literature.models.judgements import Coverage, Queries
 from research_assets.kinds.literature.models.papers import Pool
 from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.table import answer_in_words
-from research_assets.models import Watch
 from research_assets.models.changes import Change
+from research_assets.models.state import Watch
 from research_assets.rendering.tables import Table
 from research_assets.rendering.wording import counted, shortened
 

@@ -22,8 +22,8 @@ from research_assets.kinds.shopping.reading.ratings import states_rating
 from research_assets.kinds.shopping.reading.specifications import specification_named, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.kinds.shopping.result import candidate_names
-from research_assets.models import Quote, Source
 from research_assets.models.findings import FindingStatus, Reader
+from research_assets.models.sources import Quote, Source
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.second_opinion import Leaning
 from research_assets.rendering.wording import money

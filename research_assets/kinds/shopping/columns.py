@@ -13,8 +13,8 @@ from research_assets.kinds.shopping.phases.google import is_google
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.phases.videos import own_sentences, own_videos, url_at
 from research_assets.kinds.shopping.reading.names import mentions
-from research_assets.models import Source
 from research_assets.models.columns import Columns
+from research_assets.models.sources import Source
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.answerer import ShortAnswer, answers_in
 from research_assets.reading.excerpts import Excerpt

@@ -11,7 +11,7 @@ from research_assets.engine.phase import Editing
 from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import CandidateList, Prices, PriceSeries, Reviews, Task
 from research_assets.kinds.shopping.models.query import CORRECTED
-from research_assets.models import Edit
+from research_assets.models.state import Edit
 
 _PRICE_FIGURES = ("current", "current_snapshot_id", "min", "max", "median", "trend")
 

@@ -235,7 +235,7 @@ PHASES: tuple[Phase[Any], ...] = (
         run=_report,
         reads=("candidates", "reviews", "prices", "youtube_search", "transcripts", "ranking", "columns", "synthesis"),
         task_fields=("raw_query", "parsed", "config", "refinements"),
-        code_version="7",
+        code_version="8",
         display=Display(short_code="F6"),
     ),
 )

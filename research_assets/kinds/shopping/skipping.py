@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Prices, Reviews, Task, Transcripts, VideoResults
-from research_assets.models import Gap
 from research_assets.models.evidence import Providers
+from research_assets.models.sources import Gap
 
 G = TypeVar("G")
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from research_assets import api
-from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.claims import verify
+from research_assets.engine.watches import alerts_of
 from research_assets.reading.chunks import chunks_of
 from research_assets.reading.formats import MARKDOWN, PLAIN, read_document
 from research_assets.service.reading import results_of

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from research_assets.engine.alert_log import alerts_of
 from research_assets.engine.claims import verify
+from research_assets.engine.watches import alerts_of
 from research_assets.errors import InvalidArtifactError
 from research_assets.service.reading import results_of, validate_mission
 from research_assets.service.running import RunOptions, run

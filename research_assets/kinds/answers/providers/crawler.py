@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 
 from research_assets.kinds.answers.providers.cache import Visit
 from research_assets.kinds.answers.providers.site import Site
-from research_assets.models import Gap
 from research_assets.models.evidence import Entry
+from research_assets.models.sources import Gap
 from research_assets.providers.access import concurrently
 from research_assets.providers.pages.sitemaps import SITEMAP, SITEMAP_NAMES, on_site
 from research_assets.providers.pages.urls import parse_url

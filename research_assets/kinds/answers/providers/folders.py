@@ -7,7 +7,7 @@ from pathlib import Path
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers.providers.cache import DocumentCache, Visit
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.providers.databases import SUFFIXES as DATABASE_SUFFIXES
 from research_assets.reading.formats import PLAIN, SUFFIXES, read_file
 from research_assets.reading.index import ChunkedDocument, chunked

@@ -9,7 +9,7 @@ from research_assets.kinds.answers.models import Corpus, Passage
 from research_assets.kinds.answers.providers.cache import open_cache
 from research_assets.kinds.answers.steps.corpora import hash_of
 from research_assets.kinds.answers.steps.local_text import whole_texts
-from research_assets.models import Source
+from research_assets.models.sources import Source
 from research_assets.reading.formats import PLAIN
 from research_assets.reading.index import ChunkedDocument
 from research_assets.store.evidence import Reply, Request

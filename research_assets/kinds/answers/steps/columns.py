@@ -9,8 +9,8 @@ from research_assets.kinds.answers.models import AskTask, Documents, Passage, Pa
 from research_assets.kinds.answers.steps.citing import cited
 from research_assets.kinds.answers.steps.corpora import corpora_of, hash_of, texts_in
 from research_assets.kinds.answers.steps.local_text import whole_texts
-from research_assets.models import Gap, Source
 from research_assets.models.columns import Columns
+from research_assets.models.sources import Gap, Source
 from research_assets.reading.excerpts import Excerpt, context_under
 from research_assets.reading.index import ChunkedDocument
 

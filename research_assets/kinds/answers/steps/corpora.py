@@ -8,7 +8,7 @@ from research_assets.engine.sources import identified
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Corpus, Documents, Listed
 from research_assets.kinds.answers.providers.cache import text_from_json
-from research_assets.models import Gap, Source
+from research_assets.models.sources import Gap, Source
 from research_assets.reading.index import ChunkedDocument
 from research_assets.rendering.wording import counted
 from research_assets.store.blobs import read_blob

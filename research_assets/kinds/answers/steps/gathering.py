@@ -16,7 +16,7 @@ from research_assets.kinds.answers.steps.corpora import documents_in, store_corp
 from research_assets.kinds.answers.steps.missions import read_source
 from research_assets.kinds.answers.steps.options import CrawlOptions, FilesOptions, SearchOptions
 from research_assets.kinds.answers.steps.querying import rows_to_search
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.providers.access import concurrently
 from research_assets.providers.encoders.catalog import ANSWERER, RERANKER
 from research_assets.providers.pages import fetch_page

@@ -12,8 +12,8 @@ from research_assets.kinds.answers.models import Corpus, Passage, Passages
 from research_assets.kinds.answers.providers.cache import open_cache
 from research_assets.kinds.answers.steps.corpora import hash_of, texts_in
 from research_assets.kinds.answers.steps.missions import read_source
-from research_assets.models import Gap
 from research_assets.models.base import now
+from research_assets.models.sources import Gap
 from research_assets.reading.chunks import TextChunk
 from research_assets.reading.index import ChunkedDocument
 from research_assets.rendering.wording import counted

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from research_assets.engine.claims import claims_of
-from research_assets.engine.mission_results import MissionResults
+from research_assets.engine.kind import MissionResults
 from research_assets.engine.results import MissingArtifactError
 from research_assets.errors import BadInputError
 from research_assets.kinds.answers.models import AskTask, Documents, Passages
@@ -16,7 +16,7 @@ from research_assets.kinds.answers.providers.folders import read_one_file, read_
 from research_assets.kinds.answers.references import MAX_NAME_CHARS
 from research_assets.kinds.answers.sources import sort_of
 from research_assets.kinds.answers.steps.corpora import opened
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.reading.documents import Block, ParsedDocument
 from research_assets.reading.formats import PLAIN, read_document
 from research_assets.reading.index import ChunkedDocument, chunked

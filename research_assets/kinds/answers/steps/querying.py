@@ -17,7 +17,7 @@ from research_assets.kinds.answers.models import AskTask, Cell, Rows, RowSet
 from research_assets.kinds.answers.providers.tables import matching_rows, starting_query
 from research_assets.kinds.answers.sources import named
 from research_assets.kinds.answers.steps.options import VARIABLE, SqlOptions
-from research_assets.models import Gap, Source
+from research_assets.models.sources import Gap, Source
 from research_assets.providers.asking import Instructions
 from research_assets.providers.databases import Database, is_named_in, open_database
 from research_assets.reading.documents import Block, ParsedDocument

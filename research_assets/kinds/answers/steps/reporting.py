@@ -10,10 +10,9 @@ from research_assets.engine.sources import claim_id
 from research_assets.engine.step import Step
 from research_assets.kinds.answers.models import Answer, AskTask, Documents, Passage, Rows, RowSet
 from research_assets.kinds.answers.previews import dated_place, describe, headline_of, place_of
-from research_assets.models import Source
 from research_assets.models.columns import Columns
 from research_assets.models.findings import credit
-from research_assets.models.sources import Gathered
+from research_assets.models.sources import Gathered, Source
 from research_assets.rendering.article import Article, Block, Card, Heading, Verbatim, as_html, as_markdown, gap_blocks
 from research_assets.rendering.spans import Text, TitledList, advice, capped, file_link, joined, line, note, strong
 from research_assets.rendering.tables import Table

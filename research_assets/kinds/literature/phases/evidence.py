@@ -25,8 +25,8 @@ from research_assets.kinds.literature.reading.studies import (
     study_answers,
 )
 from research_assets.kinds.literature.table import ANSWER, MIXED, VERDICTS, question_column, row_of
-from research_assets.models import Source
 from research_assets.models.columns import ColumnCell, ColumnQuestion, Columns
+from research_assets.models.sources import Source
 from research_assets.providers.asking import Instructions
 from research_assets.providers.encoders.catalog import ANSWERER
 from research_assets.providers.encoders.hub import is_cached

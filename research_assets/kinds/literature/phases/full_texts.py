@@ -16,8 +16,8 @@ from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.judging import shareable
 from research_assets.kinds.literature.providers import arxiv, europe_pmc
 from research_assets.kinds.literature.reading.brief import dois_in
-from research_assets.models import Gap, Source
 from research_assets.models.evidence import Entry
+from research_assets.models.sources import Gap, Source
 from research_assets.providers.access import concurrently
 from research_assets.providers.pages import fetch_page
 from research_assets.reading.chunks import chunks_of

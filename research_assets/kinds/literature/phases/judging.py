@@ -13,7 +13,7 @@ from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.phases.judge import BuiltInJudge, Floats
 from research_assets.kinds.literature.reading.abstracts import says
 from research_assets.kinds.literature.reading.duplicates import merged
-from research_assets.models import Edit
+from research_assets.models.state import Edit
 from research_assets.providers.encoders.local_models import LocalModels
 
 _WANTED = (0, 0.2, 0.8, 1)

@@ -11,8 +11,8 @@ from research_assets.kinds.literature.models.papers import Origin, Paper, Search
 from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.providers import arxiv, crossref, europe_pmc, openalex, semantic_scholar
 from research_assets.kinds.literature.providers.service import Found, Years
-from research_assets.models import Source
 from research_assets.models.diagnosis import Diagnosis
+from research_assets.models.sources import Source
 from research_assets.providers.access import Access, concurrently
 
 SEARCHERS = {"openalex": openalex, "semanticscholar": semantic_scholar, "arxiv": arxiv, "europepmc": europe_pmc}

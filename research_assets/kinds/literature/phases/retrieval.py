@@ -15,7 +15,7 @@ from research_assets.kinds.literature.providers import crossref, openalex
 from research_assets.kinds.literature.providers.service import Years
 from research_assets.kinds.literature.reading.brief import concepts_of, dois_in
 from research_assets.kinds.literature.reading.duplicates import merged
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.providers.asking import Instructions
 
 _MAX_WORDS = 12

@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from research_assets.engine.sources import identified
 from research_assets.kinds.literature.models.papers import Paper
-from research_assets.models import Source
 from research_assets.models.evidence import Entry
+from research_assets.models.sources import Source
 from research_assets.providers import http
 from research_assets.providers.access import Access
 from research_assets.providers.pacing import pacer_for

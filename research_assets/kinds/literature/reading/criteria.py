@@ -13,8 +13,8 @@ from research_assets.kinds.literature.models.task import Criterion
 from research_assets.kinds.literature.reading.abstracts import design_of, names_a_review, own_sentences
 from research_assets.kinds.literature.reading.studies import describes_itself_as
 from research_assets.kinds.literature.reading.vocabulary import FILLER
-from research_assets.models import Quote
 from research_assets.models.findings import FindingStatus
+from research_assets.models.sources import Quote
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import SURE, SURE_IN_ITS_WORDS, chances_of, marked
 from research_assets.text.quantities import Quantity, limits_in, quantities_in

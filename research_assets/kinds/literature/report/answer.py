@@ -47,7 +47,7 @@ def answer_blocks(results: Results) -> Iterator[Block]:
         others = line("Also:", joined(", ", *map(_cited, rest))) if rest else ()
         yield TitledList(_described(tally), [line(_study(each), _quotes(table, each)) for each in first], others)
     if silent > len(answering):
-        yield TitledList("What the first papers without an answer found", findings)
+        yield TitledList("What other leading papers found", findings)
     given = {tally.answer for tally in summary.tallies}
     disagree = len(given.intersection(EFFECTS)) > 1 or given >= {"yes", "no"}
     yield line(

@@ -17,9 +17,8 @@ from research_assets.kinds.literature.previews import check_in_words, describe, 
 from research_assets.kinds.literature.report.answer import answer_blocks, key_finding_of, quote_of, table_blocks
 from research_assets.kinds.literature.report.methods import PRISMA_FILE, method_blocks, prisma_svg
 from research_assets.kinds.literature.table import with_table
-from research_assets.models import Quote
 from research_assets.models.findings import credit
-from research_assets.models.sources import Gathered
+from research_assets.models.sources import Gathered, Quote
 from research_assets.rendering.article import Article, Bars, Block, Card, Heading, as_html, as_markdown, gap_blocks
 from research_assets.rendering.spans import (
     Text,

@@ -4,8 +4,8 @@ from typing import Self
 
 from pydantic import ConfigDict
 
-from research_assets.models import Watch
 from research_assets.models.base import Amount
+from research_assets.models.state import Watch
 
 
 class PriceWatch(Watch):

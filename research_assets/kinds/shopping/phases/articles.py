@@ -9,7 +9,7 @@ from research_assets.kinds.shopping.models import ParsedQuery
 from research_assets.kinds.shopping.phases.dossier import is_in_place
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
-from research_assets.models import Quote, Source
+from research_assets.models.sources import Quote, Source
 from research_assets.providers.asking import Instructions
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of

@@ -18,7 +18,7 @@ from research_assets.kinds.shopping.phases.votes import focus_of, is_tested, nam
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.reading.names import group_names, mentions, name_key, same_item
 from research_assets.kinds.shopping.reading.word_lists import words
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.providers.access import concurrently
 from research_assets.text.folding import fold
 

@@ -19,7 +19,7 @@ from research_assets.kinds.shopping.reading.names import mentions, same_item
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, places
 from research_assets.kinds.shopping.reading.offers import sells
 from research_assets.kinds.shopping.reading.places import names_place
-from research_assets.models import Source
+from research_assets.models.sources import Source
 from research_assets.providers.access import concurrently
 from research_assets.text.folding import letters_of
 from research_assets.text.sites import owner_of, site_of

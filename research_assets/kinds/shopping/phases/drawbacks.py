@@ -8,7 +8,7 @@ from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.reading.constraints import statements_of
 from research_assets.kinds.shopping.reading.names.vocabulary import synonyms
-from research_assets.models import Quote
+from research_assets.models.sources import Quote
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import SURE, chances_of
 from research_assets.text.sentences import split_sentences

@@ -11,8 +11,8 @@ from research_assets.engine.sources import identified, page_source
 from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Page, Task
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE, fetch_catalogue, read_catalogue
-from research_assets.models import Quote, Source
 from research_assets.models.evidence import Entry
+from research_assets.models.sources import Quote, Source
 from research_assets.providers.access import concurrently
 from research_assets.providers.pages import fetch_page
 from research_assets.providers.search import Hit, search

@@ -13,8 +13,8 @@ from research_assets.kinds.shopping.reading.constraints.confirming import confir
 from research_assets.kinds.shopping.reading.money.seats import FREE_PLAN
 from research_assets.kinds.shopping.reading.specifications import Stated, listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
-from research_assets.models import Quote
 from research_assets.models.findings import Reader
+from research_assets.models.sources import Quote
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.findings import merge_findings
 from research_assets.reading.second_opinion import Doubt, Leaning, second_opinions

@@ -8,7 +8,7 @@ from research_assets.kinds.shopping.phases.fetcher import PageFetcher, Reading
 from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.providers.google import hotel_offers, shopping_offers
 from research_assets.kinds.shopping.reading.categories import traits_of
-from research_assets.models import Source
+from research_assets.models.sources import Source
 from research_assets.text.quotes import PageText
 
 HOTELS = "google_hotels"

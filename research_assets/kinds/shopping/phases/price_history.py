@@ -8,7 +8,7 @@ from statistics import median
 from research_assets.kinds.shopping.models import PriceSeries, PriceSnapshot, Stay, Task
 from research_assets.kinds.shopping.phases.votes import is_old
 from research_assets.kinds.shopping.reading.categories import traits_of
-from research_assets.models import Source
+from research_assets.models.sources import Source
 from research_assets.store.documents import digest
 
 FIRM_KINDS = ("offer", "dated_offer", "user")

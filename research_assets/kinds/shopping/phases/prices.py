@@ -18,7 +18,7 @@ from research_assets.kinds.shopping.reading.constraints import statements_of, va
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
 from research_assets.kinds.shopping.reading.money.seats import free_plan
-from research_assets.models import Source
+from research_assets.models.sources import Source
 
 _MAX_PRICES_PER_ITEM = 12
 # Far below what the other pages say, a price is an accessory's or a deposit.

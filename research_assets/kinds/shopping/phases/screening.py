@@ -17,7 +17,7 @@ from research_assets.kinds.shopping.reading.names import best_spelling, makers_i
 from research_assets.kinds.shopping.reading.names.vocabulary import listed, synonyms
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.kinds.shopping.reading.word_lists import words
-from research_assets.models import Quote
+from research_assets.models.sources import Quote
 from research_assets.providers.access import concurrently
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import SURE, chances_of, nearest

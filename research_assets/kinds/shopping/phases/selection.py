@@ -15,7 +15,7 @@ from research_assets.kinds.shopping.phases.votes import independent_sites, votes
 from research_assets.kinds.shopping.reading.constraints.figures import is_priced_under, is_top_of_range
 from research_assets.kinds.shopping.reading.names import is_bundle, makers_in, mentions, same_item
 from research_assets.kinds.shopping.reading.names.vocabulary import generic_words, listed, places
-from research_assets.models import Gap, Quote, Source
+from research_assets.models.sources import Gap, Quote, Source
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.rendering import wording
 from research_assets.text.folding import fold, letters_of

@@ -8,7 +8,7 @@ from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import CandidateList, Prices, Reviews, Task
 from research_assets.kinds.shopping.models.ranking import Narrative, Ranking, Statement, Synthesis
 from research_assets.kinds.shopping.phases.grounding import Fact, facts_about, is_grounded
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.providers.asking import Instructions
 from research_assets.text.sentences import split_sentences
 

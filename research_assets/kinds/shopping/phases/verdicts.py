@@ -12,7 +12,7 @@ from research_assets.kinds.shopping.phases.votes import is_old
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.constraints.figures import is_top_of_range
 from research_assets.kinds.shopping.reading.constraints.items import by_name
-from research_assets.models import Quote
+from research_assets.models.sources import Quote
 from research_assets.rendering.wording import money
 
 BUDGET = "budget"

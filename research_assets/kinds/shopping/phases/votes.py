@@ -6,7 +6,7 @@ from datetime import date
 
 from research_assets.kinds.shopping.models import Mention, Page, ParsedQuery
 from research_assets.kinds.shopping.reading.word_lists import words
-from research_assets.models import Source
+from research_assets.models.sources import Source
 from research_assets.text.folding import fold
 from research_assets.text.sites import owner_of
 from research_assets.text.terms import terms_of, words_of

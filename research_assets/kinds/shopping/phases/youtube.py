@@ -17,7 +17,7 @@ from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.task import searches_for
 from research_assets.kinds.shopping.providers import sample_web, youtube
 from research_assets.kinds.shopping.reading.videos import video_relevance
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 
 _VIDEOS_PER_CANDIDATE = 3
 _MIN_RELEVANCE = 0.25

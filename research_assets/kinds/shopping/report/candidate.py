@@ -9,7 +9,7 @@ from research_assets.kinds.shopping.phases.cost import as_needed, plan_label
 from research_assets.kinds.shopping.report import descriptions
 from research_assets.kinds.shopping.report.citations import Citations
 from research_assets.kinds.shopping.report.inputs import ReportInputs
-from research_assets.models import Quote
+from research_assets.models.sources import Quote
 from research_assets.rendering import wording
 from research_assets.rendering.escaping import safe_url
 from research_assets.rendering.spans import Text, line, link, note, strong

@@ -2,7 +2,7 @@
 
 from research_assets.engine.sources import claim_id
 from research_assets.kinds.shopping.report.inputs import ReportInputs
-from research_assets.models import Quote, Source
+from research_assets.models.sources import Quote, Source
 from research_assets.rendering import wording
 from research_assets.rendering.escaping import plain_text, safe_url
 from research_assets.rendering.spans import Span, Text, clipped, line, link, note, quoted

@@ -7,9 +7,9 @@ from typing import Self
 
 from research_assets.engine.results import Results
 from research_assets.kinds.shopping import models
-from research_assets.models import Manifest
 from research_assets.models.changes import Change
 from research_assets.models.columns import Columns
+from research_assets.models.state import Manifest
 from research_assets.rendering.spans import Section
 from research_assets.store.ledger import MANIFEST_FILE
 from research_assets.store.rounds import all_rounds

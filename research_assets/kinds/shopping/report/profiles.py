@@ -6,8 +6,8 @@ from research_assets.engine.sources import claim_id
 from research_assets.kinds.shopping.models import Mention, Remark, SiteRating, Specification, Suitability, Verdict
 from research_assets.kinds.shopping.report.candidate import CandidateView
 from research_assets.kinds.shopping.report.comparison import answer
-from research_assets.models import Quote
 from research_assets.models.findings import READERS, credit
+from research_assets.models.sources import Quote
 from research_assets.rendering import wording
 from research_assets.rendering.spans import Text, TitledList, line, link, note, quoted, strong
 

@@ -14,7 +14,7 @@ from research_assets.kinds.shopping.report.candidate import CandidateView
 from research_assets.kinds.shopping.report.descriptions import stars
 from research_assets.kinds.shopping.report.inputs import ReportInputs
 from research_assets.kinds.shopping.standing import shortfall
-from research_assets.models import Quote
+from research_assets.models.sources import Quote
 from research_assets.rendering.spans import Text, all_of, full_stop, joined, line, link
 from research_assets.rendering.wording import money, sentence
 from research_assets.text.sentences import split_sentences

@@ -10,7 +10,7 @@ from research_assets.kinds.literature.models.papers import Origin, Paper
 from research_assets.kinds.literature.reading.authors import has_comma_lists
 from research_assets.kinds.literature.reading.imports import bibtex, structured, tagged
 from research_assets.kinds.literature.reading.imports.records import Record, paper_of
-from research_assets.models import Gap
+from research_assets.models.sources import Gap
 from research_assets.text.tables import is_workbook
 from research_assets.text_files import decode_file, read_bytes
 
