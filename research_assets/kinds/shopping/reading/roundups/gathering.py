@@ -16,6 +16,7 @@ from research_assets.reading.html_blocks import Box, HtmlBlock, HtmlBlocks
 from research_assets.text.sentences import split_sentences
 
 _MAX_SECTIONS, _MAX_SENTENCES = 4, 3
+_MAX_SHARING_AN_AWARD = 2
 _OPENS_WITH_A_NAME = re.compile(r"\w+ (?:\w+ )?[A-Z]")
 Cell = tuple[str, Box]
 """The heading of its row or column, and the cell. The one that holds the name has no heading."""
@@ -59,6 +60,10 @@ class Picks:
             pick.award = next((place.award for place in (*proposal.titles, *named) if " " in place.award), None)
             told = [place for place in proposal.places if place.form != "cell" and not pick.sections][:_MAX_SECTIONS]
             pick.sentences = list({b.text: b for place in told for b in self._sentences(pick, place)}.values())
+        # What several picks are called, such as "overall rating", is a label on their cards.
+        called = Counter(pick.award for pick in self.all)
+        for pick in (pick for pick in self.all if called[pick.award] > _MAX_SHARING_AN_AWARD):
+            pick.award = None
 
     def names_only_another(self, own: RoundupPick, text: str) -> bool:
         others = [pick for pick in self.all if pick.name in text]

@@ -125,3 +125,9 @@ def test_a_title_with_a_badge_gives_neither_a_longer_name_nor_an_address():
 def test_a_box_that_opens_in_the_last_picks_text_does_not_take_its_price():
     html = "<div>" + each("<h2>{name}</h2><p>{prose}</p></div><div><p>{name} review</p><p>Price: ${price}</p>")
     assert amounts(page(html)) == [[199], [349], [120]]
+
+
+def test_a_label_that_every_pick_has_is_no_award():
+    cards = page(each("<p>Overall rating</p><h2>{name}</h2><p>{prose}</p>"))
+    assert [item.award for item in items(cards)] == [None] * 3
+    assert items(cards.replace("Overall rating", "Best for families", 1))[0].award == "Best for families"
