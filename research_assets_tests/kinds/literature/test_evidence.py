@@ -274,3 +274,18 @@ def test_europe_pmc_is_not_told_of_an_imported_record(settings, library, tmp_pat
     (asked,) = [str(request.query) for request in library.server.requests if request.path == "/europepmc/search"]
     assert "invented" in asked
     assert "mine" not in asked
+
+
+@pytest.mark.parametrize(
+    ("question", "finding", "said"),
+    [
+        ("Do trees make streets cooler than awnings?", "Streets were cooler with limes than with oaks.", []),
+        ("Do trees make streets cooler than awnings?", "Streets were cooler with trees than awnings.", ["yes"]),
+        ("Do trees lower the risk of heat stroke?", "Streets were cooler, and sunburn was rarer.", []),
+        ("Do trees lower the risk of heat stroke in cities?", "It was cooler, with less heat stroke.", ["yes"]),
+    ],
+)
+def test_another_comparison_or_risk_does_not_answer_the_question(monkeypatch, question, finding, said):
+    monkeypatch.setitem(PATTERNS, question, {"yes": "cooler"})
+    passages = front_matter(Paper(title="Limes", abstract=f"Aim: To see. Results: {finding}"))
+    assert [each.text for each in study_answers(question, passages, LocalModels(), research_question=question)] == said

@@ -17,7 +17,7 @@ from research_assets.text.terms import terms_of
 
 MAX_PASSAGES_READ = 12
 _RERANKED, _READ = 24, 10
-_POSSIBLE_EFFECT, _POSSIBLE, _LIKELY, _RIVAL = 0.2, 0.4, 0.5, 0.75
+_LIKELY_EFFECT, _LIKELY, _RIVAL = 0.2, 0.5, 0.75
 # A value must be found in the text, but any text can be given a yes or a no.
 _YES_OR_NO, _SURE_OF_A_VERDICT = ("yes", "no"), 0.9
 _CLOSE_LAG, _MAX_LAG = 2, 4
@@ -113,7 +113,7 @@ def read_passages(
         reading.likely += [
             each.index
             for each in sorted(near, key=partial(_weight, given), reverse=True)
-            if each.kind != "passage" and each.chance >= (_POSSIBLE_EFFECT if each.kind in EFFECTS else _LIKELY)
+            if each.kind != "passage" and _is_likely(each)
         ]
     return reading
 
@@ -123,13 +123,16 @@ def _max_lag(answer: ShortAnswer) -> float:
     return _CLOSE_LAG if answer.kind == "passage" else _MAX_LAG
 
 
+def _is_likely(answer: ShortAnswer) -> bool:
+    return answer.chance >= (_LIKELY_EFFECT if answer.kind in EFFECTS else _LIKELY)
+
+
 def _may_answer(answer: ShortAnswer, passage: Passage, has_the_names: bool) -> bool:
     is_relevant = (passage.relevance or 0) > 0
     if answer.kind in _YES_OR_NO and not has_the_names:
         # A rule for all flights may answer for one to Tokyo, but so may one for another product.
         return is_relevant and answer.chance >= _SURE_OF_A_VERDICT
-    min_chance = _POSSIBLE_EFFECT if answer.kind in EFFECTS else _POSSIBLE
-    return answer.chance >= min_chance or (answer.kind == "passage" and is_relevant)
+    return _is_likely(answer) or (answer.kind == "passage" and is_relevant)
 
 
 def _has_the_names(question: str, answer: ShortAnswer, passage: Passage) -> bool:

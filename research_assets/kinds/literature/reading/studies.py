@@ -38,6 +38,8 @@ _LIMITATION = re.compile(r"(?i)limitation|limited by|weakness|shortcoming|threat
 _CONTRAST = re.compile(r"(?i)\b(?:compar|versus|vs?\b|than|either|control|placebo|usual|against|baseline|outperform)")
 _OF_ONE_ARM = re.compile(r"(?<!who )\bwere\b|assigned|allocated")
 _OWN_FINDING = re.compile(r"(?:We (?:conclude|found|show)|(?:Our r|R)esults show) that ")
+_COMPARED_WITH = re.compile(r"(?i)\b(?:than|compared (?:with|to)|versus|vs)\b(?: an?\b)?\W+(\w+)")
+_RISK_OF = re.compile(r"(?i)\brisk of ((?:(?!(?:in|among|after|for|than|compared|or|and)\b)\w+ ?)+)")
 _ASSIGNED = "randomized randomised randomly assigned allocated"
 
 
@@ -112,12 +114,18 @@ def _evidence_on(
     in_abstract = [(1, Excerpt(each, title if asks_value else ABSTRACT)) for each in dict.fromkeys(findings + others)]
     in_body = [(at, each) for at, each in enumerate(passages) if at >= len(front) and _is_looked_in(RESULT, each)]
 
+    # The answerer lets any comparison pass for the one asked about, and "total cancer" for "breast cancer".
+    comparator, risk = (set(terms_of(" ".join(each.findall(asked.question)))) for each in (_COMPARED_WITH, _RISK_OF))
+    if not (asks_value or comparator.issubset(terms_of(" ".join(each.text for each in front)))):
+        return []
+
     def counts(found: ShortAnswer) -> bool:
         if found.kind == "value":
             return bool(asks_value and wanted.intersection(terms_of(found.excerpt.text)))
         # A results section has many comparisons, so one of them counts only with most of the question's words.
         is_on_it = len(terms.intersection(terms_of(found.excerpt.text))) > len(terms) / 2
         is_finding = is_on_it if found.index >= len(front) else found.excerpt.text in findings
+        is_finding &= risk.issubset(terms_of(found.excerpt.text))
         return is_finding and (found.kind in EFFECTS or (found.kind != "passage" and not asks_value))
 
     for placed, count in ((in_abstract, asked.in_abstract), (in_body, asked.in_full_text)):
