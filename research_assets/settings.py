@@ -29,6 +29,7 @@ _UNPREFIXED = (
     "TAVILY_API_KEY",
     "SERPAPI_API_KEY",
     "PERPLEXITY_API_KEY",
+    "PERPLEXITY_BASE_URL",
     "OPENALEX_API_KEY",
     "SEMANTIC_SCHOLAR_API_KEY",
 )
@@ -55,6 +56,7 @@ class Settings(BaseModel):
     tavily_api_key: SecretStr | None = None
     serpapi_api_key: SecretStr | None = None
     perplexity_api_key: SecretStr | None = None
+    perplexity_base_url: str = "https://api.perplexity.ai"
     perplexity_model: str = "perplexity/sonar"
     paper_sources: tuple[PaperSource, ...] = get_args(PaperSource)
     openalex_url: str | None = None
@@ -95,7 +97,7 @@ class Settings(BaseModel):
     def _comma_separated(cls, names: object) -> object:
         return tuple(dict.fromkeys(names.lower().replace(",", " ").split())) if isinstance(names, str) else names
 
-    @field_validator("searxng_url", "llm_url", "openalex_url", "crossref_url", "europepmc_url")
+    @field_validator("searxng_url", "llm_url", "perplexity_base_url", "openalex_url", "crossref_url", "europepmc_url")
     @classmethod
     def _web_address(cls, url: str | None) -> str | None:
         if url and not (urlsplit(url).scheme in ("http", "https") and urlsplit(url).hostname):

@@ -20,7 +20,6 @@ from research_assets.providers.replies import JsonObject
 from research_assets.settings import reveal
 from research_assets.store.evidence import Reply, Request
 
-_PERPLEXITY_URL = "https://api.perplexity.ai/v1/responses"
 _MAX_REPLY_BYTES = 2_000_000
 _WAIT_LONGER = "Raise RESEARCH_LLM_TIMEOUT_S or use a smaller model, then run `research resume`."
 _FORMAT_REFUSED = re.compile(r"format|json.schema|json.object|grammar|structured", re.IGNORECASE)
@@ -72,7 +71,7 @@ def _ask_perplexity(access: Access, prompt: Prompt) -> http.Response | Reply:
         return Reply.fix_and_resume("Perplexity has no key", "Set PERPLEXITY_API_KEY")
     payload = {"model": prompt.model, "instructions": prompt.instructions, "input": prompt.data}
     options = {"max_output_tokens": prompt.max_output_tokens, "store": False, **_schema_format(prompt)}
-    return _post(access, "perplexity", _PERPLEXITY_URL, key, payload | options)
+    return _post(access, "perplexity", f"{access.settings.perplexity_base_url}/v1/responses", key, payload | options)
 
 
 def _ask_compatible(access: Access, prompt: Prompt) -> http.Response | Reply:

@@ -101,6 +101,12 @@ def test_perplexity_gets_the_evidence_as_data_and_no_tools(access, perplexity):
     assert (sent["max_output_tokens"], sent["response_format"]["json_schema"]["schema"]) == (500, SCHEMA)
 
 
+def test_perplexity_is_asked_at_the_address_that_is_set(new_access, web, perplexity):
+    web.routes["gateway.example/v1/responses"] = web.routes.pop("api.perplexity.ai/v1/responses")
+    access = new_access(perplexity_api_key=Perplexity.KEY, perplexity_base_url="https://gateway.example/")
+    assert ask(access, "perplexity").value == TEXT
+
+
 def test_only_perplexity_counts_as_paid(new_access, local, perplexity):
     access = new_access(llm_url=local.url, llm_model=local.MODEL, perplexity_api_key=Perplexity.KEY, max_paid_calls=0)
     assert (ask(access, "perplexity").entry.status, ask(access).entry.status) == ("not_sent", "ok")
