@@ -84,11 +84,15 @@ class Site:
                 body = answer.value
                 visit = replace(read(url, body, entry.content_type), validators=options.validators.get(url, {}))
             except BadInputError as error:
-                return entry.model_copy(update={"status": "give_up", "reason": str(error)})
+                # What was a page before may be one again, and so may those that it linked to.
+                failure = {"status": "give_up", "reason": str(error), "retryable": bool(held and held.text)}
+                return entry.model_copy(update=failure)
         self.cache.put(prefix + url, visit, body)
         return visit if url == address else self.cache.put(prefix + address, Visit(moved_to=url))
 
     def _read(self, address: str, body: bytes, content_type: str | None) -> Visit:
+        if "json" in str(content_type):  # As a gateway's errors are, whatever their status.
+            raise BadInputError("the site sent JSON, not a page")
         if address.endswith(".md") and "html" not in str(content_type):
             content_type = MARKDOWN
         parsed = read_document(body, content_type)
