@@ -10,7 +10,7 @@ from research_assets_tests.support.dagster_ui import CHECKOUT
 pytestmark = pytest.mark.slow
 
 EACH_FAULT = (0, 4, 8, 9, 94, 98, 18, 22, 24, 25)
-ONCE_FAILED = (35, 65, 79, 92, 106, 119, 160, 312, 424, 826)
+ONCE_FAILED = (35, 65, 79, 92, 106, 119, 160, 312, 424, 712, 826)
 
 
 def test_no_promise_is_broken():

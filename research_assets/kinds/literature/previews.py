@@ -6,7 +6,7 @@ from research_assets.engine.phase import Display
 from research_assets.engine.results import Result, Results
 from research_assets.kinds.literature.models.evidence import Findings, Summary, Verification
 from research_assets.kinds.literature.models.judgements import Coverage, Queries, Screen
-from research_assets.kinds.literature.models.papers import Pool
+from research_assets.kinds.literature.models.papers import Expanded, Pool
 from research_assets.kinds.literature.models.task import ScanTask
 from research_assets.kinds.literature.table import answer_in_words
 from research_assets.models.changes import Change
@@ -112,6 +112,9 @@ def news_of(results: Results, watch: Watch) -> tuple[list[str], Watch]:
     """New papers that score 2 or more, and retractions. A paper that was in the pool before is not new."""
     known, seen = watch.alerted_items, dict(_items(results))
     news = [text for key, text in seen.items() if text and known is not None and key not in set(known)]
+    if known is not None and any(each.partial for each in results.written() if isinstance(each, Pool | Expanded)):
+        # A new paper may score higher once the failed searches are made, and must still be news then.
+        seen = {key: text for key, text in seen.items() if text}
     if len(news) > _MAX_NEWS:
         news[_MAX_NEWS:] = [f"And {len(news) - _MAX_NEWS} more; screen.json has them."]
     return news, watch.model_copy(update={"alerted_items": sorted({*(known or ()), *seen})})
