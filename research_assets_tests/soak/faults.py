@@ -78,6 +78,9 @@ def in_a_fork(work):
         try:
             # A fork has none of the models' threads. The old ones are held, since freeing them would wait for those.
             _held, loading._loaded = loading._loaded, {}
+            # It may also inherit an OpenSSL lock that a server's thread held. It then dies there instead.
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            signal.alarm(120)
             work()
         finally:
             os._exit(0)
