@@ -114,15 +114,19 @@ def _unconfirmed(claim: str, agreeing: dict[int, str], subject: str, models: Loc
     # What truly supports "pool" also contradicts "no pool". A word in another sense seldom does both.
     denial = f"is not {claim[3:]}" if claim.startswith("is ") else f"no {claim}"
     denials = chances_of([(text, denial) for text in agreeing.values()], subject, models) or ()
-    # Only some of the claim's words suggest a neighbouring feature, as "noise-reducing" does for "noise cancelling".
     weak = {
         at: text
         for (at, text), (contradicted, _) in zip(agreeing.items(), denials, strict=False)
-        if contradicted < (SURE if 0 < _share_of(claim, text) < 1 else 0.5)
+        if contradicted < _min_denial(_share_of(claim, text))
     }
     # A statement that also follows from the claim only restates it, as "Flat-rate pricing" does "flat rate".
     converses = chances_of([(_unbracketed(claim), text) for text in weak.values()], subject, models) or ()
     return {at for at, (_, follows) in zip(weak, converses, strict=False) if follows < _CERTAIN}
+
+
+def _min_denial(share: float) -> float:
+    """Only some of the claim's words suggest a neighbouring feature. Under half, no denial is sure enough."""
+    return 0.5 if share in (0, 1) else SURE if share >= 0.5 else 1
 
 
 def _share_of(claim: str, statement: str) -> float:

@@ -188,6 +188,7 @@ def test_most_statements_are_read_rightly_and_few_are_taken_for_met(table, true)
         ("noise cancelling", "Sound 8.5", "unknown"),
         ("noise cancelling", "Noise-reducing microphones", "unknown"),
         ("spa", "The hotel has a pool, and a spa is on the way.", "unknown"),
+        ("open-ear design", "They are pebble-shaped, and the wide end points to the back of your ear.", "unknown"),
         ("flat rate", "Flat-rate pricing", "met"),
         ("touchscreen", "The older Alto Slate 2 had a touchscreen.", "unknown"),
         ("16GB RAM", "RAM: 8–16GB", "unknown"),
