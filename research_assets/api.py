@@ -8,7 +8,7 @@ from research_assets.kinds.answers.direct import find_answer
 from research_assets.kinds.shopping.providers.local_model import check_requirement, read_page
 from research_assets.kinds.shopping.providers.sentiment import judge_sentences
 from research_assets.kinds.shopping.reading.names import same_item
-from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.query.parser import parse_query
 from research_assets.rendering.tables import data_frame
 from research_assets.schema import Item, Opinion, Page, ParsedQuery
 from research_assets.service.checking import supports

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from research_assets.reading.structured_data import articles_among, read_entities, string
 from research_assets.text.layout import text_of
 
 DATE_META = {
@@ -16,7 +17,6 @@ DATE_META = {
     "modified": ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified"),
 }
 _ISO_DATE = re.compile(r"[12]\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])")
-_LINKED_DATE = re.compile(r'"date(?:Published|Modified)"\s*:\s*"([^"]*)')
 
 
 def meta_of(elements: Iterable[LexborNode]) -> dict[str, str]:
@@ -37,7 +37,8 @@ def title_of(tree: LexborHTMLParser, meta: Mapping[str, str]) -> str:
 def date_of(tree: LexborHTMLParser, meta: Mapping[str, str]) -> str:
     """The day on which the page says it was last changed or published, in ISO 8601, or nothing."""
     stated = [meta.get(key, "") for keys in DATE_META.values() for key in keys]
-    stated += (day for script in tree.tags("script") for day in _LINKED_DATE.findall(script.text())[:2])
+    articles = articles_among(read_entities(tree))
+    stated += (string(article, key) or "" for article in articles for key in ("datePublished", "dateModified"))
     if not any(stated) and (shown := tree.css_first("time:is(article [datetime], header [datetime], [pubdate])")):
         stated = [shown.attrs.get("datetime") or ""]
     return max((found[0] for text in stated if (found := _ISO_DATE.match(text))), default="")

@@ -8,7 +8,7 @@ on one short stretch of the markup after another.
 import re
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 MAX_DEPTH = 512
 MAX_TAGS = 100_000
@@ -33,6 +33,16 @@ _STRETCH = re.compile(rb"(?:<[^<]*+){%d}" % _STRETCH_TAGS)
 _TAG = re.compile(r"</?([a-zA-Z][^\s/<>]*+)[^<>]*+>?")
 _STRAY_BRACKET = re.compile(r"<(?=<)")
 _CROWDED_TAG = re.compile(r"""([a-zA-Z]\w*+(?:\s++[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){256})[^<>]*+""")
+
+
+def ancestors(node: LexborNode, limit: int) -> list[LexborNode]:
+    """The node and the elements around it, innermost first, at most `limit` in all."""
+    found: list[LexborNode] = []
+    current: LexborNode | None = node
+    while current is not None and len(found) < limit and not current.is_document_node:
+        found.append(current)
+        current = current.parent
+    return found
 
 
 def parse_html(markup: str) -> LexborHTMLParser:

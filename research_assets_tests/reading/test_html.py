@@ -99,7 +99,8 @@ def test_links_are_joined_to_the_base():
     ("html", "date"),
     [
         ("<meta name=date content=2021-03-04><meta name=last-modified content=2022-05-06T10:00Z>", "2022-05-06"),
-        ('<script type=application/ld+json>{"datePublished": "2020-01-02"}</script>', "2020-01-02"),
+        ('<script type=application/ld+json>{"@type":"Article","datePublished":"2020-01-02"}</script>', "2020-01-02"),
+        ('<script type=application/ld+json>{"@type":"Comment","datePublished":"2020-01-02"}</script>', ""),
         ("<article><time datetime=2019-07-08>July</time></article>", "2019-07-08"),
         ("<meta name=date content=soon><p>Since 2018-01-01", ""),
     ],

@@ -174,8 +174,8 @@ def status(claim, *statements):
 def test_most_statements_are_read_rightly_and_few_are_taken_for_met(table, true):
     misread = {case: said for case in cases(table) if (said := status(*case)) != true}
     # Just above what the shipped judge does, which docs/accuracy.md gives.
-    assert len(misread) <= 0.2 * len(cases(table)), misread
-    assert list(misread.values()).count("met") <= 0.07 * len(cases(table)), misread
+    assert len(misread) <= 0.12 * len(cases(table)), misread
+    assert list(misread.values()).count("met") <= 0.03 * len(cases(table)), misread
 
 
 @pytest.mark.parametrize(
@@ -189,6 +189,9 @@ def test_most_statements_are_read_rightly_and_few_are_taken_for_met(table, true)
         ("noise cancelling", "Noise-reducing microphones", "unknown"),
         ("spa", "The hotel has a pool, and a spa is on the way.", "unknown"),
         ("open-ear design", "They are pebble-shaped, and the wide end points to the back of your ear.", "unknown"),
+        ("free parking", "Free street parking", "unknown"),
+        ("near the beach", "The beach is a 45 minute walk.", "unknown"),
+        ("pet friendly", "Dogs are not permitted in the restaurant.", "unknown"),
         ("flat rate", "Flat-rate pricing", "met"),
         ("touchscreen", "The older Alto Slate 2 had a touchscreen.", "unknown"),
         ("16GB RAM", "RAM: 8–16GB", "unknown"),

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from research_assets.kinds.shopping.report.markdown import render_markdown
+from research_assets.kinds.shopping.report.layout import render_markdown
 from research_assets.rendering.escaping import markdown_table, markdown_text, plain_text, safe_url
 from research_assets_tests.support.hostile_report import HOSTILE, inputs_full_of
 

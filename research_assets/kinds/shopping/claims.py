@@ -14,11 +14,12 @@ from research_assets.kinds.shopping.models.base import Sentiment
 from research_assets.kinds.shopping.phases.grounding import facts_about, is_grounded
 from research_assets.kinds.shopping.phases.reviews import with_average
 from research_assets.kinds.shopping.providers.sentiment import is_on_side, sides_of
-from research_assets.kinds.shopping.reading.captions import stored_captions
-from research_assets.kinds.shopping.reading.constraints import figures, settle
+from research_assets.kinds.shopping.reading.captions import Captions
+from research_assets.kinds.shopping.reading.constraints import figures
+from research_assets.kinds.shopping.reading.constraints.items import settle
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.names import same_item
-from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.kinds.shopping.reading.ratings.quotes import states_rating
 from research_assets.kinds.shopping.reading.specifications import specification_named, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.kinds.shopping.result import candidate_names
@@ -114,7 +115,7 @@ def _price_problem(snapshot: shopping.PriceSnapshot) -> str | None:
 
 
 def _said(captions: bytes, since_s: int = 0) -> str:
-    return " ".join(chunk.text for chunk in stored_captions(captions).chunks if chunk.start_s >= since_s)
+    return " ".join(chunk.text for chunk in Captions.model_validate_json(captions).chunks if chunk.start_s >= since_s)
 
 
 def _passage_problem(passage: VideoPassage, captions: bytes) -> str | None:

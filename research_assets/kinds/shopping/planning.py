@@ -8,7 +8,7 @@ from research_assets.kinds.shopping.phases.task import plan_task
 from research_assets.kinds.shopping.providers.catalogue import check_catalogues
 from research_assets.kinds.shopping.reading.categories import traits_of
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
-from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.query.parser import parse_query
 from research_assets.rendering.wording import unit
 from research_assets.settings import locale_region
 from research_assets.store.documents import as_json

@@ -1,7 +1,7 @@
 import pytest
 
 from research_assets.kinds.shopping.phases.screening import rows_of_another_kind
-from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.query.parser import parse_query
 from research_assets.providers.encoders.catalog import JUDGE
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets_tests.support.local_models import real_model

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from research_assets.kinds.shopping.models import ParsedQuery, Remark
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import Reading
-from research_assets.kinds.shopping.reading.constraints import statements_of
+from research_assets.kinds.shopping.reading.constraints.items import statements_of
 from research_assets.kinds.shopping.reading.names.vocabulary import synonyms
 from research_assets.models.sources import Quote
 from research_assets.providers.encoders.local_models import LocalModels

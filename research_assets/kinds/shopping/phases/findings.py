@@ -8,8 +8,14 @@ from research_assets.engine.step import Step
 from research_assets.kinds.shopping.models import Finding, Item, ReviewSummary, Specification, Suitability
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
-from research_assets.kinds.shopping.reading.constraints import Settled, settle, statements_of, variant_for
-from research_assets.kinds.shopping.reading.constraints.confirming import confirm, in_its_words
+from research_assets.kinds.shopping.reading.constraints.items import (
+    Settled,
+    confirm,
+    in_its_words,
+    settle,
+    statements_of,
+)
+from research_assets.kinds.shopping.reading.constraints.variants import variant_for
 from research_assets.kinds.shopping.reading.money.seats import FREE_PLAN
 from research_assets.kinds.shopping.reading.specifications import Stated, listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability

@@ -14,7 +14,8 @@ from research_assets.kinds.shopping.phases.stay import stay_for
 from research_assets.kinds.shopping.phases.task import as_searched
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
 from research_assets.kinds.shopping.providers.exchange_rates import conversion
-from research_assets.kinds.shopping.reading.constraints import statements_of, variant_in
+from research_assets.kinds.shopping.reading.constraints.items import statements_of
+from research_assets.kinds.shopping.reading.constraints.variants import variant_in
 from research_assets.kinds.shopping.reading.money import states_amount
 from research_assets.kinds.shopping.reading.money.currencies import currency_of_country
 from research_assets.kinds.shopping.reading.money.seats import free_plan

@@ -11,9 +11,8 @@ from research_assets.engine.results import Results
 from research_assets.kinds.shopping.changes import changes_between
 from research_assets.kinds.shopping.models import Ranking, Reviews, Synthesis, Transcripts, VideoResults
 from research_assets.kinds.shopping.report.comparison_table import comparison_table
-from research_assets.kinds.shopping.report.html import render_html
 from research_assets.kinds.shopping.report.inputs import ReportInputs
-from research_assets.kinds.shopping.report.markdown import render_markdown
+from research_assets.kinds.shopping.report.layout import render_html, render_markdown
 from research_assets.providers.pages.pictures import picture_type
 from research_assets.rendering.tables import Table
 from research_assets.store.blobs import MissingEvidenceError, read_blob

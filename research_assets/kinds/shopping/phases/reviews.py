@@ -13,7 +13,7 @@ from research_assets.kinds.shopping.phases.dossier import Dossier, Sighting, for
 from research_assets.kinds.shopping.phases.fetcher import PageFetcher
 from research_assets.kinds.shopping.phases.opinions import judge_reviews, remarks, sentiment_counts, topics_of
 from research_assets.kinds.shopping.phases.task import as_searched
-from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.kinds.shopping.reading.ratings.quotes import states_rating
 from research_assets.models.sources import Source
 from research_assets.providers.http.addresses import is_local_host
 from research_assets.providers.pages.pictures import fetch_picture

@@ -1,7 +1,6 @@
 """What the lists already say of every name: whether it is of the kind asked for, and whether it meets each need."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
@@ -11,8 +10,7 @@ from research_assets.kinds.shopping.models import Item, Mention, ParsedQuery, Ta
 from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.phases.votes import names_a_need
 from research_assets.kinds.shopping.providers.catalogue import CATALOGUE
-from research_assets.kinds.shopping.reading.constraints import statements_of
-from research_assets.kinds.shopping.reading.constraints.confirming import confirm, in_its_words
+from research_assets.kinds.shopping.reading.constraints.items import confirm, in_its_words, statements_of
 from research_assets.kinds.shopping.reading.names import best_spelling, makers_in
 from research_assets.kinds.shopping.reading.names.vocabulary import listed, synonyms
 from research_assets.kinds.shopping.reading.suitability import suitability
@@ -29,7 +27,6 @@ _MAX_BY_WORDS, _MAX_BY_MEANING = 80, 300
 _MAX_JUDGED, _MAX_JUDGED_FOR_USE = 10, 5
 _MIN_SIMILARITY = 0.25
 _MAX_HINTS, _MIN_HINT = 4, 0.3
-_MIN_ANOTHER_TYPE, _MIN_ANOTHER_KIND = 0.8, 0.85
 _NARROWER = {"headphones": "earbuds", "speaker": "soundbar", "camera": "camcorder", "tracker": "smartwatch"}
 
 
@@ -154,19 +151,12 @@ def is_another_kind(thing: ListedThing, parsed: ParsedQuery, models: LocalModels
 def rows_of_another_kind(names: list[str], parsed: ParsedQuery, enough: int, models: LocalModels | None) -> set[str]:
     """The names that the judge reads as something else, such as "Blue Mug" for a kettle, until `enough` are left."""
     others, topic = set[str](), _kind_asked_for(parsed)
-
-    def denied(some: list[str], wordings: Iterable[str], threshold: float) -> set[str]:
-        chances = chances_of([(text, f"is a {topic[-1]}") for text in wordings], "", models) or ()
-        return {name for name, (against, _) in zip(some, chances, strict=False) if against >= threshold}
-
     for start in range(0, len(names) if topic and parsed.category == "product" else 0, enough):
         if start - len(others) >= enough:
             break
         some = names[start : start + enough]
-        some = sorted(denied(some, (f"Type: {name}" for name in some), _MIN_ANOTHER_TYPE))
-        # A model's name, such as "Surface Go", seldom misleads the judge in a second wording too.
-        for wordings in (some, (f"Type: {name.rpartition(' ')[2].lower()}" for name in some)):
-            others |= denied(some, wordings, _MIN_ANOTHER_KIND)
+        chances = chances_of([(f"Type: {name}", f"is a {topic[-1]}") for name in some], "", models) or ()
+        others |= {name for name, (against, _) in zip(some, chances, strict=False) if against >= SURE}
     return others
 
 

@@ -1,6 +1,5 @@
 """What the videos say of a candidate, linked to the second: opinions, and must-haves that no page settles."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from research_assets.kinds.shopping.models import Candidate, Item, Task, Transcript, Transcripts, Verdict, VideoPassage
@@ -8,9 +7,9 @@ from research_assets.kinds.shopping.models.videos import Chunk
 from research_assets.kinds.shopping.phases.dossier import names_of, naming_context
 from research_assets.kinds.shopping.phases.verdicts import BUDGET
 from research_assets.kinds.shopping.providers.sentiment import model_for, sides_of
-from research_assets.kinds.shopping.reading.constraints import settle
+from research_assets.kinds.shopping.reading.constraints.items import settle
 from research_assets.kinds.shopping.reading.names import makers_in, mentions
-from research_assets.kinds.shopping.reading.videos import passages_about, sponsored_lines
+from research_assets.kinds.shopping.reading.videos import SENTENCE_END, passages_about, sponsored_lines
 from research_assets.models.findings import Reader
 from research_assets.providers.encoders.catalog import JUDGE
 from research_assets.providers.encoders.local_models import LocalModels
@@ -18,7 +17,6 @@ from research_assets.text.terms import terms_of
 
 MAX_PASSAGES, MAX_PER_VIDEO = 3, 2
 MAX_SENTENCE_WORDS = 40
-_SENTENCE_END = re.compile(r"[.!?…][\"”»)]?$")
 
 
 def passages_of(
@@ -104,7 +102,7 @@ def _sentences(chunks: Sequence[Chunk]) -> Iterator[tuple[int, str]]:
         for word in chunk.text.split():
             start_s = start_s if words else int(chunk.start_s)
             words.append(word)
-            if _SENTENCE_END.search(word) or len(words) == MAX_SENTENCE_WORDS:
+            if SENTENCE_END.search(word) or len(words) == MAX_SENTENCE_WORDS:
                 yield start_s, " ".join(words)
                 words = []
     if words:

@@ -2,8 +2,7 @@
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models.page import Item, Page
-from research_assets.kinds.shopping.reading.constraints import Settled
-from research_assets.kinds.shopping.reading.constraints.confirming import confirm
+from research_assets.kinds.shopping.reading.constraints.items import Settled, confirm
 from research_assets.kinds.shopping.reading.page import read
 from research_assets.providers.encoders.local_models import LocalModels
 

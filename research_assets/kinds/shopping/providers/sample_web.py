@@ -6,7 +6,7 @@ from datetime import date
 import httpx
 
 from research_assets.kinds.shopping.providers.youtube.watching import FoundVideo, captions_reply
-from research_assets.kinds.shopping.reading.captions import Captions, stored_captions
+from research_assets.kinds.shopping.reading.captions import Captions
 from research_assets.kinds.shopping.sample import SEARCH_URL
 from research_assets.kinds.shopping.sample.pages import all_pages, data_file, names_hotel, search
 from research_assets.providers.access import Access, ProviderResult
@@ -61,4 +61,5 @@ def fetch_transcript(access: Access, video_id: str, *, language: str) -> Provide
     ]
     request = Request("transcript", _PROVIDER, video_id, {"language": language})
     entry = access.ask(request, lambda: captions_reply("en", "youtube_transcript_api", lines))
-    return ProviderResult(entry, stored_captions(access.evidence.body(entry)) if entry.status == "ok" else None)
+    body = access.evidence.body(entry)
+    return ProviderResult(entry, Captions.model_validate_json(body) if entry.status == "ok" else None)

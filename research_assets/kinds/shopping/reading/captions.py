@@ -23,11 +23,6 @@ class Captions(Model):
     chunks: list[Chunk]
 
 
-def stored_captions(body: bytes) -> Captions:
-    """Raises ValueError if the body is anything else."""
-    return Captions.model_validate_json(body)
-
-
 def spoken_chunks(lines: Iterable[tuple[float, float, str]]) -> list[Chunk]:
     """Lines given as start, duration and text: in order, each on one line, and without "[Music]"."""
     chunks = []

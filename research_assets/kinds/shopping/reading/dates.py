@@ -7,12 +7,13 @@ from datetime import date
 from typing import Literal
 
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
+from research_assets.kinds.shopping.reading.elements import hooks_of
 from research_assets.kinds.shopping.reading.query.lexicon import meanings
-from research_assets.kinds.shopping.reading.structured import of_type, string
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_head import DATE_META
+from research_assets.reading.structured_data import articles_among, of_type, string
 from research_assets.text.folding import fold
+from research_assets.text.markup import ancestors
 
 _DAY, _MONTH, _YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?", r"(?P<month>[^\W\d]{3,10})\.?", r"(?P<year>(?:19|20)\d\d)"
 _FORMS = (
@@ -52,7 +53,7 @@ def page_dates(document: ParsedPage) -> tuple[date | None, date | None]:
 def _stated(document: ParsedPage, event: Literal["published", "modified"]) -> Iterator[str | None]:
     """The page's statements of one date, the most reliable first."""
     reviews, changed = of_type(document.entities, "Review", "Comment"), word_pattern("dates", "modified")
-    own = [each for each in document.entities if re.search("Article|BlogPosting|Page|Critic", str(each["@type"]))]
+    own = articles_among(document.entities)
     own += [review for review in reviews if len(reviews) == 1 and "itemReviewed" in review]
     yield from (string(entity, f"date{event.title()}") for entity in own)
     # A `datePublished` in a meta element may belong to a customer's review.

@@ -13,8 +13,8 @@ from research_assets.kinds.shopping.reading.money import find_prices, parse_amou
 from research_assets.kinds.shopping.reading.money.amounts import MAX_AMOUNT, NUMBER, in_thousandths
 from research_assets.kinds.shopping.reading.money.currencies import currency_code, has_three_decimals, page_currency
 from research_assets.kinds.shopping.reading.money.wording import unit_after
-from research_assets.kinds.shopping.reading.structured import Entity, bare_name, child, children, of_type, string
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
+from research_assets.reading.structured_data import Entity, bare_name, child, children, of_type, string
 
 LODGING_TYPES = ("Hotel", "LodgingBusiness", "Resort", "Hostel", "Motel", "BedAndBreakfast", "VacationRental")
 PRODUCT_TYPES = ("Product", "ProductGroup", "IndividualProduct", "ProductModel", "Book", "Vehicle", "Car", "VideoGame")

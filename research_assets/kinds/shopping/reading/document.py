@@ -10,9 +10,9 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from research_assets.kinds.shopping.reading import heading as titles
 from research_assets.kinds.shopping.reading.money import CurrencyHint
 from research_assets.kinds.shopping.reading.money.currencies import currency_code, currency_of_country
-from research_assets.kinds.shopping.reading.structured import Entity, of_type, read_entities, string
 from research_assets.reading.html_blocks import HtmlBlocks
 from research_assets.reading.html_head import meta_of, title_of
+from research_assets.reading.structured_data import Entity, of_type, read_entities, string
 from research_assets.text.charset import decode
 from research_assets.text.layout import Layout, text_of
 from research_assets.text.markup import parse_html
@@ -39,7 +39,7 @@ class ParsedPage:
     title: str
     meta: dict[str, str]
     entities: list[Entity]
-    """Structured data; see `structured.py`."""
+    """Structured data; see `reading.structured_data`."""
 
     @cached_property
     def layout(self) -> Layout:
@@ -118,8 +118,7 @@ def parse_document(html: bytes, url: str, content_type: str | None = None) -> Pa
     """Any bytes give a document, though it may be empty."""
     markup = decode(html, content_type)
     tree = parse_html(markup)
-    json_ld = [script.text() for script in tree.tags("script") if "ld+json" in (script.attrs.get("type") or "").lower()]
-    entities, meta = read_entities(tree, json_ld), meta_of(tree.tags("meta"))
+    entities, meta = read_entities(tree), meta_of(tree.tags("meta"))
     tree.strip_tags(["script", "style"])
     return ParsedPage(url, markup, tree, title_of(tree, meta), meta, entities)
 

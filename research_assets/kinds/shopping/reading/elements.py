@@ -11,16 +11,6 @@ _HOOKS = ("class", "id", "data-testid", "data-test", "data-hook", "data-cy", "it
 _MAX_ROWS, _MAX_COLUMNS = 400, 40
 
 
-def ancestors(node: LexborNode, limit: int) -> list[LexborNode]:
-    """The node and the elements around it, innermost first, at most `limit` in all."""
-    found: list[LexborNode] = []
-    current: LexborNode | None = node
-    while current is not None and len(found) < limit and not current.is_document_node:
-        found.append(current)
-        current = current.parent
-    return found
-
-
 def holding(attribute: str, *parts: str) -> str:
     """A selector for the elements whose attribute holds any of the parts. It is quick on those without it."""
     return f"[{attribute}]:is(" + ",".join(f"[{attribute}*='{part}' i]" for part in parts) + ")"

@@ -5,10 +5,9 @@ from urllib.parse import SplitResult, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from research_assets.kinds.shopping.reading.elements import ancestors
 from research_assets.text.folding import fold, letters_of
 from research_assets.text.layout import Layout, text_of
-from research_assets.text.markup import HEADINGS
+from research_assets.text.markup import HEADINGS, ancestors
 
 LONGEST_HEADLINE = 300
 _MAX_LINES = 3000

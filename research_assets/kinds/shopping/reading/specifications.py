@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from research_assets.kinds.shopping.models.page import Item
-from research_assets.kinds.shopping.reading.constraints import statements_of
+from research_assets.kinds.shopping.reading.constraints.items import statements_of
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.judge import SURE, chances_of, marked

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from research_assets.kinds.shopping.models.page import Item
-from research_assets.kinds.shopping.reading.constraints import statements_of
 from research_assets.kinds.shopping.reading.constraints.figures import is_top_of_range
+from research_assets.kinds.shopping.reading.constraints.items import statements_of
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.models.findings import Reader
 from research_assets.providers.encoders.local_models import LocalModels

@@ -28,7 +28,7 @@ _SPONSOR_READ_S = 45
 # Eight hours or so: a stream's captions would take long to weigh.
 _MAX_CHUNKS = 10_000
 _MAX_JUDGED = 6
-_SENTENCE_END = re.compile(r"[.!?…][\"”»)]?$")
+SENTENCE_END = re.compile(r"[.!?…][\"”»)]?$")
 
 
 class Excerpt(NamedTuple):
@@ -103,7 +103,7 @@ def passages_about(
             reach = len(chunks[span.start].text.split()) - 1
             openings = {name: " ".join(text.split()[: reach + len(name.split())]) for name in names}
             named = any(all(mentions(t, name, context=context) for t in (openings[name], text)) for name in names)
-            is_whole = all(i < 0 or _SENTENCE_END.search(chunks[i].text) for i in (span.start - 1, span[-1]))
+            is_whole = all(i < 0 or SENTENCE_END.search(chunks[i].text) for i in (span.start - 1, span[-1]))
             if named or dedicated:
                 weighed.append((score + named + is_whole, span, text))
     best: dict[str, range] = {}
@@ -136,7 +136,7 @@ def _spans(chunks: Sequence[Chunk]) -> Iterator[range]:
             if count > _MAX_WORDS or paused or i in unquotable:
                 break
             if count >= _MIN_WORDS:
-                ends.append((not _SENTENCE_END.search(chunks[i].text), abs(count - _USUAL_WORDS), i + 1))
+                ends.append((not SENTENCE_END.search(chunks[i].text), abs(count - _USUAL_WORDS), i + 1))
         if ends:
             yield range(start, min(ends)[-1])
 

@@ -45,7 +45,7 @@ def describe_query(task: Task) -> list[tuple[str, str]]:
 
 def title_of(task: Task) -> str:
     """The query as typed, until a refinement or a correction outdates it."""
-    if not (task.is_corrected):
+    if not task.is_corrected:
         return task.raw_query
     query = task.parsed
     thing = f"{query.topic} in {query.location}" if query.location else query.topic

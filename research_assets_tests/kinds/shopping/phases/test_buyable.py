@@ -13,7 +13,7 @@ from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.phases.findings import finding_on
 from research_assets.kinds.shopping.phases.verdicts import budget_verdict, constraint_verdicts
 from research_assets.kinds.shopping.phases.videos import with_reviewers_word
-from research_assets.kinds.shopping.reading.constraints import settle
+from research_assets.kinds.shopping.reading.constraints.items import settle
 from research_assets.kinds.shopping.reading.money import find_prices, states_amount
 from research_assets.kinds.shopping.reading.money.seats import free_plan
 from research_assets.kinds.shopping.reading.suitability import suitability

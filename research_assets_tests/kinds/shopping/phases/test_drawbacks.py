@@ -7,7 +7,7 @@ from research_assets.kinds.shopping.models import Item, Page
 from research_assets.kinds.shopping.phases import drawbacks
 from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import Reading
-from research_assets.kinds.shopping.report.markdown import render_markdown
+from research_assets.kinds.shopping.report.layout import render_markdown
 from research_assets.providers.encoders.catalog import JUDGE
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets_tests.support import artifacts as build

@@ -6,7 +6,7 @@ import pytest
 from research_assets.kinds.shopping.models.prices import Stay
 from research_assets.kinds.shopping.providers.google import hotel_offers, shopping_offers
 from research_assets.kinds.shopping.reading.money import states_amount
-from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.kinds.shopping.reading.ratings.quotes import states_rating
 from research_assets.providers.serpapi import ask_serpapi
 from research_assets.text.quotes import PageText
 from research_assets_tests.support.servers import Response

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from research_assets.kinds.shopping.providers.youtube import fetch_transcript, search_videos
-from research_assets.kinds.shopping.reading.captions import stored_captions
+from research_assets.kinds.shopping.reading.captions import Captions
 from research_assets_tests.support.servers import Response, closed_port_url
 from research_assets_tests.support.services import Video, YouTube, stand_in_web
 
@@ -73,7 +73,7 @@ def test_a_transcript_is_cleaned_and_can_be_read_back_from_evidence(new_access, 
     access = new_access()
     answer = fetch_transcript(access, REVIEW.id, language="en")
     assert (answer.value.source, said(answer.value)) == ("youtube_transcript_api", SPOKEN)
-    assert stored_captions(access.evidence.body(answer.entry)) == answer.value
+    assert Captions.model_validate_json(access.evidence.body(answer.entry)) == answer.value
 
 
 @pytest.mark.parametrize(("formats", "source"), [({"srv1"}, "youtube_transcript_api"), ({"json3"}, "yt_dlp")])

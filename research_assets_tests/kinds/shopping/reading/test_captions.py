@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research_assets.kinds.shopping.reading.captions import Captions, spoken_chunks, stored_captions
+from research_assets.kinds.shopping.reading.captions import Captions, spoken_chunks
 
 
 def test_sounds_and_unprintable_characters_are_dropped():
@@ -14,5 +14,5 @@ def test_sounds_and_unprintable_characters_are_dropped():
 def test_any_lines_come_in_order_and_survive_storage(lines):
     chunks = spoken_chunks(lines)
     captions = Captions(language="en", source="yt_dlp", chunks=chunks)
-    assert stored_captions(captions.model_dump_json().encode()) == captions
+    assert Captions.model_validate_json(captions.model_dump_json().encode()) == captions
     assert [chunk.start_s for chunk in chunks] == sorted(chunk.start_s for chunk in chunks)

@@ -1,7 +1,7 @@
 import pytest
 
 from research_assets import api
-from research_assets.kinds.shopping.reading.constraints import settle
+from research_assets.kinds.shopping.reading.constraints.items import settle
 from research_assets.kinds.shopping.reading.specifications import listed_specifications, specifications_in_prose
 from research_assets.kinds.shopping.reading.suitability import suitability
 from research_assets.providers.encoders.catalog import JUDGE

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from research_assets.api import read_page
-from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.kinds.shopping.reading.ratings.quotes import states_rating
 from research_assets.text.quotes import PageText
 from research_assets_tests.support.invented_pages import json_ld, prose, read
 

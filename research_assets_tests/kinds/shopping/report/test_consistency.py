@@ -11,7 +11,7 @@ import pytest
 from research_assets import schema
 from research_assets.kinds.shopping.phases.ranking import rank
 from research_assets.kinds.shopping.report.inputs import ReportInputs
-from research_assets.kinds.shopping.report.markdown import render_markdown
+from research_assets.kinds.shopping.report.layout import render_markdown
 from research_assets.kinds.shopping.result import result_of
 from research_assets.service.reading import results_of
 from research_assets.store.run_dir import RunDir

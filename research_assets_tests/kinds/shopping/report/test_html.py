@@ -2,7 +2,7 @@
 
 import pytest
 
-from research_assets.kinds.shopping.report.html import render_html
+from research_assets.kinds.shopping.report.layout import render_html
 from research_assets.models.columns import AnsweredColumn, ColumnCell, Columns
 from research_assets_tests.support import artifacts as build
 from research_assets_tests.support.browser import DESKTOP, PHONE, chromium

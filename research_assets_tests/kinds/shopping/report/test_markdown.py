@@ -4,7 +4,7 @@ from datetime import date
 import pytest
 
 from research_assets import schema
-from research_assets.kinds.shopping.report.markdown import render_markdown
+from research_assets.kinds.shopping.report.layout import render_markdown
 from research_assets.models.changes import Change
 from research_assets.models.columns import AnsweredColumn, ColumnCell, Columns
 from research_assets_tests.support import artifacts as build

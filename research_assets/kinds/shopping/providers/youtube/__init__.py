@@ -4,7 +4,7 @@ from pydantic import Field, OnErrorOmit
 
 from research_assets.kinds.shopping.providers.youtube import watching, ytdlp
 from research_assets.kinds.shopping.providers.youtube.watching import FoundVideo
-from research_assets.kinds.shopping.reading.captions import Captions, stored_captions
+from research_assets.kinds.shopping.reading.captions import Captions
 from research_assets.providers.access import Access, ProviderResult
 from research_assets.providers.replies import ReplyModel
 from research_assets.store.evidence import Reply, Request
@@ -28,7 +28,8 @@ def fetch_transcript(access: Access, video_id: str, *, language: str) -> Provide
     # Not the search's provider: YouTube refuses captions long before it refuses a search.
     request = Request("transcript", "youtube_captions", watching.watch_url(video_id), {"language": wanted})
     entry = access.ask(request, lambda: _captions(access, video_id, wanted), interval_s=_CAPTIONS_INTERVAL_S)
-    return ProviderResult(entry, stored_captions(access.evidence.body(entry)) if entry.status == "ok" else None)
+    body = access.evidence.body(entry)
+    return ProviderResult(entry, Captions.model_validate_json(body) if entry.status == "ok" else None)
 
 
 def _captions(access: Access, video_id: str, language: str) -> Reply:

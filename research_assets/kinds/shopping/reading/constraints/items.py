@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import partial
 
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.constraints import figures, variants
@@ -11,7 +12,7 @@ from research_assets.kinds.shopping.reading.names import makers_in
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.models.findings import FindingStatus, Reader
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.judge import ON_SOME_PLAN, SURE_IN_ITS_WORDS, chances_of, marked, verdict_on
+from research_assets.reading.judge import ON_SOME_PLAN, SURE_IN_ITS_WORDS, chances_of, marked, nearest, verdict_on
 from research_assets.text.quantities import limits_in
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of, words_of
@@ -28,6 +29,8 @@ _PLAN = re.compile(
 _PLAN_OR_FREE = re.compile(rf"{_PLAN.pattern}|\b[Ff]ree (?:plan|tier|version|account|users)")
 _FOR_TWO = re.compile(r"\b(?:1|one)[ -]?(?::|on|to)[ -]?(?:1|one)\b", re.IGNORECASE)
 _MAX_STATEMENTS = 300
+# Half of what the judge would read lies under this, and it seldom settles a need.
+_MIN_SIMILARITY = 0.35
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,25 @@ def settle(
         return Settled() if plan or mentions(found.quote, "free") else replace(found, status="not_met")
     name = plan and (plan[1] or plan[2])
     return replace(found, plan=None if people and name == FREE_PLAN and _FOR_TWO.search(found.quote) else name)
+
+
+def confirm(item: Item, need: str, models: LocalModels | None, people: int | None, *, skim: bool = False) -> Settled:
+    """A quicker `settle`, on the statements in the need's own words and, if those leave it open, on the nearest."""
+    statements, read = statements_of(item), partial(settle, item, need, models, people, skim=skim)
+    if models and not skim:
+        # Plans and figures differ from one statement to the next, so for those all are heard.
+        literal = [] if people or limits_in(need) else in_its_words(need, statements)
+        if literal and (said := read(among=literal)).quote:
+            return said
+        near = nearest(need, statements, models, _MIN_SIMILARITY) or nearest(need, statements, models)[:2]
+        statements = [statements[at] for at in near]
+    return read(among=statements)
+
+
+def in_its_words(need: str, statements: list[str]) -> list[str]:
+    """The statements that have every word of the need."""
+    asked = set(terms_of(need))
+    return [text for text in statements if asked and asked.issubset(terms_of(text))]
 
 
 def _variant(need: str, found: Settled, statements: list[str], name: str, models: LocalModels | None) -> Settled | None:

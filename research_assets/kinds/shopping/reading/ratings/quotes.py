@@ -18,7 +18,7 @@ from research_assets.kinds.shopping.reading.ratings.text import (
     to_number,
 )
 from research_assets.kinds.shopping.reading.ratings.weighing import drawn_rating
-from research_assets.kinds.shopping.reading.structured import Entity, child, children, string
+from research_assets.reading.structured_data import Entity, child, children, string
 from research_assets.text.quotes import PageText
 
 _FIRST_NUMBER = re.compile(r"(?<![\d.,])(?<!\bG)\d{1,4}(?:[.,]\d{1,20})?")

@@ -10,7 +10,7 @@ from itertools import accumulate, groupby, islice, pairwise
 from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.models.page import Rating
-from research_assets.kinds.shopping.reading.elements import ancestors, holding, hooks_of
+from research_assets.kinds.shopping.reading.elements import holding, hooks_of
 from research_assets.kinds.shopping.reading.ratings.text import (
     CUE,
     MAX_LABEL,
@@ -25,6 +25,7 @@ from research_assets.kinds.shopping.reading.ratings.text import (
 from research_assets.kinds.shopping.reading.scorer import Signals, score, shipped_weights
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_blocks import HtmlBlock
+from research_assets.text.markup import ancestors
 
 _LABELS = ("aria-label", "title", "alt")
 _WIDGETS = ":is({},{},{},{}):not(input,label,option,select,form,body,html)".format(

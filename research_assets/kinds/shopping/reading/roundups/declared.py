@@ -7,13 +7,13 @@ from urllib.parse import urljoin
 from research_assets.kinds.shopping.models.page import Item
 from research_assets.kinds.shopping.reading.declared import offer_prices
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.ratings import entity_ratings
+from research_assets.kinds.shopping.reading.ratings.quotes import entity_ratings
 from research_assets.kinds.shopping.reading.roundups.setting import WordCases
 from research_assets.kinds.shopping.reading.roundups.signals import spelling_signals
 from research_assets.kinds.shopping.reading.roundups.spellings import read_title
 from research_assets.kinds.shopping.reading.scorer import score, shipped_weights
-from research_assets.kinds.shopping.reading.structured import Entity, child, children, of_type, string, values
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.reading.structured_data import Entity, child, children, of_type, string, values
 
 _THINGS, _NOT_THINGS = words("roundups", "thing_types"), words("roundups", "other_types")
 _ATTACHED = ("isRelatedTo", "isSimilarTo", "hasVariant", "isAccessoryOrSparePartFor", "publisher", "seller")

@@ -13,8 +13,8 @@ from research_assets.kinds.shopping.reading.money import CurrencyHint, find_pric
 from research_assets.kinds.shopping.reading.names import mentions
 from research_assets.kinds.shopping.reading.names.vocabulary import listed
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
-from research_assets.kinds.shopping.reading.ratings import figures_in, overall_ratings, sub_scores
 from research_assets.kinds.shopping.reading.ratings.text import make_rating, to_number
+from research_assets.kinds.shopping.reading.ratings.weighing import figures_in, overall_ratings, sub_scores
 from research_assets.kinds.shopping.reading.roundups.declared import absolute_url, merged
 from research_assets.kinds.shopping.reading.roundups.gathering import Cell, RoundupPick
 from research_assets.kinds.shopping.reading.roundups.spellings import name_words

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from research_assets.errors import ResearchError
-from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.query.parser import parse_query
 from research_assets.kinds.shopping.reading.word_lists import words
 from research_assets.text.folding import fold
 

@@ -9,7 +9,7 @@ from research_assets.kinds.shopping.models.page import Item, Price
 from research_assets.kinds.shopping.reading.declared import offer_prices
 from research_assets.kinds.shopping.reading.lines import address_in, is_prose, labelled_values
 from research_assets.kinds.shopping.reading.pros_cons import pros_and_cons
-from research_assets.kinds.shopping.reading.ratings import sub_scores
+from research_assets.kinds.shopping.reading.ratings.weighing import sub_scores
 from research_assets.kinds.shopping.reading.roundups.declared import absolute_url, described
 from research_assets.kinds.shopping.reading.roundups.facts import amounts
 from research_assets.kinds.shopping.reading.scorer import Signals, choose, shipped_weights

@@ -10,12 +10,12 @@ from typing import Literal
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading import declared, headlines
 from research_assets.kinds.shopping.reading.scorer import Signals, Weights, chance, choose, score, shipped_weights
-from research_assets.kinds.shopping.reading.structured import child, of_type, string
 from research_assets.kinds.shopping.reading.subject.plans import vendor_of
 from research_assets.kinds.shopping.reading.subject.prices import Asking, lowest_rate, propose_prices
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.subject.review_names import propose_subjects
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.reading.structured_data import child, of_type, string
 from research_assets.text.error_titles import is_error_title
 from research_assets.text.folding import fold
 

@@ -12,10 +12,10 @@ from research_assets.kinds.shopping.reading.document import ParsedPage
 from research_assets.kinds.shopping.reading.elements import column_of, enclosing
 from research_assets.kinds.shopping.reading.money import wording
 from research_assets.kinds.shopping.reading.money.prices import as_price, find_mentions
-from research_assets.kinds.shopping.reading.structured import children, of_type, string
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_blocks import HtmlBlock
+from research_assets.reading.structured_data import children, of_type, string
 from research_assets.text.folding import fold
 
 _RECURRING = ("month", "year", "seat", "seat_month", "seat_year")

@@ -15,7 +15,7 @@ from selectolax.lexbor import LexborNode
 from research_assets.kinds.shopping.models.page import Price
 from research_assets.kinds.shopping.reading.declared import as_nightly_rate
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.elements import ancestors, hooks_of
+from research_assets.kinds.shopping.reading.elements import hooks_of
 from research_assets.kinds.shopping.reading.money import wording
 from research_assets.kinds.shopping.reading.money.amounts import NUMBER, RAISED_CENTS, parse_amount
 from research_assets.kinds.shopping.reading.money.currencies import page_currency
@@ -23,6 +23,7 @@ from research_assets.kinds.shopping.reading.money.figures import Figure
 from research_assets.kinds.shopping.reading.money.prices import AmountInContext, as_price, find_mentions
 from research_assets.kinds.shopping.reading.scorer import Signals
 from research_assets.kinds.shopping.reading.subject.regions import BuyBox, Regions, find_phrase, is_hidden
+from research_assets.text.markup import ancestors
 
 _MAX_TAGS, _MAX_RIVALS, _MAX_DEPTH = 400, 60, 60
 _BARE_NUMBER = re.compile(

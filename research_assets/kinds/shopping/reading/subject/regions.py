@@ -11,13 +11,13 @@ from selectolax.lexbor import LexborNode
 
 from research_assets.kinds.shopping.reading.declared import main_entity
 from research_assets.kinds.shopping.reading.document import ParsedPage
-from research_assets.kinds.shopping.reading.elements import ancestors, elements_beside, holding, hooks_of
+from research_assets.kinds.shopping.reading.elements import elements_beside, holding, hooks_of
 from research_assets.kinds.shopping.reading.money import wording
-from research_assets.kinds.shopping.reading.ratings import figures_in
 from research_assets.kinds.shopping.reading.ratings.text import Figure
+from research_assets.kinds.shopping.reading.ratings.weighing import figures_in
 from research_assets.kinds.shopping.reading.word_lists import word_pattern
 from research_assets.reading.html_blocks import HtmlBlock
-from research_assets.text.markup import HEADINGS, MAX_DEPTH
+from research_assets.text.markup import HEADINGS, MAX_DEPTH, ancestors
 
 _LINES_ABOVE, _MAX_BLOCKS = 3, 4000
 _LINK = "a[href*='/']:not([href^='#'])"

@@ -11,9 +11,9 @@ from research_assets.kinds.shopping.reading.roundups.setting import WordCases
 from research_assets.kinds.shopping.reading.roundups.signals import spelling_signals
 from research_assets.kinds.shopping.reading.roundups.spellings import name_words, proper_names
 from research_assets.kinds.shopping.reading.scorer import Signals
-from research_assets.kinds.shopping.reading.structured import string
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import words
+from research_assets.reading.structured_data import string
 
 _OF_SPELLING = ("lower_case_words", "only_section_words", "place_name", "model_code", "sounds_like_a_person")
 _QUOTED = re.compile('[“„«"‘]([A-Z][^“”„«»"‘’]{2,60})[”“»"’]')

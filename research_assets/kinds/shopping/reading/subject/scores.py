@@ -11,17 +11,17 @@ from selectolax.lexbor import LexborNode
 from research_assets.kinds.shopping.models.page import Rating, UserReview
 from research_assets.kinds.shopping.reading.dates import parse_date
 from research_assets.kinds.shopping.reading.declared import editorial_review
-from research_assets.kinds.shopping.reading.elements import ancestors, holding, hooks_of
-from research_assets.kinds.shopping.reading.ratings import figures_in, overall_ratings
+from research_assets.kinds.shopping.reading.elements import holding, hooks_of
 from research_assets.kinds.shopping.reading.ratings.quotes import structured_rating
 from research_assets.kinds.shopping.reading.ratings.text import VOTES, Figure, distinct, to_count
-from research_assets.kinds.shopping.reading.ratings.weighing import weighed
+from research_assets.kinds.shopping.reading.ratings.weighing import figures_in, overall_ratings, weighed
 from research_assets.kinds.shopping.reading.scorer import Signals, Weights, choose, score, shipped_weights
-from research_assets.kinds.shopping.reading.structured import Entity, child, children, of_type, string
 from research_assets.kinds.shopping.reading.subject.identity import Identity
 from research_assets.kinds.shopping.reading.subject.regions import Regions
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
+from research_assets.reading.structured_data import Entity, child, children, of_type, string
 from research_assets.text.layout import text_of
+from research_assets.text.markup import ancestors
 from research_assets.text.word_lists import any_of
 
 _MAX_LOG_ODDS = 4

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from research_assets.errors import BadInputError
 from research_assets.kinds.shopping.models.query import ParsedQuery
-from research_assets.kinds.shopping.reading.query import parse_query
 from research_assets.kinds.shopping.reading.query.dates import read_dates
+from research_assets.kinds.shopping.reading.query.parser import parse_query
 
 TODAY = date(2027, 3, 10)
 LISTS = {"needs": "constraints", "named": "named_items", "not": "excluded_items"}

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from research_assets.errors import BadInputError
-from research_assets.kinds.shopping.reading.query import parse_query
+from research_assets.kinds.shopping.reading.query.parser import parse_query
 from research_assets.kinds.shopping.reading.query.refinement import refined
 
 LAPTOP = "laptop under $500, 16GB RAM, touchscreen"

@@ -4,8 +4,8 @@ import pytest
 
 from research_assets.kinds.shopping.models.page import Item, Rating
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.ratings import entity_ratings, figures_in, overall_ratings, states_rating
-from research_assets.kinds.shopping.reading.ratings.quotes import keep_provable_ratings
+from research_assets.kinds.shopping.reading.ratings.quotes import entity_ratings, keep_provable_ratings, states_rating
+from research_assets.kinds.shopping.reading.ratings.weighing import figures_in, overall_ratings
 from research_assets.text.quotes import PageText
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from research_assets.kinds.shopping.reading.ratings import states_rating
+from research_assets.kinds.shopping.reading.ratings.quotes import states_rating
 from research_assets.kinds.shopping.reading.ratings.weighing import ratings_in_text
 from research_assets.text.quotes import PageText
 

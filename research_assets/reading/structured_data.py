@@ -13,8 +13,8 @@ from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
-from research_assets.kinds.shopping.reading.elements import ancestors
 from research_assets.text.layout import text_of
+from research_assets.text.markup import ancestors
 
 Entity = dict[str, Any]
 
@@ -27,8 +27,9 @@ _VALUE_ATTRIBUTES = {"link": "href", "img": "src", "time": "datetime", "data": "
 _LINK_PROPERTIES = frozenset({"url", "image", "availability", "itemCondition", "sameAs", "item", "priceType"})
 
 
-def read_entities(tree: LexborHTMLParser, json_ld: Iterable[str]) -> list[Entity]:
+def read_entities(tree: LexborHTMLParser) -> list[Entity]:
     """Every typed entity, nested ones too: JSON-LD first, each in the page's order, a parent before its children."""
+    json_ld = [script.text() for script in tree.tags("script") if "ld+json" in (script.attrs.get("type") or "").lower()]
     microdata = _in_attributes(tree, ":is([itemscope], [itemtype])", "itemtype", "itemprop")
     return _json_ld(json_ld) + microdata + _in_attributes(tree, "[typeof]", "typeof", "property")
 
@@ -37,6 +38,11 @@ def of_type(entities: Iterable[Entity], *types: str) -> list[Entity]:
     """The entities of any of these types, in any letter case."""
     wanted = {name.lower() for name in types}
     return [entity for entity in entities if not wanted.isdisjoint(map(str.lower, entity.get("@type", ())))]
+
+
+def articles_among(entities: Iterable[Entity]) -> list[Entity]:
+    """Those that describe the page itself, and not a comment or a thing on it."""
+    return [each for each in entities if re.search("Article|BlogPosting|Page|Critic", str(each["@type"]))]
 
 
 def values(entity: Entity, key: str) -> list[Any]:

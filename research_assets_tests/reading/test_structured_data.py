@@ -1,7 +1,7 @@
 import pytest
 
 from research_assets.kinds.shopping.reading.document import parse_document
-from research_assets.kinds.shopping.reading.structured import child, of_type, string
+from research_assets.reading.structured_data import child, of_type, string
 
 
 def entities(markup):
