@@ -19,7 +19,23 @@ from research_assets.text.terms import terms_of
 EXAMPLES = Path(__file__).parent / "examples/answers"
 SPELLINGS = {"0": "not said", "same": "no significant difference"}
 REVERSED = {"increased": "decreased", "decreased": "increased"}
-MAX_EVIDENCE_WORDS, SHARE_SWAPPED = 70, 0.25
+MAX_EVIDENCE_WORDS, SHARE_SWAPPED, SHARE_REWORDED = 70, 0.25, 0.35
+EFFECT_QUESTION = re.compile(r"What was the effect of (.+?) on (.+), compared with (.+)\?")
+# An effect is what happened to the outcome, whichever way the question leans.
+WORDINGS = (
+    "Does {0} reduce {1} compared with {2}?",
+    "Does {0} increase {1} compared with {2}?",
+    "Does {0} cause less {1} than {2}?",
+    "Does {0} cause more {1} than {2}?",
+    "Do {0} cause fewer {1} than {2}?",
+    "Is {1} lower with {0} than with {2}?",
+    "Is {0} associated with higher {1} than {2}?",
+    "Does {0} lower {1}?",
+    "Does {0} increase {1}?",
+    "Do {0} reduce {1}?",
+    "Does {0} affect {1}?",
+)
+OF_THE_METHODS = ("What was the study design?", "How many took part?", "Who was studied?")
 # Bare figures do not say that there was no difference, although doctors who saw the whole table marked them so.
 STATES_A_RESULT = re.compile(
     r"(?i)signific|\bp\b|\bn\.?s\b|\bnot\b|\bno (?!\w+ group)|neither|none|differ|similar|compara|\bsame|equ|unch|"
@@ -44,13 +60,16 @@ class Example(NamedTuple):
 
     def asked(self, chance: random.Random) -> Iterator["Example"]:
         """As the model meets it. An effect is a difference first, and its direction is a second question."""
+        question = self.question
+        if (parts := EFFECT_QUESTION.fullmatch(question)) and chance.random() < SHARE_REWORDED:
+            question = chance.choice(WORDINGS).format(*parts.groups())
         if self.label not in REVERSED:
-            yield self
+            yield self._replace(question=question)
             return
         direction = chance.choice(list(REVERSED))
         label = "yes" if direction == self.label else "no"
-        yield self._replace(label="difference")
-        yield self._replace(task="directions", question=f"{self.question} {direction}", label=label)
+        yield self._replace(question=question, label="difference")
+        yield self._replace(task="directions", question=f"{question} {direction}", label=label)
 
 
 def read_examples() -> list[Example]:
@@ -96,6 +115,10 @@ def trial_examples(folder: Path, chance: random.Random) -> Iterator[Example]:
         for excerpt in stated[:2]:
             for question, effect in asked.items():
                 yield Example("trials", row["article"], excerpt.as_read(), question, effect)
+        # A result names groups and counts, but does not say who took part.
+        for excerpt in stated[2:3] or stated[: chance.random() < SHARE_SWAPPED]:
+            as_abstract = excerpt._replace(context="Abstract").as_read()
+            yield Example("trials", row["article"], as_abstract, chance.choice(OF_THE_METHODS), "not said")
         others = [each for other in rows if other["article"] == row["article"] for each in _evidence(other, sentences)]
         others = [
             each for each in others if outcome.isdisjoint(terms_of(each.text)) and each.text not in row["evidence"]

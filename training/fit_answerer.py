@@ -95,7 +95,7 @@ def unrelated(examples: list[Example], chance: random.Random) -> Iterator[Exampl
     """Questions that name their subject, put to a passage nearby in the files, which is about something else."""
     for at in chance.sample(range(len(examples)), int(len(examples) * SHARE_UNRELATED)):
         own, other = examples[at], examples[(at + chance.randint(20, 200)) % len(examples)]
-        if own.task not in ("studies", "products", "office") and own.group != other.group:
+        if own.task not in ("studies", "verdicts", "products", "office") and own.group != other.group:
             yield other._replace(question=own.question, label="not said", span=None)
 
 

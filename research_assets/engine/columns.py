@@ -157,7 +157,8 @@ def _read(step: Step, question: str, row: Row, answerer: Answerer) -> _Recorded:
 def _cell(row_id: str, found: Sequence[tuple[ShortAnswer, Quote]]) -> ColumnCell:
     """Of no answer, one, or two that disagree."""
     cell = ColumnCell(id=row_id, status="unknown", by="local_model" if found else None)
-    cell.readings = [QuoteReading(**each.excerpt._replace(text=each.text)._asdict()) for each, _ in found]
+    read = ((each.excerpt._replace(text=each.text), each.question) for each, _ in found)
+    cell.readings = [QuoteReading(**excerpt._asdict(), question=question) for excerpt, question in read]
     cell.quote, cell.conflict, *_ = *(quote for _, quote in found), None, None
     if len(found) == 1:
         cell.text, cell.status = found[0][0].text, VERDICTS.get(found[0][0].kind)
@@ -192,6 +193,6 @@ def _claims(table: Columns, _: Results) -> Iterator[Claim]:
         for quote, reading in zip(cell.quotes, cell.readings, strict=False):
             source, subject = table.source_of(quote), subject_of(column, cell)
             yield Claim(label, source, quote.text, subject=subject, names=[name], context=reading.context)
-            excerpt, text = Excerpt(**dict(reading))._replace(text=quote.statement), cell.text or reading.text
-            judge = partial(confirms, column.question, excerpt, text)
+            excerpt = Excerpt(quote.statement, reading.context, reading.table_header, reading.lead_in)
+            judge = partial(confirms, reading.question or column.question, excerpt, text := cell.text or reading.text)
             yield Assertion(f"{label} “{text}”", by=cell.by, is_supported=judge)

@@ -40,6 +40,8 @@ class QuoteReading(Model):
     """The names of the columns, if it is a table's row."""
     lead_in: str = ""
     """The words that open its list."""
+    question: str = ""
+    """As it was put to this row, which may be with the row's own name for its subject."""
 
 
 class ColumnCell(BaseFinding):

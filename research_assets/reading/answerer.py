@@ -9,14 +9,18 @@ from math import log
 from research_assets.providers.encoders.catalog import ANSWER_KINDS
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.excerpts import Excerpt, excerpts_of, without_markup
+from research_assets.text.quantities import quantities_in
 from research_assets.text.terms import terms_of, words_of
 
-SURE = 0.85
+SURE = 0.9
 """The probability from which an answer is published. docs/accuracy.md says how it was chosen."""
+SURE_OF_YES_OR_NO = 0.97
+"""A value must be found in the text, but any text can be given a yes or a no."""
 UNSURE = 0.3
+YES_OR_NO = ("yes", "no")
 DIRECTIONS = ("increased", "decreased")
 EFFECTS = (*DIRECTIONS, "no significant difference")
-VERDICTS = ("yes", "no", *EFFECTS)
+VERDICTS = (*YES_OR_NO, *EFFECTS)
 """The answers that are not a source's own words."""
 
 _EMBEDDED_PER_READ = 6
@@ -36,10 +40,11 @@ class ShortAnswer:
     text: str
     """The value's words; for the kind `passage`, the quote; and otherwise the kind itself, such as "yes"."""
     chance: float
+    question: str
 
     def agrees_with(self, text: str) -> bool:
-        """Values agree if one's words are among the other's, as with "26" and "26 weeks"."""
-        own, theirs = set(words_of(self.text)), set(words_of(text))
+        """Values agree if one's words are among the other's, as with "26" and "26 weeks", or "7" and "seven times"."""
+        own, theirs = _words_and_numbers(self.text), _words_and_numbers(text)
         return self.text == text or (self.kind == "value" and bool(own & theirs) and own & theirs in (own, theirs))
 
     def contradicts(self, other: "ShortAnswer") -> bool:
@@ -112,8 +117,14 @@ def read(question: str, excerpts: Sequence[tuple[int, Excerpt]], models: LocalMo
         else:
             # The model hardly tells i3.large from i3.xlarge.
             chance *= all(f" {' '.join(words_of(code))} " in f" {' '.join(words_of(text))} " for code in codes)
-        found.append(ShortAnswer(at, excerpt, kind, words, chance))
+        found.append(ShortAnswer(at, excerpt, kind, words, chance, question))
     return found
+
+
+def _words_and_numbers(text: str) -> set[str]:
+    """Its words, with those for numbers in digits."""
+    figures = {word: quantities_in(word) if word.isalpha() else () for word in words_of(text)}
+    return {f"{found[0].number:g}" if found else word for word, found in figures.items()}
 
 
 def _direction(question: str, text: str, models: LocalModels | None) -> tuple[str, float]:

@@ -10,6 +10,8 @@ _NEXT_WORD = re.compile(r"\s{0,9}[\"'“„‘«(\[¿¡]?(\w{1,2}|\S)")
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
 # Names such as "Hotel de la Plage" say nothing about the language.
 _NAME = re.compile(r"\b[A-Z]\w{2,20}(?: (?:[dly]\w{0,2} ){1,2}[A-Z]\w{2,20}){1,3}")
+# Abstracts often have a space inside a figure: "9. 6%".
+_REST_OF_A_DECIMAL = re.compile(r" \d+(?:%|[),;])")
 _LOOK_BACK = 24
 # One shared word proves nothing: "La Palma is lovely" is not Spanish.
 _MARGIN_OVER_DEFAULT = 2
@@ -37,6 +39,8 @@ def _ends_sentence(line: str, stop: re.Match[str], start: int) -> bool:
     lead = line[max(start, stop.start() - _LOOK_BACK) : stop.start()].replace("(", " ").split()
     before, after = lead[-1] if lead else "", following[1]
     if stop[0] == "." and (_is_abbreviation(before, after) or _is_ordinal(lead)):
+        return False
+    if stop[0] == "." and before[-1:].isdigit() and _REST_OF_A_DECIMAL.match(line, stop.end()):
         return False
     if not line[stop.end()].isspace():
         # Hurried reviewers leave out the space: "Great pool.The bar was shut."

@@ -11,6 +11,7 @@ from research_assets.text.sentences import guess_language, split_sentences
         ["The pool was warm.", "Was it clean?", "Yes!"],
         ["It costs $1,299.99.", "We rate it 4.5 out of 5.", "Buy it."],
         ["Dr. Okafor met us at St. Anne's, approx. 2 km away.", "We walked."],
+        ["Rates were 9. 6% and 14.7% (P = 0. 02).", "It ended in 2019.", "25 patients stayed."],
         ["It is our No. 1 pick.", "The rest lag behind."],
         ['She said "never again."', "We agreed."],
         ["Das Zimmer im 3. Stock war z.B. sehr hell.", "Es kostete ca. 90 Euro."],

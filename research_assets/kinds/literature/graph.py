@@ -228,7 +228,7 @@ PHASES: tuple[Phase[Any], ...] = (
         memory=Memory(carried=False, rereads=lambda texts: texts.sources.values()),
         display=Display(summary=lambda texts: f"{len(texts.sources)} of {counted(len(texts.papers), 'paper')} in full"),
     ),
-    columns_phase(_columns, ("raw_query", "config.sample_web"), code_version="3"),
+    columns_phase(_columns, ("raw_query", "config.sample_web"), code_version="4"),
     Phase(
         name="summary",
         output=Summary,

@@ -51,6 +51,7 @@ def ask(tmp_path, monkeypatch):
         ("Who is Ines's boss?", "Karl Odum", "Reports to Karl Odum"),
         ("Can I travel first class by train?", "no", "not allowed"),
         ("Which office does the leader of Project Osprey work from?", "Porto", "Works from the Porto office"),
+        ("Which office does Ines Varga's manager work from?", "Oslo", "Works from the Oslo office"),
         ("What was the effect of standing desks on neck pain, compared with sitting?", "decreased", "p = 0.01"),
         ("What was the effect of standing desks on typing speed, compared with sitting?", "no signif", "p = 0.64"),
     ],

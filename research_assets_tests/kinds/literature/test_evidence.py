@@ -11,6 +11,7 @@ from research_assets.errors import BadInputError
 from research_assets.kinds.literature.models.papers import Paper
 from research_assets.kinds.literature.providers import arxiv
 from research_assets.kinds.literature.reading.studies import DESIGN, SIZE, front_matter, study_answers
+from research_assets.kinds.literature.reading.verdicts import research_answers
 from research_assets.providers.encoders.catalog import ANSWER_KINDS
 from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.reading.excerpts import Excerpt
@@ -139,7 +140,7 @@ def test_a_paper_that_gives_the_figure_is_listed_however_unlike_the_question_it_
 def test_only_a_papers_own_findings_answer_the_question(abstract, body, said):
     said_there = Excerpt("Under street trees, the cities were warmer in summer.", body)
     passages = [*front_matter(Paper(title="Limes", abstract=abstract)), said_there]
-    assert [each.text for each in study_answers(QUESTION, passages, LocalModels(), research_question=QUESTION)] == said
+    assert [each.text for each in research_answers(QUESTION, passages, LocalModels())] == said
 
 
 @pytest.mark.parametrize(
@@ -287,5 +288,6 @@ def test_europe_pmc_is_not_told_of_an_imported_record(settings, library, tmp_pat
 )
 def test_another_comparison_or_risk_does_not_answer_the_question(monkeypatch, question, finding, said):
     monkeypatch.setitem(PATTERNS, question, {"yes": "cooler"})
+    monkeypatch.setitem(PATTERNS, "What was it compared with?", {"value": "awnings"})
     passages = front_matter(Paper(title="Limes", abstract=f"Aim: To see. Results: {finding}"))
-    assert [each.text for each in study_answers(question, passages, LocalModels(), research_question=question)] == said
+    assert [each.text for each in research_answers(question, passages, LocalModels())] == said

@@ -10,7 +10,16 @@ from research_assets.kinds.answers.claims import context_of
 from research_assets.kinds.answers.models import Answer, Hop, Passage, PassageFinding
 from research_assets.models.sources import Quote
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.answerer import EFFECTS, SURE, ShortAnswer, nearest_excerpts, read, word_shares
+from research_assets.reading.answerer import (
+    EFFECTS,
+    SURE,
+    SURE_OF_YES_OR_NO,
+    YES_OR_NO,
+    ShortAnswer,
+    nearest_excerpts,
+    read,
+    word_shares,
+)
 from research_assets.reading.excerpts import Excerpt, without_markup
 from research_assets.text.sentences import split_sentences
 from research_assets.text.terms import terms_of
@@ -18,8 +27,6 @@ from research_assets.text.terms import terms_of
 MAX_PASSAGES_READ = 12
 _RERANKED, _READ = 24, 10
 _LIKELY_EFFECT, _LIKELY, _RIVAL = 0.2, 0.5, 0.75
-# A value must be found in the text, but any text can be given a yes or a no.
-_YES_OR_NO, _SURE_OF_A_VERDICT = ("yes", "no"), 0.9
 _CLOSE_LAG, _MAX_LAG = 2, 4
 _VOTE_LAG, _MAJORITY = 3, 0.6
 _UNRELATED, _RELEVANCE_OF_STEPS, _OUTCOME_WEIGHT = -9, 3.5, 20
@@ -128,11 +135,13 @@ def _is_likely(answer: ShortAnswer) -> bool:
 
 
 def _may_answer(answer: ShortAnswer, passage: Passage, has_the_names: bool) -> bool:
-    is_relevant = (passage.relevance or 0) > 0
-    if answer.kind in _YES_OR_NO and not has_the_names:
+    relevance = passage.relevance or 0
+    if answer.kind == "passage":
+        return relevance >= _RELEVANCE_OF_STEPS or (_is_likely(answer) and (has_the_names or relevance > 0))
+    if answer.kind in YES_OR_NO and not has_the_names:
         # A rule for all flights may answer for one to Tokyo, but so may one for another product.
-        return is_relevant and answer.chance >= _SURE_OF_A_VERDICT
-    return _is_likely(answer) or (answer.kind == "passage" and is_relevant)
+        return relevance > 0 and answer.chance >= SURE
+    return _is_likely(answer)
 
 
 def _has_the_names(question: str, answer: ShortAnswer, passage: Passage) -> bool:
@@ -148,7 +157,9 @@ def _is_borne_out(answer: ShortAnswer, lags: Mapping[ShortAnswer, float], passag
         # The reranker knows better than the answerer whether steps are the right ones.
         is_best = not lags[answer] and (passages[answer.index].relevance or 0) >= _RELEVANCE_OF_STEPS
         return is_best and not without_markup(answer.text).endswith(":")
-    if answer.kind in _YES_OR_NO and answer.chance < _SURE_OF_A_VERDICT:
+    asked, said = set(terms_of(answer.question)), terms_of(answer.excerpt.as_read())
+    is_on_it = 2 * len(asked.intersection(said)) >= len(asked)
+    if answer.kind in YES_OR_NO and not (is_on_it and answer.chance >= SURE_OF_YES_OR_NO):
         return False
     # A document states a fact several times, among many that are like it. So its excerpts vote.
     voters = [each for each in lags if _document(passages[each.index]) == _document(passages[answer.index])]

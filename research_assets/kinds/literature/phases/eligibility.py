@@ -11,7 +11,8 @@ from research_assets.kinds.literature.phases.flow import exclusion_reasons
 from research_assets.kinds.literature.reading.abstracts import own_sentences
 from research_assets.kinds.literature.reading.brief import concepts_of
 from research_assets.kinds.literature.reading.criteria import findings_on
-from research_assets.kinds.literature.reading.studies import front_matter, study_answers
+from research_assets.kinds.literature.reading.studies import front_matter
+from research_assets.kinds.literature.reading.verdicts import research_answers
 from research_assets.providers.access import concurrently
 from research_assets.rendering.wording import shortened
 from research_assets.text.terms import terms_of
@@ -85,6 +86,6 @@ def raise_those_that_answer(step: Step, task: ScanTask, scores: Sequence[Score],
     likely = [(e, p) for e, p in undecided if any(may_answer(p, each) for each in own_sentences(p.abstract or ""))]
     models = step.models("The search for the figure")
     for entry, paper in likely[:_MAX_READ_FOR_A_FIGURE]:
-        for found in study_answers(question, front_matter(paper), models, research_question=question)[:1]:
+        for found in research_answers(question, front_matter(paper), models)[:1]:
             if found.kind == "value" and may_answer(paper, found.excerpt.text):
                 entry.score, entry.reason = 3, f"It gives a figure: “{found.excerpt.text}”"

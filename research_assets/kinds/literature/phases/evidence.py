@@ -24,12 +24,16 @@ from research_assets.kinds.literature.reading.studies import (
     front_matter,
     study_answers,
 )
+from research_assets.kinds.literature.reading.verdicts import research_answers
 from research_assets.kinds.literature.table import ANSWER, MIXED, VERDICTS, question_column, row_of
 from research_assets.models.columns import ColumnCell, ColumnQuestion, Columns
 from research_assets.models.sources import Source
 from research_assets.providers.asking import Instructions
 from research_assets.providers.encoders.catalog import ANSWERER
 from research_assets.providers.encoders.hub import is_cached
+from research_assets.providers.encoders.local_models import LocalModels
+from research_assets.reading.answerer import ShortAnswer
+from research_assets.reading.excerpts import Excerpt
 from research_assets.reading.findings import supports
 from research_assets.store.blobs import read_blob
 from research_assets.text.quantities import quantities_in
@@ -46,7 +50,11 @@ def evidence_table(
     # The demo downloads nothing, and should not end in a gap for that.
     can_read = not task.config.sample_web or is_cached(ANSWERER)
     built_in = [question_column(task), *_columns_of_the_field(listed)] if can_read else []
-    answerer = partial(study_answers, research_question=question_column(task).question)
+
+    def answerer(question: str, passages: Sequence[Excerpt], models: LocalModels) -> list[ShortAnswer]:
+        read = research_answers if question == question_column(task).question else study_answers
+        return read(question, passages, models)
+
     return read_columns(step, _rows(step, listed, findings, full_texts), built_in, answerer)
 
 

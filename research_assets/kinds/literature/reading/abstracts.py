@@ -81,6 +81,11 @@ def finding_sentences(abstract: str) -> list[str]:
     return sentences_under(FINDINGS, abstract) or sentences[len(sentences) // 2 :]
 
 
+def concluding_sentences(abstract: str) -> list[str]:
+    """Those headed as conclusions or, without such a heading, the last two."""
+    return sentences_under(CONCLUSIONS, abstract) or finding_sentences(abstract)[-2:]
+
+
 def _without_background(abstract: str) -> list[str]:
     return [each for name, text in _sections(abstract) if not OF_OTHERS.match(name) for each in sentences_of(text)]
 

@@ -12,6 +12,7 @@ from research_assets.kinds.literature.reading.abstracts import (
     FINDINGS,
     OF_OTHERS,
     cites_others,
+    concluding_sentences,
     design_named,
     finding_sentences,
     names_a_review,
@@ -20,10 +21,9 @@ from research_assets.kinds.literature.reading.abstracts import (
     sentences_of,
     sentences_under,
 )
-from research_assets.kinds.literature.reading.brief import concepts_of
 from research_assets.models.findings import Reader
 from research_assets.providers.encoders.local_models import LocalModels
-from research_assets.reading.answerer import EFFECTS, SURE, ShortAnswer, nearest_excerpts, read
+from research_assets.reading.answerer import SURE, ShortAnswer, nearest_excerpts, read
 from research_assets.reading.excerpts import Excerpt
 from research_assets.text.quantities import COUNT, quantities_in
 from research_assets.text.terms import stop_words, terms_of
@@ -31,15 +31,13 @@ from research_assets.text.terms import stop_words, terms_of
 TITLE, ABSTRACT = "Title", "Abstract"
 Placed = list[tuple[int, Excerpt]]
 
-_MIN_STATEMENT_WORDS, _MAX_DESIGN_WORDS = 3, 12
+_MIN_STATEMENT_WORDS, _MAX_DESIGN_WORDS, _MIN_SENTENCES = 3, 12, 5
 # Most sentences of a paper name some group or treatment, so a cell needs more than the answerer's usual bar.
-_SURE_OF_A_CELL, _SURE_OF_A_REVIEW = 0.95, 0.9
+SURE_OF_A_CELL, _SURE_OF_A_REVIEW = 0.95, 0.9
 _LIMITATION = re.compile(r"(?i)limitation|limited by|weakness|shortcoming|threats? to")
 _CONTRAST = re.compile(r"(?i)\b(?:compar|versus|vs?\b|than|either|control|placebo|usual|against|baseline|outperform)")
 _OF_ONE_ARM = re.compile(r"(?<!who )\bwere\b|assigned|allocated")
 _OWN_FINDING = re.compile(r"(?:We (?:conclude|found|show)|(?:Our r|R)esults show) that ")
-_COMPARED_WITH = re.compile(r"(?i)\b(?:than|compared (?:with|to)|versus|vs)\b(?: an?\b)?\W+(\w+)")
-_RISK_OF = re.compile(r"(?i)\brisk of ((?:(?!(?:in|among|after|for|than|compared|or|and)\b)\w+ ?)+)")
 _ASSIGNED = "randomized randomised randomly assigned allocated"
 
 
@@ -78,63 +76,23 @@ def front_matter(paper: Paper) -> list[Excerpt]:
     return [Excerpt(text, part) for part, text in ((TITLE, paper.title), (ABSTRACT, paper.abstract)) if text]
 
 
-def study_answers(
-    question: str, passages: Sequence[Excerpt], models: LocalModels | None, *, research_question: str = ""
-) -> list[ShortAnswer]:
+def front_of(passages: Sequence[Excerpt]) -> list[Excerpt]:
+    return list(takewhile(lambda passage: passage.context in (TITLE, ABSTRACT), passages))
+
+
+def study_answers(question: str, passages: Sequence[Excerpt], models: LocalModels | None) -> list[ShortAnswer]:
     """The sure answers of the title and abstract, which `passages` begin with, or else of the full text.
 
     A question of the table gets only the first, since two wordings of a design are no conflict.
     """
     asked = _BY_QUESTION.get(question) or StudyQuestion("", question, question, False, 4, 3)
-    front = list(takewhile(lambda passage: passage.context in (TITLE, ABSTRACT), passages))
-    least = _SURE_OF_A_CELL if asked.label and asked is not RESULT else SURE
-    if question == research_question:
-        return _evidence_on(asked, front, passages, models)
+    front = front_of(passages)
+    least = SURE_OF_A_CELL if asked.label and asked is not RESULT else SURE
     for excerpts in _likeliest(asked, front, passages, models):
         for batch in ([each] for each in excerpts) if asked.label else [excerpts]:
             found = [each for each in read(question, batch, models) if each.chance >= least]
             if found := [cell for each in found if (cell := _as_cell(asked, each, front))]:
                 return sorted(found, key=lambda each: -each.chance)
-    return []
-
-
-def _evidence_on(
-    asked: StudyQuestion, front: Sequence[Excerpt], passages: Sequence[Excerpt], models: LocalModels | None
-) -> list[ShortAnswer]:
-    """Only a paper's findings give a verdict on a research question, since its aims have the question's words too.
-
-    A value may stand anywhere in the abstract, but only with the name of what is asked for.
-    """
-    title, abstract = front[0].text, front[1].text if front[1:] else ""
-    wanted = set(terms_of(" ".join(concepts_of(re.sub(r"(?i)\bhow \w+", "", asked.question))[:1])))
-    findings, terms = finding_sentences(abstract), set(terms_of(" ".join(concepts_of(asked.question))))
-    asks_value = re.match(r"(?i)wh(?!at (?:is|was) the effect)|how", asked.question)
-    others = [each for each in own_sentences(abstract) if asks_value and wanted <= set(terms_of(each))]
-    # The title says whose value it is. For a verdict, it would make the answerer say yes to any sentence.
-    in_abstract = [(1, Excerpt(each, title if asks_value else ABSTRACT)) for each in dict.fromkeys(findings + others)]
-    in_body = [(at, each) for at, each in enumerate(passages) if at >= len(front) and _is_looked_in(RESULT, each)]
-
-    # The answerer lets any comparison pass for the one asked about, and "total cancer" for "breast cancer".
-    comparator, risk = (set(terms_of(" ".join(each.findall(asked.question)))) for each in (_COMPARED_WITH, _RISK_OF))
-    if not (asks_value or comparator.issubset(terms_of(" ".join(each.text for each in front)))):
-        return []
-
-    def counts(found: ShortAnswer) -> bool:
-        if found.kind == "value":
-            return bool(asks_value and wanted.intersection(terms_of(found.excerpt.text)))
-        # A results section has many comparisons, so one of them counts only with most of the question's words.
-        is_on_it = len(terms.intersection(terms_of(found.excerpt.text))) > len(terms) / 2
-        is_finding = is_on_it if found.index >= len(front) else found.excerpt.text in findings
-        is_finding &= risk.issubset(terms_of(found.excerpt.text))
-        return is_finding and (found.kind in EFFECTS or (found.kind != "passage" and not asks_value))
-
-    for placed, count in ((in_abstract, asked.in_abstract), (in_body, asked.in_full_text)):
-        near = nearest_excerpts(asked.question, [each for _, each in placed], models, count)
-        excerpts = [placed[at] if placed is in_abstract else (placed[at][0], excerpt) for at, excerpt in near]
-        found = [each for each in read(asked.question, excerpts, models) if each.chance >= SURE and counts(each)]
-        # "Yes" and "decreased" may be one answer, and must not pass for a conflict.
-        if found := [each for each in found if each.kind in EFFECTS] or found:
-            return sorted(found, key=lambda each: -each.chance)
     return []
 
 
@@ -159,7 +117,7 @@ def describes_itself_as(claim: str, sentence: str, models: LocalModels | None) -
         found = read("Is it a review?", excerpts, models)
         return any(each.kind == "yes" and each.chance >= _SURE_OF_A_REVIEW for each in found)
     readings = (each for asked in (DESIGN, POPULATION, INTERVENTION) for each in read(asked.question, excerpts, models))
-    values = (each.text for each in readings if each.kind == "value" and each.chance >= _SURE_OF_A_CELL)
+    values = (each.text for each in readings if each.kind == "value" and each.chance >= SURE_OF_A_CELL)
     return any(set(terms_of(claim)) <= set(terms_of(value)) for value in values)
 
 
@@ -182,15 +140,24 @@ def _likeliest(
         yield nearest([each for each in own_sentences(abstract) if _LIMITATION.search(each)])
     elif asked is DESIGN and not design_named(front[0].text):
         # "A multiwave study" may be a randomised trial, which only its abstract says.
-        yield nearest(own_sentences(abstract)) + title
+        yield nearest(_telling(asked, abstract)) + title
     else:
-        yield title + nearest(own_sentences(abstract))
-    places = [at for at in range(len(front), len(passages)) if _is_looked_in(asked, passages[at])]
+        yield title + nearest(_telling(asked, abstract))
+    places = [at for at in range(len(front), len(passages)) if is_looked_in(asked, passages[at])]
     near = nearest_excerpts(cue, [passages[at] for at in places], embedder, asked.in_full_text)
     yield [(places[at], excerpt) for at, excerpt in near]
 
 
-def _is_looked_in(asked: StudyQuestion, passage: Excerpt) -> bool:
+def _telling(asked: StudyQuestion, abstract: str) -> list[str]:
+    """A conclusion may call for another design, and results compare more than the study's arms."""
+    sentences = own_sentences(abstract)
+    if len(sentences) < _MIN_SENTENCES or asked not in (DESIGN, COMPARATOR):
+        return sentences
+    late = (concluding_sentences if asked is DESIGN else finding_sentences)(abstract)
+    return [each for each in sentences if each not in late]
+
+
+def is_looked_in(asked: StudyQuestion, passage: Excerpt) -> bool:
     """A discussion mixes the paper's own study with others, so only its limitations are taken from there."""
     if OF_OTHERS.search(passage.context):
         return False
