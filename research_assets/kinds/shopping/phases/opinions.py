@@ -13,6 +13,7 @@ from research_assets.kinds.shopping.providers.sentiment import Side, model_for, 
 from research_assets.kinds.shopping.reading.opinions import listed_topics, recurring_topics
 from research_assets.kinds.shopping.reading.word_lists import word_pattern, words
 from research_assets.models.findings import Reader
+from research_assets.reading.judge import SURE, chances_of
 from research_assets.text.folding import fold, letters_of
 from research_assets.text.sentences import guess_language, split_sentences
 
@@ -67,6 +68,11 @@ def judge_reviews(task: Task, step: Step, candidate: Candidate, sightings: list[
             one.side = sides[at] if sides else Side(one.filed or "neutral", 0)
             one.model = model_for(language).repo_id if sides else None
             one.topics = listed_topics(one.text, category=parsed.category, language=language) or recurring[at]
+    # An editor's "sounds like it costs far more" reads as a complaint, but not as a problem.
+    doubted = [s for s in sentences if s.side.sentiment == "negative" and s.side.is_sure and not _is_announced(s)]
+    problems = chances_of([(one.text, "has a problem") for one in doubted], candidate.name, step.models())
+    for one, (_, supported) in zip(doubted, problems or (), strict=False):
+        one.side = one.side._replace(is_sure=supported >= SURE)
     return sentences
 
 
@@ -84,9 +90,6 @@ def topics_of(judged: list[Sentence]) -> list[Topic]:
 def remarks(judged: list[Sentence], sentiment: Sentiment) -> list[Remark]:
     """The pages' own points, and then the surest sentences, a new topic each."""
     quotable = [one for one in judged if one.side.sentiment == sentiment and one.is_quotable]
-    if sentiment == "negative":
-        # An editor's "sounds like it costs far more" reads as a complaint, so one that announces itself is preferred.
-        quotable = [one for one in quotable if _is_announced(one)] or quotable
     listed = sorted((one for one in quotable if one.filed), key=lambda one: not one.side.is_sure)
     by_topic: dict[str, Sentence] = {}
     for one in sorted(quotable, key=lambda one: (not one.topics, -one.side.probability)):

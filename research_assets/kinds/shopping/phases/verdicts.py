@@ -22,8 +22,7 @@ _REASONS = {"met": "a source confirms it", "not_met": "a source says otherwise",
 
 def budget_verdict(task: Task, prices: Prices, series: PriceSeries, today: date, plan: str | None) -> Verdict | None:
     """`plan` is the one that has the must-haves."""
-    budget = task.parsed.budget_max
-    if budget is None:
+    if (budget := task.parsed.budget_max) is None:
         return None
     snapshot = series.current_snapshot
     unknown = partial(Verdict, constraint=BUDGET, status="unknown")

@@ -47,8 +47,7 @@ def read_snippet(title: str, text: str, url: str, query: str | None = None) -> P
 
 
 def _subject(headline: str, text: str, url: str, hint: CurrencyHint) -> Item | None:
-    name = _name_in(headline)
-    if name is None:
+    if (name := _name_in(headline)) is None:
         return None
     named = "\n".join(sentence for sentence in split_sentences(text) if mentions(sentence, name))
     found = (find_prices(source, hint) for source in (headline, text, named))
@@ -76,8 +75,7 @@ def _name_in(headline: str) -> str | None:
 
 def _sole_rating(text: str) -> list[Rating]:
     """Of several scores in a snippet, none can be told to be the subject's."""
-    ratings = ratings_in_text(text)
-    if len(ratings) != 1:
+    if len(ratings := ratings_in_text(text)) != 1:
         return []
     counts = {to_count(votes[1]) for votes in VOTES.finditer(text)}
     if ratings[0].count is None and len(counts) == 1:

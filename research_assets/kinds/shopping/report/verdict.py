@@ -69,6 +69,7 @@ def _fit(pick: CandidateView) -> Text:
     if met := _met(pick):
         proven = all_of([line(f"“{need}”", pick.evidence(need)) for need in met])
         reasons.append(line(f"meets your need{'s' * (len(met) > 1)} for", proven))
+    reasons += (line(f"seems to meet “{need}”", pick.evidence(need)) for need in _suggested(pick))
     if _fits_budget(pick):
         budget = pick.needs["budget"]
         proof = pick.price_proof() or line("as it is listed under" if budget.quote else None, pick.quote(budget.quote))
@@ -105,6 +106,8 @@ def _advantages(pick: CandidateView, second: CandidateView) -> Iterator[Text]:
     """The differences that put the pick first, the weightiest first."""
     if only := _met(pick, but_not=second):
         yield line("only it is shown to meet", _named(only))
+    if only := [need for need in _suggested(pick) if need not in (*_suggested(second), *_met(second))]:
+        yield line("only it seems to meet", _named(only))
     budget = second.needs.get("budget")
     if budget and _fits_budget(pick) and shortfall(budget) > shortfall(pick.needs["budget"]):
         doubt = "has no known price" if second.prices.current is None else "may exceed your budget"
@@ -185,9 +188,10 @@ def _gains(other: CandidateView, pick: CandidateView) -> Iterator[Text]:
             yield line(gain, other.proof(own.quote), f"against {rival.value}", pick.proof(rival.quote))
     yield from (line("you want", rating) for rating in _higher_rating(other, pick))
     shared = {each.text for each in (*_awards(pick), *pick.reviews.pros)}
-    for quote in (*_awards(other), *other.reviews.pros) if other.role else ():
+    points = [each for each in other.reviews.pros if not each.text.endswith(_ENDINGS)]  # From a list, not prose.
+    for quote in (*_awards(other), *points) if other.role else ():
         if quote.text not in shared and len(quote.text) <= MAX_LABEL_CHARS and not _PLACING.search(quote.text):
-            verb = "praises for" if quote in other.reviews.pros else "calls"
+            verb = "praises for" if quote in points else "calls"
             yield line(f"you prefer the one that {other.citations.site(quote.source_id)} {verb}", other.quote(quote))
 
 
@@ -234,7 +238,7 @@ def _good_to_know(first: CandidateView, views: list[CandidateView]) -> Iterator[
 
 def _doubts(finalists: list[CandidateView], views: list[CandidateView]) -> Iterator[Text]:
     first = finalists[0]
-    settled = {v.constraint for view in views for v in view.entry.verdicts if v.status != "unknown" or v.conflict}
+    settled = {v.constraint for view in views for v in view.entry.verdicts if v.status != "unknown" or v.quote}
     unknown = [need for need, verdict in first.needs.items() if verdict.status == "unknown" and need != "budget"]
     for need in (need for need in unknown if first.needs[need].conflict):
         yield full_stop(line(f"The sources disagree on “{need}” for {first.name}", first.evidence(need)))
@@ -299,6 +303,10 @@ def _met(view: CandidateView, but_not: CandidateView | None = None) -> list[str]
     """The must-haves that it is shown to meet."""
     left_out = ["budget", *(_met(but_not) if but_not else ())]
     return [need for need, verdict in view.needs.items() if verdict.status == "met" and need not in left_out]
+
+
+def _suggested(view: CandidateView) -> list[str]:
+    return [need for need, verdict in view.needs.items() if verdict.leaning == "likely" and need != "budget"]
 
 
 def _fits_budget(view: CandidateView) -> bool:

@@ -7,8 +7,11 @@ from research_assets.kinds.shopping.phases.dossier import Sighting
 from research_assets.kinds.shopping.phases.fetcher import Reading
 from research_assets.kinds.shopping.phases.opinions import judge_reviews, remarks, sentiment_counts
 from research_assets.kinds.shopping.phases.ranking import rank
+from research_assets.providers.encoders.catalog import JUDGE
+from research_assets.providers.encoders.local_models import LocalModels
 from research_assets.text.quotes import PageText
 from research_assets_tests.support import artifacts as a
+from research_assets_tests.support.local_models import real_model
 
 NAME, EXTRA, TRAY = "Kelvo Alto", "You also get pre-infusion", "Shallow tray"
 
@@ -21,7 +24,8 @@ class Judge:
 
     def inference(self, pairs):
         self.heard += pairs
-        return [next((odds for word, odds in self.chances.items() if word in text), (0, 0)) for text, _ in pairs]
+        odds = [next((each for word, each in self.chances.items() if word in text), (0, 0)) for text, _ in pairs]
+        return [each[::-1] if "problem" in claim else each for each, (_, claim) in zip(odds, pairs, strict=True)]
 
 
 def page(site="lab", own_site=False, **said):
@@ -48,6 +52,13 @@ def test_prose_is_quoted_only_if_the_judge_is_sure():
     found = judged(Judge(leaks=(0.95, 0), hums=(0.6, 0)), page(passages=["The pump hums a lot. The tank leaks daily."]))
     assert quoted(found, "negative") == [("The tank leaks daily.", "local_model")]
     assert sentiment_counts(found).negative == 2
+
+
+def test_an_editors_figure_of_speech_is_no_complaint():
+    real_model(JUDGE)
+    prose = ["It sounds like it costs far more.", "The lid cracked within a week."]
+
+    assert quoted(judged(LocalModels(), page(passages=prose)), "negative") == [(prose[1], "local_model")]
 
 
 def test_without_a_model_only_the_pages_own_lists_are_quoted():

@@ -267,3 +267,9 @@ def test_a_column_that_was_asked_for_stands_in_both_tables_however_little_is_kno
     asked = AnsweredColumn(id="c1", question="Is there a lift?", cells=[ColumnCell.entered("alba", "two of them")])
     markdown = report(columns=Columns(**build.HEADER, columns=[asked]))
     assert all("| two of them |" in section(markdown, title) for title in ("Comparison", "All candidates"))
+
+
+def test_a_lead_that_rests_on_a_suggestion_says_so():
+    likely, unknown = (build.verdict("quiet", "unknown", leaning=each) for each in ("likely", None))
+    entries = build.entry("Alba", 1, verdicts=[likely]), build.entry("Brio", 2, verdicts=[unknown])
+    assert "Brio because only it seems to meet “quiet”" in report(ranking=build.ranking(*entries))
