@@ -126,3 +126,13 @@ def test_a_question_in_another_language_is_told_so(ask):
     found = ask("Wie hoch ist die Kilometerpauschale für Fahrer?")
     assert found.short_answer is None
     assert "another model" in headline_of(found)
+
+
+def test_a_few_words_from_some_steps_are_not_given_as_the_way_to_do_it(ask, tmp_path):
+    steps = "To lock your screen, press Ctrl+L. That works only once a password is set."
+    (tmp_path / "office/screen.md").write_text(f"# Screens\n\n{steps}")
+
+    assert ask("Which keys lock my screen?").short_answer.text == "Ctrl+L"
+    found = ask("How do I lock my screen?")
+    assert found.passages[0].text == steps
+    assert found.short_answer is None or found.short_answer.text == found.short_answer.quote.text

@@ -32,6 +32,7 @@ _VOTE_LAG, _MAJORITY = 3, 0.6
 _UNRELATED, _RELEVANCE_OF_STEPS, _OUTCOME_WEIGHT = -9, 3.5, 20
 _OUTCOME = re.compile(r"(?i)\beffects? of .+? on (.+?)(?:,? (?:compared (?:with|to)|versus|vs)\b|\?|$)")
 _NEXT_PART = re.compile(r"(?i)(?<=\?)\s+(?:and )?(?=\S.*\?)|,? and (?=(?:who|what|when|where|which|why|how)\b)")
+_HOW_TO = re.compile(r"(?i)how (?:to|(?:do|can|should) (?:I|we|you))\b")
 _CAPITALIZED = re.compile(r"(?<=\w )[A-Z]\w+")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
@@ -153,6 +154,8 @@ def _has_the_names(question: str, answer: ShortAnswer, passage: Passage) -> bool
 
 
 def _is_borne_out(answer: ShortAnswer, lags: Mapping[ShortAnswer, float], passages: Sequence[Passage]) -> bool:
+    if answer.kind == "value" and _HOW_TO.match(answer.question):
+        return False  # A few words cut from some steps are often the wrong ones.
     if answer.kind == "passage":
         # The reranker knows better than the answerer whether steps are the right ones.
         is_best = not lags[answer] and (passages[answer.index].relevance or 0) >= _RELEVANCE_OF_STEPS
