@@ -19,7 +19,7 @@ from research_assets.text.terms import terms_of
 EXAMPLES = Path(__file__).parent / "examples/answers"
 SPELLINGS = {"0": "not said", "same": "no significant difference"}
 REVERSED = {"increased": "decreased", "decreased": "increased"}
-MAX_EVIDENCE_WORDS, SHARE_SWAPPED, SHARE_REWORDED = 70, 0.25, 0.35
+MAX_EVIDENCE_WORDS, SHARE_SWAPPED, SHARE_REWORDED, SHARE_OF_THE_METHODS = 70, 0.25, 0.35, 0.25
 EFFECT_QUESTION = re.compile(r"What was the effect of (.+?) on (.+), compared with (.+)\?")
 # An effect is what happened to the outcome, whichever way the question leans.
 WORDINGS = (
@@ -116,7 +116,7 @@ def trial_examples(folder: Path, chance: random.Random) -> Iterator[Example]:
             for question, effect in asked.items():
                 yield Example("trials", row["article"], excerpt.as_read(), question, effect)
         # A result names groups and counts, but does not say who took part.
-        for excerpt in stated[2:3] or stated[: chance.random() < SHARE_SWAPPED]:
+        for excerpt in stated[2:3] or stated[: chance.random() < SHARE_OF_THE_METHODS]:
             as_abstract = excerpt._replace(context="Abstract").as_read()
             yield Example("trials", row["article"], as_abstract, chance.choice(OF_THE_METHODS), "not said")
         others = [each for other in rows if other["article"] == row["article"] for each in _evidence(other, sentences)]

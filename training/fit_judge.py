@@ -180,7 +180,8 @@ def stages(examples: list[Example], chance: random.Random) -> Iterator[tuple[lis
     yield [[*mixed, *unrelated(ordered, len(hard) // 7, chance)] for _ in range(3)], (3e-4, 0)
     terse = [each for each in senses if len(each.statement.split()) < 9]
     counterweights = [[*plain[at::4], *examples[at::11], *tones(examples)[at::2]] for at in (0, 1)]
-    yield [[*terse, *senses[at::2], *counterweights[at]] for at in (0, 1)], (1e-4, 0)
+    epochs = [[*terse, *senses[at::2], *counterweights[at]] for at in (0, 1)]
+    yield [[*epoch, *unrelated(ordered, len(hard) // 14, chance)] for epoch in epochs], (1e-4, 0)
 
 
 def main() -> None:
