@@ -27,10 +27,10 @@ run: setup
 # More workers than a small machine has cores, since many tests wait on servers.
 PYTEST := env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest --dist loadfile --no-loadscope-reorder
 test: setup
-	$(PYTEST) --numprocesses 3 -m 'not slow'
+	$(PYTEST) --numprocesses 3 -m 'not slow and not lengthy'
 
 test-all: test
-	$(PYTEST) --numprocesses 4 -m slow
+	$(PYTEST) --numprocesses 4 -m 'slow or lengthy'
 
 # Needs `ollama` on the PATH, or OLLAMA=FILE. It starts a server of its own, and downloads a model of 720 MB.
 test-ollama: setup

@@ -29,6 +29,8 @@ from research_assets_tests.support.library import QUESTION, Library
 from research_assets_tests.support.servers import Response, Server
 from research_assets_tests.support.shop_web import BRISA, CHALLENGE, SERVER_ERROR, TERRA
 
+pytestmark = pytest.mark.lengthy
+
 
 @pytest.fixture
 def library():

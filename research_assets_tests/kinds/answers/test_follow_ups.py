@@ -14,6 +14,8 @@ from research_assets.service.running import RunOptions, run
 from research_assets.store.run_dir import RunDir
 from research_assets_tests.support.direct import ask
 
+pytestmark = pytest.mark.lengthy
+
 STORED = Path(__file__).parents[2] / "stored_missions/format-1-1de1b5c"
 KETTLES = ["Brenna Quiet 2", "Okto Steel K7", "Wend Mini"]
 

@@ -22,6 +22,8 @@ from research_assets_tests.support.library import QUESTION, SENSORS
 from research_assets_tests.support.servers import Response
 from research_assets_tests.support.services import CompatibleModel
 
+pytestmark = pytest.mark.lengthy
+
 ROOTS, SHADE = "Root damage to pavements from street trees", "Shade and radiant load on people walking"
 
 
