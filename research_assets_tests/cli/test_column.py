@@ -1,3 +1,7 @@
+import pytest
+
+pytestmark = pytest.mark.lengthy
+
 BREAKFAST = "Is breakfast included?"
 
 

@@ -7,6 +7,8 @@ import pytest
 from research_assets_tests.support.command import wait_for
 from research_assets_tests.support.shop_web import BRISA, CHALLENGE, NOVA, QUERY, SERVER_ERROR, SOLO, TERRA, shop_url
 
+pytestmark = pytest.mark.lengthy
+
 
 def without(candidates, name):
     return [candidate for candidate in candidates if candidate["name"] != name]
