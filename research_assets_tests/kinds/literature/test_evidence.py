@@ -291,3 +291,18 @@ def test_another_comparison_or_risk_does_not_answer_the_question(monkeypatch, qu
     monkeypatch.setitem(PATTERNS, "What was it compared with?", {"value": "awnings"})
     passages = front_matter(Paper(title="Limes", abstract=f"Aim: To see. Results: {finding}"))
     assert [each.text for each in research_answers(question, passages, LocalModels())] == said
+
+
+@pytest.mark.parametrize(
+    ("treatment", "question"),
+    [("shade", "Does shade make streets cooler?"), ("trees", "Do trees make streets cooler than limes?")],
+)
+def test_a_question_on_a_papers_other_arm_is_not_put_with_its_own_treatment(monkeypatch, treatment, question):
+    monkeypatch.setitem(PATTERNS, "What was the intervention?", {"value": "shade|trees|Limes"})
+    monkeypatch.setitem(PATTERNS, "What was it compared with?", {"value": "limes"})
+    for asked in (question, question.replace(treatment, "Limes"), f"Is Limes one of the {treatment}?"):
+        monkeypatch.setitem(PATTERNS, asked, {"yes": "cooler"})
+    abstract = f"Aim: To see. Conclusions: Streets were cooler with {treatment} than with limes."
+
+    [found] = research_answers(question, front_matter(Paper(title="Limes", abstract=abstract)), LocalModels())
+    assert found.question == question

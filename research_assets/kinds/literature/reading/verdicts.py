@@ -78,6 +78,8 @@ def _verdicts(question: str, passages: Sequence[Excerpt], models: LocalModels | 
     if not rival.issubset(terms_of(f"{title} {abstract}")):
         return []
     own = _own_name(treatment, front_of(passages), models) if treatment else ""
+    # A paper may test the question's comparator against its treatment. Taking that name would reverse the effect.
+    own = treatment if _names(own, comparator) else own
     asked, findings = question.replace(treatment, own or treatment, 1), finding_sentences(abstract)
     concluding = concluding_sentences(abstract)
 
@@ -138,6 +140,8 @@ def _own_name(treatment: str, front: Sequence[Excerpt], models: LocalModels | No
         # Embeddings cannot stand in for this, as they put rival drugs nearer together than a drug and its class.
         if _names(own, treatment):
             return own
+        if not treatment.endswith("s"):
+            return ""  # Only a class has members, and the answerer takes one drug for "one of" another.
         words, sentences = set(terms_of(treatment)), (each for part in front for each in sentences_of(part.text))
         both = [(0, Excerpt(each, ABSTRACT)) for each in sentences if _names(each, own) and words & set(terms_of(each))]
         said = read(f"Is {own} one of the {treatment}?", both[:2], models)
